@@ -1,0 +1,50 @@
+#include "filter/shape.h"
+
+#include "filter/error.h"
+
+#include <math.h>
+
+/* With the best k, m = -n ln p / (ln 2)^2. With k given, solve p = (1 - e^(-kn/m))^k for m. */
+static double cells_needed(double items, double rate, uint32_t hashes)
+{
+    if (hashes == 0)
+        return ceil(-items * log(rate) / (G_LN2 * G_LN2));
+    return ceil(-(double)hashes * items / log1p(-pow(rate, 1.0 / hashes)));
+}
+
+bool sc_shape_complete(ScShape *shape, uint64_t items, double rate, GError **error)
+{
+    const double n = (double)MAX(items, 1);
+
+    if (shape->hashes > SC_MAX_HASHES) {
+        g_set_error(error, SC_ERROR, SC_ERROR_INVALID, "a filter has at most %d hashes",
+                    SC_MAX_HASHES);
+        return false;
+    }
+    if (shape->cells == 0 && !(rate > 0 && rate < 1)) {
+        g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
+                    "a false-positive rate must be above 0 and below 1");
+        return false;
+    }
+
+    const double cells = shape->cells != 0
+                             ? (double)shape->cells
+                             : fmax(cells_needed(n, rate, shape->hashes), SC_MIN_CELLS);
+    if (cells < SC_MIN_CELLS || cells > SC_MAX_CELLS) {
+        g_set_error(error, SC_ERROR, SC_ERROR_LIMIT,
+                    "a filter of %.0f cells is outside the limit of 8 to 2^40 cells", cells);
+        return false;
+    }
+
+    shape->cells = (uint64_t)cells;
+    if (shape->hashes == 0)
+        shape->hashes = (uint32_t)CLAMP(round(cells / n * G_LN2), 1, SC_MAX_HASHES);
+    return true;
+}
+
+double sc_shape_predict(const ScShape *shape, uint64_t items)
+{
+    const double k = shape->hashes;
+
+    return pow(-expm1(-k * (double)items / (double)shape->cells), k);
+}
