@@ -1,0 +1,23 @@
+/* URLs and hosts that are refused before the cache sees them. */
+#pragma once
+
+#include "cache/urls.h"
+
+typedef struct ScBlocklist ScBlocklist;
+
+typedef enum {
+    SC_BLOCK_CLEAR,
+    SC_BLOCK_FALSE_ALARM, /* the filter said "maybe" and the list said no */
+    SC_BLOCK_LISTED,      /* confirmed against the list */
+    SC_BLOCK_PROBABLE,    /* the filter said "maybe" and there is no list to ask */
+} ScBlockAnswer;
+
+/* Reads a plain list or a filter file. */
+ScBlocklist *sc_blocklist_load(const char *path, GError **error);
+void sc_blocklist_free(ScBlocklist *blocklist);
+
+/* Whether there is a list to confirm the filter's answers. */
+bool sc_blocklist_is_exact(const ScBlocklist *blocklist);
+
+/* Checks @url and its host. Any number of threads may call this at once. */
+ScBlockAnswer sc_blocklist_check(const ScBlocklist *blocklist, const ScUrl *url);

@@ -1,0 +1,178 @@
+#include "cache/private.h"
+
+#include "filter/memory.h"
+
+enum { FIRST_GATE_ENTRIES = 16, TYPICAL_BYTES = 10000, MOST_GUESSED_ENTRIES = 1 << 22 };
+
+uint64_t sc_cache_expected_entries(const ScCache *cache)
+{
+    const ScCapacity capacity = cache->config->capacity;
+    if (!capacity.in_bytes)
+        return capacity.amount;
+
+    const uint64_t mean =
+        cache->offered > 0 ? cache->offered_bytes / cache->offered : TYPICAL_BYTES;
+    const uint64_t guess = CLAMP(capacity.amount / MAX(mean, 1), 1, MOST_GUESSED_ENTRIES);
+    return MAX(guess, cache->store.residents);
+}
+
+/* Where the entries are not known ahead, or most caches stay nearly empty, the gate starts small
+ * and doubles. */
+static uint64_t first_gate_entries(const ScCache *cache)
+{
+    const ScCacheConfig *config = cache->config;
+    const uint64_t expected = sc_cache_expected_entries(cache);
+
+    if (config->gate.shape.cells != 0)
+        return expected;
+    if (config->capacity.in_bytes)
+        return FIRST_GATE_ENTRIES;
+    return config->per_client ? MIN(expected, FIRST_GATE_ENTRIES) : expected;
+}
+
+static void reserve_slots(ScCache *cache)
+{
+    cache->details = g_renew(ScDetail, cache->details, cache->store.slots);
+    sc_memory_advise_random(cache->details, cache->store.slots * sizeof(ScDetail));
+    if (cache->has_tree)
+        sc_tree_reserve(&cache->tree, cache->store.slots);
+}
+
+ScCache *sc_cache_new(const ScCacheConfig *config, ScCounters *counters, GError **error)
+{
+    g_autoptr(ScCache) cache = g_new0(ScCache, 1);
+    const ScPolicy *policy = config->policy.policy;
+    ScStore *store = &cache->store;
+
+    cache->config = config;
+    cache->policy = policy;
+    cache->counters = counters;
+    cache->has_gate = config->gate.kind != SC_FILTER_NONE;
+    cache->has_tree = config->index == SC_INDEX_SPLAY || (policy->needs & SC_NEEDS_TREE);
+    cache->evicted = g_ptr_array_new();
+    cache->verdict = config->browser != NULL ? g_new(ScVerdict, 1) : NULL;
+
+    sc_store_init(store, policy->state_size, policy->extra_size, config->per_client);
+    store->capacity = store->largest = config->capacity.amount;
+    store->high_water = store->low_water = config->capacity.amount;
+    store->in_bytes = config->capacity.in_bytes;
+    store->tree = sc_cache_tree(cache);
+    reserve_slots(cache);
+    if (policy->init != NULL)
+        policy->init(store, &config->policy, config->seed);
+
+    if (cache->has_gate && !sc_gate_init(&cache->gate, &config->gate, first_gate_entries(cache),
+                                         config->per_client, error))
+        return NULL;
+    if (config->admit == SC_ADMIT_SECOND_VISIT) {
+        cache->doorkeeper =
+            sc_doorkeeper_new(sc_cache_expected_entries(cache), config->per_client, error);
+        if (cache->doorkeeper == NULL)
+            return NULL;
+    }
+    return g_steal_pointer(&cache);
+}
+
+void sc_cache_free(ScCache *cache)
+{
+    if (cache->config->browser != NULL) {
+        for (ScSlot slot = sc_cache_next(cache, SC_NO_SLOT); slot;
+             slot = sc_cache_next(cache, slot))
+            sc_stored_free(cache->details[slot].stored);
+    }
+    if (cache->policy->destroy != NULL)
+        cache->policy->destroy(&cache->store);
+    sc_store_destroy(&cache->store);
+    sc_tree_destroy(&cache->tree);
+    sc_gate_destroy(&cache->gate);
+    g_clear_pointer(&cache->doorkeeper, sc_doorkeeper_free);
+    g_free(cache->details);
+    g_ptr_array_unref(cache->evicted);
+    g_free(cache->verdict);
+    g_clear_error(&cache->error);
+    g_free(cache);
+}
+
+void sc_cache_grow(ScCache *cache)
+{
+    sc_store_grow(&cache->store);
+    reserve_slots(cache);
+}
+
+void sc_cache_grow_gate(ScCache *cache)
+{
+    const ScCapacity capacity = cache->config->capacity;
+    const uint64_t doubled = cache->gate.planned * 2;
+
+    if (cache->error != NULL || !sc_gate_can_grow(&cache->gate) ||
+        !sc_gate_replan(&cache->gate, capacity.in_bytes ? doubled : MIN(doubled, capacity.amount),
+                        &cache->error))
+        return;
+    for (ScSlot slot = sc_cache_next(cache, SC_NO_SLOT); slot; slot = sc_cache_next(cache, slot))
+        sc_gate_restore(&cache->gate, cache->details[slot].hash);
+}
+
+bool sc_cache_check(const ScCache *cache, GError **error)
+{
+    if (cache->error != NULL) {
+        g_propagate_error(error, g_error_copy(cache->error));
+        return false;
+    }
+    return cache->policy->check == NULL || cache->policy->check(&cache->store, error);
+}
+
+const ScStore *sc_cache_store(const ScCache *cache)
+{
+    return &cache->store;
+}
+
+const ScGate *sc_cache_gate(const ScCache *cache)
+{
+    return cache->has_gate ? &cache->gate : NULL;
+}
+
+const ScTree *sc_cache_tree(const ScCache *cache)
+{
+    return cache->has_tree ? &cache->tree : NULL;
+}
+
+ScSlot sc_cache_next(const ScCache *cache, ScSlot slot)
+{
+    while (++slot < cache->store.next_unused) {
+        if (cache->store.entries[slot].resident)
+            return slot;
+    }
+    return SC_NO_SLOT;
+}
+
+const ScDetail *sc_cache_detail(const ScCache *cache, ScSlot slot)
+{
+    return &cache->details[slot];
+}
+
+ScSlot sc_cache_find(const ScCache *cache, const ScUrl *url)
+{
+    return sc_store_find_resident(&cache->store, url->id);
+}
+
+ScSlot sc_cache_next_victim(const ScCache *cache)
+{
+    ScStore copy = cache->store;
+    if (copy.residents == 0)
+        return SC_NO_SLOT;
+
+    g_autofree ScEntry *entries = g_memdup2(copy.entries, copy.next_unused * sizeof(ScEntry));
+    g_autofree void *extras = g_memdup2(copy.extras, copy.next_unused * copy.extra_size);
+    g_autofree void *state = g_memdup2(copy.state, copy.state_size);
+
+    copy.entries = entries;
+    copy.extras = extras;
+    copy.state = state;
+    return cache->policy->victim(&copy, cache->now);
+}
+
+void sc_cache_observe(ScCache *cache, ScObserver observer, void *data)
+{
+    cache->observer = observer;
+    cache->observer_data = data;
+}

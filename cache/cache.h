@@ -1,0 +1,104 @@
+/* The engine: key -> gate -> splay tree -> policy -> event. */
+#pragma once
+
+#include "cache/blocklist.h"
+#include "cache/counters.h"
+#include "cache/event.h"
+#include "cache/gate.h"
+#include "cache/http/browser.h"
+#include "cache/policy/policy.h"
+
+#define SC_MAX_ENTRIES UINT64_C(1000000000)
+#define SC_MAX_CAPACITY_BYTES (UINT64_C(1) << 56)
+
+typedef struct {
+    uint64_t amount;
+    bool in_bytes;
+} ScCapacity;
+
+typedef enum { SC_INDEX_SPLAY, SC_INDEX_HASH } ScIndex;
+typedef enum { SC_ADMIT_ALL, SC_ADMIT_SECOND_VISIT } ScAdmit;
+
+/* A plain value: copy it freely. */
+typedef struct {
+    ScCapacity capacity;
+    ScPolicyChoice policy;
+    ScGateConfig gate;
+    ScIndex index;
+    ScAdmit admit;
+    uint64_t seed;
+    bool per_client;              /* one of very many caches: start small and grow */
+    const ScBrowser *browser;     /* or NULL */
+    const ScBlocklist *blocklist; /* or NULL */
+} ScCacheConfig;
+
+typedef struct ScCache ScCache;
+
+/* @config and @counters must outlive the cache. It adds to @counters, which caches on one thread
+ * may share. Fails when the gate is past a limit. Most callers want cache/simulation.h. */
+ScCache *sc_cache_new(const ScCacheConfig *config, ScCounters *counters, GError **error);
+void sc_cache_free(ScCache *cache);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScCache, sc_cache_free)
+
+/* Serves one request. All requests to a cache must come from one ScUrls. */
+void sc_cache_request(ScCache *cache, const ScRequest *request, ScEvent *event);
+
+/* Takes @url out, which is not an eviction. False when it was not there. */
+bool sc_cache_remove(ScCache *cache, const ScUrl *url);
+
+/* Serves @count requests, with the same counters as one sc_cache_request() each would give. For
+ * speed it may keep no ScDetail, so the cache is then good for nothing but more of this call. */
+void sc_cache_count(ScCache *cache, const ScRequest *requests, size_t count);
+
+/* Fails when a filter could not grow with the cache, or the policy has found a fault. */
+bool sc_cache_check(const ScCache *cache, GError **error);
+
+/* Read-only views. */
+
+typedef struct {
+    const ScUrl *url;
+    ScHash hash;         /* the gate's */
+    uint64_t size;       /* bytes */
+    uint64_t visits;     /* since it was stored, that visit included */
+    uint64_t last_visit; /* ScEvent.n */
+    ScStored *stored;    /* under a browser profile */
+} ScDetail;
+
+const ScStore *sc_cache_store(const ScCache *cache);
+
+/* NULL when there is none. */
+const ScGate *sc_cache_gate(const ScCache *cache);
+const ScTree *sc_cache_tree(const ScCache *cache);
+
+/* The resident entries, in no useful order, from sc_cache_next(cache, SC_NO_SLOT) to SC_NO_SLOT. */
+ScSlot sc_cache_next(const ScCache *cache, ScSlot slot);
+const ScDetail *sc_cache_detail(const ScCache *cache, ScSlot slot);
+
+/* The resident entry of @url, or SC_NO_SLOT. */
+ScSlot sc_cache_find(const ScCache *cache, const ScUrl *url);
+
+/* Who would go if room were needed now; SC_NO_SLOT when empty. Takes time in the cache's size. */
+ScSlot sc_cache_next_victim(const ScCache *cache);
+
+/* Step-by-step detail. */
+
+typedef enum {
+    SC_STEP_PROBED,   /* the gate has answered; nothing has changed yet */
+    SC_STEP_SEARCHED, /* the tree was searched; `slot` is the last node that was looked at */
+    SC_STEP_EVICTED,  /* `url` has left the tree and the gate */
+    SC_STEP_ATTACHED, /* `slot` is a new leaf, and in the gate */
+    SC_STEP_SPLAYED,  /* `slot` has risen by `splay` */
+} ScStepKind;
+
+typedef struct {
+    ScStepKind kind;
+    ScSlot slot;
+    const ScUrl *url;
+    ScSplayStep splay;
+} ScStep;
+
+/* The gate and the tree are whole at every call, and may be read. */
+typedef void (*ScObserver)(const ScCache *cache, const ScStep *step, void *data);
+
+/* NULL stops observing. */
+void sc_cache_observe(ScCache *cache, ScObserver observer, void *data);

@@ -1,0 +1,65 @@
+/* What is counted. The table in counters.c gives each figure's name and meaning. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct {
+    uint64_t requests;
+    uint64_t hits;
+    uint64_t revalidated;
+    uint64_t misses;
+    uint64_t blocked;
+    uint64_t bytes_requested;
+    uint64_t bytes_hit;
+    uint64_t evictions;
+    uint64_t too_large;
+    uint64_t first_visits;
+
+    uint64_t negatives;
+    uint64_t false_positives;
+    uint64_t stale_positives;
+    uint64_t false_negatives;
+    uint64_t unusable;
+    uint64_t bypassed;
+    uint64_t collisions;
+    double predicted_false_positives; /* the textbook rate, summed over the lookups it is for */
+
+    uint64_t searches;
+    uint64_t nodes_visited;
+    uint64_t rotations;
+
+    uint64_t network_requests;
+    uint64_t network_bytes;
+    uint64_t recorded;
+    uint64_t agreed;
+
+    uint64_t false_alarms;
+} ScCounters;
+
+/* A figure that is shown: a count, or a count (or sum) divided by another. */
+typedef struct {
+    const char *group; /* the JSON object that it is in; NULL at the top */
+    const char *name;
+    const char *meaning;
+    size_t offset;                               /* of a count in ScCounters, or else... */
+    double (*ratio)(const ScCounters *counters); /* ...how to work it out */
+} ScFigure;
+
+/* Row @index of the table, or NULL past its end. */
+const ScFigure *sc_figure_at(size_t index);
+
+/* NULL when there is none of that name. */
+const ScFigure *sc_figure_find(const char *name);
+
+/* The value of a @figure with no ratio function. */
+uint64_t sc_figure_count(const ScFigure *figure, const ScCounters *counters);
+
+/* Each is 0 while there is nothing to divide by. */
+double sc_hit_ratio(const ScCounters *counters);
+double sc_byte_hit_ratio(const ScCounters *counters);
+double sc_fp_rate(const ScCounters *counters);
+double sc_predicted_fp_rate(const ScCounters *counters);
+double sc_mean_depth(const ScCounters *counters);
+double sc_agreement(const ScCounters *counters);

@@ -1,0 +1,45 @@
+/* What comes out of the engine: one event a request. */
+#pragma once
+
+#include "cache/request.h"
+
+typedef enum { SC_HIT, SC_MISS, SC_REVALIDATED, SC_BLOCKED } ScOutcome;
+
+/* What the gate said, and whether the tree agreed. */
+typedef enum {
+    SC_GATE_NONE,           /* there is no gate */
+    SC_GATE_BYPASSED,       /* there was no lookup */
+    SC_GATE_NEGATIVE,       /* "definitely not" */
+    SC_GATE_POSITIVE,       /* "maybe", and it was there */
+    SC_GATE_FALSE_POSITIVE, /* "maybe", and it was not */
+    SC_GATE_STALE_POSITIVE, /* the same, for a once cached URL that the filter cannot forget */
+    SC_GATE_FALSE_NEGATIVE, /* "definitely not", and it was there: the lessons' broken gate only */
+} ScGateAnswer;
+
+/* What became of the response. */
+typedef enum {
+    SC_KEPT,        /* it was in the cache, and still is */
+    SC_STORED,      /* it is a new entry */
+    SC_TOO_LARGE,   /* it is larger than the cache takes */
+    SC_FIRST_VISIT, /* second-visit admission only noted it */
+    SC_NOT_STORED,  /* HTTP's rules or the blocklist keep it out */
+} ScFate;
+
+/* Its pointers last until the cache's next request. */
+typedef struct {
+    uint64_t n; /* counted from 1 */
+    const ScRequest *request;
+    ScOutcome outcome;
+    ScGateAnswer gate;
+    ScFate fate;
+    const ScUrl *const *evicted;
+    uint32_t evicted_count;
+    uint32_t collisions;
+    uint32_t nodes_visited;
+    uint32_t rotations;
+    const char *reason; /* from the browser profile or the blocklist; else NULL */
+} ScEvent;
+
+/* The words of the events file: "hit", "false_positive"... */
+const char *sc_outcome_name(ScOutcome outcome);
+const char *sc_gate_answer_name(ScGateAnswer answer);

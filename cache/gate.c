@@ -1,0 +1,216 @@
+#include "cache/gate.h"
+
+#include "filter/memory.h"
+
+const char *sc_filter_kind_name(ScFilterKind kind)
+{
+    static const char *const names[] = {
+        [SC_FILTER_COUNTING] = "counting",
+        [SC_FILTER_BLOOM] = "bloom",
+        [SC_FILTER_NONE] = "none",
+        [SC_FILTER_CLEARING] = "clearing",
+    };
+
+    return names[kind];
+}
+
+static bool is_counting(const ScGate *gate)
+{
+    return gate->config->kind == SC_FILTER_COUNTING;
+}
+
+const ScShape *sc_gate_shape(const ScGate *gate)
+{
+    return is_counting(gate) ? &gate->counting.shape : &gate->bloom.shape;
+}
+
+ScHash sc_gate_hash(const ScGate *gate, const ScUrl *url)
+{
+    const ScHashKind kind = gate->config->shape.kind;
+
+    return kind == SC_HASH_MURMUR3 ? url->hash : sc_hash(kind, url->text, url->length, 0);
+}
+
+bool sc_gate_passes(const ScGate *gate, ScHash hash)
+{
+    return is_counting(gate) ? sc_counting_contains(&gate->counting, hash)
+                             : sc_bloom_contains(&gate->bloom, hash);
+}
+
+uint32_t sc_gate_cell(const ScGate *gate, uint64_t cell)
+{
+    return is_counting(gate) ? gate->counting.counts[cell] : sc_bloom_cell(&gate->bloom, cell);
+}
+
+uint64_t sc_gate_cell_collisions(const ScGate *gate, uint64_t cell)
+{
+    return gate->collisions[cell];
+}
+
+double sc_gate_fill(const ScGate *gate)
+{
+    const uint64_t used =
+        is_counting(gate) ? sc_counting_used(&gate->counting) : sc_bloom_used(&gate->bloom);
+
+    return (double)used / (double)sc_gate_shape(gate)->cells;
+}
+
+bool sc_gate_is_stale(const ScGate *gate, const ScUrl *url)
+{
+    return gate->stale != NULL && sc_id_map_get(&gate->stale_index, url->id) != 0;
+}
+
+static uint32_t set_cells(ScGate *gate, ScHash hash)
+{
+    return is_counting(gate) ? sc_counting_add(&gate->counting, hash)
+                             : sc_bloom_add(&gate->bloom, hash);
+}
+
+static void free_cells(ScGate *gate)
+{
+    sc_bloom_destroy(&gate->bloom);
+    sc_counting_destroy(&gate->counting);
+    g_free(gate->collisions);
+}
+
+static bool allocate_cells(ScGate *gate, GError **error)
+{
+    ScShape shape = gate->config->shape;
+
+    if (!sc_shape_complete(&shape, gate->planned, gate->config->fp_rate, error))
+        return false;
+    if (gate->config->count_by_cell) {
+        gate->collisions =
+            sc_memory_try_zeroed(shape.cells * sizeof(uint64_t), "the filter's heat map", error);
+        if (gate->collisions == NULL)
+            return false;
+    }
+    return is_counting(gate) ? sc_counting_init(&gate->counting, &shape, error)
+                             : sc_bloom_init(&gate->bloom, &shape, error);
+}
+
+bool sc_gate_replan(ScGate *gate, uint64_t planned, GError **error)
+{
+    ScGate next = {
+        .config = gate->config,
+        .planned = planned,
+        .held = gate->held,
+        .stale = gate->stale,
+        .stale_index = gate->stale_index,
+    };
+
+    if (!allocate_cells(&next, error)) {
+        free_cells(&next);
+        return false;
+    }
+    free_cells(gate);
+    *gate = next;
+    for (uint32_t i = 0; gate->stale != NULL && i < gate->stale->len; i++)
+        set_cells(gate, sc_gate_hash(gate, gate->stale->pdata[i]));
+    return true;
+}
+
+bool sc_gate_init(ScGate *gate, const ScGateConfig *config, uint64_t planned, bool sparse,
+                  GError **error)
+{
+    gate->config = config;
+    gate->stale_index.sparse = sparse;
+    return sc_gate_replan(gate, planned, error);
+}
+
+void sc_gate_destroy(ScGate *gate)
+{
+    free_cells(gate);
+    g_clear_pointer(&gate->stale, g_ptr_array_unref);
+    sc_id_map_destroy(&gate->stale_index);
+}
+
+bool sc_gate_can_grow(const ScGate *gate)
+{
+    return gate->config->shape.cells == 0;
+}
+
+void sc_gate_restore(ScGate *gate, ScHash hash)
+{
+    set_cells(gate, hash);
+}
+
+/* Before the add: a probe collides with a cell in use, or with an earlier probe of its own. */
+static void count_collisions_by_cell(ScGate *gate, ScHash hash)
+{
+    const ScShape *shape = sc_gate_shape(gate);
+    uint64_t cells[SC_MAX_HASHES];
+
+    for (uint32_t i = 0; i < shape->hashes; i++) {
+        cells[i] = sc_shape_probe(shape, hash, i);
+
+        bool in_use = sc_gate_cell(gate, cells[i]) != 0;
+        for (uint32_t j = 0; j < i; j++)
+            in_use |= cells[j] == cells[i];
+        gate->collisions[cells[i]] += in_use;
+    }
+}
+
+static void mark_stale(ScGate *gate, const ScUrl *url)
+{
+    if (gate->stale == NULL)
+        gate->stale = g_ptr_array_new();
+    g_ptr_array_add(gate->stale, (void *)url);
+    sc_id_map_set(&gate->stale_index, url->id, gate->stale->len);
+}
+
+static void unmark_stale(ScGate *gate, const ScUrl *url)
+{
+    const uint32_t position = sc_id_map_get(&gate->stale_index, url->id);
+    const ScUrl *last = gate->stale->pdata[gate->stale->len - 1];
+
+    g_ptr_array_remove_index_fast(gate->stale, position - 1);
+    sc_id_map_set(&gate->stale_index, last->id, position);
+    sc_id_map_set(&gate->stale_index, url->id, 0);
+}
+
+uint32_t sc_gate_add(ScGate *gate, const ScUrl *url, ScHash hash)
+{
+    if (sc_gate_is_stale(gate, url))
+        unmark_stale(gate, url);
+    else
+        gate->held++;
+    if (gate->collisions != NULL)
+        count_collisions_by_cell(gate, hash);
+    return set_cells(gate, hash);
+}
+
+/* The mistake that the lessons show: other URLs may need these bits too. */
+static void clear_bits(ScBloom *filter, ScHash hash)
+{
+    for (uint32_t i = 0; i < filter->shape.hashes; i++) {
+        const uint64_t cell = sc_shape_probe(&filter->shape, hash, i);
+        filter->words[cell / 64] &= ~(UINT64_C(1) << (cell % 64));
+    }
+}
+
+void sc_gate_remove(ScGate *gate, const ScUrl *url, ScHash hash)
+{
+    bool forgotten = false;
+
+    if (is_counting(gate)) {
+        forgotten = sc_counting_remove(&gate->counting, hash);
+    } else if (gate->config->kind == SC_FILTER_CLEARING) {
+        clear_bits(&gate->bloom, hash);
+        forgotten = true;
+    }
+
+    if (forgotten)
+        gate->held--;
+    else
+        mark_stale(gate, url);
+}
+
+double sc_gate_predict(ScGate *gate)
+{
+    if (gate->predicted_for != gate->held) {
+        gate->predicted_for = gate->held;
+        gate->predicted = sc_shape_predict(sc_gate_shape(gate), gate->held);
+    }
+    return gate->predicted;
+}

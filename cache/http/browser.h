@@ -1,0 +1,39 @@
+/* HTTP's caching rules, as one browser or the standard applies them. */
+#pragma once
+
+#include "cache/event.h"
+
+typedef struct ScBrowser ScBrowser;
+
+/* Row @index of the profile table, or NULL past its end. */
+const ScBrowser *sc_browser_at(size_t index);
+
+const char *sc_browser_name(const ScBrowser *browser);
+const char *sc_browser_summary(const ScBrowser *browser);
+
+/* The policy and the capacity in bytes that it uses unless told otherwise. */
+const char *sc_browser_policy(const ScBrowser *browser);
+uint64_t sc_browser_capacity(const ScBrowser *browser);
+
+/* What a cache entry keeps of its response. It must not point into a request. */
+typedef struct ScStored ScStored;
+void sc_stored_free(ScStored *stored);
+
+typedef struct {
+    ScOutcome outcome;
+    bool bypassed;    /* the browser would not look in its cache at all */
+    ScStored *stored; /* what the entry is to hold now: the one passed in (changed or not), a new
+                         one that the caller takes over, or NULL for no entry */
+    uint64_t size;    /* of that entry, in bytes */
+    bool used_network;
+    uint64_t network_bytes;
+    bool recorded; /* the trace says what the real browser did... */
+    bool agreed;   /* ...and it is this outcome */
+    char reason[200];
+} ScVerdict;
+
+/* Fills in the zeroed @verdict for @request, given the entry under its key, or NULL. With no
+ * entry the outcome is SC_MISS. Any number of threads may call this at once, on their own
+ * entries. */
+void sc_browser_decide(const ScBrowser *browser, const ScRequest *request, ScStored *stored,
+                       ScVerdict *verdict);

@@ -1,0 +1,35 @@
+/* From key ids to 32-bit values, where 0 means absent. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Zeroed, it is an empty array indexed by id: fastest, but as large as the highest id. With
+ * `sparse` set first it is a hash table, as large as what it holds. */
+typedef struct {
+    bool sparse;
+    uint32_t room;
+    uint32_t count; /* sparse only */
+    uint32_t *values;
+    uint32_t *ids; /* sparse only */
+} ScIdMap;
+
+void sc_id_map_destroy(ScIdMap *map);
+
+uint32_t sc_id_map_get_slowly(const ScIdMap *map, uint32_t id);
+void sc_id_map_set_slowly(ScIdMap *map, uint32_t id, uint32_t value);
+
+static inline uint32_t sc_id_map_get(const ScIdMap *map, uint32_t id)
+{
+    return G_LIKELY(!map->sparse && id < map->room) ? map->values[id]
+                                                    : sc_id_map_get_slowly(map, id);
+}
+
+static inline void sc_id_map_set(ScIdMap *map, uint32_t id, uint32_t value)
+{
+    if (G_LIKELY(!map->sparse && id < map->room))
+        map->values[id] = value;
+    else
+        sc_id_map_set_slowly(map, id, value);
+}

@@ -1,0 +1,19 @@
+#include "cache/policy/queue.h"
+
+void sc_queue_on_insert(ScStore *store, ScSlot slot, const ScRequest *request G_GNUC_UNUSED)
+{
+    sc_queue_push(store, store->state, slot);
+}
+
+ScSlot sc_queue_victim(ScStore *store, int64_t now G_GNUC_UNUSED)
+{
+    const ScQueue *queue = store->state;
+
+    return queue->oldest;
+}
+
+bool sc_queue_on_evict(ScStore *store, ScSlot slot, bool evicted G_GNUC_UNUSED)
+{
+    sc_queue_remove(store, store->state, slot);
+    return false;
+}

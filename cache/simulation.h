@@ -1,0 +1,27 @@
+/* One run of one configuration: a cache, or a cache for each client, and the counters. */
+#pragma once
+
+#include "cache/cache.h"
+
+typedef struct ScSimulation ScSimulation;
+
+/* Copies @config. Fails at once when the gate is past a limit. */
+ScSimulation *sc_simulation_new(const ScCacheConfig *config, GError **error);
+void sc_simulation_free(ScSimulation *simulation);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScSimulation, sc_simulation_free)
+
+/* sc_cache_request() and sc_cache_count() on the cache of each request's client. */
+void sc_simulation_request(ScSimulation *simulation, const ScRequest *request, ScEvent *event);
+void sc_simulation_count(ScSimulation *simulation, const ScRequest *requests, size_t count);
+
+/* sc_cache_check() of every cache. Results are to be shown only after this passes. */
+bool sc_simulation_check(const ScSimulation *simulation, GError **error);
+
+const ScCacheConfig *sc_simulation_config(const ScSimulation *simulation);
+const ScCounters *sc_simulation_counters(const ScSimulation *simulation);
+
+/* The cache that serves @client: always the same one unless the configuration is per client. */
+ScCache *sc_simulation_cache(ScSimulation *simulation, uint32_t client);
+
+/* The gate's shape: the largest, when each client has one. Zeroes when there is no gate. */
+ScShape sc_simulation_gate_shape(const ScSimulation *simulation);
