@@ -1,0 +1,31 @@
+AC_INIT([splaycache], [0.1.0])
+AC_CONFIG_SRCDIR([src/main.c])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIRS([m4])
+AC_CONFIG_HEADERS([config.h])
+AC_REQUIRE_AUX_FILE([tap-driver.sh])
+AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar -Wall])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AC_PROG_AWK
+AC_SYS_LARGEFILE
+: ${AR_FLAGS=cr}
+AM_PROG_AR
+LT_INIT
+PKG_PROG_PKG_CONFIG
+PKG_INSTALLDIR
+
+PKG_CHECK_MODULES([FILTER], [glib-2.0 >= 2.74 libmurmurhash])
+PKG_CHECK_MODULES([DEPS],
+  [gio-2.0 gmodule-no-export-2.0 formw ncursesw yajl libarchive zlib sqlite3 libpsl cairo])
+PKG_CHECK_VAR([GLIB_COMPILE_RESOURCES], [gio-2.0], [glib_compile_resources])
+dnl libcsv has no pkg-config file.
+AC_CHECK_LIB([csv], [csv_parse], [DEPS_LIBS="$DEPS_LIBS -lcsv"],
+  [AC_MSG_ERROR([libcsv is missing (Debian: libcsv-dev)])])
+
+dnl Only `make check` needs CUnit; without it that target says so and fails.
+PKG_CHECK_MODULES([CUNIT], [cunit], [], [AC_MSG_WARN([no CUnit, so `make check` will not build])])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT

@@ -1,0 +1,1 @@
+# Sources, data and tests: browser.

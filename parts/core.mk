@@ -1,0 +1,37 @@
+AM_CPPFLAGS += -include $(top_srcdir)/parts/pending.h
+EXTRA_DIST += parts/pending.h
+
+libapp_a_SOURCES += \
+	cache/blocklist.h \
+	cache/cache.c cache/cache.h \
+	cache/counters.c cache/counters.h \
+	cache/doorkeeper.c cache/doorkeeper.h \
+	cache/event.c cache/event.h \
+	cache/gate.c cache/gate.h \
+	cache/http/browser.h cache/http/exchange.h \
+	cache/idmap.c cache/idmap.h \
+	cache/key.c cache/key.h \
+	cache/pipeline.c cache/private.h cache/request.h \
+	cache/simulation.c cache/simulation.h \
+	cache/splay.c cache/splay.h \
+	cache/store.c cache/store.h \
+	cache/urls.c cache/urls.h \
+	src/cli/args.c src/cli/args.h src/cli/command.h \
+	src/cli/commands.c src/cli/commands.h \
+	src/cli/help.c src/cli/help.h \
+	src/cli/replay.c src/cli/replay.h \
+	src/cli/settings.c src/cli/settings.h \
+	src/cli/topics.c \
+	src/report/events.c src/report/events.h \
+	src/report/summary.c src/report/summary.h \
+	src/trace/catalog.c \
+	src/trace/reader.h \
+	src/trace/recording.c src/trace/recording.h \
+	src/trace/stream.c src/trace/stream.h \
+	src/util/csv.c src/util/csv.h \
+	src/util/fatal.c src/util/fatal.h \
+	src/util/json.c src/util/json.h \
+	src/util/output.c src/util/output.h \
+	src/util/progress.c src/util/progress.h \
+	src/util/text.c src/util/text.h \
+	src/util/units.c src/util/units.h

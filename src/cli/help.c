@@ -1,0 +1,112 @@
+#include "src/cli/help.h"
+
+#include "src/cli/args.h"
+#include "src/cli/commands.h"
+
+#include <stdio.h>
+
+enum { WIDTH = 79, OPTION_INDENT = 23, COMMAND_INDENT = 12 };
+
+void sc_help_print_row(const char *term, uint32_t indent, const char *text)
+{
+    size_t column = (size_t)printf("%s", term);
+    bool first = true;
+
+    if (column > 0 && column >= indent) {
+        putchar('\n');
+        column = 0;
+    }
+    for (text += strspn(text, " "); *text != '\0'; text += strspn(text, " ")) {
+        const size_t length = strcspn(text, " \n");
+
+        if (*text == '\n' || (!first && column + 1 + length > WIDTH)) {
+            putchar('\n');
+            column = 0;
+            first = true;
+        }
+        if (*text == '\n') {
+            text++;
+            continue;
+        }
+        column +=
+            (size_t)printf("%*s%.*s", first ? (int)(indent - column) : 1, "", (int)length, text);
+        first = false;
+        text += length;
+    }
+    putchar('\n');
+}
+
+char *sc_option_term(const ScOption *option)
+{
+    GString *term = g_string_new(NULL);
+
+    if (option->letter != '\0')
+        g_string_append_printf(term, "-%c, ", option->letter);
+    g_string_append_printf(term, "--%s", option->name);
+    if (option->value != NULL)
+        g_string_append_printf(term, " %s", option->value);
+    return g_string_free(term, false);
+}
+
+char *sc_option_text(const ScOption *option)
+{
+    if (option->choices == NULL)
+        return g_strdup(option->help);
+
+    g_autofree char *choices = sc_names_join(option->choices);
+    return g_strdup_printf("%s: %s", option->help, choices);
+}
+
+static void print_options(const ScCommand *command, bool all)
+{
+    g_autoptr(GPtrArray) options = sc_command_options(command);
+    g_autoptr(GString) minor = g_string_new(NULL);
+
+    for (uint32_t i = 0; i < options->len; i++) {
+        const ScOption *option = options->pdata[i];
+
+        if (all || !option->minor) {
+            g_autofree char *term = sc_option_term(option);
+            g_autofree char *indented = g_strconcat("  ", term, NULL);
+            g_autofree char *text = sc_option_text(option);
+            sc_help_print_row(indented, OPTION_INDENT, text);
+        } else if (!g_str_has_prefix(option->name, "help")) {
+            g_string_append_printf(minor, " --%s", option->name);
+        }
+    }
+    if (minor->len > 0) {
+        g_string_prepend(minor, "More (see --help-all):");
+        sc_help_print_row("", 0, minor->str);
+    }
+}
+
+static void print_subcommands(const ScCommand *parent, const char *path)
+{
+    for (const ScCommand *const *command = parent->subcommands; *command != NULL; command++) {
+        g_autofree char *term = g_strconcat("  ", (*command)->name, NULL);
+        sc_help_print_row(term, COMMAND_INDENT, (*command)->summary);
+    }
+    printf("\n%s COMMAND --help shows a command's options.\n", path);
+}
+
+void sc_help_print(const ScCommand *command, const char *path, bool all)
+{
+    const bool group = command->subcommands != NULL;
+    const char *operands = group ? "COMMAND" : command->operands;
+    g_autofree char *about =
+        g_strdup_printf("%c%s. %s", g_ascii_toupper(command->summary[0]), command->summary + 1,
+                        command->details != NULL ? command->details : "");
+
+    printf("Example: splaycache %s\n", command->example);
+    printf("Usage:   %s%s%s [OPTION...]\n", path, operands != NULL && *operands != '\0' ? " " : "",
+           operands != NULL ? operands : "");
+    if (command == &sc_program)
+        printf("         %s [TRACE...] [OPTION...]   (the screen; see %s --help-all)\n", path,
+               path);
+    sc_help_print_row("", 0, about);
+    putchar('\n');
+    if (group)
+        print_subcommands(command, path);
+    else
+        print_options(command, all);
+}

@@ -1,0 +1,52 @@
+#include "src/report/events.h"
+
+#include "src/util/csv.h"
+#include "src/util/text.h"
+
+#include <inttypes.h>
+
+void sc_events_write_header(FILE *file)
+{
+    fputs("n,url,outcome,gate,evicted,size,collisions,nodes_visited,rotations,reason\n", file);
+}
+
+static const char *reason_of(const ScEvent *event)
+{
+    if (event->reason != NULL)
+        return event->reason;
+    if (event->fate == SC_TOO_LARGE)
+        return "larger than the cache takes";
+    if (event->fate == SC_FIRST_VISIT)
+        return "first visit: not stored";
+    return event->gate == SC_GATE_STALE_POSITIVE ? "evicted, but the filter cannot forget it" : "";
+}
+
+static void flush_field(FILE *file, GString *text)
+{
+    sc_csv_write(file, text->str, text->len);
+    g_string_truncate(text, 0);
+}
+
+void sc_events_write(FILE *file, const ScEvent *event, GString *scratch)
+{
+    const char *reason = reason_of(event);
+
+    g_string_truncate(scratch, 0);
+    fprintf(file, "%" PRIu64 ",", event->n);
+    sc_text_append_url(scratch, event->request->url, false);
+    flush_field(file, scratch);
+
+    fprintf(file, ",%s,%s,", sc_outcome_name(event->outcome), sc_gate_answer_name(event->gate));
+    for (uint32_t i = 0; i < event->evicted_count; i++) {
+        if (i > 0)
+            g_string_append_c(scratch, ' ');
+        sc_text_append_url(scratch, event->evicted[i], false);
+    }
+    flush_field(file, scratch);
+
+    fprintf(file, ",%" PRIu64 ",%u,%u,%u,", event->request->size, event->collisions,
+            event->nodes_visited, event->rotations);
+    sc_text_append_escaped(scratch, reason, strlen(reason), false);
+    flush_field(file, scratch);
+    putc_unlocked('\n', file);
+}

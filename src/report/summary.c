@@ -1,0 +1,280 @@
+#include "src/report/summary.h"
+
+#include "src/cli/settings.h"
+
+const char *sc_policy_caveat(const ScPolicyChoice *choice, bool in_bytes);
+
+enum { TOP_URLS = 5, JSON_TOP_URLS = 10, URL_WIDTH = 62 };
+
+static const char *caveat_of(const ScCacheConfig *config)
+{
+    return sc_policy_caveat != NULL ? sc_policy_caveat(&config->policy, config->capacity.in_bytes)
+                                    : NULL;
+}
+
+static bool has_tree(const ScCacheConfig *config)
+{
+    return config->index == SC_INDEX_SPLAY || (config->policy.policy->needs & SC_NEEDS_TREE);
+}
+
+static void write_figures(ScJson *json, const ScCounters *counters, const char *group)
+{
+    for (size_t i = 0; sc_figure_at(i) != NULL; i++) {
+        const ScFigure *figure = sc_figure_at(i);
+
+        if (g_strcmp0(figure->group, group) != 0)
+            continue;
+        if (figure->ratio != NULL)
+            sc_json_number(json, figure->name, figure->ratio(counters));
+        else
+            sc_json_count(json, figure->name, sc_figure_count(figure, counters));
+    }
+}
+
+void sc_json_simulation(ScJson *json, const ScSimulation *simulation)
+{
+    const ScCacheConfig *config = sc_simulation_config(simulation);
+    const ScCounters *counters = sc_simulation_counters(simulation);
+    const ScShape shape = sc_simulation_gate_shape(simulation);
+
+    sc_json_string(json, "policy", config->policy.label);
+    if (caveat_of(config) != NULL)
+        sc_json_string(json, "caveat", caveat_of(config));
+    sc_json_count(json, "capacity", config->capacity.amount);
+    sc_json_string(json, "capacity_unit", config->capacity.in_bytes ? "bytes" : "entries");
+    sc_json_string(json, "admit", sc_admit_names(config->admit));
+    sc_json_bool(json, "per_client", config->per_client);
+    write_figures(json, counters, NULL);
+
+    sc_json_begin_object(json, "filter");
+    sc_json_string(json, "kind", sc_filter_kind_name(config->gate.kind));
+    sc_json_string(json, "hash", sc_hash_names(config->gate.shape.kind));
+    sc_json_count(json, "cells", shape.cells);
+    sc_json_count(json, "hashes", shape.hashes);
+    write_figures(json, counters, "filter");
+    sc_json_end_object(json);
+
+    sc_json_begin_object(json, "tree");
+    write_figures(json, counters, "tree");
+    sc_json_end_object(json);
+
+    if (config->browser != NULL) {
+        sc_json_begin_object(json, "browser");
+        sc_json_string(json, "name", sc_browser_name(config->browser));
+        write_figures(json, counters, "browser");
+        sc_json_end_object(json);
+    }
+    if (config->blocklist != NULL) {
+        sc_json_begin_object(json, "blocklist");
+        sc_json_bool(json, "exact", sc_blocklist_is_exact(config->blocklist));
+        write_figures(json, counters, "blocklist");
+        sc_json_end_object(json);
+    }
+}
+
+static uint64_t skipped_total(const ScReaderInfo *info)
+{
+    uint64_t total = 0;
+
+    for (size_t i = 0; i < info->skipped_kinds; i++)
+        total += info->skipped[i].count;
+    return total;
+}
+
+void sc_json_skipped(ScJson *json, const ScReaderInfo *info)
+{
+    sc_json_begin_object(json, "skipped");
+    sc_json_count(json, "total", skipped_total(info));
+    for (size_t i = 0; i < info->skipped_kinds; i++)
+        sc_json_count(json, info->skipped[i].name, info->skipped[i].count);
+    sc_json_end_object(json);
+}
+
+void sc_json_top_urls(ScJson *json, const ScCatalog *catalog, uint32_t count)
+{
+    g_autoptr(GPtrArray) top = sc_urls_top(catalog->urls, count);
+
+    sc_json_begin_array(json, "top_urls");
+    for (uint32_t i = 0; i < top->len; i++) {
+        const ScUrl *url = top->pdata[i];
+
+        sc_json_begin_object(json, NULL);
+        sc_json_url(json, "url", url);
+        sc_json_count(json, "visits", url->visits);
+        sc_json_end_object(json);
+    }
+    sc_json_end_array(json);
+}
+
+void sc_summary_print_json(const ScSummary *summary, FILE *file)
+{
+    g_autoptr(ScJson) json = sc_json_new(file);
+
+    sc_json_begin_object(json, NULL);
+    sc_json_count(json, "schema", 1);
+    sc_json_string(json, "format", summary->info->format);
+    sc_json_count(json, "distinct_urls", sc_catalog_distinct_urls(summary->catalog));
+    if (sc_simulation_config(summary->simulation)->per_client)
+        sc_json_count(json, "clients", sc_urls_count(summary->catalog->clients));
+    sc_json_simulation(json, summary->simulation);
+    sc_json_skipped(json, summary->info);
+    sc_json_top_urls(json, summary->catalog, JSON_TOP_URLS);
+    sc_json_end_object(json);
+}
+
+G_GNUC_PRINTF(4, 5)
+static void print_row(FILE *file, const char *name, ScLabel value, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    g_autofree char *note = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    fprintf(file, "  %-16s %13s%s%s\n", name, value.text, *note != '\0' ? "  " : "", note);
+}
+
+static void print_count(FILE *file, const char *name, uint64_t count, const char *note)
+{
+    print_row(file, name, sc_format_count(count), "%s", note);
+}
+
+static void print_outcome(FILE *file, const char *name, uint64_t count, uint64_t requests)
+{
+    print_row(file, name, sc_format_count(count), "%7s",
+              sc_format_percent((double)count / (double)requests).text);
+}
+
+static void print_cache(const ScSummary *summary, FILE *file)
+{
+    const ScCacheConfig *config = sc_simulation_config(summary->simulation);
+    const ScCounters *counters = sc_simulation_counters(summary->simulation);
+    g_autofree char *policy = sc_text_escape(config->policy.label, strlen(config->policy.label),
+                                             sc_text_is_ascii_locale());
+
+    fprintf(file, "\nCache: %s, %s", policy, sc_format_capacity(config->capacity).text);
+    if (config->per_client)
+        fprintf(file, " for each of %s clients",
+                sc_format_count(sc_urls_count(summary->catalog->clients)).text);
+    fputc('\n', file);
+    if (caveat_of(config) != NULL)
+        fprintf(file, "  (%s)\n", caveat_of(config));
+
+    print_outcome(file, "hits", counters->hits, counters->requests);
+    if (config->browser != NULL)
+        print_outcome(file, "revalidated", counters->revalidated, counters->requests);
+    print_outcome(file, "misses", counters->misses, counters->requests);
+    if (config->blocklist != NULL)
+        print_outcome(file, "blocked", counters->blocked, counters->requests);
+    if (summary->catalog->has_sizes)
+        print_row(file, "bytes hit", sc_format_bytes(counters->bytes_hit), "%7s of %s",
+                  sc_format_percent(sc_byte_hit_ratio(counters)).text,
+                  sc_format_bytes(counters->bytes_requested).text);
+    print_count(file, "evictions", counters->evictions, "");
+    if (counters->too_large > 0)
+        print_count(file, "too large", counters->too_large, "not stored");
+    if (config->admit == SC_ADMIT_SECOND_VISIT)
+        print_count(file, "first visits", counters->first_visits, "noted, and not stored");
+}
+
+static void print_browser(const ScCacheConfig *config, const ScCounters *counters, FILE *file)
+{
+    fprintf(file, "\nBrowser: %s\n", sc_browser_name(config->browser));
+    print_outcome(file, "network requests", counters->network_requests, counters->requests);
+    print_row(file, "network bytes", sc_format_bytes(counters->network_bytes), "%s", "");
+    print_count(file, "unusable", counters->unusable, "cached, but fetched again");
+    print_count(file, "bypassed", counters->bypassed, "not looked up");
+    if (counters->recorded > 0)
+        print_row(file, "agreement", sc_format_percent(sc_agreement(counters)),
+                  "with the recording: %s of %s requests", sc_format_count(counters->agreed).text,
+                  sc_format_count(counters->recorded).text);
+}
+
+static void print_blocklist(const ScCacheConfig *config, const ScCounters *counters, FILE *file)
+{
+    if (!sc_blocklist_is_exact(config->blocklist)) {
+        fputs("\nBlocklist: a filter with no list to confirm it, so blocks are probable, not "
+              "certain\n",
+              file);
+        return;
+    }
+    fputs("\nBlocklist: each \"maybe\" of its filter was confirmed against the list\n", file);
+    print_count(file, "false alarms", counters->false_alarms, "\"maybe\", and not on the list");
+}
+
+static void print_gate(const ScSimulation *simulation, FILE *file)
+{
+    const ScCounters *counters = sc_simulation_counters(simulation);
+    const ScShape shape = sc_simulation_gate_shape(simulation);
+
+    fprintf(file, "\nGate: %s filter, %s cells, %u %s\n",
+            sc_filter_kind_name(sc_simulation_config(simulation)->gate.kind),
+            sc_format_count(shape.cells).text, shape.hashes, shape.hashes == 1 ? "hash" : "hashes");
+    print_count(file, "negatives", counters->negatives, "\"definitely not\": no lookup");
+    print_row(file, "false positives", sc_format_count(counters->false_positives),
+              "%s measured, %s predicted", sc_format_percent(sc_fp_rate(counters)).text,
+              sc_format_percent(sc_predicted_fp_rate(counters)).text);
+    if (counters->stale_positives > 0)
+        print_count(file, "of which stale", counters->stale_positives,
+                    "evicted, but the filter cannot forget");
+    print_count(file, "collisions", counters->collisions, "probes that landed on a cell in use");
+}
+
+static void print_tree(const ScCacheConfig *config, const ScCounters *counters, FILE *file)
+{
+    fputs("\nSplay tree\n", file);
+    print_row(file, "nodes visited", sc_format_count(counters->nodes_visited), "mean depth %.1f",
+              sc_mean_depth(counters));
+    print_count(file, "rotations", counters->rotations, "");
+    if (config->gate.kind != SC_FILTER_NONE && config->admit == SC_ADMIT_ALL &&
+        config->browser == NULL)
+        fputs("  The gate saves no tree work here: storing a miss takes the same search that\n"
+              "  it skipped. It pays with --admit second-visit.\n",
+              file);
+}
+
+void sc_print_skipped(FILE *file, const ScReaderInfo *info)
+{
+    if (skipped_total(info) > 0)
+        fputs("\nSkipped\n", file);
+    for (size_t i = 0; i < info->skipped_kinds; i++) {
+        if (info->skipped[i].count > 0)
+            fprintf(file, "  %13s  %s\n", sc_format_count(info->skipped[i].count).text,
+                    info->skipped[i].why);
+    }
+}
+
+void sc_print_top_urls(FILE *file, const ScCatalog *catalog, uint32_t count)
+{
+    g_autoptr(GPtrArray) top = sc_urls_top(catalog->urls, count);
+
+    if (top->len > 0)
+        fputs("\nMost visited\n", file);
+    for (uint32_t i = 0; i < top->len; i++) {
+        const ScUrl *url = top->pdata[i];
+        g_autofree char *text = sc_text_url(url, sc_text_is_ascii_locale());
+        g_autofree char *shown = sc_text_shorten(text, URL_WIDTH);
+
+        fprintf(file, "  %13s  %s\n", sc_format_count(url->visits).text, shown);
+    }
+}
+
+void sc_summary_print(const ScSummary *summary, FILE *file)
+{
+    const ScCacheConfig *config = sc_simulation_config(summary->simulation);
+    const ScCounters *counters = sc_simulation_counters(summary->simulation);
+
+    fprintf(file, "Trace: %s\n", summary->info->format);
+    print_count(file, "requests", counters->requests, "");
+    print_count(file, "distinct URLs", sc_catalog_distinct_urls(summary->catalog), "");
+    print_cache(summary, file);
+    if (config->browser != NULL)
+        print_browser(config, counters, file);
+    if (config->blocklist != NULL)
+        print_blocklist(config, counters, file);
+    if (config->gate.kind != SC_FILTER_NONE)
+        print_gate(summary->simulation, file);
+    if (has_tree(config))
+        print_tree(config, counters, file);
+    sc_print_top_urls(file, summary->catalog, TOP_URLS);
+    sc_print_skipped(file, summary->info);
+}

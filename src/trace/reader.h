@@ -1,0 +1,94 @@
+/* Trace files in, records out: decompression, format detection and parsing. */
+#pragma once
+
+#include "cache/request.h"
+
+#define SC_NO_TIME INT64_MIN
+#define SC_NO_SIZE INT64_C(-1)
+
+/* A path that starts with this names a file of data/, built into the program. */
+#define SC_BUILT_IN "resource:///splaycache/"
+
+typedef enum {
+    SC_COLUMN_URL,
+    SC_COLUMN_SIZE,
+    SC_COLUMN_TIME,
+    SC_COLUMN_METHOD,
+    SC_COLUMN_STATUS,
+    SC_COLUMN_CLIENT,
+    SC_COLUMN_COUNT,
+} ScColumn;
+
+/* Zeroed, these are the defaults. The strings are borrowed. */
+typedef struct {
+    const char *format;                   /* NULL or "auto" to recognise each file */
+    const char *columns[SC_COLUMN_COUNT]; /* a name or a number from 1; NULL to recognise */
+    const char *date_order;               /* "dmy" or "mdy", for dates such as 01/02/2024 */
+    bool strict;                          /* a malformed line is an error */
+    bool http;                            /* every method is a request, and has an exchange */
+    bool partition;                       /* with http: name each request's partition */
+    bool skip_times;                      /* nobody will read the times: leave them unparsed */
+} ScReaderOptions;
+
+/* The text is as the file has it, not NUL-terminated, and belongs to the batch. */
+typedef struct {
+    const char *url;
+    const char *client;
+    uint32_t url_length;
+    uint32_t client_length; /* 0 when there is none */
+    int64_t size;           /* SC_NO_SIZE for a 304, a "-", a negative size or none */
+    int64_t time;           /* microseconds since 1970, or SC_NO_TIME */
+    const char *partition;  /* NUL-terminated, or NULL */
+    ScExchange *http;       /* with ScReaderOptions.http; whoever reads the batch takes it over */
+} ScRecord;
+
+typedef struct {
+    ScRecord *records;
+    uint32_t count;
+} ScBatch;
+
+ScBatch *sc_batch_new(void);
+void sc_batch_free(ScBatch *batch);
+
+typedef struct {
+    const char *name; /* for JSON: "malformed", "not_get"... */
+    const char *why;  /* for people: "not a GET" */
+    uint64_t count;
+} ScSkipped;
+
+/* What the reader has learnt so far. */
+typedef struct {
+    const char *format;  /* of the files read; "mixed" when they differ */
+    const char *columns; /* what was recognised, for people; NULL when there is nothing to say */
+    bool has_sizes;      /* whether some record could have one: the format or the header says so */
+    bool has_times;
+    bool has_clients;
+    bool has_headers;
+    uint64_t bytes_read;  /* of the files as they are on disk */
+    uint64_t bytes_total; /* 0 on a pipe */
+    const ScSkipped *skipped;
+    size_t skipped_kinds;
+    GPtrArray *warnings; /* "visits.csv:7: ..." for the first few malformed lines, and the like */
+} ScReaderInfo;
+
+typedef struct ScReader ScReader;
+
+/* Reads the NULL-terminated @paths as one trace; "-" is standard input. Copies the list, and
+ * fails at once on a file that cannot be opened. */
+ScReader *sc_reader_open(const char *const *paths, const ScReaderOptions *options, GError **error);
+void sc_reader_free(ScReader *reader);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScReader, sc_reader_free)
+
+/* Refills @batch with a few thousand records; with fewer rather than wait for a slow pipe, and
+ * with none only at the end. Other batches stay valid. A file with no requests is an error. */
+bool sc_reader_read(ScReader *reader, ScBatch *batch, GError **error);
+
+/* From any thread: makes a read that waits on a pipe, and every later one, return soon. */
+void sc_reader_cancel(ScReader *reader);
+
+/* Not while another thread is in sc_reader_read(). */
+const ScReaderInfo *sc_reader_info(const ScReader *reader);
+
+/* The name in row @index of the format table, or NULL past its end; and its one-line summary. */
+const char *sc_format_name(size_t index);
+const char *sc_format_summary(size_t index);

@@ -1,0 +1,107 @@
+#include "src/util/json.h"
+
+#include "src/util/text.h"
+#include "src/util/units.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <yajl/yajl_gen.h>
+
+struct ScJson {
+    yajl_gen generator;
+};
+
+static void print(void *file, const char *text, size_t length)
+{
+    fwrite(text, 1, length, file);
+}
+
+ScJson *sc_json_new(FILE *file)
+{
+    ScJson *json = g_new(ScJson, 1);
+
+    json->generator = yajl_gen_alloc(NULL);
+    yajl_gen_config(json->generator, yajl_gen_beautify, 1);
+    yajl_gen_config(json->generator, yajl_gen_indent_string, "  ");
+    yajl_gen_config(json->generator, yajl_gen_print_callback, print, file);
+    return json;
+}
+
+void sc_json_free(ScJson *json)
+{
+    yajl_gen_free(json->generator);
+    g_free(json);
+}
+
+static void write_string(yajl_gen generator, const char *text)
+{
+    g_autofree char *escaped = sc_text_escape(text, strlen(text), false);
+
+    yajl_gen_string(generator, (const unsigned char *)escaped, strlen(escaped));
+}
+
+static yajl_gen member(ScJson *json, const char *key)
+{
+    if (key != NULL)
+        write_string(json->generator, key);
+    return json->generator;
+}
+
+void sc_json_begin_object(ScJson *json, const char *key)
+{
+    yajl_gen_map_open(member(json, key));
+}
+
+void sc_json_end_object(ScJson *json)
+{
+    yajl_gen_map_close(json->generator);
+}
+
+void sc_json_begin_array(ScJson *json, const char *key)
+{
+    yajl_gen_array_open(member(json, key));
+}
+
+void sc_json_end_array(ScJson *json)
+{
+    yajl_gen_array_close(json->generator);
+}
+
+void sc_json_string(ScJson *json, const char *key, const char *text)
+{
+    if (text != NULL)
+        write_string(member(json, key), text);
+    else
+        yajl_gen_null(member(json, key));
+}
+
+void sc_json_url(ScJson *json, const char *key, const ScUrl *url)
+{
+    g_autofree char *text = sc_text_url(url, false);
+
+    sc_json_string(json, key, text);
+}
+
+/* yajl's own numbers are signed, and its doubles have twenty digits. */
+
+void sc_json_count(ScJson *json, const char *key, uint64_t count)
+{
+    char text[24];
+
+    yajl_gen_number(member(json, key), text, (size_t)sprintf(text, "%" PRIu64, count));
+}
+
+void sc_json_number(ScJson *json, const char *key, double number)
+{
+    const ScLabel label = sc_format_exact(number);
+
+    if (isfinite(number))
+        yajl_gen_number(member(json, key), label.text, strlen(label.text));
+    else
+        yajl_gen_null(member(json, key));
+}
+
+void sc_json_bool(ScJson *json, const char *key, bool value)
+{
+    yajl_gen_bool(member(json, key), value);
+}

@@ -1,0 +1,28 @@
+/* Files that we write. Each appears whole or not at all, whatever stops the program. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdio.h>
+
+typedef struct ScOutput ScOutput;
+
+/* "-" is standard output; a device or a pipe is written directly. Refuses a @path that is the same
+ * file as one of the NULL-terminated @inputs (which may be NULL; "-" is standard input). */
+ScOutput *sc_output_open(const char *path, const char *const *inputs, GError **error);
+
+/* That refusal alone, for a file that is written some other way. */
+bool sc_output_check_path(const char *path, const char *const *inputs, GError **error);
+
+/* Write here, and leave the checking to the next two functions. */
+FILE *sc_output_file(const ScOutput *output);
+
+/* Fails if a write has; for long loops, so that a full disk stops them early. */
+bool sc_output_check(const ScOutput *output, GError **error);
+
+/* Puts the file in place. */
+bool sc_output_commit(ScOutput *output, GError **error);
+
+/* Without a commit, whatever was at the path stays as it was. */
+void sc_output_free(ScOutput *output);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScOutput, sc_output_free)
