@@ -1,0 +1,383 @@
+#include "cache/http/stored.h"
+
+#include <inttypes.h>
+
+/* One request on its way through the rules. The verdict starts as a miss that keeps the entry. */
+typedef struct {
+    const ScBrowser *browser;
+    const ScExchange *exchange;
+    ScWishes wishes;
+    int64_t now;
+    ScStored *stored;
+    ScState state;
+    ScVerdict *verdict;
+} Turn;
+
+/* Adds a clause to the reason. */
+G_GNUC_PRINTF(2, 3) static void say(const Turn *turn, const char *format, ...)
+{
+    char *reason = turn->verdict->reason;
+    size_t size = sizeof turn->verdict->reason;
+    if (reason[0] != '\0')
+        g_strlcat(reason, "; ", size);
+    size_t used = strlen(reason);
+    va_list arguments;
+    va_start(arguments, format);
+    g_vsnprintf(reason + used, size - used, format, arguments);
+    va_end(arguments);
+    for (char *letter = reason + used; *letter != '\0'; letter++)
+        if (!g_ascii_isprint(*letter))
+            *letter = '?';
+}
+
+static void download(const Turn *turn, uint64_t bytes)
+{
+    turn->verdict->used_network = true;
+    turn->verdict->network_bytes = bytes;
+}
+
+static void drop(const Turn *turn)
+{
+    turn->verdict->stored = NULL;
+}
+
+static bool is_head(const Turn *turn)
+{
+    return sc_exchange_is(turn->exchange, "HEAD");
+}
+
+static bool is_ranged(const Turn *turn)
+{
+    return turn->wishes.range.length > 0;
+}
+
+/* Whether the response is the very range that was asked for. */
+static bool read_part(const Turn *turn, ScRange *part, uint64_t *total)
+{
+    ScValue header = sc_list_first(sc_headers_get(turn->exchange->response, "content-range"));
+    ScRange wanted;
+    return is_ranged(turn) && sc_content_range_parse(header, part, total) &&
+           sc_range_parse(turn->wishes.range, *total, &wanted) && part->start == wanted.start &&
+           part->end <= wanted.end;
+}
+
+static bool asks_for_credentials(const Turn *turn)
+{
+    return turn->exchange->status == 401 || turn->exchange->status == 407;
+}
+
+/* Why @fresh may not be stored, or NULL. Gives a 206 its bytes. */
+static const char *admit(const Turn *turn, ScStored *fresh)
+{
+    if (is_head(turn))
+        return "it answers a HEAD";
+    if (!fresh->freshness.storable)
+        return "no-store";
+    if (turn->wishes.no_store)
+        return "the request has no-store";
+    if (fresh->status < 200 || fresh->status == 304 || fresh->status == 416 ||
+        asks_for_credentials(turn))
+        return "its status rules that out";
+    if (fresh->held == NULL)
+        return NULL;
+    ScRange part;
+    if (!read_part(turn, &part, &fresh->total))
+        return "Content-Range is not the range asked for";
+    if (sc_list_has(sc_headers_get(fresh->response, "accept-ranges"), "none"))
+        return "Accept-Ranges: none";
+    if (!sc_stored_is_resumable(fresh, turn->browser))
+        return "a range needs a strong ETag";
+    sc_stored_hold(fresh, part);
+    return NULL;
+}
+
+/* The full response comes, and takes the place of any entry. */
+static void fetch(const Turn *turn)
+{
+    download(turn, turn->exchange->size);
+    ScStored *fresh = sc_stored_new(turn->browser, turn->exchange, turn->now);
+    const char *refusal = admit(turn, fresh);
+    if (refusal != NULL) {
+        say(turn, "not stored: %s", refusal);
+        g_clear_pointer(&fresh, sc_stored_free);
+    } else if (turn->stored == NULL) {
+        char basis[64];
+        sc_freshness_describe(&fresh->freshness, basis, sizeof basis);
+        say(turn, "%s", basis);
+    }
+    turn->verdict->stored = fresh;
+}
+
+static void refresh(const Turn *turn)
+{
+    if (turn->wishes.no_store)
+        return;
+    sc_stored_refresh(turn->stored, turn->browser, turn->exchange, turn->now);
+    if (!turn->stored->freshness.storable) {
+        say(turn, "dropped: now no-store");
+        drop(turn);
+    }
+}
+
+static bool is_unchanged(const Turn *turn, ScValidators offered)
+{
+    return sc_validators_match(offered, sc_response_validators(turn->exchange->response));
+}
+
+static const char *validator_name(ScValidators offered)
+{
+    return offered.etag.length > 0 ? "ETag" : "Last-Modified";
+}
+
+/* A conditional request has brought a full response. */
+static void take_changed(const Turn *turn)
+{
+    uint16_t status = turn->exchange->status;
+    if (!is_ranged(turn) && status != 206 && status != 416 && !asks_for_credentials(turn)) {
+        fetch(turn);
+        return;
+    }
+    download(turn, turn->exchange->size);
+    if (is_ranged(turn) && (status == 200 || status == 206 || status == 416)) {
+        say(turn, "dropped");
+        drop(turn);
+    }
+}
+
+static ScOutcome validate(const Turn *turn)
+{
+    ScValidators offered = sc_stored_validators(turn->stored, turn->browser, turn->state);
+    if (!sc_validators_any(offered)) {
+        if (!sc_stored_can_validate(turn->stored, turn->browser))
+            say(turn, "a %u is never revalidated", turn->stored->status);
+        else
+            say(turn, turn->state == SC_STATE_OTHER_VARIANT ? "no ETag" : "no validator");
+        fetch(turn);
+        return SC_MISS;
+    }
+    bool unchanged = is_unchanged(turn, offered);
+    if (!unchanged || turn->exchange->ignores_validators) {
+        say(turn, unchanged ? "the server ignores its %s" : "%s changed", validator_name(offered));
+        take_changed(turn);
+        return SC_MISS;
+    }
+    say(turn, "%s unchanged", validator_name(offered));
+    download(turn, 0);
+    refresh(turn);
+    return SC_REVALIDATED;
+}
+
+static void say_state(const Turn *turn, ScValue varied)
+{
+    const ScFreshness *freshness = &turn->stored->freshness;
+    char basis[64];
+    sc_freshness_describe(freshness, basis, sizeof basis);
+    if (turn->state == SC_STATE_OTHER_VARIANT && sc_value_is(varied, "*"))
+        say(turn, "Vary: * matches no request");
+    else if (turn->state == SC_STATE_OTHER_VARIANT)
+        say(turn, "Vary: %.*s differs", (int)MIN(varied.length, 40), varied.text);
+    else if (turn->state == SC_STATE_DOUBTED)
+        say(turn, "the request has %s", turn->wishes.header);
+    else if (freshness->lifetime == 0 && freshness->grace == 0)
+        say(turn, "stale: %s", basis);
+    else
+        say(turn, "%s: %s, age %" PRId64 " s", turn->state == SC_STATE_FRESH ? "fresh" : "stale",
+            basis, sc_stored_age(turn->stored, turn->now) / G_USEC_PER_SEC);
+}
+
+static bool is_usable(const Turn *turn)
+{
+    return turn->state == SC_STATE_FRESH || turn->state == SC_STATE_ACCEPTED ||
+           turn->state == SC_STATE_GRACE;
+}
+
+/* The entry has all the bytes that are asked for. */
+static void serve(const Turn *turn)
+{
+    if (!is_usable(turn)) {
+        turn->verdict->outcome = validate(turn);
+        return;
+    }
+    turn->verdict->outcome = SC_HIT;
+    if (turn->state == SC_STATE_ACCEPTED)
+        say(turn, "the request has max-stale");
+    if (turn->state != SC_STATE_GRACE)
+        return;
+    say(turn, "used under stale-while-revalidate and refreshed");
+    /* A recorder lists the refresh as a request of its own. */
+    if (turn->exchange->seen == SC_SEEN_HIT)
+        turn->stored->refresh_due = true;
+    else
+        validate(turn);
+}
+
+/* The entry is ranges, and lacks some of @wanted. They are asked for one gap at a time. */
+static void fill_gaps(const Turn *turn, ScRange wanted, uint64_t held)
+{
+    ScStored *stored = turn->stored;
+    ScValidators offered = sc_stored_validators(stored, turn->browser, turn->state);
+    uint16_t status = turn->exchange->status;
+    say(turn, "only other ranges are stored");
+    if (!sc_validators_any(offered)) {
+        fetch(turn);
+    } else if (status != 200 && status != 206) {
+        download(turn, turn->exchange->size);
+    } else if (is_unchanged(turn, offered)) {
+        download(turn, wanted.end - wanted.start - held);
+        sc_stored_hold(stored, wanted);
+        refresh(turn);
+    } else {
+        say(turn, "%s changed", validator_name(offered));
+        /* It can start over only while the page has been given nothing, and with a request that
+         * it had cut into pieces. */
+        bool began = is_ranged(turn) && is_usable(turn) &&
+                     sc_ranges_overlap(stored->held, (ScRange){wanted.start, wanted.start + 1}) > 0;
+        if (held > 0 && !began)
+            fetch(turn);
+        else
+            take_changed(turn);
+    }
+}
+
+static void serve_ranges(const Turn *turn)
+{
+    ScStored *stored = turn->stored;
+    if (is_head(turn)) {
+        if (is_usable(turn))
+            turn->verdict->outcome = SC_HIT;
+        else
+            download(turn, 0);
+        return;
+    }
+    if (!sc_stored_is_resumable(stored, turn->browser)) {
+        say(turn, "its ranges have no strong validator");
+        fetch(turn);
+        return;
+    }
+    ScRange wanted = {0, stored->total};
+    if (is_ranged(turn))
+        sc_range_parse(turn->wishes.range, stored->total, &wanted);
+    uint64_t held = sc_ranges_overlap(stored->held, wanted);
+    if (wanted.start == wanted.end)
+        turn->verdict->outcome = validate(turn);
+    else if (held == wanted.end - wanted.start)
+        serve(turn);
+    else
+        fill_gaps(turn, wanted, held);
+}
+
+/* The request goes to the origin as it is. */
+static void pass(const Turn *turn)
+{
+    turn->verdict->bypassed = true;
+    download(turn, turn->exchange->size);
+}
+
+static void pass_conditional(const Turn *turn)
+{
+    ScValidators offered = sc_request_validators(turn->exchange->request);
+    bool unchanged = turn->exchange->status == 304 || is_unchanged(turn, offered);
+    bool ours = turn->stored != NULL && turn->stored->status == 200 &&
+                sc_validators_come_from(offered, sc_response_validators(turn->stored->response));
+    say(turn, "the page sent its own %s", turn->wishes.header);
+    download(turn, unchanged ? 0 : turn->exchange->size);
+    if (unchanged && turn->stored != NULL)
+        turn->verdict->outcome = SC_REVALIDATED;
+    else if (!ours)
+        turn->verdict->bypassed = true;
+    if (ours && unchanged)
+        refresh(turn);
+    else if (ours)
+        take_changed(turn);
+}
+
+static bool invalidates(const Turn *turn)
+{
+    static const char *const unsafe[] = {"POST", "PUT", "PATCH", "DELETE"};
+    const ScExchange *exchange = turn->exchange;
+    if (exchange->status < 200 || exchange->status >= 400)
+        return false;
+    if (turn->browser->any_unsafe_method)
+        return !sc_exchange_is(exchange, "OPTIONS") && !sc_exchange_is(exchange, "TRACE");
+    for (size_t i = 0; i < G_N_ELEMENTS(unsafe); i++)
+        if (sc_exchange_is(exchange, unsafe[i]))
+            return turn->wishes.wish != SC_WISH_PASS;
+    return false;
+}
+
+static void decide(Turn *turn)
+{
+    const ScExchange *exchange = turn->exchange;
+    ScWish wish = turn->wishes.wish;
+    if (exchange->intercepted != NULL) {
+        say(turn, "answered by %s", exchange->intercepted);
+        turn->verdict->bypassed = true;
+    } else if (!sc_exchange_is(exchange, "GET") && !is_head(turn)) {
+        say(turn, "%s always goes to the server", exchange->method);
+        pass(turn);
+        if (turn->stored != NULL && invalidates(turn)) {
+            say(turn, "it drops the stored response");
+            drop(turn);
+        }
+    } else if (wish == SC_WISH_CONDITIONAL) {
+        pass_conditional(turn);
+    } else if (wish == SC_WISH_PASS || wish == SC_WISH_REFETCH) {
+        say(turn, "the request has %s", turn->wishes.header);
+        pass(turn);
+        if (wish == SC_WISH_REFETCH && !is_head(turn))
+            fetch(turn);
+    } else if (turn->stored == NULL) {
+        say(turn, exchange->warm ? "cached before the recording began" : "not in the cache");
+        fetch(turn);
+    } else {
+        ScValue varied;
+        turn->state = sc_stored_state(turn->stored, exchange, &turn->wishes, turn->now, &varied);
+        say_state(turn, varied);
+        if (turn->stored->held != NULL)
+            serve_ranges(turn);
+        else
+            serve(turn);
+    }
+}
+
+/* For a URL that was typed in: what is stored is what the origin still has. */
+static ScExchange imagine(const ScRequest *request, const ScStored *stored)
+{
+    ScExchange exchange = {
+        .method = "GET",
+        .request_abridged = true,
+        .status = 200,
+        .size = request->size,
+        .response_unknown = true,
+    };
+    if (stored != NULL && stored->held == NULL) {
+        exchange.status = stored->status;
+        exchange.size = stored->size;
+        exchange.response = stored->response;
+        exchange.asked = exchange.answered = stored->arrived;
+    }
+    return exchange;
+}
+
+void sc_browser_decide(const ScBrowser *browser, const ScRequest *request, ScStored *stored,
+                       ScVerdict *verdict)
+{
+    static const ScSeen seen[] = {
+        [SC_HIT] = SC_SEEN_HIT, [SC_MISS] = SC_SEEN_MISS, [SC_REVALIDATED] = SC_SEEN_REVALIDATED};
+    const ScExchange imagined = imagine(request, stored);
+    const ScExchange *exchange = request->http != NULL ? request->http : &imagined;
+    Turn turn = {
+        .browser = browser,
+        .exchange = exchange,
+        .wishes = sc_wishes_of(browser, exchange),
+        .now = request->time,
+        .stored = stored,
+        .verdict = verdict,
+    };
+    verdict->outcome = SC_MISS;
+    verdict->stored = stored;
+    decide(&turn);
+    verdict->size = verdict->stored != NULL ? verdict->stored->size : 0;
+    verdict->recorded = exchange->seen != SC_SEEN_NOTHING && !exchange->warm;
+    verdict->agreed = verdict->recorded && exchange->seen == seen[verdict->outcome];
+}

@@ -1,0 +1,58 @@
+#include "cache/http/exchange.h"
+
+const char *const sc_response_fields[] = {
+    "accept-ranges", "age",     "cache-control", "content-range", "content-type", "date",
+    "etag",          "expires", "last-modified", "pragma",        "vary",         NULL,
+};
+
+void sc_exchange_free(ScExchange *exchange)
+{
+    if (exchange == NULL)
+        return;
+    sc_headers_unref(exchange->request);
+    sc_headers_unref(exchange->response);
+    g_free(exchange);
+}
+
+bool sc_exchange_is(const ScExchange *exchange, const char *method)
+{
+    return g_ascii_strcasecmp(exchange->method, method) == 0;
+}
+
+ScHeaders *sc_response_update(const ScHeaders *stored, const ScHeaders *news)
+{
+    static const char *const about_the_body[] = {"content-range", "content-type", "etag", NULL};
+    return sc_headers_merge(stored, news, about_the_body);
+}
+
+ScValidators sc_response_validators(const ScHeaders *response)
+{
+    return (ScValidators){sc_list_first(sc_headers_get(response, "etag")),
+                          sc_first_line(sc_headers_get(response, "last-modified"))};
+}
+
+ScValidators sc_request_validators(const ScHeaders *request)
+{
+    return (ScValidators){sc_first_line(sc_headers_get(request, "if-none-match")),
+                          sc_first_line(sc_headers_get(request, "if-modified-since"))};
+}
+
+bool sc_validators_any(ScValidators validators)
+{
+    return validators.etag.length > 0 || validators.modified.length > 0;
+}
+
+bool sc_validators_match(ScValidators offered, ScValidators current)
+{
+    if (offered.etag.length == 0)
+        return offered.modified.length > 0 && sc_value_equal(offered.modified, current.modified);
+    sc_value_skip(&offered.etag, "W/");
+    sc_value_skip(&current.etag, "W/");
+    return sc_value_equal(offered.etag, current.etag);
+}
+
+bool sc_validators_come_from(ScValidators offered, ScValidators stored)
+{
+    return (offered.etag.length == 0 || sc_value_equal(offered.etag, stored.etag)) &&
+           (offered.modified.length == 0 || sc_value_equal(offered.modified, stored.modified));
+}

@@ -1,0 +1,180 @@
+#include "cache/http/freshness.h"
+
+#include "cache/http/date.h"
+
+#include <inttypes.h>
+
+#define MAX_SECONDS (UINT64_C(1) << 40)
+
+static bool read_seconds(ScValue text, uint64_t max, int64_t *time)
+{
+    uint64_t seconds;
+    if (!sc_value_number(text, max, &seconds))
+        return false;
+    *time = (int64_t)seconds * G_USEC_PER_SEC;
+    return true;
+}
+
+ScPresence sc_directive_time(const ScBrowser *browser, const char *list, const char *name,
+                             int64_t *time)
+{
+    ScPresence presence = SC_ABSENT;
+    for (ScValue member; sc_list_next(&list, &member);) {
+        if (!sc_value_skip(&member, name) ||
+            (member.length > 0 && strchr("= \t", member.text[0]) == NULL))
+            continue;
+        presence = SC_UNREADABLE;
+        if (!sc_value_skip(&member, "="))
+            continue;
+        if (browser->quoted_arguments && member.length >= 2 &&
+            member.text[member.length - 1] == '"' && sc_value_skip(&member, "\""))
+            member.length--;
+        while (sc_value_skip(&member, " "))
+            continue;
+        if (read_seconds(member, MAX_SECONDS, time))
+            return SC_PRESENT;
+    }
+    return presence;
+}
+
+ScPresence sc_header_date(const ScBrowser *browser, const ScHeaders *headers, const char *name,
+                          int64_t *time)
+{
+    const char *value = sc_headers_get(headers, name);
+    if (value == NULL)
+        return SC_ABSENT;
+    return sc_http_date_parse(sc_first_line(value), browser->lenient_dates, time) ? SC_PRESENT
+                                                                                  : SC_UNREADABLE;
+}
+
+typedef struct {
+    const ScBrowser *browser;
+    uint16_t status;
+    const ScHeaders *headers;
+    const char *control;
+    int64_t date;
+} Response;
+
+static bool says(const Response *response, const char *directive)
+{
+    return sc_list_has(response->control, directive);
+}
+
+static bool forbids_storing(const Response *response)
+{
+    if (response->browser->must_understand && says(response, "must-understand")) {
+        static const uint16_t understood[] = {200, 203, 204, 206, 300, 301, 302, 303,
+                                              307, 308, 404, 405, 410, 414, 501, 0};
+        return !sc_status_in(understood, response->status);
+    }
+    return says(response, "no-store");
+}
+
+static ScBasis stated_lifetime(const Response *response, int64_t *lifetime)
+{
+    const ScBrowser *browser = response->browser;
+    ScPresence max_age = sc_directive_time(browser, response->control, "max-age", lifetime);
+    if (max_age == SC_PRESENT)
+        return SC_BY_MAX_AGE;
+    if (max_age == SC_UNREADABLE && browser->invalid_is_stale)
+        return SC_BY_BAD_MAX_AGE;
+
+    int64_t expiry;
+    ScPresence expires = sc_header_date(browser, response->headers, "expires", &expiry);
+    if (expires == SC_PRESENT) {
+        *lifetime = MAX(expiry - response->date, 0);
+        return SC_BY_EXPIRES;
+    }
+    if (sc_value_is(sc_first_line(sc_headers_get(response->headers, "expires")), "0"))
+        return SC_BY_EXPIRES;
+    return expires == SC_UNREADABLE && browser->invalid_is_stale ? SC_BY_BAD_EXPIRES
+                                                                 : SC_BY_NOTHING;
+}
+
+static ScBasis guessed_lifetime(const Response *response, int64_t *lifetime)
+{
+    const ScBrowser *browser = response->browser;
+    bool marked = says(response, "public") || says(response, "private");
+    bool allowed = (sc_status_in(browser->heuristic_statuses, response->status) ||
+                    (browser->heuristic_if_marked && marked)) &&
+                   !(browser->must_revalidate_no_heuristic && says(response, "must-revalidate"));
+    int64_t modified;
+    if (allowed &&
+        sc_header_date(browser, response->headers, "last-modified", &modified) == SC_PRESENT &&
+        modified <= response->date) {
+        *lifetime = (response->date - modified) / 10;
+        return SC_BY_HEURISTIC;
+    }
+    if (sc_status_in(browser->permanent_statuses, response->status)) {
+        *lifetime = SC_FOREVER;
+        return SC_BY_STATUS;
+    }
+    int64_t unused;
+    if (sc_directive_time(browser, response->control, "max-age", &unused) == SC_UNREADABLE)
+        return SC_BY_BAD_MAX_AGE;
+    return SC_BY_NOTHING;
+}
+
+static int64_t initial_age(const Response *response, const ScExchange *exchange)
+{
+    int64_t age = 0;
+    read_seconds(sc_list_first(sc_headers_get(response->headers, "age")), UINT32_MAX, &age);
+    return MAX(exchange->answered - response->date, age + exchange->answered - exchange->asked);
+}
+
+ScFreshness sc_freshness_of(const ScBrowser *browser, uint16_t status, const ScHeaders *headers,
+                            const ScExchange *exchange)
+{
+    if (headers == NULL && exchange->response_unknown)
+        return (ScFreshness){.basis = SC_BY_ASSUMPTION, .lifetime = SC_FOREVER, .storable = true};
+
+    Response response = {browser, status, headers, sc_headers_get(headers, "cache-control"),
+                         exchange->answered};
+    sc_header_date(browser, headers, "date", &response.date);
+    ScFreshness freshness = {
+        .initial_age = initial_age(&response, exchange),
+        .never_stale = true,
+        .storable = !forbids_storing(&response),
+    };
+    if (!freshness.storable) {
+        freshness.basis = SC_BY_NO_STORE;
+    } else if (says(&response, "no-cache")) {
+        freshness.basis = SC_BY_NO_CACHE;
+    } else if (browser->response_pragma &&
+               sc_list_has(sc_headers_get(headers, "pragma"), "no-cache")) {
+        freshness.basis = SC_BY_PRAGMA;
+    } else {
+        freshness.basis = stated_lifetime(&response, &freshness.lifetime);
+        if (freshness.basis == SC_BY_NOTHING)
+            freshness.basis = guessed_lifetime(&response, &freshness.lifetime);
+        freshness.never_stale = says(&response, "must-revalidate");
+        if (!freshness.never_stale)
+            sc_directive_time(browser, response.control, "stale-while-revalidate",
+                              &freshness.grace);
+    }
+    return freshness;
+}
+
+void sc_freshness_describe(const ScFreshness *freshness, char *text, size_t size)
+{
+    static const char *const words[] = {
+        [SC_BY_NOTHING] = "no max-age or Expires",
+        [SC_BY_NO_STORE] = "no-store",
+        [SC_BY_NO_CACHE] = "no-cache",
+        [SC_BY_PRAGMA] = "Pragma: no-cache",
+        [SC_BY_BAD_MAX_AGE] = "max-age is not a plain number",
+        [SC_BY_EXPIRES] = "Expires is not after Date",
+        [SC_BY_BAD_EXPIRES] = "Expires is not a date",
+        [SC_BY_STATUS] = "its status is permanent",
+        [SC_BY_ASSUMPTION] = "no headers known, so taken never to expire",
+    };
+    int64_t seconds = freshness->lifetime / G_USEC_PER_SEC;
+    if (freshness->basis == SC_BY_MAX_AGE)
+        g_snprintf(text, size, "max-age=%" PRId64, seconds);
+    else if (freshness->basis == SC_BY_HEURISTIC)
+        g_snprintf(text, size, "%" PRId64 " s guessed from Last-Modified", seconds);
+    else if (freshness->basis == SC_BY_EXPIRES && seconds > 0)
+        g_snprintf(text, size, "Expires after %" PRId64 " s", seconds);
+    else
+        g_strlcpy(text, words[freshness->basis], size);
+}

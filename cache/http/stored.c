@@ -1,0 +1,125 @@
+#include "cache/http/stored.h"
+
+static void take_arrival(ScStored *stored, const ScBrowser *browser, const ScExchange *exchange,
+                         int64_t now)
+{
+    stored->freshness = sc_freshness_of(browser, stored->status, stored->response, exchange);
+    stored->arrived = now + (exchange->answered - exchange->asked);
+    stored->refresh_due = false;
+    g_clear_pointer(&stored->request, sc_headers_unref);
+    if (sc_headers_get(stored->response, "vary") != NULL)
+        stored->request = sc_headers_ref(exchange->request);
+    stored->request_abridged = exchange->request_abridged;
+}
+
+ScStored *sc_stored_new(const ScBrowser *browser, const ScExchange *exchange, int64_t now)
+{
+    ScStored *stored = g_new0(ScStored, 1);
+    stored->status = exchange->status;
+    stored->response = sc_headers_ref(exchange->response);
+    stored->old_protocol = exchange->old_protocol;
+    if (exchange->status == 206)
+        stored->held = g_array_new(false, false, sizeof(ScRange));
+    else
+        stored->size = stored->total = exchange->size;
+    take_arrival(stored, browser, exchange, now);
+    return stored;
+}
+
+void sc_stored_free(ScStored *stored)
+{
+    if (stored == NULL)
+        return;
+    sc_headers_unref(stored->response);
+    sc_headers_unref(stored->request);
+    g_clear_pointer(&stored->held, g_array_unref);
+    g_free(stored);
+}
+
+void sc_stored_refresh(ScStored *stored, const ScBrowser *browser, const ScExchange *exchange,
+                       int64_t now)
+{
+    g_autoptr(ScHeaders) old = stored->response;
+    stored->response = sc_response_update(old, exchange->response);
+    take_arrival(stored, browser, exchange, now);
+}
+
+void sc_stored_hold(ScStored *stored, ScRange range)
+{
+    stored->size += range.end - range.start - sc_ranges_overlap(stored->held, range);
+    sc_ranges_add(stored->held, range);
+}
+
+int64_t sc_stored_age(const ScStored *stored, int64_t now)
+{
+    return stored->freshness.initial_age + MAX(now - stored->arrived, 0);
+}
+
+static bool find_varied(const ScStored *stored, const ScExchange *exchange, ScValue *varied)
+{
+    const char *vary = sc_headers_get(stored->response, "vary");
+    bool comparable = !stored->request_abridged && !exchange->request_abridged;
+    while (sc_list_next(&vary, varied)) {
+        if (sc_value_is(*varied, "*"))
+            return true;
+        g_autofree char *name = g_strndup(varied->text, varied->length);
+        const char *then = sc_headers_get(stored->request, name);
+        const char *now = sc_headers_get(exchange->request, name);
+        if (comparable && strcmp(then != NULL ? then : "", now != NULL ? now : "") != 0)
+            return true;
+    }
+    return false;
+}
+
+ScState sc_stored_state(const ScStored *stored, const ScExchange *exchange, const ScWishes *wishes,
+                        int64_t now, ScValue *varied)
+{
+    if (find_varied(stored, exchange, varied))
+        return SC_STATE_OTHER_VARIANT;
+    const ScFreshness *freshness = &stored->freshness;
+    int64_t age = sc_stored_age(stored, now);
+    int64_t left = freshness->lifetime - age;
+    if (wishes->wish == SC_WISH_VALIDATE || age > wishes->max_age ||
+        (wishes->min_fresh > 0 && left < wishes->min_fresh))
+        return SC_STATE_DOUBTED;
+    if (left > 0)
+        return SC_STATE_FRESH;
+    if (!freshness->never_stale && left + wishes->max_stale > 0)
+        return SC_STATE_ACCEPTED;
+    bool is_the_refresh = stored->refresh_due && exchange->seen != SC_SEEN_HIT;
+    if (left + freshness->grace > 0 && sc_exchange_is(exchange, "GET") && !exchange->navigation &&
+        !is_the_refresh)
+        return SC_STATE_GRACE;
+    return SC_STATE_STALE;
+}
+
+bool sc_stored_can_validate(const ScStored *stored, const ScBrowser *browser)
+{
+    return browser->validated_statuses[0] == 0 ||
+           sc_status_in(browser->validated_statuses, stored->status);
+}
+
+ScValidators sc_stored_validators(const ScStored *stored, const ScBrowser *browser, ScState state)
+{
+    ScValidators validators = sc_response_validators(stored->response);
+    bool can_validate = sc_stored_can_validate(stored, browser);
+    if (!can_validate || stored->old_protocol)
+        validators.etag.length = 0;
+    /* Variants may well share a date. */
+    if (!can_validate || state == SC_STATE_OTHER_VARIANT)
+        validators.modified.length = 0;
+    return validators;
+}
+
+bool sc_stored_is_resumable(const ScStored *stored, const ScBrowser *browser)
+{
+    if (stored->old_protocol)
+        return false;
+    ScValue etag = sc_response_validators(stored->response).etag;
+    if (etag.length > 0 && !sc_value_skip(&etag, "W/"))
+        return true;
+    int64_t modified, date;
+    return sc_header_date(browser, stored->response, "last-modified", &modified) == SC_PRESENT &&
+           sc_header_date(browser, stored->response, "date", &date) == SC_PRESENT &&
+           date - modified >= G_TIME_SPAN_MINUTE;
+}
