@@ -12,9 +12,13 @@ typedef enum {
     SC_BLOCK_PROBABLE,    /* the filter said "maybe" and there is no list to ask */
 } ScBlockAnswer;
 
-/* Reads a plain list or a filter file. */
+/* Reads a plain list (see blocklist-line.h) or a filter file. */
 ScBlocklist *sc_blocklist_load(const char *path, GError **error);
 void sc_blocklist_free(ScBlocklist *blocklist);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScBlocklist, sc_blocklist_free)
+
+/* The same from memory. Errors call it @name. */
+ScBlocklist *sc_blocklist_parse(const char *name, const void *bytes, size_t length, GError **error);
 
 /* Whether there is a list to confirm the filter's answers. */
 bool sc_blocklist_is_exact(const ScBlocklist *blocklist);

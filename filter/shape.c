@@ -4,12 +4,31 @@
 
 #include <math.h>
 
-/* With the best k, m = -n ln p / (ln 2)^2. With k given, solve p = (1 - e^(-kn/m))^k for m. */
-static double cells_needed(double items, double rate, uint32_t hashes)
+/* With the best k, which is -log2 p, m/n = -ln p / (ln 2)^2. With k given, or the best one out of
+ * reach, solve p = (1 - e^(-kn/m))^k for m/n. */
+static double cells_per_item(double rate, uint32_t hashes)
 {
-    if (hashes == 0)
-        return ceil(-items * log(rate) / (G_LN2 * G_LN2));
-    return ceil(-(double)hashes * items / log1p(-pow(rate, 1.0 / hashes)));
+    const double best = -log2(rate);
+
+    if (hashes == 0 && best >= 1 && best <= SC_MAX_HASHES)
+        return best / G_LN2;
+
+    const double k = hashes != 0 ? hashes : CLAMP(best, 1, SC_MAX_HASHES);
+    return -k / log1p(-pow(rate, 1 / k));
+}
+
+bool sc_shape_check_rate(double rate, GError **error)
+{
+    if (rate > 0 && rate < 1)
+        return true;
+    g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
+                "a false-positive rate must be above 0 and below 1");
+    return false;
+}
+
+uint64_t sc_shape_capacity(const ScShape *shape, double rate)
+{
+    return (uint64_t)((double)shape->cells / cells_per_item(rate, shape->hashes));
 }
 
 bool sc_shape_complete(ScShape *shape, uint64_t items, double rate, GError **error)
@@ -21,18 +40,15 @@ bool sc_shape_complete(ScShape *shape, uint64_t items, double rate, GError **err
                     SC_MAX_HASHES);
         return false;
     }
-    if (shape->cells == 0 && !(rate > 0 && rate < 1)) {
-        g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
-                    "a false-positive rate must be above 0 and below 1");
+    if (shape->cells == 0 && !sc_shape_check_rate(rate, error))
         return false;
-    }
 
     const double cells = shape->cells != 0
                              ? (double)shape->cells
-                             : fmax(cells_needed(n, rate, shape->hashes), SC_MIN_CELLS);
+                             : fmax(ceil(n * cells_per_item(rate, shape->hashes)), SC_MIN_CELLS);
     if (cells < SC_MIN_CELLS || cells > SC_MAX_CELLS) {
         g_set_error(error, SC_ERROR, SC_ERROR_LIMIT,
-                    "a filter of %.0f cells is outside the limit of 8 to 2^40 cells", cells);
+                    "a filter of %.15g cells is outside the limit of 8 to 2^40 cells", cells);
         return false;
     }
 

@@ -20,6 +20,13 @@ typedef struct {
  * Fails when the result, or what was given, is outside the limits above. */
 bool sc_shape_complete(ScShape *shape, uint64_t items, double rate, GError **error);
 
+/* Fails unless @rate is above 0 and below 1. */
+bool sc_shape_check_rate(double rate, GError **error);
+
+/* The most items that @shape's cells hold at @rate: with its hashes or, if those are 0, the best.
+ */
+uint64_t sc_shape_capacity(const ScShape *shape, double rate);
+
 /* The textbook false-positive rate with @items held: (1 - e^(-kn/m))^k. */
 double sc_shape_predict(const ScShape *shape, uint64_t items);
 

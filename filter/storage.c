@@ -1,0 +1,113 @@
+#include "filter/storage.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { PIPE_LIMIT = 1 << 30, CHUNK = 1 << 16 };
+
+bool sc_storage_fail(const char *path, GError **error)
+{
+    g_set_error(error, SC_ERROR, SC_ERROR_IO, "%s: %s", path, g_strerror(errno));
+    return false;
+}
+
+static const char *name_of(const char *path)
+{
+    return path != NULL ? path : "standard input";
+}
+
+/* Passes on one of GLib's errors in our domain. */
+static void adopt(GError *cause, const char *path, GError **error)
+{
+    g_set_error(error, SC_ERROR, SC_ERROR_IO, "%s: %s", path, cause->message);
+    g_error_free(cause);
+}
+
+static GBytes *read_mapped(int descriptor, const char *name, GError **error)
+{
+    GError *cause = NULL;
+    g_autoptr(GMappedFile) mapped = g_mapped_file_new_from_fd(descriptor, false, &cause);
+
+    if (mapped == NULL) {
+        adopt(cause, name, error);
+        return NULL;
+    }
+    return g_mapped_file_get_bytes(mapped);
+}
+
+static GBytes *read_stream(int descriptor, const char *name, GError **error)
+{
+    g_autoptr(GByteArray) bytes = g_byte_array_new();
+    uint8_t chunk[CHUNK];
+
+    for (ssize_t got; (got = TEMP_FAILURE_RETRY(read(descriptor, chunk, CHUNK))) != 0;) {
+        if (got < 0) {
+            sc_storage_fail(name, error);
+            return NULL;
+        }
+        if (bytes->len + got > PIPE_LIMIT) {
+            g_set_error(error, SC_ERROR, SC_ERROR_LIMIT,
+                        "%s: longer than the limit of 1 GiB for a pipe; save it as a file", name);
+            return NULL;
+        }
+        g_byte_array_append(bytes, chunk, (guint)got);
+    }
+    return g_byte_array_free_to_bytes(g_steal_pointer(&bytes));
+}
+
+GBytes *sc_storage_read(const char *path, GError **error)
+{
+    const int descriptor = path != NULL ? open(path, O_RDONLY | O_CLOEXEC) : dup(STDIN_FILENO);
+    struct stat status;
+
+    if (descriptor < 0) {
+        sc_storage_fail(name_of(path), error);
+        return NULL;
+    }
+
+    const bool regular = fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode);
+    GBytes *bytes = (regular ? read_mapped : read_stream)(descriptor, name_of(path), error);
+    close(descriptor);
+    return bytes;
+}
+
+void *sc_storage_load(const ScCodec *codec, const char *path, GError **error)
+{
+    g_autoptr(GBytes) bytes = sc_storage_read(path, error);
+    if (bytes == NULL)
+        return NULL;
+
+    void *object = codec->parse(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), error);
+    if (object == NULL)
+        g_prefix_error(error, "%s: ", name_of(path));
+    return object;
+}
+
+bool sc_storage_save(const ScCodec *codec, const void *object, const char *path, GError **error)
+{
+    g_autofree char *bytes = NULL;
+    size_t length = 0;
+    FILE *memory = open_memstream(&bytes, &length);
+
+    if (memory == NULL)
+        return sc_storage_fail(path, error);
+    codec->write(object, memory);
+
+    const bool written = !ferror(memory);
+    if (fclose(memory) != 0 || !written)
+        return sc_storage_fail(path, error);
+
+    struct stat status;
+    const int mode = stat(path, &status) == 0 ? (int)(status.st_mode & 0777) : 0666;
+    GError *cause = NULL;
+
+    if (g_file_set_contents_full(path, bytes, (gssize)length,
+                                 G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE, mode,
+                                 &cause))
+        return true;
+    adopt(cause, path, error);
+    return false;
+}

@@ -1,0 +1,7 @@
+/* The subcommands of `filter` that have a file of their own. */
+#pragma once
+
+#include "src/cli/command.h"
+
+extern const ScCommand sc_command_filter_info;
+extern const ScCommand sc_command_filter_size;
