@@ -1,7 +1,9 @@
 /* An eviction policy: one file, and one row in the table in policy.c.
  *
  * A miss that is stored calls on_miss, then victim and on_evict until there is room, then
- * on_insert. A hit calls on_resize if its weight changed, then on_hit, then evicts to fit. */
+ * on_insert. A hit calls on_resize if its weight changed, then on_hit, then evicts to fit.
+ * on_insert and on_hit find the entry in the tree where the search put or found it, and it is
+ * splayed to the root before the next call. */
 #pragma once
 
 #include "cache/request.h"
@@ -21,6 +23,7 @@ typedef struct {
     double fallback;
     double min;
     double max;
+    bool whole; /* only whole numbers */
 } ScParameter;
 
 typedef struct ScPolicy ScPolicy;
@@ -34,7 +37,8 @@ typedef struct {
 
 struct ScPolicy {
     const char *name;
-    const char *summary; /* one line, in the form "evict the ..." */
+    const char *summary;         /* one line, in the form "evict the ..." */
+    const char *caveat_in_bytes; /* optional; see sc_policy_caveat() */
     ScParameter parameters[SC_MAX_PARAMETERS];
     uint32_t needs; /* ScPolicyNeeds */
     size_t state_size;
@@ -65,7 +69,7 @@ struct ScPolicy {
      * still in the tree. Returns whether it stays as a ghost, until sc_store_forget(). */
     bool (*on_evict)(ScStore *store, ScSlot slot, bool evicted);
 
-    /* Optional. Fails when the run's results are not to be trusted. */
+    /* Optional. Fails when the policy has gone wrong, so that its results mean nothing. */
     bool (*check)(const ScStore *store, GError **error);
 };
 
@@ -75,3 +79,6 @@ const ScPolicy *sc_policy_at(size_t index);
 /* Reads "lru", "s3fifo:small=0.2:ghost=0.5" or the path of a plug-in. Fails with
  * SC_ERROR_INVALID, and the valid names, on a mistake. */
 bool sc_policy_choose(const char *text, ScPolicyChoice *choice, GError **error);
+
+/* A sentence to show beside the results of @choice under this kind of capacity, or NULL. */
+const char *sc_policy_caveat(const ScPolicyChoice *choice, bool in_bytes);

@@ -1,5 +1,10 @@
 #include "cache/policy/queue.h"
 
+void sc_queue_mark(ScStore *store, ScSlot slot, const ScRequest *request G_GNUC_UNUSED)
+{
+    store->entries[slot].uses = 1;
+}
+
 void sc_queue_on_insert(ScStore *store, ScSlot slot, const ScRequest *request G_GNUC_UNUSED)
 {
     sc_queue_push(store, store->state, slot);

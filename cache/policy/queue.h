@@ -8,15 +8,21 @@ typedef struct {
     ScSlot newest;
 } ScQueue;
 
-static inline void sc_queue_push(ScStore *store, ScQueue *queue, ScSlot slot)
+/* Puts @slot between two neighbours, where SC_NO_SLOT is an end of the queue. */
+static inline void sc_queue_link(ScStore *store, ScQueue *queue, ScSlot slot, ScSlot older,
+                                 ScSlot newer)
 {
     ScEntry *entries = store->entries;
-    const ScSlot newest = queue->newest;
 
-    entries[slot].older = newest;
-    entries[slot].newer = SC_NO_SLOT;
-    *(newest != SC_NO_SLOT ? &entries[newest].newer : &queue->oldest) = slot;
-    queue->newest = slot;
+    entries[slot].older = older;
+    entries[slot].newer = newer;
+    *(older != SC_NO_SLOT ? &entries[older].newer : &queue->oldest) = slot;
+    *(newer != SC_NO_SLOT ? &entries[newer].older : &queue->newest) = slot;
+}
+
+static inline void sc_queue_push(ScStore *store, ScQueue *queue, ScSlot slot)
+{
+    sc_queue_link(store, queue, slot, queue->newest, SC_NO_SLOT);
 }
 
 static inline void sc_queue_remove(ScStore *store, ScQueue *queue, ScSlot slot)
@@ -28,6 +34,24 @@ static inline void sc_queue_remove(ScStore *store, ScQueue *queue, ScSlot slot)
     *(older != SC_NO_SLOT ? &entries[older].newer : &queue->oldest) = newer;
     *(newer != SC_NO_SLOT ? &entries[newer].older : &queue->newest) = older;
 }
+
+/* Sends entries round again, each at the price of one of its uses, until the oldest has none left,
+ * and returns that one. */
+static inline ScSlot sc_queue_sweep(ScStore *store, ScQueue *queue)
+{
+    for (;;) {
+        const ScSlot slot = queue->oldest;
+
+        if (store->entries[slot].uses == 0)
+            return slot;
+        store->entries[slot].uses--;
+        sc_queue_remove(store, queue, slot);
+        sc_queue_push(store, queue, slot);
+    }
+}
+
+/* An on_hit hook that sets the entry's uses to 1. */
+void sc_queue_mark(ScStore *store, ScSlot slot, const ScRequest *request);
 
 /* Hooks for the policies whose state is, or begins with, one ScQueue. */
 void sc_queue_on_insert(ScStore *store, ScSlot slot, const ScRequest *request);

@@ -1,0 +1,97 @@
+#include "cache/policy/heap.h"
+
+#define SIGN (UINT64_C(1) << 63)
+
+/* One wide comparison, which compiles without a branch. */
+static bool precedes(const ScHeapItem *a, const ScHeapItem *b)
+{
+    return ((__uint128_t)a->key << 64 | a->stamp) < ((__uint128_t)b->key << 64 | b->stamp);
+}
+
+static void put(ScStore *store, ScHeapItem *items, size_t position, ScHeapItem item)
+{
+    items[position] = item;
+    store->entries[item.slot].older = (uint32_t)position;
+}
+
+/* Fills the @hole with @item, wherever that belongs. */
+static void settle(ScStore *store, ScHeap *heap, size_t hole, ScHeapItem item)
+{
+    ScHeapItem *items = heap->items;
+    const size_t count = heap->count;
+
+    while (hole > 0 && precedes(&item, &items[(hole - 1) / 2])) {
+        put(store, items, hole, items[(hole - 1) / 2]);
+        hole = (hole - 1) / 2;
+    }
+    for (size_t child = 2 * hole + 1; child < count; child = 2 * hole + 1) {
+        if (child + 1 < count)
+            child += precedes(&items[child + 1], &items[child]);
+        if (!precedes(&items[child], &item))
+            break;
+        put(store, items, hole, items[child]);
+        hole = child;
+    }
+    put(store, items, hole, item);
+}
+
+void sc_heap_push(ScStore *store, ScHeap *heap, ScSlot slot, uint64_t key)
+{
+    if (heap->count == heap->room) {
+        heap->room = store->slots;
+        heap->items = g_renew(ScHeapItem, heap->items, heap->room);
+    }
+    store->entries[slot].older = heap->count++;
+    sc_heap_update(store, heap, slot, key);
+}
+
+void sc_heap_update(ScStore *store, ScHeap *heap, ScSlot slot, uint64_t key)
+{
+    settle(store, heap, store->entries[slot].older,
+           (ScHeapItem){.key = key, .stamp = heap->clock++, .slot = slot});
+}
+
+void sc_heap_remove(ScStore *store, ScHeap *heap, ScSlot slot)
+{
+    const uint32_t hole = store->entries[slot].older;
+
+    if (hole != --heap->count)
+        settle(store, heap, hole, heap->items[heap->count]);
+}
+
+uint64_t sc_heap_key_of(double number)
+{
+    uint64_t bits;
+
+    memcpy(&bits, &number, sizeof bits);
+    return bits & SIGN ? ~bits : bits | SIGN;
+}
+
+double sc_heap_number_of(uint64_t key)
+{
+    const uint64_t bits = key & SIGN ? key & ~SIGN : ~key;
+    double number;
+
+    memcpy(&number, &bits, sizeof number);
+    return number;
+}
+
+void sc_heap_destroy(ScStore *store)
+{
+    const ScHeap *heap = store->state;
+
+    g_free(heap->items);
+}
+
+ScSlot sc_heap_victim(ScStore *store, int64_t now G_GNUC_UNUSED)
+{
+    const ScHeap *heap = store->state;
+
+    return heap->items[0].slot;
+}
+
+bool sc_heap_on_evict(ScStore *store, ScSlot slot, bool evicted G_GNUC_UNUSED)
+{
+    sc_heap_remove(store, store->state, slot);
+    return false;
+}

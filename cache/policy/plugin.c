@@ -1,0 +1,225 @@
+#include "cache/policy/plugin.h"
+
+#include "cache/policy/queue.h"
+#include "cache/policy/splaycache-policy.h"
+#include "filter/error.h"
+
+#include <errno.h>
+#include <gmodule.h>
+#include <sys/stat.h>
+
+#define MAX_STATE_SIZE ((size_t)16 << 20)
+#define MAX_ENTRY_SIZE ((size_t)4096)
+
+/* The table row made for one plug-in. */
+typedef struct {
+    ScPolicy policy;
+    const ScPlugin *plugin;
+    char name[sizeof((ScPolicyChoice){0}).label];
+} Row;
+
+typedef struct {
+    ScQueue arrivals; /* once the plug-in has failed, the oldest goes and it is called no more */
+    const Row *row;
+    uint64_t seed;
+    bool failed;
+    uint32_t bad_victim;
+    max_align_t state[];
+} Host;
+
+static ScPluginCache view(const ScStore *store)
+{
+    Host *host = store->state;
+
+    return (ScPluginCache){.state = host->state,
+                           .entries = store->extras,
+                           .capacity = store->capacity,
+                           .seed = host->seed};
+}
+
+static void init(ScStore *store, const ScPolicyChoice *choice, uint64_t seed)
+{
+    Host *host = store->state;
+
+    host->row = (const Row *)choice->policy;
+    host->seed = seed;
+}
+
+static void destroy(ScStore *store)
+{
+    const Host *host = store->state;
+    const ScPluginCache cache = view(store);
+
+    if (host->row->plugin->destroy != NULL)
+        host->row->plugin->destroy(&cache);
+}
+
+static void tell(ScStore *store, ScSlot slot, const ScRequest *request, bool is_hit)
+{
+    const Host *host = store->state;
+    const ScPlugin *plugin = host->row->plugin;
+    const ScPluginCache cache = view(store);
+    const ScPluginRequest seen = {
+        .key = request->id, .weight = store->entries[slot].weight, .time = request->time};
+
+    if (!host->failed)
+        (is_hit ? plugin->hit : plugin->insert)(&cache, slot, &seen);
+}
+
+static void insert(ScStore *store, ScSlot slot, const ScRequest *request)
+{
+    sc_queue_on_insert(store, slot, request);
+    tell(store, slot, request, false);
+}
+
+static void hit(ScStore *store, ScSlot slot, const ScRequest *request)
+{
+    tell(store, slot, request, true);
+}
+
+static ScSlot ask(ScStore *store, int64_t now)
+{
+    Host *host = store->state;
+
+    if (!host->failed) {
+        const ScPluginCache cache = view(store);
+        const uint32_t slot = host->row->plugin->victim(&cache);
+
+        if (slot != SC_NO_SLOT && slot < store->next_unused && store->entries[slot].resident)
+            return slot;
+        host->failed = true;
+        host->bad_victim = slot;
+    }
+    return sc_queue_victim(store, now);
+}
+
+static bool evict(ScStore *store, ScSlot slot, bool evicted)
+{
+    const Host *host = store->state;
+    const ScPluginCache cache = view(store);
+
+    if (!host->failed)
+        host->row->plugin->remove(&cache, slot);
+    return sc_queue_on_evict(store, slot, evicted);
+}
+
+static bool check(const ScStore *store, GError **error)
+{
+    const Host *host = store->state;
+
+    if (host->failed)
+        g_set_error(error, SC_ERROR, SC_ERROR_INPUT,
+                    "%s: victim() returned %" G_GUINT32_FORMAT ", which is not in the cache; it "
+                    "must return an entry that was given to insert() and not yet to remove()",
+                    host->row->name, host->bad_victim);
+    return !host->failed;
+}
+
+/* A label is shown as it is, so it is printable ASCII; of a long path it keeps the end. */
+static void write_name(Row *row, const char *path)
+{
+    const size_t length = strlen(path);
+    const size_t cut = length < sizeof row->name ? 0 : length - sizeof row->name + sizeof "...";
+
+    g_snprintf(row->name, sizeof row->name, "%s%s", cut > 0 ? "..." : "", path + cut);
+    for (char *c = row->name; *c != '\0'; c++) {
+        if (!g_ascii_isprint(*c))
+            *c = '?';
+    }
+}
+
+/* Choices are plain values that nobody frees, so the row is kept with the loaded plug-in. */
+static const Row *row_of(const ScPlugin *plugin, const char *path)
+{
+    Row *row = g_dataset_get_data(plugin, path);
+
+    if (row != NULL)
+        return row;
+    row = g_new0(Row, 1);
+    row->plugin = plugin;
+    write_name(row, path);
+    row->policy = (ScPolicy){
+        .name = row->name,
+        .summary = "evict the entry that the plug-in names",
+        .needs = SC_NEEDS_TIME,
+        .state_size = sizeof(Host) + plugin->state_size,
+        .extra_size = plugin->entry_size,
+        .init = init,
+        .destroy = destroy,
+        .on_insert = insert,
+        .on_hit = plugin->hit != NULL ? hit : NULL,
+        .victim = ask,
+        .on_evict = evict,
+        .check = check,
+    };
+    g_dataset_set_data(plugin, path, row);
+    return row;
+}
+
+/* What is wrong with @plugin, or NULL. */
+static char *find_fault(const ScPlugin *plugin)
+{
+    if (plugin->version != SC_PLUGIN_VERSION)
+        return g_strdup_printf("built for version %" G_GUINT32_FORMAT " of the plug-in interface, "
+                               "and this splaycache has version %d; rebuild it with "
+                               ".version = SC_PLUGIN_VERSION",
+                               plugin->version, SC_PLUGIN_VERSION);
+    if (plugin->insert == NULL || plugin->victim == NULL || plugin->remove == NULL)
+        return g_strdup("sc_plugin must set .insert, .victim and .remove");
+    if (plugin->state_size > MAX_STATE_SIZE || plugin->entry_size > MAX_ENTRY_SIZE)
+        return g_strdup_printf("the limits are a .state_size of %zu and an .entry_size of %zu; "
+                               "allocate anything larger in insert()",
+                               MAX_STATE_SIZE, MAX_ENTRY_SIZE);
+    return NULL;
+}
+
+/* Sets @plugin, or returns why it cannot. */
+static char *load(const char *path, const ScPlugin **plugin)
+{
+    struct stat status;
+
+    /* GModule would try other names beside a missing file, and search for a bare one. */
+    if (stat(path, &status) != 0)
+        return g_strdup_printf("cannot open the plug-in: %s", g_strerror(errno));
+    if (!S_ISREG(status.st_mode))
+        return g_strdup("not a plug-in, as it is not a file");
+
+    g_autofree char *located = g_strconcat(strchr(path, '/') != NULL ? "" : "./", path, NULL);
+    g_autoptr(GError) cause = NULL;
+    GModule *module = g_module_open_full(located, G_MODULE_BIND_LOCAL, &cause);
+    void *symbol = NULL;
+
+    if (module == NULL)
+        return g_strdup_printf("not a plug-in that loads (%s); build one with cc -shared -fPIC",
+                               cause->message);
+    if (!g_module_symbol(module, "sc_plugin", &symbol) || symbol == NULL)
+        return g_strdup("not a plug-in, as it does not define `const ScPlugin sc_plugin`");
+    *plugin = symbol;
+    return find_fault(*plugin);
+}
+
+bool sc_plugin_is_path(const char *text)
+{
+    const char *slash = strchr(text, '/');
+
+    /* "s3fifo:small=1/5" is a mistaken number. */
+    return g_str_has_suffix(text, ".so") ||
+           (slash != NULL && memchr(text, '=', (size_t)(slash - text)) == NULL);
+}
+
+bool sc_plugin_choose(const char *path, ScPolicyChoice *choice, GError **error)
+{
+    const ScPlugin *plugin = NULL;
+    g_autofree char *fault = load(path, &plugin);
+
+    if (fault != NULL) {
+        g_set_error(error, SC_ERROR, SC_ERROR_INVALID, "%s: %s", path, fault);
+        return false;
+    }
+
+    const Row *row = row_of(plugin, path);
+
+    *choice = (ScPolicyChoice){.policy = &row->policy};
+    g_strlcpy(choice->label, row->name, sizeof choice->label);
+    return true;
+}

@@ -1,0 +1,10 @@
+/* Users' own policies: shared objects built against splaycache-policy.h. */
+#pragma once
+
+#include "cache/policy/policy.h"
+
+/* Whether @text names a file rather than a built-in policy. */
+bool sc_plugin_is_path(const char *text);
+
+/* Loads the plug-in at @path, which then stays loaded. */
+bool sc_plugin_choose(const char *path, ScPolicyChoice *choice, GError **error);

@@ -1,0 +1,132 @@
+/* W-TinyLFU (Einziger, Friedman and Manes, 2017): newcomers wait in an LRU window, and pass on to a
+ * segmented LRU only by having been requested more often than its victim. */
+#include "cache/policy/segment.h"
+#include "cache/policy/sketch.h"
+
+#define FIRST_ROOM 16
+#define SAMPLE_FACTOR 10 /* counts are halved after this many requests for each entry */
+
+enum { WINDOW = 1, PROBATION, PROTECTED, SEGMENTS };
+enum { WINDOW_SHARE, PROTECTED_SHARE };
+
+typedef struct {
+    ScSegment segments[SEGMENTS];
+    uint64_t window_limit;
+    uint64_t protected_limit;
+    uint64_t incoming; /* the weight of the entry that is being stored */
+    ScSketch sketch;
+    uint64_t entries; /* the capacity or, under a byte capacity, the most residents so far */
+    uint64_t sampled;
+} TinyLfu;
+
+static void init(ScStore *store, const ScPolicyChoice *choice, uint64_t seed G_GNUC_UNUSED)
+{
+    TinyLfu *tiny = store->state;
+    const uint64_t main_limit = sc_share_but(store, choice->values[WINDOW_SHARE]);
+
+    tiny->window_limit = store->capacity - main_limit;
+    tiny->protected_limit = (uint64_t)((double)main_limit * choice->values[PROTECTED_SHARE]);
+    tiny->sketch = sc_sketch_new(FIRST_ROOM);
+    tiny->entries = store->in_bytes ? 1 : store->capacity;
+    tiny->incoming = 1;
+}
+
+static void destroy(ScStore *store)
+{
+    const TinyLfu *tiny = store->state;
+
+    g_free(tiny->sketch.words);
+}
+
+/* The sketch grows with the cache. Only residents' counts carry over, which loses nothing until
+ * the first eviction. */
+static void grow_sketch(const ScStore *store, TinyLfu *tiny)
+{
+    ScSketch larger = sc_sketch_new(2 * tiny->sketch.room);
+
+    for (ScSlot slot = 1; slot < store->next_unused; slot++) {
+        const ScEntry *entry = &store->entries[slot];
+
+        for (uint32_t left = entry->resident ? sc_sketch_estimate(&tiny->sketch, entry->id) : 0;
+             left > 0; left--)
+            sc_sketch_add(&larger, entry->id);
+    }
+    g_free(tiny->sketch.words);
+    tiny->sketch = larger;
+}
+
+static void count(TinyLfu *tiny, uint32_t id)
+{
+    sc_sketch_add(&tiny->sketch, id);
+    if (++tiny->sampled >= SAMPLE_FACTOR * tiny->entries) {
+        sc_sketch_age(&tiny->sketch);
+        tiny->sampled /= 2;
+    }
+}
+
+static void expect(ScStore *store, ScSlot slot G_GNUC_UNUSED, const ScRequest *request)
+{
+    TinyLfu *tiny = store->state;
+
+    tiny->incoming = store->in_bytes ? sc_charge(request->size) : 1;
+}
+
+static void insert(ScStore *store, ScSlot slot, const ScRequest *request)
+{
+    TinyLfu *tiny = store->state;
+
+    if (store->residents > tiny->sketch.room)
+        grow_sketch(store, tiny);
+    tiny->entries = MAX(tiny->entries, store->residents);
+    count(tiny, request->id);
+
+    /* One that outweighs the window stays in it, so that it too must win its place. */
+    sc_segment_push(store, tiny->segments, WINDOW, slot);
+    sc_segment_spill(store, tiny->segments, WINDOW, PROBATION,
+                     MAX(tiny->window_limit, sc_charge(store->entries[slot].weight)));
+    tiny->incoming = 1;
+}
+
+static void hit(ScStore *store, ScSlot slot, const ScRequest *request)
+{
+    TinyLfu *tiny = store->state;
+
+    count(tiny, request->id);
+    sc_segment_move(store, tiny->segments,
+                    store->entries[slot].queue == WINDOW ? WINDOW : PROTECTED, slot);
+    sc_segment_spill(store, tiny->segments, PROTECTED, PROBATION, tiny->protected_limit);
+}
+
+static ScSlot duel(ScStore *store, int64_t now G_GNUC_UNUSED)
+{
+    const TinyLfu *tiny = store->state;
+    const ScSegment *window = &tiny->segments[WINDOW];
+    const ScSlot candidate = window->queue.oldest;
+    const ScSlot holder = sc_segment_oldest(tiny->segments, PROBATION, PROTECTED);
+
+    if (holder == SC_NO_SLOT)
+        return candidate;
+    if (candidate == SC_NO_SLOT || window->weight + tiny->incoming <= tiny->window_limit)
+        return holder;
+    return sc_sketch_estimate(&tiny->sketch, store->entries[candidate].id) >
+                   sc_sketch_estimate(&tiny->sketch, store->entries[holder].id)
+               ? holder
+               : candidate;
+}
+
+const ScPolicy sc_policy_wtinylfu = {
+    .name = "wtinylfu",
+    .summary = "evict the less requested of a newcomer and an old entry",
+    .parameters = {[WINDOW_SHARE] = SC_SHARE("window", "share for newcomers", 0.01),
+                   [PROTECTED_SHARE] = SC_SHARE(
+                       "protected", "share of the rest for entries that were used again", 0.8)},
+    .state_size = sizeof(TinyLfu),
+    .init = init,
+    .destroy = destroy,
+    .on_miss = expect,
+    .on_insert = insert,
+    .on_hit = hit,
+    .on_resize = sc_segment_on_resize,
+    .victim = duel,
+    .on_evict = sc_segment_on_evict,
+};
