@@ -8,3 +8,5 @@ libapp_a_SOURCES += \
 	src/generate/scan.c \
 	src/generate/web.c src/generate/web.h \
 	src/generate/zipf.c
+resources += data/demo.csv
+script_tests += tests/scenario/generate.sh
