@@ -35,3 +35,9 @@ libapp_a_SOURCES += \
 	src/util/progress.c src/util/progress.h \
 	src/util/text.c src/util/text.h \
 	src/util/units.c src/util/units.h
+
+tests_unit_run_SOURCES += \
+	tests/unit/engine.c \
+	tests/unit/keys.c \
+	tests/unit/splay.c \
+	tests/unit/text.c

@@ -1,0 +1,106 @@
+#include "cache/idmap.h"
+#include "cache/key.h"
+#include "cache/urls.h"
+#include "filter/random.h"
+#include "tests/unit/harness.h"
+
+static char *key_of(const char *url)
+{
+    char *key = g_malloc(strlen(url) + 2);
+    key[sc_key_normalize(url, strlen(url), key)] = '\0';
+    return key;
+}
+
+TEST(keys, normalize)
+{
+    static const char *const cases[][2] = {
+        {"HTTP://Example.COM", "http://example.com/"},
+        {"http://example.com:80/A/../b%2f?Q=A#top", "http://example.com/A/../b%2f?Q=A"},
+        {"https://example.com:443?x", "https://example.com/?x"},
+        {"https://example.com:80/", "https://example.com:80/"},
+        {"http://example.com:8080", "http://example.com:8080/"},
+        {"http://example.com:/a", "http://example.com/a"},
+        {"http://example.com:080/a", "http://example.com/a"},
+        {"http://example.com#a/b", "http://example.com/"},
+        {"http://Me:PassWord@Host:80/", "http://Me:PassWord@host/"},
+        {"http://me:80@host", "http://me:80@host/"},
+        {"http://[::ABCD]:80/", "http://[::abcd]/"},
+        {"http://[::80]", "http://[::80]/"},
+        {"file:///Home/x", "file:///Home/x"},
+        {"/A.gif#x", "/A.gif"},
+        {"Example.com:80", "Example.com:80"},
+        {"/go?to=HTTP://A", "/go?to=HTTP://A"},
+        {"17", "17"},
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *key = key_of(cases[i][0]);
+        EXPECT_STR(key, cases[i][1]);
+    }
+}
+
+TEST(keys, the_quick_test_never_passes_what_would_change)
+{
+    static const char *const pieces[] = {"a",    "example.org", "Z", "/", "/", ":",    ":80",
+                                         ":443", "@",           "?", "#", "9", "\xe9", "://"};
+    static const char *const starts[] = {"http://", "https://", "Http://", "ftp://", ""};
+    ScRandom random = {1};
+    int passed = 0;
+
+    for (int i = 0; i < 50000; i++) {
+        g_autoptr(GString) url = g_string_new(starts[sc_random_below(&random, 5)]);
+        for (uint64_t left = sc_random_below(&random, 8); left > 0; left--)
+            g_string_append(url, pieces[sc_random_below(&random, G_N_ELEMENTS(pieces))]);
+
+        g_autofree char *key = key_of(url->str);
+        g_autofree char *again = key_of(key);
+        bool normal = sc_key_is_normal(url->str, url->len);
+        passed += normal;
+        if ((normal && !EXPECT_STR(key, url->str)) || !EXPECT_STR(again, key))
+            return;
+    }
+    CU_ASSERT(passed > 5000);
+}
+
+TEST(keys, equal_hashes_are_not_equal_keys)
+{
+    g_autoptr(ScUrls) urls = sc_urls_new();
+    const ScKey keys[] = {{"one", 3, {1, 2}}, {"two", 3, {1, 2}}, {"one", 3, {1, 2}}};
+    ScUrl *records[3];
+
+    sc_urls_intern_many(urls, keys, 3, records);
+    EXPECT_EQ(sc_urls_count(urls), 2);
+    EXPECT_STR(records[1]->text, "two");
+    CU_ASSERT_PTR_EQUAL(records[0], records[2]);
+}
+
+TEST(keys, top_urls)
+{
+    g_autoptr(ScUrls) urls = sc_urls_new();
+
+    for (int i = 0; i < 1000; i++)
+        sc_urls_intern(urls, (char *)&i, sizeof i)->visits = i % 300;
+
+    g_autoptr(GPtrArray) top = sc_urls_top(urls, 4);
+    const uint32_t expected[] = {299, 599, 899, 298};
+    EXPECT_EQ(top->len, 4);
+    for (int i = 0; i < 4; i++)
+        EXPECT_EQ(((ScUrl *)top->pdata[i])->id, expected[i]);
+}
+
+TEST(keys, sparse_map_matches_an_array)
+{
+    ScIdMap map = {.sparse = true};
+    uint32_t model[300] = {0};
+    ScRandom random = {5};
+    bool good = true;
+
+    for (int i = 0; good && i < 100000; i++) {
+        uint32_t id = sc_random_below(&random, 300);
+        good = EXPECT_EQ(sc_id_map_get(&map, id * 1000), model[id]);
+        model[id] = sc_random_below(&random, 2) ? i : 0;
+        sc_id_map_set(&map, id * 1000, model[id]);
+    }
+    CU_ASSERT(map.room <= 512);
+    sc_id_map_destroy(&map);
+}
