@@ -27,5 +27,9 @@ AC_CHECK_LIB([csv], [csv_parse], [DEPS_LIBS="$DEPS_LIBS -lcsv"],
 dnl Only `make check` needs CUnit; without it that target says so and fails.
 PKG_CHECK_MODULES([CUNIT], [cunit], [], [AC_MSG_WARN([no CUnit, so `make check` will not build])])
 
+dnl Only the benchmark uses libbloom, as the peer.
+AC_CHECK_LIB([bloom], [bloom_check],
+  [AC_SUBST([BLOOM_LIBS], [-lbloom]) AC_SUBST([BLOOM_CFLAGS], [-DHAVE_LIBBLOOM])])
+
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT

@@ -41,7 +41,7 @@ bool sc_key_split(const char *url, size_t length, ScUrlParts *parts)
         /* A colon before an "@" starts a password, and one before a "]" is in an IPv6 address. */
         if (url[i] == '@' || url[i] == ']')
             port = 0;
-        else if (url[i] == ':')
+        else if (url[i] == ':' && port == 0)
             port = i;
     }
     *parts = (ScUrlParts){.authority = authority, .host = host, .port = port ? port : i, .path = i};

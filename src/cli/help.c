@@ -57,6 +57,12 @@ char *sc_option_text(const ScOption *option)
     return g_strdup_printf("%s: %s", option->help, choices);
 }
 
+char *sc_command_about(const ScCommand *command)
+{
+    return g_strdup_printf("%c%s. %s", g_ascii_toupper(command->summary[0]), command->summary + 1,
+                           command->details != NULL ? command->details : "");
+}
+
 static void print_options(const ScCommand *command, bool all)
 {
     g_autoptr(GPtrArray) options = sc_command_options(command);
@@ -93,9 +99,7 @@ void sc_help_print(const ScCommand *command, const char *path, bool all)
 {
     const bool group = command->subcommands != NULL;
     const char *operands = group ? "COMMAND" : command->operands;
-    g_autofree char *about =
-        g_strdup_printf("%c%s. %s", g_ascii_toupper(command->summary[0]), command->summary + 1,
-                        command->details != NULL ? command->details : "");
+    g_autofree char *about = sc_command_about(command);
 
     printf("Example: splaycache %s\n", command->example);
     printf("Usage:   %s%s%s [OPTION...]\n", path, operands != NULL && *operands != '\0' ? " " : "",

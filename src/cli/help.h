@@ -12,3 +12,6 @@ void sc_help_print_row(const char *term, uint32_t indent, const char *text);
 /* "-o, --output FILE", and its help followed by its choices. */
 char *sc_option_term(const ScOption *option);
 char *sc_option_text(const ScOption *option);
+
+/* Its summary as a sentence, and its details. */
+char *sc_command_about(const ScCommand *command);

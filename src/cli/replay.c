@@ -1,5 +1,8 @@
 #include "src/cli/replay.h"
 
+#include "filter/iblt.h"
+#include "filter/memory.h"
+#include "src/cli/digest.h"
 #include "src/report/events.h"
 #include "src/report/summary.h"
 #include "src/trace/recording.h"
@@ -7,8 +10,6 @@
 #include "src/util/progress.h"
 
 #include <sys/stat.h>
-
-bool sc_digest_write(ScSimulation *simulation, const char *path, uint64_t cells, GError **error);
 
 enum { DEFAULT_ENTRIES = 1000, DEFAULT_DIGEST_CELLS = 1000, BLOCK = 1024 };
 
@@ -117,7 +118,8 @@ static bool report(const Job *job, ScSimulation *simulation, const ScSummary *su
         (job->digest != NULL &&
          !sc_digest_write(simulation, job->digest, job->digest_cells, error)))
         return false;
-    if (job->events != NULL && sc_output_file(job->events) == stdout)
+    if ((job->events != NULL && sc_output_file(job->events) == stdout) ||
+        g_strcmp0(job->digest, "-") == 0)
         return true;
 
     if (job->json)
@@ -183,7 +185,9 @@ static bool read_digest_options(const ScArgs *args, Job *job, GError **error)
         g_set_error(error, SC_ERROR, SC_ERROR_INVALID, "--digest and --events name the same file");
         return false;
     }
-    return sc_args_count(args, "digest-cells", SC_MIN_CELLS, UINT32_MAX, &job->digest_cells, error);
+    return sc_args_count(args, "digest-cells", SC_MIN_CELLS, UINT32_MAX, &job->digest_cells,
+                         error) &&
+           sc_memory_check(job->digest_cells * sizeof(ScIbltCell), "the digest", error);
 }
 
 static bool run(ScArgs *args, GError **error)
@@ -220,7 +224,7 @@ static const ScOption options[] = {
      .minor = true},
     {.name = "digest-cells",
      .value = "N",
-     .help = "the digest's cells (1000): about 1.5 for each URL that two caches may differ by",
+     .help = "the digest's cells (1000): about 2 for each URL that two caches may differ by",
      .minor = true},
     {0},
 };

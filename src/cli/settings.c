@@ -37,9 +37,7 @@ const char *sc_filter_names(size_t index)
 
 static const char *browser_name(size_t index)
 {
-    return sc_browser_at != NULL && sc_browser_at(index) != NULL
-               ? sc_browser_name(sc_browser_at(index))
-               : NULL;
+    return sc_browser_at(index) != NULL ? sc_browser_name(sc_browser_at(index)) : NULL;
 }
 
 static const char *format_name(size_t index)

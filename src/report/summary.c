@@ -2,14 +2,11 @@
 
 #include "src/cli/settings.h"
 
-const char *sc_policy_caveat(const ScPolicyChoice *choice, bool in_bytes);
-
 enum { TOP_URLS = 5, JSON_TOP_URLS = 10, URL_WIDTH = 62 };
 
 static const char *caveat_of(const ScCacheConfig *config)
 {
-    return sc_policy_caveat != NULL ? sc_policy_caveat(&config->policy, config->capacity.in_bytes)
-                                    : NULL;
+    return sc_policy_caveat(&config->policy, config->capacity.in_bytes);
 }
 
 static bool has_tree(const ScCacheConfig *config)
