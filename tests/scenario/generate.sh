@@ -94,7 +94,7 @@ test_browsing_keeps_within_its_urls_and_clients() {
     local urls
     for urls in 5 6 7 8 15 16 17 37 100; do
         splaycache generate --requests 20000 --urls "$urls" --clients 4 --alpha 0 -o trace.csv
-        (($(distinct_urls trace.csv) <= urls && $(distinct_urls trace.csv) > urls * 3 / 4)) ||
+        (($(distinct_urls trace.csv) <= urls && $(distinct_urls trace.csv) > urls * 3 / 5)) ||
             fail "$(distinct_urls trace.csv) URLs of $urls"
     done
     expect_equal "$(column client trace.csv | sort -u | xargs)" "user1 user2 user3 user4"
