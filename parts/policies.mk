@@ -8,8 +8,10 @@ libapp_a_SOURCES += \
 	cache/policy/deepest.c \
 	cache/policy/fifo.c \
 	cache/policy/firefox.c \
+	cache/policy/gaps.c cache/policy/gaps.h \
 	cache/policy/gdsf.c \
 	cache/policy/heap.c cache/policy/heap.h \
+	cache/policy/heights.c cache/policy/heights.h \
 	cache/policy/lfu.c \
 	cache/policy/lirs.c \
 	cache/policy/lru.c \

@@ -1,108 +1,69 @@
 /* Policy `splay`: the deepest leaf of the splay tree, the smallest URL among equals.
  *
- * Keeping each subtree's height would cost the tree's depth at every eviction, and a sorted trace
- * makes that the size of the cache. So this keeps the depths of the gaps (empty links) between
- * neighbouring keys, as a skyline: a node's step is the depth of the gap after it less that of the
- * gap before it. The first deepest gap is the left link of the victim. When a subtree rises or
- * sinks, only the steps at its two edges change. */
-#include "cache/policy/skyline.h"
+ * Walking down to that leaf is quickest on most traces. But the walk splays nothing, so a sorted
+ * trace keeps it as long as the cache. Once long walks have cost as much as changing over would,
+ * this changes for good to a method that is slower, but logarithmic on any trace. */
+#include "cache/policy/gaps.h"
+#include "cache/policy/heights.h"
 
-/* What the step of the node on @side of some gaps gains when those gaps sink one level. */
-static int32_t sinking(ScSide side)
-{
-    return side == SC_LEFT ? 1 : -1;
-}
+#define FAIR_WALK 8    /* times the height of a balanced tree */
+#define CHANGE_COST 16 /* steps of a walk, for each entry */
 
-static ScSide side_of(const ScNode *nodes, ScSlot slot)
-{
-    return nodes[nodes[slot].parent].child[SC_RIGHT] == slot ? SC_RIGHT : SC_LEFT;
-}
-
-/* Accounts for the splay of @slot that is about to happen. @owed holds what is yet to be added to
- * the nearest ancestors on its left and on its right, which the climb reaches later. */
-static void foresee_splay(ScStore *store, ScSlot slot, int32_t owed[2])
-{
-    const ScNode *nodes = store->tree->nodes;
-    int32_t own = 0;
-
-    for (ScSlot top = slot; nodes[top].parent != SC_NO_SLOT;) {
-        const ScSlot parent = nodes[top].parent;
-        const ScSlot grandparent = nodes[parent].parent;
-        const ScSide side = side_of(nodes, top);
-        const int32_t turn = sinking(side);
-        const int32_t due = owed[!side];
-
-        owed[!side] = 0;
-        if (grandparent == SC_NO_SLOT) { /* zig */
-            own += turn;
-            sc_skyline_add(store, parent, due + turn);
-            break;
-        }
-        if (side_of(nodes, parent) == side) { /* zig-zig */
-            own += turn;
-            sc_skyline_add(store, parent, due + 2 * turn);
-            sc_skyline_add(store, grandparent, turn);
-            owed[SC_LEFT] -= 2 * turn;
-            owed[SC_RIGHT] -= 2 * turn;
-        } else { /* zig-zag */
-            sc_skyline_add(store, parent, due + turn);
-            sc_skyline_add(store, grandparent, owed[side] - 2 * turn);
-            owed[side] = turn;
-        }
-        top = grandparent;
-    }
-    sc_skyline_add(store, slot, own);
-}
+typedef struct {
+    bool uses_gaps;
+    uint64_t excess; /* steps walked beyond the fair number */
+    ScSkyline skyline;
+} Deepest;
 
 static void insert(ScStore *store, ScSlot slot, const ScRequest *request G_GNUC_UNUSED)
 {
-    const ScNode *nodes = store->tree->nodes;
-    int32_t owed[2] = {sinking(SC_LEFT), sinking(SC_RIGHT)};
+    Deepest *deepest = store->state;
 
-    sc_skyline_insert(store, store->state, slot, nodes[slot].parent, side_of(nodes, slot));
-    foresee_splay(store, slot, owed);
+    if (deepest->uses_gaps)
+        sc_gaps_attach(store, &deepest->skyline, slot);
+    else
+        sc_heights_splay(store, slot);
 }
 
 static void hit(ScStore *store, ScSlot slot, const ScRequest *request G_GNUC_UNUSED)
 {
-    int32_t owed[2] = {0, 0};
+    const Deepest *deepest = store->state;
 
-    foresee_splay(store, slot, owed);
+    if (deepest->uses_gaps)
+        sc_gaps_splay(store, slot);
+    else
+        sc_heights_splay(store, slot);
 }
 
-static ScSlot deepest(ScStore *store, int64_t now G_GNUC_UNUSED)
+static ScSlot find(ScStore *store, int64_t now G_GNUC_UNUSED)
 {
-    return sc_skyline_peak(store, store->state);
+    const Deepest *deepest = store->state;
+
+    return deepest->uses_gaps ? sc_skyline_peak(store, &deepest->skyline)
+                              : sc_heights_deepest(store);
 }
 
-/* Accounts for @slot, whose link on side @empty is empty, giving its place to its other subtree. */
-static void foresee_splice(ScStore *store, ScSlot slot, ScSide empty)
+static void weigh_walk(ScStore *store, Deepest *deepest)
 {
-    const ScNode *nodes = store->tree->nodes;
-    const ScSide full = empty == SC_LEFT ? SC_RIGHT : SC_LEFT;
-    ScSlot edge = slot;
+    const uint64_t fair = FAIR_WALK * (uint64_t)g_bit_storage(store->residents);
+    const uint64_t owed = deepest->excess + sc_heights_of(store, store->tree->root);
 
-    while (nodes[edge].child[full] != SC_NO_SLOT)
-        edge = nodes[edge].child[full];
-    sc_skyline_add(store, sc_skyline_beside(store, slot, empty),
-                   sc_skyline_step(store, slot) - sinking(empty));
-    sc_skyline_add(store, sc_skyline_beside(store, edge, full), -sinking(full));
+    deepest->excess = owed - MIN(owed, fair);
+    deepest->uses_gaps = deepest->excess > CHANGE_COST * (uint64_t)store->residents;
+    if (deepest->uses_gaps)
+        sc_gaps_build(store, &deepest->skyline);
 }
 
 static bool evict(ScStore *store, ScSlot slot, bool evicted G_GNUC_UNUSED)
 {
-    const ScSlot *child = store->tree->nodes[slot].child;
+    Deepest *deepest = store->state;
 
-    if (child[SC_LEFT] == SC_NO_SLOT || child[SC_RIGHT] == SC_NO_SLOT) {
-        foresee_splice(store, slot, child[SC_LEFT] == SC_NO_SLOT ? SC_LEFT : SC_RIGHT);
-    } else {
-        /* The successor leaves its own place, and takes over this one with its step. */
-        const ScSlot heir = sc_skyline_beside(store, slot, SC_RIGHT);
-
-        foresee_splice(store, heir, SC_LEFT);
-        sc_skyline_add(store, heir, sc_skyline_step(store, slot) - sc_skyline_step(store, heir));
-    }
-    sc_skyline_remove(store, store->state, slot);
+    if (!deepest->uses_gaps)
+        weigh_walk(store, deepest);
+    if (deepest->uses_gaps)
+        sc_gaps_remove(store, &deepest->skyline, slot);
+    else
+        sc_heights_remove(store, slot);
     return false;
 }
 
@@ -110,10 +71,10 @@ const ScPolicy sc_policy_splay = {
     .name = "splay",
     .summary = "evict the deepest leaf of the splay tree",
     .needs = SC_NEEDS_TREE,
-    .state_size = sizeof(ScSkyline),
+    .state_size = sizeof(Deepest),
     .extra_size = sizeof(ScSkylineNode),
     .on_insert = insert,
     .on_hit = hit,
-    .victim = deepest,
+    .victim = find,
     .on_evict = evict,
 };

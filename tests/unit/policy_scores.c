@@ -178,28 +178,56 @@ static ScSlot deepest_by_walking(const ScTree *tree)
     return deepest;
 }
 
+static bool evicts_deepest(Rig *rig, const ScRequest *request)
+{
+    const ScTree *tree = sc_cache_tree(rig->cache);
+    const ScSlot expected = deepest_by_walking(tree);
+    const ScUrl *url = expected != SC_NO_SLOT ? tree->urls[expected] : NULL;
+
+    if (!EXPECT_EQ(sc_cache_next_victim(rig->cache), expected))
+        return false;
+
+    const ScEvent event = rig_request(rig, request);
+
+    return event.outcome == SC_HIT || event.evicted_count == 0 || EXPECT_EQ(event.evicted[0], url);
+}
+
+static void expect_deepest(Rig *rig, const RigTrace *trace)
+{
+    for (size_t i = 0; i < trace->count && evicts_deepest(rig, &trace->requests[i]); i++) {
+        if (i % 5 == 0)
+            sc_cache_remove(rig->cache, trace->requests[i * 31 % trace->count].url);
+    }
+}
+
 TEST(policy_scores, splay_evicts_the_first_deepest_leaf)
 {
     for (uint32_t seed = 0; seed < 24; seed++) {
         g_autoptr(RigTrace) trace = rig_trace_new(seed, 1500, SIZES_CHANGING, 400);
         const ScCapacity capacity = {seed % 2 == 0 ? 1 + seed * seed / 8 : seed * 200, seed % 2};
         g_autoptr(Rig) rig = rig_new(rig_config("splay", capacity));
-        const ScTree *tree = sc_cache_tree(rig->cache);
 
-        for (size_t i = 0; i < trace->count; i++) {
-            const ScSlot expected = deepest_by_walking(tree);
-            const ScUrl *url = expected != SC_NO_SLOT ? tree->urls[expected] : NULL;
+        expect_deepest(rig, trace);
+    }
+}
 
-            if (!EXPECT_EQ(sc_cache_next_victim(rig->cache), expected))
+/* The long path makes the policy change its method, with an ordinary tree beside that path. */
+TEST(policy_scores, splay_does_so_after_sorted_urls)
+{
+    for (uint32_t seed = 1; seed < 12; seed++) {
+        g_autoptr(RigTrace) trace = rig_trace_new(seed, 1500, SIZES_CHANGING, 400);
+        g_autoptr(Rig) rig = rig_new(rig_config("splay", (ScCapacity){seed * 600, true}));
+
+        for (size_t i = 0; i < 60; i++)
+            rig_request(rig,
+                        &(ScRequest){.url = trace->requests[i].url, .id = trace->requests[i].id});
+        for (uint32_t i = 0; i < 260; i++) {
+            g_autofree char *text = g_strdup_printf("~%u", seed % 2 == 0 ? 1000 + i : 9999 - i);
+            const ScUrl *url = sc_urls_intern(trace->urls, text, strlen(text));
+
+            if (!evicts_deepest(rig, &(ScRequest){.url = url, .id = url->id, .size = seed * 3}))
                 return;
-
-            const ScEvent event = rig_request(rig, &trace->requests[i]);
-
-            if (event.outcome == SC_MISS && event.evicted_count > 0 &&
-                !EXPECT_EQ(event.evicted[0], url))
-                return;
-            if (i % 5 == 0)
-                sc_cache_remove(rig->cache, trace->requests[i * 31 % trace->count].url);
         }
+        expect_deepest(rig, trace);
     }
 }
