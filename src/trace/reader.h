@@ -42,6 +42,9 @@ typedef struct {
     ScExchange *http;       /* with ScReaderOptions.http; whoever reads the batch takes it over */
 } ScRecord;
 
+/* The most records that a batch holds. */
+enum { SC_BATCH_ROOM = 4096 };
+
 typedef struct {
     ScRecord *records;
     uint32_t count;

@@ -1,0 +1,147 @@
+/* What is said about a file: its columns, what was skipped, warnings and errors. */
+#include "src/trace/file.h"
+#include "src/util/units.h"
+
+#include <inttypes.h>
+
+enum { MALFORMED_SHOWN = 5, MAX_WARNINGS = 20, MAX_DESCRIPTIONS = 4 };
+
+static const ScSkipped causes[SC_SKIP_COUNT] = {
+    [SC_SKIP_MALFORMED] = {.name = "malformed", .why = "malformed"},
+    [SC_SKIP_NOT_GET] = {.name = "not_get", .why = "not a GET"},
+    [SC_SKIP_NOT_HTTP] = {.name = "not_http", .why = "not http or https"},
+    [SC_SKIP_NO_RESPONSE] = {.name = "no_response", .why = "with no response"},
+};
+
+void sc_findings_init(ScFindings *findings)
+{
+    *findings = (ScFindings){
+        .info = {.skipped = findings->skipped,
+                 .skipped_kinds = SC_SKIP_COUNT,
+                 .warnings = g_ptr_array_new_with_free_func(g_free)},
+        .columns = g_ptr_array_new_null_terminated(1, g_free, true),
+    };
+    memcpy(findings->skipped, causes, sizeof causes);
+}
+
+void sc_findings_clear(ScFindings *findings)
+{
+    g_ptr_array_unref(findings->info.warnings);
+    g_ptr_array_unref(findings->columns);
+    g_free(findings->joined_columns);
+}
+
+void sc_file_declare(ScTraceFile *file, unsigned contents, const char *columns)
+{
+    ScFindings *findings = file->findings;
+
+    findings->info.has_sizes |= (contents & SC_HAS_SIZES) != 0;
+    findings->info.has_times |= (contents & SC_HAS_TIMES) != 0;
+    findings->info.has_clients |= (contents & SC_HAS_CLIENTS) != 0;
+    findings->info.has_headers |= (contents & SC_HAS_HEADERS) != 0;
+    if (columns == NULL || findings->columns->len == MAX_DESCRIPTIONS ||
+        g_ptr_array_find_with_equal_func(findings->columns, columns, g_str_equal, NULL))
+        return;
+    g_ptr_array_add(findings->columns, g_strdup(columns));
+    g_free(findings->joined_columns);
+    findings->joined_columns = g_strjoinv("; then ", (char **)findings->columns->pdata);
+    findings->info.columns = findings->joined_columns;
+}
+
+void sc_file_skip(ScTraceFile *file, ScSkip cause)
+{
+    file->skipped[cause]++;
+    file->findings->skipped[cause].count++;
+}
+
+static char *place(const ScTraceFile *file, const char *message)
+{
+    if (file->line == 0)
+        return g_strdup_printf("%s: %s", sc_file_name(file), message);
+    return g_strdup_printf("%s:%" PRIu64 ": %s", sc_file_name(file), file->line, message);
+}
+
+#define FORMAT_MESSAGE(message, format)                                                            \
+    do {                                                                                           \
+        va_list arguments;                                                                         \
+        va_start(arguments, format);                                                               \
+        (message) = g_strdup_vprintf(format, arguments);                                           \
+        va_end(arguments);                                                                         \
+    } while (false)
+
+void sc_file_warn(ScTraceFile *file, const char *format, ...)
+{
+    g_autofree char *message = NULL;
+
+    if (file->findings->info.warnings->len == MAX_WARNINGS)
+        return;
+    FORMAT_MESSAGE(message, format);
+    g_ptr_array_add(file->findings->info.warnings, place(file, message));
+}
+
+bool sc_file_fail(const ScTraceFile *file, GError **error, ScError code, const char *format, ...)
+{
+    g_autofree char *message = NULL;
+
+    FORMAT_MESSAGE(message, format);
+
+    g_autofree char *placed = place(file, message);
+    g_set_error_literal(error, SC_ERROR, (int)code, placed);
+    return false;
+}
+
+static bool wants_cause(const ScTraceFile *file)
+{
+    return file->first_fault == NULL ||
+           file->findings->skipped[SC_SKIP_MALFORMED].count < MALFORMED_SHOWN;
+}
+
+bool sc_file_malformed(ScTraceFile *file, GError **error, const char *format, ...)
+{
+    g_autofree char *message = NULL;
+    const bool wanted = wants_cause(file);
+
+    sc_file_skip(file, SC_SKIP_MALFORMED);
+    if (!wanted)
+        return true;
+    FORMAT_MESSAGE(message, format);
+    if (file->options->strict)
+        return sc_file_fail(file, error, SC_ERROR_INPUT,
+                            "%s; mend it, or leave out --strict to skip it", message);
+    if (file->first_fault == NULL)
+        file->first_fault = place(file, message);
+    sc_file_warn(file, "skipped: %s", message);
+    return true;
+}
+
+bool sc_file_malformed_text(ScTraceFile *file, GError **error, const char *cause, ScSpan text)
+{
+    /* Quoting is slow, and a file can be wrong a million times. */
+    return sc_file_malformed(file, error, "%s: %s", cause,
+                             wants_cause(file) ? sc_span_quote(text).text : "");
+}
+
+bool sc_file_refuse_long_line(const ScTraceFile *file, GError **error)
+{
+    return sc_file_fail(file, error, SC_ERROR_LIMIT,
+                        "the line is longer than the limit of %s; shorten or remove it",
+                        sc_format_bytes(SC_MAX_URL_LENGTH).text);
+}
+
+bool sc_file_refuse_no_requests(ScTraceFile *file, GError **error)
+{
+    g_autoptr(GString) why = g_string_new(NULL);
+
+    for (size_t cause = 0; cause < SC_SKIP_COUNT; cause++)
+        if (file->skipped[cause] > 0)
+            g_string_append_printf(why, "%s%s %s", why->len == 0 ? "skipped " : ", ",
+                                   sc_format_count(file->skipped[cause]).text, causes[cause].why);
+    if (why->len == 0)
+        g_string_append(why, "it has no entries");
+    if (file->first_fault != NULL)
+        g_string_append_printf(why, "; if the format is another, choose it with --format\n%s",
+                               file->first_fault);
+    file->line = 0;
+    return sc_file_fail(file, error, SC_ERROR_INPUT, "no requests (read as %s): %s",
+                        file->format->name, why->str);
+}

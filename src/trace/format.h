@@ -1,0 +1,128 @@
+/* What a trace format is, and what it may ask of the file that it parses. To add one, write a file
+ * that defines an ScFormat, and give it a row in the table in format.c. */
+#pragma once
+
+#include "filter/error.h"
+#include "src/trace/reader.h"
+#include "src/trace/span.h"
+
+/* One file being read. */
+typedef struct ScTraceFile ScTraceFile;
+
+/* The start of a file, after decompression and any byte order mark. */
+typedef struct {
+    const char *path;
+    ScSpan bytes;
+    bool complete; /* no more will be shown: the file has ended, or this is plenty */
+} ScHead;
+
+typedef enum { SC_MATCH_NO, SC_MATCH_YES, SC_MATCH_NEED_MORE } ScMatch;
+
+typedef struct {
+    ScSpan text; /* without its line end, and not blank */
+    uint64_t number;
+} ScLine;
+
+/* A file's first lines. */
+typedef struct {
+    const ScReaderOptions *options;
+    const ScLine *lines;
+    size_t count;
+    bool complete; /* false on a slow pipe: if nobody claims these, more will be shown */
+} ScSample;
+
+typedef struct {
+    const char *name;
+    const char *summary;
+    bool has_columns; /* --url-column and its siblings apply */
+
+    /* One of these two, and a format is made of lines if it is the second. Every format's head
+     * test comes before any format's sample test. */
+    ScMatch (*recognize_head)(const ScHead *head);
+    bool (*recognize_sample)(const ScSample *sample);
+
+    /* Optional. The state is zeroed, and @sample (NULL unless the format is made of lines) lasts
+     * only for the call. `close` is called even if `open` failed. */
+    size_t state_size;
+    bool (*open)(ScTraceFile *file, void *state, const ScSample *sample, GError **error);
+    void (*close)(void *state);
+
+    /* One of these three. `read_line` gets each line that is not blank, and adds at most one
+     * record. `read_window` takes what it can from the file's window (see file.h). `read_all`
+     * reads to the end and calls sc_file_collect(), and its records come out in order of time. */
+    bool (*read_line)(ScTraceFile *file, void *state, ScSpan line, GError **error);
+    bool (*read_window)(ScTraceFile *file, void *state, GError **error);
+    bool (*read_all)(ScTraceFile *file, GError **error);
+} ScFormat;
+
+extern const ScFormat sc_format_urls, sc_format_csv, sc_format_clf, sc_format_squid, sc_format_w3c,
+    sc_format_jsonl, sc_format_har, sc_format_history, sc_format_oracle_general;
+
+/* Row @index of the format table, or NULL past its end. */
+const ScFormat *sc_format_at(size_t index);
+
+/* For messages: the path, or "standard input". */
+const char *sc_file_name(const ScTraceFile *file);
+const ScReaderOptions *sc_file_options(const ScTraceFile *file);
+
+/* The next bytes of the file, which last until the next call: at least @wanted of them unless the
+ * file ends first, and none only at its end. */
+bool sc_file_read_bytes(ScTraceFile *file, size_t wanted, ScSpan *bytes, GError **error);
+
+/* Copies @record and its text, and takes over its exchange. Records with equal times keep their
+ * order, and one with no time stays behind the record collected before it. */
+void sc_file_collect(ScTraceFile *file, const ScRecord *record);
+
+typedef enum {
+    SC_HAS_SIZES = 1 << 0,
+    SC_HAS_TIMES = 1 << 1,
+    SC_HAS_CLIENTS = 1 << 2,
+    SC_HAS_HEADERS = 1 << 3,
+} ScContents;
+
+/* Says what the records can hold (ScContents, or'ed) and, unless NULL, what was recognised. */
+void sc_file_declare(ScTraceFile *file, unsigned contents, const char *columns);
+
+typedef enum {
+    SC_SKIP_MALFORMED,
+    SC_SKIP_NOT_GET,
+    SC_SKIP_NOT_HTTP,
+    SC_SKIP_NO_RESPONSE,
+    SC_SKIP_COUNT,
+} ScSkip;
+
+/* Counts an entry that is sound but is not a request. */
+void sc_file_skip(ScTraceFile *file, ScSkip cause);
+
+/* Each of the next four puts "name:line: " before its message, or "name: " at line 0. */
+
+/* Counts a malformed entry and warns of the first few. Under --strict it fails instead. */
+bool sc_file_malformed(ScTraceFile *file, GError **error, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
+
+/* The same, as `cause: "text"`. */
+bool sc_file_malformed_text(ScTraceFile *file, GError **error, const char *cause, ScSpan text);
+
+/* Keeps a warning, unless there are plenty already. */
+void sc_file_warn(ScTraceFile *file, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Sets @error and returns false. */
+bool sc_file_fail(const ScTraceFile *file, GError **error, ScError code, const char *format, ...)
+    G_GNUC_PRINTF(4, 5);
+
+/* Whether @url begins with http:// or https://, in any letter case. */
+bool sc_is_http_url(ScSpan url);
+
+/* Whether @line is for people: it begins with "#", or is the fence around pasted text. */
+static inline bool sc_is_comment(ScSpan line)
+{
+    line = sc_span_trim(line);
+    return sc_span_starts(line, "#") || sc_span_starts(line, "```");
+}
+
+/* Whether --url-column or any of its siblings was given. */
+bool sc_columns_are_chosen(const ScReaderOptions *options);
+
+/* For ScFormat.recognize_sample: whether @matches holds for a quarter or more of the lines that
+ * are not comments. */
+bool sc_sample_matches(const ScSample *sample, bool (*matches)(ScSpan line));

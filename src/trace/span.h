@@ -1,0 +1,115 @@
+/* A run of bytes inside someone else's buffer. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+/* Not NUL-terminated. With NULL data it is absent, which is not the same as empty. */
+typedef struct {
+    const char *data;
+    size_t length;
+} ScSpan;
+
+static inline ScSpan sc_span(const char *text)
+{
+    return (ScSpan){text, strlen(text)};
+}
+
+static inline ScSpan sc_span_between(const char *start, const char *end)
+{
+    return (ScSpan){start, (size_t)(end - start)};
+}
+
+static inline const char *sc_span_end(ScSpan span)
+{
+    return span.data + span.length;
+}
+
+/* @span without its first @count bytes. */
+static inline ScSpan sc_span_after(ScSpan span, size_t count)
+{
+    return (ScSpan){span.data + count, span.length - count};
+}
+
+static inline bool sc_is_blank(char byte)
+{
+    return byte == ' ' || byte == '\t';
+}
+
+static inline bool sc_is_digit(char byte)
+{
+    return byte >= '0' && byte <= '9';
+}
+
+static inline ScSpan sc_span_trim(ScSpan span)
+{
+    while (span.length > 0 && sc_is_blank(span.data[span.length - 1]))
+        span.length--;
+    while (span.length > 0 && sc_is_blank(span.data[0]))
+        span = sc_span_after(span, 1);
+    return span;
+}
+
+static inline bool sc_span_equal(ScSpan a, ScSpan b)
+{
+    return a.length == b.length && (a.length == 0 || memcmp(a.data, b.data, a.length) == 0);
+}
+
+static inline bool sc_span_starts(ScSpan span, const char *prefix)
+{
+    const size_t length = strlen(prefix);
+
+    return span.length >= length && memcmp(span.data, prefix, length) == 0;
+}
+
+static inline bool sc_span_has(ScSpan span, char byte)
+{
+    return span.length > 0 && memchr(span.data, byte, span.length) != NULL;
+}
+
+/* Absent, empty, or the "-" that logs write for nothing. */
+static inline bool sc_span_is_nothing(ScSpan span)
+{
+    return span.length == 0 || (span.length == 1 && span.data[0] == '-');
+}
+
+/* @span without the UTF-8 byte order mark that it may begin with. */
+static inline ScSpan sc_span_drop_mark(ScSpan span)
+{
+    return sc_span_starts(span, "\xef\xbb\xbf") ? sc_span_after(span, 3) : span;
+}
+
+/* Takes the next blank-separated word off the front of @rest; empty when there is none. */
+ScSpan sc_span_next_word(ScSpan *rest);
+
+/* Whether @span is @word, in any letter case. */
+bool sc_span_is(ScSpan span, const char *word);
+
+/* Which of the space-separated @words @span is, in any letter case, from 0; or -1. */
+int sc_span_find(ScSpan span, const char *words);
+
+static inline bool sc_span_is_among(ScSpan span, const char *words)
+{
+    return sc_span_find(span, words) >= 0;
+}
+
+bool sc_span_is_digits(ScSpan span);
+bool sc_span_has_blank(ScSpan span);
+
+/* Begins with "scheme://". */
+bool sc_span_has_scheme(ScSpan span);
+
+/* Begins with "scheme://", "/" or "host.name/". */
+bool sc_span_is_url(ScSpan span);
+
+/* "host.name", with a port or without. */
+bool sc_span_is_host(ScSpan span);
+
+/* Users' text for a message: in quotes, escaped, without any password, and cut if it is long. */
+typedef struct {
+    char text[320];
+} ScQuoted;
+
+ScQuoted sc_span_quote(ScSpan span);
