@@ -1,6 +1,6 @@
 #include "cache/private.h"
 
-#include "filter/memory.h"
+#include "cache/pool.h"
 
 enum { FIRST_GATE_ENTRIES = 16, TYPICAL_BYTES = 10000, MOST_GUESSED_ENTRIES = 1 << 22 };
 
@@ -30,10 +30,9 @@ static uint64_t first_gate_entries(const ScCache *cache)
     return config->per_client ? MIN(expected, FIRST_GATE_ENTRIES) : expected;
 }
 
-static void reserve_slots(ScCache *cache)
+static void reserve_slots(ScCache *cache, uint32_t in_use)
 {
-    cache->details = g_renew(ScDetail, cache->details, cache->store.slots);
-    sc_memory_advise_random(cache->details, cache->store.slots * sizeof(ScDetail));
+    cache->details = sc_pool_grow(cache->details, in_use, cache->store.slots, sizeof(ScDetail));
     if (cache->has_tree)
         sc_tree_reserve(&cache->tree, cache->store.slots);
 }
@@ -57,7 +56,7 @@ ScCache *sc_cache_new(const ScCacheConfig *config, ScCounters *counters, GError 
     store->high_water = store->low_water = config->capacity.amount;
     store->in_bytes = config->capacity.in_bytes;
     store->tree = sc_cache_tree(cache);
-    reserve_slots(cache);
+    reserve_slots(cache, 0);
     if (policy->init != NULL)
         policy->init(store, &config->policy, config->seed);
 
@@ -86,7 +85,7 @@ void sc_cache_free(ScCache *cache)
     sc_tree_destroy(&cache->tree);
     sc_gate_destroy(&cache->gate);
     g_clear_pointer(&cache->doorkeeper, sc_doorkeeper_free);
-    g_free(cache->details);
+    sc_pool_free(cache->details);
     g_ptr_array_unref(cache->evicted);
     g_free(cache->verdict);
     g_clear_error(&cache->error);
@@ -96,7 +95,7 @@ void sc_cache_free(ScCache *cache)
 void sc_cache_grow(ScCache *cache)
 {
     sc_store_grow(&cache->store);
-    reserve_slots(cache);
+    reserve_slots(cache, cache->store.next_unused);
 }
 
 void sc_cache_grow_gate(ScCache *cache)

@@ -74,8 +74,8 @@ static const ScFigure figures[] = {
           "(1 - e^(-kn/m))^k averaged over those same lookups"),
     COUNT("filter", collisions, "probes of an added URL that landed on a cell in use"),
 
-    COUNT("tree", searches, "descents from the root, to look up or to insert"),
-    COUNT("tree", nodes_visited, "nodes compared with in those descents"),
+    COUNT("tree", searches, "requests that searched it, to look up or to insert"),
+    COUNT("tree", nodes_visited, "nodes on the path from the root to where each ended"),
     COUNT("tree", rotations, "one for a zig, two for a zig-zig or a zig-zag"),
     RATIO("tree", "mean_depth", sc_mean_depth, "nodes_visited / searches; the root is at 1"),
 

@@ -33,3 +33,9 @@ static inline void sc_id_map_set(ScIdMap *map, uint32_t id, uint32_t value)
     else
         sc_id_map_set_slowly(map, id, value);
 }
+
+static inline void sc_id_map_prefetch(const ScIdMap *map, uint32_t id)
+{
+    if (!map->sparse && id < map->room)
+        __builtin_prefetch(&map->values[id]);
+}

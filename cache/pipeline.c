@@ -1,6 +1,8 @@
 /* One request's way through the cache: blocklist, gate, tree, HTTP's rules, policy. */
 #include "cache/private.h"
 
+#include "cache/prefetch.h"
+
 /* These functions are compiled twice. With `bare` constant and true (no gate, tree, browser,
  * blocklist, doorkeeper or observer) all but the policy's work folds away. */
 #define STAGE static inline __attribute__((always_inline))
@@ -12,7 +14,9 @@ typedef struct {
     bool bare;
     ScHash hash;
     ScPlace place;
-    bool placed; /* `place` is where the tree has, or would put, the key */
+    bool placed;          /* `place` is where the tree has, or would put, the key */
+    bool uncounted;       /* there was a search, which is not in the counters yet */
+    const ScTrail *trail; /* from a scout, or NULL */
 } Visit;
 
 STAGE bool has_gate(const Visit *visit)
@@ -35,16 +39,33 @@ STAGE void observe(const Visit *visit, ScStep step)
 
 STAGE void search(Visit *visit)
 {
-    ScCache *cache = visit->cache;
+    ScTree *tree = &visit->cache->tree;
     const ScUrl *url = visit->request->url;
-    const ScPlace place = sc_tree_search(&cache->tree, url);
+    ScPlace place;
 
+    if (visit->trail == NULL || !sc_scout_follow(tree, visit->trail, &place))
+        place = sc_tree_search(tree, url);
     visit->place = place;
-    visit->placed = true;
-    visit->event->nodes_visited += place.visited;
-    cache->counters->searches++;
-    cache->counters->nodes_visited += place.visited;
+    visit->placed = visit->uncounted = true;
     observe(visit, (ScStep){SC_STEP_SEARCHED, place.node ? place.node : place.parent, url, SC_ZIG});
+}
+
+/* A request has one search: the path from the root to its node, or to where that is attached. */
+STAGE void count_search(Visit *visit, uint32_t nodes)
+{
+    visit->uncounted = false;
+    visit->event->nodes_visited = nodes;
+    visit->cache->counters->searches++;
+    visit->cache->counters->nodes_visited += nodes;
+}
+
+/* For a search that no splay follows. */
+STAGE void count_idle_search(Visit *visit)
+{
+    const ScSlot last = visit->place.node != SC_NO_SLOT ? visit->place.node : visit->place.parent;
+
+    if (G_UNLIKELY(visit->uncounted))
+        count_search(visit, sc_tree_depth(&visit->cache->tree, last));
 }
 
 STAGE void splay(Visit *visit, ScSlot slot)
@@ -62,6 +83,8 @@ STAGE void splay(Visit *visit, ScSlot slot)
     }
     visit->event->rotations += rotations;
     cache->counters->rotations += rotations;
+    if (visit->uncounted)
+        count_search(visit, rotations + (visit->place.node != SC_NO_SLOT));
 }
 
 STAGE void drop(Visit *visit, ScSlot slot, bool evicted)
@@ -96,8 +119,10 @@ STAGE void evict(Visit *visit, ScSlot slot, bool chosen)
     ScCache *cache = visit->cache;
 
     cache->counters->evictions++;
-    if (!visit->bare)
+    if (!visit->bare) {
+        sc_prefetch_victims(cache, slot);
         g_ptr_array_add(cache->evicted, (void *)cache->details[slot].url);
+    }
     drop(visit, slot, chosen);
 }
 
@@ -299,6 +324,7 @@ STAGE void serve_plainly(Visit *visit)
     } else {
         visit->event->outcome = SC_MISS;
         insert(visit, visit->request->size, NULL);
+        count_idle_search(visit);
     }
 }
 
@@ -336,6 +362,7 @@ static void serve_as_browser(Visit *visit)
         if (verdict->stored != NULL)
             insert(visit, verdict->size, verdict->stored);
     } else if (verdict->stored == NULL) {
+        count_idle_search(visit);
         drop(visit, slot, false);
     } else if (verdict->stored != before || !verdict->bypassed) {
         if (verdict->stored != before)
@@ -343,6 +370,7 @@ static void serve_as_browser(Visit *visit)
         cache->details[slot].stored = verdict->stored;
         touch(visit, slot, verdict->size);
     }
+    count_idle_search(visit);
 }
 
 static bool is_blocked(const ScCache *cache, ScEvent *event)
@@ -360,10 +388,12 @@ static bool is_blocked(const ScCache *cache, ScEvent *event)
     return true;
 }
 
-STAGE void serve(ScCache *cache, const ScRequest *request, ScEvent *event, bool bare)
+STAGE void serve(ScCache *cache, const ScRequest *request, const ScTrail *trail, ScEvent *event,
+                 bool bare)
 {
     ScCounters *counters = cache->counters;
-    Visit visit = {.cache = cache, .request = request, .event = event, .bare = bare};
+    Visit visit = {
+        .cache = cache, .request = request, .event = event, .bare = bare, .trail = trail};
 
     *event = (ScEvent){.n = ++counters->requests, .request = request};
     if (!bare) {
@@ -389,9 +419,15 @@ STAGE void serve(ScCache *cache, const ScRequest *request, ScEvent *event, bool 
     counters->bytes_hit += event->outcome == SC_HIT ? request->size : 0;
 }
 
+static void serve_fully(ScCache *cache, const ScRequest *request, const ScTrail *trail,
+                        ScEvent *event)
+{
+    serve(cache, request, trail, event, false);
+}
+
 void sc_cache_request(ScCache *cache, const ScRequest *request, ScEvent *event)
 {
-    serve(cache, request, event, false);
+    serve_fully(cache, request, NULL, event);
     event->evicted = (const ScUrl *const *)cache->evicted->pdata;
     event->evicted_count = cache->evicted->len;
 }
@@ -405,41 +441,38 @@ bool sc_cache_remove(ScCache *cache, const ScUrl *url)
     return slot != SC_NO_SLOT;
 }
 
-/* Finding an entry is two dependent cache misses: its slot, then the entry. */
-enum { SLOT_LEAD = 16, ENTRY_LEAD = 8 };
+/* In a smaller tree nothing misses the processor's cache, and trails soon go cold. */
+enum { WORTH_SCOUTING = 256 };
 
-STAGE void prefetch(const ScCache *cache, const ScRequest *requests, size_t count, bool bare)
+static void count_fully(ScCache *cache, const ScRequest *requests, size_t count)
 {
-    const ScIdMap *slot_of = &cache->store.slot_of;
+    for (size_t start = 0; start < count; start += SC_SCOUTS) {
+        const size_t group = MIN(SC_SCOUTS, count - start);
+        ScTrail trails[SC_SCOUTS];
 
-    if (count <= SLOT_LEAD || slot_of->sparse)
-        return;
-    if (!bare) {
-        __builtin_prefetch(requests[SLOT_LEAD].url);
-        __builtin_prefetch(requests[SLOT_LEAD].url->text + 32);
+        /* Scouts search for every request, so they stay home when the gate may save searches. */
+        const bool scouted = cache->has_tree && cache->doorkeeper == NULL && group > 1 &&
+                             cache->store.residents >= WORTH_SCOUTING;
+        if (scouted)
+            sc_scout(&cache->tree, &requests[start], group, trails);
+        for (size_t i = start; i < start + group; i++) {
+            ScEvent event;
+            sc_prefetch_requests(cache, &requests[i], count - i, false);
+            serve_fully(cache, &requests[i], scouted ? &trails[i - start] : NULL, &event);
+        }
     }
-    if (requests[SLOT_LEAD].id < slot_of->room)
-        __builtin_prefetch(&slot_of->values[requests[SLOT_LEAD].id]);
-
-    const ScSlot slot = sc_id_map_get(slot_of, requests[ENTRY_LEAD].id);
-    __builtin_prefetch(&cache->store.entries[slot]);
-    if (!bare)
-        __builtin_prefetch(&cache->details[slot].visits);
 }
 
 void sc_cache_count(ScCache *cache, const ScRequest *requests, size_t count)
 {
-    const bool bare = !cache->has_gate && !cache->has_tree && cache->doorkeeper == NULL &&
-                      cache->config->browser == NULL && cache->config->blocklist == NULL;
-
-    for (size_t i = 0; i < count && bare; i++) {
-        ScEvent event;
-        prefetch(cache, &requests[i], count - i, true);
-        serve(cache, &requests[i], &event, true);
+    if (cache->has_gate || cache->has_tree || cache->doorkeeper != NULL ||
+        cache->config->browser != NULL || cache->config->blocklist != NULL) {
+        count_fully(cache, requests, count);
+        return;
     }
-    for (size_t i = 0; i < count && !bare; i++) {
+    for (size_t i = 0; i < count; i++) {
         ScEvent event;
-        prefetch(cache, &requests[i], count - i, false);
-        sc_cache_request(cache, &requests[i], &event);
+        sc_prefetch_requests(cache, &requests[i], count - i, true);
+        serve(cache, &requests[i], NULL, &event, true);
     }
 }

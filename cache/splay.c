@@ -1,58 +1,27 @@
 #include "cache/splay.h"
 
-#include "filter/memory.h"
+#include "cache/pool.h"
 
 /* nodes[SC_NO_SLOT] is scratch. Writing a missing child's parent there, instead of testing for it,
  * leaves the rotations with no branch for the processor to guess wrong. */
 
 enum { MAX_SHARED = 1024 };
 
-typedef __uint128_t Abbreviation;
-
 void sc_tree_reserve(ScTree *tree, uint32_t slots)
 {
-    ScNode *nodes = g_aligned_alloc(slots, sizeof(ScNode), sizeof(ScNode));
-
-    sc_memory_advise_random(nodes, slots * sizeof(ScNode));
-    nodes[SC_NO_SLOT] = (ScNode){0};
-    if (tree->slots > 0)
-        memcpy(nodes, tree->nodes, tree->slots * sizeof(ScNode));
-    g_aligned_free(tree->nodes);
-    tree->nodes = nodes;
+    tree->nodes = sc_pool_grow(tree->nodes, tree->slots, slots, sizeof(ScNode));
+    tree->nodes[SC_NO_SLOT] = (ScNode){.id = SC_NO_ID};
     tree->urls = g_renew(const ScUrl *, tree->urls, slots);
     tree->slots = slots;
 }
 
 void sc_tree_destroy(ScTree *tree)
 {
-    g_aligned_free(tree->nodes);
+    sc_pool_free(tree->nodes);
     g_free((void *)tree->urls);
 }
 
-/* Keys are compared by 16 bytes that each node carries, read as one number. Only a tie sends the
- * search to the keys themselves. The 16 start after the prefix that all keys share. */
-
-static Abbreviation abbreviate(const ScTree *tree, const ScUrl *url)
-{
-    uint64_t words[2] = {0, 0};
-    const size_t rest = url->length - tree->shared;
-
-    if (rest >= sizeof words)
-        memcpy(words, url->text + tree->shared, sizeof words);
-    else
-        memcpy(words, url->text + tree->shared, rest);
-    return (Abbreviation)GUINT64_FROM_BE(words[0]) << 64 | GUINT64_FROM_BE(words[1]);
-}
-
-static void set_abbreviation(ScTree *tree, ScSlot slot)
-{
-    const Abbreviation abbreviation = abbreviate(tree, tree->urls[slot]);
-
-    tree->nodes[slot].abbreviation[0] = (uint64_t)(abbreviation >> 64);
-    tree->nodes[slot].abbreviation[1] = (uint64_t)abbreviation;
-}
-
-static void narrow_shared_prefix(ScTree *tree, const ScUrl *url)
+void sc_tree_expect(ScTree *tree, const ScUrl *url)
 {
     if (tree->sample == NULL) {
         tree->sample = url;
@@ -66,33 +35,25 @@ static void narrow_shared_prefix(ScTree *tree, const ScUrl *url)
            url->text[tree->shared] == tree->sample->text[tree->shared])
         tree->shared++;
     for (ScSlot slot = sc_tree_next(tree, SC_NO_SLOT); slot; slot = sc_tree_next(tree, slot))
-        set_abbreviation(tree, slot);
+        sc_excerpt_take(&tree->nodes[slot].excerpt, tree->urls[slot], tree->shared);
 }
 
 ScPlace sc_tree_search(ScTree *tree, const ScUrl *url)
 {
-    narrow_shared_prefix(tree, url);
-
-    const ScNode *nodes = tree->nodes;
-    const Abbreviation sought = abbreviate(tree, url);
     ScPlace place = {.node = tree->root};
+    ScExcerpt excerpt;
 
-    while (place.node != SC_NO_SLOT) {
-        const ScNode *node = &nodes[place.node];
-        const Abbreviation here = (Abbreviation)node->abbreviation[0] << 64 | node->abbreviation[1];
-        bool right = sought > here;
+    sc_tree_expect(tree, url);
+    sc_excerpt_take(&excerpt, url, tree->shared);
+    while (place.node != SC_NO_SLOT && tree->nodes[place.node].id != url->id) {
+        const ScNode *node = &tree->nodes[place.node];
+        int order = sc_excerpt_compare(&excerpt, &node->excerpt);
 
-        __builtin_prefetch(&nodes[node->child[SC_LEFT]]);
-        __builtin_prefetch(&nodes[node->child[SC_RIGHT]]);
-        place.visited++;
-        if (sought == here) {
-            if (node->id == url->id)
-                break;
-            right = sc_url_compare(url, tree->urls[place.node]) > 0;
-        }
+        if (order == 0)
+            order = sc_url_compare(url, tree->urls[place.node]);
         place.parent = place.node;
-        place.side = right;
-        place.node = node->child[right];
+        place.side = order > 0;
+        place.node = node->child[place.side];
     }
     return place;
 }
@@ -112,62 +73,101 @@ void sc_tree_attach(ScTree *tree, ScSlot slot, const ScUrl *url, ScPlace place)
 {
     tree->urls[slot] = url;
     tree->nodes[slot] = (ScNode){.id = url->id};
-    set_abbreviation(tree, slot);
+    sc_excerpt_take(&tree->nodes[slot].excerpt, url, tree->shared);
     adopt(tree->nodes, place.parent, place.side, slot);
     if (place.parent == SC_NO_SLOT)
         tree->root = slot;
 }
 
-/*       p            x
- *      / \          / \
- *     x   C   ->   A   p
- *    / \              / \
- *   A   B            B   C      and its mirror image
- */
-static inline void rotate(ScNode *nodes, ScSlot x)
-{
-    const ScSlot p = nodes[x].parent;
-    const ScSide side = side_of(nodes, x);
+/* A node x on its way up. Its own links are written once, when it stops. */
+typedef struct {
+    ScSlot left; /* x's subtrees so far */
+    ScSlot right;
+    ScSlot top;    /* the node whose place x has taken... */
+    ScSlot parent; /* ...under this one */
+} Climb;
 
-    adopt(nodes, nodes[p].parent, side_of(nodes, p), x);
-    adopt(nodes, p, side, nodes[x].child[!side]);
-    adopt(nodes, x, !side, p);
+/* `yes ? a : b`, spelt so that the compiler cannot make it a branch. */
+static inline ScSlot choose(bool yes, ScSlot a, ScSlot b)
+{
+    return b ^ ((a ^ b) & -(ScSlot)yes);
 }
 
-static inline ScSplayStep step(ScNode *nodes, ScSlot x)
+/* The steps, each of which has a mirror image. A is x's outer subtree and B its inner one.
+ *
+ *       zig                  zig-zig                    zig-zag
+ *
+ *     p      x             g      x                 g
+ *    / \    / \           / \    / \               / \           x
+ *   x   C  A   p         p   D  A   p             D   p        /   \
+ *  / \        / \       / \        / \               / \      g     p
+ * A   B      B   C     x   C      B   g             x   C    / \   / \
+ *                     / \            / \           / \      D   A B   C
+ *                    A   B          C   D         A   B
+ *
+ * Zig-zig is all that sets splaying apart from rotating x to the root: it halves the depth of the
+ * path. In every step p takes B and becomes x's inner subtree. */
+static inline __attribute__((always_inline)) ScSplayStep step(ScNode *nodes, Climb *x)
 {
-    const ScSlot p = nodes[x].parent;
+    const ScSlot p = x->parent;
+    const ScSlot g = nodes[p].parent;
+    const bool side = nodes[p].child[SC_RIGHT] == x->top;
+    const ScSlot c = nodes[p].child[!side];
+    ScSlot a = choose(side, x->right, x->left);
+    ScSplayStep kind = SC_ZIG;
 
-    if (nodes[p].parent == SC_NO_SLOT) {
-        rotate(nodes, x);
-        return SC_ZIG;
+    adopt(nodes, p, side, choose(side, x->left, x->right));
+    x->top = p;
+    x->parent = g;
+    if (g != SC_NO_SLOT) {
+        const bool side_of_p = nodes[g].child[SC_RIGHT] == p;
+        const bool straight = side == side_of_p;
+
+        x->top = g;
+        x->parent = nodes[g].parent;
+        adopt(nodes, g, side_of_p, choose(straight, c, a));
+        adopt(nodes, p, !side, choose(straight, g, c));
+        a = choose(straight, a, g);
+        kind = straight ? SC_ZIG_ZIG : SC_ZIG_ZAG;
     }
+    x->left = choose(side, p, a);
+    x->right = choose(side, a, p);
+    return kind;
+}
 
-    /* In a straight line the parent goes first. That is what halves the depth of the path, and
-     * all that sets splaying apart from rotating a node to the root. */
-    const bool straight = side_of(nodes, x) == side_of(nodes, p);
-    rotate(nodes, straight ? p : x);
-    rotate(nodes, x);
-    return straight ? SC_ZIG_ZIG : SC_ZIG_ZAG;
+static inline Climb start(const ScNode *nodes, ScSlot slot)
+{
+    return (Climb){nodes[slot].child[SC_LEFT], nodes[slot].child[SC_RIGHT], slot,
+                   nodes[slot].parent};
+}
+
+static inline void stop(ScTree *tree, ScSlot slot, Climb x)
+{
+    adopt(tree->nodes, x.parent, tree->nodes[x.parent].child[SC_RIGHT] == x.top, slot);
+    adopt(tree->nodes, slot, SC_LEFT, x.left);
+    adopt(tree->nodes, slot, SC_RIGHT, x.right);
+    if (x.parent == SC_NO_SLOT)
+        tree->root = slot;
 }
 
 ScSplayStep sc_tree_splay_step(ScTree *tree, ScSlot slot)
 {
-    const ScSplayStep kind = step(tree->nodes, slot);
+    Climb x = start(tree->nodes, slot);
+    const ScSplayStep kind = step(tree->nodes, &x);
 
-    if (tree->nodes[slot].parent == SC_NO_SLOT)
-        tree->root = slot;
+    stop(tree, slot, x);
     return kind;
 }
 
 uint32_t sc_tree_splay(ScTree *tree, ScSlot slot)
 {
     ScNode *nodes = tree->nodes;
+    Climb x = start(nodes, slot);
     uint32_t rotations = 0;
 
-    while (nodes[slot].parent != SC_NO_SLOT)
-        rotations += step(nodes, slot) == SC_ZIG ? 1 : 2;
-    tree->root = slot;
+    while (x.parent != SC_NO_SLOT)
+        rotations += step(nodes, &x) == SC_ZIG ? 1 : 2;
+    stop(tree, slot, x);
     return rotations;
 }
 
@@ -192,6 +192,7 @@ ScSlot sc_tree_remove(ScTree *tree, ScSlot slot)
     const ScSlot left = nodes[slot].child[SC_LEFT];
     const ScSlot right = nodes[slot].child[SC_RIGHT];
 
+    nodes[slot].id = SC_NO_ID;
     if (left == SC_NO_SLOT || right == SC_NO_SLOT) {
         replace(tree, slot, left != SC_NO_SLOT ? left : right);
         return SC_NO_SLOT;
@@ -215,6 +216,15 @@ ScSlot sc_tree_next(const ScTree *tree, ScSlot slot)
     while (slot != SC_NO_SLOT && slot != tree->root && side_of(nodes, slot) == SC_RIGHT)
         slot = nodes[slot].parent;
     return slot != SC_NO_SLOT ? nodes[slot].parent : SC_NO_SLOT;
+}
+
+uint32_t sc_tree_depth(const ScTree *tree, ScSlot slot)
+{
+    uint32_t depth = 0;
+
+    for (; slot != SC_NO_SLOT; slot = tree->nodes[slot].parent)
+        depth++;
+    return depth;
 }
 
 uint32_t sc_tree_height(const ScTree *tree)

@@ -4,7 +4,7 @@
  * recurses: a sorted trace makes the tree one path as long as the cache. */
 #pragma once
 
-#include "cache/urls.h"
+#include "cache/excerpt.h"
 
 /* An index into the arrays of entries and nodes. Slot 0 is no entry. */
 typedef uint32_t ScSlot;
@@ -14,12 +14,15 @@ typedef enum { SC_LEFT, SC_RIGHT } ScSide;
 
 typedef enum { SC_ZIG, SC_ZIG_ZIG, SC_ZIG_ZAG } ScSplayStep;
 
+/* One line of the processor's cache. */
 typedef struct {
+    ScExcerpt excerpt; /* from where the tree's keys begin to differ */
     ScSlot child[2];
     ScSlot parent;
-    uint32_t id;
-    uint64_t abbreviation[2]; /* the first 16 bytes in which the tree's keys can differ */
+    uint32_t id; /* of its key; SC_NO_ID once it is removed */
 } ScNode;
+
+#define SC_NO_ID UINT32_MAX
 
 typedef struct {
     ScNode *nodes;
@@ -35,12 +38,14 @@ typedef struct {
     ScSlot node;
     ScSlot parent;
     ScSide side;
-    uint32_t visited; /* nodes compared with */
 } ScPlace;
 
 /* A zeroed ScTree is empty. This makes room for slots below @slots. */
 void sc_tree_reserve(ScTree *tree, uint32_t slots);
 void sc_tree_destroy(ScTree *tree);
+
+/* Shortens the shared prefix to one that @url has too. Searching does this itself. */
+void sc_tree_expect(ScTree *tree, const ScUrl *url);
 
 /* Searches from the root. The shape does not change. */
 ScPlace sc_tree_search(ScTree *tree, const ScUrl *url);
@@ -60,6 +65,9 @@ ScSlot sc_tree_remove(ScTree *tree, ScSlot slot);
 
 /* In key order: sc_tree_next(tree, SC_NO_SLOT) is the first, and SC_NO_SLOT follows the last. */
 ScSlot sc_tree_next(const ScTree *tree, ScSlot slot);
+
+/* The nodes from the root to @slot, both included; 0 for SC_NO_SLOT. */
+uint32_t sc_tree_depth(const ScTree *tree, ScSlot slot);
 
 /* The nodes on the longest path from the root. Walks the whole tree. */
 uint32_t sc_tree_height(const ScTree *tree);

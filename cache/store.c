@@ -1,6 +1,6 @@
 #include "cache/store.h"
 
-#include "filter/memory.h"
+#include "cache/pool.h"
 
 enum { FIRST_SLOTS = 4 };
 
@@ -9,7 +9,8 @@ void sc_store_init(ScStore *store, size_t state_size, size_t extra_size, bool sp
     store->state_size = state_size;
     store->extra_size = extra_size;
     store->state = g_malloc0(state_size);
-    store->entries = g_new0(ScEntry, FIRST_SLOTS);
+    store->entries = sc_pool_grow(NULL, 0, FIRST_SLOTS, sizeof(ScEntry));
+    store->entries[SC_NO_SLOT] = (ScEntry){0};
     store->extras = g_malloc0_n(FIRST_SLOTS, extra_size);
     store->slots = FIRST_SLOTS;
     store->next_unused = SC_NO_SLOT + 1;
@@ -19,7 +20,7 @@ void sc_store_init(ScStore *store, size_t state_size, size_t extra_size, bool sp
 void sc_store_destroy(ScStore *store)
 {
     g_free(store->state);
-    g_free(store->entries);
+    sc_pool_free(store->entries);
     g_free(store->extras);
     sc_id_map_destroy(&store->slot_of);
 }
@@ -27,7 +28,7 @@ void sc_store_destroy(ScStore *store)
 void sc_store_grow(ScStore *store)
 {
     store->slots *= 2;
-    store->entries = g_renew(ScEntry, store->entries, store->slots);
+    store->entries =
+        sc_pool_grow(store->entries, store->next_unused, store->slots, sizeof(ScEntry));
     store->extras = g_realloc_n(store->extras, store->slots, store->extra_size);
-    sc_memory_advise_random(store->entries, store->slots * sizeof(ScEntry));
 }

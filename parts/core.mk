@@ -7,11 +7,14 @@ libapp_a_SOURCES += \
 	cache/counters.c cache/counters.h \
 	cache/doorkeeper.c cache/doorkeeper.h \
 	cache/event.c cache/event.h \
+	cache/excerpt.h \
 	cache/gate.c cache/gate.h \
 	cache/http/browser.h cache/http/exchange.h \
 	cache/idmap.c cache/idmap.h \
 	cache/key.c cache/key.h \
 	cache/pipeline.c cache/private.h cache/request.h \
+	cache/pool.c cache/pool.h cache/prefetch.h \
+	cache/scout.c cache/scout.h \
 	cache/simulation.c cache/simulation.h \
 	cache/splay.c cache/splay.h \
 	cache/store.c cache/store.h \
@@ -41,3 +44,4 @@ tests_unit_run_SOURCES += \
 	tests/unit/keys.c \
 	tests/unit/splay.c \
 	tests/unit/text.c
+

@@ -296,3 +296,40 @@ TEST(engine, collisions_by_cell_add_up)
         EXPECT_EQ(sc_gate_cell_collisions(sc_cache_gate(cache), cell),
                   sc_gate_cell(sc_cache_gate(cache), cell) - 1);
 }
+
+/* Batches take other code paths: scouts search ahead in the tree, and a bare run keeps no detail.
+ */
+TEST(engine, a_batch_counts_as_its_requests_do_one_by_one)
+{
+    static const char *const policies[] = {"lru", "fifo", "random", "splay", "s3fifo"};
+    enum { COUNT = 6000 };
+    g_autofree ScRequest *requests = g_new(ScRequest, COUNT);
+
+    for (uint64_t seed = 0; seed < 40; seed++) {
+        ScRandom random = {seed};
+        g_autoptr(ScUrls) urls = sc_urls_new();
+        for (int i = 0; i < COUNT; i++) {
+            /* Sorted runs make deep paths, and the long padding makes excerpts tie. */
+            int pick = i / 500 % 3 == 1 ? i : (int)sc_random_below(&random, 1 + i % 900);
+            requests[i] =
+                request_for(urls, "%s://%d/%0*d", i > 3000 && pick % 7 == 0 ? "ws" : "http",
+                            seed % 3 == 0 ? pick % 5 : 0, seed % 2 ? 70 : 5, pick);
+            requests[i].size = pick % 50 == 0 ? sc_random_below(&random, 900) : 1 + pick % 2;
+        }
+
+        ScCacheConfig config = config_of(policies[seed % 5], 300 + seed * 10, seed % 4 == 0);
+        config.gate.kind = sc_random_below(&random, 3);
+        config.index = sc_random_below(&random, 4) == 0 ? SC_INDEX_HASH : SC_INDEX_SPLAY;
+        g_autoptr(ScSimulation) batch = sc_simulation_new(&config, NULL);
+        g_autoptr(ScSimulation) single = sc_simulation_new(&config, NULL);
+
+        sc_simulation_count(batch, requests, COUNT);
+        for (int i = 0; i < COUNT; i++)
+            sc_simulation_request(single, &requests[i], &(ScEvent){0});
+        for (size_t i = 0; sc_figure_at(i) != NULL; i++) {
+            if (sc_figure_at(i)->ratio == NULL)
+                EXPECT_EQ(sc_figure_count(sc_figure_at(i), sc_simulation_counters(batch)),
+                          sc_figure_count(sc_figure_at(i), sc_simulation_counters(single)));
+        }
+    }
+}

@@ -1,0 +1,26 @@
+#include "cache/pool.h"
+
+#include "filter/memory.h"
+
+enum { SMALL = 4096, LINE = 64, HUGE_PAGE = 2 << 20 };
+
+void *sc_pool_grow(void *pool, size_t kept, size_t count, size_t size)
+{
+    /* Alignment wastes memory, which tells when there is a small cache for each client. */
+    const size_t bytes = count * size;
+    const size_t alignment = bytes >= HUGE_PAGE ? HUGE_PAGE
+                             : bytes >= SMALL   ? LINE
+                                                : sizeof(void *);
+    void *grown = g_aligned_alloc(count, size, alignment);
+
+    sc_memory_advise_random(grown, bytes);
+    if (kept > 0)
+        memcpy(grown, pool, kept * size);
+    sc_pool_free(pool);
+    return grown;
+}
+
+void sc_pool_free(void *pool)
+{
+    g_aligned_free(pool);
+}
