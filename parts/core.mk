@@ -45,3 +45,4 @@ tests_unit_run_SOURCES += \
 	tests/unit/splay.c \
 	tests/unit/text.c
 
+script_tests += tests/scenario/replay.sh

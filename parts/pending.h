@@ -6,16 +6,6 @@
 #pragma weak sc_command_revisit
 #pragma weak sc_command_describe
 #pragma weak sc_command_convert
-#pragma weak sc_command_generate
 #pragma weak sc_command_merge
 #pragma weak sc_command_lesson
 #pragma weak sc_command_quiz
-#pragma weak sc_batch_new
-#pragma weak sc_batch_free
-#pragma weak sc_reader_open
-#pragma weak sc_reader_free
-#pragma weak sc_reader_read
-#pragma weak sc_reader_cancel
-#pragma weak sc_reader_info
-#pragma weak sc_format_name
-#pragma weak sc_format_summary

@@ -314,7 +314,7 @@ TEST(engine, a_batch_counts_as_its_requests_do_one_by_one)
             requests[i] =
                 request_for(urls, "%s://%d/%0*d", i > 3000 && pick % 7 == 0 ? "ws" : "http",
                             seed % 3 == 0 ? pick % 5 : 0, seed % 2 ? 70 : 5, pick);
-            requests[i].size = pick % 50 == 0 ? sc_random_below(&random, 900) : 1 + pick % 2;
+            requests[i].size = pick % 50 == 0 ? sc_random_below(&random, 900) : 1U + pick % 2;
         }
 
         ScCacheConfig config = config_of(policies[seed % 5], 300 + seed * 10, seed % 4 == 0);
