@@ -71,12 +71,12 @@ static const char *admit(const Turn *turn, ScStored *fresh)
 {
     if (is_head(turn))
         return "it answers a HEAD";
-    if (!fresh->freshness.storable)
+    if (fresh->freshness.basis == SC_BY_NO_STORE)
         return "no-store";
     if (turn->wishes.no_store)
         return "the request has no-store";
-    if (fresh->status < 200 || fresh->status == 304 || fresh->status == 416 ||
-        asks_for_credentials(turn))
+    if (!fresh->freshness.storable || fresh->status < 200 || fresh->status == 304 ||
+        fresh->status == 416 || asks_for_credentials(turn))
         return "its status rules that out";
     if (fresh->held == NULL)
         return NULL;

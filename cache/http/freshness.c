@@ -70,6 +70,21 @@ static bool forbids_storing(const Response *response)
     return says(response, "no-store");
 }
 
+static bool is_marked(const Response *response)
+{
+    return says(response, "public") || says(response, "private");
+}
+
+static bool is_cacheable(const Response *response)
+{
+    const ScBrowser *browser = response->browser;
+    int64_t unused;
+    return browser->stores_any_status || is_marked(response) ||
+           sc_status_in(browser->heuristic_statuses, response->status) ||
+           sc_headers_get(response->headers, "expires") != NULL ||
+           sc_directive_time(browser, response->control, "max-age", &unused) != SC_ABSENT;
+}
+
 static ScBasis stated_lifetime(const Response *response, int64_t *lifetime)
 {
     const ScBrowser *browser = response->browser;
@@ -94,9 +109,8 @@ static ScBasis stated_lifetime(const Response *response, int64_t *lifetime)
 static ScBasis guessed_lifetime(const Response *response, int64_t *lifetime)
 {
     const ScBrowser *browser = response->browser;
-    bool marked = says(response, "public") || says(response, "private");
     bool allowed = (sc_status_in(browser->heuristic_statuses, response->status) ||
-                    (browser->heuristic_if_marked && marked)) &&
+                    (browser->heuristic_if_marked && is_marked(response))) &&
                    !(browser->must_revalidate_no_heuristic && says(response, "must-revalidate"));
     int64_t modified;
     if (allowed &&
@@ -134,9 +148,9 @@ ScFreshness sc_freshness_of(const ScBrowser *browser, uint16_t status, const ScH
     ScFreshness freshness = {
         .initial_age = initial_age(&response, exchange),
         .never_stale = true,
-        .storable = !forbids_storing(&response),
+        .storable = !forbids_storing(&response) && is_cacheable(&response),
     };
-    if (!freshness.storable) {
+    if (forbids_storing(&response)) {
         freshness.basis = SC_BY_NO_STORE;
     } else if (says(&response, "no-cache")) {
         freshness.basis = SC_BY_NO_CACHE;

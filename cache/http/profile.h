@@ -23,7 +23,8 @@ struct ScBrowser {
     bool must_revalidate_no_heuristic;
     uint16_t permanent_statuses[8]; /* failing that, fresh for ever */
 
-    uint16_t validated_statuses[4]; /* the others are fetched again; all are validated if empty */
+    bool stores_any_status;         /* even one that nothing marks as cacheable */
+    uint16_t validated_statuses[8]; /* the others are fetched again */
 
     /* Reading a request. */
     bool no_cache_refetches; /* no-cache fetches it all again, rather than validating */

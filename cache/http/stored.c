@@ -95,8 +95,7 @@ ScState sc_stored_state(const ScStored *stored, const ScExchange *exchange, cons
 
 bool sc_stored_can_validate(const ScStored *stored, const ScBrowser *browser)
 {
-    return browser->validated_statuses[0] == 0 ||
-           sc_status_in(browser->validated_statuses, stored->status);
+    return sc_status_in(browser->validated_statuses, stored->status);
 }
 
 ScValidators sc_stored_validators(const ScStored *stored, const ScBrowser *browser, ScState state)

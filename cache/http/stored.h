@@ -18,6 +18,8 @@ struct ScStored {
     GArray *held;     /* of ScRange, for a 206; else NULL */
 };
 
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScStored, sc_stored_free)
+
 /* @exchange's response to a request made at @now. A 206 holds no bytes yet. */
 ScStored *sc_stored_new(const ScBrowser *browser, const ScExchange *exchange, int64_t now);
 

@@ -1,0 +1,88 @@
+#!/usr/bin/env bash
+# shellcheck source=tests/scenario/lib.sh
+. "$(dirname "$0")/lib.sh"
+# shellcheck source=tests/scenario/har-lib.sh
+. "$(dirname "$0")/har-lib.sh"
+
+site=https://site.example
+
+write_site() {
+    entry 0 $site/ 'Content-Type: text/html' 'Cache-Control: no-cache' 'ETag: "1"'
+    entry 1 $site/app.3f9a1c2e.js 'Content-Type: text/javascript' 'Cache-Control: max-age=3600' \
+        '.response.bodySize = 80000'
+    entry 1 $site/logo.png 'Content-Type: image/png' 'Cache-Control: max-age=172800' 'ETag: "2"'
+    entry 2 $site/api 'Cache-Control: no-store' '.response.bodySize = 7'
+    entry 3 $site/app.3f9a1c2e.js 'Content-Type: text/javascript' 'Cache-Control: max-age=3600' \
+        '.response.bodySize = 0' '._fromCache = "memory"'
+    har >site.har
+}
+
+test_counts_for_each_absence() {
+    write_site
+    run splaycache revisit site.har --after 10m,1d,7d --json
+    expect_json '.first_visit | [.requests, .network_requests, .network_bytes] == [5, 4, 82007]'
+    expect_json '[.revisits[] | [.after_seconds, .hits, .revalidated, .misses, .network_bytes]] ==
+                 [[600, 3, 1, 1, 7], [86400, 2, 1, 2, 80007], [604800, 1, 2, 2, 80007]]'
+    expect_json '.revisits | all(.network_requests == ([.resources[].network_requests] | add))'
+}
+
+test_the_dearest_come_first_with_blame_and_advice() {
+    write_site
+    run splaycache revisit site.har --top 2
+    expect_status 0
+    expect_equal "$(grep ^https out | paste -sd' ')" "$site/app.3f9a1c2e.js $site/api"
+    expect_in out '1 request, 80 KB, after 1d, 7d'
+    expect_in out 'Cache-Control: max-age=3600; no ETag or Last-Modified'
+    expect_in out 'looks versioned'
+    expect_in out '2 more'
+}
+
+test_following_the_advice_helps() {
+    write_site
+    run splaycache revisit site.har --after 7d --json
+    local header
+    header=$(jq -r '.revisits[0].resources[0].advice | sub(".*Cache-Control: "; "")' out)
+    sed "s/max-age=3600/$header/" site.har >better.har
+    run splaycache revisit better.har --after 7d --json
+    expect_json '.revisits[0].network_bytes == 7'
+}
+
+test_each_cause_is_named() {
+    local hour='Cache-Control: max-age=3600'
+    entry 0 $site/1 "$hour" 'Vary: *'
+    entry 0 $site/2 "$hour" '>Cache-Control: max-age=0'
+    entry 0 $site/3 '.request.method = "POST"'
+    entry 0 $site/4 'Expires: 0'
+    entry 0 $site/5 'Cache-Control: max-age=1h'
+    entry 0 $site/6 "$hour" 'Age: 3590' 'ETag: "1"'
+    entry 0 $site/7 "$hour" 'Pragma: no-cache'
+    har >a.har
+    run splaycache revisit a.har --after 10m
+    local blame
+    for blame in 'Vary: *' "request's Cache-Control: max-age=0" POST 'Expires: 0' 'bare number' \
+        'already 3590 s old' 'Pragma: no-cache'; do
+        expect_in out "$blame"
+    done
+}
+
+test_times() {
+    write_site
+    run splaycache revisit site.har --after '0, 90, 1.5h,2 weeks,1D' --after 1y --json
+    expect_json '[.revisits[].after_seconds] == [0, 90, 5400, 1209600, 86400, 31536000]'
+    local bad
+    for bad in '' 1M 5ms -1d 1x d 1d,,2d 1000y; do
+        expect_refusal 2 --after splaycache revisit site.har --after "$bad"
+    done
+}
+
+test_hostile_text_stays_text() {
+    entry 0 $'https://user:secret@site.example/\e[2J' $'Cache-Control: no-store, \e[2J'
+    har >a.har
+    splaycache revisit a.har >out
+    splaycache revisit a.har --json >>out
+    expect_in out no-store
+    expect_not_in out $'\e'
+    expect_not_in out secret
+}
+
+run_tests
