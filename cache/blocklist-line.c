@@ -97,8 +97,10 @@ static bool add_url(const char *scheme, const char *rest, size_t skip, GPtrArray
         if (!hostless && !check_host(url + parts.host, parts.port - parts.host, error))
             return false;
     }
-    g_ptr_array_add(entries, g_strndup(key + skip, sc_key_normalize(url, length, key) - skip));
-    return true;
+
+    const size_t key_length = sc_key_normalize(url, length, key) - skip;
+    g_ptr_array_add(entries, g_strndup(key + skip, key_length));
+    return sc_item_check_length(key_length, error);
 }
 
 static bool add_word(const char *word, GPtrArray *entries, GError **error)

@@ -76,7 +76,8 @@ static bool check_kind(ScContainerKind kind, const void *bytes, size_t length, G
     if (begins_as(kind, bytes, length))
         return true;
     if (length == 0)
-        return refuse(error, "empty or truncated, so not %s file", kinds[kind].name);
+        return refuse(error, "empty or truncated, so not %s file; remove it to start anew",
+                      kinds[kind].name);
     if (begins_as(other, bytes, length))
         return refuse(error, "%s file, not %s file", kinds[other].name, kinds[kind].name);
     return refuse(error, "not %s file, or its first bytes are damaged", kinds[kind].name);
@@ -90,7 +91,7 @@ bool sc_container_open(ScWordReader *reader, ScContainerKind kind, const void *b
     if (length >= (size_t)(AT_VERSION + 1) * WORD && word_at(bytes, AT_VERSION) > FORMAT_VERSION)
         return refuse(error,
                       "format version %" PRIu64 " is newer than the version %d that this program "
-                      "reads; upgrade splaycache",
+                      "reads (or the file is damaged); upgrade splaycache",
                       word_at(bytes, AT_VERSION), FORMAT_VERSION);
     if (length < (size_t)(HEADER_WORDS + 1) * WORD)
         return refuse(error, "truncated within its header; restore it from a copy");

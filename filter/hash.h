@@ -17,11 +17,14 @@ typedef enum {
 /* @length must fit 32 bits. */
 ScHash sc_hash(ScHashKind kind, const void *bytes, size_t length, uint32_t seed);
 
+#define SC_HASH_MIX_FIRST UINT64_C(0xff51afd7ed558ccd)
+#define SC_HASH_MIX_SECOND UINT64_C(0xc4ceb9fe1a85ec53)
+
 /* MurmurHash3's 64-bit finaliser: every bit of @x affects every bit of the result. */
 static inline uint64_t sc_hash_mix(uint64_t x)
 {
-    x = (x ^ (x >> 33)) * UINT64_C(0xff51afd7ed558ccd);
-    x = (x ^ (x >> 33)) * UINT64_C(0xc4ceb9fe1a85ec53);
+    x = (x ^ (x >> 33)) * SC_HASH_MIX_FIRST;
+    x = (x ^ (x >> 33)) * SC_HASH_MIX_SECOND;
     return x ^ (x >> 33);
 }
 

@@ -3,11 +3,6 @@
 
 #include "filter/splaycache-filter.h"
 
-typedef struct {
-    const char *bytes;
-    size_t length;
-} ScItem;
-
 /* Fails when @length is more than SC_MAX_ITEM_LENGTH. */
 bool sc_item_check_length(size_t length, GError **error);
 

@@ -10,6 +10,7 @@
 #define SC_MAX_FILTER_CAPACITY (UINT64_C(1) << 40)
 #define SC_MAX_EXPANSION 32768
 #define SC_MAX_LAYERS 256
+#define SC_MAX_FILTER_THREADS 256
 
 typedef struct {
     ScShape shape;

@@ -27,6 +27,11 @@ GQuark sc_error_quark(void);
 /* An item, a key or a value is any bytes, up to this many. */
 #define SC_MAX_ITEM_LENGTH ((size_t)2 << 20)
 
+typedef struct {
+    const char *bytes;
+    size_t length;
+} ScItem;
+
 /* Filters: sets that may answer "maybe" wrongly, and "no" never. */
 
 typedef struct ScFilter ScFilter;
@@ -67,6 +72,16 @@ ScAddResult sc_filter_add_concurrent(ScFilter *filter, const void *item, size_t 
 
 /* False: never added. True: added, or a false positive. */
 bool sc_filter_contains(const ScFilter *filter, const void *item, size_t length);
+
+/* sc_filter_add() of each item, faster, setting its place in @is_new. Returns how many it added,
+ * from the first on: fewer than @count means an error. More @threads than 1 change only which items
+ * meet a false positive; an item that comes twice is still new at most once, the first time. */
+size_t sc_filter_add_many(ScFilter *filter, const ScItem *items, size_t count, uint32_t threads,
+                          bool *is_new, GError **error);
+
+/* sc_filter_contains() of each item, faster. Not while another thread adds. */
+void sc_filter_contains_many(const ScFilter *filter, const ScItem *items, size_t count,
+                             bool *found);
 
 /* Undoes one add. Fails unless the cells are counters. Remove only what was added: removing a false
  * positive takes its counts from other items, which may then be missed. */

@@ -2,7 +2,6 @@
 #include "src/cli/filter.h"
 
 #include "cache/blocklist-line.h"
-#include "filter/batch.h"
 #include "filter/scalable.h"
 #include "src/cli/datafile.h"
 #include "src/cli/items.h"
@@ -117,7 +116,7 @@ static bool add_all(ScFilter *filter, ScItems *items, uint32_t threads, Answers 
     while (items->count > 0) {
         g_autofree bool *is_new = g_new(bool, items->count);
         const size_t added =
-            sc_filter_add_batch(filter, items->items, items->count, threads, is_new, refusal);
+            sc_filter_add_many(filter, items->items, items->count, threads, is_new, refusal);
 
         for (size_t i = 0; i < added; i++)
             answers_append(answers, is_new[i]);
@@ -173,9 +172,11 @@ static bool run_exists(ScArgs *args, GError **error)
     if (filter == NULL || !open_items(&items, args, true, error))
         return false;
     while (items.count > 0) {
-        for (const ScItem *item = items.items; item < items.items + items.count; item++)
-            print_answer(
-                sc_filter_contains_hash(filter, sc_filter_hash(filter, item->bytes, item->length)));
+        g_autofree bool *found = g_new(bool, items.count);
+
+        sc_filter_contains_many(filter, items.items, items.count, found);
+        for (size_t i = 0; i < items.count; i++)
+            print_answer(found[i]);
         if (!sc_items_flush_and_next(&items, error))
             return false;
     }

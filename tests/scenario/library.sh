@@ -1,0 +1,48 @@
+#!/usr/bin/env bash
+# The installed library, as a program outside the project meets it.
+# shellcheck source=tests/scenario/lib.sh
+source "$(dirname "$0")/lib.sh"
+
+install_library() {
+    env -u MAKEFLAGS make -s -C "$SC_BUILD" prefix="$PWD/usr" libdir="$PWD/usr/lib" \
+        includedir="$PWD/usr/include" pkgconfigdir="$PWD/usr/lib/pkgconfig" DESTDIR= \
+        install-libLTLIBRARIES install-includeHEADERS install-pkgconfig
+    export PKG_CONFIG_PATH=$PWD/usr/lib/pkgconfig LD_LIBRARY_PATH=$PWD/usr/lib
+}
+
+# compile SOURCE PROGRAM: with the build's own flags, since a sanitized library needs them.
+compile() {
+    local static=() build library
+    [[ -e usr/lib/libsplaycache-filter.so ]] || static=(--static)
+    read -ra build < <(sed -n 's/^\(CC\|CFLAGS\|LDFLAGS\) = //p' "$SC_BUILD/Makefile" | paste -sd ' ')
+    read -ra library < <(pkg-config "${static[@]}" --cflags --libs splaycache-filter)
+    "${build[@]}" -std=c11 -Wall -Wextra -Werror "$1" "${library[@]}" -o "$2"
+}
+
+test_an_outside_program_shares_files_with_the_commands() {
+    install_library
+    compile "$SC_SOURCE/tests/scenario/outside.c" outside
+    expect_refusal 3 "in.bf: No such file" ./outside
+    splaycache filter add in.bf ada >/dev/null
+    expect_equal "$(./outside)" "1 0"
+    expect_equal "$(splaycache filter exists out.bf ada bob eve | paste -sd ' ')" "1 1 0"
+    expect_equal "$(splaycache iblt list out.iblt)" $'1\ta\\x00b\tvalue'
+}
+
+test_the_manuals_example_builds_and_runs() {
+    install_library
+    sed -n '/^```c$/,/^```$/p' "$SC_SOURCE/docs/filter-library.md" | grep -v '^```' >example.c
+    compile example.c example
+    expect_equal "$(./example)" "ada: maybe, bob: no"
+}
+
+test_it_exports_the_headers_functions_and_nothing_else() {
+    install_library
+    [[ -e usr/lib/libsplaycache-filter.so ]] || skip "built without shared libraries"
+    expect_equal "$(nm -D --defined-only usr/lib/libsplaycache-filter.so.1 | awk '{ print $3 }' | sort)" \
+        "$(grep -oE '\bsc_[a-z_]+\(' usr/include/splaycache-filter.h | tr -d '(' | sort -u)"
+    objdump -p usr/lib/libsplaycache-filter.so >out
+    grep -E 'SONAME +libsplaycache-filter\.so\.1$' out
+}
+
+run_tests
