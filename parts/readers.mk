@@ -1,4 +1,8 @@
 libapp_a_SOURCES += \
+	src/cli/convert.c \
+	src/cli/describe.c \
+	src/report/profile.c src/report/profile.h \
+	src/report/rows.c src/report/rows.h \
 	src/trace/archive.c \
 	src/trace/cells.c src/trace/cells.h \
 	src/trace/clf.c \
@@ -20,13 +24,16 @@ libapp_a_SOURCES += \
 	src/trace/list.c src/trace/list.h \
 	src/trace/number.c src/trace/number.h \
 	src/trace/oracle.c src/trace/oracle.h \
+	src/trace/pack.c src/trace/pack.h \
 	src/trace/reader.c \
 	src/trace/row.c src/trace/row.h \
 	src/trace/scan.c src/trace/scan.h \
+	src/trace/site.c src/trace/site.h \
 	src/trace/snapshot.c src/trace/snapshot.h \
 	src/trace/source.c src/trace/source.h \
 	src/trace/span.c src/trace/span.h \
 	src/trace/squid.c \
 	src/trace/table.c \
 	src/trace/tokens.c src/trace/tokens.h \
-	src/trace/w3c.c
+	src/trace/w3c.c \
+	src/trace/writer.c src/trace/writer.h

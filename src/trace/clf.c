@@ -17,7 +17,7 @@ static bool ends_with(ScSpan word, char byte)
 /* The words before the time. The user may hold blanks, a proxy may have listed several clients,
  * and syslog may have put words of its own in front, so the client is found from ident, which is
  * "-" or else the last word but one. */
-static void split_prefix(ScSpan prefix, ScRow *row)
+static void split_prefix(ScSpan prefix, ScFields *row)
 {
     ScSpan words[MOST_WORDS];
     size_t count = 0;
@@ -42,7 +42,7 @@ static bool is_status(ScSpan word)
 
 /* Old servers left quotes in a request as they were, so it ends at the first that is followed by
  * a status and a size. */
-static bool split_request(const char *start, const char *end, ScRow *row)
+static bool split_request(const char *start, const char *end, ScFields *row)
 {
     for (const char *quote = start; (quote = find(quote, end, '"')) != NULL; quote++) {
         ScSpan rest = sc_span_between(quote + 1, end);
@@ -60,7 +60,7 @@ static bool split_request(const char *start, const char *end, ScRow *row)
     return false;
 }
 
-static bool split(ScSpan line, ScRow *row)
+static bool split(ScSpan line, ScFields *row)
 {
     const char *const end = sc_span_end(line);
     const char *open = line.data;
@@ -82,7 +82,7 @@ static bool split(ScSpan line, ScRow *row)
 
 static bool matches(ScSpan line)
 {
-    ScRow row = {0};
+    ScFields row = {0};
 
     return split(line, &row) && !sc_span_starts(line, "{");
 }
@@ -101,7 +101,7 @@ static bool open_log(ScTraceFile *file, void *state, const ScSample *sample,
     sc_row_reader_init(reader, file);
     reader->request_lines = true;
     for (size_t i = 0; i < sample->count; i++) {
-        ScRow row = {0};
+        ScFields row = {0};
 
         has_host |= split(sample->lines[i].text, &row) && row.of[SC_FIELD_HOST].length > 0;
     }
@@ -113,7 +113,7 @@ static bool open_log(ScTraceFile *file, void *state, const ScSample *sample,
 
 static bool read_line(ScTraceFile *file, void *state, ScSpan line, GError **error)
 {
-    ScRow row = {0};
+    ScFields row = {0};
 
     if (sc_is_comment(line))
         return true;

@@ -16,7 +16,7 @@ typedef struct {
     GHashTable *members; /* from each path met so far to its Member */
     bool is_described;
 
-    ScRow row;
+    ScFields row;
     const Member *source[SC_FIELD_NONE];
 } Log;
 
@@ -128,7 +128,7 @@ static bool read_line(ScTraceFile *file, void *state, ScSpan line, GError **erro
         return true;
     /* Lines cut out of an array keep their commas. */
     line.length -= line.length > 1 && line.data[line.length - 1] == ',';
-    log->row = (ScRow){0};
+    log->row = (ScFields){0};
     memset(log->source, 0, sizeof log->source);
     if (!sc_tokens_read_text(log->tokens, line, &cause))
         return cause->code == SC_ERROR_LIMIT

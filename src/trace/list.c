@@ -31,11 +31,12 @@ static bool is_key(ScSpan key)
     return sc_span_is_url(key) && !sc_span_has(key, '\t') && !sc_span_has(key, '"');
 }
 
-bool sc_list_can_hold(ScSpan key)
+bool sc_list_can_hold(ScSpan key, bool is_first)
 {
     return key.length > 0 && sc_span_trim(sc_span_drop_mark(key)).length == key.length &&
            !sc_span_has(key, '\n') && !sc_span_has(key, '\r') && !sc_is_comment(key) &&
-           !is_quoted(key) && is_key(key);
+           !is_quoted(key) && is_key(key) &&
+           !(is_first && sc_is_lone_header(key, &(ScReaderOptions){0}));
 }
 
 static bool recognize(const ScSample *sample)

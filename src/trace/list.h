@@ -4,4 +4,4 @@
 #include "src/trace/span.h"
 
 /* Whether a line that holds just @key is read back as @key. */
-bool sc_list_can_hold(ScSpan key);
+bool sc_list_can_hold(ScSpan key, bool is_first);

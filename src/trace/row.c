@@ -77,7 +77,7 @@ bool sc_request_line_split(ScSpan line, ScSpan *method, ScSpan *url)
                                (protocol != NULL && is_method(*method)));
 }
 
-static void use_request_line(ScRow *row, ScSpan method, ScSpan url)
+static void use_request_line(ScFields *row, ScSpan method, ScSpan url)
 {
     const ScSpan other = row->of[SC_FIELD_URL];
 
@@ -90,7 +90,7 @@ static void use_request_line(ScRow *row, ScSpan method, ScSpan url)
 }
 
 /* False when what the client sent was not HTTP at all, such as a TLS greeting. */
-static bool read_request_field(ScRowReader *reader, ScRow *row)
+static bool read_request_field(ScRowReader *reader, ScFields *row)
 {
     const ScSpan request = row->of[SC_FIELD_REQUEST];
     ScSpan method;
@@ -109,7 +109,7 @@ static bool read_request_field(ScRowReader *reader, ScRow *row)
 }
 
 /* Tables made from logs often keep the whole request line under the name "url". */
-static void read_request_in_url(ScRow *row)
+static void read_request_in_url(ScFields *row)
 {
     ScSpan method;
     ScSpan url;
@@ -132,7 +132,7 @@ static void append_host(GString *key, ScSpan host)
 }
 
 /* host + path + ?query, from whichever of them the URL field lacks. */
-static ScSpan join_key(ScRowReader *reader, const ScRow *row)
+static ScSpan join_key(ScRowReader *reader, const ScFields *row)
 {
     const ScSpan url = row->of[SC_FIELD_URL];
     const ScSpan query = row->of[SC_FIELD_QUERY];
@@ -166,7 +166,7 @@ static bool is_not_modified(ScSpan status)
 
 /* A time, a date, or a date with the time of day in another field. Sets @text to the one that
  * could not be read. */
-static ScDateKind parse_time(ScRowReader *reader, const ScRow *row, ScSpan *text, int64_t *time)
+static ScDateKind parse_time(ScRowReader *reader, const ScFields *row, ScSpan *text, int64_t *time)
 {
     ScDateKind kind = SC_DATE_BAD;
     int64_t day;
@@ -186,7 +186,7 @@ static ScDateKind parse_time(ScRowReader *reader, const ScRow *row, ScSpan *text
     return date_kind;
 }
 
-void sc_row_learn_date_order(ScRowReader *reader, const ScRow *row)
+void sc_row_learn_date_order(ScRowReader *reader, const ScFields *row)
 {
     ScSpan text;
     int64_t time;
@@ -194,7 +194,7 @@ void sc_row_learn_date_order(ScRowReader *reader, const ScRow *row)
     parse_time(reader, row, &text, &time);
 }
 
-static bool read_time(ScRowReader *reader, const ScRow *row, int64_t *time, GError **error)
+static bool read_time(ScRowReader *reader, const ScFields *row, int64_t *time, GError **error)
 {
     ScTraceFile *file = reader->file;
     ScSpan text;
@@ -241,7 +241,7 @@ static bool read_size(ScRowReader *reader, ScSpan text, int64_t *size)
     return kind != SC_SIZE_BAD;
 }
 
-bool sc_row_read(ScRowReader *reader, ScRow *row, GError **error)
+bool sc_row_read(ScRowReader *reader, ScFields *row, GError **error)
 {
     ScTraceFile *file = reader->file;
     const ScSpan *of = row->of;

@@ -8,7 +8,7 @@
 /* Fields that the row lacks are absent. The extra one is somewhere to put an unwanted cell. */
 typedef struct {
     ScSpan of[SC_FIELD_NONE + 1];
-} ScRow;
+} ScFields;
 
 typedef struct {
     ScTraceFile *file;
@@ -28,12 +28,12 @@ void sc_row_reader_init(ScRowReader *reader, ScTraceFile *file);
 void sc_row_reader_clear(void *state);
 
 /* Notes whether the day or the month comes first, if @row shows that. */
-void sc_row_learn_date_order(ScRowReader *reader, const ScRow *row);
+void sc_row_learn_date_order(ScRowReader *reader, const ScFields *row);
 
 /* Adds a record, or counts why not. The text of @row must last as long as the batch, and @row may
  * be changed. A time that cannot be read never costs the request, so that commands that ignore
  * times count the same. */
-bool sc_row_read(ScRowReader *reader, ScRow *row, GError **error);
+bool sc_row_read(ScRowReader *reader, ScFields *row, GError **error);
 
 /* Splits "GET /a.gif HTTP/1.0". The protocol may be missing, and the URL may hold blanks. */
 bool sc_request_line_split(ScSpan line, ScSpan *method, ScSpan *url);

@@ -27,7 +27,7 @@ static ScSpan take_url(ScSpan rest)
     return first;
 }
 
-static bool split(ScSpan line, ScRow *row)
+static bool split(ScSpan line, ScFields *row)
 {
     row->of[SC_FIELD_TIME] = sc_span_next_word(&line);
 
@@ -44,7 +44,7 @@ static bool split(ScSpan line, ScRow *row)
 
 static bool matches(ScSpan line)
 {
-    ScRow row;
+    ScFields row;
 
     return split(line, &row);
 }
@@ -65,7 +65,7 @@ static bool open_log(ScTraceFile *file, void *state, const ScSample *sample G_GN
 
 static bool read_line(ScTraceFile *file, void *state, ScSpan line, GError **error)
 {
-    ScRow row = {0};
+    ScFields row = {0};
 
     if (sc_is_comment(line))
         return true;

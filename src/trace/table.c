@@ -25,7 +25,7 @@ typedef struct {
 
 /* A row as it is split. */
 typedef struct {
-    ScRow fields;
+    ScFields fields;
     ScSpan text;
     size_t count;
     bool overflows; /* it holds something past the last column */

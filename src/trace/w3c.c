@@ -98,7 +98,7 @@ static bool read_directive(ScTraceFile *file, Log *log, ScSpan line, GError **er
 static bool read_line(ScTraceFile *file, void *state, ScSpan line, GError **error)
 {
     Log *log = state;
-    ScRow row = {0};
+    ScFields row = {0};
 
     if (sc_is_comment(line))
         return read_directive(file, log, line, error);

@@ -1,0 +1,202 @@
+#include "src/report/profile.h"
+
+#include "cache/key.h"
+#include "src/report/rows.h"
+#include "src/report/summary.h"
+#include "src/trace/date.h"
+#include "src/trace/site.h"
+#include "src/util/text.h"
+#include "src/util/units.h"
+
+enum { LONGEST_HOST = 255 };
+
+typedef struct {
+    uint32_t seen_once;
+    uint64_t distinct_bytes;
+    double best_hit_ratio;
+    double best_byte_hit_ratio;
+    ScUrls *sites; /* each with its visits */
+} Totals;
+
+static void totals_clear(Totals *totals)
+{
+    sc_urls_free(totals->sites);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Totals, totals_clear)
+
+void sc_profile_add(ScProfile *profile, const ScRequest *requests, size_t count)
+{
+    /* Ids are handed out in order of first appearance. */
+    for (size_t i = 0; i < count; i++) {
+        if (requests[i].id == profile->seen) {
+            profile->seen++;
+            profile->first_bytes += requests[i].size;
+        }
+    }
+}
+
+/* Of "scheme://host/path", or of a log's "host/path". Empty when the key names none. */
+static ScSpan host_of(const ScUrl *url)
+{
+    const ScSpan key = {url->text, url->url_length};
+    ScUrlParts parts;
+
+    if (sc_key_split(key.data, key.length, &parts))
+        return (ScSpan){key.data + parts.host, parts.port - parts.host};
+    return (ScSpan){key.data, sc_span_is_url(key) ? strcspn(key.data, ":/") : 0};
+}
+
+static ScUrls *count_sites(const ScUrls *urls)
+{
+    g_autoptr(ScUrls) hosts = sc_urls_new();
+    ScUrls *sites = sc_urls_new();
+
+    for (uint32_t id = 0; id < sc_urls_count(urls); id++) {
+        const ScUrl *url = sc_urls_get(urls, id);
+        const ScSpan host = host_of(url);
+
+        if (host.length > 0 && host.length <= LONGEST_HOST)
+            sc_urls_intern(hosts, host.data, host.length)->visits += url->visits;
+    }
+    for (uint32_t id = 0; id < sc_urls_count(hosts); id++) {
+        const ScUrl *host = sc_urls_get(hosts, id);
+        g_autofree char *name = g_ascii_strdown(host->text, -1);
+        const char *site = sc_site_of_host(name);
+
+        sc_urls_intern(sites, site, strlen(site))->visits += host->visits;
+    }
+    return sites;
+}
+
+static Totals add_up(const ScProfile *profile)
+{
+    const ScCatalog *catalog = profile->catalog;
+    Totals totals = {
+        .best_hit_ratio = (double)(catalog->requests - profile->seen) / (double)catalog->requests,
+        .best_byte_hit_ratio =
+            (double)(catalog->bytes - profile->first_bytes) / (double)MAX(catalog->bytes, 1),
+        .sites = count_sites(catalog->urls),
+    };
+
+    for (uint32_t id = 0; id < profile->seen; id++) {
+        totals.seen_once += sc_urls_get(catalog->urls, id)->visits == 1;
+        totals.distinct_bytes += sc_urls_get(catalog->urls, id)->size;
+    }
+    return totals;
+}
+
+static double span_seconds(const ScCatalog *catalog)
+{
+    return (double)(catalog->latest - catalog->earliest) / G_USEC_PER_SEC;
+}
+
+static ScLabel format_duration(double seconds)
+{
+    static const struct {
+        const char *name;
+        double seconds;
+    } units[] = {{"years", 365.25 * 86400},
+                 {"days", 86400},
+                 {"hours", 3600},
+                 {"minutes", 60},
+                 {"seconds", 1}};
+    size_t unit = 0;
+    ScLabel label;
+
+    while (unit + 1 < G_N_ELEMENTS(units) && seconds < 2 * units[unit].seconds)
+        unit++;
+    g_snprintf(label.text, sizeof label.text, "%.1f %s", seconds / units[unit].seconds,
+               units[unit].name);
+    return label;
+}
+
+static ScDateText format_whole_second(int64_t time)
+{
+    return sc_date_format(time - (time % G_USEC_PER_SEC + G_USEC_PER_SEC) % G_USEC_PER_SEC);
+}
+
+static void print_contents(const ScProfile *profile, const Totals *totals, FILE *file)
+{
+    const ScCatalog *catalog = profile->catalog;
+    const ScLabel none = {"none"};
+
+    sc_print_count(file, "requests", catalog->requests, "");
+    sc_print_count(file, "distinct URLs", profile->seen, "");
+    sc_print_row(file, "seen only once", sc_format_count(totals->seen_once), "%s of the URLs",
+                 sc_format_percent((double)totals->seen_once / profile->seen).text);
+    if (catalog->has_sizes)
+        sc_print_row(file, "bytes", sc_format_bytes(catalog->bytes), "%s for one copy of each URL",
+                     sc_format_bytes(totals->distinct_bytes).text);
+    else
+        sc_print_row(file, "bytes", none, "the trace has no sizes");
+    if (catalog->has_times)
+        sc_print_row(file, "time span", format_duration(span_seconds(catalog)), "%s to %s",
+                     format_whole_second(catalog->earliest).text,
+                     format_whole_second(catalog->latest).text);
+    else
+        sc_print_row(file, "time span", none, "the trace has no times");
+    if (catalog->has_clients)
+        sc_print_count(file, "clients", sc_urls_count(catalog->clients), "");
+    else
+        sc_print_row(file, "clients", none, "the trace names none");
+    if (sc_urls_count(totals->sites) > 0)
+        sc_print_count(file, "sites", sc_urls_count(totals->sites), "");
+}
+
+void sc_profile_print(const ScProfile *profile, FILE *file)
+{
+    g_auto(Totals) totals = add_up(profile);
+    const char *columns = profile->info->columns;
+
+    fprintf(file, "Format: %s\n", profile->info->format);
+    if (columns != NULL) {
+        g_autofree char *shown =
+            sc_text_escape(columns, strlen(columns), sc_text_is_ascii_locale());
+
+        fprintf(file, "Columns: %s\n", shown);
+    }
+    fputc('\n', file);
+    print_contents(profile, &totals, file);
+
+    fputs("\nBest possible, with room for everything\n", file);
+    sc_print_row(file, "hit ratio", sc_format_percent(totals.best_hit_ratio),
+                 "only first visits miss");
+    if (profile->catalog->has_sizes)
+        sc_print_row(file, "byte hit ratio", sc_format_percent(totals.best_byte_hit_ratio), "%s",
+                     "");
+    sc_print_top_urls(file, profile->catalog, profile->top);
+    sc_print_ranking(file, "Top sites", totals.sites, profile->top);
+    sc_print_skipped(file, profile->info);
+}
+
+void sc_profile_print_json(const ScProfile *profile, FILE *file)
+{
+    g_auto(Totals) totals = add_up(profile);
+    g_autoptr(ScJson) json = sc_json_new(file);
+    const ScCatalog *catalog = profile->catalog;
+    const bool timed = catalog->has_times;
+
+    sc_json_begin_object(json, NULL);
+    sc_json_count(json, "schema", 1);
+    sc_json_string(json, "format", profile->info->format);
+    sc_json_string(json, "columns", profile->info->columns);
+    sc_json_count(json, "requests", catalog->requests);
+    sc_json_count(json, "distinct_urls", profile->seen);
+    sc_json_count(json, "seen_once", totals.seen_once);
+    sc_json_number(json, "seen_once_ratio", (double)totals.seen_once / profile->seen);
+    sc_json_bool(json, "has_sizes", catalog->has_sizes);
+    sc_json_count(json, "bytes_requested", catalog->bytes);
+    sc_json_count(json, "distinct_bytes", totals.distinct_bytes);
+    sc_json_string(json, "first_time", timed ? sc_date_format(catalog->earliest).text : NULL);
+    sc_json_string(json, "last_time", timed ? sc_date_format(catalog->latest).text : NULL);
+    sc_json_number(json, "span_seconds", span_seconds(catalog));
+    sc_json_count(json, "clients", sc_urls_count(catalog->clients));
+    sc_json_count(json, "sites", sc_urls_count(totals.sites));
+    sc_json_number(json, "best_hit_ratio", totals.best_hit_ratio);
+    sc_json_number(json, "best_byte_hit_ratio", totals.best_byte_hit_ratio);
+    sc_json_skipped(json, profile->info);
+    sc_json_top_urls(json, catalog, profile->top);
+    sc_json_ranking(json, "top_sites", "site", totals.sites, profile->top);
+    sc_json_end_object(json);
+}
