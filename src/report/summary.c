@@ -1,8 +1,9 @@
 #include "src/report/summary.h"
 
 #include "src/cli/settings.h"
+#include "src/report/rows.h"
 
-enum { TOP_URLS = 5, JSON_TOP_URLS = 10, URL_WIDTH = 62 };
+enum { TOP_URLS = 5, JSON_TOP_URLS = 10 };
 
 static const char *caveat_of(const ScCacheConfig *config)
 {
@@ -89,18 +90,7 @@ void sc_json_skipped(ScJson *json, const ScReaderInfo *info)
 
 void sc_json_top_urls(ScJson *json, const ScCatalog *catalog, uint32_t count)
 {
-    g_autoptr(GPtrArray) top = sc_urls_top(catalog->urls, count);
-
-    sc_json_begin_array(json, "top_urls");
-    for (uint32_t i = 0; i < top->len; i++) {
-        const ScUrl *url = top->pdata[i];
-
-        sc_json_begin_object(json, NULL);
-        sc_json_url(json, "url", url);
-        sc_json_count(json, "visits", url->visits);
-        sc_json_end_object(json);
-    }
-    sc_json_end_array(json);
+    sc_json_ranking(json, "top_urls", "url", catalog->urls, count);
 }
 
 void sc_summary_print_json(const ScSummary *summary, FILE *file)
@@ -119,26 +109,10 @@ void sc_summary_print_json(const ScSummary *summary, FILE *file)
     sc_json_end_object(json);
 }
 
-G_GNUC_PRINTF(4, 5)
-static void print_row(FILE *file, const char *name, ScLabel value, const char *format, ...)
-{
-    va_list arguments;
-
-    va_start(arguments, format);
-    g_autofree char *note = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    fprintf(file, "  %-16s %13s%s%s\n", name, value.text, *note != '\0' ? "  " : "", note);
-}
-
-static void print_count(FILE *file, const char *name, uint64_t count, const char *note)
-{
-    print_row(file, name, sc_format_count(count), "%s", note);
-}
-
 static void print_outcome(FILE *file, const char *name, uint64_t count, uint64_t requests)
 {
-    print_row(file, name, sc_format_count(count), "%7s",
-              sc_format_percent((double)count / (double)requests).text);
+    sc_print_row(file, name, sc_format_count(count), "%7s",
+                 sc_format_percent((double)count / (double)requests).text);
 }
 
 static void print_cache(const ScSummary *summary, FILE *file)
@@ -163,27 +137,28 @@ static void print_cache(const ScSummary *summary, FILE *file)
     if (config->blocklist != NULL)
         print_outcome(file, "blocked", counters->blocked, counters->requests);
     if (summary->catalog->has_sizes)
-        print_row(file, "bytes hit", sc_format_bytes(counters->bytes_hit), "%7s of %s",
-                  sc_format_percent(sc_byte_hit_ratio(counters)).text,
-                  sc_format_bytes(counters->bytes_requested).text);
-    print_count(file, "evictions", counters->evictions, "");
+        sc_print_row(file, "bytes hit", sc_format_bytes(counters->bytes_hit), "%7s of %s",
+                     sc_format_percent(sc_byte_hit_ratio(counters)).text,
+                     sc_format_bytes(counters->bytes_requested).text);
+    sc_print_count(file, "evictions", counters->evictions, "");
     if (counters->too_large > 0)
-        print_count(file, "too large", counters->too_large, "not stored");
+        sc_print_count(file, "too large", counters->too_large, "not stored");
     if (config->admit == SC_ADMIT_SECOND_VISIT)
-        print_count(file, "first visits", counters->first_visits, "noted, and not stored");
+        sc_print_count(file, "first visits", counters->first_visits, "noted, and not stored");
 }
 
 static void print_browser(const ScCacheConfig *config, const ScCounters *counters, FILE *file)
 {
     fprintf(file, "\nBrowser: %s\n", sc_browser_name(config->browser));
     print_outcome(file, "network requests", counters->network_requests, counters->requests);
-    print_row(file, "network bytes", sc_format_bytes(counters->network_bytes), "%s", "");
-    print_count(file, "unusable", counters->unusable, "cached, but fetched again");
-    print_count(file, "bypassed", counters->bypassed, "not looked up");
+    sc_print_row(file, "network bytes", sc_format_bytes(counters->network_bytes), "%s", "");
+    sc_print_count(file, "unusable", counters->unusable, "cached, but fetched again");
+    sc_print_count(file, "bypassed", counters->bypassed, "not looked up");
     if (counters->recorded > 0)
-        print_row(file, "agreement", sc_format_percent(sc_agreement(counters)),
-                  "with the recording: %s of %s requests", sc_format_count(counters->agreed).text,
-                  sc_format_count(counters->recorded).text);
+        sc_print_row(file, "agreement", sc_format_percent(sc_agreement(counters)),
+                     "with the recording: %s of %s requests",
+                     sc_format_count(counters->agreed).text,
+                     sc_format_count(counters->recorded).text);
 }
 
 static void print_blocklist(const ScCacheConfig *config, const ScCounters *counters, FILE *file)
@@ -195,7 +170,7 @@ static void print_blocklist(const ScCacheConfig *config, const ScCounters *count
         return;
     }
     fputs("\nBlocklist: each \"maybe\" of its filter was confirmed against the list\n", file);
-    print_count(file, "false alarms", counters->false_alarms, "\"maybe\", and not on the list");
+    sc_print_count(file, "false alarms", counters->false_alarms, "\"maybe\", and not on the list");
 }
 
 static void print_gate(const ScSimulation *simulation, FILE *file)
@@ -206,22 +181,22 @@ static void print_gate(const ScSimulation *simulation, FILE *file)
     fprintf(file, "\nGate: %s filter, %s cells, %u %s\n",
             sc_filter_kind_name(sc_simulation_config(simulation)->gate.kind),
             sc_format_count(shape.cells).text, shape.hashes, shape.hashes == 1 ? "hash" : "hashes");
-    print_count(file, "negatives", counters->negatives, "\"definitely not\": no lookup");
-    print_row(file, "false positives", sc_format_count(counters->false_positives),
-              "%s measured, %s predicted", sc_format_percent(sc_fp_rate(counters)).text,
-              sc_format_percent(sc_predicted_fp_rate(counters)).text);
+    sc_print_count(file, "negatives", counters->negatives, "\"definitely not\": no lookup");
+    sc_print_row(file, "false positives", sc_format_count(counters->false_positives),
+                 "%s measured, %s predicted", sc_format_percent(sc_fp_rate(counters)).text,
+                 sc_format_percent(sc_predicted_fp_rate(counters)).text);
     if (counters->stale_positives > 0)
-        print_count(file, "of which stale", counters->stale_positives,
-                    "evicted, but the filter cannot forget");
-    print_count(file, "collisions", counters->collisions, "probes that landed on a cell in use");
+        sc_print_count(file, "of which stale", counters->stale_positives,
+                       "evicted, but the filter cannot forget");
+    sc_print_count(file, "collisions", counters->collisions, "probes that landed on a cell in use");
 }
 
 static void print_tree(const ScCacheConfig *config, const ScCounters *counters, FILE *file)
 {
     fputs("\nSplay tree\n", file);
-    print_row(file, "nodes visited", sc_format_count(counters->nodes_visited), "mean depth %.1f",
-              sc_mean_depth(counters));
-    print_count(file, "rotations", counters->rotations, "");
+    sc_print_row(file, "nodes visited", sc_format_count(counters->nodes_visited), "mean depth %.1f",
+                 sc_mean_depth(counters));
+    sc_print_count(file, "rotations", counters->rotations, "");
     if (config->gate.kind != SC_FILTER_NONE && config->admit == SC_ADMIT_ALL &&
         config->browser == NULL)
         fputs("  The gate saves no tree work here: storing a miss takes the same search that\n"
@@ -242,17 +217,7 @@ void sc_print_skipped(FILE *file, const ScReaderInfo *info)
 
 void sc_print_top_urls(FILE *file, const ScCatalog *catalog, uint32_t count)
 {
-    g_autoptr(GPtrArray) top = sc_urls_top(catalog->urls, count);
-
-    if (top->len > 0)
-        fputs("\nMost visited\n", file);
-    for (uint32_t i = 0; i < top->len; i++) {
-        const ScUrl *url = top->pdata[i];
-        g_autofree char *text = sc_text_url(url, sc_text_is_ascii_locale());
-        g_autofree char *shown = sc_text_shorten(text, URL_WIDTH);
-
-        fprintf(file, "  %13s  %s\n", sc_format_count(url->visits).text, shown);
-    }
+    sc_print_ranking(file, "Most visited", catalog->urls, count);
 }
 
 void sc_summary_print(const ScSummary *summary, FILE *file)
@@ -261,8 +226,8 @@ void sc_summary_print(const ScSummary *summary, FILE *file)
     const ScCounters *counters = sc_simulation_counters(summary->simulation);
 
     fprintf(file, "Trace: %s\n", summary->info->format);
-    print_count(file, "requests", counters->requests, "");
-    print_count(file, "distinct URLs", sc_catalog_distinct_urls(summary->catalog), "");
+    sc_print_count(file, "requests", counters->requests, "");
+    sc_print_count(file, "distinct URLs", sc_catalog_distinct_urls(summary->catalog), "");
     print_cache(summary, file);
     if (config->browser != NULL)
         print_browser(config, counters, file);
