@@ -145,7 +145,7 @@ size_t sc_filter_add_many(ScFilter *filter, const ScItem *items, size_t count, u
         const uint64_t room = round.open != NULL ? round.open->capacity - round.open->items : 0;
 
         round.count = count_short(round.items, MIN(MIN(most, count - done), room));
-        if (round.count > 0) {
+        if (round.open != NULL && round.count > 0) {
             add_round(round);
             for (const size_t end = done + round.count; done < end; done++)
                 is_new[done] = !is_new[done];

@@ -7,18 +7,21 @@ enum { GROUP = 4 };
 uint32_t sc_bloom_add_concurrent(ScBloom *filter, ScHash hash)
 {
     const ScShape shape = filter->shape;
-    uint32_t collisions = 0;
+    uint64_t *const words = filter->words;
+    uint64_t clear[SC_MAX_HASHES];
+    uint32_t count = 0;
 
+    /* An atomic write waits for its word alone, so all are read first, side by side. That also
+     * spares the other processors' caches the cells that need no writing. */
     for (uint32_t i = 0; i < shape.hashes; i++) {
         const uint64_t cell = sc_shape_probe(&shape, hash, i);
-        const uint64_t bit = UINT64_C(1) << (cell % 64);
-        uint64_t *word = &filter->words[cell / 64];
 
-        /* Reading first spares the other processors' caches when there is nothing to write. */
-        collisions += (__atomic_load_n(word, __ATOMIC_RELAXED) & bit) != 0 ||
-                      (__atomic_fetch_or(word, bit, __ATOMIC_RELAXED) & bit) != 0;
+        clear[count] = cell;
+        count += __atomic_load_n(&words[cell / 64], __ATOMIC_RELAXED) >> (cell % 64) & 1 ? 0 : 1;
     }
-    return collisions;
+    for (uint32_t i = 0; i < count; i++)
+        __atomic_fetch_or(&words[clear[i] / 64], UINT64_C(1) << (clear[i] % 64), __ATOMIC_RELAXED);
+    return shape.hashes - count;
 }
 
 uint32_t sc_counting_add_concurrent(ScCounting *filter, ScHash hash)

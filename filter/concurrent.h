@@ -7,7 +7,7 @@
 #include "filter/bloom.h"
 #include "filter/counting.h"
 
-/* sc_bloom_add() and sc_counting_add(). */
+/* sc_bloom_add() and sc_counting_add(). Fewer collisions than hashes means that the item is new. */
 uint32_t sc_bloom_add_concurrent(ScBloom *filter, ScHash hash);
 uint32_t sc_counting_add_concurrent(ScCounting *filter, ScHash hash);
 

@@ -1,5 +1,7 @@
 #include "filter/storage.h"
 
+#include "filter/memory.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -69,7 +71,12 @@ GBytes *sc_storage_read(const char *path, GError **error)
     }
 
     const bool regular = fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode);
-    GBytes *bytes = (regular ? read_mapped : read_stream)(descriptor, name_of(path), error);
+    GBytes *bytes = NULL;
+
+    if (!regular)
+        bytes = read_stream(descriptor, name_of(path), error);
+    else if (sc_memory_check((uint64_t)status.st_size, name_of(path), error))
+        bytes = read_mapped(descriptor, name_of(path), error);
     close(descriptor);
     return bytes;
 }

@@ -73,6 +73,7 @@ script_tests += \
 	tests/scenario/library.sh
 
 EXTRA_DIST += tests/fixtures/formats tests/scenario/outside.c
+lint_includes += -idirafter $(abs_top_srcdir)/filter
 
 EXTRA_PROGRAMS += tests/bench/filter
 tests_bench_filter_SOURCES = tests/bench/filter.c

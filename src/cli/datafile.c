@@ -91,8 +91,8 @@ bool sc_lock_take(ScLock *lock, const char *path, GError **error)
         return false;
     }
     while (wait_for(lock, path, error)) {
-        if (lock->exists ? is_current(lock, path)
-                         : is_current(lock, lock->stand_in) && access(path, F_OK) != 0)
+        if (lock->stand_in == NULL ? is_current(lock, path)
+                                   : is_current(lock, lock->stand_in) && access(path, F_OK) != 0)
             return true;
         sc_lock_release(lock);
     }

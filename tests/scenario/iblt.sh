@@ -129,7 +129,7 @@ test_digests_list_the_urls_that_only_one_cache_holds() {
 test_digests_compare_whatever_the_urls_and_carry_no_password() {
     local long
     long=https://example.org/$(printf '%0100000d' 0)
-    { urls 5 && echo "$long" && echo 'https://me:secret@example.org/a\b'; } >trace
+    { urls 5 && echo "$long" && printf '%s\n' 'https://me:secret@example.org/a\b'; } >trace
     splaycache replay trace --digest a >/dev/null
     urls 5 | splaycache replay - --digest b >/dev/null
     expect_equal "$(shown diff a b)" "<:$long|"'<:https://me:***@example.org/a\\b|'

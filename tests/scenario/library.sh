@@ -31,7 +31,7 @@ test_an_outside_program_shares_files_with_the_commands() {
 
 test_the_manuals_example_builds_and_runs() {
     install_library
-    sed -n '/^```c$/,/^```$/p' "$SC_SOURCE/docs/filter-library.md" | grep -v '^```' >example.c
+    awk '/^```/ { inside = /c$/; next } inside' "$SC_SOURCE/docs/filter-library.md" >example.c
     compile example.c example
     expect_equal "$(./example)" "ada: maybe, bob: no"
 }
