@@ -37,3 +37,10 @@ libapp_a_SOURCES += \
 	src/trace/tokens.c src/trace/tokens.h \
 	src/trace/w3c.c \
 	src/trace/writer.c src/trace/writer.h
+script_tests += tests/scenario/read-lists.sh
+script_tests += tests/scenario/read-tables.sh
+script_tests += tests/scenario/read-logs.sh
+script_tests += tests/scenario/read-files.sh
+script_tests += tests/scenario/describe.sh
+script_tests += tests/scenario/convert.sh
+EXTRA_DIST += tests/scenario/reading.sh
