@@ -34,7 +34,9 @@ static inline void sc_id_map_set(ScIdMap *map, uint32_t id, uint32_t value)
         sc_id_map_set_slowly(map, id, value);
 }
 
-static inline void sc_id_map_prefetch(const ScIdMap *map, uint32_t id)
+/* Unless it is inlined at once, GCC sees a function with no effect and drops the call. */
+static inline __attribute__((always_inline)) void sc_id_map_prefetch(const ScIdMap *map,
+                                                                     uint32_t id)
 {
     if (!map->sparse && id < map->room)
         __builtin_prefetch(&map->values[id]);

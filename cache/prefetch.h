@@ -6,7 +6,7 @@
 
 /* Reaching an entry is a chain of cache misses: its slot, the entry, its neighbours in a queue.
  * Each is asked for this many requests ahead. */
-enum { URL_LEAD = 2 * SC_SCOUTS, SLOT_LEAD = 18, ENTRY_LEAD = 10, NEIGHBOUR_LEAD = 3 };
+enum { URL_LEAD = 2 * SC_SCOUTS, SLOT_LEAD = 32, ENTRY_LEAD = 12, NEIGHBOUR_LEAD = 3 };
 
 /* For the @count requests that are next. A @bare run needs nothing but the entries. */
 static inline __attribute__((always_inline)) void

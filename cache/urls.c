@@ -57,7 +57,7 @@ static Bucket *home_of(const ScUrls *urls, uint32_t tag)
 }
 
 /* From @bucket on, the first that is empty or has @tag. */
-static Bucket *seek(const ScUrls *urls, Bucket *bucket, uint32_t tag)
+static inline Bucket *seek(const ScUrls *urls, Bucket *bucket, uint32_t tag)
 {
     const Bucket *end = urls->buckets + ((size_t)1 << urls->bucket_bits);
 
@@ -70,9 +70,9 @@ static Bucket *seek(const ScUrls *urls, Bucket *bucket, uint32_t tag)
 }
 
 /* The bucket of @key, or the empty one where it belongs. */
-static Bucket *locate(const ScUrls *urls, const ScKey *key)
+static inline Bucket *locate(const ScUrls *urls, ScItem key, ScHash hash)
 {
-    const uint32_t tag = tag_of(key->hash);
+    const uint32_t tag = tag_of(hash);
 
     for (Bucket *bucket = home_of(urls, tag);; bucket++) {
         bucket = seek(urls, bucket, tag);
@@ -80,7 +80,7 @@ static Bucket *locate(const ScUrls *urls, const ScKey *key)
             return bucket;
 
         const ScUrl *url = record_at(urls, bucket->reference);
-        if (url->length == key->length && memcmp(url->text, key->text, key->length) == 0)
+        if (url->length == key.length && memcmp(url->text, key.bytes, key.length) == 0)
             return bucket;
     }
 }
@@ -123,74 +123,78 @@ static uint32_t allocate(ScUrls *urls, uint32_t words)
     return reference;
 }
 
-static ScUrl *intern(ScUrls *urls, const ScKey *key)
+static ScUrl *add(ScUrls *urls, Bucket *bucket, ScItem key, ScHash hash)
 {
-    Bucket *bucket = locate(urls, key);
-    if (bucket->reference != 0)
-        return record_at(urls, bucket->reference);
-
     const uint32_t reference =
-        allocate(urls, (uint32_t)(offsetof(ScUrl, text) + key->length + WORD) / WORD);
+        allocate(urls, (uint32_t)(offsetof(ScUrl, text) + key.length + WORD) / WORD);
     ScUrl *url = record_at(urls, reference);
 
-    url->hash = key->hash;
+    url->hash = hash;
     url->visits = url->size = 0;
     url->id = urls->references->len;
-    url->length = url->url_length = key->length;
-    memcpy(url->text, key->text, key->length);
-    url->text[key->length] = '\0';
+    url->length = url->url_length = (uint32_t)key.length;
+    memcpy(url->text, key.bytes, key.length);
+    url->text[key.length] = '\0';
 
-    *bucket = (Bucket){.tag = tag_of(key->hash), .reference = reference};
+    *bucket = (Bucket){.tag = tag_of(hash), .reference = reference};
     g_array_append_val(urls->references, reference);
     if (urls->references->len >> (urls->bucket_bits - 1) != 0)
         grow(urls);
     return url;
 }
 
-static ScKey key_of(const char *text, size_t length)
+static inline ScUrl *intern(ScUrls *urls, ScItem key, ScHash hash)
 {
-    return (ScKey){text, (uint32_t)length, sc_hash(SC_HASH_MURMUR3, text, length, 0)};
+    Bucket *bucket = locate(urls, key, hash);
+
+    return bucket->reference != 0 ? record_at(urls, bucket->reference)
+                                  : add(urls, bucket, key, hash);
+}
+
+static ScHash hash_of(const char *text, size_t length)
+{
+    return sc_hash(SC_HASH_MURMUR3, text, length, 0);
 }
 
 ScUrl *sc_urls_intern(ScUrls *urls, const char *text, size_t length)
 {
-    const ScKey key = key_of(text, length);
-
-    return intern(urls, &key);
+    return intern(urls, (ScItem){text, length}, hash_of(text, length));
 }
 
-static void prefetch_record(const ScUrls *urls, const ScKey *key)
+static inline __attribute__((always_inline)) void prefetch_record(const ScUrls *urls, ScItem key,
+                                                                  ScHash hash)
 {
-    const uint32_t tag = tag_of(key->hash);
+    const uint32_t tag = tag_of(hash);
     const uint32_t reference = seek(urls, home_of(urls, tag), tag)->reference;
 
     if (reference != 0) {
         const ScUrl *url = record_at(urls, reference);
         __builtin_prefetch(url);
         __builtin_prefetch((const char *)url + 64);
-        __builtin_prefetch(url->text + key->length);
+        __builtin_prefetch(url->text + key.length);
     }
 }
 
-void sc_urls_intern_many(ScUrls *urls, const ScKey *keys, size_t count, ScUrl **records)
+void sc_urls_intern_many(ScUrls *urls, const ScItem *keys, const ScHash *hashes, size_t count,
+                         ScUrl **records)
 {
     /* A lookup is two cache misses, the bucket and then the record. Ask for each well ahead. */
     const size_t lead = 16;
 
     for (size_t i = 0; i < count + 2 * lead; i++) {
         if (i < count)
-            __builtin_prefetch(home_of(urls, tag_of(keys[i].hash)));
+            __builtin_prefetch(home_of(urls, tag_of(hashes[i])));
         if (i >= lead && i - lead < count)
-            prefetch_record(urls, &keys[i - lead]);
+            prefetch_record(urls, keys[i - lead], hashes[i - lead]);
         if (i >= 2 * lead)
-            records[i - 2 * lead] = intern(urls, &keys[i - 2 * lead]);
+            records[i - 2 * lead] = intern(urls, keys[i - 2 * lead], hashes[i - 2 * lead]);
     }
 }
 
 const ScUrl *sc_urls_find(const ScUrls *urls, const char *text, size_t length)
 {
-    const ScKey key = key_of(text, length);
-    const uint32_t reference = locate(urls, &key)->reference;
+    const uint32_t reference =
+        locate(urls, (ScItem){text, length}, hash_of(text, length))->reference;
 
     return reference != 0 ? record_at(urls, reference) : NULL;
 }

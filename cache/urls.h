@@ -2,6 +2,7 @@
 #pragma once
 
 #include "filter/hash.h"
+#include "filter/splaycache-filter.h"
 
 #include <glib.h>
 #include <stdbool.h>
@@ -29,14 +30,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScUrls, sc_urls_free)
  * change, so other threads may read the rest while one thread goes on adding. */
 ScUrl *sc_urls_intern(ScUrls *urls, const char *text, size_t length);
 
-typedef struct {
-    const char *text;
-    uint32_t length;
-    ScHash hash; /* murmur3, seed 0 */
-} ScKey;
-
-/* sc_urls_intern() of each key in turn, several times faster as it overlaps the memory reads. */
-void sc_urls_intern_many(ScUrls *urls, const ScKey *keys, size_t count, ScUrl **records);
+/* sc_urls_intern() of each key in turn, given its ScUrl.hash; several times faster, as it overlaps
+ * the memory reads. */
+void sc_urls_intern_many(ScUrls *urls, const ScItem *keys, const ScHash *hashes, size_t count,
+                         ScUrl **records);
 
 /* NULL when @text was never interned. */
 const ScUrl *sc_urls_find(const ScUrls *urls, const char *text, size_t length);

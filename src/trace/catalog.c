@@ -1,6 +1,7 @@
 #include "src/trace/stream.h"
 
 #include "cache/key.h"
+#include "filter/vector.h"
 
 enum { GROUP = 512 };
 
@@ -22,7 +23,7 @@ void sc_catalog_free(ScCatalog *catalog)
 }
 
 /* For the few keys that are not the record's own bytes. Returns them, to be freed. */
-static char *rewrite(const ScCatalog *catalog, const ScRecord *record, ScKey *key)
+static char *rewrite(const ScCatalog *catalog, const ScRecord *record, ScItem *key)
 {
     const size_t partition_length = record->partition != NULL ? strlen(record->partition) : 0;
     char *text = g_malloc(record->url_length + partition_length + 3);
@@ -37,29 +38,30 @@ static char *rewrite(const ScCatalog *catalog, const ScRecord *record, ScKey *ke
         memcpy(text + length, record->partition, partition_length + 1);
         length += partition_length;
     }
-    key->text = text;
-    key->length = (uint32_t)length;
+    key->bytes = text;
+    key->length = length;
     return text;
 }
 
-/* @count is at most GROUP. */
 static void intern_keys(ScCatalog *catalog, const ScRecord *records, size_t count, ScUrl **urls)
 {
     g_autoptr(GPtrArray) rewritten = g_ptr_array_new_with_free_func(g_free);
-    ScKey keys[GROUP];
+    ScItem keys[GROUP];
+    ScHash hashes[GROUP];
 
+    g_assert(count > 0 && count <= GROUP);
     for (size_t i = 0; i < count; i++) {
         const ScRecord *record = &records[i];
-        ScKey *key = &keys[i];
+        ScItem *key = &keys[i];
 
-        key->text = record->url;
+        key->bytes = record->url;
         key->length = record->url_length;
         if (record->partition != NULL ||
-            !(catalog->raw_urls || sc_key_is_normal(key->text, key->length)))
+            !(catalog->raw_urls || sc_key_is_normal(key->bytes, key->length)))
             g_ptr_array_add(rewritten, rewrite(catalog, record, key));
-        key->hash = sc_hash(SC_HASH_MURMUR3, key->text, key->length, 0);
     }
-    sc_urls_intern_many(catalog->urls, keys, count, urls);
+    sc_hash_many(keys, count, 0, hashes);
+    sc_urls_intern_many(catalog->urls, keys, hashes, count, urls);
 }
 
 static int64_t advance_clock(ScCatalog *catalog, int64_t time)

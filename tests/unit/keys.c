@@ -65,10 +65,11 @@ TEST(keys, the_quick_test_never_passes_what_would_change)
 TEST(keys, equal_hashes_are_not_equal_keys)
 {
     g_autoptr(ScUrls) urls = sc_urls_new();
-    const ScKey keys[] = {{"one", 3, {1, 2}}, {"two", 3, {1, 2}}, {"one", 3, {1, 2}}};
+    const ScItem keys[] = {{"one", 3}, {"two", 3}, {"one", 3}};
+    const ScHash hashes[] = {{1, 2}, {1, 2}, {1, 2}};
     ScUrl *records[3];
 
-    sc_urls_intern_many(urls, keys, 3, records);
+    sc_urls_intern_many(urls, keys, hashes, 3, records);
     EXPECT_EQ(sc_urls_count(urls), 2);
     EXPECT_STR(records[1]->text, "two");
     CU_ASSERT_PTR_EQUAL(records[0], records[2]);
