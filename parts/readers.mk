@@ -37,6 +37,8 @@ libapp_a_SOURCES += \
 	src/trace/tokens.c src/trace/tokens.h \
 	src/trace/w3c.c \
 	src/trace/writer.c src/trace/writer.h
+tests_unit_run_SOURCES += tests/unit/reader.c
+tests_unit_run_SOURCES += tests/unit/values.c
 script_tests += tests/scenario/read-lists.sh
 script_tests += tests/scenario/read-tables.sh
 script_tests += tests/scenario/read-logs.sh

@@ -6,8 +6,6 @@
 
 #include <unistd.h>
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScBatch, sc_batch_free)
-
 typedef struct {
     const ScWriter *writer;
     ScReader *reader;

@@ -2,8 +2,6 @@
 
 #include "cache/http/exchange.h"
 
-#pragma weak sc_exchange_free
-
 enum { TEXT_BLOCK = 64 << 10 };
 
 typedef struct {

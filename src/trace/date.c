@@ -177,7 +177,8 @@ static bool take_piece(Parts *parts)
     take(parts, byte);
     if (parts->has_clock && (byte == '+' || byte == '-'))
         return take_zone(parts, byte == '+' ? 1 : -1);
-    return byte != '\0' && strchr(" /-:.,_[]", byte) != NULL;
+    return byte == ' ' || byte == '/' || byte == '-' || byte == ':' || byte == '.' || byte == ',' ||
+           byte == '_' || byte == '[' || byte == ']';
 }
 
 /* Puts the date's numbers in the order year, month, day. */
@@ -273,6 +274,9 @@ static bool parse_count(ScSpan text, uint64_t *whole, int *millionths)
     Parts parts = {.rest = text};
     double number;
 
+    *millionths = 0;
+    if (sc_number_parse_digits(text, whole))
+        return true;
     if (sc_number_take_digits(&parts.rest, whole)) {
         *millionths = take(&parts, '.') || take(&parts, ',') ? take_microseconds(&parts) : 0;
         if (parts.rest.length == 0)

@@ -1,7 +1,5 @@
 #include "src/trace/format.h"
 
-#pragma weak sc_format_har
-
 /* In the order in which they are tried: the more a format would accept, the later it comes. */
 static const ScFormat *const formats[] = {
     &sc_format_oracle_general, &sc_format_history, &sc_format_har, &sc_format_jsonl, &sc_format_w3c,
@@ -10,8 +8,6 @@ static const ScFormat *const formats[] = {
 
 const ScFormat *sc_format_at(size_t index)
 {
-    if (&sc_format_har == NULL && index >= 2)
-        index++;
     return index < G_N_ELEMENTS(formats) ? formats[index] : NULL;
 }
 

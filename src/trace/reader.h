@@ -52,6 +52,7 @@ typedef struct {
 
 ScBatch *sc_batch_new(void);
 void sc_batch_free(ScBatch *batch);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScBatch, sc_batch_free)
 
 typedef struct {
     const char *name; /* for JSON: "malformed", "not_get"... */

@@ -90,7 +90,7 @@ static void use_request_line(ScFields *row, ScSpan method, ScSpan url)
 }
 
 /* False when what the client sent was not HTTP at all, such as a TLS greeting. */
-static bool read_request_field(ScRowReader *reader, ScFields *row)
+G_NO_INLINE static bool read_request_field(ScRowReader *reader, ScFields *row)
 {
     const ScSpan request = row->of[SC_FIELD_REQUEST];
     ScSpan method;
@@ -109,7 +109,7 @@ static bool read_request_field(ScRowReader *reader, ScFields *row)
 }
 
 /* Tables made from logs often keep the whole request line under the name "url". */
-static void read_request_in_url(ScFields *row)
+G_NO_INLINE static void read_request_in_url(ScFields *row)
 {
     ScSpan method;
     ScSpan url;
@@ -132,7 +132,7 @@ static void append_host(GString *key, ScSpan host)
 }
 
 /* host + path + ?query, from whichever of them the URL field lacks. */
-static ScSpan join_key(ScRowReader *reader, const ScFields *row)
+G_NO_INLINE static ScSpan join_key(ScRowReader *reader, const ScFields *row)
 {
     const ScSpan url = row->of[SC_FIELD_URL];
     const ScSpan query = row->of[SC_FIELD_QUERY];
@@ -194,7 +194,8 @@ void sc_row_learn_date_order(ScRowReader *reader, const ScFields *row)
     parse_time(reader, row, &text, &time);
 }
 
-static bool read_time(ScRowReader *reader, const ScFields *row, int64_t *time, GError **error)
+G_NO_INLINE static bool read_time(ScRowReader *reader, const ScFields *row, int64_t *time,
+                                  GError **error)
 {
     ScTraceFile *file = reader->file;
     ScSpan text;
@@ -219,17 +220,8 @@ static bool read_time(ScRowReader *reader, const ScFields *row, int64_t *time, G
     return true;
 }
 
-static bool read_size(ScRowReader *reader, ScSpan text, int64_t *size)
+G_NO_INLINE static bool read_spelt_size(ScRowReader *reader, ScSpan text, int64_t *size)
 {
-    ScSpan rest = text;
-    uint64_t bytes;
-
-    if (G_LIKELY(text.length > 0 && text.length < 19 && sc_number_take_digits(&rest, &bytes) &&
-                 rest.length == 0)) {
-        *size = (int64_t)bytes;
-        return true;
-    }
-
     const ScSizeKind kind = sc_number_parse_size(text, reader->thousands, size);
     if (kind == SC_SIZE_GUESSED && !reader->warned_of_size) {
         reader->warned_of_size = true;
@@ -241,12 +233,22 @@ static bool read_size(ScRowReader *reader, ScSpan text, int64_t *size)
     return kind != SC_SIZE_BAD;
 }
 
+static inline bool read_size(ScRowReader *reader, ScSpan text, int64_t *size)
+{
+    uint64_t bytes;
+
+    if (!sc_number_parse_digits(text, &bytes))
+        return text.length == 0 || read_spelt_size(reader, text, size);
+    *size = (int64_t)bytes;
+    return true;
+}
+
 bool sc_row_read(ScRowReader *reader, ScFields *row, GError **error)
 {
     ScTraceFile *file = reader->file;
     const ScSpan *of = row->of;
     int64_t time = SC_NO_TIME;
-    int64_t size;
+    int64_t size = SC_NO_SIZE;
 
     if (of[SC_FIELD_REQUEST].data != NULL && !read_request_field(reader, row)) {
         sc_file_skip(file, SC_SKIP_NOT_GET);

@@ -18,6 +18,7 @@ typedef struct {
 /* Kept apart from the marks, so that it can live in registers. */
 typedef struct {
     ScMarks *marks;
+    const char *slice;
     const uint16_t *next;
     const uint16_t *last;
 } ScScanner;
@@ -46,10 +47,11 @@ static inline const char *sc_scanner_next(ScScanner *scanner)
 
         if (count == 0)
             return NULL;
+        scanner->slice = scanner->marks->slice;
         scanner->next = scanner->marks->offsets;
         scanner->last = scanner->next + count;
     }
-    return scanner->marks->slice + *scanner->next++;
+    return scanner->slice + *scanner->next++;
 }
 
 static inline bool sc_is_line_end(char byte)

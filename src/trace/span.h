@@ -35,7 +35,7 @@ static inline ScSpan sc_span_after(ScSpan span, size_t count)
 
 static inline bool sc_is_blank(char byte)
 {
-    return byte == ' ' || byte == '\t';
+    return (unsigned char)byte <= ' ' && (byte == ' ' || byte == '\t');
 }
 
 static inline bool sc_is_digit(char byte)

@@ -38,21 +38,19 @@ static bool recognize(const ScSample *sample)
     return layout != NULL;
 }
 
-static inline void put_cell(const Table *table, Row *row, ScSpan cell)
+static inline void put_cell(const Table *table, Row *row, size_t column, ScSpan cell)
 {
-    if (G_LIKELY(row->count < table->width))
-        row->fields.of[table->field_of[row->count]] = cell;
+    if (G_LIKELY(column < table->width))
+        row->fields.of[table->field_of[column]] = cell;
     else
         row->overflows |= cell.length > 0;
-    row->count++;
 }
 
 static void put_cells(const Table *table, Row *row, const ScSpan *cells, size_t count)
 {
-    row->count = 0;
-    row->overflows = false;
+    *row = (Row){.text = row->text, .count = count};
     for (size_t i = 0; i < count; i++)
-        put_cell(table, row, cells[i]);
+        put_cell(table, row, i, cells[i]);
 }
 
 static bool open_table(ScTraceFile *file, void *state, const ScSample *sample, GError **error)
@@ -130,7 +128,7 @@ static void drop_guard(ScSpan *cell)
 }
 
 /* A row of the wrong width, or with something other than a plain URL where one should be. */
-static bool read_unusual_row(ScTraceFile *file, Table *table, Row *row, GError **error)
+G_NO_INLINE static bool read_unusual_row(ScTraceFile *file, Table *table, Row *row, GError **error)
 {
     ScSpan *url = &row->fields.of[table->url_field];
     const bool fits = row->count >= table->least_width && !row->overflows;
@@ -185,7 +183,7 @@ static ScSpan joinable_text(const ScTraceFile *file, const char *start)
 
 /* Reads the record whose first line is row->text, and lengthens that to the whole record. Leaves
  * it with NULL data if the rest has yet to be read. */
-static bool read_quoted_row(ScTraceFile *file, Table *table, Row *row, GError **error)
+G_NO_INLINE static bool read_quoted_row(ScTraceFile *file, Table *table, Row *row, GError **error)
 {
     const char *const start = row->text.data;
     ScSplitter *cells = &table->cells;
@@ -220,52 +218,75 @@ static bool read_quoted_row(ScTraceFile *file, Table *table, Row *row, GError **
     return true;
 }
 
+/* It looks backwards, so that a cell with many quotes is not read again for each. */
+static bool is_blank_run(const char *start, const char *end)
+{
+    while (end > start && sc_is_blank(end[-1]))
+        end--;
+    return end == start;
+}
+
+/* Splits the line at @start into @row, and returns its end; NULL if the window has no more whole
+ * lines. Where a cell opens with a quote it sets @is_quoted, and @row is of no use. */
+static inline const char *split_line(const Table *table, ScScanner *scanner, const char *start,
+                                     Row *row, bool *is_quoted)
+{
+    const char separator = table->separator;
+    const char *mark;
+    size_t count = 0;
+
+    row->overflows = false;
+    while ((mark = sc_scanner_next(scanner)) != NULL) {
+        const char byte = *mark;
+
+        if (G_UNLIKELY(mark < start))
+            continue;
+
+        if (G_UNLIKELY(byte == '"')) {
+            *is_quoted = *is_quoted || is_blank_run(start, mark);
+            continue;
+        }
+        put_cell(table, row, count++, sc_span_trim(sc_span_between(start, mark)));
+        start = mark + 1;
+        if (byte != separator)
+            break;
+    }
+    row->count = count;
+    return mark;
+}
+
 static bool read_window(ScTraceFile *file, void *state, GError **error)
 {
     Table *table = state;
-    const bool is_padded = table->separator == SC_BLANKS;
     ScMarks marks;
     ScScanner scanner = sc_scanner_start(&marks, file->window, table->separator, '"');
     const char *start = file->window.data;
-    const char *cell = start;
-    const char *mark;
-    bool is_quoted = is_padded;
     Row row = {0};
 
-    while ((mark = sc_scanner_next(&scanner)) != NULL) {
-        if (G_UNLIKELY(mark < cell))
-            continue;
-        if (G_UNLIKELY(*mark == '"')) {
-            is_quoted = is_quoted || sc_span_trim(sc_span_between(cell, mark)).length == 0;
-            continue;
-        }
-        put_cell(table, &row, sc_span_trim(sc_span_between(cell, mark)));
-        cell = mark + 1;
-        if (*mark == table->separator)
-            continue;
+    while (!sc_file_is_batch_full(file)) {
+        bool is_quoted = table->separator == SC_BLANKS;
 
-        row.text = sc_span_between(start, mark);
-        file->line += !sc_completes_line_end(mark);
-        if (G_UNLIKELY(is_quoted) && row.text.length > 0) {
+        /* Reading a row can set these two; any other is set by every row or by none. */
+        row.fields.of[SC_FIELD_URL] = row.fields.of[SC_FIELD_METHOD] = (ScSpan){0};
+
+        const char *end = split_line(table, &scanner, start, &row, &is_quoted);
+        if (end == NULL)
+            break;
+        row.text = sc_span_between(start, end);
+        file->line += end > start || !sc_completes_line_end(end);
+        if (G_UNLIKELY(is_quoted) && end > start) {
             if (!read_quoted_row(file, table, &row, error))
                 return false;
             if (row.text.data == NULL) {
                 file->line--;
                 break;
             }
-            cell = sc_span_end(row.text) + 1;
-        } else if (row.text.length > 0 && file->line != table->header_line &&
+            end = sc_span_end(row.text);
+        } else if (end > start && file->line != table->header_line &&
                    !read_row(file, table, &row, error)) {
             return false;
         }
-        start = cell;
-        if (sc_file_is_batch_full(file))
-            break;
-        /* Every field that the table has is set again by the next row, but for these two. */
-        row.fields.of[SC_FIELD_URL] = row.fields.of[SC_FIELD_METHOD] = (ScSpan){0};
-        row.count = 0;
-        row.overflows = false;
-        is_quoted = is_padded;
+        start = end + 1;
     }
     sc_file_consume(file, start);
     return true;

@@ -1,0 +1,186 @@
+#include "src/trace/file.h"
+#include "tests/unit/harness.h"
+
+#include <inttypes.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+static const char *const samples[] = {
+    "\xef\xbb\xbf# visits\r\nurl\r\n/a\r\n\r\n\"/b,c\"\r17\nnot a url\n/a",
+    "Title\r\n\r\ntime;url;size\r\n1;/a;1.234\r\n2;\"/b\r\n\r\nc\";2\r\n3;\"/d;3\r\n4;\"/"
+    "e\";4\r\nx",
+    "13/01/2024\tGET\t/a\n01/02/2024\tPOST\t/b\n01/02/2024\tGET\t\"/c\n",
+    "a.example ::1 - - [01/Mar/2024:11:00:00 +0100] \"GET /a b HTTP/1.1\" 200 1 \"-\" \"x\"\r\n-\n",
+    "1709287200.250   43 ::1 TCP_MISS/200 509 GET http://a.example/ - HIER_DIRECT/::2 text/plain\n",
+    "#Date: 2024-03-01\n#Fields: time cs-uri-stem cs-uri-query\n10:00:00 /a x\n10:00:01\t/b\t-\n",
+    "{\"ts\":1.5,\"request\":{\"host\":\"a.example\",\"uri\":\"/"
+    "\\u00e9\"},\"size\":1}\n{\"url\":\n",
+    "\xef\xbb\xbf {\"log\":{\"entries\":[{\"startedDateTime\":\"2024-03-01T10:00:00Z\",\"request\":"
+    "{\"method\":\"GET\",\"url\":\"http://a.example/\"},\"response\":{\"status\":200}}]}}",
+};
+
+/* Hands out its bytes a few at a time, with never a pause. */
+typedef struct {
+    ScInput input;
+    ScSpan rest;
+    size_t step;
+} Trickle;
+
+static gssize trickle(ScInput *input, char *buffer, size_t room, GError **error G_GNUC_UNUSED)
+{
+    Trickle *self = (Trickle *)input;
+    const size_t count = MIN(MIN(room, self->step), self->rest.length);
+
+    memcpy(buffer, self->rest.data, count);
+    self->rest = sc_span_after(self->rest, count);
+    return (gssize)count;
+}
+
+static void append_batch(GString *story, const ScBatch *batch)
+{
+    for (const ScRecord *at = batch->records; at < batch->records + batch->count; at++)
+        g_string_append_printf(story, "%.*s|%.*s|%" PRId64 "|%" PRId64 "\n", (int)at->url_length,
+                               at->url, (int)at->client_length,
+                               at->client_length > 0 ? at->client : "", at->size, at->time);
+}
+
+/* All that reading @text gives: an error, or else its format, records and warnings. */
+static char *read_in_steps(ScSpan text, size_t step)
+{
+    const ScReaderOptions options = {0};
+    g_autoptr(GError) error = NULL;
+    g_autoptr(ScBatch) batch = sc_batch_new();
+    Trickle *input = g_new(Trickle, 1);
+    ScFindings findings;
+
+    *input = (Trickle){.input = {.read = trickle}, .rest = text, .step = step};
+    sc_findings_init(&findings);
+
+    g_autoptr(ScTraceFile) file = sc_file_open("t", &input->input, &options, &findings, &error);
+    GString *story = g_string_new(file != NULL ? file->format->name : "");
+    for (; file != NULL && sc_file_read(file, (ScBatchMemory *)batch, &error) && batch->count > 0;
+         batch->count = 0)
+        append_batch(story, batch);
+    for (guint i = 0; i < findings.info.warnings->len; i++)
+        g_string_append_printf(story, "%s\n", (char *)findings.info.warnings->pdata[i]);
+    if (error != NULL)
+        g_string_printf(story, "error: %s", error->message);
+    sc_findings_clear(&findings);
+    return g_string_free(story, false);
+}
+
+static bool reads_alike_in_any_steps(ScSpan text)
+{
+    g_autofree char *whole = read_in_steps(text, SIZE_MAX);
+    g_autofree char *by_bytes = read_in_steps(text, 1);
+    g_autofree char *by_sevens = read_in_steps(text, 7);
+
+    return EXPECT_STR(by_bytes, whole) && EXPECT_STR(by_sevens, whole);
+}
+
+TEST(reader, each_sample_is_read_in_its_format)
+{
+    static const char *const formats[] = {"urls",  "csv", "csv",   "clf",
+                                          "squid", "w3c", "jsonl", "har"};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(samples); i++) {
+        g_autofree char *story = read_in_steps(sc_span(samples[i]), SIZE_MAX);
+
+        story[strlen(formats[i])] = '\0';
+        EXPECT_STR(story, formats[i]);
+    }
+}
+
+/* Detection buffers a small file whole, so only the rows after many others meet a chunk's end. */
+TEST(reader, chunks_do_not_matter_past_the_first_lines)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(samples); i++) {
+        g_autoptr(GString) text = g_string_new(NULL);
+
+        for (int copy = 0; copy < 120; copy++)
+            g_string_append_printf(text, "%s\r\n", sc_span_drop_mark(sc_span(samples[i])).data);
+        reads_alike_in_any_steps((ScSpan){text->str, text->len});
+    }
+}
+
+TEST(reader, chunks_do_not_matter_in_damaged_files)
+{
+    static const char bytes[] = "\r\n\",;\t #{}[]\\/:-0\xff\0";
+    g_autoptr(GRand) random = g_rand_new_with_seed(3);
+
+    for (size_t round = 0; round < 400; round++) {
+        g_autoptr(GString) text = g_string_new(samples[round % G_N_ELEMENTS(samples)]);
+
+        for (int edit = 0; edit < 3; edit++) {
+            const int at = g_rand_int_range(random, 0, (int)text->len);
+
+            g_string_erase(text, at, g_rand_int_range(random, 0, 2));
+            g_string_insert_c(text, at, bytes[g_rand_int_range(random, 0, sizeof bytes - 1)]);
+        }
+        if (!reads_alike_in_any_steps((ScSpan){text->str, text->len}))
+            return;
+    }
+}
+
+static ScReader *open_descriptor(int fd)
+{
+    g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", fd);
+
+    return sc_reader_open((const char *const[]){path, NULL}, &(ScReaderOptions){0}, NULL);
+}
+
+TEST(reader, earlier_batches_stay_valid)
+{
+    enum { KEYS = 100000 };
+    g_autoptr(GPtrArray) batches = g_ptr_array_new_with_free_func((GDestroyNotify)sc_batch_free);
+    const int fd = memfd_create("trace", 0);
+    FILE *file = fdopen(fd, "w");
+    uint64_t next = 0;
+
+    for (int key = 0; key < KEYS; key++)
+        fprintf(file, "%d\n", key);
+    fflush(file);
+
+    ScReader *reader = open_descriptor(fd);
+    for (uint32_t count = 1; count > 0;) {
+        ScBatch *batch = sc_batch_new();
+
+        g_ptr_array_add(batches, batch);
+        CU_ASSERT(sc_reader_read(reader, batch, NULL));
+        count = batch->count;
+    }
+    sc_reader_free(reader);
+    fclose(file);
+    for (guint i = 0; i < batches->len; i++) {
+        const ScBatch *batch = batches->pdata[i];
+
+        for (uint32_t j = 0; j < batch->count; j++)
+            next += strtoull(batch->records[j].url, NULL, 10) == next;
+    }
+    EXPECT_EQ(next, KEYS);
+}
+
+static void *cancel(void *reader)
+{
+    sc_reader_cancel(reader);
+    return NULL;
+}
+
+TEST(reader, cancelling_ends_a_wait)
+{
+    g_autoptr(ScBatch) batch = sc_batch_new();
+    int ends[2];
+
+    CU_ASSERT_FATAL(pipe(ends) == 0 && write(ends[1], "/a\n/unfinished", 14) == 14);
+
+    g_autoptr(ScReader) reader = open_descriptor(ends[0]);
+    CU_ASSERT(sc_reader_read(reader, batch, NULL));
+    EXPECT_EQ(batch->count, 1);
+
+    GThread *thread = g_thread_new("cancel", cancel, reader);
+    CU_ASSERT(sc_reader_read(reader, batch, NULL));
+    EXPECT_EQ(batch->count, 0);
+    g_thread_join(thread);
+    close(ends[0]);
+    close(ends[1]);
+}
