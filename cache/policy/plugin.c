@@ -156,33 +156,37 @@ static const Row *row_of(const ScPlugin *plugin, const char *path)
     return row;
 }
 
-/* What is wrong with @plugin, or NULL. */
-static char *find_fault(const ScPlugin *plugin)
+static bool is_usable(const ScPlugin *plugin, GError **error)
 {
     if (plugin->version != SC_PLUGIN_VERSION)
-        return g_strdup_printf("built for version %" G_GUINT32_FORMAT " of the plug-in interface, "
-                               "and this splaycache has version %d; rebuild it with "
-                               ".version = SC_PLUGIN_VERSION",
-                               plugin->version, SC_PLUGIN_VERSION);
-    if (plugin->insert == NULL || plugin->victim == NULL || plugin->remove == NULL)
-        return g_strdup("sc_plugin must set .insert, .victim and .remove");
-    if (plugin->state_size > MAX_STATE_SIZE || plugin->entry_size > MAX_ENTRY_SIZE)
-        return g_strdup_printf("the limits are a .state_size of %zu and an .entry_size of %zu; "
-                               "allocate anything larger in insert()",
-                               MAX_STATE_SIZE, MAX_ENTRY_SIZE);
-    return NULL;
+        g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
+                    "built for version %" G_GUINT32_FORMAT " of the plug-in interface, and this "
+                    "splaycache has version %d; rebuild it with .version = SC_PLUGIN_VERSION",
+                    plugin->version, SC_PLUGIN_VERSION);
+    else if (plugin->insert == NULL || plugin->victim == NULL || plugin->remove == NULL)
+        g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
+                    "sc_plugin must set .insert, .victim and .remove");
+    else if (plugin->state_size > MAX_STATE_SIZE || plugin->entry_size > MAX_ENTRY_SIZE)
+        g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
+                    "the limits are a .state_size of %zu and an .entry_size of %zu; allocate "
+                    "anything larger in insert()",
+                    MAX_STATE_SIZE, MAX_ENTRY_SIZE);
+    else
+        return true;
+    return false;
 }
 
-/* Sets @plugin, or returns why it cannot. */
-static char *load(const char *path, const ScPlugin **plugin)
+static const ScPlugin *load(const char *path, GError **error)
 {
     struct stat status;
+    const bool exists = stat(path, &status) == 0;
 
     /* GModule would try other names beside a missing file, and search for a bare one. */
-    if (stat(path, &status) != 0)
-        return g_strdup_printf("cannot open the plug-in: %s", g_strerror(errno));
-    if (!S_ISREG(status.st_mode))
-        return g_strdup("not a plug-in, as it is not a file");
+    if (!exists || !S_ISREG(status.st_mode)) {
+        g_set_error(error, SC_ERROR, SC_ERROR_INVALID, "cannot open the plug-in: %s",
+                    exists ? "it is not a file" : g_strerror(errno));
+        return NULL;
+    }
 
     g_autofree char *located = g_strconcat(strchr(path, '/') != NULL ? "" : "./", path, NULL);
     g_autoptr(GError) cause = NULL;
@@ -190,12 +194,13 @@ static char *load(const char *path, const ScPlugin **plugin)
     void *symbol = NULL;
 
     if (module == NULL)
-        return g_strdup_printf("not a plug-in that loads (%s); build one with cc -shared -fPIC",
-                               cause->message);
-    if (!g_module_symbol(module, "sc_plugin", &symbol) || symbol == NULL)
-        return g_strdup("not a plug-in, as it does not define `const ScPlugin sc_plugin`");
-    *plugin = symbol;
-    return find_fault(*plugin);
+        g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
+                    "not a plug-in that loads (%s); build one with cc -shared -fPIC",
+                    cause->message);
+    else if (!g_module_symbol(module, "sc_plugin", &symbol) || symbol == NULL)
+        g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
+                    "not a plug-in, as it does not define `const ScPlugin sc_plugin`");
+    return symbol;
 }
 
 bool sc_plugin_is_path(const char *text)
@@ -209,11 +214,10 @@ bool sc_plugin_is_path(const char *text)
 
 bool sc_plugin_choose(const char *path, ScPolicyChoice *choice, GError **error)
 {
-    const ScPlugin *plugin = NULL;
-    g_autofree char *fault = load(path, &plugin);
+    const ScPlugin *plugin = load(path, error);
 
-    if (fault != NULL) {
-        g_set_error(error, SC_ERROR, SC_ERROR_INVALID, "%s: %s", path, fault);
+    if (plugin == NULL || !is_usable(plugin, error)) {
+        g_prefix_error(error, "%s: ", path);
         return false;
     }
 
