@@ -30,19 +30,22 @@ libapp_a_SOURCES += \
 	cache/policy/wtinylfu.c
 
 # What a plug-in is built against.
-plugin_includedir = $(includedir)
-plugin_include_HEADERS = cache/policy/splaycache-policy.h
-plugin_pkgconfigdir = $(pkgconfigdir)
-plugin_pkgconfig_DATA = splaycache-policy.pc
+include_HEADERS += cache/policy/splaycache-policy.h
 EXTRA_DIST += cache/policy/splaycache-policy.pc.in
-CLEANFILES += splaycache-policy.pc
 lint_includes += -I$(abs_top_srcdir)/cache/policy
 
-# Made every time, as `make install prefix=...` may give it another prefix.
-.PHONY: splaycache-policy.pc
-splaycache-policy.pc:
-	$(AM_V_GEN)rm -f $@ && sed -e 's|@includedir[@]|$(includedir)|' -e 's|@VERSION[@]|$(VERSION)|' \
-	  $(srcdir)/cache/policy/splaycache-policy.pc.in >$@
+install-data-local: install-policy-pkgconfig
+uninstall-local: uninstall-policy-pkgconfig
+.PHONY: install-policy-pkgconfig uninstall-policy-pkgconfig
+install-policy-pkgconfig:
+	$(MKDIR_P) '$(DESTDIR)$(pkgconfigdir)'
+	sed -e 's|@includedir[@]|$(includedir)|' -e 's|@VERSION[@]|$(VERSION)|' \
+	  $(srcdir)/cache/policy/splaycache-policy.pc.in >'$(DESTDIR)$(pkgconfigdir)/splaycache-policy.pc'
+	chmod 644 '$(DESTDIR)$(pkgconfigdir)/splaycache-policy.pc'
+uninstall-policy-pkgconfig:
+	rm -f '$(DESTDIR)$(pkgconfigdir)/splaycache-policy.pc'
+
+script_tests += tests/scenario/plugin.sh tests/scenario/policies.sh
 
 tests_unit_run_SOURCES += \
 	tests/unit/curve.c \
