@@ -5,6 +5,7 @@
 #include "filter/error.h"
 
 #define BATCH 1024
+#define LOOKAHEAD 24
 #define MAX_REPEATS (UINT32_C(1) << 22)
 
 /* Bytes are binned by four significant digits: one bin each up to this, then 9,000 a decade. */
@@ -127,11 +128,14 @@ static void tally_bytes(ScCurve *curve, const ScDistance *distance, uint64_t siz
 
 static void add_batch(ScCurve *curve, const ScRequest *requests, size_t count)
 {
+    GArray *tallies = curve->tallies[false];
     ScDistance distances[BATCH];
 
     sc_distances_measure(curve->distances, requests, count, distances);
     for (size_t i = 0; i < count; i++) {
-        tally(curve->tallies[false], distances[i].entries, requests[i].size);
+        if (i + LOOKAHEAD < count && distances[i + LOOKAHEAD].entries < tallies->len)
+            __builtin_prefetch(&g_array_index(tallies, Tally, distances[i + LOOKAHEAD].entries));
+        tally(tallies, distances[i].entries, requests[i].size);
         curve->overflowed |= !g_uint64_checked_add(&curve->totals.bytes_requested,
                                                    curve->totals.bytes_requested, requests[i].size);
     }

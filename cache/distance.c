@@ -140,12 +140,30 @@ static void measure(ScDistances *distances, const ScRequest *request, ScDistance
         measure_bytes(distances, request, position, result);
 }
 
+/* A key's position is one cache miss, and what is kept at that position is another. */
+static inline __attribute__((always_inline)) void prefetch(const ScDistances *distances,
+                                                           uint32_t far_id, uint32_t near_id)
+{
+    if (MAX(far_id, near_id) >= distances->id_room)
+        return;
+
+    const uint64_t position = distances->positions[near_id];
+
+    __builtin_prefetch(&distances->positions[far_id]);
+    __builtin_prefetch(&distances->holes[position / WORD_BITS]);
+    sc_ledger_prefetch(&distances->holes_by_word, position / WORD_BITS);
+    if (distances->in_bytes) {
+        __builtin_prefetch(&distances->extents[far_id]);
+        sc_ledger_prefetch(&distances->hole_bytes, position);
+    }
+}
+
 void sc_distances_measure(ScDistances *distances, const ScRequest *requests, size_t count,
                           ScDistance *results)
 {
     for (size_t i = 0; i < count; i++) {
-        if (i + LOOKAHEAD < count && requests[i + LOOKAHEAD].id < distances->id_room)
-            __builtin_prefetch(&distances->positions[requests[i + LOOKAHEAD].id]);
+        if (i + LOOKAHEAD < count)
+            prefetch(distances, requests[i + LOOKAHEAD].id, requests[i + LOOKAHEAD / 2].id);
         measure(distances, &requests[i], &results[i]);
     }
 }

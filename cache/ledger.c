@@ -15,6 +15,7 @@ void sc_ledger_reset(ScLedger *ledger, uint64_t room)
         cells += room * FAN_OUT;
     }
     ledger->cells = g_aligned_alloc0(cells, sizeof(uint64_t), FAN_OUT * sizeof(uint64_t));
+    sc_memory_advise_random(ledger->cells, cells * sizeof(uint64_t));
 }
 
 void sc_ledger_destroy(ScLedger *ledger)

@@ -25,4 +25,12 @@ static inline uint64_t sc_ledger_after(const ScLedger *ledger, uint64_t position
     return sum;
 }
 
+/* The levels above these two are small enough to stay in the processor's cache. */
+static inline __attribute__((always_inline)) void sc_ledger_prefetch(const ScLedger *ledger,
+                                                                     uint64_t position)
+{
+    __builtin_prefetch(&ledger->cells[position]);
+    __builtin_prefetch(&ledger->cells[ledger->starts[1] + position / 8]);
+}
+
 void sc_ledger_add(ScLedger *ledger, uint64_t position, uint64_t amount);
