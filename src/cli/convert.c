@@ -129,8 +129,10 @@ static bool convert(Job *job, const char *path, GError **error)
     const bool copied =
         sc_pack_suffix_length(path) > 0 ? copy_packed(job, path, error) : copy_requests(job, error);
     sc_progress_finish(&job->progress);
+    if (!copied || !sc_output_commit(job->output, error))
+        return false;
     report_skipped(sc_reader_info(job->reader));
-    return copied && sc_output_commit(job->output, error);
+    return true;
 }
 
 static bool run(ScArgs *args, GError **error)

@@ -73,13 +73,16 @@ static ScSplit split_quoted(ScSplitter *cells, ScSpan text)
     }
 }
 
-/* A word, or all that stands between a quote and the next quote that ends a word. */
+/* A word, or all that stands between a quote and the next quote that ends a word; a quote with no
+ * such partner is only a character. */
 static ScSpan next_padded_cell(ScSpan *rest)
 {
     const char *const end = sc_span_end(*rest);
     const ScSpan word = sc_span_next_word(rest);
 
     for (const char *at = word.data + 1; word.data[0] == '"' && at < end; at++) {
+        if (*at == '"' && sc_is_blank(at[-1]) && at + 1 < end && !sc_is_blank(at[1]))
+            break;
         if (*at == '"' && (at + 1 == end || sc_is_blank(at[1]))) {
             *rest = sc_span_between(at + 1, end);
             return sc_span_between(word.data + 1, at);

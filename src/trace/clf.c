@@ -54,7 +54,7 @@ static bool split_request(const char *start, const char *end, ScFields *row)
         row->of[SC_FIELD_REQUEST] = sc_span_between(start, quote);
         if (is_status(row->of[SC_FIELD_STATUS]) && row->of[SC_FIELD_SIZE].length > 0 &&
             (quote[-1] != '\\' || find(quote + 1, end, '"') == NULL ||
-             sc_span_starts(sc_span_next_word(&rest), "\"")))
+             sc_span_starts(sc_span_skip_blanks(rest), "\"")))
             return true;
     }
     return false;
@@ -68,8 +68,7 @@ static bool split(ScSpan line, ScFields *row)
     /* An address in brackets, or syslog's "nginx[12]:", may come before the time. */
     for (const char *close; (open = find(open, end, '[')) && (close = find(open, end, ']'));
          open = close) {
-        ScSpan rest = sc_span_between(close + 1, end);
-        const ScSpan after = sc_span_next_word(&rest);
+        const ScSpan after = sc_span_skip_blanks(sc_span_between(close + 1, end));
 
         if (open == line.data || !sc_is_blank(open[-1]) || !sc_span_starts(after, "\""))
             continue;

@@ -43,6 +43,15 @@ static bool match_head(ScTraceFile *file, const ScFormat *format, bool *matched,
     }
 }
 
+/* Of a great many comments, the last in each run is kept: it may name the columns. */
+static void add_line(GArray *lines, ScLine line)
+{
+    if (lines->len > 2 * SAMPLE_LINES && sc_is_comment(line.text) &&
+        sc_is_comment(g_array_index(lines, ScLine, lines->len - 1).text))
+        g_array_set_size(lines, lines->len - 1);
+    g_array_append_val(lines, line);
+}
+
 /* Lists the whole lines in the window, up to a sample's worth, and returns their bytes. */
 static ScSpan take_sample(const ScTraceFile *file, GArray *lines, ScSample *sample)
 {
@@ -66,7 +75,7 @@ static ScSpan take_sample(const ScTraceFile *file, GArray *lines, ScSample *samp
 
         const ScLine line = {sc_span_between(start, end), number};
         if (sc_span_trim(line.text).length > 0) {
-            g_array_append_val(lines, line);
+            add_line(lines, line);
             counted += !sc_is_comment(line.text);
         }
         start = mark != NULL ? mark + 1 : end;
@@ -124,20 +133,12 @@ static bool wait_for_more(ScTraceFile *file, const ScSample *sample, int64_t *de
     return sc_input_wait(file->input, (int)MAX(*deadline - now, 0));
 }
 
-static const ScLine *first_content(const ScSample *sample)
-{
-    for (size_t i = 0; i < sample->count; i++)
-        if (!sc_is_comment(sample->lines[i].text))
-            return &sample->lines[i];
-    return NULL;
-}
-
 static const ScFormat *match_sample(const ScSample *sample, const ScFormat *chosen)
 {
     const ScFormat *format;
 
     if (chosen != NULL)
-        return sample->complete || first_content(sample) != NULL ? chosen : NULL;
+        return sample->complete || sc_sample_first(sample) != NULL ? chosen : NULL;
     for (size_t i = 0; (format = sc_format_at(i)) != NULL; i++)
         if (format->recognize_sample != NULL && format->recognize_sample(sample))
             return format;
@@ -168,7 +169,7 @@ static const ScFormat *detect_lines(ScTraceFile *file, const ScFormat *chosen, G
         if (!check_text(file, sample, bytes, error))
             return NULL;
 
-        const ScLine *first = first_content(sample);
+        const ScLine *first = sc_sample_first(sample);
         if (chosen == NULL && first != NULL && sc_foreign_text_kind(first->text) != NULL) {
             fail_to_read(file, error, sc_foreign_text_kind(first->text));
             return NULL;

@@ -2,7 +2,7 @@
 
 #include "src/trace/format.h"
 
-enum { LONGEST_NAME = 64, NAMES_LISTED = 12 };
+enum { SHORTEST_NAME = 2, LONGEST_NAME = 64, NAMES_LISTED = 12 };
 
 /* Names in lower case without punctuation, best first. They include those of W3C logs, nginx,
  * Caddy, Traefik, Cloudflare, Google Cloud and the Elastic Common Schema. */
@@ -13,7 +13,7 @@ static const struct {
     [SC_FIELD_URL] = {"url", "url urls fullurl requesturl httpurl urlfull httprequestrequesturl "
                              "urloriginal requesturi clientrequesturi csuri uri csuristem uristem "
                              "requestpath urlpath path pageurl link href key cachekey objid "
-                             "objectid"},
+                             "objectid object"},
     [SC_FIELD_SIZE] = {"size", "size sizebytes sizeinbytes sizeb bytes bodybytessent bodybytes "
                                "responsesize responsebytes objsize objectsize scbytes bytessent "
                                "contentlength contentsize filesize edgeresponsebytes "
@@ -66,7 +66,7 @@ ScMeaning sc_field_meaning(ScSpan name, const ScReaderOptions *options)
     for (ScField field = 0; (int)field < SC_COLUMN_COUNT; field++)
         if (is_chosen_name(name, options->columns[field]))
             return (ScMeaning){field, -1};
-    if (name.length > LONGEST_NAME || sc_span_has(name, '/'))
+    if (name.length < SHORTEST_NAME || name.length > LONGEST_NAME || sc_span_has(name, '/'))
         return (ScMeaning){SC_FIELD_NONE, 0};
     for (size_t i = 0; i < name.length; i++)
         if (g_ascii_isalnum(name.data[i]))

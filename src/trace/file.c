@@ -180,6 +180,7 @@ ScTraceFile *sc_file_open(const char *path, ScInput *input, const ScReaderOption
                           .options = options,
                           .findings = findings,
                           .input = input,
+                          .earlier_warnings = findings->info.warnings->len,
                           .window = {nothing + 1, 0}};
     if (!sc_input_decompress(&file->input, error)) {
         g_prefix_error(error, "%s: ", sc_file_name(file));

@@ -50,6 +50,7 @@ struct ScTraceFile {
     uint64_t records;
     uint64_t skipped[SC_SKIP_COUNT];
     char *first_fault;
+    guint earlier_warnings; /* about the files before this one */
 };
 
 /* Takes over @input, and finds the format. The other arguments must outlive the file. */

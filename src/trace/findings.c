@@ -141,6 +141,8 @@ bool sc_file_refuse_no_requests(ScTraceFile *file, GError **error)
     if (file->first_fault != NULL)
         g_string_append_printf(why, "; if the format is another, choose it with --format\n%s",
                                file->first_fault);
+    /* The error says all that the warnings would. */
+    g_ptr_array_set_size(file->findings->info.warnings, (int)file->earlier_warnings);
     file->line = 0;
     return sc_file_fail(file, error, SC_ERROR_INPUT, "no requests (read as %s): %s",
                         file->format->name, why->str);

@@ -35,6 +35,14 @@ bool sc_columns_are_chosen(const ScReaderOptions *options)
     return false;
 }
 
+const ScLine *sc_sample_first(const ScSample *sample)
+{
+    for (size_t i = 0; i < sample->count; i++)
+        if (!sc_is_comment(sample->lines[i].text))
+            return &sample->lines[i];
+    return NULL;
+}
+
 bool sc_sample_matches(const ScSample *sample, bool (*matches)(ScSpan line))
 {
     size_t lines = 0;

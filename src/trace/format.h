@@ -123,6 +123,9 @@ static inline bool sc_is_comment(ScSpan line)
 /* Whether --url-column or any of its siblings was given. */
 bool sc_columns_are_chosen(const ScReaderOptions *options);
 
+/* The first line that is not a comment, or NULL. */
+const ScLine *sc_sample_first(const ScSample *sample);
+
 /* For ScFormat.recognize_sample: whether @matches holds for a quarter or more of the lines that
  * are not comments. */
 bool sc_sample_matches(const ScSample *sample, bool (*matches)(ScSpan line));

@@ -136,7 +136,8 @@ static ScShapeKind judge_leading_urls(ScLayout *layout, size_t all_rows)
             rows[weigh(layout, &layout->rows[i])]++;
 
     const size_t good = rows[SPLIT_LIKELY] + rows[SPLIT_SURELY];
-    if (good * 4 < all_rows || (good + rows[SPLIT_PERHAPS]) * 4 < all_rows * 3)
+    if (rows[SPLIT_SURELY] * 2 < all_rows &&
+        (good * 4 < all_rows || (good + rows[SPLIT_PERHAPS]) * 4 < all_rows * 3))
         return (good + rows[SPLIT_PERHAPS] + rows[SPLIT_BY_CHANCE]) * 4 >= all_rows * 3
                    ? SC_SHAPE_LIST
                    : SC_SHAPE_NONE;
@@ -146,7 +147,8 @@ static ScShapeKind judge_leading_urls(ScLayout *layout, size_t all_rows)
 
 static void find_columns(ScLayout *layout)
 {
-    const CellTest tests[] = {is_url_without_blanks, is_dotted_name};
+    const CellTest tests[] = {layout->separator == '\t' ? is_url : is_url_without_blanks,
+                              is_dotted_name};
 
     for (size_t i = 0; layout->url_column < 0 && i < G_N_ELEMENTS(tests); i++) {
         layout->url_column = find_column(layout, tests[i], 0);

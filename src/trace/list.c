@@ -11,7 +11,7 @@ typedef struct {
     bool takes_any_line;  /* --format urls was given */
     uint64_t header_line; /* 0 when there is none */
     char *header;
-    uint64_t unsampled_until; /* on a slow pipe, the last line that could still be a header */
+    uint32_t unsampled; /* lines to come that detection did not see, and that may be a header */
 } List;
 
 enum { TITLE_LINES = 20 };
@@ -31,11 +31,34 @@ static bool is_key(ScSpan key)
     return sc_span_is_url(key) && !sc_span_has(key, '\t') && !sc_span_has(key, '"');
 }
 
+/* "/a  # the first page" */
+static ScSpan drop_remark(ScSpan line)
+{
+    const char *mark = memchr(line.data, '#', line.length);
+
+    if (mark == NULL || mark == line.data || !sc_is_blank(mark[-1]) || is_quoted(line))
+        return line;
+    return sc_span_trim(sc_span_between(line.data, mark));
+}
+
+/* Whether words follow @key, as opposed to the rest of a name such as "/my file.pdf". */
+static bool has_tail(ScSpan key)
+{
+    const char *blank = memrchr(key.data, ' ', key.length);
+
+    if (blank == NULL || is_quoted(key))
+        return false;
+
+    const ScSpan tail = sc_span_between(blank + 1, sc_span_end(key));
+    return sc_span_has_scheme(tail) || !g_ascii_isalpha(key.data[key.length - 1]) ||
+           !(sc_span_has(tail, '.') || sc_span_has(tail, '/'));
+}
+
 bool sc_list_can_hold(ScSpan key, bool is_first)
 {
     return key.length > 0 && sc_span_trim(sc_span_drop_mark(key)).length == key.length &&
            !sc_span_has(key, '\n') && !sc_span_has(key, '\r') && !sc_is_comment(key) &&
-           !is_quoted(key) && is_key(key) &&
+           !is_quoted(key) && is_key(key) && drop_remark(key).length == key.length &&
            !(is_first && sc_is_lone_header(key, &(ScReaderOptions){0}));
 }
 
@@ -43,17 +66,17 @@ static bool recognize(const ScSample *sample)
 {
     size_t lines = 0;
     size_t keys = 0;
-    size_t with_blanks = 0;
+    size_t with_tails = 0;
     bool is_plain = false;
 
     for (size_t i = 0; i < sample->count; i++) {
-        const ScSpan line = sc_span_trim(sample->lines[i].text);
+        const ScSpan line = drop_remark(sc_span_trim(sample->lines[i].text));
 
         if (sc_is_comment(line))
             continue;
         lines++;
         keys += is_key(line);
-        with_blanks += sc_span_has_blank(line) && !is_quoted(line);
+        with_tails += has_tail(line);
         is_plain = is_key(line) && (sc_span_is_url(line) || lines > 1 ||
                                     !(sc_span_has(line, ',') || sc_span_has(line, ';') ||
                                       sc_span_has(line, '|') || sc_span_has(line, '=')));
@@ -61,7 +84,7 @@ static bool recognize(const ScSample *sample)
     if (!sample->complete && !is_plain)
         return false;
     /* With a blank in every line, what follows it is more likely a column than part of a URL. */
-    return keys * 2 >= lines && (with_blanks < lines || lines < 2);
+    return keys * 2 >= lines && (with_tails < lines || lines < 2);
 }
 
 /* A header may stand under titles, but then URLs must follow it. */
@@ -97,6 +120,22 @@ static void warn_if_like_table(ScTraceFile *file, const ScSample *sample)
                  layout->separator);
 }
 
+static void warn_if_like_header(ScTraceFile *file, const ScSample *sample)
+{
+    const ScLine *first = sc_sample_first(sample);
+    size_t urls = 0;
+
+    if (first == NULL || !g_ascii_isalpha(first->text.data[0]) || sc_span_has(first->text, '.') ||
+        sc_span_is_url(first->text) || !is_key(sc_span_trim(first->text)))
+        return;
+    for (const ScLine *line = first + 1; line < sample->lines + sample->count; line++, urls++)
+        if (!sc_span_is_url(sc_span_trim(line->text)))
+            return;
+    if (urls > 1)
+        sc_file_warn(file, "counted %s as a request; if it is a header, name it with --url-column",
+                     sc_span_quote(first->text).text);
+}
+
 static bool open_list(ScTraceFile *file, void *state, const ScSample *sample,
                       GError **error G_GNUC_UNUSED)
 {
@@ -106,10 +145,12 @@ static bool open_list(ScTraceFile *file, void *state, const ScSample *sample,
     sc_cells_init(&list->cells);
     list->takes_any_line = chosen != NULL && sc_span_is(sc_span(chosen), sc_format_urls.name);
     find_header(list, sample);
-    if (!list->takes_any_line)
+    if (!list->takes_any_line && list->header == NULL) {
         warn_if_like_table(file, sample);
-    if (!list->takes_any_line && !sample->complete)
-        list->unsampled_until = sample->lines[sample->count - 1].number + TITLE_LINES;
+        warn_if_like_header(file, sample);
+    }
+    if (!list->takes_any_line && (!sample->complete || sc_sample_first(sample) == NULL))
+        list->unsampled = TITLE_LINES;
     return true;
 }
 
@@ -122,12 +163,13 @@ static void close_list(void *state)
 }
 
 /* On a slow pipe, a title of one word passes for a list until the header comes. */
-static bool is_late_header(const ScTraceFile *file, ScSpan line)
+static bool is_late_header(const ScTraceFile *file, List *list, ScSpan line)
 {
     const ScLine only = {line, file->line};
     const ScSample sample = {.options = file->options, .lines = &only, .count = 1};
     g_autoptr(ScLayout) layout = sc_layout_find(&sample, false);
 
+    list->unsampled--;
     return layout != NULL && layout->has_header;
 }
 
@@ -151,12 +193,16 @@ static bool read_line(ScTraceFile *file, void *state, ScSpan line, GError **erro
     if (file->line <= list->header_line || sc_is_comment(key) ||
         (list->header != NULL && sc_span_equal(key, sc_span(list->header))))
         return true;
-    if (file->line <= list->unsampled_until && is_late_header(file, line))
+    if (list->unsampled > 0 && is_late_header(file, list, line))
         return sc_file_fail(file, error, SC_ERROR_INPUT,
                             "this is the header of a table, but the lines above it came first "
                             "and were read as a list; add --format csv");
-    if (!list->takes_any_line && !is_key(key))
-        return sc_file_malformed_text(file, error, "not a URL (--format urls takes any line)", key);
+    if (!list->takes_any_line && G_UNLIKELY(key.data[0] == '{' || sc_span_has_blank(key))) {
+        key = drop_remark(key);
+        if (!is_key(key))
+            return sc_file_malformed_text(file, error, "not a URL (--format urls takes any line)",
+                                          key);
+    }
     if (key.data[0] == '"' || key.data[0] == '\'')
         key = unquote(file, list, key);
     if (key.length > 0)

@@ -43,13 +43,18 @@ static inline bool sc_is_digit(char byte)
     return byte >= '0' && byte <= '9';
 }
 
+static inline ScSpan sc_span_skip_blanks(ScSpan span)
+{
+    while (span.length > 0 && sc_is_blank(span.data[0]))
+        span = sc_span_after(span, 1);
+    return span;
+}
+
 static inline ScSpan sc_span_trim(ScSpan span)
 {
     while (span.length > 0 && sc_is_blank(span.data[span.length - 1]))
         span.length--;
-    while (span.length > 0 && sc_is_blank(span.data[0]))
-        span = sc_span_after(span, 1);
-    return span;
+    return sc_span_skip_blanks(span);
 }
 
 static inline bool sc_span_equal(ScSpan a, ScSpan b)

@@ -18,7 +18,7 @@ typedef struct {
     size_t width;
     size_t least_width;   /* reaches the last column that is used */
     uint64_t header_line; /* 0 when there is none */
-    size_t url_name_length;
+    char *url_name;
     bool has_plain_urls;
     uint64_t unjoinable_until; /* a quote left open ran this far: do not join lines before it */
 } Table;
@@ -33,7 +33,9 @@ typedef struct {
 
 static bool recognize(const ScSample *sample)
 {
-    g_autoptr(ScLayout) layout = sc_layout_find(sample, false);
+    const bool is_asked_for =
+        sc_columns_are_chosen(sample->options) && sc_sample_first(sample) != NULL;
+    g_autoptr(ScLayout) layout = sc_layout_find(sample, is_asked_for);
 
     return layout != NULL;
 }
@@ -67,12 +69,13 @@ static bool open_table(ScTraceFile *file, void *state, const ScSample *sample, G
     table->url_field = table->columns.of[SC_FIELD_URL] >= 0 ? SC_FIELD_URL : SC_FIELD_REQUEST;
     table->width = layout->width;
     table->field_of = sc_columns_invert(&table->columns, table->width, &table->least_width);
-    table->least_width = MAX(table->least_width, MIN(table->width, 2));
+
     if (layout->has_header) {
         const ScGridRow *header = &layout->rows[layout->first];
+        const ScSpan name = header->cells[table->columns.of[table->url_field]];
 
         table->header_line = header->line.number;
-        table->url_name_length = header->cells[table->columns.of[table->url_field]].length;
+        table->url_name = g_strndup(name.data, name.length);
     }
     for (size_t i = layout->first + layout->has_header; i < layout->count; i++) {
         Row row = {0};
@@ -90,6 +93,7 @@ static void close_table(void *state)
     sc_row_reader_clear(&table->reader);
     sc_cells_clear(&table->cells);
     g_free(table->field_of);
+    g_free(table->url_name);
 }
 
 static bool is_empty(const Table *table, ScSpan text)
@@ -131,14 +135,15 @@ static void drop_guard(ScSpan *cell)
 G_NO_INLINE static bool read_unusual_row(ScTraceFile *file, Table *table, Row *row, GError **error)
 {
     ScSpan *url = &row->fields.of[table->url_field];
-    const bool fits = row->count >= table->least_width && !row->overflows;
+    const bool fits = row->count >= table->least_width && !row->overflows &&
+                      (row->count > 1 || table->width == 1 || sc_span_is_url(*url));
     bool is_header = false;
 
     if (is_empty(table, row->text) ||
         (sc_is_comment(row->text) && (!fits || sc_span_starts(row->text, "# "))))
         return true;
     if (table->header_line > 0 && url->length > 0 && !sc_is_digit(url->data[0]) &&
-        (table->has_plain_urls || sc_span_drop_mark(*url).length == table->url_name_length) &&
+        (table->has_plain_urls || sc_span_is(sc_span_drop_mark(*url), table->url_name)) &&
         !sc_span_is_url(*url) && !check_for_header(file, table, row->text, &is_header, error))
         return false;
     if (is_header)

@@ -14,6 +14,7 @@ struct ScTokens {
     void *data;
     yajl_handle parser;
     GError *error;
+    bool handler_failed;
 
     GString *path; /* of the value to come */
     uint32_t depth;
@@ -70,8 +71,10 @@ static int emit(ScTokens *tokens, ScTokenKind kind, ScSpan text)
     const ScToken token = {kind, tokens->depth, tokens->path->str, text};
 
     note_token(tokens);
-    return check_length(tokens, text.length) &&
-           tokens->handler->on_token(tokens->data, &token, &tokens->error);
+    if (!check_length(tokens, text.length))
+        return false;
+    tokens->handler_failed = !tokens->handler->on_token(tokens->data, &token, &tokens->error);
+    return !tokens->handler_failed;
 }
 
 static int begin(ScTokens *tokens, ScTokenKind kind)
@@ -254,8 +257,7 @@ static bool fail_in_file(ScTokens *tokens, GError **error)
 {
     const GError *cause = tokens->error;
 
-    if (!g_str_has_prefix(cause->message, sc_file_name(tokens->file)) ||
-        cause->message[strlen(sc_file_name(tokens->file))] != ':')
+    if (!tokens->handler_failed)
         return sc_file_fail(tokens->file, error, (ScError)cause->code, "%s%s", cause->message,
                             cause->code == SC_ERROR_INPUT ? "; mend the file or export it again"
                                                           : "");

@@ -1,248 +1,170 @@
-#!/ usr / bin / env bash
-#Tables, as people and spreadsheets save them.
-#shellcheck source = tests / scenario / reading.sh
-source "$(dirname " $0 ")/reading.sh"
+#!/usr/bin/env bash
+# Tables, as people and spreadsheets save them.
+# shellcheck source=tests/scenario/reading.sh
+source "$(dirname "$0")/reading.sh"
 
-    test_separators()
-{
+test_separators() {
     local separator
-    for separator in , ';' '\t' '|' ' , ' '    ';
-    do
-        given "time${separator}url${separator}size\n1$separator/a${separator}10\n2$separator/"
-              "b${separator}0" reads_as csv 0 1,
-            , / a, 10 2, , / b,
-            0 done given 'sep=|\nurl|size\n/a,b;c|1\n' reads_as csv 0 ',,"/a,b;c",1'
+    for separator in , ';' '\t' '|' ' , ' '    '; do
+        given "time${separator}url${separator}size\n1$separator/a${separator}10\n2$separator/b${separator}0"
+        reads_as csv 0 1,,/a,10 2,,/b,0
+    done
+    given 'sep=|\nurl|size\n/a,b;c|1\n'
+    reads_as csv 0 ',,"/a,b;c",1'
 }
 
-test_header_names()
-{
+test_header_names() {
     local header
     for header in time,client,url,size Timestamp,User,URI,Bytes 'DATE,ip,Request,Size (bytes)' \
         'ts , Client IP , request_uri , body_bytes_sent' '"time","host","key","size"' \
-        '# time,user,path,size' '\xef\xbb\xbftime,client,url,size,';
-    do
-        given "$header\r\n5,ann,/a,10\r\n" reads_as csv 0 5, ann, / a, 10 done
+        '# time,user,path,size' '\xef\xbb\xbftime,client,url,size,'; do
+        given "$header\r\n5,ann,/a,10\r\n"
+        reads_as csv 0 5,ann,/a,10
+    done
 }
 
-test_the_key_is_the_url_column_alone(){
-    given 'ip,host,path,query\n::1,a.example,/a,x=1\n' reads_as csv 0,
-    ::1,
-    / a,
+test_the_key_is_the_url_column_alone() {
+    given 'ip,host,path,query\n::1,a.example,/a,x=1\n'
+    reads_as csv 0 ,::1,/a,
 }
 
-test_titles_comments_and_empty_rows(){
-    given 'Request report,\nMade by,Ann\n,\n# a "comment, with commas\nurl,size\n/a,1\n\n,\n  \n# more\n/b,2\n"",""\n' reads_as
-        csv 0,
-    ,
-    / a,
-    1,
-    ,
-    / b,
-    2 given 'Report\nurl;size\n/a;1\nTotal;1\n' reads_as csv 1,
-    ,
-    / a,
-    1 expect_in err 'trace:4: skipped: a row of totals'}
-
-test_quotes(){
-    given 'title,url,size\n"a, b",/a,1\n"two\nlines, ""quoted""\r\n\r\nmore","/b,c",2\n5" disk,/d"e,3\nbad\n' reads_as
-        csv 1,
-    ,
-    / a,
-    1 ',,"/b,c",2' ',,"/d""e",3' expect_in
-        err 'trace:8: skipped: 1 field where the table has 3' given 'title\turl\n"Hamlet" reviewed\t/a\n"Lear\t/b\n' reads_as
-            csv 0,
-    ,
-    / a,
-    ,
-    ,
-    / b,
+test_titles_comments_and_empty_rows() {
+    given 'Request report,\nMade by,Ann\n,\n# a "comment, with commas\nurl,size\n/a,1\n\n,\n  \n# more\n/b,2\n"",""\n'
+    reads_as csv 0 ,,/a,1 ,,/b,2
+    given 'Report\nurl;size\n/a;1\nTotal;1\n'
+    reads_as csv 1 ,,/a,1
+    expect_in err 'trace:4: skipped: a row of totals'
 }
 
-test_an_open_quote_costs_one_row(){
-    given 'url,size\n"/a,1\n/b,2\n"/c",3\n"/d,4\n/e,5\n' reads_as csv 2,
-    ,
-    / b,
-    2,
-    ,
-    / c,
-    3,
-    ,
-    / e,
-    5 expect_in err 'trace:2: skipped: a quote that is not closed' expect_in err 'trace:5: '}
+test_a_header_under_many_comments() {
+    { seq -f '# %g' 5000 && printf 'url,size\n/a,1\n'; } >trace
+    reads_as csv 0 ,,/a,1
+    { seq -f '# %g' 200000 && printf 'url,size\n/a,1\n'; } >trace
+    is_refused 'trace:200001: this is the header of a table'
+}
 
-test_rows_of_the_wrong_width(){
-    given 'time,url,size,note\n1,/a,1\n2,/b\n3,/c,d,4,x\n4,/e,5,,,\n5,,6,\n6,/f,many,\n' reads_as
-        csv 4 1,
-    ,
-    / a,
-    1 4,
-    ,
-    / e,
-    5 expect_in err 'trace:7: skipped: not a size in bytes: "many"'}
+test_quotes() {
+    given 'title,url,size\n"a, b",/a,1\n"two\nlines, ""quoted""\r\n\r\nmore","/b,c",2\n5" disk,/d"e,3\nbad\n'
+    reads_as csv 1 ,,/a,1 ',,"/b,c",2' ',,"/d""e",3'
+    expect_in err 'trace:8: skipped: 1 field where the table has 3'
+    given 'title\turl\n"Hamlet" reviewed\t/a\n"Lear\t/b\n'
+    reads_as csv 0 ,,/a, ,,/b,
+}
 
-test_method_and_status(){
-    given 'method,url,status,size\nGET,/a,200,10\nPOST,/a,200,1\nget,/a,304,0\nGET,/b,404,7\nGET,/a,200,12\nGET,/a,200,-\nGET,/a,200,-1\n' reads_as
-        csv 1,
-    ,
-    / a,
-    10,
-    ,
-    / a,
-    10,
-    ,
-    / b,
-    7,
-    ,
-    / a,
-    12,
-    ,
-    / a,
-    12,
-    ,
-    / a,
-    12}
+test_an_open_quote_costs_one_row() {
+    given 'url,size\n"/a,1\n/b,2\n"/c",3\n"/d,4\n/e,5\n'
+    reads_as csv 2 ,,/b,2 ,,/c,3 ,,/e,5
+    expect_in err 'trace:2: skipped: a quote that is not closed'
+    expect_in err 'trace:5: '
+}
 
-test_request_lines_in_a_cell()
-{
+test_rows_of_the_wrong_width() {
+    given 'time,url,size,note\n1,/a,1\n2,/b\n3,/c,d,4,x\n4,/e,5,,,\n5,,6,\n6,/f,many,\n'
+    reads_as csv 4 1,,/a,1 4,,/e,5
+    expect_in err 'trace:7: skipped: not a size in bytes: "many"'
+}
+
+test_method_and_status() {
+    given 'method,url,status,size\nGET,/a,200,10\nPOST,/a,200,1\nget,/a,304,0\nGET,/b,404,7\nGET,/a,200,12\nGET,/a,200,-\nGET,/a,200,-1\n'
+    reads_as csv 1 ,,/a,10 ,,/a,10 ,,/b,7 ,,/a,12 ,,/a,12 ,,/a,12
+}
+
+test_request_lines_in_a_cell() {
     local name
-    for name in request URL;
-    do
-        given "ip,$name\n::1,GET /a b HTTP/1.1\n::1,POST /c HTTP/1.1\n::1,GET /d\n" reads_as
-            csv 1 ',::1,/a b,',
-            ::1, / d, done
+    for name in request URL; do
+        given "ip,$name\n::1,GET /a b HTTP/1.1\n::1,POST /c HTTP/1.1\n::1,GET /d\n"
+        reads_as csv 1 ',::1,/a b,' ,::1,/d,
+    done
 }
 
-test_joined_files(){
-    given 'url,size\n/a,1\n\xef\xbb\xbfurl,size\n/b,2\n' reads_as csv 0,
-    ,
-    / a,
-    1,
-    ,
-    / b,
-    2 given 'url,client\n/a,ann\nclient,url\nbob,/b\n' is_refused 'trace:3: another header'}
+test_joined_files() {
+    given 'url,size\n/a,1\n\xef\xbb\xbfurl,size\n/b,2\n'
+    reads_as csv 0 ,,/a,1 ,,/b,2
+    given 'url,client\n/a,ann\nclient,url\nbob,/b\n'
+    is_refused 'trace:3: another header'
+}
 
-test_no_header(){
-    given '2024-03-01 10:00:00,ann.example,GET,https://a.example/,10\n2024-03-01 10:00:01,bob.example,POST,https://a.example/,2\n' reads_as
-        csv 1 1709287200,
-    ,
-    https : // a.example/,
-            with-- client - column 2 --size - column 5 reads_as csv 1 1709287200,
-    ann.example,
-    https : // a.example/,10
-        given '1,example.com\n2,example.org\n' reads_as csv 0,
-    ,
-    example.com,
-    ,
-    ,
-    example.org,
-    given '/a\tThe first page\n/b\tAnother\n' reads_as csv 0,
-    ,
-    / a,
-    ,
-    ,
-    / b,
-    given 'http://a.example/ | A title\nhttp://b.example/ | Another\n' reads_as csv 0,
-    ,
-    http : // a.example/, ,,http://b.example/,
-        given '1    /a     200\n22   /bcd   1\n' reads_as csv 0,
-    ,
-    / a,
-    ,
-    ,
-    / bcd,
-    given '/a,10\n/b,20\n' reads_as csv 0,
-    ,
-    / a,
-    ,
-    ,
-    / b,
+test_no_header() {
+    given '2024-03-01 10:00:00,ann.example,GET,https://a.example/,10\n2024-03-01 10:00:01,bob.example,POST,https://a.example/,2\n'
+    reads_as csv 1 1709287200,,https://a.example/,
+    with --client-column 2 --size-column 5
+    reads_as csv 1 1709287200,ann.example,https://a.example/,10
+    given '1,example.com\n2,example.org\n'
+    reads_as csv 0 ,,example.com, ,,example.org,
+    given '/a\tThe first page\n/b\tAnother\n'
+    reads_as csv 0 ,,/a, ,,/b,
+    given 'http://a.example/ | A title\nhttp://b.example/ | Another\n'
+    reads_as csv 0 ,,http://a.example/, ,,http://b.example/,
+    given '1    /a     200\n22   /bcd   1\n'
+    reads_as csv 0 ,,/a, ,,/bcd,
+    given '/a,10\n/b,20\n'
+    reads_as csv 0 ,,/a, ,,/b,
     expect_in err '--format urls'
 }
 
-test_ambiguous_columns(){
-    given 'when,page\n1,/a\n' is_refused 'trace:1: no URL column among "when", "page"; choose one with --url-column' with-- url -
-        column Page-- time - column when reads_as csv 0 1,
-    ,
-    / a,
-    with-- url - column 2 reads_as csv 0,
-    ,
-    / a,
-    with-- url -
-        column 3 is_refused 'no column "3" for --url-column' given 'url,size\n/a,1\n' with-- size -
-        column weight
-            is_refused 'no column "weight" for --size-column' '"url", "size"' given 'url,URL\n/a,/b\n' is_refused 'columns 1 and 2' --url -
-        column
-            given '1,/a,http://a.example/\n2,/b,http://a.example/\n' is_refused 'columns 2 and 3' --url -
-        column given '5 17 4096\n6 18 512\n' with-- url - column 2 --size - column 3 reads_as csv 0,
-    ,
-    17,
-    4096,
-    ,
-    18,
-    512 given 'a,b\nc,d\n' with-- url - column 2 reads_as csv 0,
-    ,
-    b,
-    ,
-    ,
-    d,
+test_ambiguous_columns() {
+    given 'when,page\n1,/a\n'
+    is_refused 'trace:1: no URL column among "when", "page"; choose one with --url-column'
+    with --url-column Page --time-column when
+    reads_as csv 0 1,,/a,
+    with --url-column 2
+    reads_as csv 0 ,,/a,
+    with --url-column 3
+    is_refused 'no column "3" for --url-column'
+    given 'url,size\n/a,1\n'
+    with --size-column weight
+    is_refused 'no column "weight" for --size-column' '"url", "size"'
+    given 'url,URL\n/a,/b\n'
+    is_refused 'columns 1 and 2' --url-column
+    given '1,/a,http://a.example/\n2,/b,http://a.example/\n'
+    is_refused 'columns 2 and 3' --url-column
+    given '5 17 4096\n6 18 512\n'
+    with --url-column 2 --size-column 3
+    reads_as csv 0 ,,17,4096 ,,18,512
+    given 'a,b\nc,d\n'
+    with --url-column 2
+    reads_as csv 0 ,,b, ,,d,
 }
 
-test_dates(){
-    given 'date,time,url\n2024-03-01,10:00:00,/a\n1 Mar 2024,10:00 AM,/b\n' reads_as
-        csv 0 1709287200,
-    ,
-    / a,
-    1709287200,
-    ,
-    / b,
-    given 'time,url\n01/03/2024 10:00,/a\n13/03/2024 10:00,/b\n' reads_as csv 0 1709287200,
-    ,
-    / a,
-    1710324000,
-    ,
-    / b,
-    given 'time,url\nsoon,/a\n7,/b\n' reads_as csv 0,
-    ,
-    / a,
-    7,
-    ,
-    / b,
-    expect_in
-        err 'trace:2: cannot read the time "soon"' expect_refusal 1 'trace:2: not a time' splaycache
-            replay trace-- strict}
-
-test_a_date_order_is_never_guessed(){
-    given 'time,url\n01/03/2024 10:00,/a\n' is_refused 'trace:2: the date "01/03/2024 10:00"' --date -
-        order run splaycache replay trace-- json expect_json '.requests == 1' with-- date -
-        order dmy reads_as csv 0 1709287200,
-    ,
-    / a,
-    with-- date - order mdy reads_as csv 0 1704276000,
-    ,
-    / a,
+test_dates() {
+    given 'date,time,url\n2024-03-01,10:00:00,/a\n1 Mar 2024,10:00 AM,/b\n'
+    reads_as csv 0 1709287200,,/a, 1709287200,,/b,
+    given 'time,url\n01/03/2024 10:00,/a\n13/03/2024 10:00,/b\n'
+    reads_as csv 0 1709287200,,/a, 1710324000,,/b,
+    given 'time,url\nsoon,/a\n7,/b\n'
+    reads_as csv 0 ,,/a, 7,,/b,
+    expect_in err 'trace:2: cannot read the time "soon"'
+    expect_refusal 1 'trace:2: not a time' splaycache replay trace --strict
 }
 
-test_a_doubtful_size_is_reported(){
-    given 'url;size\n/a;1.234\n/b;12,0\n' reads_as csv 0,
-    ,
-    / a,
-    1234,
-    ,
-    / b,
-    12 expect_equal "$(<err)"
-                    "" given 'url,size\n/a,1.234\n' reads_as csv 0,
-    ,
-    / a,
-    1234 expect_in err 'trace:2: read the size "1.234" as 1234 bytes'}
-
-test_rows_across_many_blocks()
-{
-    awk 'BEGIN { print "note,url,size" for (i = 1; i <= 60000; i++) printf "%s,/%d,%d\r\n",
-        i % 3 ? "x" : "\"a\r\nb\"", i % 1000, i print "bad"
+test_a_date_order_is_never_guessed() {
+    given 'time,url\n01/03/2024 10:00,/a\n'
+    is_refused 'trace:2: the date "01/03/2024 10:00"' --date-order
+    run splaycache replay trace --json
+    expect_json '.requests == 1'
+    with --date-order dmy
+    reads_as csv 0 1709287200,,/a,
+    with --date-order mdy
+    reads_as csv 0 1704276000,,/a,
 }
-' >trace run splaycache replay trace-- json
-    expect_json '.requests == 60000 and .distinct_urls == 1000 and .bytes_requested == 1800030000' expect_in
-        err 'trace:80002: '
+
+test_a_doubtful_size_is_reported() {
+    given 'url;size\n/a;1.234\n/b;12,0\n'
+    reads_as csv 0 ,,/a,1234 ,,/b,12
+    expect_equal "$(<err)" ""
+    given 'url,size\n/a,1.234\n'
+    reads_as csv 0 ,,/a,1234
+    expect_in err 'trace:2: read the size "1.234" as 1234 bytes'
+}
+
+test_rows_across_many_blocks() {
+    awk 'BEGIN { print "note,url,size"
+                 for (i = 1; i <= 60000; i++)
+                     printf "%s,/%d,%d\r\n", i % 3 ? "x" : "\"a\r\nb\"", i % 1000, i
+                 print "bad" }' >trace
+    run splaycache replay trace --json
+    expect_json '.requests == 60000 and .distinct_urls == 1000 and .bytes_requested == 1800030000'
+    expect_in err 'trace:80002: '
 }
 
 run_tests

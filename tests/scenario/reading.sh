@@ -1,51 +1,53 @@
-#shellcheck shell = bash
-#For tests of what a file is read as.They see that through convert's CSV: time,client,url,size.
-#shellcheck source = tests / scenario / lib.sh
-source "$(dirname " $
-{
-    BASH_SOURCE[0]
+# shellcheck shell=bash
+# For tests of what a file is read as. They see that through convert's CSV: time,client,url,size.
+# shellcheck source=tests/scenario/lib.sh
+source "$(dirname "${BASH_SOURCE[0]}")/lib.sh"
+
+options=()
+
+# given TEXT: writes TEXT, with its backslash escapes, to ./trace, to be read with no options.
+given() {
+    printf '%b' "$1" >trace
+    options=()
 }
-")/lib.sh"
 
-    options = ()
+# given_lines LINE...: the same, with no escapes.
+given_lines() {
+    printf '%s\n' "$@" >trace
+    options=()
+}
 
-#given TEXT : writes TEXT, with its backslash escapes, to./ trace, to be read with no options.
-        given(){printf '%b' "$1" > trace options = ()}
+# with OPTION...: the options to read it with from here on.
+with() {
+    options=("$@")
+}
 
-#given_lines LINE... : the same, with no escapes.
-given_lines(){printf '%s\n' "$@" > trace options = ()}
+# reads_as FORMAT SKIPPED ROW...
+reads_as() {
+    run splaycache replay trace --json "${options[@]}"
+    expect_json ".format == \"$1\" and .skipped.total == $2"
+    run splaycache convert trace "${options[@]}"
+    expect_status 0
+    expect_equal "$(tail -n +2 out)" "$(printf '%s\n' "${@:3}")" "$(head -c 300 trace | cat -v)"
+}
 
-#with OPTION... : the options to read it with from here on.
-with(){options = ("$@")}
+# lists KEY...: it is a list of these keys, with nothing skipped.
+lists() {
+    run splaycache replay trace --json "${options[@]}"
+    expect_json '.format == "urls" and .skipped.total == 0'
+    expect_equal "$(splaycache convert trace --to urls "${options[@]}")" "$(printf '%s\n' "$@")"
+}
 
-#reads_as FORMAT SKIPPED ROW...
-reads_as(){run splaycache replay trace-- json
-           "${options[@]}" expect_json
-           ".format == \"$1\" and .skipped.total == $2" run splaycache convert trace
-           "${options[@]}" expect_status 0 expect_equal "$(tail -n +2 out)"
-                                                        "$(printf '%s\n' "
-           ${@ : 3} ")"
-                    "$(head -c 300 trace | cat -v)"}
-
-#lists KEY... : it is a list of these keys, with nothing skipped.
-lists(){run splaycache replay trace-- json
-        "${options[@]}" expect_json '.format == "urls" and .skipped.total == 0' expect_equal
-        "$(splaycache convert trace --to urls " ${options[@]} ")"
-                                                              "$(printf '%s\n' " $ @")"}
-
-#is_refused TEXT... : describe fails with a message that holds each TEXT, and prints no result.
-is_refused()
-{
+# is_refused TEXT...: describe fails with a message that holds each TEXT, and prints no result.
+is_refused() {
     local text
-    for text in "$@";
-    do
-        expect_refusal 1 "$text" splaycache describe trace "${options[@]}" done expect_equal
-                         "$(<out)"
-                         ""
+    for text in "$@"; do
+        expect_refusal 1 "$text" splaycache describe trace "${options[@]}"
+    done
+    expect_equal "$(<out)" ""
 }
 
-#repeat COUNT BYTE
-repeat()
-{
-    head - c "$1" / dev / zero | tr '\0' "$2"
+# repeat COUNT BYTE
+repeat() {
+    head -c "$1" /dev/zero | tr '\0' "$2"
 }
