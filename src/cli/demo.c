@@ -1,0 +1,79 @@
+#include "src/cli/replay.h"
+#include "src/cli/screen.h"
+#include "src/tui/screen.h"
+
+typedef struct {
+    const char *name;
+    const char *path;
+    const char *label;
+    const char *browser;
+} Demo;
+
+static const Demo demos[] = {
+    {"synthetic", SC_BUILT_IN "demo.csv", "demo: synthetic browsing", NULL},
+    {"browser", SC_BUILT_IN "demo.har", "demo: a real Chromium recording", "chromium"},
+};
+
+static const char *demo_name(size_t index)
+{
+    return index < G_N_ELEMENTS(demos) ? demos[index].name : NULL;
+}
+
+static bool summarize(ScArgs *args, ScSettings *settings, const Demo *demo, GError **error)
+{
+    const char *list = sc_args_value(args, "policy");
+    g_auto(GStrv) policies = g_strsplit(list != NULL ? list : "", ",", -1);
+
+    if (sc_args_has(args, "capacity") &&
+        !sc_settings_set(settings, "capacity", sc_args_value(args, "capacity"), error))
+        return false;
+    for (guint i = 0; i < MAX(g_strv_length(policies), 1); i++) {
+        if (list != NULL && !sc_settings_set(settings, "policy", policies[i], error))
+            return false;
+        printf("%sThe %s. On a terminal it plays on the screen.\n\n", i > 0 ? "\n" : "",
+               demo->label);
+        if (!sc_replay_summarize((const char *const[]){demo->path, NULL}, settings, error))
+            return false;
+    }
+    return true;
+}
+
+static bool run(ScArgs *args, GError **error)
+{
+    const char *name = sc_args_operands(args)[0];
+    size_t index = 0;
+    ScSettings settings;
+
+    if (name != NULL && !sc_names_find(demo_name, "demo", name, &index, error))
+        return false;
+
+    const Demo *demo = &demos[index];
+    sc_settings_init(&settings, SC_SCREEN_ENTRIES);
+    if ((demo->browser != NULL && !sc_settings_set(&settings, "browser", demo->browser, error)) ||
+        !sc_settings_read(&settings, args, error))
+        return false;
+    if (!sc_screen_is_possible())
+        return summarize(args, &settings, demo, error);
+    return sc_screen_show(args, &settings,
+                          &(ScShowing){.paths = (const char *const[]){demo->path, NULL},
+                                       .name = demo->label,
+                                       .playing = !sc_args_has(args, "paused")},
+                          error);
+}
+
+static const ScOption options[] = {
+    {.name = "paused", .help = "wait at the start instead of playing"},
+    {0},
+};
+
+const ScCommand sc_command_demo = {
+    .name = "demo",
+    .summary = "play a built-in trace on the screen",
+    .operands = "[NAME]",
+    .example = "demo --policy lru,fifo,opt",
+    .details = "NAME is synthetic (generated browsing, the default) or browser (a real recording "
+               "of Chromium, under its HTTP rules). With no terminal, the summary is printed.",
+    .options = {options, sc_screen_options, sc_cache_options},
+    .operand_choices = demo_name,
+    .run = run,
+};

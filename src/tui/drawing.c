@@ -1,0 +1,248 @@
+#include "src/tui/drawing.h"
+
+#include "src/tui/label.h"
+#include "src/util/text.h"
+
+#include <string.h>
+
+enum { MOST_NODES = 400, MOST_LEVELS = 100, CONTEXT_BELOW_FOCUS = 2 };
+
+/* Tried in turn until the whole tree fits; failing that, one of them is used on a part of it. */
+typedef struct {
+    int label; /* columns */
+    int slack; /* between a label and its corners, and between subtrees */
+} Style;
+
+static const Style styles[] = {{16, 1}, {12, 1}, {12, 0}, {10, 1}, {10, 0}, {8, 0}};
+
+/* The columns that a subtree covers on each of its levels, from its root's middle. */
+typedef struct {
+    int levels;
+    int left[MOST_LEVELS];
+    int right[MOST_LEVELS];
+} Outline;
+
+typedef struct {
+    const ScDrawingOptions *options;
+    ScDrawing *drawing;
+    Style style;
+    int levels;
+    Outline *outlines;
+    int parents[MOST_NODES];
+    int offsets[MOST_NODES]; /* from the parent's middle */
+} Work;
+
+static ScDrawnNode *node_at(const Work *work, int index)
+{
+    return &g_array_index(work->drawing->nodes, ScDrawnNode, index);
+}
+
+static void show_as_folded(const Work *work, ScDrawnNode *node, bool folded)
+{
+    const uint32_t below = folded ? work->options->sizes[node->slot] - 1 : 0;
+
+    node->suffix[0] = '\0';
+    if (below >= 10000)
+        g_snprintf(node->suffix, sizeof node->suffix, "+%uk", below / 1000);
+    else if (below > 0)
+        g_snprintf(node->suffix, sizeof node->suffix, "+%u", below);
+    node->width = (int)(sc_text_width(node->label) + strlen(node->suffix));
+}
+
+static void place_children(Work *work, const ScDrawnNode *node)
+{
+    const int left = node->child[SC_LEFT];
+    const int right = node->child[SC_RIGHT];
+    int to_left = node->width / 2 + 1 + work->style.slack;
+    int to_right = node->width - node->width / 2 + work->style.slack;
+
+    if (left != 0 && right != 0) {
+        const Outline *a = &work->outlines[left];
+        const Outline *b = &work->outlines[right];
+        int apart = to_left + to_right;
+
+        for (int level = 0; level < MIN(a->levels, b->levels); level++)
+            apart = MAX(apart, a->right[level] - b->left[level] + 2 + work->style.slack);
+        to_left += (apart - to_left - to_right) / 2;
+        to_right = apart - to_left;
+    }
+    work->offsets[left] = -to_left;
+    work->offsets[right] = to_right;
+}
+
+static void outline_node(Work *work, int index)
+{
+    const ScDrawnNode *node = node_at(work, index);
+    Outline *outline = &work->outlines[index];
+
+    outline->levels = 1;
+    outline->left[0] = -(node->width / 2);
+    outline->right[0] = outline->left[0] + node->width - 1;
+    place_children(work, node);
+    for (int side = SC_LEFT; side <= SC_RIGHT; side++) {
+        if (node->child[side] == 0)
+            continue;
+
+        const Outline *below = &work->outlines[node->child[side]];
+        const int offset = work->offsets[node->child[side]];
+        (side == SC_LEFT ? outline->left : outline->right)[0] = offset;
+        for (int level = 1; level <= below->levels; level++) {
+            if (level >= outline->levels)
+                outline->left[level] = below->left[level - 1] + offset;
+            outline->right[level] = below->right[level - 1] + offset;
+        }
+        outline->levels = MAX(outline->levels, below->levels + 1);
+    }
+}
+
+/* Outlines node @index and all above it again, and says whether the drawing fits. */
+static bool measure(Work *work, int index)
+{
+    const Outline *whole = &work->outlines[0];
+    int left = 0;
+    int right = 0;
+
+    for (; index >= 0; index = work->parents[index])
+        outline_node(work, index);
+    for (int level = 0; level < whole->levels; level++) {
+        left = MIN(left, whole->left[level]);
+        right = MAX(right, whole->right[level]);
+    }
+    node_at(work, 0)->x = -left;
+    work->drawing->width = right - left + 1;
+    work->drawing->levels = whole->levels;
+    return work->drawing->width <= work->options->width;
+}
+
+static int add_node(Work *work, ScSlot slot, int parent)
+{
+    const ScDrawingOptions *options = work->options;
+    const ScUrl *url = options->tree->urls[slot];
+    const int index = (int)work->drawing->nodes->len;
+    ScDrawnNode node = {.slot = slot, .level = parent < 0 ? 0 : node_at(work, parent)->level + 1};
+    const ScName name = sc_url_in_short(url, work->style.label, options->ascii);
+    const char *end = NULL;
+
+    g_snprintf(node.label, sizeof node.label, url == options->boxed ? "%s[%s]" : "%s%s",
+               url == options->victim ? "×" : "", name.text);
+    g_utf8_validate(node.label, -1, &end);
+    node.label[end - node.label] = '\0';
+    show_as_folded(work, &node, true);
+    g_array_append_val(work->drawing->nodes, node);
+    work->parents[index] = parent;
+    outline_node(work, index);
+    return index;
+}
+
+/* Shows the children of node @index, unless it is not to be opened. False when they do not fit. */
+static bool open_node(Work *work, int index, bool on_the_way)
+{
+    const ScDrawingOptions *options = work->options;
+    const ScSlot slot = node_at(work, index)->slot;
+    const guint count = work->drawing->nodes->len;
+
+    if (node_at(work, index)->suffix[0] == '\0' || node_at(work, index)->level + 1 >= work->levels)
+        return true;
+    if (!on_the_way && options->folded != NULL &&
+        g_hash_table_contains(options->folded, options->tree->urls[slot]))
+        return true;
+    if (count + 2 > MOST_NODES)
+        return false;
+    for (int side = SC_LEFT; side <= SC_RIGHT; side++) {
+        const ScSlot child = options->tree->nodes[slot].child[side];
+        const int added = child != SC_NO_SLOT ? add_node(work, child, index) : 0;
+
+        node_at(work, index)->child[side] = added;
+    }
+    show_as_folded(work, node_at(work, index), false);
+    if (measure(work, index))
+        return true;
+    g_array_set_size(work->drawing->nodes, count);
+    memset(node_at(work, index)->child, 0, sizeof node_at(work, index)->child);
+    show_as_folded(work, node_at(work, index), true);
+    measure(work, index);
+    return false;
+}
+
+/* Starts again from @way[@above], and opens the way down to @way[0]. */
+static bool open_way(Work *work, const ScSlot *way, int above)
+{
+    int index = 0;
+
+    g_array_set_size(work->drawing->nodes, 0);
+    measure(work, add_node(work, way[above], -1));
+    for (; above > 0; above--) {
+        const ScSlot next = way[above - 1];
+
+        if (!open_node(work, index, true))
+            return false;
+        index = node_at(work, index)
+                    ->child[work->options->tree->nodes[way[above]].child[SC_RIGHT] == next];
+    }
+    open_node(work, index, false);
+    return true;
+}
+
+/* Opens the rest, level by level. False when some did not fit, at which point it gives up unless
+ * it is to @persist. */
+static bool open_rest(Work *work, bool persist)
+{
+    bool whole = true;
+
+    for (int level = 0; level < work->drawing->levels; level++)
+        for (int i = 0; i < (int)work->drawing->nodes->len && (whole || persist); i++)
+            if (node_at(work, i)->level == level)
+                whole &= open_node(work, i, false);
+    return whole;
+}
+
+/* Fills @way with the focus and its ancestors, and returns how many of those fit above it. */
+static int find_way(const Work *work, ScSlot *way, uint32_t *depth)
+{
+    const ScTree *tree = work->options->tree;
+    ScSlot slot = work->options->focus != SC_NO_SLOT ? work->options->focus : tree->root;
+
+    for (*depth = 0; slot != tree->root; slot = tree->nodes[slot].parent, ++*depth)
+        way[MIN(*depth, MOST_LEVELS)] = slot;
+    way[MIN(*depth, MOST_LEVELS)] = slot;
+
+    const uint32_t below = MIN(work->options->sizes[way[0]] - 1, CONTEXT_BELOW_FOCUS);
+    return (int)MIN(*depth, (uint32_t)MAX(work->levels - 1 - (int)below, 0));
+}
+
+ScDrawing *sc_drawing_new(const ScDrawingOptions *options)
+{
+    g_autofree Outline *outlines = g_new(Outline, MOST_NODES);
+    Work work = {
+        .options = options,
+        .drawing = g_new0(ScDrawing, 1),
+        .levels = CLAMP(options->levels, 1, MOST_LEVELS),
+        .outlines = outlines,
+    };
+    ScSlot way[MOST_LEVELS + 1];
+    uint32_t depth = 0;
+    int above = find_way(&work, way, &depth);
+    bool whole = false;
+
+    work.drawing->nodes = g_array_new(FALSE, FALSE, sizeof(ScDrawnNode));
+    for (size_t i = 0; i < G_N_ELEMENTS(styles) && !whole; i++) {
+        work.style = styles[i];
+        whole = open_way(&work, way, above) && open_rest(&work, false);
+    }
+    if (!whole) {
+        work.style.label = options->width < 80 ? 8 : 12;
+        while (!open_way(&work, way, above))
+            above--;
+        open_rest(&work, true);
+    }
+    for (int i = 1; i < (int)work.drawing->nodes->len; i++)
+        node_at(&work, i)->x = node_at(&work, work.parents[i])->x + work.offsets[i];
+    work.drawing->top_depth = depth - (uint32_t)above;
+    return work.drawing;
+}
+
+void sc_drawing_free(ScDrawing *drawing)
+{
+    g_array_unref(drawing->nodes);
+    g_free(drawing);
+}
