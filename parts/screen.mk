@@ -37,3 +37,5 @@ libapp_a_SOURCES += \
 	src/tui/svg.c src/tui/svg.h \
 	src/tui/terminal.c src/tui/terminal.h \
 	src/tui/view.c src/tui/view.h
+
+EXTRA_DIST += tests/screen/lib.sh
