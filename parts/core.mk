@@ -46,3 +46,25 @@ tests_unit_run_SOURCES += \
 	tests/unit/text.c
 
 script_tests += tests/scenario/replay.sh
+
+EXTRA_DIST += tests/bench/run.sh
+.PHONY: bench bench-programs
+bench-programs: splaycache$(EXEEXT) tests/bench/filter$(EXEEXT)
+bench: bench-programs
+	@SC_BUILD='$(abs_top_builddir)' bash $(srcdir)/tests/bench/run.sh
+
+# The fuzz targets need everything built again by clang, which happens in fuzz/.
+EXTRA_PROGRAMS += tests/fuzz/fuzz
+tests_fuzz_fuzz_SOURCES = tests/fuzz/fuzz.c
+tests_fuzz_fuzz_LDADD = $(app_libs)
+tests_fuzz_fuzz_LDFLAGS = -fsanitize=fuzzer
+EXTRA_tests_fuzz_fuzz_DEPENDENCIES = libapp.a
+EXTRA_DIST += tests/fuzz/run.sh
+fuzz_flags = -O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
+.PHONY: fuzz fuzz-targets
+fuzz-targets:
+	test -f fuzz/Makefile || { $(MKDIR_P) fuzz && cd fuzz && \
+	  $(abs_top_srcdir)/configure --quiet --disable-shared CC=clang CFLAGS='$(fuzz_flags)'; }
+	$(MAKE) -C fuzz tests/fuzz/fuzz$(EXEEXT)
+fuzz: fuzz-targets splaycache$(EXEEXT)
+	cd fuzz && SC_BUILD='$(abs_top_builddir)' bash $(abs_top_srcdir)/tests/fuzz/run.sh

@@ -1,0 +1,153 @@
+/* libFuzzer targets for every parser, chosen by the environment variable SC_FUZZ. Most hand the
+ * input to the real commands as a file, so that what is done with a parse is fuzzed as well. */
+#include "cache/http/browser.h"
+#include "cache/http/date.h"
+#include "cache/http/exchange.h"
+#include "filter/container.h"
+#include "src/cli/commands.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+typedef struct {
+    const char *name;
+    void (*write)(FILE *file, const uint8_t *data, size_t size);
+    const char *commands; /* parted by ";", with "@" for the file */
+} Target;
+
+static void write_plain(FILE *file, const uint8_t *data, size_t size)
+{
+    fwrite(data, 1, size, file);
+}
+
+/* A fuzzer cannot guess a checksum, so the input is only the body. */
+static void write_container(FILE *file, ScContainerKind kind, const uint8_t *data, size_t size)
+{
+    ScWordWriter *writer = sc_container_begin(file, kind, 0, (size + 7) / 8);
+
+    sc_container_put_bytes(writer, data, size);
+    sc_container_end(writer);
+}
+
+static void write_filter(FILE *file, const uint8_t *data, size_t size)
+{
+    write_container(file, SC_CONTAINER_FILTER, data, size);
+}
+
+static void write_iblt(FILE *file, const uint8_t *data, size_t size)
+{
+    write_container(file, SC_CONTAINER_IBLT, data, size);
+}
+
+/* Exchanges for one URL, parted by form feeds: a byte that picks the method and the status, then
+ * header lines that serve for both the request and the response. */
+static void apply_rules(const ScBrowser *browser, const char *text, size_t size)
+{
+    static const char *const methods[] = {"GET", "GET", "HEAD", "POST"};
+    static const uint16_t statuses[] = {200, 200, 206, 301, 304, 404, 416, 500};
+    ScStored *stored = NULL;
+
+    for (size_t at = 0, length; at + 1 < size; at += length + 2) {
+        const char *end = memchr(text + at + 1, '\f', size - at - 1);
+        const uint8_t pick = text[at];
+        g_autoptr(ScExchange) exchange = g_new0(ScExchange, 1);
+
+        length = (end != NULL ? (size_t)(end - text) : size) - at - 1;
+        g_strlcpy(exchange->method, methods[pick % 4], sizeof exchange->method);
+        exchange->status = statuses[pick / 4 % 8];
+        exchange->size = 1000;
+        exchange->asked = exchange->answered = (1700000000 + (int64_t)at) * G_USEC_PER_SEC;
+        exchange->request = sc_headers_parse(text + at + 1, pick & 32 ? length : 0, NULL);
+        exchange->response = sc_headers_parse(text + at + 1, length, sc_response_fields);
+
+        ScVerdict verdict = {0};
+        ScRequest request = {.size = 1000, .time = exchange->asked, .http = exchange};
+        sc_browser_decide(browser, &request, stored, &verdict);
+        if (stored != NULL && verdict.stored != stored)
+            sc_stored_free(stored);
+        stored = verdict.stored;
+    }
+    g_clear_pointer(&stored, sc_stored_free);
+}
+
+static void fuzz_headers(FILE *file G_GNUC_UNUSED, const uint8_t *data, size_t size)
+{
+    for (size_t i = 0; sc_browser_at(i) != NULL; i++)
+        apply_rules(sc_browser_at(i), (const char *)data, size);
+}
+
+static void fuzz_dates(FILE *file G_GNUC_UNUSED, const uint8_t *data, size_t size)
+{
+    int64_t time;
+
+    sc_http_date_parse((ScValue){(const char *)data, size}, true, &time);
+    sc_http_date_parse((ScValue){(const char *)data, size}, false, &time);
+}
+
+#define FORMAT(name)                                                                               \
+    {                                                                                              \
+        name, write_plain, "describe @ --threads 1 --format " name                                 \
+    }
+
+static const Target targets[] = {
+    {"auto", write_plain, "replay @ --threads 1 --capacity 2 --events -"},
+    FORMAT("urls"),
+    FORMAT("csv"),
+    FORMAT("clf"),
+    FORMAT("squid"),
+    FORMAT("w3c"),
+    FORMAT("jsonl"),
+    FORMAT("history"),
+    FORMAT("oracle-general"),
+    {"har", write_plain,
+     "replay @ --threads 1 --format har --browser chromium;revisit @ --threads 1"},
+    {"headers", fuzz_headers, ""},
+    {"dates", fuzz_dates, ""},
+    {"filter", write_filter, "filter info @;filter exists @ a b"},
+    {"iblt", write_iblt, "iblt list @;iblt get @ a"},
+    {"container", write_plain, "filter info @;iblt list @"},
+    {"blocklist", write_plain, "replay seeds/urls/list --threads 1 --blocklist @"},
+    {"lesson", write_plain, "lesson @ --print"},
+    {"quiz", write_plain,
+     "quiz eviction --seed 1 --check @;quiz splay --seed 1 --check @;"
+     "quiz bloom --seed 1 --check @;quiz sizing --seed 1 --check @"},
+};
+
+static const Target *chosen_target(void)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(targets); i++) {
+        if (g_strcmp0(g_getenv("SC_FUZZ"), targets[i].name) == 0)
+            return &targets[i];
+    }
+    return NULL;
+}
+
+/* With no target chosen, lists them. */
+int LLVMFuzzerInitialize(const int *argc G_GNUC_UNUSED, char ***argv G_GNUC_UNUSED)
+{
+    if (chosen_target() != NULL)
+        return 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(targets); i++)
+        puts(targets[i].name);
+    exit(0);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    const Target *target = chosen_target();
+    FILE *file = fdopen(memfd_create("input", 0), "w");
+    g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", fileno(file));
+    g_auto(GStrv) commands = g_strsplit(target->commands, ";", -1);
+
+    target->write(file, data, size);
+    fflush(file);
+    for (char **command = commands; *command != NULL; command++) {
+        g_autoptr(GString) line = g_string_new("splaycache ");
+        g_string_replace(g_string_append(line, *command), "@", path, 0);
+
+        g_auto(GStrv) words = g_strsplit(line->str, " ", -1);
+        sc_commands_run((const char *const *)words);
+    }
+    fclose(file);
+    return 0;
+}

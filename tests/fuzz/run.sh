@@ -1,0 +1,70 @@
+#!/usr/bin/env bash
+# `make fuzz` runs this in its own build folder. FUZZ="csv har" picks targets, and FUZZ_SECONDS is
+# the time for each. Inputs that were found are kept in corpus/, and faults in findings/.
+set -euo pipefail
+
+source_dir=$(cd "$(dirname "$0")/../.." && pwd)
+export PATH=$SC_BUILD:$PATH G_SLICE=always-malloc
+targets=$(SC_FUZZ='' tests/fuzz/fuzz)
+
+make_seeds() (
+    rm -rf seeds
+    for target in $targets; do mkdir -p "seeds/$target" "corpus/$target"; done
+    cd seeds
+
+    printf '# list\nurl\nHTTP://me:pw@A.example:80#x\n/a b\r\n17\n' >urls/list
+    printf 'Title\n\nTime;URL;Bytes;Method;Status;IP\n17/05/2025 10:00 PM;"/a;\n""b";1.234;GET;304;x\n' >csv/titled
+    printf 'sep=,\ndate,time,path,size\nMay 17 2025,10:00:01.5,/a,"1,234"\n45000.5,,/b,1.5 kB\n' >csv/dates
+    splaycache generate --requests 9 >csv/generated
+    printf '%s\n' 'a.example:80 ::1 - me [17/May/2025:10:05:03 +0200] "GET /a\x22 b HTTP/1.1" 200 - "-" "x"' >clf/line
+    echo '1579776395.123 5 ::1 TCP_MISS/200 509 GET http://a.example/ - HIER_DIRECT/::1 text/plain' >squid/line
+    printf '#Date: 2025-05-17 00:00:00\n#Fields: time cs-host cs-method cs-uri-stem cs-uri-query sc-bytes\n%s\n' \
+        '00:00:01 a.example GET /a q 12' >w3c/lines
+    printf '%s\n' '{"ts":1.7e9,"request":{"method":"GET","host":"a","uri":"/\u00e9"},"size":3}' \
+        '{"time":"2025-05-17T10:00:00Z","url":"/a","status":"304"}' >jsonl/lines
+    splaycache convert csv/generated --to oracle-general -o oracle-general/records
+    sqlite3 history/chrome 'pragma page_size = 512; create table urls (id integer primary key, url);
+        create table visits (id integer primary key, url, visit_time);
+        insert into urls values (1, "http://a.example/"); insert into visits values (1, 1, 13e15)'
+    jq -c '.log.entries |= .[:3] | del(.log.entries[] | ._initiator, .timings)' \
+        "$source_dir/data/demo.har" >har/demo
+    cp {urls,csv,clf,squid,w3c,jsonl}/* auto --backup=numbered
+    for tool in gzip xz zstd bzip2; do $tool -c <csv/generated >auto/$tool; done
+
+    printf '%s\n' '@Cache-Control: max-age=60, stale-while-revalidate=9, no-cache="a"' 'ETag: W/"1"' 'Age: 3' \
+        'Vary: Range' $'Last-Modified: Sun, 06 Nov 1994 08:49:37 GMT\f(Range: bytes=0-9' 'ETag: "1"' \
+        $'Content-Range: bytes 0-9/1000\f If-None-Match: "1"' 'Expires: 0' 'Pragma: no-cache' >headers/three
+    printf 'Sun, 06 Nov 1994 08:49:37 GMT' >dates/standard
+    printf 'Sunday, 06-Nov-94 08:49:37 PM +0100' >dates/old
+    printf '0.0.0.0 ads.example # x\nHTTP://a.example/b\n.b.example\n' >blocklist/lines
+
+    splaycache filter reserve container/filter 0.1 2
+    splaycache filter add container/filter a b c d e >/dev/null
+    splaycache filter reserve container/counting 0.1 2 --counting
+    splaycache iblt create container/iblt --cells 8
+    splaycache iblt insert container/iblt a 'a longer value'
+    # Bodies, without the four words before them and the checksum after.
+    for file in filter/filter filter/counting iblt/iblt; do
+        tail -c +33 "container/${file#*/}" | head -c -8 >$file
+    done
+
+    cp "$source_dir"/data/lessons/* lesson
+    for topic in eviction splay bloom sizing; do
+        splaycache quiz $topic --seed 1 --answers >quiz/$topic
+    done
+)
+
+make_seeds
+mkdir -p findings
+status=0
+for target in ${FUZZ:-$targets}; do
+    if SC_FUZZ=$target tests/fuzz/fuzz -max_total_time="${FUZZ_SECONDS:-120}" -timeout=20 \
+        -max_len=8192 -close_fd_mask=3 -artifact_prefix="findings/$target-" \
+        "corpus/$target" "seeds/$target" >"$target.log" 2>&1; then
+        echo "$target: $(tail -n 1 "$target.log")"
+    else
+        echo "$target: FAULT; see $PWD/$target.log"
+        status=1
+    fi
+done
+exit $status
