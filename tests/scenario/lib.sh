@@ -24,6 +24,11 @@ need_shared() {
     [[ -d $SC_SHARED ]] || skip "no reference data beside the project"
 }
 
+# The sanitizers reserve more address space than `ulimit -v` can allow.
+sanitized() {
+    grep -qa __asan_init "$SC_BUILD/splaycache"
+}
+
 # run COMMAND...: keeps its output in ./out and ./err, and its exit status in $status.
 run() {
     status=0
