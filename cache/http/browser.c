@@ -108,9 +108,23 @@ static void fetch(const Turn *turn)
     turn->verdict->stored = fresh;
 }
 
+static ScRange wanted_range(const Turn *turn)
+{
+    ScRange wanted = {0, turn->stored->total};
+    if (is_ranged(turn))
+        sc_range_parse(turn->wishes.range, turn->stored->total, &wanted);
+    return wanted;
+}
+
+/* The answer to a range past the end of the entry is not taken to be about the entry. */
+static bool is_past_end(const Turn *turn)
+{
+    return is_ranged(turn) && wanted_range(turn).start == turn->stored->total;
+}
+
 static void refresh(const Turn *turn)
 {
-    if (turn->wishes.no_store)
+    if (turn->wishes.no_store || is_past_end(turn))
         return;
     sc_stored_refresh(turn->stored, turn->browser, turn->exchange, turn->now);
     if (!turn->stored->freshness.storable) {
@@ -138,7 +152,8 @@ static void take_changed(const Turn *turn)
         return;
     }
     download(turn, turn->exchange->size);
-    if (is_ranged(turn) && (status == 200 || status == 206 || status == 416)) {
+    if (is_ranged(turn) &&
+        (status == 200 || status == 206 || (status == 416 && !is_past_end(turn)))) {
         say(turn, "dropped");
         drop(turn);
     }
@@ -222,20 +237,18 @@ static void fill_gaps(const Turn *turn, ScRange wanted, uint64_t held)
         fetch(turn);
     } else if (status != 200 && status != 206) {
         download(turn, turn->exchange->size);
+        /* A stored first piece is validated before any gap is asked for. */
+        if (is_unchanged(turn, offered) && !(is_ranged(turn) && is_usable(turn)) &&
+            sc_ranges_overlap(stored->held, (ScRange){wanted.start, wanted.start + 1}) > 0)
+            refresh(turn);
     } else if (is_unchanged(turn, offered)) {
         download(turn, wanted.end - wanted.start - held);
         sc_stored_hold(stored, wanted);
         refresh(turn);
     } else {
         say(turn, "%s changed", validator_name(offered));
-        /* It can start over only while the page has been given nothing, and with a request that
-         * it had cut into pieces. */
-        bool began = is_ranged(turn) && is_usable(turn) &&
-                     sc_ranges_overlap(stored->held, (ScRange){wanted.start, wanted.start + 1}) > 0;
-        if (held > 0 && !began)
-            fetch(turn);
-        else
-            take_changed(turn);
+        download(turn, turn->exchange->size);
+        drop(turn);
     }
 }
 
@@ -254,11 +267,9 @@ static void serve_ranges(const Turn *turn)
         fetch(turn);
         return;
     }
-    ScRange wanted = {0, stored->total};
-    if (is_ranged(turn))
-        sc_range_parse(turn->wishes.range, stored->total, &wanted);
+    ScRange wanted = wanted_range(turn);
     uint64_t held = sc_ranges_overlap(stored->held, wanted);
-    if (wanted.start == wanted.end)
+    if (is_past_end(turn))
         turn->verdict->outcome = validate(turn);
     else if (held == wanted.end - wanted.start)
         serve(turn);
@@ -293,16 +304,19 @@ static void pass_conditional(const Turn *turn)
 
 static bool invalidates(const Turn *turn)
 {
-    static const char *const unsafe[] = {"POST", "PUT", "PATCH", "DELETE"};
     const ScExchange *exchange = turn->exchange;
-    if (exchange->status < 200 || exchange->status >= 400)
-        return false;
+    ScWish wish = turn->wishes.wish;
+    bool succeeded = exchange->status >= 200 && exchange->status < 400;
     if (turn->browser->any_unsafe_method)
-        return !sc_exchange_is(exchange, "OPTIONS") && !sc_exchange_is(exchange, "TRACE");
-    for (size_t i = 0; i < G_N_ELEMENTS(unsafe); i++)
-        if (sc_exchange_is(exchange, unsafe[i]))
-            return turn->wishes.wish != SC_WISH_PASS;
-    return false;
+        return succeeded && !sc_exchange_is(exchange, "OPTIONS") &&
+               !sc_exchange_is(exchange, "TRACE");
+    if (sc_exchange_is(exchange, "POST"))
+        return succeeded && wish != SC_WISH_PASS;
+    /* These three open the entry as a GET does, and so share its ways of missing or losing it. */
+    bool opens = sc_exchange_is(exchange, "PUT") || sc_exchange_is(exchange, "PATCH") ||
+                 sc_exchange_is(exchange, "DELETE");
+    return opens && wish != SC_WISH_PASS && wish != SC_WISH_CONDITIONAL &&
+           (succeeded || wish == SC_WISH_REFETCH || asks_for_credentials(turn));
 }
 
 static void decide(Turn *turn)

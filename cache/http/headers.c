@@ -129,28 +129,34 @@ ScHeaders *sc_headers_merge(const ScHeaders *base, const ScHeaders *changes,
     return pack(lines);
 }
 
+static const char *member_end(const char *list)
+{
+    for (bool quoted = false; *list != '\0' && *list != '\n' && (quoted || *list != ','); list++) {
+        if (*list == '"')
+            quoted = !quoted;
+        else if (quoted && *list == '\\' && list[1] != '\0' && list[1] != '\n')
+            list++;
+    }
+    return list;
+}
+
+ScValue sc_list_first(const char *list)
+{
+    if (list == NULL)
+        return (ScValue){"", 0};
+    return sc_value_trim((ScValue){list, (size_t)(member_end(list) - list)});
+}
+
 bool sc_list_next(const char **list, ScValue *member)
 {
     while (*list != NULL && **list != '\0') {
-        const char *end = *list;
-        for (bool quoted = false; *end != '\0' && *end != '\n' && (quoted || *end != ','); end++) {
-            if (*end == '"')
-                quoted = !quoted;
-            else if (quoted && *end == '\\' && end[1] != '\0' && end[1] != '\n')
-                end++;
-        }
+        const char *end = member_end(*list);
         *member = sc_value_trim((ScValue){*list, (size_t)(end - *list)});
         *list = *end != '\0' ? end + 1 : end;
         if (member->length > 0)
             return true;
     }
     return false;
-}
-
-ScValue sc_list_first(const char *list)
-{
-    ScValue member;
-    return sc_list_next(&list, &member) ? member : (ScValue){"", 0};
 }
 
 bool sc_list_has(const char *list, const char *word)

@@ -35,7 +35,9 @@ typedef struct {
  * nothing, and empty members are passed over. @list may point to NULL. */
 bool sc_list_next(const char **list, ScValue *member);
 
+/* The first member, even if it is empty. */
 ScValue sc_list_first(const char *list);
+
 bool sc_list_has(const char *list, const char *word);
 
 /* The first line of a @value that is no list, such as a date. */

@@ -87,12 +87,19 @@ static void undo_revalidation(ScExchange *exchange, const ScExchange *earlier)
         set_response(exchange, infer_response(exchange));
 }
 
+/* Playwright shows some 304s so. */
+static bool is_empty_success(const ScHarEntry *entry)
+{
+    return entry->status == 200 && entry->body_size == 0 &&
+           sc_exchange_is(entry->record.http, "GET");
+}
+
 /* A cache offers the validators that it has stored, and no others. It adds them on the way to the
  * wire, so a list that lacks even User-Agent is from before then. */
 static bool is_caches_condition(const ScHarEntry *entry, const ScExchange *earlier)
 {
     ScValidators offered = sc_request_validators(entry->record.http->request);
-    if (entry->status != 304 && entry->body_size != 0 &&
+    if (entry->status != 304 && !is_empty_success(entry) &&
         request_header(entry, "user-agent") == NULL)
         return false;
     return earlier == NULL || earlier->response_unknown ||
@@ -115,7 +122,7 @@ static bool undo_exchange(const ScHar *har, const ScHarEntry *entry, const ScExc
         return false;
     bool unchanged = sc_validators_match(sc_request_validators(exchange->request),
                                          sc_response_validators(exchange->response));
-    bool revalidated = entry->status == 304 || (unchanged && entry->body_size == 0);
+    bool revalidated = entry->status == 304 || (unchanged && is_empty_success(entry));
     if (revalidated)
         undo_revalidation(exchange, earlier);
     else

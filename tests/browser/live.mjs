@@ -157,11 +157,14 @@ const TESTS = {
   },
 };
 
-function explain(steps, url) {
+// All that happened to the URL up to the wrong step.
+function explain(steps, wrong) {
   const text = (headers) => headers.map(([name, value]) => `${name}: ${value}`).join(' | ');
-  for (const step of steps.filter((other) => other.url === url)) {
+  console.log(`# ${wrong.url}`);
+  for (const step of steps.filter(({ url, time }) => url === wrong.url && time <= wrong.time)) {
+    const { version = '1.1', status, headers } = step.resource;
     console.log(`#   ${step.method} ${text(step.headers)}`);
-    console.log(`#     ${step.resource.status} ${text(step.resource.headers)}`);
+    console.log(`#     ${version} ${status} ${text(headers)}`);
     console.log(`#     really ${observed(step)} [${step.answers}]; predicted ${step.row}`);
   }
 }
@@ -179,10 +182,8 @@ async function check(name, number) {
   console.log(`${passed ? 'ok' : 'not ok'} ${number} - ${name}: ${right} of ${steps.length} agree`);
   console.log(`# ${product}, seed ${SEED}: ${['hit', 'revalidated', 'miss'].map(count).join(', ')}`);
   console.log(`# ${rivalRight} agree with ${rival.join(' ')}`);
-  for (const url of passed ? [] : [...new Set(wrong.map((step) => step.url))].slice(0, 8)) {
-    console.log(`# ${url}`);
-    explain(steps, url);
-  }
+  const firsts = wrong.filter((step) => step === wrong.find(({ url }) => url === step.url));
+  for (const step of passed ? [] : firsts.slice(0, 8)) explain(steps, step);
   return passed;
 }
 
