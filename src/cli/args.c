@@ -128,13 +128,15 @@ bool sc_args_check_operands(const ScArgs *args, GError **error)
     const uint32_t count = g_strv_length(args->operands);
 
     if (count < named && names[count][0] != '[') {
-        g_set_error(error, SC_ERROR, SC_ERROR_INVALID, "%.*s is missing",
-                    (int)strcspn(names[count], "."), names[count]);
+        g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
+                    "%.*s is missing; for example: splaycache %s", (int)strcspn(names[count], "."),
+                    names[count], args->command->example);
         return false;
     }
     if (count > named && strstr(description, "...") == NULL) {
-        g_set_error(error, SC_ERROR, SC_ERROR_INVALID, "\"%s\" is one argument too many",
-                    args->operands[named]);
+        g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
+                    "\"%s\" is one argument too many; for example: splaycache %s",
+                    args->operands[named], args->command->example);
         return false;
     }
     return true;

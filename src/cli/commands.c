@@ -76,14 +76,7 @@ static bool run(const ScCommand *command, const char *const *words, size_t first
         sc_help_print(command, path, sc_args_has(args, "help-all"));
         return true;
     }
-    if (!sc_args_check_operands(args, error)) {
-        g_autofree char *usage =
-            g_strdup_printf("%s; for example: splaycache %s", (*error)->message, command->example);
-        g_free((*error)->message);
-        (*error)->message = g_steal_pointer(&usage);
-        return false;
-    }
-    return command->run(args, error);
+    return sc_args_check_operands(args, error) && command->run(args, error);
 }
 
 static bool dispatch(const char *const *words, GError **error)
