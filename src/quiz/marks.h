@@ -1,0 +1,37 @@
+/* A student's answers, read and marked. */
+#pragma once
+
+#include "src/quiz/sheet.h"
+
+#define SC_MAX_ANSWERS_SIZE (256 * 1024)
+
+typedef enum {
+    SC_MARK_BLANK,
+    SC_MARK_RIGHT,
+    SC_MARK_WRONG,
+    SC_MARK_UNCLEAR, /* the words could not be understood */
+    SC_MARK_TWICE,   /* two lines give different answers */
+} ScMarkKind;
+
+typedef struct {
+    ScMarkKind kind;
+    uint32_t line; /* from 1; 0 when the question was left out */
+    char *given;   /* folded, and not escaped; NULL when it was left out */
+} ScMark;
+
+typedef struct {
+    ScMark *marks; /* one for each question */
+    uint32_t count;
+    uint32_t score;
+    uint32_t stray_line; /* the first that answers a question which the sheet lacks, or 0 */
+} ScMarks;
+
+/* Marks any @length bytes at @text, which messages call @name. Fails when they are not text, hold
+ * no answers, or say that they belong to another sheet. */
+ScMarks *sc_marks_new(const ScSheet *sheet, const char *name, const char *text, size_t length,
+                      GError **error);
+void sc_marks_free(ScMarks *marks);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScMarks, sc_marks_free)
+
+/* "right", "wrong", "blank", "unclear" or "twice". */
+const char *sc_mark_name(ScMarkKind kind);

@@ -1,0 +1,166 @@
+#include "src/quiz/sheet.h"
+
+#include "filter/error.h"
+#include "filter/hash.h"
+#include "src/util/text.h"
+
+#define MAX_SEED_LENGTH 200
+
+extern const ScTopic sc_topic_eviction, sc_topic_splay, sc_topic_bloom, sc_topic_sizing;
+
+static const ScTopic *const topics[] = {
+    &sc_topic_eviction,
+    &sc_topic_splay,
+    &sc_topic_bloom,
+    &sc_topic_sizing,
+};
+
+const ScTopic *sc_topic_at(size_t index)
+{
+    return index < G_N_ELEMENTS(topics) ? topics[index] : NULL;
+}
+
+const char *sc_topic_name(size_t index)
+{
+    return index < G_N_ELEMENTS(topics) ? topics[index]->name : NULL;
+}
+
+static void clear_question(void *data)
+{
+    ScQuestion *question = data;
+
+    g_free(question->prompt);
+    g_free(question->answer);
+    g_free(question->working);
+    g_free(question->subject);
+}
+
+static bool choose_policy(ScSheet *sheet, const char *policy, GError **error)
+{
+    const ScNames policies = sheet->topic->policies;
+    size_t index = 0;
+
+    if (policies == NULL && policy != NULL) {
+        g_set_error(error, SC_ERROR, SC_ERROR_INVALID, "the %s topic has no policy to choose",
+                    sheet->topic->name);
+        return false;
+    }
+    if (policy != NULL && !sc_names_find(policies, "quiz policy", policy, &index, error))
+        return false;
+    sheet->policy = policies != NULL ? policies(index) : NULL;
+    return true;
+}
+
+static char *spell_command(const ScSheet *sheet)
+{
+    g_autofree char *shown = sc_text_escape(sheet->seed, strlen(sheet->seed), false);
+    const bool plain = g_regex_match_simple("^[A-Za-z0-9][A-Za-z0-9_.@-]*$", shown, 0, 0);
+    g_autofree char *seed = plain ? g_strdup(shown) : g_shell_quote(shown);
+
+    return g_strdup_printf("splaycache quiz %s%s%s --seed %s", sheet->topic->name,
+                           sheet->policy != NULL ? " --policy " : "",
+                           sheet->policy != NULL ? sheet->policy : "", seed);
+}
+
+static void draw(ScSheet *sheet)
+{
+    g_autofree char *seed = g_ascii_strdown(sheet->seed, -1);
+    g_autofree char *name = g_strconcat(sheet->topic->name, "\n", seed, NULL);
+    ScRandom random = {sc_hash(SC_HASH_MURMUR3, name, strlen(name), 0).h1};
+
+    while (!sheet->topic->draw(sheet, &random)) {
+        g_string_truncate(sheet->text, 0);
+        g_array_set_size(sheet->questions, 0);
+    }
+}
+
+ScSheet *sc_sheet_new(const char *topic, const char *policy, const char *seed, GError **error)
+{
+    size_t index = 0;
+
+    if (!sc_names_find(sc_topic_name, "topic", topic, &index, error))
+        return NULL;
+
+    g_autoptr(ScSheet) sheet = g_new0(ScSheet, 1);
+
+    sheet->topic = topics[index];
+    sheet->seed = g_strstrip(g_strdup(seed));
+    sheet->text = g_string_new(NULL);
+    sheet->questions = g_array_new(FALSE, FALSE, sizeof(ScQuestion));
+    g_array_set_clear_func(sheet->questions, clear_question);
+
+    if (sheet->seed[0] == '\0' || strlen(sheet->seed) > MAX_SEED_LENGTH) {
+        g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
+                    "a seed is a text of 1 to %d bytes, such as a student's number",
+                    MAX_SEED_LENGTH);
+        return NULL;
+    }
+    if (!choose_policy(sheet, policy, error))
+        return NULL;
+    sheet->command = spell_command(sheet);
+    draw(sheet);
+    return g_steal_pointer(&sheet);
+}
+
+void sc_sheet_free(ScSheet *sheet)
+{
+    g_free(sheet->seed);
+    g_free(sheet->command);
+    g_string_free(sheet->text, TRUE);
+    g_array_unref(sheet->questions);
+    g_free(sheet);
+}
+
+void sc_sheet_ask(ScSheet *sheet, ScQuestion question)
+{
+    g_array_append_val(sheet->questions, question);
+}
+
+void sc_sheet_shuffle(char *items, size_t count, ScRandom *random)
+{
+    for (; count > 1; count--) {
+        const uint64_t other = sc_random_below(random, count);
+        const char last = items[count - 1];
+
+        items[count - 1] = items[other];
+        items[other] = last;
+    }
+}
+
+const ScQuestion *sc_sheet_question(const ScSheet *sheet, size_t index)
+{
+    return &g_array_index(sheet->questions, ScQuestion, index);
+}
+
+void sc_sheet_print_working(const ScSheet *sheet, size_t index, FILE *file)
+{
+    g_auto(GStrv) lines = g_strsplit(sc_sheet_question(sheet, index)->working, "\n", -1);
+
+    for (char **line = lines; *line != NULL; line++)
+        fprintf(file, "%s%s\n", **line != '\0' ? "    " : "", *line);
+}
+
+void sc_sheet_print(const ScSheet *sheet, bool key, FILE *file)
+{
+    fprintf(file, "%s%s\n" SC_SHEET_MARK " %s\n\n%s\n", sheet->topic->title, key ? ": key" : "",
+            sheet->command, sheet->text->str);
+    if (key) {
+        fputs("Working\n", file);
+        for (size_t i = 0; i < sheet->questions->len; i++) {
+            fprintf(file, "%2zu. %s\n", i + 1, sc_sheet_question(sheet, i)->prompt);
+            sc_sheet_print_working(sheet, i, file);
+        }
+        fputc('\n', file);
+    } else {
+        fputs("Write on this sheet, or in a file of your own with one numbered answer a line.\n\n",
+              file);
+    }
+
+    fputs(SC_ANSWERS_HEADING "\n", file);
+    for (size_t i = 0; i < sheet->questions->len; i++) {
+        const ScQuestion *question = sc_sheet_question(sheet, i);
+
+        fprintf(file, "%2zu. %s: %s\n", i + 1, question->prompt,
+                key ? question->answer : "________");
+    }
+}

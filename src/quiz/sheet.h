@@ -1,0 +1,70 @@
+/* A worksheet, and the topics that make one: a file each, and a row in the table in sheet.c.
+ *
+ * Homework is marked long after it is set, so the sheet of a topic and a seed must never change.
+ * To ask something else, add a topic. */
+#pragma once
+
+#include "filter/random.h"
+#include "src/quiz/form.h"
+
+#include <stdio.h>
+
+/* The line that says which sheet it is begins with this. */
+#define SC_SHEET_MARK "Sheet:"
+
+/* The answers are on the lines after this one. */
+#define SC_ANSWERS_HEADING "Answers"
+
+typedef struct {
+    const ScForm *form;
+    char *prompt;  /* one short line */
+    char *answer;  /* as the key gives it */
+    char *working; /* why; lines of at most 72 columns */
+    char *subject; /* optional: what an answer may begin with, and which is no part of it */
+} ScQuestion;
+
+typedef struct ScTopic ScTopic;
+
+typedef struct {
+    const ScTopic *topic;
+    const char *policy; /* NULL for a topic that has none */
+    char *seed;
+    char *command;     /* the command line that prints it, safe to show */
+    GString *text;     /* the conventions and the givens */
+    GArray *questions; /* ScQuestion */
+} ScSheet;
+
+struct ScTopic {
+    const char *name;
+    const char *title;
+    const char *summary;
+    const char *(*policies)(size_t index); /* optional: the names, the default first */
+
+    /* Fills in the text and the questions. Returns false when the draw has made a sheet that is
+     * trivial or ambiguous, and is then called again on an empty one. */
+    bool (*draw)(ScSheet *sheet, ScRandom *random);
+};
+
+/* Row @index of the table, and its name; NULL past the end. */
+const ScTopic *sc_topic_at(size_t index);
+const char *sc_topic_name(size_t index);
+
+/* @policy may be NULL. @seed is any text; space around it and ASCII case do not count. Fails with
+ * SC_ERROR_INVALID. */
+ScSheet *sc_sheet_new(const char *topic, const char *policy, const char *seed, GError **error);
+void sc_sheet_free(ScSheet *sheet);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScSheet, sc_sheet_free)
+
+/* For topics. Takes over the strings. */
+void sc_sheet_ask(ScSheet *sheet, ScQuestion question);
+
+/* For topics: puts @count bytes in a random order. */
+void sc_sheet_shuffle(char *items, size_t count, ScRandom *random);
+
+const ScQuestion *sc_sheet_question(const ScSheet *sheet, size_t index);
+
+/* The worksheet, or the worked key. Either can be filled in and marked as it is. */
+void sc_sheet_print(const ScSheet *sheet, bool key, FILE *file);
+
+/* The working of question @index, indented. */
+void sc_sheet_print_working(const ScSheet *sheet, size_t index, FILE *file);

@@ -1,0 +1,198 @@
+#!/usr/bin/env bash
+# shellcheck source=tests/scenario/lib.sh
+source "$(dirname "$0")/lib.sh"
+
+# Each solver is a student: it reads the worksheet, follows the conventions, and knows no more.
+
+solve_eviction() {
+    awk -v policy="$1" '/^    [A-E] [A-E] / {
+        for (i = 1; i <= NF; i++) {
+            answer = $i in visits ? "hit" : "miss"
+            if (answer == "miss" && held++ >= 3) {
+                victim = ""
+                for (url in visits) {
+                    for (due = i + 1; due <= NF && $due != url; due++);
+                    rank = policy == "lru" ? used[url] : policy == "fifo" ? stored[url] : \
+                           policy == "lfu" ? 100 * visits[url] + used[url] : -due
+                    if (victim == "" || rank < lowest) { victim = url; lowest = rank }
+                }
+                delete visits[victim]
+                answer = answer " " victim
+            }
+            if (answer != "hit") stored[$i] = i
+            visits[$i]++; used[$i] = i
+            print i, answer
+        }
+    }'
+}
+
+solve_splay() {
+    awk 'function place(key,    at, side) {
+            if (root == "") root = key
+            for (at = root; at != key; at = child[at, side]) {
+                side = key > at
+                if (child[at, side] == "") { child[at, side] = key; up[key] = at }
+            }
+        }
+        function rotate(x,    p, side) {
+            p = up[x]; side = x > p
+            child[p, side] = child[x, !side]; up[child[p, side]] = p
+            up[x] = up[p]; child[x, !side] = p; up[p] = x
+            if (p == root) root = x; else child[up[x], x > up[x]] = x
+        }
+        /the one above is/ { sub(/.* is /, ""); sub(/\./, ""); for (i = 1; i <= NF; i++) place($i) }
+        /The steps:/ {
+            x = substr($3, 1, 1); place(x); steps = ""
+            while (root != x) {
+                p = up[x]
+                if (p == root) steps = steps " zig"
+                else if ((x > p) == (p > up[p])) { rotate(p); steps = steps " zig-zig," }
+                else { rotate(x); steps = steps " zig-zag," }
+                rotate(x)
+            }
+            print $1 steps
+        }
+        /level by level:/ {
+            levels = root
+            for (i = 1; i <= length(levels); i++)
+                levels = levels child[substr(levels, i, 1), 0] child[substr(levels, i, 1), 1]
+            print $1, levels
+        }'
+}
+
+solve_bloom() {
+    awk '/never added:/ { strangers = 1 }
+        /^    [a-z]+\.example/ {
+            cells[$1] = $2 " " $3 " " $4
+            if (!strangers) { added[$1]; for (i = 2; i <= 4; i++) collisions += set[$i]++ > 0 }
+        }
+        /Cells that are set:/ { printf "1."; for (cell in set) printf " %s", cell; print "" }
+        /Collisions in all:/ { print "2.", collisions }
+        /Query/ {
+            url = $3; sub(/:/, "", url); split(cells[url], h, " ")
+            maybe = h[1] in set && h[2] in set && h[3] in set
+            print $1, !maybe ? "no" : url in added ? "tp" : "fp"
+        }'
+}
+
+solve_sizing() {
+    awk 'function rate(k, n) { return sprintf("%.2f%%", 100 * (1 - exp(-k * n / cells)) ^ k) }
+        /^Filter X/ { n = $8; m = int(-n * log($16 / 100) / 0.480453) + 1 }
+        /^Filter Y/ { cells = $6; held = $12 }
+        /with k = / {
+            best = int(cells / held * 0.693147 + 0.5)
+            print m; print int(m / n * 0.693147 + 0.5); print int((m + 7) / 8)
+            print rate($9 + 0, held); print best; print rate(best, held); print rate(best, 2 * held)
+        }'
+}
+
+# expect_solvable TOPIC [POLICY]
+expect_solvable() {
+    local seed quiz=(splaycache quiz "$1" ${2:+--policy "$2"})
+    for seed in {1..12}; do
+        "${quiz[@]}" --seed "$seed" | "solve_$1" "${2:-}" >answers
+        run "${quiz[@]}" --seed "$seed" --check answers
+        expect_in out "Score: $(wc -l <answers)/$(wc -l <answers)"
+    done
+}
+
+test_following_the_sheet_gives_full_marks() {
+    local name
+    for name in lru fifo lfu opt; do expect_solvable eviction "$name"; done
+    for name in splay bloom sizing; do expect_solvable "$name"; done
+}
+
+# Teachers have handed these out. If this fails, undo the change; do not renew the samples.
+test_a_sheet_never_changes() {
+    local sum words seed
+    for words in eviction splay bloom sizing; do
+        splaycache quiz "$words" --seed 1 --answers | diff "$SC_SOURCE/tests/fixtures/quiz/$words.txt" -
+    done
+    while read -r sum words; do
+        read -ra words <<<"$words"
+        expect_equal "$(for seed in {2..9} "Zoë O'Neil" s20250042; do
+            LC_ALL=C splaycache quiz "${words[@]}" --seed "$seed"
+        done | cksum | cut -d' ' -f1)" "$sum" "${words[*]}"
+    done <"$SC_SOURCE/tests/fixtures/quiz/sums.txt"
+}
+
+test_sheets_fit_a_page() {
+    local topic
+    for topic in eviction splay bloom sizing; do
+        splaycache quiz "$topic" --seed 7 >sheet
+        (($(wc -L <sheet) <= 80 && $(wc -l <sheet) <= 50))
+        (($(splaycache quiz "$topic" --seed 7 --answers | wc -L) <= 80))
+    done
+}
+
+test_topics_are_listed() {
+    run splaycache quiz
+    expect_status 0
+    expect_equal "$(awk '/^  [a-z]+  / { print $1 }' out | xargs)" "eviction splay bloom sizing"
+}
+
+test_the_first_mistake_is_explained() {
+    printf '%s\n' miss miss miss 'miss, evict C' hit miss 'miss E' hit '?!x' hit hit hit >answers
+    run splaycache quiz eviction --check answers
+    expect_status 0
+    expect_in out ' 4. WRONG: "miss, evict c"'
+    expect_in out ' 9. NOT UNDERSTOOD'
+    expect_in out 'The first mistake is in question 4'
+    expect_in out 'A 1, B 2, C 3. So A goes.'
+    expect_not_in out 'So E goes.'
+    expect_in out 'Score: 6/12'
+    run splaycache quiz eviction --check - --json <answers
+    expect_json '.score == 6 and .out_of == 12 and .policy == "lru" and .seed == "1" and
+        .questions[3] == {number: 4, mark: "wrong", given: "miss, evict c", answer: "miss, evict A"}'
+}
+
+test_a_file_from_any_editor_is_marked_alike() {
+    splaycache quiz bloom --seed x --answers >key
+    { printf '\xef\xbb\xbf' && sed 's/$/\r/; s/: /:\t /' key | tr '[:lower:]' '[:upper:]'; } >windows
+    tr '\n' '\r' <key >mac
+    for file in windows mac; do
+        run splaycache quiz bloom --seed $' X\r' --check "$file"
+        expect_in out 'Score: 9/9'
+    done
+    iconv -t UTF-16 key >wide
+    expect_refusal 1 "save it as UTF-8" splaycache quiz bloom --seed x --check wide
+}
+
+test_another_sheets_answers_are_refused() {
+    splaycache quiz eviction --seed 1042 --answers >key
+    expect_refusal 1 "key:2: these answers are for another" splaycache quiz eviction --check key
+    expect_refusal 1 "another sheet" splaycache quiz eviction --seed 1042 --policy fifo --check key
+    expect_refusal 1 "another sheet" splaycache quiz splay --seed 1042 --check key
+}
+
+test_a_question_that_is_not_there_is_reported() {
+    printf '1. miss\n13. hit\n' >answers
+    run splaycache quiz eviction --check answers
+    expect_in err 'answers:2: not marked'
+    expect_in out 'Score: 1/12'
+}
+
+test_hostile_text_stays_text() {
+    printf '1. \033]0;x\007\033[2Jz\n' >answers
+    splaycache quiz eviction --seed $'a\033[2J\n1. hit' >sheet
+    splaycache quiz eviction --check answers >marks
+    expect_not_in sheet $'\033'
+    expect_not_in marks $'\033'
+    expect_in sheet 'a\x1b[2J\x0a1. hit'
+}
+
+test_mistakes_are_named() {
+    echo 'I forgot' >note
+    expect_refusal 2 "eviction, splay, bloom, sizing" splaycache quiz blom
+    expect_refusal 2 "lru, fifo, lfu, opt" splaycache quiz eviction --policy arc
+    expect_refusal 2 "no policy to choose" splaycache quiz bloom --policy lru
+    expect_refusal 2 "a seed is" splaycache quiz bloom --seed ' '
+    expect_refusal 2 "name a topic" splaycache quiz --seed 3
+    expect_refusal 2 "choose one" splaycache quiz bloom --answers --check note
+    expect_refusal 1 "missing: No such file" splaycache quiz bloom --check missing
+    expect_refusal 1 "Is a directory" splaycache quiz bloom --check .
+    expect_refusal 1 "no answers found" splaycache quiz bloom --check note
+    expect_refusal 1 "limit of 256 KiB" timeout 20 splaycache quiz bloom --check /dev/zero
+}
+
+run_tests
