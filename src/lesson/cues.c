@@ -1,0 +1,237 @@
+#include "cache/http/exchange.h"
+#include "src/generate/model.h"
+#include "src/lesson/stage.h"
+
+#define MAX_SECONDS UINT64_C(1000000000)
+#define MAX_SIZE UINT64_C(1000000000000)
+
+static bool queue_url(ScStage *stage, const char *url, int64_t size, GError **error)
+{
+    ScScript *script = sc_session_script(stage->session);
+    const ScExchange *served = g_hash_table_lookup(stage->origin, url);
+    ScRecord record = {
+        .url = url,
+        .url_length = (uint32_t)strlen(url),
+        .size = served != NULL ? (int64_t)served->size : size,
+        .time = ((int64_t)SC_GENERATED_EPOCH + stage->clock) * G_USEC_PER_SEC,
+    };
+
+    if (sc_script_length(script) == SC_STAGE_MAX_REQUESTS)
+        return sc_lesson_fail(error,
+                              "over the limit of %s requests between one @reset and the next",
+                              sc_format_count(SC_STAGE_MAX_REQUESTS).text);
+    if (served != NULL && sc_session_config(stage->session)->browser != NULL) {
+        record.http = g_memdup2(served, sizeof *served);
+        record.http->response = sc_headers_ref(served->response);
+        record.http->asked = record.http->answered = record.time;
+    }
+    sc_script_append(script, &record, 1);
+    return sc_stage_charge(stage, 1, error);
+}
+
+/* "all", or a number up to @most; with no @text, 1. */
+static bool parse_amount(const char *text, uint64_t most, uint64_t *amount, GError **error)
+{
+    *amount = most;
+    return g_ascii_strcasecmp(text, "all") == 0 ||
+           sc_parse_count(*text != '\0' ? text : "1", 1, most, amount, error);
+}
+
+static bool queue(ScStage *stage, const char *text, GError **error)
+{
+    g_auto(GStrv) urls = sc_lesson_words(text);
+
+    for (char **url = urls; *url != NULL; url++) {
+        if (!queue_url(stage, *url, SC_NO_SIZE, error))
+            return false;
+    }
+    return true;
+}
+
+static bool next(ScStage *stage, const char *text, GError **error)
+{
+    const uint64_t waiting = sc_script_length(sc_session_script(stage->session)) - stage->goal;
+    uint64_t count = 0;
+
+    if (waiting == 0)
+        return sc_lesson_fail(error, "no request is waiting; add some with @queue");
+    if (!parse_amount(text, waiting, &count, error))
+        return false;
+    stage->goal += count;
+    return true;
+}
+
+static bool visit(ScStage *stage, const char *text, GError **error)
+{
+    return queue(stage, text, error) && next(stage, "all", error);
+}
+
+static bool go_back(ScStage *stage, G_GNUC_UNUSED const char *text, G_GNUC_UNUSED GError **error)
+{
+    stage->goal = 0;
+    return true;
+}
+
+static bool traffic(ScStage *stage, const char *text, GError **error)
+{
+    g_auto(GStrv) words = sc_lesson_words(text);
+    ScRecipe recipe;
+
+    if (!sc_recipe_init(&recipe, words[0], error))
+        return false;
+    for (char **word = words + 1; *word != NULL; word++) {
+        g_auto(GStrv) pair = g_strsplit(*word, "=", 2);
+
+        if (!sc_recipe_set(&recipe, pair[0], pair[1] != NULL ? pair[1] : "", error)) {
+            g_prefix_error(error, "%s: ", *word);
+            return false;
+        }
+    }
+    if (!sc_stage_charge(stage, recipe.clients, error))
+        return false;
+
+    g_autoptr(ScGenerator) generator = sc_generator_new(&recipe);
+
+    for (const ScRow *row = NULL; (row = sc_generator_next(generator)) != NULL;) {
+        if (!queue_url(stage, row->url, (int64_t)row->size, error))
+            return false;
+    }
+    return next(stage, "all", error);
+}
+
+static bool splay(ScStage *stage, const char *text, GError **error)
+{
+    uint64_t steps = 0;
+
+    if (!sc_parse_count(text, 0, SC_STAGE_MAX_REQUESTS, &steps, error))
+        return false;
+    stage->splay_steps = (int)steps;
+    return sc_stage_settle(stage, error);
+}
+
+static bool probe(ScStage *stage, const char *text, GError **error)
+{
+    if (strchr(text, ' ') != NULL)
+        return sc_lesson_fail(error, "@probe marks the cells of one URL");
+    stage->probed = sc_script_key(sc_session_script(stage->session), text, strlen(text));
+    return true;
+}
+
+static bool serve(ScStage *stage, const char *text, GError **error)
+{
+    g_auto(GStrv) fields = sc_lesson_fields(text);
+    g_auto(GStrv) words = sc_lesson_words(fields[0]);
+    g_autofree char *headers = g_strjoinv("\n", fields + 1);
+    ScExchange exchange = {.method = "GET", .status = 200};
+
+    if (g_strv_length(words) != 2)
+        return sc_lesson_fail(error, "write a URL and its size first, as in \"@serve a.css 9KB\"");
+    if (!sc_parse_bytes(words[1], &exchange.size, error))
+        return false;
+    if (exchange.size > MAX_SIZE)
+        return sc_lesson_fail(error, "%s is over the limit of 1TB for a response", words[1]);
+    for (char **header = fields + 1; *header != NULL; header++) {
+        if (strchr(*header, ':') == NULL)
+            return sc_lesson_fail(error, "\"%s\" is not a header; write \"Name: value\"", *header);
+    }
+
+    exchange.response = sc_headers_parse(headers, strlen(headers), sc_response_fields);
+    g_hash_table_insert(stage->origin, g_strdup(words[0]), g_memdup2(&exchange, sizeof exchange));
+    return true;
+}
+
+static bool pass_time(ScStage *stage, const char *text, GError **error)
+{
+    uint64_t seconds = 0;
+
+    if (!sc_parse_count(text, 0, MAX_SECONDS - (uint64_t)stage->clock, &seconds, error))
+        return false;
+    stage->clock += (int64_t)seconds;
+    return true;
+}
+
+static bool make_table(ScStage *stage, const char *text, GError **error)
+{
+    g_auto(GStrv) words = sc_lesson_words(text);
+    uint64_t cells = 0;
+    uint64_t hashes = 0;
+
+    if (g_strv_length(words) != 2)
+        return sc_lesson_fail(error, "write the cells and the hashes, as in \"@iblt 12 3\"");
+    if (!sc_parse_count(words[1], 1, SC_MAX_PEELING_HASHES, &hashes, error) ||
+        !sc_parse_count(words[0], hashes, SC_MAX_PEELING_CELLS, &cells, error))
+        return false;
+    g_clear_pointer(&stage->peeling.peer, g_ptr_array_unref);
+    stage->peeling = (ScPeelingPlan){.cells = (uint32_t)cells, .hashes = (uint32_t)hashes};
+    return true;
+}
+
+static bool need_table(const ScStage *stage, GError **error)
+{
+    return stage->peeling.cells != 0 || sc_lesson_fail(error, "there is no table yet; use @iblt");
+}
+
+static bool subtract(ScStage *stage, const char *text, GError **error)
+{
+    g_auto(GStrv) urls = sc_lesson_words(text);
+    ScPeelingPlan *plan = &stage->peeling;
+
+    if (!need_table(stage, error))
+        return false;
+    g_clear_pointer(&plan->peer, g_ptr_array_unref);
+    plan->peer = g_ptr_array_new();
+    plan->peels = 0;
+    for (char **url = urls; *url != NULL; url++) {
+        void *key = (void *)sc_script_key(sc_session_script(stage->session), *url, strlen(*url));
+
+        if (!g_ptr_array_find(plan->peer, key, NULL))
+            g_ptr_array_add(plan->peer, key);
+    }
+    return sc_stage_charge(stage, plan->peer->len, error);
+}
+
+static bool peel(ScStage *stage, const char *text, GError **error)
+{
+    uint64_t count = 0;
+
+    /* Each peel empties a cell for good, so there are no more of them than cells. */
+    if (!need_table(stage, error) || !parse_amount(text, stage->peeling.cells, &count, error))
+        return false;
+    stage->peeling.peels += (uint32_t)count;
+    return true;
+}
+
+static const ScCue cues[] = {
+    {"set", "NAME VALUE", sc_cue_set},
+    {"visit", "URL...", visit},
+    {"queue", "URL...", queue},
+    {"next", "[N|all]", next},
+    {"rewind", "", go_back},
+    {"traffic", "MODEL [NAME=VALUE...]", traffic},
+    {"splay", "N", splay},
+    {"probe", "URL", probe},
+    {"serve", "URL SIZE [| HEADER...]", serve},
+    {"wait", "SECONDS", pass_time},
+    {"iblt", "CELLS HASHES", make_table},
+    {"subtract", "URL...", subtract},
+    {"peel", "[N|all]", peel},
+};
+
+const ScCue *sc_cue_at(size_t index)
+{
+    return index < G_N_ELEMENTS(cues) ? &cues[index] : NULL;
+}
+
+bool sc_stage_run(ScStage *stage, const ScCue *cue, const char *text, GError **error)
+{
+    const uint64_t work = stage->work;
+
+    stage->settled = false;
+    stage->splay_steps = -1;
+    stage->probed = NULL;
+
+    const bool done = cue->run(stage, text, error);
+
+    stage->setup_work += stage->work - work;
+    return done;
+}

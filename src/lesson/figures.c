@@ -1,0 +1,114 @@
+#include "src/lesson/figures.h"
+
+#include "src/lesson/readings.h"
+
+const char *sc_lesson_figure_name(size_t index)
+{
+    if (index < sc_reading_count())
+        return sc_reading_at(index)->name;
+
+    const ScFigure *counter = sc_figure_at(index - sc_reading_count());
+
+    return counter != NULL ? counter->name : NULL;
+}
+
+/* The lane of the race that runs @policy; with no policy, the lane that is shown. */
+static bool find_lane(const ScSession *session, const char *policy, uint32_t *lane, GError **error)
+{
+    *lane = sc_session_lane(session);
+    for (uint32_t i = 0; policy != NULL && i < sc_session_lanes(session); i++) {
+        const ScCacheConfig *config = sc_simulation_config(sc_session_simulation(session, i));
+
+        *lane = i;
+        if (g_ascii_strcasecmp(policy, config->policy.label) == 0)
+            return true;
+    }
+    return policy == NULL ||
+           sc_lesson_fail(error, "\"%s\" is not a policy that @set has chosen", policy);
+}
+
+static void append_counter(GString *out, const ScFigure *figure, const ScCounters *counters)
+{
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+
+    if (figure->ratio == NULL && strstr(figure->name, "bytes") != NULL)
+        g_string_append(out, sc_format_bytes(sc_figure_count(figure, counters)).text);
+    else if (figure->ratio == NULL)
+        g_string_append(out, sc_format_count(sc_figure_count(figure, counters)).text);
+    else if (g_str_equal(figure->name, "mean_depth"))
+        g_string_append(out, g_ascii_formatd(text, sizeof text, "%.1f", figure->ratio(counters)));
+    else
+        g_string_append(out, sc_format_percent(figure->ratio(counters)).text);
+}
+
+/* What keeps @figure from having a value here, or NULL. */
+static const char *find_lack(const ScReading *figure, const ScLook *look, const char *argument)
+{
+    if ((figure->needs & SC_TAKES_URL) && argument == NULL)
+        return "needs a URL after its name";
+    if ((figure->needs & SC_TAKES_CELL) && argument == NULL)
+        return "needs a cell's number after its name";
+    if (!(figure->needs & (SC_TAKES_URL | SC_TAKES_CELL | SC_TAKES_POLICY)) && argument != NULL)
+        return "takes nothing after its name";
+    if ((figure->needs & SC_READS_TURN) && look->turn == NULL)
+        return "is about the last request, and there has been none";
+    if ((figure->needs & SC_READS_GATE) && look->gate == NULL)
+        return "is about the filter, and there is none";
+    if ((figure->needs & SC_READS_PEELING) && look->stage->peeling.cells == 0)
+        return "is about the table that @iblt makes, and there is none";
+    return NULL;
+}
+
+static bool append_figure(GString *out, ScStage *stage, const ScReading *figure,
+                          const char *argument, GError **error)
+{
+    ScSession *session = stage->session;
+    ScLook look = {.stage = stage, .cache = sc_session_cache(session), .out = out};
+    g_autoptr(ScPeeling) peeling = NULL;
+    uint32_t lane = 0;
+
+    if (!find_lane(session, figure->needs & SC_TAKES_POLICY ? argument : NULL, &lane, error))
+        return false;
+    look.gate = sc_cache_gate(look.cache);
+    look.turn = sc_journal_turn(sc_session_journal(session, lane), 0);
+
+    const char *lack = find_lack(figure, &look, argument);
+    const uint64_t cell_count = look.gate != NULL ? sc_gate_shape(look.gate)->cells : 0;
+    const uint64_t work = figure->work + sc_cache_store(look.cache)->residents + cell_count / 64;
+
+    if (lack != NULL)
+        return sc_lesson_fail(error, "{%s} %s", figure->name, lack);
+    if ((figure->needs & SC_TAKES_CELL) &&
+        !sc_parse_count(argument, 0, cell_count - 1, &look.cell, error))
+        return false;
+    if (!sc_stage_charge(stage, figure->needs & SC_READS_PEELING ? 16 * work : work, error))
+        return false;
+
+    look.tree = stage->frame != 0
+                    ? sc_frames_get(sc_session_frames(session), stage->frame - 1)->tree
+                    : sc_cache_tree(look.cache);
+    if (figure->needs & SC_TAKES_URL)
+        look.url = sc_script_key(sc_session_script(session), argument, strlen(argument));
+    if (figure->needs & SC_READS_PEELING)
+        look.peeling = peeling = sc_peeling_new(&stage->peeling, look.cache);
+    figure->append(&look);
+    return true;
+}
+
+bool sc_figure_append(GString *out, ScStage *stage, const char *name, const char *argument,
+                      GError **error)
+{
+    size_t index = 0;
+    uint32_t lane = 0;
+
+    if (!sc_names_find(sc_lesson_figure_name, "figure", name, &index, error) ||
+        !sc_stage_settle(stage, error))
+        return false;
+    if (index < sc_reading_count())
+        return append_figure(out, stage, sc_reading_at(index), argument, error);
+    if (!find_lane(stage->session, argument, &lane, error))
+        return false;
+    append_counter(out, sc_figure_at(index - sc_reading_count()),
+                   sc_simulation_counters(sc_session_simulation(stage->session, lane)));
+    return true;
+}

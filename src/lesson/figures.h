@@ -1,0 +1,17 @@
+/* The figures that a lesson's text quotes, as {hits} or {depth a}, and its claims about them. */
+#pragma once
+
+#include "src/lesson/stage.h"
+
+/* Appends the figure @name as the stage now has it. @argument is NULL when there is none. */
+bool sc_figure_append(GString *out, ScStage *stage, const char *name, const char *argument,
+                      GError **error);
+
+/* The name of figure @index, the engine's counters included; NULL past the last. */
+const char *sc_lesson_figure_name(size_t index);
+
+/* @text with each {figure} filled in, from the names in @saved first; "{{" gives "{". */
+char *sc_lesson_fill(const char *text, ScStage *stage, GHashTable *saved, GError **error);
+
+/* Fails unless @claim, such as "{hits} > 2 * {before}", holds. */
+bool sc_lesson_expect(const char *claim, ScStage *stage, GHashTable *saved, GError **error);

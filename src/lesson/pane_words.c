@@ -1,0 +1,101 @@
+/* What the teacher says: a heading, a few sentences, and a question or its answer. */
+#include "src/lesson/panes.h"
+
+/* Longer lines than this are hard to follow, however wide the terminal. */
+#define LONGEST_LINE 100
+#define CHOICE_GAP 3
+
+static int line_width(int width)
+{
+    return CLAMP(width - 2, 1, LONGEST_LINE);
+}
+
+/* Puts the choices side by side if they fit, or else one to a row. Returns the rows. */
+static int draw_choices(ScArea area, int y, char **choices)
+{
+    const int count = (int)g_strv_length(choices);
+    int total = -CHOICE_GAP;
+
+    for (int i = 0; i < count; i++)
+        total += (int)strlen("[a] ") + (int)sc_text_width(choices[i]) + CHOICE_GAP;
+
+    const bool side_by_side = total <= area.width;
+
+    for (int i = 0, x = 0; i < count; i++) {
+        const int row = side_by_side ? y : y + i;
+
+        x = sc_area_printf(area, side_by_side ? x : 0, row, SC_ROLE_CURRENT, "[%c]", 'a' + i);
+        x = sc_area_write(area, x + 1, row, SC_ROLE_STRONG, choices[i]) + CHOICE_GAP;
+    }
+    return side_by_side ? 1 : count;
+}
+
+int sc_page_rows(const ScPage *page, int width)
+{
+    const ScArea nowhere = {.width = line_width(width)};
+
+    return page->reveals + sc_wrapped_rows(page->text->str, nowhere.width) +
+           (page->choices != NULL ? draw_choices(nowhere, 0, page->choices) : 0);
+}
+
+/* The same on every page, so that the panes below stay where they are. */
+static int rows(ScView *view, int width)
+{
+    const ScScene *scene = view->data;
+    int most = sc_page_rows(scene->page, width);
+
+    for (guint i = 0; i < scene->lesson->pages->len; i++)
+        most = MAX(most, sc_page_rows(sc_lesson_page(scene->lesson, i), width));
+    return 1 + most;
+}
+
+static void draw_heading(const ScScene *scene, ScArea line)
+{
+    g_autofree char *place =
+        sc_scene_is_explored(scene)
+            ? g_strdup(" r: undo your visits ")
+            : g_strdup_printf(" step %u of %u ", scene->page->step, scene->lesson->steps);
+
+    sc_area_fill(line, SC_ROLE_FAINT, U'─');
+    sc_area_write_before(line, line.width - 1, 0,
+                         sc_scene_is_explored(scene) ? SC_ROLE_ODD : SC_ROLE_FAINT, place);
+    sc_area_printf(line, 1, 0, SC_ROLE_TITLE, " %s ", scene->page->heading);
+}
+
+static void draw_reveal(const ScScene *scene, ScArea line)
+{
+    const char *right = scene->question->choices[scene->question->right];
+    int x = 0;
+
+    if (scene->chosen == SC_NOT_ANSWERED)
+        x = sc_area_write(line, 0, 0, SC_ROLE_CURRENT, " ANSWER ");
+    else if (scene->chosen == (int)scene->question->right)
+        x = sc_area_write(line, 0, 0, SC_ROLE_GOOD_BADGE, " RIGHT ");
+    else
+        x = sc_area_write(line, sc_area_write(line, 0, 0, SC_ROLE_BAD_BADGE, " NOT QUITE "), 0,
+                          SC_ROLE_PLAIN, " The answer:");
+    sc_area_write(line, x + 1, 0, SC_ROLE_STRONG, right);
+}
+
+static void draw(ScView *view, ScArea area)
+{
+    const ScScene *scene = view->data;
+    const ScPage *page = scene->page;
+    const ScArea body = sc_area_part(area, 1, 1, line_width(area.width), area.height);
+
+    draw_heading(scene, sc_area_part(area, 0, 0, area.width, 1));
+    if (page->reveals)
+        draw_reveal(scene, body);
+
+    const int y = page->reveals + sc_area_wrap(body, page->reveals, SC_ROLE_PLAIN, page->text->str);
+
+    if (page->choices != NULL)
+        draw_choices(body, y, page->choices);
+}
+
+const ScPane sc_pane_words = {
+    .name = "words",
+    .placement = SC_PLACE_ABOVE,
+    .rows = rows,
+    .draw = draw,
+};

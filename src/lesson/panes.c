@@ -1,0 +1,90 @@
+#include "src/lesson/panes.h"
+
+#include "src/tui/label.h"
+
+/* What sc_panes_draw() keeps for the panes that stand side by side. */
+#define COLUMN_ROWS 6
+
+static const ScPane *const own_panes[] = {&sc_pane_table, &sc_pane_iblt};
+
+static const char *pane_name(size_t index)
+{
+    return index < G_N_ELEMENTS(own_panes) ? own_panes[index]->name
+                                           : sc_pane_name(index - G_N_ELEMENTS(own_panes));
+}
+
+const ScPane *sc_lesson_pane_find(const char *name, GError **error)
+{
+    size_t index = 0;
+
+    if (!sc_names_find(pane_name, "pane", name, &index, error))
+        return NULL;
+    return index < G_N_ELEMENTS(own_panes) ? own_panes[index] : sc_pane_find(pane_name(index));
+}
+
+void sc_scene_show(ScScene *scene, ScView *view)
+{
+    const ScUrl *probed = scene->stage->probed;
+
+    scene->script_length = sc_script_length(sc_session_script(scene->stage->session));
+    view->data = scene;
+    view->frame = scene->stage->frame;
+    g_free(view->suspect);
+    view->suspect = probed != NULL ? sc_loose_url(probed->text, probed->length) : NULL;
+    view->hide_victim = scene->page->choices != NULL;
+}
+
+bool sc_scene_is_explored(const ScScene *scene)
+{
+    return sc_script_length(sc_session_script(scene->stage->session)) != scene->script_length;
+}
+
+bool sc_page_shows(const ScPage *page, const ScPane *pane)
+{
+    for (const ScPane *const *shown = page->panes; *shown != NULL; shown++) {
+        if (*shown == pane)
+            return true;
+    }
+    return false;
+}
+
+int sc_page_pane_rows(const ScPage *page, const ScStage *stage)
+{
+    ScScene scene = {.page = page, .stage = stage};
+    int strips = 0;
+    int columns = 0;
+    ScView view;
+
+    sc_view_init(&view, stage->session);
+    sc_scene_show(&scene, &view);
+    for (const ScPane *const *pane = page->panes; *pane != NULL; pane++) {
+        if ((*pane)->placement == SC_PLACE_LEFT || (*pane)->placement == SC_PLACE_RIGHT)
+            columns = COLUMN_ROWS;
+        else
+            strips += (*pane)->rows(&view, SC_LESSON_COLUMNS) + ((*pane)->title != NULL);
+    }
+    sc_view_destroy(&view);
+    return strips + columns;
+}
+
+static int outcome_rows(ScView *view, int width)
+{
+    const ScScene *scene = view->data;
+
+    if (!sc_scene_is_explored(scene) || sc_page_shows(scene->page, &sc_pane_verdict))
+        return 0;
+    return sc_pane_verdict.rows(view, width);
+}
+
+static void draw_outcome(ScView *view, ScArea area)
+{
+    if (outcome_rows(view, area.width) > 0)
+        sc_pane_verdict.draw(view, area);
+}
+
+const ScPane sc_pane_outcome = {
+    .name = "outcome",
+    .placement = SC_PLACE_ABOVE,
+    .rows = outcome_rows,
+    .draw = draw_outcome,
+};

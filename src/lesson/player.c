@@ -1,0 +1,198 @@
+/* A lesson on the screen. Each page is set up afresh, so whatever the student typed on one never
+ * makes the next untrue. */
+#include "src/lesson/panes.h"
+#include "src/tui/screen.h"
+
+typedef struct {
+    ScScene scene; /* first, as the panes take the view's data for one */
+    ScStage *stage;
+    uint32_t index; /* of the page; one past the last is the closing page */
+    int *chosen;    /* for each page */
+    bool reminded;  /* that this page waits for an answer */
+    const char *next;
+    ScPage closing;
+    const ScPane *panes[SC_MAX_SHOWN + 3];
+} Player;
+
+static Player *player_of(ScScreen *screen)
+{
+    return sc_screen_view(screen)->data;
+}
+
+static const ScPage *close_lesson(Player *player)
+{
+    const ScLesson *lesson = player->scene.lesson;
+    GString *text = g_string_truncate(player->closing.text, 0);
+    unsigned asked = 0;
+    unsigned right = 0;
+
+    for (guint i = 0; i < lesson->pages->len; i++) {
+        asked += player->chosen[i] != SC_NOT_ANSWERED;
+        right += player->chosen[i] == (int)sc_lesson_page(lesson, i)->right;
+    }
+    if (asked > 0)
+        g_string_append_printf(text, "Your predictions: %u of %u right.\n", right, asked);
+    if (player->next != NULL)
+        g_string_append_printf(text, "Next: splaycache lesson %s\n", player->next);
+    g_string_append(text, "Press q to leave, or Left to look back.");
+
+    player->closing = (ScPage){.heading = "The end", .text = text, .step = lesson->steps};
+    return &player->closing;
+}
+
+static void turn_to(ScScreen *screen, Player *player, uint32_t index)
+{
+    const ScLesson *lesson = player->scene.lesson;
+    const ScPage *page =
+        index < lesson->pages->len ? sc_lesson_page(lesson, index) : close_lesson(player);
+    g_autoptr(GError) error = NULL;
+    ScStage *stage = sc_lesson_stage(lesson, page, &error);
+
+    if (stage == NULL) {
+        sc_screen_say(screen, SC_ROLE_BAD, "%s", error->message);
+        return;
+    }
+    sc_screen_use(screen, stage->session);
+    sc_stage_free(player->stage);
+    player->stage = stage;
+    player->index = index;
+    player->reminded = false;
+    player->scene = (ScScene){.lesson = lesson, .page = page, .stage = stage};
+    if (page->reveals) {
+        player->scene.question = sc_lesson_page(lesson, index - 1);
+        player->scene.chosen = player->chosen[index - 1];
+    }
+    memcpy(&player->panes[2], page->panes, sizeof page->panes);
+    sc_scene_show(&player->scene, sc_screen_view(screen));
+}
+
+static bool is_asking(ScScreen *screen)
+{
+    return player_of(screen)->scene.page->choices != NULL;
+}
+
+static bool has_next(ScScreen *screen)
+{
+    return player_of(screen)->scene.page != &player_of(screen)->closing;
+}
+
+static bool is_explored(ScScreen *screen)
+{
+    return sc_scene_is_explored(&player_of(screen)->scene);
+}
+
+/* Letters, because so many of the choices are numbers. */
+static char last_choice(const Player *player)
+{
+    return (char)('a' + g_strv_length(player->scene.page->choices) - 1);
+}
+
+static void go_on(ScScreen *screen)
+{
+    Player *player = player_of(screen);
+
+    if (!has_next(screen))
+        return;
+    if (is_asking(screen) && player->chosen[player->index] == SC_NOT_ANSWERED &&
+        !player->reminded) {
+        player->reminded = true;
+        sc_screen_say(screen, SC_ROLE_ODD,
+                      "Predict first: press a letter from a to %c. To skip, press this key again.",
+                      last_choice(player));
+        return;
+    }
+    turn_to(screen, player, player->index + 1);
+}
+
+static void go_back(ScScreen *screen)
+{
+    Player *player = player_of(screen);
+
+    turn_to(screen, player, player->index - (player->index > 0));
+}
+
+static void go_to_start(ScScreen *screen)
+{
+    turn_to(screen, player_of(screen), 0);
+}
+
+static void resume(ScScreen *screen)
+{
+    turn_to(screen, player_of(screen), player_of(screen)->index);
+}
+
+static void choose(ScScreen *screen)
+{
+    Player *player = player_of(screen);
+    const char letter = g_ascii_tolower(sc_screen_key(screen)[0]);
+
+    if (letter < 'a' || letter > last_choice(player)) {
+        sc_screen_say(screen, SC_ROLE_ODD, "Press the letter of your choice, from a to %c.",
+                      last_choice(player));
+        return;
+    }
+    player->chosen[player->index] = letter - 'a';
+    turn_to(screen, player, player->index + 1);
+}
+
+static void type_url(ScScreen *screen)
+{
+    sc_screen_focus_bar(screen, true);
+}
+
+static void start(ScScreen *screen)
+{
+    sc_screen_focus_bar(screen, false);
+}
+
+static const ScBinding bindings[] = {
+    {.keys = "Right Space Enter PgDn",
+     .footer = "next",
+     .help = "next step",
+     .group = "Lesson",
+     .run = go_on},
+    {.keys = "Left Backspace PgUp", .footer = "back", .help = "step before", .run = go_back},
+    {.keys = "Home", .help = "first step", .run = go_to_start},
+    {.keys = "u", .footer = "try a URL", .help = "visit URLs of your own", .run = type_url},
+    {.keys = "r",
+     .footer = "resume",
+     .help = "undo your own visits",
+     .applies = is_explored,
+     .run = resume},
+    {.keys = "a b c d e f", .help = "answer the question", .applies = is_asking, .run = choose},
+    {.keys = "A B C D E F 0 1 2 3 4 5 6 7 8 9", .applies = is_asking, .run = choose},
+    {0},
+};
+
+bool sc_lesson_play(const ScLesson *lesson, const char *next, GError **error)
+{
+    Player player = {
+        .scene = {.lesson = lesson},
+        .stage = sc_stage_new(),
+        .chosen = g_new(int, lesson->pages->len),
+        .next = next,
+        .closing = {.text = g_string_new(NULL)},
+        .panes = {&sc_pane_words, &sc_pane_outcome},
+    };
+    const ScLayer layer = {
+        .title = lesson->title,
+        .panes = player.panes,
+        .bindings = bindings,
+        .fixed_script = true,
+        .start = start,
+    };
+    ScScreen *screen = sc_screen_new(player.stage->session, &layer);
+
+    for (guint i = 0; i < lesson->pages->len; i++)
+        player.chosen[i] = SC_NOT_ANSWERED;
+    turn_to(screen, &player, 0);
+
+    const bool played = player.scene.page != NULL ? sc_screen_run(screen, error)
+                                                  : sc_lesson_fail(error, "out of memory");
+
+    sc_screen_free(screen);
+    sc_stage_free(player.stage);
+    g_string_free(player.closing.text, TRUE);
+    g_free(player.chosen);
+    return played;
+}

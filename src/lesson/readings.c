@@ -1,0 +1,288 @@
+#include "src/lesson/readings.h"
+
+#define TRIALS 100000 /* of URLs never seen, for the measured rate */
+#define MAX_LISTED 64
+
+static void put_count(const ScLook *look, uint64_t count)
+{
+    g_string_append(look->out, sc_format_count(count).text);
+}
+
+static void put_url(const ScLook *look, const ScUrl *url)
+{
+    if (url != NULL)
+        sc_text_append_url(look->out, url, false);
+    else
+        g_string_append(look->out, "nothing");
+}
+
+/* What comes before item @index of @count in "a, b and c". */
+static const char *before_item(uint64_t index, uint64_t count)
+{
+    if (index == 0)
+        return "";
+    return index + 1 == count ? " and " : ", ";
+}
+
+static void outcome(const ScLook *look)
+{
+    g_string_append(look->out, sc_outcome_name(look->turn->outcome));
+}
+
+static void gate_answer(const ScLook *look)
+{
+    g_autofree char *name = g_strdup(sc_gate_answer_name(look->turn->gate));
+
+    g_string_append(look->out, g_strdelimit(name, "_", ' '));
+}
+
+static void evicted(const ScLook *look)
+{
+    put_url(look, look->turn->evicted_count > 0 ? look->turn->evicted[0] : NULL);
+}
+
+static void compared(const ScLook *look)
+{
+    put_count(look, look->turn->nodes_visited);
+}
+
+static void steps(const ScLook *look)
+{
+    ScFrames *frames = sc_session_frames(look->stage->session);
+    uint32_t count = 0;
+
+    for (uint32_t i = 0; i < sc_frames_count(frames) && count < MAX_LISTED; i++) {
+        const ScStep *step = &sc_frames_get(frames, i)->step;
+
+        if (step->kind == SC_STEP_SPLAYED)
+            g_string_append_printf(look->out, "%s%s", count++ > 0 ? ", " : "",
+                                   sc_splay_step_name(step->splay));
+    }
+    g_string_append(look->out, count == 0 ? "none" : "");
+}
+
+static uint64_t count_urls(const ScLook *look, uint64_t most_visits)
+{
+    const ScUrls *urls = sc_script_catalog(sc_session_script(look->stage->session))->urls;
+    uint64_t count = 0;
+
+    for (uint32_t id = 0; id < sc_urls_count(urls); id++)
+        count += sc_urls_get(urls, id)->visits >= 1 && sc_urls_get(urls, id)->visits <= most_visits;
+    return count;
+}
+
+static void distinct(const ScLook *look)
+{
+    put_count(look, count_urls(look, UINT64_MAX));
+}
+
+static void visited_once(const ScLook *look)
+{
+    put_count(look, count_urls(look, 1));
+}
+
+static void entries(const ScLook *look)
+{
+    put_count(look, sc_cache_store(look->cache)->residents);
+}
+
+static void victim(const ScLook *look)
+{
+    const ScSlot slot = sc_cache_next_victim(look->cache);
+
+    put_url(look, slot != SC_NO_SLOT ? sc_cache_detail(look->cache, slot)->url : NULL);
+}
+
+static void cached(const ScLook *look)
+{
+    g_string_append(look->out, sc_cache_find(look->cache, look->url) != SC_NO_SLOT ? "yes" : "no");
+}
+
+static void root(const ScLook *look)
+{
+    put_url(look, look->tree->root != SC_NO_SLOT ? look->tree->urls[look->tree->root] : NULL);
+}
+
+static void height(const ScLook *look)
+{
+    put_count(look, sc_tree_height(look->tree));
+}
+
+static void level(const ScLook *look)
+{
+    const ScTree *tree = look->tree;
+    uint64_t levels = 1;
+    ScSlot slot = tree->root;
+
+    for (; slot != SC_NO_SLOT && tree->urls[slot] != look->url; levels++)
+        slot = tree->nodes[slot].child[sc_url_compare(look->url, tree->urls[slot]) > 0];
+    if (slot != SC_NO_SLOT)
+        put_count(look, levels);
+    else
+        g_string_append(look->out, "none");
+}
+
+static void cells(const ScLook *look)
+{
+    put_count(look, sc_gate_shape(look->gate)->cells);
+}
+
+static void hashes(const ScLook *look)
+{
+    put_count(look, sc_gate_shape(look->gate)->hashes);
+}
+
+static void held(const ScLook *look)
+{
+    put_count(look, look->gate->held);
+}
+
+static void fill(const ScLook *look)
+{
+    g_string_append(look->out, sc_format_percent(sc_gate_fill(look->gate)).text);
+}
+
+static void cell_value(const ScLook *look)
+{
+    put_count(look, sc_gate_cell(look->gate, look->cell));
+}
+
+static void cells_of(const ScLook *look)
+{
+    const ScShape *shape = sc_gate_shape(look->gate);
+
+    for (uint32_t i = 0; i < shape->hashes; i++) {
+        g_string_append(look->out, before_item(i, shape->hashes));
+        put_count(look, sc_shape_probe(shape, sc_gate_hash(look->gate, look->url), i));
+    }
+}
+
+static void says(const ScLook *look)
+{
+    const bool passes = sc_gate_passes(look->gate, sc_gate_hash(look->gate, look->url));
+
+    g_string_append(look->out, passes ? "maybe" : "definitely not");
+}
+
+static void formula_rate(const ScLook *look)
+{
+    const double rate = sc_shape_predict(sc_gate_shape(look->gate), look->gate->held);
+
+    g_string_append(look->out, sc_format_percent(rate).text);
+}
+
+static void measured_rate(const ScLook *look)
+{
+    const ScHashKind kind = sc_gate_shape(look->gate)->kind;
+    uint32_t passed = 0;
+
+    for (uint32_t i = 0; i < TRIALS; i++) {
+        /* A lesson's URLs hold no space, so none of them is among these. */
+        const uint8_t stranger[] = {' ', (uint8_t)i, (uint8_t)(i >> 8), (uint8_t)(i >> 16)};
+
+        passed += sc_gate_passes(look->gate, sc_hash(kind, stranger, sizeof stranger, 0));
+    }
+    g_string_append(look->out, sc_format_percent((double)passed / TRIALS).text);
+}
+
+static void iblt_cells_of(const ScLook *look)
+{
+    for (uint32_t i = 0; i < look->peeling->table->hashes; i++) {
+        g_string_append(look->out, before_item(i, look->peeling->table->hashes));
+        put_count(look, sc_peeling_probe(look->peeling, look->url, i));
+    }
+}
+
+static void iblt_pure(const ScLook *look)
+{
+    const ScIblt *table = look->peeling->table;
+    uint64_t count = 0;
+
+    for (uint64_t cell = 0; cell < table->cell_count; cell++)
+        count += sc_iblt_cell_is_pure(&table->cells[cell]);
+    put_count(look, count);
+}
+
+static void iblt_next(const ScLook *look)
+{
+    const ScIblt *table = look->peeling->table;
+
+    for (uint64_t cell = 0; cell < table->cell_count; cell++) {
+        if (sc_iblt_cell_is_pure(&table->cells[cell])) {
+            put_count(look, cell);
+            return;
+        }
+    }
+    g_string_append(look->out, "none");
+}
+
+static void iblt_cells(const ScLook *look)
+{
+    put_count(look, look->peeling->table->cell_count);
+}
+
+static void iblt_left(const ScLook *look)
+{
+    put_count(look, look->peeling->left->len);
+}
+
+static void iblt_peeled(const ScLook *look)
+{
+    const GArray *peeled = look->peeling->peeled;
+
+    put_url(look,
+            peeled->len > 0 ? g_array_index(peeled, ScPeelingKey, peeled->len - 1).url : NULL);
+}
+
+static void iblt_ours(const ScLook *look)
+{
+    sc_peeling_append_peeled(look->out, look->peeling, 1, false);
+}
+
+static void iblt_theirs(const ScLook *look)
+{
+    sc_peeling_append_peeled(look->out, look->peeling, -1, false);
+}
+
+static const ScReading readings[] = {
+    {.name = "outcome", .append = outcome, .needs = SC_READS_TURN | SC_TAKES_POLICY},
+    {.name = "gate", .append = gate_answer, .needs = SC_READS_TURN | SC_TAKES_POLICY},
+    {.name = "evicted", .append = evicted, .needs = SC_READS_TURN | SC_TAKES_POLICY},
+    {.name = "compared", .append = compared, .needs = SC_READS_TURN | SC_TAKES_POLICY},
+    {.name = "steps", .append = steps, .needs = SC_READS_TURN},
+    {.name = "distinct", .append = distinct, .work = SC_STAGE_MAX_REQUESTS / 16},
+    {.name = "visited_once", .append = visited_once, .work = SC_STAGE_MAX_REQUESTS / 16},
+    {.name = "entries", .append = entries},
+    {.name = "victim", .append = victim},
+    {.name = "cached", .append = cached, .needs = SC_TAKES_URL},
+    {.name = "root", .append = root},
+    {.name = "height", .append = height},
+    {.name = "level", .append = level, .needs = SC_TAKES_URL},
+    {.name = "cells", .append = cells, .needs = SC_READS_GATE},
+    {.name = "hashes", .append = hashes, .needs = SC_READS_GATE},
+    {.name = "held", .append = held, .needs = SC_READS_GATE},
+    {.name = "fill", .append = fill, .needs = SC_READS_GATE},
+    {.name = "cell", .append = cell_value, .needs = SC_READS_GATE | SC_TAKES_CELL},
+    {.name = "cells_of", .append = cells_of, .needs = SC_READS_GATE | SC_TAKES_URL},
+    {.name = "says", .append = says, .needs = SC_READS_GATE | SC_TAKES_URL},
+    {.name = "formula_rate", .append = formula_rate, .needs = SC_READS_GATE},
+    {.name = "measured_rate", .append = measured_rate, .needs = SC_READS_GATE, .work = TRIALS / 2},
+    {.name = "iblt_cells_of", .append = iblt_cells_of, .needs = SC_READS_PEELING | SC_TAKES_URL},
+    {.name = "iblt_pure", .append = iblt_pure, .needs = SC_READS_PEELING},
+    {.name = "iblt_next", .append = iblt_next, .needs = SC_READS_PEELING},
+    {.name = "iblt_cells", .append = iblt_cells, .needs = SC_READS_PEELING},
+    {.name = "iblt_left", .append = iblt_left, .needs = SC_READS_PEELING},
+    {.name = "iblt_peeled", .append = iblt_peeled, .needs = SC_READS_PEELING},
+    {.name = "iblt_ours", .append = iblt_ours, .needs = SC_READS_PEELING},
+    {.name = "iblt_theirs", .append = iblt_theirs, .needs = SC_READS_PEELING},
+};
+
+const ScReading *sc_reading_at(size_t index)
+{
+    return index < G_N_ELEMENTS(readings) ? &readings[index] : NULL;
+}
+
+size_t sc_reading_count(void)
+{
+    return G_N_ELEMENTS(readings);
+}

@@ -1,0 +1,93 @@
+/* @set: the engine's settings, as far as a lesson may choose them. */
+#include "src/lesson/stage.h"
+
+#define CLEARING "clearing"
+
+static const char *setting_name(size_t index)
+{
+    static const char *const names[] = {"capacity", "policy", "filter", "fp-rate", "filter-cells",
+                                        "hashes",   "hash",   "admit",  "seed",    "browser"};
+
+    return index < G_N_ELEMENTS(names) ? names[index] : NULL;
+}
+
+static const char *policy_name(size_t index)
+{
+    return sc_policy_at(index) != NULL ? sc_policy_at(index)->name : NULL;
+}
+
+/* Any other name would be taken for a plug-in, and opening a lesson must never run code. */
+static bool check_built_in(const char *policies, GError **error)
+{
+    g_auto(GStrv) choices = g_strsplit(policies, ",", -1);
+    size_t index = 0;
+
+    if (strchr(policies, '/') != NULL || strstr(policies, ".so") != NULL)
+        return sc_lesson_fail(error, "a lesson may use the built-in policies, but no plug-in");
+    for (char **choice = choices; *choice != NULL; choice++) {
+        (*choice)[strcspn(*choice, ":")] = '\0';
+        if (!sc_names_find(policy_name, "policy", *choice, &index, error))
+            return false;
+    }
+    return true;
+}
+
+static bool check_size(ScStage *stage, const ScSettings *settings, GError **error)
+{
+    ScCacheConfig config = sc_settings_cache(settings, SC_STAGE_MAX_REQUESTS);
+    const uint64_t entries =
+        config.capacity.in_bytes ? SC_STAGE_MAX_REQUESTS : config.capacity.amount;
+
+    if (entries > SC_STAGE_MAX_REQUESTS)
+        return sc_lesson_fail(error, "a lesson's cache holds at most %s entries",
+                              sc_format_count(SC_STAGE_MAX_REQUESTS).text);
+    if (!sc_shape_complete(&config.gate.shape, entries, config.gate.fp_rate, error))
+        return false;
+    if (config.gate.shape.cells > SC_STAGE_MAX_CELLS)
+        return sc_lesson_fail(error, "a lesson's filter has at most %s cells, and this needs %s",
+                              sc_format_count(SC_STAGE_MAX_CELLS).text,
+                              sc_format_count(config.gate.shape.cells).text);
+    return sc_stage_charge(stage, entries + config.gate.shape.cells / 16, error);
+}
+
+/* A browser changes how requests are read, so it takes a new session. */
+static bool restart(ScStage *stage, const ScSettings *settings, GError **error)
+{
+    if (sc_script_length(sc_session_script(stage->session)) > 0 || stage->peeling.peer != NULL)
+        return sc_lesson_fail(error, "choose the browser before any URL, or after a @reset");
+
+    ScSession *session = sc_session_new(settings, error);
+    if (session == NULL)
+        return false;
+    sc_session_free(stage->session);
+    stage->session = session;
+    return true;
+}
+
+bool sc_cue_set(ScStage *stage, const char *text, GError **error)
+{
+    g_auto(GStrv) words = sc_lesson_words(text);
+    ScSettings settings = *sc_session_settings(stage->session);
+    size_t index = 0;
+
+    if (!sc_names_find(setting_name, "setting", words[0], &index, error))
+        return false;
+    if (g_strv_length(words) != 2)
+        return sc_lesson_fail(error, "write one setting and its value, as in \"@set capacity 4\"");
+
+    const char *name = setting_name(index);
+    const char *value = words[1];
+
+    if (g_str_equal(name, "policy"))
+        return check_built_in(value, error) && check_size(stage, &settings, error) &&
+               sc_session_set(stage->session, name, value, error);
+
+    if (g_str_equal(name, "filter") && g_ascii_strcasecmp(value, CLEARING) == 0)
+        settings.cache.gate.kind = SC_FILTER_CLEARING;
+    else if (!sc_settings_set(&settings, name, value, error))
+        return false;
+    if (!check_size(stage, &settings, error))
+        return false;
+    return g_str_equal(name, "browser") ? restart(stage, &settings, error)
+                                        : sc_session_configure(stage->session, &settings, error);
+}

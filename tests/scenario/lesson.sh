@@ -1,0 +1,172 @@
+#!/usr/bin/env bash
+# shellcheck source=tests/scenario/lib.sh
+source "$(dirname "$0")/lib.sh"
+
+# write LINE...: makes my.lesson, in which the first of these is line 4.
+write() {
+    printf '%s\n' 'splaycache-lesson 1' '@title Mine' '== First' "$@" >my.lesson
+}
+
+# expect_mistake NUMBER TEXT LINE...
+expect_mistake() {
+    write "${@:3}"
+    expect_refusal 1 "my.lesson:$1: " timeout 120 splaycache lesson ./my.lesson --print
+    expect_in err "$2"
+    expect_equal "$(wc -c <out)" 0 "output"
+}
+
+# expect_text TEXT LINE...: the handout has the line TEXT.
+expect_text() {
+    write "${@:2}"
+    run timeout 60 splaycache lesson my.lesson --print
+    expect_status 0
+    grep -qxF -- "$1" out || fail "no line '$1' in: $(<out)"
+}
+
+test_nine_lessons_are_listed_and_print() {
+    local number name minutes
+    splaycache lesson | awk '$1 ~ /^[0-9]/ { print $1, $2, $(NF - 1) }' >listed
+    expect_equal "$(wc -l <listed)" 9
+    expect_equal "$(find "$SC_SOURCE/data/lessons" -type f | wc -l)" 9
+    while read -r number name minutes; do
+        ((minutes >= 5 && minutes <= 10))
+        splaycache lesson "$number" --source | cmp - "$SC_SOURCE/data/lessons/$name.lesson"
+        splaycache lesson "$name" --print >handout.md
+        (($(grep -c '^\*\*Answer:' handout.md) >= 3 && $(grep -c '^```text' handout.md) >= 3))
+        expect_not_in handout.md '{'
+    done <listed
+}
+
+test_figures_come_from_the_engine() {
+    expect_text 'FIFO 9, LRU 10, OPT 7 of 12.' '@set capacity 3' '@set policy fifo,lru,opt' \
+        '@visit 1 2 3 4 1 2 5 1 2 3 4 5' 'FIFO {misses}, LRU {misses lru},' \
+        'OPT {misses opt} of {requests}.'
+    expect_text 'miss b a yes no 25.00%' '@set capacity 2' '@visit a b a c' \
+        '{outcome} {evicted} {victim} {cached c} {cached b} {hit_ratio}'
+    expect_text 'zig-zig, zig 4 then d 4 2 then a' '@visit a b c d a' '{steps} {compared}' \
+        '@splay 0' 'then {root} {level a}' '@splay 1' '{level a}' '@splay 2' 'then {root}'
+    expect_text 'x 959 7 0.00% {1}' '@set capacity 100' '@let one = x' \
+        '{one} {cells} {hashes} {fill} {{1}'
+    expect_text 'x y / z' '@iblt 16 2' '@visit a x y' '@subtract a z z' '@peel all' \
+        '@expect {iblt_left} = 0' '@expect {iblt_theirs} = z' 'x y / {iblt_theirs}'
+}
+
+test_the_optimum_sees_the_queue() {
+    expect_text 'b' '@set capacity 2' '@set policy opt' '@queue a b c a' '@next 3' '{evicted}'
+    expect_text 'a' '@set capacity 2' '@set policy opt' '@queue a b c b' '@next 3' '{evicted}'
+}
+
+test_only_a_lesson_can_choose_the_wrong_filter() {
+    write '@set filter clearing' '@traffic zipf requests=2000 urls=100' \
+        '@expect {false_negatives} > 0' '@set filter counting' '@expect {false_negatives} = 0' x
+    splaycache lesson my.lesson --print >/dev/null
+    expect_refusal 2 "clearing" splaycache replay "$SC_SOURCE/data/demo.csv" --filter clearing
+}
+
+test_a_false_claim_is_refused() {
+    expect_mistake 6 '"1 = 2"' x '@visit a a' '@expect {hits} = 2'
+    expect_mistake 6 '"miss != miss"' x '@visit a' '@expect {outcome} != miss'
+    expect_mistake 6 '"50.00% > 0.5"' x '@visit a a' '@expect {hit_ratio} > 0.5'
+    expect_mistake 5 '"1,000 <= 2 * 499"' x '@expect 1,000 <= 2 * 499'
+    expect_mistake 5 'needs a number' x '@expect a < b'
+    expect_mistake 7 'is "miss", which is not one' x '@ask hit | both' '@visit a' '@answer {outcome}'
+}
+
+test_mistakes_are_reported_by_line() {
+    expect_mistake 4 'no directive "vist"' '@vist a'
+    expect_mistake 5 'no figure "hit"' x 'We had {hit}.'
+    expect_mistake 4 'no pane "tee"' '@show tee'
+    expect_mistake 4 'write "@visit URL..."' '@visit'
+    expect_mistake 4 'has no }' 'a { b'
+    expect_mistake 4 'there has been none' '{outcome}'
+    expect_mistake 5 'there is none' '@set filter none' '{fill}'
+    expect_mistake 4 'needs a URL' '{says}'
+    expect_mistake 4 'not a policy that @set has chosen' '{hits fifo}'
+    expect_mistake 4 'capacity' '@set capacity 0'
+    expect_mistake 4 'no request is waiting' '@next'
+    expect_mistake 5 'took 0 splay steps' '@visit a' '@splay 1'
+    expect_mistake 4 'no @ask' '@answer x'
+    expect_mistake 4 'before the first step' '@title Late'
+    expect_mistake 5 'before any URL' '@visit a' '@set browser chromium'
+    expect_mistake 5 'has 2 columns' '@table a | b' '@row 1'
+    expect_mistake 3 'no @answer' x '@ask a | b' '== Second' y
+    expect_mistake 3 'no text' '@visit a'
+    expect_mistake 3 'no @iblt' x '@show iblt'
+    expect_mistake 3 'takes 8 rows' "$(printf 'x\n\n%.0s' {1..8})"
+    expect_mistake 3 'panes take' x '@show verdict filter summary tree'
+}
+
+test_what_is_not_a_lesson_is_refused() {
+    echo 'a,b' >a.csv
+    echo 'splaycache-lesson 2' >new.lesson
+    : >empty.lesson
+    write x
+    iconv -t UTF-16 my.lesson >wide.lesson
+    expect_refusal 1 'a.csv:1: not a lesson' splaycache lesson a.csv
+    expect_refusal 1 'not a lesson' splaycache lesson empty.lesson
+    expect_refusal 1 'newer splaycache' splaycache lesson new.lesson
+    expect_refusal 1 'save the file as UTF-8' splaycache lesson wide.lesson
+    expect_refusal 1 'No such file' splaycache lesson ./missing.lesson
+    expect_refusal 1 'limit of 64 KiB' timeout 20 splaycache lesson /dev/zero
+    expect_refusal 2 'hits, splay, eviction' splaycache lesson blom
+    expect_refusal 2 'name a lesson' splaycache lesson --print
+    expect_refusal 1 'add --print' splaycache lesson hits
+}
+
+test_a_file_from_any_editor_reads_alike() {
+    splaycache lesson bloom --print >wanted
+    { printf '\xef\xbb\xbf' && splaycache lesson bloom --source |
+        sed 's/^@\([a-z]*\) /  @\1\t/; s/$/ \r/'; } | head -c -2 >windows.lesson
+    splaycache lesson windows.lesson --print | diff wanted -
+    splaycache lesson bloom --source | tr '\n' '\r' | splaycache lesson - --print | diff wanted -
+}
+
+test_a_lesson_runs_no_code_and_opens_no_file() {
+    expect_mistake 4 'no plug-in' '@set policy ./evil.so'
+    expect_mistake 4 'no plug-in' '@set policy lru,evil.so'
+    expect_mistake 4 'no policy "evil"' '@set policy evil'
+    expect_mistake 4 'no setting "blocklist"' '@set blocklist my.lesson'
+}
+
+test_control_bytes_never_reach_the_terminal() {
+    local line
+    for line in $'a\033[2Jb' $'@visit a\007' $'== \xc2\x9b2J' $'a\xe2\x80\xaeb'; do
+        expect_mistake 4 'control or invisible' "$line"
+        expect_equal "$(LC_ALL=C tr -d '\n -~' <err)" "" "unprintable bytes"
+    done
+}
+
+test_a_handout_keeps_text_as_text() {
+    expect_text '\<b\>\[a\](b) \*c\* \&amp;' '<b>[a](b) *c* &amp;'
+    expect_text '1\. a' '1. a'
+    expect_text '\# a' '\# a'
+    # shellcheck disable=SC2016 # the backticks are the point
+    expect_text '````text' x '@visit ```' '@show log'
+}
+
+test_a_lesson_cannot_take_for_ever() {
+    local doubling=('@let a = 0123456789') reruns=('@set capacity 2' '@traffic loop urls=3') i
+    for i in {1..40}; do doubling+=('@let a = {a}{a}'); done
+    for i in {1..1000}; do reruns+=("@set seed $i" '@expect {hits} = 0'); done
+    expect_mistake 13 'limit of 4096 bytes' "${doubling[@]}"
+    expect_mistake 4 'limit of 100,000 requests' '@traffic zipf requests=1e12'
+    expect_mistake 4 'at most 100,000 entries' '@set capacity 1000000000'
+    expect_mistake 4 'at most 4,194,304 cells' '@set filter-cells 1e12'
+    write "${reruns[@]}"
+    expect_refusal 1 "worth of work" timeout 120 splaycache lesson my.lesson --print
+}
+
+test_the_manual_names_every_directive_figure_and_pane() {
+    local line name names
+    for line in '@x' '{x}' '@show x'; do
+        write "$line"
+        run timeout 60 splaycache lesson my.lesson --print
+        read -ra names < <(sed 's/.*choose from //; s/, requests,.*//; s/,//g' err)
+        ((${#names[@]} > 10))
+        for name in "${names[@]}"; do
+            grep -qE "\`[@{]?${name}[ \`}]" "$SC_SOURCE/docs/lessons.md" || fail "$name is missing"
+        done
+    done
+}
+
+run_tests
