@@ -32,7 +32,7 @@ struct ScCommand {
     const char *details;  /* optional paragraph, which the help wraps */
 
     /* Lists of options. An option hides any of the same name in a later list. */
-    const ScOption *options[4];
+    const ScOption *options[5];
 
     ScNames operand_choices; /* optional, for completion */
 

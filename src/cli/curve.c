@@ -44,7 +44,7 @@ static bool read_target(const ScArgs *args, ScCurveReport *report, GError **erro
 /* Makes the curve: in bytes if that was asked for, or if every capacity is. */
 static bool read_capacities(const ScArgs *args, Job *job, bool *needs_sizes, GError **error)
 {
-    const char *text = sc_args_value(args, "capacity");
+    g_autofree char *text = sc_list_given(args, "capacity");
     g_autoptr(GArray) bytes = g_array_new(false, false, sizeof(uint64_t));
 
     if (text != NULL && (job->capacities = sc_capacities_parse(text, error)) == NULL)
@@ -179,7 +179,7 @@ static bool run(ScArgs *args, GError **error)
     ScTraceOptions options = sc_settings_trace(&settings);
 
     if (!read_capacities(args, &job, &options.needs_sizes, error) ||
-        (job.view = sc_view_open(args, paths, NULL, error)) == NULL ||
+        (job.view = sc_view_open(args, paths, error)) == NULL ||
         !read_trace(&job, paths, &options, error))
         return false;
     if (job.report.has_target)

@@ -128,7 +128,7 @@ static bool report(const Job *job, ScSimulation *simulation, const ScSummary *su
         sc_summary_print(summary, stdout);
     if (summary->info->has_headers && job->settings->cache.browser == NULL) {
         fflush(stdout);
-        sc_warn("hint: --browser chromium applies this HAR's Cache-Control headers too");
+        sc_warn(SC_BROWSER_HINT);
     }
     return true;
 }

@@ -5,6 +5,8 @@
 #include "src/trace/stream.h"
 #include "src/util/units.h"
 
+#define SC_BROWSER_HINT "hint: --browser chromium applies this HAR's Cache-Control headers too"
+
 /* A plain value: copy it freely. Read it through the functions below, which fill in what follows
  * from other settings. */
 struct ScSettings {

@@ -45,10 +45,10 @@ ScChart *sc_curve_chart(const ScCurveReport *report, const char *subtitle)
 
     /* A cache that is smaller than the average object is of no interest. */
     const uint64_t first = CLAMP(everything / MAX(totals->keys, 1), 1, last);
-    const ScAxis x = {in_bytes ? "capacity" : "capacity (entries)",
+    const ScAxis x = {in_bytes ? "Capacity in bytes" : "Capacity in entries",
                       in_bytes ? SC_UNIT_BYTES : SC_UNIT_COUNT, last >= 30 * first};
     ScChart *chart = sc_chart_new("LRU hit ratio at every capacity", subtitle, x,
-                                  (ScAxis){"hit ratio", SC_UNIT_SHARE, false});
+                                  (ScAxis){"Hit ratio", SC_UNIT_SHARE, false});
     ScSeries *series = sc_chart_add(chart, "lru", SC_SERIES_MEASURED);
 
     for (uint64_t amount = first;; amount = MIN(amount + 1 + amount / CHART_DETAIL, last)) {

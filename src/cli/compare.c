@@ -1,0 +1,86 @@
+#include "src/compare/jobs.h"
+#include "src/compare/view.h"
+
+static bool compare_as_one(const char *const *paths, const ScGrid *grid, ScView *view,
+                           GError **error)
+{
+    g_autoptr(ScSource) source = sc_source_read(paths, grid, view->page != NULL, error);
+    g_autoptr(ScSweep) sweep = source != NULL ? sc_sweep_run(source, grid, error) : NULL;
+
+    if (sweep == NULL || !sc_view_sweep(view, sweep, error))
+        return false;
+    if (sc_stream_info(source->stream)->has_headers && grid->base.cache.browser == NULL)
+        sc_warn(SC_BROWSER_HINT);
+    return true;
+}
+
+static bool add_trace(ScResults *results, const char *path, const ScGrid *grid, GError **error)
+{
+    g_autoptr(ScSource) source = sc_source_read((const char *[]){path, NULL}, grid, false, error);
+    g_autoptr(ScSweep) sweep = source != NULL ? sc_sweep_run(source, grid, error) : NULL;
+
+    return sweep != NULL && sc_results_join(results, sweep->results);
+}
+
+/* One bad trace does not cost the results of the others. */
+static bool compare_each(const char *const *paths, const ScGrid *grid, ScView *view, GError **error)
+{
+    g_autoptr(ScResults) results = sc_results_new();
+    g_autoptr(GPtrArray) missing = g_ptr_array_new();
+
+    for (; *paths != NULL; paths++) {
+        g_autoptr(GError) cause = NULL;
+
+        if (add_trace(results, *paths, grid, &cause))
+            continue;
+        if (cause != NULL && strstr(cause->message, *paths) == NULL)
+            g_prefix_error(&cause, "%s: ", *paths);
+        sc_warn("%s", cause != NULL ? cause->message : *paths);
+        g_ptr_array_add(missing, (void *)*paths);
+    }
+    return sc_view_traces(view, results, missing, error);
+}
+
+static bool write_jobs(const ScArgs *args, const ScGrid *grid, GError **error)
+{
+    for (const ScOption *option = sc_view_options; option->name != NULL; option++) {
+        if (sc_args_has(args, option->name)) {
+            g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
+                        "--jobs runs nothing yet, so give --%s to merge instead", option->name);
+            return false;
+        }
+    }
+    return sc_jobs_write(sc_args_value(args, "jobs"), args, grid, error);
+}
+
+static bool run(ScArgs *args, GError **error)
+{
+    const bool each = sc_args_has(args, "each") || sc_args_has(args, "jobs");
+    g_autoptr(ScGrid) grid = sc_grid_read(args, each, error);
+    if (grid == NULL)
+        return false;
+    if (sc_args_has(args, "jobs"))
+        return write_jobs(args, grid, error);
+
+    g_auto(GStrv) inputs = sc_grid_inputs(grid, args);
+    g_autoptr(ScView) view = sc_view_open(args, (const char *const *)inputs, error);
+    return view != NULL &&
+           (each ? compare_each : compare_as_one)(sc_args_operands(args), grid, view, error);
+}
+
+static const ScOption options[] = {
+    {.name = "each", .help = "run the traces one by one, and rank across them"},
+    {.name = "jobs", .value = "DIR", .help = "write a command for each trace, to be run elsewhere"},
+    {0},
+};
+
+const ScCommand sc_command_compare = {
+    .name = "compare",
+    .summary = "run many policies at many capacities, and plot them",
+    .operands = "TRACE...",
+    .example = "compare access.log.gz --policy lru,s3fifo,opt --plot hits.svg",
+    .details = "Every combination of the listed values is run, on all cores. A policy may have "
+               "parameters, as s3fifo:small=0.2.",
+    .options = {sc_grid_options, sc_view_options, options, sc_cache_options, sc_trace_options},
+    .run = run,
+};

@@ -1,0 +1,240 @@
+#include "src/compare/grid.h"
+
+#include "cache/policy/plugin.h"
+#include "cache/simulation.h"
+#include "src/compare/lists.h"
+
+enum { USUAL_ENTRIES = 1000 };
+
+const ScOption sc_grid_options[] = {
+    [SC_VARY_POLICY] = {.name = "policy",
+                        .value = "A,B",
+                        .help = "the policies to run (default: all)",
+                        .choices = sc_policy_names},
+    [SC_VARY_ADMIT] = {.name = "admit",
+                       .value = "A,B",
+                       .help = "which misses are stored",
+                       .choices = sc_admit_names,
+                       .minor = true},
+    [SC_VARY_CAPACITY] = {.name = "capacity",
+                          .value = "X,Y",
+                          .help = "as 1000, 64MiB or 10% (default: to suit the trace)"},
+    [SC_VARY_FILTER] = {.name = "filter",
+                        .value = "A,B",
+                        .help = "filters whose false positives to measure",
+                        .choices = sc_filter_names,
+                        .minor = true},
+    [SC_VARY_HASH] = {.name = "hash",
+                      .value = "A,B",
+                      .help = "the filter's hashes",
+                      .choices = sc_hash_names,
+                      .minor = true},
+    [SC_VARY_FP_RATE] = {.name = "fp-rate",
+                         .value = "X,Y",
+                         .help = "false-positive rates to size the filter for",
+                         .minor = true},
+    [SC_VARY_CELLS] = {.name = "filter-cells",
+                       .value = "X,Y",
+                       .help = "numbers of cells in the filter",
+                       .minor = true},
+    [SC_VARY_HASHES] = {.name = "hashes",
+                        .value = "X,Y",
+                        .help = "numbers of hashes, such as 1..8",
+                        .minor = true},
+    [SC_DIMENSIONS] = {0},
+};
+
+ScGrid *sc_grid_copy(const ScGrid *grid)
+{
+    ScGrid *copy = g_memdup2(grid, sizeof *grid);
+
+    for (size_t i = 0; i < SC_DIMENSIONS; i++)
+        copy->values[i] = g_strdupv(grid->values[i]);
+    return copy;
+}
+
+void sc_grid_free(ScGrid *grid)
+{
+    for (size_t i = 0; i < SC_DIMENSIONS; i++)
+        g_strfreev(grid->values[i]);
+    g_free(grid);
+}
+
+bool sc_grid_set(ScGrid *grid, ScDimension dimension, const char *text, GError **error)
+{
+    g_strfreev(grid->values[dimension]);
+    grid->values[dimension] = sc_list_split(sc_grid_options[dimension].name, text, error);
+    return grid->values[dimension] != NULL;
+}
+
+void sc_grid_spread(ScGrid *grid, ScCapacity everything)
+{
+    g_autoptr(GArray) capacities = sc_capacities_spread(everything);
+    GStrv values = g_new0(char *, capacities->len + 1);
+
+    for (guint i = 0; i < capacities->len; i++) {
+        const ScCapacity capacity = g_array_index(capacities, ScCapacityChoice, i).capacity;
+
+        values[i] = g_strdup(sc_format_capacity_exact(capacity).text);
+    }
+    g_strfreev(grid->values[SC_VARY_CAPACITY]);
+    grid->values[SC_VARY_CAPACITY] = values;
+}
+
+uint32_t sc_grid_count(const ScGrid *grid, ScDimension dimension)
+{
+    return grid->values[dimension] != NULL ? g_strv_length(grid->values[dimension]) : 0;
+}
+
+bool sc_grid_is_gated(const ScGrid *grid)
+{
+    for (size_t i = SC_VARY_FILTER; i < SC_DIMENSIONS; i++) {
+        if (grid->values[i] != NULL)
+            return true;
+    }
+    return false;
+}
+
+static bool check_size(const ScGrid *grid, GError **error)
+{
+    g_autoptr(GString) factors = g_string_new(NULL);
+    double cells = 1;
+
+    for (ScDimension i = 0; i < SC_DIMENSIONS; i++) {
+        const bool to_come = i == SC_VARY_CAPACITY && grid->values[i] == NULL;
+        const uint32_t count = to_come ? SC_SPREAD_LENGTH : sc_grid_count(grid, i);
+
+        if (count > 1) {
+            g_string_append_printf(factors, "%s%u of --%s", factors->len > 0 ? " x " : "", count,
+                                   sc_grid_options[i].name);
+            cells *= count;
+        }
+    }
+    if (cells <= SC_MAX_GRID_CELLS)
+        return true;
+    g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
+                "%s is more than the limit of %s runs; give shorter lists", factors->str,
+                sc_format_count(SC_MAX_GRID_CELLS).text);
+    return false;
+}
+
+/* Gives each of @cells every value of @dimension in turn. */
+static GArray *multiply(const GArray *cells, ScDimension dimension, GStrv values, GError **error)
+{
+    g_autoptr(GArray) product = g_array_new(false, false, sizeof(ScCell));
+
+    for (guint i = 0; i < cells->len; i++) {
+        for (char **value = values; *value != NULL; value++) {
+            ScCell cell = g_array_index(cells, ScCell, i);
+
+            if (!sc_settings_set(&cell.settings, sc_grid_options[dimension].name, *value, error))
+                return NULL;
+            cell.values[dimension] = *value;
+
+            /* With no filter, its other settings would only repeat the same run. */
+            if (dimension <= SC_VARY_FILTER || value == values ||
+                cell.settings.cache.gate.kind != SC_FILTER_NONE)
+                g_array_append_val(product, cell);
+        }
+    }
+    return g_steal_pointer(&product);
+}
+
+GArray *sc_grid_cells(const ScGrid *grid, GError **error)
+{
+    ScCell first = {.settings = grid->base};
+
+    if (!check_size(grid, error))
+        return NULL;
+    if (!sc_grid_is_gated(grid))
+        first.settings.cache.gate.kind = SC_FILTER_NONE;
+
+    GArray *cells = g_array_new(false, false, sizeof(ScCell));
+
+    g_array_append_val(cells, first);
+    for (ScDimension i = 0; i < SC_DIMENSIONS && cells != NULL; i++) {
+        if (grid->values[i] != NULL) {
+            g_autoptr(GArray) fewer = cells;
+
+            cells = multiply(fewer, i, grid->values[i], error);
+        }
+    }
+    return cells;
+}
+
+/* A gate past a limit is refused now, not after an hour of reading. */
+static bool check_cells(const ScGrid *grid, GError **error)
+{
+    g_autoptr(GArray) cells = sc_grid_cells(grid, error);
+
+    for (guint i = 0; cells != NULL && sc_grid_is_gated(grid) && i < cells->len; i++) {
+        const ScCell *cell = &g_array_index(cells, ScCell, i);
+        const ScCacheConfig config = sc_settings_cache(&cell->settings, 1);
+        g_autoptr(ScSimulation) simulation = sc_simulation_new(&config, error);
+
+        if (simulation == NULL)
+            return false;
+    }
+    return cells != NULL;
+}
+
+/* "all" among the policies stands for every built-in one. */
+static bool expand_all(ScGrid *grid, GError **error)
+{
+    g_autofree char *all = sc_names_join(sc_policy_names);
+    g_autoptr(GString) list = g_string_new(NULL);
+
+    for (char **value = grid->values[SC_VARY_POLICY]; *value != NULL; value++)
+        g_string_append_printf(list, ",%s", g_ascii_strcasecmp(*value, "all") == 0 ? all : *value);
+    return sc_grid_set(grid, SC_VARY_POLICY, list->str + 1, error);
+}
+
+static const char *usual_values(const ScGrid *grid, ScDimension dimension, bool several_traces)
+{
+    if (dimension == SC_VARY_POLICY)
+        return sc_grid_is_gated(grid) ? "lru" : "all";
+    if (dimension != SC_VARY_CAPACITY)
+        return NULL;
+    if (several_traces)
+        return grid->base.cache.browser != NULL ? "1MB,10MB,100MB" : "0.1%,1%,10%";
+
+    /* A list of the filter's sizes takes the capacities' place along the plot. */
+    for (ScDimension i = SC_VARY_FP_RATE; i < SC_DIMENSIONS; i++) {
+        if (sc_grid_count(grid, i) > 1)
+            return "1000";
+    }
+    return NULL;
+}
+
+ScGrid *sc_grid_read(ScArgs *args, bool several_traces, GError **error)
+{
+    g_autoptr(ScGrid) grid = g_new0(ScGrid, 1);
+
+    sc_settings_init(&grid->base, USUAL_ENTRIES);
+    grid->base.cache.index = SC_INDEX_HASH;
+    if (!sc_settings_read(&grid->base, args, error))
+        return NULL;
+
+    /* Backwards, as the usual policies and capacities depend on the filter's settings. */
+    for (ScDimension i = SC_DIMENSIONS; i-- > 0;) {
+        g_autofree char *given = sc_list_given(args, sc_grid_options[i].name);
+        const char *text = given != NULL ? given : usual_values(grid, i, several_traces);
+
+        if (text != NULL && !sc_grid_set(grid, i, text, error))
+            return NULL;
+    }
+    return expand_all(grid, error) && check_cells(grid, error) ? g_steal_pointer(&grid) : NULL;
+}
+
+GStrv sc_grid_inputs(const ScGrid *grid, const ScArgs *args)
+{
+    g_autoptr(GStrvBuilder) files = g_strv_builder_new();
+    g_auto(GStrv) usual = sc_settings_inputs(args);
+
+    g_strv_builder_addv(files, (const char **)usual);
+    for (char **value = grid->values[SC_VARY_POLICY]; *value != NULL; value++) {
+        if (sc_plugin_is_path(*value))
+            g_strv_builder_add(files, *value);
+    }
+    return g_strv_builder_end(files);
+}

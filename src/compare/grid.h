@@ -1,0 +1,57 @@
+/* What a comparison is to run: some settings have a list of values, and each combination of them
+ * is a cell. */
+#pragma once
+
+#include "src/cli/settings.h"
+
+#define SC_MAX_GRID_CELLS 10000
+
+/* From the one that changes least often in the results. */
+typedef enum {
+    SC_VARY_POLICY,
+    SC_VARY_ADMIT,
+    SC_VARY_CAPACITY,
+    SC_VARY_FILTER, /* this and the rest put a gate in front of the cache */
+    SC_VARY_HASH,
+    SC_VARY_FP_RATE,
+    SC_VARY_CELLS,
+    SC_VARY_HASHES,
+    SC_DIMENSIONS,
+} ScDimension;
+
+/* The options that take lists, by ScDimension. They hide the settings of the same names. */
+extern const ScOption sc_grid_options[];
+
+typedef struct {
+    ScSettings base;
+    GStrv values[SC_DIMENSIONS]; /* NULL leaves the setting as it is in `base` */
+} ScGrid;
+
+typedef struct {
+    ScSettings settings;
+    const char *values[SC_DIMENSIONS]; /* the grid's */
+} ScCell;
+
+/* Reads and checks every setting. With none given, the capacities are left to suit the trace,
+ * unless there are @several_traces, which need the same ones. */
+ScGrid *sc_grid_read(ScArgs *args, bool several_traces, GError **error);
+ScGrid *sc_grid_copy(const ScGrid *grid);
+void sc_grid_free(ScGrid *grid);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScGrid, sc_grid_free)
+
+/* Replaces the values of @dimension with those in the list @text. */
+bool sc_grid_set(ScGrid *grid, ScDimension dimension, const char *text, GError **error);
+
+/* Sets the capacities to sc_capacities_spread() of @everything. */
+void sc_grid_spread(ScGrid *grid, ScCapacity everything);
+
+uint32_t sc_grid_count(const ScGrid *grid, ScDimension dimension);
+
+/* Whether any of the filter's settings has a value. */
+bool sc_grid_is_gated(const ScGrid *grid);
+
+/* Every ScCell, which point into @grid. */
+GArray *sc_grid_cells(const ScGrid *grid, GError **error);
+
+/* The files that results depend on: the traces, and then the blocklist and plug-ins. */
+GStrv sc_grid_inputs(const ScGrid *grid, const ScArgs *args);

@@ -1,0 +1,91 @@
+/* The results of a comparison, a row for each run. One table in results.c names the columns for
+ * CSV and JSON, and for reading them back. */
+#pragma once
+
+#include "cache/simulation.h"
+#include "src/util/json.h"
+#include "src/util/units.h"
+
+#include <yajl/yajl_tree.h>
+
+/* Its strings are interned, so equal ones are the same pointer. */
+typedef struct {
+    const char *trace;
+    const char *policy;
+    const char *admit;
+    const char *optimality; /* "optimal" or "heuristic" for a policy that looks ahead, else "" */
+    uint64_t capacity;
+    const char *capacity_unit; /* "entries" or "bytes" */
+    double capacity_share;     /* 0 unless it was given with % */
+
+    uint64_t requests;
+    uint64_t hits;
+    uint64_t misses;
+    uint64_t revalidated;
+    uint64_t blocked;
+    uint64_t evictions;
+    uint64_t bytes_requested;
+    uint64_t bytes_hit;
+    uint64_t network_requests;
+    uint64_t network_bytes;
+    double hit_ratio;
+    double byte_hit_ratio;
+
+    const char *filter;
+    const char *hash;
+    uint64_t cells;
+    uint64_t hashes;
+    uint64_t negatives;
+    uint64_t false_positives;
+    uint64_t stale_positives;
+    uint64_t collisions;
+    double fp_rate;
+    double predicted_fp_rate;
+} ScResult;
+
+/* Columns that are written only when they have something to say. */
+typedef enum {
+    SC_WITH_BROWSER = 1 << 0,
+    SC_WITH_FILTER = 1 << 1,
+    SC_WITH_TRACE = 1 << 2,
+} ScColumnGroups;
+
+/* Every trace has the same runs in the same order. */
+typedef struct {
+    GArray *rows;
+    uint32_t traces;
+    uint32_t groups; /* ScColumnGroups */
+} ScResults;
+
+/* The result of a finished @simulation, whose capacity was asked for as @share if that is not 0. */
+ScResult sc_result_of(const ScSimulation *simulation, const char *trace, double share);
+
+ScCapacity sc_result_capacity(const ScResult *result);
+
+/* "lru", "opt (heuristic)", "lru, second-visit". */
+char *sc_result_label(const ScResult *result);
+
+ScResults *sc_results_new(void);
+void sc_results_free(ScResults *results);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScResults, sc_results_free)
+
+/* The runs of each trace. */
+uint32_t sc_results_runs(const ScResults *results);
+const ScResult *sc_results_at(const ScResults *results, uint32_t trace, uint32_t run);
+
+/* Adds the one trace of @more. False, and adds nothing, if it has other runs than those so far. */
+bool sc_results_join(ScResults *results, const ScResults *more);
+
+/* The results of one trace alone. */
+ScResults *sc_results_pick(const ScResults *results, uint32_t trace);
+
+void sc_results_print_csv(const ScResults *results, FILE *file);
+
+/* Writes the member "results". */
+void sc_json_results(ScJson *json, const ScResults *results);
+
+/* Reads that member of @object back, as the results of @trace. NULL if anything is amiss. */
+ScResults *sc_results_read(yajl_val object, const char *trace);
+
+/* Member @key of @object; NULL when there is none of that @type. */
+yajl_val sc_json_member(yajl_val object, const char *key, yajl_type type);

@@ -1,0 +1,16 @@
+/* A page that needs no other file. It has no scripts, and forbids them. Every text may be any
+ * bytes, and stays text. */
+#pragma once
+
+#include "src/report/chart.h"
+
+void sc_html_begin(FILE *file, const char *title);
+void sc_html_end(FILE *file);
+
+/* One element that holds only text. */
+void sc_html_element(FILE *file, const char *tag, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+/* A number that stands out, over what it counts. Consecutive ones share a line. */
+void sc_html_figure(FILE *file, const char *value, const char *caption);
+
+bool sc_html_chart(FILE *file, const ScChart *chart, GError **error);

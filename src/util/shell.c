@@ -1,0 +1,41 @@
+#include "src/util/shell.h"
+
+#include "src/util/text.h"
+
+static const char plain[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "%+,-./:=@_";
+
+static void append_through_printf(GString *line, const char *word)
+{
+    g_string_append(line, "\"$(printf '");
+    for (const char *at = word; *at != '\0'; at++) {
+        if (g_ascii_isalnum(*at) || strchr(" ./_", *at) != NULL)
+            g_string_append_c(line, *at);
+        else
+            g_string_append_printf(line, "\\%03o", (guchar)*at);
+    }
+    g_string_append(line, "')\"");
+}
+
+void sc_shell_append(GString *line, const char *word)
+{
+    g_autofree char *printable = sc_text_escape(word, strlen(word), false);
+    g_autofree char *quoted = g_shell_quote(word);
+
+    if (line->len > 0)
+        g_string_append_c(line, ' ');
+    if (*word != '\0' && *word != '=' && word[strspn(word, plain)] == '\0')
+        g_string_append(line, word);
+    else if (strcmp(printable, word) == 0)
+        g_string_append(line, quoted);
+    else
+        append_through_printf(line, word);
+}
+
+char *sc_shell_join(const char *const *words)
+{
+    GString *line = g_string_new(NULL);
+
+    for (; *words != NULL; words++)
+        sc_shell_append(line, *words);
+    return g_string_free(line, false);
+}
