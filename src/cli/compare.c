@@ -70,7 +70,7 @@ static bool run(ScArgs *args, GError **error)
 
 static const ScOption options[] = {
     {.name = "each", .help = "run the traces one by one, and rank across them"},
-    {.name = "jobs", .value = "DIR", .help = "write a command for each trace, to be run elsewhere"},
+    {.name = "jobs", .value = "DIR", .help = "with --each: write a command for each trace instead"},
     {0},
 };
 
@@ -78,7 +78,7 @@ const ScCommand sc_command_compare = {
     .name = "compare",
     .summary = "run many policies at many capacities, and plot them",
     .operands = "TRACE...",
-    .example = "compare access.log.gz --policy lru,s3fifo,opt --plot hits.svg",
+    .example = "compare access.log --policy lru,s3fifo,opt --plot hits.svg",
     .details = "Every combination of the listed values is run, on all cores. A policy may have "
                "parameters, as s3fifo:small=0.2.",
     .options = {sc_grid_options, sc_view_options, options, sc_cache_options, sc_trace_options},

@@ -55,9 +55,13 @@ ScTable *sc_accuracy_table(const ScResults *results)
         sc_table_column(table, "policy", SC_ALIGN_LEFT);
     for (size_t i = 0; i < G_N_ELEMENTS(titles); i++)
         sc_table_column(table, titles[i], SC_ALIGN_RIGHT);
-    for (uint32_t run = 0; run < sc_results_runs(results); run++) {
-        if (has_filter(results, run))
-            add_row(table, sc_results_at(results, 0, run), with_policy, with_hash);
+    for (size_t kind = 0; sc_filter_names(kind) != NULL; kind++) {
+        for (uint32_t run = 0; run < sc_results_runs(results); run++) {
+            const ScResult *result = sc_results_at(results, 0, run);
+
+            if (has_filter(results, run) && strcmp(result->filter, sc_filter_names(kind)) == 0)
+                add_row(table, result, with_policy, with_hash);
+        }
     }
     return table;
 }

@@ -9,7 +9,7 @@ enum { USUAL_ENTRIES = 1000 };
 const ScOption sc_grid_options[] = {
     [SC_VARY_POLICY] = {.name = "policy",
                         .value = "A,B",
-                        .help = "the policies to run (default: all)",
+                        .help = "those to run (default: all)",
                         .choices = sc_policy_names},
     [SC_VARY_ADMIT] = {.name = "admit",
                        .value = "A,B",
@@ -70,6 +70,15 @@ bool sc_grid_set(ScGrid *grid, ScDimension dimension, const char *text, GError *
 void sc_grid_spread(ScGrid *grid, ScCapacity everything)
 {
     g_autoptr(GArray) capacities = sc_capacities_spread(everything);
+
+    if (grid->base.cache.browser != NULL) {
+        const ScCapacityChoice own = {.capacity = sc_settings_cache(&grid->base, 1).capacity};
+
+        if (capacities->len == SC_SPREAD_LENGTH)
+            g_array_remove_index(capacities, 0);
+        g_array_append_val(capacities, own);
+    }
+
     GStrv values = g_new0(char *, capacities->len + 1);
 
     for (guint i = 0; i < capacities->len; i++) {

@@ -42,7 +42,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScGrid, sc_grid_free)
 /* Replaces the values of @dimension with those in the list @text. */
 bool sc_grid_set(ScGrid *grid, ScDimension dimension, const char *text, GError **error);
 
-/* Sets the capacities to sc_capacities_spread() of @everything. */
+/* Sets the capacities to sc_capacities_spread() of @everything, and the browser's own. */
 void sc_grid_spread(ScGrid *grid, ScCapacity everything);
 
 uint32_t sc_grid_count(const ScGrid *grid, ScDimension dimension);

@@ -101,7 +101,7 @@ GArray *sc_capacities_parse(const char *text, GError **error)
 }
 
 /* The next of 1, 2, 3, 4..., of 1, 2, 5, 10... or of 1, 3, 10, 30..., whichever suits @top. */
-static uint64_t next_round(uint64_t amount, uint64_t top)
+static uint64_t next_round(uint64_t amount, uint64_t top, bool in_bytes)
 {
     uint64_t decade = 1;
 
@@ -110,7 +110,7 @@ static uint64_t next_round(uint64_t amount, uint64_t top)
     if (top <= SC_SPREAD_LENGTH)
         return amount + 1;
     if (amount == decade)
-        return amount * (top < 3000 ? 2 : 3);
+        return amount * (top < 30000 || in_bytes ? 2 : 3);
     return decade * (amount == 2 * decade ? 5 : 10);
 }
 
@@ -124,7 +124,8 @@ GArray *sc_capacities_spread(ScCapacity everything)
         everything.amount - (everything.amount > SC_SPREAD_LENGTH) * everything.amount / 3;
     const uint64_t top = CLAMP(most, 1, limit);
 
-    for (uint64_t amount = 1; amount <= top; amount = next_round(amount, top)) {
+    for (uint64_t amount = 1; amount <= top;
+         amount = next_round(amount, top, everything.in_bytes)) {
         const ScCapacityChoice choice = {.capacity = {amount, everything.in_bytes}};
 
         if (capacities->len == SC_SPREAD_LENGTH)

@@ -38,11 +38,12 @@ static void print_trace(const ScSource *source, FILE *file)
         sc_html_figure(file, sc_format_count(sc_urls_count(catalog->clients)).text, "clients");
     sc_html_figure(file, sc_format_percent(1 - first_visits).text,
                    "are repeats, the most that can hit");
-    sc_html_element(file, "small", "Format: %s.", info->format);
     if (catalog->has_times)
-        sc_html_element(file, "small", "From %.10s to %.10s.",
+        sc_html_element(file, "small", "Read as %s, from %.10s to %.10s.", info->format,
                         sc_date_format(catalog->earliest).text,
                         sc_date_format(catalog->latest).text);
+    else
+        sc_html_element(file, "small", "Read as %s, with no times.", info->format);
     for (size_t i = 0; i < info->skipped_kinds; i++) {
         if (info->skipped[i].count > 0)
             sc_html_element(file, "small", "Skipped %s: %s.",
@@ -65,9 +66,9 @@ static void print_leader(const ScPivot *pivot, FILE *file)
                         sc_format_percent(best->mean).text);
     else
         sc_html_element(file, "p",
-                        "Over these capacities, the best mean is %s (%s) and the worst is %s (%s).",
-                        sc_format_percent(best->mean).text, best->label,
-                        sc_format_percent(worst->mean).text, worst->label);
+                        "Averaged over these capacities, %s does best (%s) and %s worst (%s).",
+                        best->label, sc_format_percent(best->mean).text, worst->label,
+                        sc_format_percent(worst->mean).text);
 }
 
 static bool print_pivot(const ScPivot *pivot, const char *description, FILE *file, GError **error)

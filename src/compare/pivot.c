@@ -200,8 +200,8 @@ bool sc_pivot_has_rivals(const ScPivot *pivot)
 
 bool sc_pivot_is_featured(const ScPivot *pivot, uint32_t row)
 {
-    return pivot->rows->len <= MOST_FEATURED || row == 0 || row + 1 == pivot->rows->len ||
-           sc_pivot_row(pivot, row - 1)->looks_ahead ||
+    return pivot->rows->len <= MOST_FEATURED || row < 2 || row + 1 == pivot->rows->len ||
+           sc_pivot_row(pivot, row - 2)->looks_ahead ||
            strcmp(sc_pivot_row(pivot, row)->label, "lru") == 0;
 }
 
@@ -253,6 +253,17 @@ static char *column_title(const ScPivot *pivot, uint32_t column)
                                         : g_strdup_printf("%s (%s%%)", count.text, share);
 }
 
+/* Where all policies tie, none is the best. */
+static bool is_contested(const ScPivot *pivot, uint32_t column)
+{
+    for (uint32_t row = 0; row < pivot->rows->len; row++) {
+        if (!sc_pivot_row(pivot, row)->looks_ahead &&
+            sc_pivot_lag(pivot, SC_ALL_TRACES, row, column) > 0)
+            return true;
+    }
+    return false;
+}
+
 ScTable *sc_pivot_table(const ScPivot *pivot)
 {
     /* Five points behind the best is as dark as a cell gets. */
@@ -273,7 +284,7 @@ ScTable *sc_pivot_table(const ScPivot *pivot)
 
             sc_table_cell(table, sc_format_percent(sc_pivot_mean(pivot, row, column)).text);
             sc_table_shade(table, lag / darkest);
-            if (lag == 0 && sc_pivot_has_rivals(pivot) && !sc_pivot_row(pivot, row)->looks_ahead)
+            if (lag == 0 && is_contested(pivot, column) && !sc_pivot_row(pivot, row)->looks_ahead)
                 sc_table_mark(table);
         }
     }

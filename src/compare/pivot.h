@@ -47,8 +47,8 @@ double sc_pivot_lag(const ScPivot *pivot, uint32_t trace, uint32_t row, uint32_t
 /* Whether there are two policies or more to rank. */
 bool sc_pivot_has_rivals(const ScPivot *pivot);
 
-/* Whether @row is one of the few to draw where all would be a tangle: a yardstick, the best, the
- * worst or lru. Every row of a small pivot is. */
+/* Whether @row is one of the few to draw where all would be a tangle: a yardstick, the best two,
+ * the worst or lru. Every row of a small pivot is. */
 bool sc_pivot_is_featured(const ScPivot *pivot, uint32_t row);
 
 /* "Hit ratio by capacity in entries". */

@@ -66,3 +66,12 @@ void sc_series_add(ScSeries *series, double x, double y)
         place--;
     g_array_insert_val(series->points, place, point);
 }
+
+bool sc_chart_has_predictions(const ScChart *chart)
+{
+    for (guint i = 0; i < chart->series->len; i++) {
+        if (((const ScSeries *)chart->series->pdata[i])->kind == SC_SERIES_PREDICTED)
+            return true;
+    }
+    return false;
+}

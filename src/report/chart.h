@@ -29,6 +29,7 @@ typedef struct {
     char *name;
     ScSeriesKind kind;
     uint32_t style; /* counts up from 0; set it to give a series the same look in two charts */
+    bool unmarked;  /* a curve with no points of note, so no markers */
     GArray *points; /* of ScPoint, by rising x */
 } ScSeries;
 
@@ -50,6 +51,8 @@ ScSeries *sc_chart_add(ScChart *chart, const char *name, ScSeriesKind kind);
 
 /* Points may come in any order, fastest by rising x. Of a long series only a few get markers. */
 void sc_series_add(ScSeries *series, double x, double y);
+
+bool sc_chart_has_predictions(const ScChart *chart);
 
 /* Plots @chart in characters, in colour on a terminal. More than six series are hard to follow. */
 void sc_chart_print(const ScChart *chart, FILE *file);

@@ -51,6 +51,14 @@ ScChart *sc_curve_chart(const ScCurveReport *report, const char *subtitle)
                                   (ScAxis){"Hit ratio", SC_UNIT_SHARE, false});
     ScSeries *series = sc_chart_add(chart, "lru", SC_SERIES_MEASURED);
 
+    series->unmarked = first < last;
+    if (report->has_target && report->reached) {
+        g_autofree char *name = g_strdup_printf("%.10g%% at %s", 100 * report->target,
+                                                sc_format_capacity(report->answer.capacity).text);
+
+        sc_series_add(sc_chart_add(chart, name, SC_SERIES_MEASURED),
+                      (double)report->answer.capacity.amount, hit_ratio(report, &report->answer));
+    }
     for (uint64_t amount = first;; amount = MIN(amount + 1 + amount / CHART_DETAIL, last)) {
         const ScCurvePoint point = sc_curve_at(report->curve, (ScCapacity){amount, in_bytes});
 

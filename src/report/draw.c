@@ -142,7 +142,7 @@ static void draw_series(const Canvas *canvas, const ScSeries *series, GArray *la
     }
     sc_pen_stroke(canvas->cairo, series);
     for (guint i = 0; i < placed->len; i++) {
-        if (sc_point_is_marked(i, placed->len, series->style))
+        if (sc_point_is_marked(series, i, placed->len))
             sc_pen_marker(canvas->cairo, series, locate(canvas, g_array_index(placed, ScPoint, i)));
     }
     if (placed->len > 0 && series->kind != SC_SERIES_PREDICTED)
@@ -188,20 +188,37 @@ static char *begin_name(cairo_t *cairo, const ScSeries *series)
     return sc_text_shorten(series->name, LONGEST_NAME);
 }
 
-static void draw_label(const Canvas *canvas, const Label *label)
+static void draw_label(const Canvas *canvas, const Label *label, bool with_leader)
 {
     cairo_t *cairo = canvas->cairo;
     const double x = canvas->right + LEADER;
 
-    rule(cairo, (ScPoint){label->end.x + 7, label->end.y}, (ScPoint){x - 4, label->y}, 0xc8c8c8);
+    if (with_leader)
+        rule(cairo, (ScPoint){label->end.x + 7, label->end.y}, (ScPoint){x - 4, label->y},
+             0xc8c8c8);
     cairo_move_to(cairo, x, label->y);
     cairo_line_to(cairo, x + SAMPLE, label->y);
     sc_pen_stroke(cairo, label->series);
-    sc_pen_marker(cairo, label->series, (ScPoint){x + SAMPLE / 2.0, label->y});
+    if (!label->series->unmarked)
+        sc_pen_marker(cairo, label->series, (ScPoint){x + SAMPLE / 2.0, label->y});
 
     g_autofree char *name = begin_name(cairo, label->series);
 
     show(cairo, x + SAMPLE + 6, label->y + 4, 0, name);
+}
+
+/* Where many lines end together, leaders would be a fan that leads nowhere. */
+static void draw_labels(const Canvas *canvas, GArray *array)
+{
+    Label *labels = (Label *)(void *)array->data;
+    bool near = true;
+
+    g_array_sort(array, compare_labels);
+    spread_labels(labels, array->len, canvas->bottom);
+    for (guint i = 0; i < array->len; i++)
+        near &= fabs(labels[i].y - labels[i].end.y) <= 4 * LINE;
+    for (guint i = 0; i < array->len; i++)
+        draw_label(canvas, &labels[i], near);
 }
 
 static Canvas lay_out(cairo_t *cairo, const ScChart *chart)
@@ -274,8 +291,9 @@ void sc_draw_chart(cairo_t *cairo, const ScChart *chart)
                 draw_series(&canvas, series, labels);
         }
     }
-    g_array_sort(labels, compare_labels);
-    spread_labels((Label *)(void *)labels->data, labels->len, canvas.bottom);
-    for (guint i = 0; i < labels->len; i++)
-        draw_label(&canvas, &g_array_index(labels, Label, i));
+    draw_labels(&canvas, labels);
+    if (sc_chart_has_predictions(chart)) {
+        set_font(cairo, 11.5, CAIRO_FONT_WEIGHT_NORMAL, MUTED);
+        show(cairo, SC_DRAW_WIDTH - MARGIN, MARGIN + 12, 1, "Pale bands are predicted");
+    }
 }

@@ -83,8 +83,6 @@ void sc_pen_marker(cairo_t *cairo, const ScSeries *series, ScPoint at)
     const bool bound = series->kind == SC_SERIES_BOUND;
     const bool hollow = !bound && series->style / G_N_ELEMENTS(shapes) % 2 == 1;
 
-    if (series->kind == SC_SERIES_PREDICTED)
-        return;
     if (bound)
         trace_shape(cairo, &star, at, 0.42);
     else

@@ -188,12 +188,14 @@ GArray *sc_frame_place(const ScFrame *frame, const ScSeries *series)
     return placed;
 }
 
-bool sc_point_is_marked(uint32_t index, uint32_t count, uint32_t style)
+bool sc_point_is_marked(const ScSeries *series, uint32_t index, uint32_t count)
 {
+    if (series->unmarked || series->kind == SC_SERIES_PREDICTED)
+        return false;
     if (count <= MOST_MARKERS)
         return true;
 
     const uint32_t stride = count / (MOST_MARKERS / 2);
 
-    return index % stride == style * MAX(stride / 5, 1) % stride;
+    return index % stride == series->style * MAX(stride / 5, 1) % stride;
 }

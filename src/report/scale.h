@@ -31,5 +31,5 @@ ScLabel sc_scale_label(const ScScale *scale, uint32_t tick);
 /* The points of @series that can be shown, with both coordinates from 0 to 1. */
 GArray *sc_frame_place(const ScFrame *frame, const ScSeries *series);
 
-/* Whether point @index of @count gets a marker. Series of different @style take turns. */
-bool sc_point_is_marked(uint32_t index, uint32_t count, uint32_t style);
+/* Whether point @index of @count gets a marker. Series of different styles take turns. */
+bool sc_point_is_marked(const ScSeries *series, uint32_t index, uint32_t count);

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { ROWS = 16, MOST_COLUMNS = 100, FEWEST_COLUMNS = 20, PLAIN_WIDTH = 80, Y_TICKS = 5 };
+enum { MOST_ROWS = 19, MOST_COLUMNS = 100, FEWEST_COLUMNS = 20, PLAIN_WIDTH = 80, Y_TICKS = 7 };
 
 typedef struct {
     uint8_t dots;
@@ -16,10 +16,11 @@ typedef struct {
 typedef struct {
     ScFrame frame;
     int margin;
+    int rows;
     int columns;
     bool ascii;
     bool coloured;
-    Cell cells[ROWS][MOST_COLUMNS];
+    Cell cells[MOST_ROWS][MOST_COLUMNS];
     FILE *file;
 } Sketch;
 
@@ -29,6 +30,8 @@ static char marker_of(const ScSeries *series)
 
     if (series->kind == SC_SERIES_BOUND)
         return '*';
+    if (series->unmarked)
+        return '-';
     return markers[series->style % (sizeof markers - 1)];
 }
 
@@ -51,16 +54,16 @@ static int dot_across(const Sketch *sketch, double x)
 }
 
 /* The ends are in the middle of their rows, level with their labels. */
-static int dot_down(double y)
+static int dot_down(const Sketch *sketch, double y)
 {
-    return 2 + (int)lround((1 - y) * 4 * (ROWS - 1) - 0.25);
+    return 2 + (int)lround((1 - y) * 4 * (sketch->rows - 1) - 0.25);
 }
 
 static Cell *put_dot(Sketch *sketch, ScPoint point, const ScSeries *series)
 {
     static const uint8_t bits[4][2] = {{0x01, 0x08}, {0x02, 0x10}, {0x04, 0x20}, {0x40, 0x80}};
     const int across = dot_across(sketch, point.x);
-    const int down = dot_down(point.y);
+    const int down = dot_down(sketch, point.y);
     Cell *cell = &sketch->cells[down / 4][across / 2];
 
     cell->dots |= bits[down % 4][across % 2];
@@ -72,7 +75,7 @@ static Cell *put_dot(Sketch *sketch, ScPoint point, const ScSeries *series)
 static void put_line(Sketch *sketch, ScPoint from, ScPoint to, const ScSeries *series)
 {
     const int steps = MAX(abs(dot_across(sketch, to.x) - dot_across(sketch, from.x)),
-                          abs(dot_down(to.y) - dot_down(from.y)));
+                          abs(dot_down(sketch, to.y) - dot_down(sketch, from.y)));
 
     for (int step = 0; step < steps; step++) {
         const double part = (double)step / steps;
@@ -93,8 +96,7 @@ static void put_series(Sketch *sketch, const ScSeries *series, bool with_line)
 
         if (with_line && i > 0)
             put_line(sketch, points[i - 1], points[i], series);
-        if (series->kind != SC_SERIES_PREDICTED &&
-            sc_point_is_marked(i, placed->len, series->style)) {
+        if (sc_point_is_marked(series, i, placed->len)) {
             cell->marker = marker_of(series);
             cell->series = series;
         }
@@ -123,7 +125,7 @@ static void print_row(const Sketch *sketch, int row)
     int end = sketch->columns;
 
     for (uint32_t i = 0; i < scale->tick_count; i++) {
-        if (dot_down(sc_scale_place(scale, scale->ticks[i])) / 4 == row)
+        if (dot_down(sketch, sc_scale_place(scale, scale->ticks[i])) / 4 == row)
             label = sc_scale_label(scale, i);
     }
 
@@ -170,13 +172,11 @@ static void print_x_axis(const Sketch *sketch)
 static void print_legend(const Sketch *sketch, const ScChart *chart)
 {
     int used = sketch->columns;
-    bool predicted = false;
 
     for (guint i = 0; i < chart->series->len; i++) {
         const ScSeries *series = chart->series->pdata[i];
         const int width = (int)sc_text_width(series->name) + 5;
 
-        predicted |= series->kind == SC_SERIES_PREDICTED;
         if (series->kind == SC_SERIES_PREDICTED)
             continue;
         if (used + width > sketch->columns) {
@@ -187,7 +187,7 @@ static void print_legend(const Sketch *sketch, const ScChart *chart)
         fprintf(sketch->file, " %s", series->name);
         used += width;
     }
-    if (predicted)
+    if (sc_chart_has_predictions(chart))
         fprintf(sketch->file, "\n%*sMarkers are measured; lines are predicted.", sketch->margin + 2,
                 "");
     fputc('\n', sketch->file);
@@ -211,6 +211,10 @@ void sc_chart_print(const ScChart *chart, FILE *file)
     sketch.columns = (width > 0 ? width : PLAIN_WIDTH) - sketch.margin - 4;
     sketch.columns = CLAMP(sketch.columns, FEWEST_COLUMNS, MOST_COLUMNS);
 
+    /* The same number of rows from each label to the next. */
+    const int steps = CLAMP((int)sketch.frame.y.tick_count - 1, 1, MOST_ROWS - 1);
+    sketch.rows = 1 + (MOST_ROWS - 1) / steps * steps;
+
     /* Backwards, so that the first series is on top. */
     for (guint i = chart->series->len; i-- > 0;) {
         const ScSeries *next = i + 1 < chart->series->len ? chart->series->pdata[i + 1] : NULL;
@@ -219,7 +223,7 @@ void sc_chart_print(const ScChart *chart, FILE *file)
                    next == NULL || next->kind != SC_SERIES_PREDICTED);
     }
     fprintf(file, "%s\n", chart->title);
-    for (int row = 0; row < ROWS; row++)
+    for (int row = 0; row < sketch.rows; row++)
         print_row(&sketch, row);
     print_x_axis(&sketch);
     print_legend(&sketch, chart);
