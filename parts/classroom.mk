@@ -50,5 +50,6 @@ tests_unit_run_SOURCES += tests/unit/quiz.c
 script_tests += \
 	tests/scenario/generate.sh \
 	tests/scenario/lesson.sh \
-	tests/scenario/quiz.sh
+	tests/scenario/quiz.sh \
+	tests/screen/lesson.sh
 EXTRA_DIST += tests/fixtures/quiz

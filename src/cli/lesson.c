@@ -47,7 +47,6 @@ static bool run(ScArgs *args, GError **error)
 {
     const char *name = sc_args_operands(args)[0];
     const int outputs = sc_args_has(args, "print") + sc_args_has(args, "source");
-    size_t index = 0;
 
     if (outputs > (name != NULL)) {
         g_set_error_literal(error, SC_ERROR, SC_ERROR_INVALID,
@@ -71,8 +70,7 @@ static bool run(ScArgs *args, GError **error)
                             "a lesson needs a terminal; add --print to read it as text");
         return false;
     }
-    return sc_lesson_play(lesson, sc_lesson_find(name, &index) ? sc_lesson_name(index + 1) : NULL,
-                          error);
+    return sc_lesson_play(lesson, name, error);
 }
 
 const ScCommand sc_command_lesson = {

@@ -62,8 +62,7 @@ char *sc_lesson_fill(const char *text, ScStage *stage, GHashTable *saved, GError
     return g_string_free(g_steal_pointer(&out), FALSE);
 }
 
-/* Reads a figure as it is shown ("1,234", "84.39%", "9 KB"), or a product of them. */
-static bool parse_value(const char *text, double *value)
+bool sc_lesson_number(const char *text, double *value)
 {
     g_auto(GStrv) factors = g_strsplit(text, " * ", -1);
 
@@ -91,7 +90,7 @@ static bool compare(const char *left, const Relation *relation, const char *righ
     double b = 0;
     bool holds = false;
 
-    if (parse_value(left, &a) && parse_value(right, &b))
+    if (sc_lesson_number(left, &a) && sc_lesson_number(right, &b))
         holds = (relation->less && a < b) || (relation->equal && a == b) ||
                 (relation->greater && a > b);
     else if (relation->less == relation->greater)

@@ -13,5 +13,8 @@ const char *sc_lesson_figure_name(size_t index);
 /* @text with each {figure} filled in, from the names in @saved first; "{{" gives "{". */
 char *sc_lesson_fill(const char *text, ScStage *stage, GHashTable *saved, GError **error);
 
+/* Reads a figure as it is shown ("1,234", "84.39%", "9 KB"), or a product of them. */
+bool sc_lesson_number(const char *text, double *value);
+
 /* Fails unless @claim, such as "{hits} > 2 * {before}", holds. */
 bool sc_lesson_expect(const char *claim, ScStage *stage, GHashTable *saved, GError **error);

@@ -48,10 +48,12 @@ static char *draw_picture(const ScLesson *lesson, const ScPage *page, GError **e
     sc_view_init(&view, stage->session);
     sc_scene_show(&scene, &view);
 
-    char *picture = sc_panes_text(page->panes, &view, SC_LESSON_COLUMNS, sc_text_is_ascii_locale());
+    g_autofree char *picture =
+        sc_panes_text(page->panes, &view, SC_LESSON_COLUMNS, sc_text_is_ascii_locale());
+    g_autoptr(GRegex) bare_rows = g_regex_new("(?<=\\n)(?: +[|│]\\n)+$", 0, 0, NULL);
 
     sc_view_destroy(&view);
-    return picture;
+    return g_regex_replace_literal(bare_rows, picture, -1, 0, "", 0, error);
 }
 
 static void put_words(const ScPage *page, const ScPage *before, FILE *file)

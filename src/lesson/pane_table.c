@@ -1,4 +1,5 @@
-/* The rows that a lesson has gathered with @row. Percentages in the last column get bars. */
+/* The rows that a lesson has gathered with @row. Numbers in the last column get bars. */
+#include "src/lesson/figures.h"
 #include "src/lesson/panes.h"
 
 #include <math.h>
@@ -43,13 +44,13 @@ static bool holds_numbers(const GPtrArray *table, guint column)
     return true;
 }
 
-/* The percentage that ends @row, or 0. */
-static double share_of(const GPtrArray *table, guint row)
+/* The number that ends @row, or 0. */
+static double amount_of(const GPtrArray *table, guint row)
 {
     const char *text = field(table, row, column_count(table) - 1);
-    double share = 0;
+    double amount = 0;
 
-    return g_str_has_suffix(text, "%") && sc_parse_share(text, &share, NULL) ? fmax(share, 0) : 0;
+    return sc_lesson_number(text, &amount) && isfinite(amount) ? fmax(amount, 0) : 0;
 }
 
 static void draw_bars(const GPtrArray *table, ScArea area)
@@ -57,11 +58,11 @@ static void draw_bars(const GPtrArray *table, ScArea area)
     double most = 0;
 
     for (guint row = 1; row < table->len; row++)
-        most = fmax(most, share_of(table, row));
+        most = fmax(most, amount_of(table, row));
 
     /* The bars only compare the rows, so one alone would say nothing. */
     for (guint row = 1; row < table->len && table->len > 2 && most > 0; row++) {
-        const int length = (int)ceil(share_of(table, row) / most * area.width);
+        const int length = (int)ceil(amount_of(table, row) / most * area.width);
 
         sc_area_fill(sc_area_part(area, 0, (int)row, length, 1), SC_ROLE_PATH, U'▇');
     }
@@ -84,7 +85,9 @@ static void draw(ScView *view, ScArea area)
         }
         x += width + GAP;
     }
-    draw_bars(table, sc_area_part(area, x - 1, 0, MIN(area.width - x, LONGEST_BAR), area.height));
+    if (holds_numbers(table, column_count(table) - 1))
+        draw_bars(table,
+                  sc_area_part(area, x - 1, 0, MIN(area.width - x, LONGEST_BAR), area.height));
 }
 
 static int rows(ScView *view, G_GNUC_UNUSED int width)

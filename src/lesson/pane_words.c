@@ -38,27 +38,25 @@ int sc_page_rows(const ScPage *page, int width)
            (page->choices != NULL ? draw_choices(nowhere, 0, page->choices) : 0);
 }
 
-/* The same on every page, so that the panes below stay where they are. */
+/* The same on every page with panes, so that they stay where they are. */
 static int rows(ScView *view, int width)
 {
-    const ScScene *scene = view->data;
-    int most = sc_page_rows(scene->page, width);
+    const ScPage *page = ((const ScScene *)view->data)->page;
+    const bool spacious = view->roomy || page->panes[0] == NULL;
 
-    for (guint i = 0; i < scene->lesson->pages->len; i++)
-        most = MAX(most, sc_page_rows(sc_lesson_page(scene->lesson, i), width));
-    return 1 + most;
+    return 1 + MAX(spacious ? 2 * SC_TEXT_ROWS - 1 : SC_TEXT_ROWS, sc_page_rows(page, width));
 }
 
-static void draw_heading(const ScScene *scene, ScArea line)
+static void draw_heading(const ScView *view, ScArea line)
 {
+    const ScScene *scene = view->data;
+    const bool left = sc_scene_is_left(view);
     g_autofree char *place =
-        sc_scene_is_explored(scene)
-            ? g_strdup(" r: undo your visits ")
-            : g_strdup_printf(" step %u of %u ", scene->page->step, scene->lesson->steps);
+        left ? g_strdup(" Esc to resume ")
+             : g_strdup_printf(" step %u of %u ", scene->page->step, scene->lesson->steps);
 
     sc_area_fill(line, SC_ROLE_FAINT, U'─');
-    sc_area_write_before(line, line.width - 1, 0,
-                         sc_scene_is_explored(scene) ? SC_ROLE_ODD : SC_ROLE_FAINT, place);
+    sc_area_write_before(line, line.width - 1, 0, left ? SC_ROLE_ODD : SC_ROLE_FAINT, place);
     sc_area_printf(line, 1, 0, SC_ROLE_TITLE, " %s ", scene->page->heading);
 }
 
@@ -83,12 +81,18 @@ static void draw(ScView *view, ScArea area)
     const ScPage *page = scene->page;
     const ScArea body = sc_area_part(area, 1, 1, line_width(area.width), area.height);
 
-    draw_heading(scene, sc_area_part(area, 0, 0, area.width, 1));
+    draw_heading(view, sc_area_part(area, 0, 0, area.width, 1));
     if (page->reveals)
         draw_reveal(scene, body);
 
-    const int y = page->reveals + sc_area_wrap(body, page->reveals, SC_ROLE_PLAIN, page->text->str);
+    /* Paragraphs and choices get a blank row between them when all of that fits. */
+    g_auto(GStrv) paragraphs = g_strsplit(page->text->str, "\n", -1);
+    const int gaps = (int)g_strv_length(paragraphs) - (page->choices == NULL);
+    const int gap = sc_page_rows(page, area.width) + gaps <= body.height;
+    int y = page->reveals;
 
+    for (char **paragraph = paragraphs; *paragraph != NULL; paragraph++)
+        y += sc_area_wrap(body, y, SC_ROLE_PLAIN, *paragraph) + gap;
     if (page->choices != NULL)
         draw_choices(body, y, page->choices);
 }

@@ -31,12 +31,31 @@ void sc_scene_show(ScScene *scene, ScView *view)
     view->frame = scene->stage->frame;
     g_free(view->suspect);
     view->suspect = probed != NULL ? sc_loose_url(probed->text, probed->length) : NULL;
-    view->hide_victim = scene->page->choices != NULL;
+    view->hide_victim = scene->page->choices != NULL || !sc_view_is_full(view);
 }
 
-bool sc_scene_is_explored(const ScScene *scene)
+static bool has_own_actions(const ScScene *scene)
 {
     return sc_script_length(sc_session_script(scene->stage->session)) != scene->script_length;
+}
+
+bool sc_scene_is_inspected(const ScView *view)
+{
+    const ScScene *scene = view->data;
+    const ScUrl *probed = scene->stage->probed;
+
+    if (view->suspect != NULL && (probed == NULL || sc_url_compare(view->suspect, probed) != 0))
+        return true;
+    return view->focus != NULL ||
+           (view->frame != 0 && (view->frame != scene->stage->frame || has_own_actions(scene)));
+}
+
+bool sc_scene_is_left(const ScView *view)
+{
+    const ScScene *scene = view->data;
+
+    return sc_scene_is_inspected(view) || has_own_actions(scene) ||
+           view->frame != scene->stage->frame;
 }
 
 bool sc_page_shows(const ScPage *page, const ScPane *pane)
@@ -71,7 +90,7 @@ static int outcome_rows(ScView *view, int width)
 {
     const ScScene *scene = view->data;
 
-    if (!sc_scene_is_explored(scene) || sc_page_shows(scene->page, &sc_pane_verdict))
+    if (!sc_scene_is_left(view) || sc_page_shows(scene->page, &sc_pane_verdict))
         return 0;
     return sc_pane_verdict.rows(view, width);
 }

@@ -15,7 +15,7 @@ typedef struct {
 } ScScene;
 
 extern const ScPane sc_pane_words;   /* the page's text, and its question or answer */
-extern const ScPane sc_pane_outcome; /* the verdict, unasked, once the student has visited a URL */
+extern const ScPane sc_pane_outcome; /* the verdict, unasked, once the student has left the page */
 extern const ScPane sc_pane_table;
 extern const ScPane sc_pane_iblt;
 
@@ -25,8 +25,10 @@ const ScPane *sc_lesson_pane_find(const char *name, GError **error);
 /* Points @view, which is of the stage's session, at @scene as the lesson left it. */
 void sc_scene_show(ScScene *scene, ScView *view);
 
-/* Whether the student has done something of their own to the stage. */
-bool sc_scene_is_explored(const ScScene *scene);
+/* Whether the student has picked a pane, or called up steps or a URL that the page does not show.
+ * And whether they have left the page in any way: by that, or by changing the cache. */
+bool sc_scene_is_inspected(const ScView *view);
+bool sc_scene_is_left(const ScView *view);
 
 bool sc_page_shows(const ScPage *page, const ScPane *pane);
 

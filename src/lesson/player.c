@@ -36,7 +36,15 @@ static const ScPage *close_lesson(Player *player)
         g_string_append_printf(text, "Next: splaycache lesson %s\n", player->next);
     g_string_append(text, "Press q to leave, or Left to look back.");
 
-    player->closing = (ScPage){.heading = "The end", .text = text, .step = lesson->steps};
+    const ScPage *last = sc_lesson_page(lesson, lesson->pages->len - 1);
+
+    player->closing = (ScPage){
+        .heading = "The end",
+        .text = text,
+        .step = lesson->steps,
+        .first_cue = last->first_cue,
+        .end_cue = last->end_cue,
+    };
     return &player->closing;
 }
 
@@ -71,14 +79,20 @@ static bool is_asking(ScScreen *screen)
     return player_of(screen)->scene.page->choices != NULL;
 }
 
-static bool has_next(ScScreen *screen)
+/* While the student is looking around, the arrows and Enter are the screen's. */
+static bool turns_pages(ScScreen *screen)
 {
-    return player_of(screen)->scene.page != &player_of(screen)->closing;
+    return !sc_scene_is_inspected(sc_screen_view(screen));
 }
 
-static bool is_explored(ScScreen *screen)
+static bool has_next(ScScreen *screen)
 {
-    return sc_scene_is_explored(&player_of(screen)->scene);
+    return turns_pages(screen) && player_of(screen)->scene.page != &player_of(screen)->closing;
+}
+
+static bool is_left(ScScreen *screen)
+{
+    return sc_scene_is_left(sc_screen_view(screen));
 }
 
 /* Letters, because so many of the choices are numbers. */
@@ -91,8 +105,6 @@ static void go_on(ScScreen *screen)
 {
     Player *player = player_of(screen);
 
-    if (!has_next(screen))
-        return;
     if (is_asking(screen) && player->chosen[player->index] == SC_NOT_ANSWERED &&
         !player->reminded) {
         player->reminded = true;
@@ -126,6 +138,10 @@ static void choose(ScScreen *screen)
     Player *player = player_of(screen);
     const char letter = g_ascii_tolower(sc_screen_key(screen)[0]);
 
+    if (!is_asking(screen)) {
+        sc_screen_say(screen, SC_ROLE_ODD, "There is no question here. To type a URL, press u.");
+        return;
+    }
     if (letter < 'a' || letter > last_choice(player)) {
         sc_screen_say(screen, SC_ROLE_ODD, "Press the letter of your choice, from a to %c.",
                       last_choice(player));
@@ -140,6 +156,10 @@ static void type_url(ScScreen *screen)
     sc_screen_focus_bar(screen, true);
 }
 
+static void stay(G_GNUC_UNUSED ScScreen *screen)
+{
+}
+
 static void start(ScScreen *screen)
 {
     sc_screen_focus_bar(screen, false);
@@ -150,27 +170,32 @@ static const ScBinding bindings[] = {
      .footer = "next",
      .help = "next step",
      .group = "Lesson",
+     .applies = has_next,
      .run = go_on},
-    {.keys = "Left Backspace PgUp", .footer = "back", .help = "step before", .run = go_back},
-    {.keys = "Home", .help = "first step", .run = go_to_start},
+    {.keys = "Right Enter", .applies = turns_pages, .run = stay},
+    {.keys = "Left Backspace PgUp",
+     .footer = "back",
+     .help = "step before",
+     .applies = turns_pages,
+     .run = go_back},
+    {.keys = "Home", .help = "first step", .applies = turns_pages, .run = go_to_start},
     {.keys = "u", .footer = "try a URL", .help = "visit URLs of your own", .run = type_url},
-    {.keys = "r",
-     .footer = "resume",
-     .help = "undo your own visits",
-     .applies = is_explored,
-     .run = resume},
-    {.keys = "a b c d e f", .help = "answer the question", .applies = is_asking, .run = choose},
+    {.keys = "Esc", .footer = "resume", .applies = is_left, .run = resume},
+    {.keys = "Esc", .help = "undo your visits, and resume", .run = resume},
+    {.keys = "a b c d e f", .help = "answer the question", .run = choose},
     {.keys = "A B C D E F 0 1 2 3 4 5 6 7 8 9", .applies = is_asking, .run = choose},
     {0},
 };
 
-bool sc_lesson_play(const ScLesson *lesson, const char *next, GError **error)
+bool sc_lesson_play(const ScLesson *lesson, const char *name, GError **error)
 {
+    const char *const inputs[] = {name, NULL};
+    size_t index = 0;
     Player player = {
         .scene = {.lesson = lesson},
         .stage = sc_stage_new(),
         .chosen = g_new(int, lesson->pages->len),
-        .next = next,
+        .next = sc_lesson_find(name, &index) ? sc_lesson_name(index + 1) : NULL,
         .closing = {.text = g_string_new(NULL)},
         .panes = {&sc_pane_words, &sc_pane_outcome},
     };
@@ -185,6 +210,7 @@ bool sc_lesson_play(const ScLesson *lesson, const char *next, GError **error)
 
     for (guint i = 0; i < lesson->pages->len; i++)
         player.chosen[i] = SC_NOT_ANSWERED;
+    sc_screen_protect(screen, inputs);
     turn_to(screen, &player, 0);
 
     const bool played = player.scene.page != NULL ? sc_screen_run(screen, error)
