@@ -31,6 +31,7 @@ libapp_a_SOURCES += \
 	src/quiz/eviction.c \
 	src/quiz/form.c src/quiz/form.h \
 	src/quiz/marks.c src/quiz/marks.h \
+	src/quiz/replies.c src/quiz/replies.h \
 	src/quiz/sheet.c src/quiz/sheet.h \
 	src/quiz/sizing.c \
 	src/quiz/splay.c \

@@ -62,6 +62,8 @@ static void print_marks(const ScSheet *sheet, const ScMarks *marks)
 {
     uint32_t first = marks->count;
 
+    /* Bare answers cannot show that the seed was wrong or left out, so say which it was. */
+    printf(SC_SHEET_MARK " %s\n\n", sheet->command);
     for (uint32_t i = 0; i < marks->count; i++) {
         g_autofree char *text = describe_mark(sc_sheet_question(sheet, i), &marks->marks[i]);
 
@@ -72,7 +74,7 @@ static void print_marks(const ScSheet *sheet, const ScMarks *marks)
     if (first < marks->count) {
         const ScQuestion *question = sc_sheet_question(sheet, first);
 
-        printf("\nThe first mistake is in question %u. %s: %s\n", first + 1, question->prompt,
+        printf("\nThe first mistake is in question %u.\n    %s: %s\n", first + 1, question->prompt,
                question->answer);
         sc_sheet_print_working(sheet, first, stdout);
     }

@@ -32,6 +32,7 @@ static const ScForm collisions_form = {
                                   {"four", "4"},
                                   {"five", "5"},
                                   {0}},
+    .aside = SC_LAST_BRACKET,
     .hint = "one whole number",
 };
 
@@ -48,6 +49,8 @@ static const ScForm verdict_form = {
             {"a|but", ""},
             {0},
         },
+    .aside = "(?:\\(| - "
+             "|,)(?!.*\\b(?:positive|negative|[tf][pn])\\b)[^(,]*(?:\\d|\\b(?:set|added|zero)\\b)",
     .hint = "\"negative\", \"true positive\" or \"false positive\"",
 };
 

@@ -52,6 +52,7 @@ static const ScForm form = {
             {"cache|cold|compulsory|capacity|request|with", ""},
             {0},
         },
+    .aside = "[[{(][a-e](?:[, ]*[a-e]){1,2}[]})]\\W*$", /* what the cache then holds */
     .hint = "\"hit\", \"miss\" or \"miss, evict B\"",
 };
 

@@ -76,6 +76,13 @@ const char *sc_form_after(const char *text, const char *prefix)
     return text;
 }
 
+bool sc_form_is_empty(const char *text)
+{
+    Word word;
+
+    return !next_word(&text, &word);
+}
+
 static const char *look_up(const ScPhrase *phrases, const char *said)
 {
     g_autofree char *barred = g_strconcat("|", said, "|", NULL);
@@ -206,7 +213,7 @@ static char *read_number(const ScForm *form, const char *text)
 {
     /* Working may come first, as in "m = 958.5 -> 959 cells". */
     g_autoptr(GRegex) pattern =
-        g_regex_new("^(?:.*(?:=|>|\\x{2248}|\\x{2192}))?(\\D*?)"
+        g_regex_new("^(?:.*(?:[=>~\\x{2248}\\x{2192}]|\\b(?:so|up to|round(?:s|ed) to)\\b))?(\\D*?)"
                     "(-?(?:\\d+(?:,\\d+)*(?:\\.\\d+)?|\\.\\d+)(?:e[-+]?\\d+)?)(\\D*)$",
                     0, 0, NULL);
     g_autoptr(GPtrArray) items = g_ptr_array_new_null_terminated(0, g_free, TRUE);

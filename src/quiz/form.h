@@ -22,9 +22,13 @@ typedef struct {
     ScFormKind kind;
     const ScPhrase *phrases; /* ends with {0}; the longest that fits is taken */
     const char *letters;     /* the keys, in lower case, which may be run together: "dbfa" */
+    const char *aside;       /* optional: a pattern for where a remark after the answer begins */
     uint32_t cells;
     const char *hint; /* follows "write " */
 } ScForm;
+
+/* The aside of a number: "6 (5.99)". */
+#define SC_LAST_BRACKET "(?<=[\\w%]) +\\([^()]*\\)\\W*$"
 
 /* @text, which is UTF-8, in lower case and with look-alike characters made plain. */
 char *sc_form_fold(const char *text);
@@ -32,6 +36,9 @@ char *sc_form_fold(const char *text);
 /* What follows @prefix in @text, both folded, whatever their spacing and punctuation; NULL when
  * @text does not begin so. */
 const char *sc_form_after(const char *text, const char *prefix);
+
+/* Whether @text has no letter and no digit. */
+bool sc_form_is_empty(const char *text);
 
 /* What folded @text means, spelt so that equal answers give equal strings: "" when it says
  * nothing, and NULL when it cannot be understood. */

@@ -1,9 +1,7 @@
 /* A student's answers, read and marked. */
 #pragma once
 
-#include "src/quiz/sheet.h"
-
-#define SC_MAX_ANSWERS_SIZE (256 * 1024)
+#include "src/quiz/replies.h"
 
 typedef enum {
     SC_MARK_BLANK,
@@ -27,7 +25,7 @@ typedef struct {
 } ScMarks;
 
 /* Marks any @length bytes at @text, which messages call @name. Fails when they are not text, hold
- * no answers, or say that they belong to another sheet. */
+ * no answers that can be matched to the questions, or say that they belong to another sheet. */
 ScMarks *sc_marks_new(const ScSheet *sheet, const char *name, const char *text, size_t length,
                       GError **error);
 void sc_marks_free(ScMarks *marks);

@@ -132,6 +132,17 @@ const ScQuestion *sc_sheet_question(const ScSheet *sheet, size_t index)
     return &g_array_index(sheet->questions, ScQuestion, index);
 }
 
+char *sc_question_read(const ScQuestion *question, const char *answer)
+{
+    const char *aside = question->form->aside;
+    const char *rest = question->subject != NULL ? sc_form_after(answer, question->subject) : NULL;
+    g_auto(GStrv) parts =
+        g_regex_split_simple(aside != NULL ? aside : "$", rest != NULL ? rest : answer, 0, 0);
+    g_autofree char *meant = parts[0] != NULL ? sc_form_read(question->form, parts[0]) : NULL;
+
+    return meant != NULL && *meant != '\0' ? g_steal_pointer(&meant) : NULL;
+}
+
 void sc_sheet_print_working(const ScSheet *sheet, size_t index, FILE *file)
 {
     g_auto(GStrv) lines = g_strsplit(sc_sheet_question(sheet, index)->working, "\n", -1);

@@ -63,6 +63,9 @@ void sc_sheet_shuffle(char *items, size_t count, ScRandom *random);
 
 const ScQuestion *sc_sheet_question(const ScSheet *sheet, size_t index);
 
+/* What the folded @answer means, as sc_form_read() spells it; NULL when it is no answer. */
+char *sc_question_read(const ScQuestion *question, const char *answer);
+
 /* The worksheet, or the worked key. Either can be filled in and marked as it is. */
 void sc_sheet_print(const ScSheet *sheet, bool key, FILE *file);
 

@@ -13,12 +13,14 @@ static const ScPhrase number_words[] = {
 static const ScForm count_form = {
     .kind = SC_FORM_COUNT,
     .phrases = number_words,
+    .aside = SC_LAST_BRACKET,
     .hint = "one whole number",
 };
 
 static const ScForm rate_form = {
     .kind = SC_FORM_PERCENT,
     .phrases = number_words,
+    .aside = SC_LAST_BRACKET,
     .hint = "a percentage with two decimal places, as in \"12.34%\"",
 };
 

@@ -18,7 +18,7 @@ static const ScForm steps_form = {
     .phrases = (const ScPhrase[]){{"zig|zag", "zig"},
                                   {"zig zig|zigzig|zag zag|zagzag", "zig-zig"},
                                   {"zig zag|zigzag|zag zig|zagzig", "zig-zag"},
-                                  {"a|step|steps|first|followed by|finally", ""},
+                                  {"a|step|steps|first|followed by|finally|left|right", ""},
                                   {0}},
     .hint = "the steps in order, as in \"zig-zag, zig-zig, zig\"",
 };

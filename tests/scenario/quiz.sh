@@ -165,6 +165,20 @@ test_another_sheets_answers_are_refused() {
     expect_refusal 1 "another sheet" splaycache quiz splay --seed 1042 --check key
 }
 
+test_unnumbered_answers_are_matched_or_refused() {
+    local topic
+    for topic in eviction splay bloom sizing; do
+        splaycache quiz "$topic" --seed s77 --answers | sed '1,/^Answers/d; s/.*: //' >bare
+        printf '%s\n' 'Ann Lee' '3 May 2026' '' "$(<bare)" 'Thank you!' >whole
+        run splaycache quiz "$topic" --seed s77 --check whole
+        expect_in out "Score: $(wc -l <bare)/$(wc -l <bare)"
+        expect_in out "Sheet: splaycache quiz $topic"
+        printf '%s\n' 'Ann Lee' "$(sed 2d bare)" >short
+        expect_refusal 1 "short:2: $(($(wc -l <bare) - 1)) answers with no numbers" \
+            splaycache quiz "$topic" --seed s77 --check short
+    done
+}
+
 test_a_question_that_is_not_there_is_reported() {
     printf '1. miss\n13. hit\n' >answers
     run splaycache quiz eviction --check answers
@@ -192,6 +206,8 @@ test_mistakes_are_named() {
     expect_refusal 1 "missing: No such file" splaycache quiz bloom --check missing
     expect_refusal 1 "Is a directory" splaycache quiz bloom --check .
     expect_refusal 1 "no answers found" splaycache quiz bloom --check note
+    seq 2000 >long
+    expect_refusal 1 "long:1001: over the limit" splaycache quiz sizing --check long
     expect_refusal 1 "limit of 256 KiB" timeout 20 splaycache quiz bloom --check /dev/zero
 }
 

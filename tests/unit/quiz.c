@@ -137,7 +137,8 @@ static const Case cases[] = {
      "4. Request E: __miss, evict A__|4. miss, evict A because B is newer|4. miss A # sure|"
      "4.\n   miss, evict A|3. miss 4. miss, evict A 5. hit|4. It's a miss, A is evicted.|"
      "\xef\xbb\xbf\x34.\xc2\xa0miss \xe2\x80\x93 evict A\r\n|\"4\",\"miss, evict A\"|04. miss/A|"
-     "Name: Zo\xeb\n4. miss A|4. \xef\xbd\x8d\xef\xbd\x89ss A|4. miss A\n4. miss A"},
+     "Name: Zo\xeb\n4. miss A|4. \xef\xbd\x8d\xef\xbd\x89ss A|4. miss A\n4. miss A|"
+     "4. miss A\n4. Evict a.|4 May 2026\n4. miss A|4. miss A\n4/5/2026|4. miss, evict A [B, C, E]"},
     {"eviction", 4, SC_MARK_WRONG,
      "4. miss|4. a miss|4. hit|4. miss, evict B|4. miss, evict E|4. miss A B|4. hit miss A"},
     {"eviction", 4, SC_MARK_UNCLEAR,
@@ -151,22 +152,28 @@ static const Case cases[] = {
      "5. zig-zig, zig-zig|5. zigzig zigzig|5. Zig Zig then zig zig|5. zag-zag; zig-zig|"
      "5. zig\xe2\x80\x91zig \xe2\x86\x92 zig\xe2\x80\x91zig"},
     {"splay", 5, SC_MARK_WRONG, "5. zig zig-zig zig|5. zig, zig, zig, zig|5. zig-zig"},
-    {"splay", 2, SC_MARK_RIGHT, "2. HFCGBDE|2. h / f / c, g / b d / e|2. [H] [F] [C G] [B D] [E]"},
+    {"splay", 2, SC_MARK_RIGHT,
+     "2. HFCGBDE|2. h / f / c, g / b d / e|2. [H] [F] [C G] [B D] [E]|"
+     "2. H\n   F\n   C G\n   B D\n   E\n\nAbe|2.\nH\nF\nC G\nB D\nE\n3. zig"},
     {"splay", 2, SC_MARK_WRONG, "2. HFGCBDE|2. HFCGBD|2. HFCGBDEE"},
     {"bloom", 1, SC_MARK_RIGHT,
      "1. {13,12,11,10,7,6,5,4,3,2,0}|1. cells 0 2 3 4 5 6 07 10 11 12 and 13|1. 1011111100111100|"
      "1) 1 0 1 1 1 1 1 1 0 0 1 1 1 1 0 0|1.\n0, 2, 3, 4, 5, 6, 7, 10, 11, 12, 13|"
      "1. 0, 2-7, 10-13|1. 0, 2 to 7, 10 \xe2\x80\x93 13|1. 0-2-3-4-5-6-7-10-11-12-13"},
     {"bloom", 1, SC_MARK_WRONG, "1. 0 2 3 4 5 6 7 10 11 12|1. 1011111100111101|1. 0-7, 10-13"},
-    {"bloom", 2, SC_MARK_RIGHT, "2. 1|2 1|2.1|2. one collision|2. 0+0+0+1 = 1"},
+    {"bloom", 2, SC_MARK_RIGHT, "2. 1|2 1|2.1|2. one collision|2. 0+0+0+1 = 1|2. 1 (cell 4)"},
     {"bloom", 5, SC_MARK_RIGHT,
      "5. FP|5. False-Positive|5. maybe, but a false positive|5. blog.example/73: false positive"},
     {"bloom", 5, SC_MARK_WRONG, "5. maybe|5. positive|5. true positive|5. no"},
-    {"bloom", 3, SC_MARK_RIGHT, "3. no|3. \xe2\x80\x9c\x44\x65\x66initely not\xe2\x80\x9d|3. TN"},
-    {"bloom", 3, SC_MARK_WRONG, "3. false negative"},
+    {"bloom", 5, SC_MARK_UNCLEAR, "5. maybe (all set), so a false positive"},
+    {"bloom", 3, SC_MARK_RIGHT,
+     "3. no|3. \xe2\x80\x9c\x44\x65\x66initely not\xe2\x80\x9d|3. TN|3. no (13 is 0)|3. negative - "
+     "cell 1 is not set"},
+    {"bloom", 3, SC_MARK_WRONG, "3. false negative|3. true positive (all set)"},
     {"sizing", 1, SC_MARK_RIGHT,
-     "1. 892|1.892|1. m=892 bits|1. 891.4 -> 892|1. about 892 cells.|1. 892.0|1.\n892|1 - 892"},
-    {"sizing", 1, SC_MARK_WRONG, "1. 891|1. 891.4|1. 893|1. -892|1. 8,920"},
+     "1. 892|1.892|1. m=892 bits|1. 891.4 -> 892|1. about 892 cells.|1. 892.0|1.\n892|1 - 892|"
+     "1. 891.4 so 892|1. 891.4 ~ 892|1. 892 (891.4)"},
+    {"sizing", 1, SC_MARK_WRONG, "1. 891|1. 891.4|1. 893|1. -892|1. 8,920|1. 891 (892)"},
     {"sizing", 1, SC_MARK_UNCLEAR, "1. 891 or 892|1. 892 kB|1. not 892"},
     {"sizing", 4, SC_MARK_RIGHT,
      "4. 21.89%|4. 21,89 %|4. 21.89|4. 0.2189|4. p \xe2\x89\x88 21.888 percent|4. .21888|"
