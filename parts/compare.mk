@@ -9,6 +9,7 @@ libapp_a_SOURCES += \
 	src/compare/lists.c src/compare/lists.h \
 	src/compare/page.c \
 	src/compare/pivot.c src/compare/pivot.h \
+	src/compare/plan.c src/compare/plan.h \
 	src/compare/results.c src/compare/results.h \
 	src/compare/source.c src/compare/source.h \
 	src/compare/standing.c src/compare/standing.h \
@@ -27,4 +28,8 @@ libapp_a_SOURCES += \
 
 resources += data/report.css
 
-script_tests += tests/scenario/curve.sh
+script_tests += \
+	tests/scenario/compare.sh \
+	tests/scenario/curve.sh \
+	tests/scenario/jobs.sh \
+	tests/scenario/report.sh

@@ -19,7 +19,12 @@ static bool add_trace(ScResults *results, const char *path, const ScGrid *grid, 
     g_autoptr(ScSource) source = sc_source_read((const char *[]){path, NULL}, grid, false, error);
     g_autoptr(ScSweep) sweep = source != NULL ? sc_sweep_run(source, grid, error) : NULL;
 
-    return sweep != NULL && sc_results_join(results, sweep->results);
+    if (sweep == NULL)
+        return false;
+    if (sc_results_join(results, sweep->results))
+        return true;
+    g_set_error(error, SC_ERROR, SC_ERROR_INPUT, "its runs differ from those of the other traces");
+    return false;
 }
 
 /* One bad trace does not cost the results of the others. */
@@ -33,9 +38,9 @@ static bool compare_each(const char *const *paths, const ScGrid *grid, ScView *v
 
         if (add_trace(results, *paths, grid, &cause))
             continue;
-        if (cause != NULL && strstr(cause->message, *paths) == NULL)
+        if (strstr(cause->message, *paths) == NULL)
             g_prefix_error(&cause, "%s: ", *paths);
-        sc_warn("%s", cause != NULL ? cause->message : *paths);
+        sc_warn("%s", cause->message);
         g_ptr_array_add(missing, (void *)*paths);
     }
     return sc_view_traces(view, results, missing, error);

@@ -1,14 +1,72 @@
-#include "src/compare/jobs.h"
+#include "src/compare/plan.h"
 #include "src/compare/view.h"
+
+/* What no output may replace, NULL-terminated. */
+static GPtrArray *list_inputs(const char *folder, const ScPlan *plan)
+{
+    GPtrArray *inputs = g_ptr_array_new_null_terminated(0, g_free, true);
+
+    g_ptr_array_add(inputs, g_build_filename(folder, SC_JOBS_PLAN, NULL));
+    g_ptr_array_add(inputs, g_build_filename(folder, SC_JOBS_COMMANDS, NULL));
+    for (uint32_t job = 0; job < plan->traces->len; job++) {
+        g_ptr_array_add(inputs, sc_plan_result_path(plan, folder, job));
+        g_ptr_array_add(inputs, g_strdup(plan->traces->pdata[job]));
+    }
+    return inputs;
+}
+
+/* Says why, when it cannot. */
+static bool take_result(ScResults *results, const char *folder, const ScPlan *plan, uint32_t job)
+{
+    const char *trace = plan->traces->pdata[job];
+    g_autofree char *path = sc_plan_result_path(plan, folder, job);
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(ScResults) more = sc_plan_read_result(path, trace, &cause);
+
+    if (more != NULL && sc_results_join(results, more))
+        return true;
+    if (g_error_matches(cause, G_FILE_ERROR, G_FILE_ERROR_NOENT))
+        sc_warn("%s: no result yet (job %u)", trace, job + 1);
+    else if (cause != NULL)
+        sc_warn("%s: %s", trace, cause->message);
+    else
+        sc_warn("%s: %s is damaged; delete it and run job %u again", trace, path, job + 1);
+    return false;
+}
+
+static bool merge(const char *folder, const ScPlan *plan, ScView *view, GError **error)
+{
+    g_autofree char *commands = g_build_filename(folder, SC_JOBS_COMMANDS, NULL);
+    g_autoptr(ScResults) results = sc_results_new();
+    g_autoptr(GPtrArray) missing = g_ptr_array_new();
+
+    for (uint32_t job = 0; job < plan->traces->len; job++) {
+        if (!take_result(results, folder, plan, job))
+            g_ptr_array_add(missing, plan->traces->pdata[job]);
+    }
+    if (missing->len > 0)
+        sc_warn("results are missing for %s of %s traces; run %s again, which skips those done",
+                sc_format_count(missing->len).text, sc_format_count(plan->traces->len).text,
+                commands);
+    return sc_view_traces(view, results, missing, error);
+}
 
 static bool run(ScArgs *args, GError **error)
 {
-    g_autoptr(ScHarvest) harvest = sc_jobs_merge(sc_args_operands(args)[0], error);
-    if (harvest == NULL)
-        return false;
+    const char *folder = sc_args_operands(args)[0];
+    g_autofree char *path = g_build_filename(folder, SC_JOBS_PLAN, NULL);
+    g_autoptr(ScPlan) plan = sc_plan_read(path);
 
-    g_autoptr(ScView) view = sc_view_open(args, (const char *const *)harvest->files->pdata, error);
-    return view != NULL && sc_view_traces(view, harvest->results, harvest->missing, error);
+    if (plan == NULL) {
+        g_set_error(error, SC_ERROR, SC_ERROR_INPUT,
+                    "no list of jobs in %s; merge takes a folder that compare --each --jobs wrote",
+                    path);
+        return false;
+    }
+
+    g_autoptr(GPtrArray) inputs = list_inputs(folder, plan);
+    g_autoptr(ScView) view = sc_view_open(args, (const char *const *)inputs->pdata, error);
+    return view != NULL && merge(folder, plan, view, error);
 }
 
 const ScCommand sc_command_merge = {

@@ -2,29 +2,14 @@
 
 #include "config.h"
 #include "src/cli/args.h"
+#include "src/compare/plan.h"
 #include "src/util/output.h"
 #include "src/util/shell.h"
 
 #include <errno.h>
 #include <sys/stat.h>
 
-#define COMMANDS "jobs.txt"
-#define PLAN "splaycache.json"
-#define RESULTS "results"
-
 enum { NAME_LENGTH = 20 };
-
-typedef struct yajl_val_s Tree;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Tree, yajl_tree_free)
-
-static char *result_path(const char *folder, const char *name)
-{
-    g_autofree char *file = g_strconcat(name, ".json", NULL);
-
-    return g_build_filename(folder, RESULTS, file, NULL);
-}
-
-/* Writing. */
 
 /* The settings that were given, and the usual values of the lists that were not. */
 static void append_settings(GString *line, const ScArgs *args, const ScGrid *grid)
@@ -70,12 +55,11 @@ static bool append_stamp(GString *stamp, const char *path, GError **error)
     return true;
 }
 
-/* The name of each trace's result. */
-static GStrv name_results(const char *const *traces, const char *const *inputs,
-                          const char *settings, GError **error)
+static ScPlan *make_plan(const char *const *traces, const char *const *inputs, const char *settings,
+                         GError **error)
 {
     g_autoptr(GString) stamp = g_string_new(PACKAGE_STRING);
-    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    g_autoptr(ScPlan) plan = sc_plan_new();
 
     g_string_append(stamp, settings);
     for (inputs += g_strv_length((char **)traces); *inputs != NULL; inputs++) {
@@ -88,9 +72,9 @@ static GStrv name_results(const char *const *traces, const char *const *inputs,
 
         g_autofree char *name = g_compute_checksum_for_string(G_CHECKSUM_SHA256, stamp->str, -1);
         name[NAME_LENGTH] = '\0';
-        g_strv_builder_add(names, name);
+        sc_plan_add(plan, *traces, name);
     }
-    return g_strv_builder_end(names);
+    return g_steal_pointer(&plan);
 }
 
 static bool check_words(const char *const *words, GError **error)
@@ -111,15 +95,18 @@ static bool check_words(const char *const *words, GError **error)
 
 static bool make_folder(const char *folder, GError **error)
 {
-    g_autofree char *results = g_build_filename(folder, RESULTS, NULL);
-    g_autofree char *commands = g_build_filename(folder, COMMANDS, NULL);
-    g_autofree char *plan = g_build_filename(folder, PLAN, NULL);
+    g_autofree char *results = g_build_filename(folder, SC_JOBS_RESULTS, NULL);
+    g_autofree char *commands = g_build_filename(folder, SC_JOBS_COMMANDS, NULL);
+    g_autofree char *plan = g_build_filename(folder, SC_JOBS_PLAN, NULL);
+    g_autoptr(ScPlan) earlier = sc_plan_read(plan);
+    const char *in_the_way = g_file_test(plan, G_FILE_TEST_EXISTS) ? plan : commands;
 
     if (*folder == '\0')
         g_set_error(error, SC_ERROR, SC_ERROR_INVALID, "--jobs: the folder's name is empty");
-    else if (g_file_test(commands, G_FILE_TEST_EXISTS) && !g_file_test(plan, G_FILE_TEST_EXISTS))
+    else if (earlier == NULL && g_file_test(in_the_way, G_FILE_TEST_EXISTS))
         g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
-                    "--jobs: %s was not written by splaycache; choose another folder", commands);
+                    "--jobs: %s is not from an earlier --jobs; move it, or choose another folder",
+                    in_the_way);
     else if (g_mkdir_with_parents(results, 0777) != 0)
         g_set_error(error, SC_ERROR, SC_ERROR_IO, "cannot make the folder %s: %s", results,
                     g_strerror(errno));
@@ -135,35 +122,18 @@ static ScOutput *open_in(const char *folder, const char *name, GStrv inputs, GEr
     return sc_output_open(path, (const char *const *)inputs, error);
 }
 
-static void print_plan(const char *const *traces, GStrv names, FILE *file)
-{
-    g_autoptr(ScJson) json = sc_json_new(file);
-
-    sc_json_begin_object(json, NULL);
-    sc_json_count(json, "schema", 1);
-    sc_json_begin_array(json, "jobs");
-    for (size_t i = 0; traces[i] != NULL; i++) {
-        sc_json_begin_object(json, NULL);
-        sc_json_string(json, "trace", traces[i]);
-        sc_json_string(json, "result", names[i]);
-        sc_json_end_object(json);
-    }
-    sc_json_end_array(json);
-    sc_json_end_object(json);
-}
-
 /* A job may start in any folder, with any PATH. It takes one core unless told otherwise, since
  * whatever runs the jobs gives each core one. Returns how many are done already. */
 static uint32_t print_commands(const char *folder, const ScArgs *args, const char *settings,
-                               uint32_t threads, GStrv names, FILE *file)
+                               uint32_t threads, const ScPlan *plan, FILE *file)
 {
     const char *const *traces = sc_args_operands(args);
     g_autofree char *here = g_get_current_dir();
     g_autofree char *found = g_find_program_in_path(sc_args_words(args)[0]);
     uint32_t done = 0;
 
-    for (size_t i = 0; traces[i] != NULL; i++) {
-        g_autofree char *result = result_path(folder, names[i]);
+    for (uint32_t i = 0; traces[i] != NULL; i++) {
+        g_autofree char *result = sc_plan_result_path(plan, folder, i);
         g_autoptr(GString) line = g_string_new("cd");
 
         sc_shell_append(line, here);
@@ -180,7 +150,7 @@ static uint32_t print_commands(const char *folder, const ScArgs *args, const cha
 
 static void print_next_steps(const char *folder, uint32_t count, uint32_t done)
 {
-    g_autofree char *path = g_build_filename(folder, COMMANDS, NULL);
+    g_autofree char *path = g_build_filename(folder, SC_JOBS_COMMANDS, NULL);
     g_autofree char *commands = sc_shell_join((const char *[]){path, NULL});
     g_autofree char *merge = sc_shell_join((const char *[]){"splaycache", "merge", folder, NULL});
 
@@ -198,113 +168,21 @@ bool sc_jobs_write(const char *folder, const ScArgs *args, const ScGrid *grid, G
 
     append_settings(settings, args, grid);
 
-    g_auto(GStrv) names = name_results(traces, (const char *const *)inputs, settings->str, error);
-    g_autoptr(ScOutput) plan = NULL;
+    g_autoptr(ScPlan) plan = make_plan(traces, (const char *const *)inputs, settings->str, error);
+    g_autoptr(ScOutput) listing = NULL;
     g_autoptr(ScOutput) commands = NULL;
 
-    if (names == NULL || !check_words(sc_args_words(args), error) || !make_folder(folder, error) ||
-        (plan = open_in(folder, PLAN, inputs, error)) == NULL ||
-        (commands = open_in(folder, COMMANDS, inputs, error)) == NULL)
+    if (plan == NULL || !check_words(sc_args_words(args), error) || !make_folder(folder, error) ||
+        (listing = open_in(folder, SC_JOBS_PLAN, inputs, error)) == NULL ||
+        (commands = open_in(folder, SC_JOBS_COMMANDS, inputs, error)) == NULL)
         return false;
-    print_plan(traces, names, sc_output_file(plan));
+    sc_plan_print(plan, sc_output_file(listing));
 
     const uint32_t done = print_commands(folder, args, settings->str, grid->base.trace.threads,
-                                         names, sc_output_file(commands));
+                                         plan, sc_output_file(commands));
 
-    if (!sc_output_commit(plan, error) || !sc_output_commit(commands, error))
+    if (!sc_output_commit(listing, error) || !sc_output_commit(commands, error))
         return false;
-    print_next_steps(folder, g_strv_length(names), done);
+    print_next_steps(folder, plan->traces->len, done);
     return true;
-}
-
-/* Merging. */
-
-/* NULL with no error when the file is there but is not ours. */
-static Tree *read_tree(const char *path, GError **error)
-{
-    g_autofree char *text = NULL;
-
-    if (!g_file_get_contents(path, &text, NULL, error))
-        return NULL;
-
-    g_autoptr(Tree) tree = yajl_tree_parse(text, NULL, 0);
-    yajl_val schema = sc_json_member(tree, "schema", yajl_t_number);
-
-    return schema != NULL && strcmp(schema->u.number.r, "1") == 0 ? g_steal_pointer(&tree) : NULL;
-}
-
-static void take_result(ScHarvest *harvest, const char *trace, const char *path, size_t job)
-{
-    g_autoptr(GError) cause = NULL;
-    g_autoptr(Tree) tree = read_tree(path, &cause);
-    g_autoptr(ScResults) results = tree != NULL ? sc_results_read(tree, trace) : NULL;
-
-    if (results != NULL && sc_results_join(harvest->results, results))
-        return;
-    if (g_error_matches(cause, G_FILE_ERROR, G_FILE_ERROR_NOENT))
-        sc_warn("%s: no result yet (job %zu)", trace, job);
-    else if (cause != NULL)
-        sc_warn("%s: %s", trace, cause->message);
-    else
-        sc_warn("%s: %s is damaged; delete it and run job %zu again", trace, path, job);
-    g_ptr_array_add(harvest->missing, g_strdup(trace));
-}
-
-/* The list of jobs in @plan, each with both its members; NULL when anything is amiss. */
-static yajl_val find_jobs(Tree *plan)
-{
-    yajl_val jobs = sc_json_member(plan, "jobs", yajl_t_array);
-
-    for (size_t i = 0; jobs != NULL && i < jobs->u.array.len; i++) {
-        if (sc_json_member(jobs->u.array.values[i], "trace", yajl_t_string) == NULL ||
-            sc_json_member(jobs->u.array.values[i], "result", yajl_t_string) == NULL)
-            return NULL;
-    }
-    return jobs != NULL && jobs->u.array.len > 0 ? jobs : NULL;
-}
-
-ScHarvest *sc_jobs_merge(const char *folder, GError **error)
-{
-    g_autofree char *path = g_build_filename(folder, PLAN, NULL);
-    g_autofree char *commands = g_build_filename(folder, COMMANDS, NULL);
-    g_autoptr(GError) cause = NULL;
-    g_autoptr(Tree) plan = read_tree(path, &cause);
-    yajl_val jobs = find_jobs(plan);
-
-    if (jobs == NULL) {
-        g_set_error(error, SC_ERROR, SC_ERROR_INPUT,
-                    "%s %s; merge takes a folder that compare --each --jobs wrote", path,
-                    cause != NULL ? "cannot be read" : "is damaged");
-        return NULL;
-    }
-
-    ScHarvest *harvest = g_new(ScHarvest, 1);
-
-    harvest->results = sc_results_new();
-    harvest->missing = g_ptr_array_new_with_free_func(g_free);
-    harvest->files = g_ptr_array_new_null_terminated(0, g_free, true);
-    g_ptr_array_add(harvest->files, g_strdup(path));
-    g_ptr_array_add(harvest->files, g_strdup(commands));
-    for (size_t i = 0; i < jobs->u.array.len; i++) {
-        yajl_val job = jobs->u.array.values[i];
-        const char *trace = sc_json_member(job, "trace", yajl_t_string)->u.string;
-        char *result = result_path(folder, sc_json_member(job, "result", yajl_t_string)->u.string);
-
-        g_ptr_array_add(harvest->files, result);
-        g_ptr_array_add(harvest->files, g_strdup(trace));
-        take_result(harvest, trace, result, i + 1);
-    }
-    if (harvest->missing->len > 0)
-        sc_warn("results are missing for %s of %s traces; run %s again, which skips those done",
-                sc_format_count(harvest->missing->len).text,
-                sc_format_count(jobs->u.array.len).text, commands);
-    return harvest;
-}
-
-void sc_harvest_free(ScHarvest *harvest)
-{
-    sc_results_free(harvest->results);
-    g_ptr_array_unref(harvest->missing);
-    g_ptr_array_unref(harvest->files);
-    g_free(harvest);
 }

@@ -5,8 +5,9 @@
 #include <math.h>
 #include <stdatomic.h>
 
-/* A block of requests stays in the first-level cache between being copied out and being served. */
-enum { BLOCK = 256, SHORTEST_WINDOW = 50, PROGRESS_STEP = 256 * BLOCK };
+/* A block is long enough for the engine to prefetch ahead in, and stays in the processor's cache.
+ */
+enum { BLOCK = 1024, SHORTEST_WINDOW = 50, PROGRESS_STEP = 64 * BLOCK };
 
 typedef struct {
     uint32_t index;
@@ -33,6 +34,8 @@ static double guess_cost(const ScCacheConfig *config)
 
     if ((needs & SC_NEEDS_TREE) != 0 || config->index == SC_INDEX_SPLAY)
         cost += 15;
+    if ((needs & SC_NEEDS_TIME) != 0)
+        cost += 8;
     if ((needs & SC_NEEDS_FUTURE) != 0)
         cost += 3;
     if (config->gate.kind != SC_FILTER_NONE || config->admit != SC_ADMIT_ALL)
