@@ -33,3 +33,5 @@ script_tests += \
 	tests/scenario/curve.sh \
 	tests/scenario/jobs.sh \
 	tests/scenario/report.sh
+
+EXTRA_DIST += tests/scenario/leaks.supp

@@ -8,6 +8,7 @@ SC_BUILD=${SC_BUILD:-$SC_SOURCE/build}
 SC_SHARED=${SC_SHARED:-$SC_SOURCE/../shared}
 only=${1:-}
 export PATH=$SC_BUILD:$PATH LC_ALL=C.UTF-8 TZ=UTC
+export LSAN_OPTIONS=suppressions=$SC_SOURCE/tests/scenario/leaks.supp:print_suppressions=0
 
 fail() {
     printf '%s\n' "$*" >&2
