@@ -121,5 +121,5 @@ expect_end() {
 # Leaves the address bar, if it has the focus, and quits.
 quit() {
     press Escape q
-    expect_end
+    expect_end 0
 }
