@@ -40,6 +40,11 @@ ScCache *sc_cache_new(const ScCacheConfig *config, ScCounters *counters, GError 
 void sc_cache_free(ScCache *cache);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScCache, sc_cache_free)
 
+/* A cache that goes on as @cache would, with its own equal @config and @counters. It takes about
+ * sc_cache_copy_bytes(), which is UINT64_MAX when there can be no copy, as under a plug-in. */
+ScCache *sc_cache_copy(const ScCache *cache, const ScCacheConfig *config, ScCounters *counters);
+uint64_t sc_cache_copy_bytes(const ScCache *cache);
+
 /* Serves one request. All requests to a cache must come from one ScUrls. */
 void sc_cache_request(ScCache *cache, const ScRequest *request, ScEvent *event);
 

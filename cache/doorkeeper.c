@@ -39,6 +39,15 @@ ScDoorkeeper *sc_doorkeeper_new(uint64_t entries, bool frugal, GError **error)
     return g_steal_pointer(&doorkeeper);
 }
 
+ScDoorkeeper *sc_doorkeeper_copy(const ScDoorkeeper *doorkeeper)
+{
+    ScDoorkeeper *copy = g_memdup2(doorkeeper, sizeof *doorkeeper);
+
+    sc_bloom_unshare(&copy->filter);
+    copy->waiting = copy->waiting != NULL ? g_array_copy(copy->waiting) : NULL;
+    return copy;
+}
+
 void sc_doorkeeper_free(ScDoorkeeper *doorkeeper)
 {
     sc_bloom_destroy(&doorkeeper->filter);

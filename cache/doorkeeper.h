@@ -9,6 +9,7 @@ typedef struct ScDoorkeeper ScDoorkeeper;
 
 /* For a cache of about @entries. A @frugal one makes its filter only once it has been used. */
 ScDoorkeeper *sc_doorkeeper_new(uint64_t entries, bool frugal, GError **error);
+ScDoorkeeper *sc_doorkeeper_copy(const ScDoorkeeper *doorkeeper);
 void sc_doorkeeper_free(ScDoorkeeper *doorkeeper);
 
 /* Whether it remembers the murmur3 @hash. */

@@ -30,6 +30,28 @@ void sc_simulation_free(ScSimulation *simulation)
     g_free(simulation);
 }
 
+ScSimulation *sc_simulation_copy(const ScSimulation *simulation)
+{
+    ScSimulation *copy = g_memdup2(simulation, sizeof *simulation);
+
+    copy->caches = g_ptr_array_new_with_free_func((GDestroyNotify)sc_cache_free);
+    for (uint32_t i = 0; i < simulation->caches->len; i++)
+        g_ptr_array_add(copy->caches, sc_cache_copy(simulation->caches->pdata[i], &copy->config,
+                                                    &copy->counters));
+    return copy;
+}
+
+uint64_t sc_simulation_copy_bytes(const ScSimulation *simulation)
+{
+    uint64_t bytes = simulation->error == NULL ? sizeof *simulation : UINT64_MAX;
+
+    for (uint32_t i = 0; i < simulation->caches->len; i++) {
+        if (!g_uint64_checked_add(&bytes, bytes, sc_cache_copy_bytes(simulation->caches->pdata[i])))
+            return UINT64_MAX;
+    }
+    return bytes;
+}
+
 static bool add_cache(ScSimulation *simulation)
 {
     /* Filters whose cells were set outright cannot start small. */

@@ -10,6 +10,10 @@ ScSimulation *sc_simulation_new(const ScCacheConfig *config, GError **error);
 void sc_simulation_free(ScSimulation *simulation);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScSimulation, sc_simulation_free)
 
+/* sc_cache_copy() and sc_cache_copy_bytes() of the whole. */
+ScSimulation *sc_simulation_copy(const ScSimulation *simulation);
+uint64_t sc_simulation_copy_bytes(const ScSimulation *simulation);
+
 /* sc_cache_request() and sc_cache_count() on the cache of each request's client. */
 void sc_simulation_request(ScSimulation *simulation, const ScRequest *request, ScEvent *event);
 void sc_simulation_count(ScSimulation *simulation, const ScRequest *requests, size_t count);

@@ -19,6 +19,11 @@ void sc_bloom_destroy(ScBloom *filter)
     g_clear_pointer(&filter->words, g_free);
 }
 
+void sc_bloom_unshare(ScBloom *filter)
+{
+    filter->words = g_memdup2(filter->words, word_count(&filter->shape) * sizeof(uint64_t));
+}
+
 bool sc_bloom_cell(const ScBloom *filter, uint64_t cell)
 {
     return (filter->words[cell / 64] >> (cell % 64)) & 1;

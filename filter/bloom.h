@@ -12,6 +12,9 @@ typedef struct {
 bool sc_bloom_init(ScBloom *filter, const ScShape *shape, GError **error);
 void sc_bloom_destroy(ScBloom *filter);
 
+/* Gives @filter, which was copied by value, cells of its own. */
+void sc_bloom_unshare(ScBloom *filter);
+
 /* Sets the cells of @hash. Returns the collisions: the probes that found their cell already set.
  * When that is all of them, the item was (or seemed to be) there before. */
 uint32_t sc_bloom_add(ScBloom *filter, ScHash hash);

@@ -4,6 +4,7 @@ EXTRA_DIST += parts/pending.h
 libapp_a_SOURCES += \
 	cache/blocklist.h \
 	cache/cache.c cache/cache.h \
+	cache/copy.c \
 	cache/counters.c cache/counters.h \
 	cache/doorkeeper.c cache/doorkeeper.h \
 	cache/event.c cache/event.h \

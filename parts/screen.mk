@@ -6,6 +6,7 @@ libapp_a_SOURCES += \
 	src/tui/canvas.c src/tui/canvas.h \
 	src/tui/cells.c src/tui/cells.h \
 	src/tui/change.c \
+	src/tui/checkpoints.c src/tui/checkpoints.h \
 	src/tui/draw.c \
 	src/tui/drawing.c src/tui/drawing.h \
 	src/tui/editor.c src/tui/editor.h \
@@ -15,6 +16,7 @@ libapp_a_SOURCES += \
 	src/tui/help.c \
 	src/tui/journal.c src/tui/journal.h \
 	src/tui/label.c src/tui/label.h \
+	src/tui/lanes.c src/tui/lanes.h \
 	src/tui/look.c \
 	src/tui/narrate.c src/tui/narrate.h \
 	src/tui/pane.c src/tui/pane.h \
@@ -38,4 +40,5 @@ libapp_a_SOURCES += \
 	src/tui/terminal.c src/tui/terminal.h \
 	src/tui/view.c src/tui/view.h
 
+tests_unit_run_SOURCES += tests/unit/session.c
 EXTRA_DIST += tests/screen/lib.sh

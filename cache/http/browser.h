@@ -17,6 +17,7 @@ uint64_t sc_browser_capacity(const ScBrowser *browser);
 
 /* What a cache entry keeps of its response. It must not point into a request. */
 typedef struct ScStored ScStored;
+ScStored *sc_stored_copy(const ScStored *stored);
 void sc_stored_free(ScStored *stored);
 
 typedef struct {

@@ -26,6 +26,16 @@ ScStored *sc_stored_new(const ScBrowser *browser, const ScExchange *exchange, in
     return stored;
 }
 
+ScStored *sc_stored_copy(const ScStored *stored)
+{
+    ScStored *copy = g_memdup2(stored, sizeof *stored);
+
+    copy->response = sc_headers_ref(stored->response);
+    copy->request = stored->request != NULL ? sc_headers_ref(stored->request) : NULL;
+    copy->held = stored->held != NULL ? g_array_copy(stored->held) : NULL;
+    return copy;
+}
+
 void sc_stored_free(ScStored *stored)
 {
     if (stored == NULL)

@@ -54,6 +54,7 @@ const ScPolicy sc_policy_firefox = {
     .state_size = sizeof(Firefox),
     .init = init,
     .destroy = sc_heap_destroy,
+    .unshare = sc_heap_unshare,
     .on_insert = insert,
     .on_hit = hit,
     .victim = sc_heap_victim,

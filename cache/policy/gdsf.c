@@ -42,6 +42,7 @@ const ScPolicy sc_policy_gdsf = {
     .summary = "evict the entry with fewest uses a byte, old uses fading",
     .state_size = sizeof(Gdsf),
     .destroy = sc_heap_destroy,
+    .unshare = sc_heap_unshare,
     .on_insert = insert,
     .on_hit = hit,
     .victim = sc_heap_victim,

@@ -83,6 +83,13 @@ void sc_heap_destroy(ScStore *store)
     g_free(heap->items);
 }
 
+void sc_heap_unshare(ScStore *store)
+{
+    ScHeap *heap = store->state;
+
+    heap->items = g_memdup2(heap->items, heap->room * sizeof *heap->items);
+}
+
 ScSlot sc_heap_victim(ScStore *store, int64_t now G_GNUC_UNUSED)
 {
     const ScHeap *heap = store->state;

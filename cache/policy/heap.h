@@ -33,5 +33,6 @@ double sc_heap_number_of(uint64_t key);
 
 /* Hooks for the policies whose state is, or begins with, one ScHeap. */
 void sc_heap_destroy(ScStore *store);
+void sc_heap_unshare(ScStore *store);
 ScSlot sc_heap_victim(ScStore *store, int64_t now);
 bool sc_heap_on_evict(ScStore *store, ScSlot slot, bool evicted);

@@ -33,6 +33,13 @@ static void destroy(ScStore *store)
     g_free(lfu->buckets);
 }
 
+static void own_memory(ScStore *store)
+{
+    Lfu *lfu = store->state;
+
+    lfu->buckets = g_memdup2(lfu->buckets, lfu->room * sizeof *lfu->buckets);
+}
+
 static uint32_t take_bucket(Lfu *lfu)
 {
     const uint32_t index = lfu->first_free;
@@ -114,6 +121,7 @@ const ScPolicy sc_policy_lfu = {
     .state_size = sizeof(Lfu),
     .init = init,
     .destroy = destroy,
+    .unshare = own_memory,
     .on_insert = insert,
     .on_hit = hit,
     .victim = least_used,

@@ -55,6 +55,7 @@ const ScPolicy sc_policy_opt = {
     .needs = SC_NEEDS_FUTURE,
     .state_size = sizeof(Opt),
     .destroy = sc_heap_destroy,
+    .unshare = sc_heap_unshare,
     .on_insert = insert,
     .on_hit = hit,
     .victim = furthest,

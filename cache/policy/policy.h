@@ -48,6 +48,10 @@ struct ScPolicy {
     void (*init)(ScStore *store, const ScPolicyChoice *choice, uint64_t seed);
     void (*destroy)(ScStore *store);
 
+    /* @store is a byte-for-byte copy of another: gives it its own copy of what destroy frees. A
+     * policy with a destroy and no unshare cannot be copied. */
+    void (*unshare)(ScStore *store);
+
     /* Optional. @slot is about to be stored, and nothing has been evicted for it yet. It is new,
      * or a ghost with the weight that it had; a ghost must leave the policy's lists here, so that
      * the evictions that follow cannot forget it. */

@@ -22,6 +22,13 @@ static void destroy(ScStore *store)
     g_free(random->residents);
 }
 
+static void own_memory(ScStore *store)
+{
+    Random *random = store->state;
+
+    random->residents = g_memdup2(random->residents, random->room * sizeof *random->residents);
+}
+
 static void insert(ScStore *store, ScSlot slot, const ScRequest *request G_GNUC_UNUSED)
 {
     Random *random = store->state;
@@ -59,6 +66,7 @@ const ScPolicy sc_policy_random = {
     .state_size = sizeof(Random),
     .init = init,
     .destroy = destroy,
+    .unshare = own_memory,
     .on_insert = insert,
     .victim = draw,
     .on_evict = evict,

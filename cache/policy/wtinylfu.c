@@ -38,6 +38,13 @@ static void destroy(ScStore *store)
     g_free(tiny->sketch.words);
 }
 
+static void own_memory(ScStore *store)
+{
+    TinyLfu *tiny = store->state;
+
+    tiny->sketch.words = g_memdup2(tiny->sketch.words, tiny->sketch.room * sizeof *tiny->sketch.words);
+}
+
 /* The sketch grows with the cache. Only residents' counts carry over, which loses nothing until
  * the first eviction. */
 static void grow_sketch(const ScStore *store, TinyLfu *tiny)
@@ -123,6 +130,7 @@ const ScPolicy sc_policy_wtinylfu = {
     .state_size = sizeof(TinyLfu),
     .init = init,
     .destroy = destroy,
+    .unshare = own_memory,
     .on_miss = expect,
     .on_insert = insert,
     .on_hit = hit,

@@ -1,7 +1,6 @@
 #include "src/tui/session.h"
 
-/* Collisions by cell take eight times the filter's own memory. */
-#define MOST_CELLS_COUNTED (UINT64_C(1) << 26)
+#include "src/tui/checkpoints.h"
 
 enum { ACTIONS_PER_CLOCK_CHECK = 64 };
 
@@ -18,14 +17,12 @@ struct ScSession {
     ScScript *script;
     uint64_t foreseen; /* the script's length when its future was worked out */
 
-    ScSimulation *simulations[SC_MAX_LANES];
-    ScJournal *journals;
+    ScLanes *lanes;
+    ScCheckpoints *checkpoints; /* none is past the position */
     ScFrames *frames;
     uint32_t lane;
-    uint32_t client;
     GError *error;
 
-    uint64_t position;
     uint64_t goal;
     bool running;
     bool found;
@@ -33,58 +30,50 @@ struct ScSession {
     uint64_t version;
 };
 
-static ScSimulation *start_lane(const Setup *setup, uint32_t lane, GError **error)
+static ScLanes *start(const Setup *setup, GError **error)
 {
     ScCacheConfig config = sc_settings_cache(&setup->settings, MAX(setup->distinct_urls, 1));
 
-    if (setup->lanes > 1)
-        config.policy = setup->policies[lane];
-    ScSimulation *plain = sc_simulation_new(&config, error);
-    if (plain == NULL || sc_simulation_gate_shape(plain).cells > MOST_CELLS_COUNTED)
-        return plain;
-    sc_simulation_free(plain);
-    config.gate.count_by_cell = true;
-    return sc_simulation_new(&config, error);
+    return sc_lanes_new(&config, setup->lanes > 1 ? setup->policies : &config.policy, setup->lanes,
+                        error);
 }
 
-static void free_lanes(ScSimulation **simulations)
+static void go_on_from(ScSession *session, ScLanes *lanes)
 {
-    for (uint32_t lane = 0; lane < SC_MAX_LANES; lane++)
-        g_clear_pointer(&simulations[lane], sc_simulation_free);
+    g_clear_pointer(&session->lanes, sc_lanes_free);
+    session->lanes = lanes;
+    session->lane = MIN(session->lane, lanes->count - 1);
+    sc_frames_reset(session->frames, NULL, false);
+    session->version++;
 }
 
 /* Goes back to before the first action, with the same goal. */
 static bool restart(ScSession *session, const Setup *setup, GError **error)
 {
-    ScSimulation *fresh[SC_MAX_LANES] = {0};
+    ScLanes *lanes = start(setup, error);
 
-    for (uint32_t lane = 0; lane < setup->lanes; lane++) {
-        fresh[lane] = start_lane(setup, lane, error);
-        if (fresh[lane] == NULL) {
-            free_lanes(fresh);
-            return false;
-        }
-    }
-    free_lanes(session->simulations);
-    memcpy(session->simulations, fresh, sizeof fresh);
+    if (lanes == NULL)
+        return false;
     session->setup = *setup;
-    g_free(session->journals);
-    session->journals = g_new0(ScJournal, setup->lanes);
-    sc_frames_reset(session->frames, NULL, false);
-    session->lane = MIN(session->lane, setup->lanes - 1);
-    session->position = session->client = 0;
-    session->version++;
+    sc_checkpoints_forget(session->checkpoints, 0);
+    go_on_from(session, lanes);
     return true;
 }
 
-/* The same settings have started before, so only a lack of memory can stop this. */
-static void rerun(ScSession *session)
+/* Goes back to before @position, so that the action there runs again. The same settings have
+ * started before, so only a lack of memory can stop this. */
+static void rerun(ScSession *session, uint64_t position)
 {
     const Setup setup = session->setup;
 
     g_clear_error(&session->error);
-    if (!restart(session, &setup, &session->error))
-        session->goal = session->position;
+    sc_checkpoints_forget(session->checkpoints, position);
+
+    const ScLanes *latest = sc_checkpoints_latest(session->checkpoints);
+    if (latest != NULL)
+        go_on_from(session, sc_lanes_copy(latest));
+    else if (!restart(session, &setup, &session->error))
+        session->goal = session->lanes->position;
 }
 
 ScSession *sc_session_new(const ScSettings *settings, GError **error)
@@ -94,14 +83,15 @@ ScSession *sc_session_new(const ScSettings *settings, GError **error)
 
     session->values = g_string_chunk_new(64);
     session->script = sc_script_new(sc_settings_trace(settings).raw_urls);
+    session->checkpoints = sc_checkpoints_new();
     session->frames = sc_frames_new();
     return restart(session, &setup, error) ? g_steal_pointer(&session) : NULL;
 }
 
 void sc_session_free(ScSession *session)
 {
-    free_lanes(session->simulations);
-    g_free(session->journals);
+    g_clear_pointer(&session->lanes, sc_lanes_free);
+    sc_checkpoints_free(session->checkpoints);
     sc_frames_free(session->frames);
     sc_script_free(session->script);
     g_string_chunk_free(session->values);
@@ -213,7 +203,7 @@ void sc_session_clear(ScSession *session)
 
 uint64_t sc_session_position(const ScSession *session)
 {
-    return session->position;
+    return session->lanes->position;
 }
 
 uint64_t sc_session_goal(const ScSession *session)
@@ -225,8 +215,8 @@ void sc_session_seek(ScSession *session, uint64_t position)
 {
     sc_session_stop(session);
     session->goal = MIN(position, sc_script_length(session->script));
-    if (session->goal < session->position)
-        rerun(session);
+    if (session->goal < session->lanes->position)
+        rerun(session, session->goal);
 }
 
 void sc_session_run(ScSession *session, ScUntil until)
@@ -251,19 +241,10 @@ void sc_session_stop(ScSession *session)
     session->running = false;
 }
 
-static bool needs_future(const ScSession *session)
-{
-    for (uint32_t lane = 0; lane < session->setup.lanes; lane++)
-        if (sc_simulation_config(session->simulations[lane])->policy.policy->needs &
-            SC_NEEDS_FUTURE)
-            return true;
-    return false;
-}
-
 bool sc_session_is_waiting(const ScSession *session)
 {
     return sc_script_is_open(session->script) &&
-           (needs_future(session) || session->setup.settings.capacity.share > 0);
+           (sc_lanes_need_future(session->lanes) || session->setup.settings.capacity.share > 0);
 }
 
 /* Works out what depends on the whole script. A new action changes the future of those before
@@ -274,44 +255,13 @@ static void prepare(ScSession *session)
 
     if (session->setup.settings.capacity.share > 0 && session->setup.distinct_urls == 0) {
         session->setup.distinct_urls = sc_catalog_distinct_urls(sc_script_catalog(session->script));
-        rerun(session);
+        rerun(session, 0);
     }
-    if (needs_future(session) && session->foreseen != length) {
+    if (sc_lanes_need_future(session->lanes) && session->foreseen != length) {
         sc_script_foresee(session->script, sc_session_config(session)->per_client);
         session->foreseen = length;
-        if (session->position > 0)
-            rerun(session);
-    }
-}
-
-static uint32_t clear(ScCache *cache)
-{
-    g_autoptr(GPtrArray) urls = g_ptr_array_new();
-
-    for (ScSlot slot = sc_cache_next(cache, SC_NO_SLOT); slot != SC_NO_SLOT;
-         slot = sc_cache_next(cache, slot))
-        g_ptr_array_add(urls, (void *)sc_cache_detail(cache, slot)->url);
-    for (guint i = 0; i < urls->len; i++)
-        sc_cache_remove(cache, urls->pdata[i]);
-    return urls->len;
-}
-
-static void act(ScSession *session, uint32_t lane, const ScAction *action, bool observed)
-{
-    ScSimulation *simulation = session->simulations[lane];
-    ScCache *cache = sc_simulation_cache(simulation, action->request.client);
-    ScJournal *journal = &session->journals[lane];
-    ScEvent event;
-
-    if (action->kind == SC_ACTION_CLEAR) {
-        sc_journal_add_removal(journal, action, clear(cache));
-    } else if (action->kind == SC_ACTION_REMOVE) {
-        sc_journal_add_removal(journal, action, sc_cache_remove(cache, action->request.url));
-    } else {
-        sc_cache_observe(cache, observed ? sc_frames_observe : NULL, session->frames);
-        sc_simulation_request(simulation, &action->request, &event);
-        sc_cache_observe(cache, NULL, NULL);
-        sc_journal_add_visit(journal, action, &event);
+        if (session->lanes->position > 0)
+            rerun(session, 0);
     }
 }
 
@@ -332,18 +282,18 @@ static bool is_sought(const ScSession *session)
  * notes the probes and the path of each. */
 static void advance(ScSession *session, uint64_t length)
 {
-    const ScAction action = sc_script_get(session->script, session->position++);
-    const bool searching = session->position > session->goal;
-    const bool last = session->position == (session->running ? length : session->goal);
+    const ScAction action = sc_script_get(session->script, session->lanes->position);
+    const uint64_t position = session->lanes->position + 1;
+    const bool searching = position > session->goal;
+    const bool last = position == (session->running ? length : session->goal);
     const bool observed = last || (searching && session->until != SC_UNTIL_END);
 
     if (observed || sc_frames_url(session->frames) != NULL)
         sc_frames_reset(session->frames, observed ? action.request.url : NULL, last);
-    for (uint32_t lane = 0; lane < session->setup.lanes; lane++)
-        act(session, lane, &action, observed && lane == session->lane);
-    session->client = action.request.client;
+    sc_lanes_act(session->lanes, &action, session->lane, observed ? session->frames : NULL);
+    sc_checkpoints_offer(session->checkpoints, session->lanes);
     if (searching) {
-        session->goal = session->position;
+        session->goal = position;
         session->found = is_sought(session);
         session->running = !session->found;
     }
@@ -352,11 +302,8 @@ static void advance(ScSession *session, uint64_t length)
 static void check(ScSession *session)
 {
     g_clear_error(&session->error);
-    if (!suits_trace(session, &session->setup.settings, &session->error))
-        return;
-    for (uint32_t lane = 0; lane < session->setup.lanes; lane++)
-        if (!sc_simulation_check(session->simulations[lane], &session->error))
-            return;
+    if (suits_trace(session, &session->setup.settings, &session->error))
+        sc_lanes_check(session->lanes, &session->error);
 }
 
 bool sc_session_work(ScSession *session, int64_t deadline)
@@ -368,7 +315,7 @@ bool sc_session_work(ScSession *session, int64_t deadline)
         return false;
     if (length > 0)
         prepare(session);
-    while (session->position < (session->running ? length : session->goal)) {
+    while (session->lanes->position < (session->running ? length : session->goal)) {
         advance(session, length);
         session->version++;
         if (++done % ACTIONS_PER_CLOCK_CHECK == 0 && g_get_monotonic_time() >= deadline)
@@ -398,21 +345,17 @@ uint32_t sc_session_lanes(const ScSession *session)
 
 const ScSimulation *sc_session_simulation(const ScSession *session, uint32_t lane)
 {
-    return session->simulations[lane];
+    return session->lanes->simulations[lane];
 }
 
 const ScJournal *sc_session_journal(const ScSession *session, uint32_t lane)
 {
-    return &session->journals[lane];
+    return &session->lanes->journals[lane];
 }
 
 bool sc_session_lanes_differ(const ScSession *session, uint64_t age)
 {
-    for (uint32_t lane = 1; lane < session->setup.lanes; lane++)
-        if (sc_journal_turn(&session->journals[lane], age)->outcome !=
-            sc_journal_turn(&session->journals[0], age)->outcome)
-            return true;
-    return false;
+    return sc_lanes_differ(session->lanes, age);
 }
 
 uint32_t sc_session_lane(const ScSession *session)
@@ -423,27 +366,27 @@ uint32_t sc_session_lane(const ScSession *session)
 void sc_session_show_lane(ScSession *session, uint32_t lane)
 {
     session->lane = MIN(lane, session->setup.lanes - 1);
-    rerun(session);
+    rerun(session, session->goal);
 }
 
 const ScCacheConfig *sc_session_config(const ScSession *session)
 {
-    return sc_simulation_config(session->simulations[session->lane]);
+    return sc_simulation_config(session->lanes->simulations[session->lane]);
 }
 
 const ScCounters *sc_session_counters(const ScSession *session)
 {
-    return sc_simulation_counters(session->simulations[session->lane]);
+    return sc_simulation_counters(session->lanes->simulations[session->lane]);
 }
 
 const ScCache *sc_session_cache(const ScSession *session)
 {
-    return sc_simulation_cache(session->simulations[session->lane], session->client);
+    return sc_simulation_cache(session->lanes->simulations[session->lane], session->lanes->client);
 }
 
 const ScTurn *sc_session_turn(const ScSession *session)
 {
-    return sc_journal_turn(&session->journals[session->lane], 0);
+    return sc_journal_turn(&session->lanes->journals[session->lane], 0);
 }
 
 ScFrames *sc_session_frames(const ScSession *session)
@@ -454,8 +397,8 @@ ScFrames *sc_session_frames(const ScSession *session)
 void sc_session_explain(ScSession *session)
 {
     sc_session_stop(session);
-    if (session->position == session->goal && !sc_frames_have_pictures(session->frames))
-        rerun(session);
+    if (session->lanes->position == session->goal && !sc_frames_have_pictures(session->frames))
+        rerun(session, session->goal);
 }
 
 uint64_t sc_session_version(const ScSession *session)

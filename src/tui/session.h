@@ -1,17 +1,14 @@
 /* What the screen shows, with no terminal: a script of actions, a position in it, and one
- * simulation for each racing policy. Going back, or changing a setting, runs the script again.
+ * simulation for each racing policy. Changing a setting runs the script again, and so does going
+ * back, from the nearest checkpoint.
  *
  * Moves only set a goal. sc_session_work() approaches it a time slice at a time, so that keys
  * stay live; sc_session_settle() goes all the way. */
 #pragma once
 
-#include "cache/simulation.h"
 #include "src/cli/settings.h"
-#include "src/tui/frames.h"
-#include "src/tui/journal.h"
-#include "src/tui/script.h"
+#include "src/tui/lanes.h"
 
-#define SC_MAX_LANES 8
 #define SC_SCREEN_ENTRIES 16
 
 typedef struct ScSession ScSession;
