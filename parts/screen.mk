@@ -14,6 +14,7 @@ libapp_a_SOURCES += \
 	src/tui/frames.c src/tui/frames.h \
 	src/tui/guess.c \
 	src/tui/help.c \
+	src/tui/intro.c \
 	src/tui/journal.c src/tui/journal.h \
 	src/tui/label.c src/tui/label.h \
 	src/tui/lanes.c src/tui/lanes.h \

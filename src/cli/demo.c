@@ -2,6 +2,9 @@
 #include "src/cli/screen.h"
 #include "src/tui/screen.h"
 
+/* Few enough cells to read on one row of 80 columns, and false positives worth waiting for. */
+#define DEMO_FP_RATE "10%"
+
 typedef struct {
     const char *name;
     const char *path;
@@ -49,7 +52,8 @@ static bool run(ScArgs *args, GError **error)
 
     const Demo *demo = &demos[index];
     sc_settings_init(&settings, SC_SCREEN_ENTRIES);
-    if ((demo->browser != NULL && !sc_settings_set(&settings, "browser", demo->browser, error)) ||
+    if (!sc_settings_set(&settings, "fp-rate", DEMO_FP_RATE, error) ||
+        (demo->browser != NULL && !sc_settings_set(&settings, "browser", demo->browser, error)) ||
         !sc_settings_read(&settings, args, error))
         return false;
     if (!sc_screen_is_possible())
@@ -72,7 +76,8 @@ const ScCommand sc_command_demo = {
     .operands = "[NAME]",
     .example = "demo --policy lru,fifo,opt",
     .details = "NAME is synthetic (generated browsing, the default) or browser (a real recording "
-               "of Chromium, under its HTTP rules). With no terminal, the summary is printed.",
+               "of Chromium, under its HTTP rules). Both have a small filter, of --fp-rate 10%. "
+               "With no terminal, the summary is printed.",
     .options = {options, sc_screen_options, sc_cache_options},
     .operand_choices = demo_name,
     .run = run,

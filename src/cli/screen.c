@@ -54,7 +54,7 @@ static const char *welcome(const ScFeed *feed)
                "Then press Up and Enter to visit it again.";
     if (sc_feed_is_live(feed))
         return "Waiting for requests. Each is shown as it arrives.";
-    return "Press Enter for the trace's first request, or Esc and then Space to play it.";
+    return "Press Space to play the trace, or Enter for one request at a time.";
 }
 
 static bool set(ScSession *session, ScArgs *args, const char *name, GError **error)
@@ -112,8 +112,8 @@ const ScCommand sc_command_screen = {
     .summary = "watch URLs go through the filter into the tree",
     .operands = "[TRACE...]",
     .example = "visits.csv --capacity 32 --policy lru,fifo,opt",
-    .details = "With no trace, type URLs into the address bar; - follows a pipe. Esc leaves the "
-               "bar, and then ? lists the keys and q quits.",
+    .details = "With no trace, type URLs into the address bar; - follows a pipe. ? lists the "
+               "keys; Esc leaves the bar, and then q quits.",
     .options = {sc_screen_options, sc_cache_options, sc_trace_options},
     .run = run,
 };

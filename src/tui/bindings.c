@@ -21,11 +21,32 @@ static bool has_script(ScScreen *screen)
     return screen->feed != NULL || sc_screen_length(screen) > 0;
 }
 
-static bool would_step(ScScreen *screen)
+/* No URL starts with a space or a question mark, so until one is begun those keys are free. */
+static bool is_blank(ScScreen *screen)
 {
     g_autoptr(GString) text = sc_editor_text(screen->editor);
 
-    return taking_urls(screen) && screen->feed != NULL && text->len == 0;
+    return taking_urls(screen) && text->len == 0;
+}
+
+static bool would_step(ScScreen *screen)
+{
+    return screen->feed != NULL && is_blank(screen);
+}
+
+static bool would_pause(ScScreen *screen)
+{
+    return would_step(screen) && advancing(screen);
+}
+
+static bool has_more_help(ScScreen *screen)
+{
+    return screen->help_pages > 1;
+}
+
+static bool guessing(ScScreen *screen)
+{
+    return screen->guesses.on;
 }
 
 static bool in_frames(ScScreen *screen)
@@ -76,12 +97,15 @@ static bool racing(ScScreen *screen)
 static const ScBinding table[] = {
     {.mode = SC_MODE_BAR, .keys = "Enter", .footer = "accept", .applies = asking, .run = sc_do_submit},
     {.mode = SC_MODE_BAR, .keys = "Esc", .footer = "cancel", .applies = asking, .run = sc_do_leave_bar},
+    {.mode = SC_MODE_BAR, .keys = "Space", .footer = "pause", .applies = would_pause, .run = sc_do_play},
+    {.mode = SC_MODE_BAR, .keys = "Space", .footer = "play", .applies = would_step, .run = sc_do_play},
     {.mode = SC_MODE_BAR, .keys = "Enter", .footer = "next request", .applies = would_step, .run = sc_do_submit},
     {.mode = SC_MODE_BAR, .keys = "Enter", .footer = "visit", .run = sc_do_submit},
-    {.mode = SC_MODE_BAR, .keys = "Esc Tab", .footer = "leave the bar (then ? help, q quit)", .run = sc_do_leave_bar},
+    {.mode = SC_MODE_BAR, .keys = "Esc Tab", .footer = "leave the bar (then q quits)", .run = sc_do_leave_bar},
     {.mode = SC_MODE_BAR, .keys = "Up Down", .footer = "history", .applies = taking_urls, .run = sc_do_recall},
+    {.mode = SC_MODE_BAR, .keys = "? F1", .footer = "help", .applies = is_blank, .run = sc_do_help},
 
-    {.mode = SC_MODE_HELP, .keys = "Space PgDn Down Right PgUp Up Left", .footer = "more", .run = sc_do_turn_help},
+    {.mode = SC_MODE_HELP, .keys = "Space PgDn Down Right PgUp Up Left", .footer = "more", .applies = has_more_help, .run = sc_do_turn_help},
     {.mode = SC_MODE_HELP, .keys = "Esc", .footer = "close", .run = sc_do_leave_bar},
 
     {.mode = SC_MODE_GUESS, .keys = "h", .footer = "hit", .run = sc_do_guess_outcome},
@@ -103,6 +127,8 @@ static const ScBinding table[] = {
     {.keys = "z", .footer = "fold", .applies = in_tree, .run = sc_do_fold},
     {.keys = "s", .footer = "sort", .applies = in_entries, .run = sc_do_sort},
     {.keys = "Esc", .footer = "back", .applies = is_wound, .run = sc_do_unwind},
+    {.keys = "n Enter", .footer = "next question", .applies = guessing, .run = sc_do_step, .moves = true},
+    {.keys = "g Esc", .footer = "stop predicting", .applies = guessing, .run = sc_do_guessing, .moves = true},
     {.keys = "Space", .footer = "pause", .applies = advancing, .run = sc_do_play, .moves = true},
     {.keys = "d", .footer = "disagreement", .applies = racing, .run = sc_do_disagreement, .moves = true},
     {.keys = "l", .footer = "other policy", .applies = racing, .run = sc_do_lane},
@@ -128,7 +154,7 @@ static const ScBinding table[] = {
     {.group = "Change, and rerun",
      .keys = "c", .footer = "capacity", .help = "capacity", .run = sc_do_capacity, .moves = true},
     {.keys = "p", .footer = "policy", .help = "policy, or several to race", .run = sc_do_policy, .moves = true},
-    {.keys = "F", .help = "filter: counting, bloom, none", .run = sc_do_filter, .moves = true},
+    {.keys = "F", .help = "counting, plain or no filter", .run = sc_do_filter, .moves = true},
     {.keys = ":", .help = "any other setting", .run = sc_do_setting, .moves = true},
 
     {.group = "Look",
@@ -150,7 +176,8 @@ static const ScBinding table[] = {
     {.keys = "B", .help = "save the Bloom filter as SVG", .run = sc_do_save_filter},
 
     {.group = "Screen",
-     .keys = "m", .help = "use the mouse, or not", .run = sc_do_mouse},
+     .keys = "Esc", .help = "leave the bar, or go back", .run = sc_do_unwind},
+    {.keys = "m", .help = "use the mouse, or not", .run = sc_do_mouse},
     {.keys = "? F1", .footer = "help", .help = "this help", .run = sc_do_help},
     {.keys = "q", .footer = "quit", .help = "quit", .run = sc_screen_quit},
 };

@@ -2,24 +2,30 @@
 #include "src/tui/label.h"
 #include "src/tui/private.h"
 
-enum { ROOMY_WIDTH = 110, ROOMY_HEIGHT = 36, ROWS_FOR_RACE_AND_FILTER = 30, MOST_MESSAGE_ROWS = 3 };
+enum { ROOMY_WIDTH = 110, ROOMY_HEIGHT = 36, TALL = 30, MOST_MESSAGE_ROWS = 3 };
 
-static size_t add_usual_panes(const ScScreen *screen, const ScPane **panes, int height)
+static size_t add_usual_panes(ScScreen *screen, const ScPane **panes, int height)
 {
-    const ScView *view = &screen->view;
+    ScView *view = &screen->view;
     const bool racing = sc_session_lanes(view->session) > 1;
     const bool inspecting = view->suspect != NULL || view->focus == &sc_pane_filter;
     size_t count = 0;
 
     if (racing)
         panes[count++] = &sc_pane_race;
-    if (!racing || inspecting || view->frame > 0 || height >= ROWS_FOR_RACE_AND_FILTER)
+    if (!racing || inspecting || view->frame > 0 || height >= TALL)
         panes[count++] = &sc_pane_filter;
     panes[count++] = inspecting && !view->roomy ? &sc_pane_owners : &sc_pane_tree;
-    panes[count++] = &sc_pane_entries;
-    panes[count++] = view->roomy ? &sc_pane_stats : &sc_pane_summary;
-    if (view->roomy)
-        panes[count++] = inspecting ? &sc_pane_owners : &sc_pane_log;
+    /* The list knows only the present, and would contradict a step from before it. */
+    if (view->frame == 0 || view->focus == &sc_pane_entries)
+        panes[count++] = &sc_pane_entries;
+    panes[count++] = view->roomy && view->frame == 0 ? &sc_pane_stats : &sc_pane_summary;
+    if (inspecting && view->roomy)
+        panes[count++] = &sc_pane_owners;
+    else if (!inspecting && sc_intro_is_due(view, height))
+        panes[count++] = &sc_pane_intro;
+    else if (!inspecting && view->frame == 0 && height >= (racing ? ROOMY_HEIGHT : TALL))
+        panes[count++] = &sc_pane_log;
     return count;
 }
 

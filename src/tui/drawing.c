@@ -1,5 +1,6 @@
 #include "src/tui/drawing.h"
 
+#include "cache/key.h"
 #include "src/tui/label.h"
 #include "src/util/text.h"
 
@@ -9,11 +10,21 @@ enum { MOST_NODES = 400, MOST_LEVELS = 100, CONTEXT_BELOW_FOCUS = 2 };
 
 /* Tried in turn until the whole tree fits; failing that, one of them is used on a part of it. */
 typedef struct {
-    int label; /* columns */
-    int slack; /* between a label and its corners, and between subtrees */
+    int label;  /* columns */
+    int slack;  /* between a label and its corners, and between subtrees */
+    bool uncut; /* each label is a whole host and path, or else the style will not do */
 } Style;
 
-static const Style styles[] = {{16, 1}, {12, 1}, {12, 0}, {10, 1}, {10, 0}, {8, 0}};
+/* Below ten columns a label is a riddle, and it is better to fold the tree. */
+static const Style styles[] = {
+    {SC_NODE_COLUMNS, 1, true},
+    {20, 1, false},
+    {16, 1, false},
+    {12, 1, false},
+    {12, 0, false},
+    {10, 1, false},
+    {10, 0, false},
+};
 
 /* The columns that a subtree covers on each of its levels, from its root's middle. */
 typedef struct {
@@ -26,6 +37,7 @@ typedef struct {
     const ScDrawingOptions *options;
     ScDrawing *drawing;
     Style style;
+    bool cut; /* a label did not fit an uncut style */
     int levels;
     Outline *outlines;
     int parents[MOST_NODES];
@@ -114,15 +126,30 @@ static bool measure(Work *work, int index)
     return work->drawing->width <= work->options->width;
 }
 
+/* Where every URL has one host, naming it in each label would say nothing. */
+static ScLabelStart label_start(const Work *work, const ScUrl *url)
+{
+    ScUrlParts parts = {0};
+
+    if (work->style.uncut)
+        return SC_FROM_HOST;
+    return sc_key_split(url->text, MIN(url->url_length, work->options->tree->shared), &parts) &&
+                   parts.path < work->options->tree->shared
+               ? SC_FROM_PATH
+               : SC_FROM_SITE;
+}
+
 static int add_node(Work *work, ScSlot slot, int parent)
 {
     const ScDrawingOptions *options = work->options;
     const ScUrl *url = options->tree->urls[slot];
     const int index = (int)work->drawing->nodes->len;
     ScDrawnNode node = {.slot = slot, .level = parent < 0 ? 0 : node_at(work, parent)->level + 1};
-    const ScName name = sc_url_in_short(url, work->style.label, options->ascii);
+    const ScName name =
+        sc_url_label(url, label_start(work, url), work->style.label, options->ascii);
     const char *end = NULL;
 
+    work->cut |= work->style.uncut && !sc_url_fits(url, work->style.label, options->ascii);
     g_snprintf(node.label, sizeof node.label, url == options->boxed ? "%s[%s]" : "%s%s",
                url == options->victim ? "×" : "", name.text);
     g_utf8_validate(node.label, -1, &end);
@@ -227,10 +254,11 @@ ScDrawing *sc_drawing_new(const ScDrawingOptions *options)
     work.drawing->nodes = g_array_new(FALSE, FALSE, sizeof(ScDrawnNode));
     for (size_t i = 0; i < G_N_ELEMENTS(styles) && !whole; i++) {
         work.style = styles[i];
-        whole = open_way(&work, way, above) && open_rest(&work, false);
+        work.cut = false;
+        whole = open_way(&work, way, above) && open_rest(&work, false) && !work.cut;
     }
     if (!whole) {
-        work.style.label = options->width < 80 ? 8 : 12;
+        work.style.label = options->width < 80 ? 10 : 14;
         while (!open_way(&work, way, above))
             above--;
         open_rest(&work, true);

@@ -52,6 +52,11 @@ void sc_do_guessing(ScScreen *screen)
 {
     const ScGuesses before = screen->guesses;
 
+    if (!before.on && sc_session_goal(screen->view.session) == sc_screen_length(screen)) {
+        sc_screen_say(screen, SC_ROLE_STRONG,
+                      "There is no next request to predict. Press 0 to go back to the start.");
+        return;
+    }
     sc_play_halt(screen);
     sc_screen_focus(screen, NULL);
     screen->mode = SC_MODE_KEYS;
@@ -79,8 +84,11 @@ static void reveal(ScScreen *screen, const ScUrl *victim)
         right_victim |= turn->evicted[i] == victim;
 
     const bool right = hit == screen->guesses.said_hit && (hit || right_victim);
-    g_autoptr(GString) truth = g_string_new(hit ? "a hit" : "a miss");
-    if (!hit) {
+    g_autoptr(GString) truth =
+        g_string_new(turn->outcome == SC_HIT    ? "a hit"
+                     : turn->outcome == SC_MISS ? "a miss"
+                                                : sc_outcome_name(turn->outcome));
+    if (turn->outcome == SC_MISS) {
         g_string_append(truth, turn->evicted_count > 0 ? ", and out went " : ", and nobody went");
         sc_narrate_evicted(turn, NAME_COLUMNS, screen->view.ascii, truth);
     }

@@ -88,49 +88,88 @@ static void squeeze(GString *text, uint32_t width, bool ascii)
     g_string_printf(text, "%s%s%s", head, ascii ? "~" : "…", tail);
 }
 
-static void drop_extension(GString *text, uint32_t width)
+static size_t stem_length(const char *file)
 {
-    const char *dot = strrchr(text->str, '.');
+    const char *dot = strrchr(file, '.');
+    const bool has_extension = dot != NULL && dot > file && g_ascii_isalpha(dot[1]) &&
+                               strlen(dot) <= sizeof ".woff2" && strchr(dot, '/') == NULL;
 
-    if (sc_text_width(text->str) > width && dot != NULL && dot > text->str &&
-        g_ascii_isalpha(dot[1]) && strlen(dot) <= sizeof ".woff2" && strchr(dot, '/') == NULL)
-        g_string_truncate(text, (size_t)(dot - text->str));
+    return has_extension ? (size_t)(dot - file) : strlen(file);
 }
 
-/* Writes the shortest form of @place, which is a host and a path, or else (with no @host_length)
- * any text. */
-static void abridge(GString *out, const char *place, size_t host_length, uint32_t width)
+/* The longest name in @host but the last: "wikipedia" of en.wikipedia.org. An address is whole. */
+static char *site_of(const char *host, size_t length)
 {
-    const char *path = place + host_length;
-    const char *file = last_segment(path, strcspn(path, "?"));
-    const size_t site_length = MIN(strcspn(place, ".:"), host_length);
+    g_autofree char *whole = g_strndup(host, length);
+    g_auto(GStrv) names = g_strsplit(whole, ".", -1);
+    size_t longest = 0;
 
-    if (host_length > 0 && file == path) {
-        g_string_printf(out, "%.*s%s", (int)site_length, place, path);
-        return;
+    if (length == 0 || g_hostname_is_ip_address(whole))
+        return g_steal_pointer(&whole);
+    for (size_t i = 1; names[i] != NULL && names[i + 1] != NULL; i++)
+        longest = strlen(names[i]) > strlen(names[longest]) ? i : longest;
+    return g_strdup(names[longest]);
+}
+
+/* Writes the first of ever shorter forms that fits, or else the last. */
+static void abridge(GString *out, const char *site, const char *path, uint32_t width)
+{
+    const char *file = last_segment(path, strcspn(path, "?"));
+    const char *slash = site[0] != '\0' ? "/" : "";
+    const size_t whole = strlen(site);
+    const size_t initial = whole > 0 ? (size_t)(g_utf8_next_char(site) - site) : 0;
+    const struct {
+        size_t site;
+        size_t file;
+    } forms[] = {
+        {whole, strlen(file)},
+        {whole, stem_length(file)},
+        {initial, strlen(file)},
+        {initial, stem_length(file)},
+    };
+
+    g_string_printf(out, "%s%s", site, path);
+    for (size_t i = 0; file != path && i < G_N_ELEMENTS(forms) && sc_text_width(out->str) > width;
+         i++)
+        g_string_printf(out, "%.*s%s%.*s", (int)forms[i].site, site, slash, (int)forms[i].file,
+                        file);
+    if (file == path && sc_text_width(out->str) > width)
+        g_string_truncate(out, whole + stem_length(path));
+}
+
+/* Splits escaped @text, and returns where its host starts, less any "www.". */
+static const char *split(const char *text, ScUrlParts *parts)
+{
+    if (sc_key_split(text, strlen(text), parts) && g_str_has_prefix(text + parts->host, "www."))
+        parts->host += strlen("www.");
+    return text[parts->host] != '\0' ? text + parts->host : text;
+}
+
+bool sc_url_fits(const ScUrl *url, int width, bool ascii)
+{
+    g_autofree char *text = showable(url, ascii);
+
+    return sc_text_width(split(text, &(ScUrlParts){0})) <= columns(width);
+}
+
+ScName sc_url_label(const ScUrl *url, ScLabelStart start, int width, bool ascii)
+{
+    g_autofree char *text = showable(url, ascii);
+    ScUrlParts parts = {0};
+    g_autoptr(GString) label = g_string_new(split(text, &parts));
+
+    if (start != SC_FROM_HOST || sc_text_width(label->str) > columns(width)) {
+        const bool bare = start == SC_FROM_PATH && text[parts.path] != '\0';
+        g_autofree char *site = site_of(text + parts.host, bare ? 0 : parts.port - parts.host);
+
+        if (site[0] != '\0' || text[parts.path] != '\0')
+            abridge(label, site, text + parts.path, columns(width));
     }
-    if (host_length > 0) {
-        g_string_printf(out, "%.*s/%s", (int)site_length, place, file);
-        if (sc_text_width(out->str) > width)
-            g_string_printf(out, "%.*s/%s", (int)(g_utf8_next_char(place) - place), place, file);
-    } else {
-        g_string_assign(out, file);
-    }
-    drop_extension(out, width);
+    squeeze(label, columns(width), ascii);
+    return name_of(label->str);
 }
 
 ScName sc_url_in_short(const ScUrl *url, int width, bool ascii)
 {
-    g_autofree char *text = showable(url, ascii);
-    ScUrlParts parts = {0};
-
-    if (sc_key_split(text, strlen(text), &parts) && g_str_has_prefix(text + parts.host, "www."))
-        parts.host += strlen("www.");
-
-    const char *place = text[parts.host] != '\0' ? text + parts.host : text;
-    g_autoptr(GString) label = g_string_new(place);
-    if (sc_text_width(place) > columns(width))
-        abridge(label, place, parts.path - parts.host, columns(width));
-    squeeze(label, columns(width), ascii);
-    return name_of(label->str);
+    return sc_url_label(url, SC_FROM_HOST, width, ascii);
 }

@@ -15,7 +15,20 @@ typedef struct {
 /* The whole URL, less its middle if that does not fit @width. */
 ScName sc_url_in_full(const ScUrl *url, int width, bool ascii);
 
-/* The most telling part that fits @width: host and path, or else an initial and the file's name. */
+/* Labels that are seen together read best when they all start alike. */
+typedef enum {
+    SC_FROM_HOST, /* en.wikipedia.org/wiki/Cache, if sc_url_fits(); else as the next */
+    SC_FROM_SITE, /* wikipedia/wiki/Cache, wikipedia/Cache, w/Cache */
+    SC_FROM_PATH, /* /wiki/Cache, Cache */
+} ScLabelStart;
+
+/* The most telling part that fits @width. */
+ScName sc_url_label(const ScUrl *url, ScLabelStart start, int width, bool ascii);
+
+/* Whether the whole host and path fit @width. */
+bool sc_url_fits(const ScUrl *url, int width, bool ascii);
+
+/* The label from the host. */
 ScName sc_url_in_short(const ScUrl *url, int width, bool ascii);
 
 /* A record of @text that belongs to no table, to be hashed or shown. Free it with g_free(). */

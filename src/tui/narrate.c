@@ -216,11 +216,25 @@ static void say_search(ScView *view, const ScFrame *frame, GString *out)
     else if (frame->tree->urls[slot] == sc_view_request(view))
         g_string_append(out, "From the root, go left for a smaller URL and right for a larger "
                              "one. The search finds it.");
+    else if (empty_probe(view) != NULL)
+        g_string_append_printf(out,
+                               "The filter spared the lookup, but the URL needs a place in the "
+                               "tree: left for smaller, right for larger, down to %s.",
+                               name(view, frame->tree->urls[slot]).text);
     else
         g_string_append_printf(out,
                                "From the root, go left for a smaller URL and right for a "
                                "larger one. The search ends at %s: it is not here.",
                                name(view, frame->tree->urls[slot]).text);
+}
+
+static void say_eviction(ScView *view, const ScFrame *frame, GString *out)
+{
+    const char *policy = sc_session_config(view->session)->policy.label;
+
+    g_string_append(out, "To make room, ");
+    sc_text_append_escaped(out, policy, strlen(policy), view->ascii);
+    g_string_append_printf(out, " evicts %s.", name(view, frame->step.url).text);
 }
 
 static const char *say_splay(ScView *view, const ScFrame *frame, GString *out)
@@ -237,13 +251,13 @@ static const char *say_splay(ScView *view, const ScFrame *frame, GString *out)
     if (frame->step.splay == SC_ZIG_ZIG) {
         g_string_append_printf(out,
                                "It hung in a straight line below %s and %s: rotate the "
-                               "parent up, then the node. It rose two levels.",
+                               "parent up, then the node.",
                                parent.text, grandparent.text);
         return "ZIG-ZIG";
     }
     g_string_append_printf(out,
-                           "It hung at a bend below %s and %s: rotate the node up twice, "
-                           "and they become its children.",
+                           "It hung at a bend below %s and %s: two rotations "
+                           "make them its children.",
                            parent.text, grandparent.text);
     return "ZIG-ZAG";
 }
@@ -258,9 +272,7 @@ const char *sc_narrate_frame(ScView *view, const ScFrame *frame, GString *out)
         say_search(view, frame, out);
         return "SEARCH";
     case SC_STEP_EVICTED:
-        g_string_append_printf(out, "To make room, %s evicts %s.",
-                               sc_session_config(view->session)->policy.label,
-                               name(view, frame->step.url).text);
+        say_eviction(view, frame, out);
         return "EVICT";
     case SC_STEP_ATTACHED:
         g_string_append(out, frame->tree != NULL ? "It joins the tree as a leaf" : "It is stored");

@@ -156,6 +156,27 @@ static ScArea draw_pane(const ScPane *pane, ScView *view, ScArea area)
     return area;
 }
 
+/* The line between the columns meets the rule of each pane beside it. */
+static void draw_split(const Layout *layout, ScArea area, int top, int height)
+{
+    static const gunichar joints[] = U"│┤├┼";
+
+    for (int row = 0; row < height; row++) {
+        int y[SC_PLACE_BELOW + 1] = {0};
+        int joint = 0;
+
+        for (int i = 0; i < layout->count; i++) {
+            const ScPane *pane = layout->panes[i];
+
+            if (in_column(pane) && pane->title != NULL && layout->rows[i] > 0 &&
+                y[pane->placement] == row)
+                joint |= pane->placement == SC_PLACE_LEFT ? 1 : 2;
+            y[pane->placement] += layout->rows[i];
+        }
+        sc_area_put(area, layout->split, top + row, SC_ROLE_FAINT, row == 0 ? U'┬' : joints[joint]);
+    }
+}
+
 void sc_panes_draw(const ScPane *const *panes, ScView *view, ScArea area, ScArea *areas)
 {
     Layout layout = plan(panes, view, area.width);
@@ -163,8 +184,8 @@ void sc_panes_draw(const ScPane *const *panes, ScView *view, ScArea area, ScArea
     const int top = rows_at(&layout, SC_PLACE_ABOVE);
     int y[] = {[SC_PLACE_LEFT] = top, [SC_PLACE_RIGHT] = top, [SC_PLACE_BELOW] = top + middle};
 
-    for (int row = 0; layout.split >= 0 && row < middle; row++)
-        sc_area_put(area, layout.split, top + row, SC_ROLE_FAINT, row == 0 ? U'┬' : U'│');
+    if (layout.split >= 0)
+        draw_split(&layout, area, top, middle);
     for (int i = 0; i < layout.count; i++) {
         const ScPlacement placement = panes[i]->placement;
         const int x = left_edge(&layout, placement);

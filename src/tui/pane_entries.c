@@ -3,7 +3,7 @@
 #include "src/tui/pane.h"
 #include "src/tui/survey.h"
 
-enum { MOST_ROWS_ASKED = 32, WIDTH_FOR_SIZES = 44, SIZE_COLUMNS = 10 };
+enum { MOST_ROWS_ASKED = 32, WIDTH_FOR_SIZES = 44, SIZE_COLUMNS = 10, VISITS_COLUMNS = 7 };
 
 static int rows(ScView *view, int width)
 {
@@ -17,7 +17,17 @@ static uint32_t first_row(ScView *view, int page)
     return view->focus == &sc_pane_entries ? view->row - view->row % (uint32_t)MAX(page, 1) : 0;
 }
 
-static void draw_entry(ScView *view, ScArea line, const ScDetail *entry, bool selected)
+static int label_width(ScArea area, const ScDetail *entry)
+{
+    const int visits = (int)strlen(sc_format_count(entry->visits).text);
+
+    if (area.width >= WIDTH_FOR_SIZES && entry->size > 0)
+        return area.width - MAX(visits + 2, VISITS_COLUMNS) - SIZE_COLUMNS;
+    return area.width - MAX(visits, 2) - 3;
+}
+
+static void draw_entry(ScView *view, ScArea line, const ScDetail *entry, ScLabelStart start,
+                       bool selected)
 {
     const bool is_victim = entry->url == sc_survey_victim(view) && sc_view_is_full(view);
     const ScRole role = selected                              ? SC_ROLE_SELECTED
@@ -32,17 +42,15 @@ static void draw_entry(ScView *view, ScArea line, const ScDetail *entry, bool se
                 : is_victim ? U'×'
                             : ' ');
 
-    int end = MIN(sc_area_write_before(line, line.width - 1, 0, role, visits.text), line.width - 3);
-    if (line.width >= WIDTH_FOR_SIZES && entry->size > 0) {
-        end = MIN(end - 1, line.width - 7);
-        sc_area_write_before(line, end, 0, selected ? role : SC_ROLE_FAINT,
+    const int width = label_width(line, entry);
+    sc_area_write_before(line, line.width - 1, 0, role, visits.text);
+    if (line.width >= WIDTH_FOR_SIZES && entry->size > 0)
+        sc_area_write_before(line, width + SIZE_COLUMNS, 0, selected ? role : SC_ROLE_FAINT,
                              sc_format_bytes(entry->size).text);
-        end -= SIZE_COLUMNS - 2;
-    }
-    sc_area_write(line, 1, 0, role, sc_url_in_short(entry->url, end - 2, view->ascii).text);
+    sc_area_write(line, 1, 0, role, sc_url_label(entry->url, start, width, view->ascii).text);
 }
 
-static void draw_victim(ScView *view, ScArea line)
+static void draw_victim(ScView *view, ScArea line, ScLabelStart start)
 {
     const ScUrl *victim = sc_survey_victim(view);
 
@@ -53,7 +61,7 @@ static void draw_victim(ScView *view, ScArea line)
     const int x = sc_area_write(line, 0, 0, full ? SC_ROLE_BAD : SC_ROLE_FAINT,
                                 full ? "×next out: " : " next out: ");
     sc_area_write(line, x, 0, full ? SC_ROLE_BAD : SC_ROLE_FAINT,
-                  sc_url_in_short(victim, line.width - x, view->ascii).text);
+                  sc_url_label(victim, start, line.width - x, view->ascii).text);
 }
 
 static void draw(ScView *view, ScArea area)
@@ -69,11 +77,18 @@ static void draw(ScView *view, ScArea area)
 
     const uint32_t first = first_row(view, page);
     const int shown = (int)MIN(matches - first, (uint32_t)page);
+    ScLabelStart start = SC_FROM_HOST;
+    for (int y = 0; y < shown; y++) {
+        const ScDetail *entry = sc_survey_entry(view, first + (uint32_t)y);
+
+        if (!sc_url_fits(entry->url, label_width(area, entry), view->ascii))
+            start = SC_FROM_SITE;
+    }
     for (int y = 0; y < shown; y++)
         draw_entry(view, sc_area_part(area, 0, y, area.width, 1),
-                   sc_survey_entry(view, first + (uint32_t)y),
+                   sc_survey_entry(view, first + (uint32_t)y), start,
                    view->focus == &sc_pane_entries && first + (uint32_t)y == view->row);
-    draw_victim(view, sc_area_part(area, 0, shown, area.width, 1));
+    draw_victim(view, sc_area_part(area, 0, shown, area.width, 1), start);
 }
 
 static void caption(ScView *view, GString *out)

@@ -2,6 +2,7 @@
  * collisions as a bar or, for a probe, an arrow. */
 #include "src/tui/cells.h"
 #include "src/tui/pane.h"
+#include "src/tui/survey.h"
 
 #include <math.h>
 
@@ -150,6 +151,8 @@ static void caption(ScView *view, GString *out)
         sc_format_count(shape->cells).text, shape->hashes, shape->hashes == 1 ? "" : "es");
     if (view->heat)
         g_string_append(out, ": collisions by cell");
+    else if (view->frame == 0)
+        g_string_append_printf(out, ", %.0f%% full", 100 * sc_survey_fill(view));
     g_string_append(out, gate->config->count_by_cell ? "\t▲ probe  ▁▃▅ collisions" : "\t▲ probe");
 }
 

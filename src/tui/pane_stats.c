@@ -1,4 +1,5 @@
 /* The statistics: all of them as a list, or the main ones in two rows. */
+#include "src/tui/narrate.h"
 #include "src/tui/pane.h"
 #include "src/tui/survey.h"
 
@@ -155,6 +156,7 @@ static void draw_outcomes(ScView *view, ScArea line, const ScCounters *counters)
     put(line, &x, "Hit ratio", SC_ROLE_STRONG, percent(sc_hit_ratio(counters)).text);
     if (counters->bytes_requested > 0)
         put(line, &x, "by bytes", SC_ROLE_STRONG, percent(sc_byte_hit_ratio(counters)).text);
+    x = MAX(x, line.width - 1 - (int)MIN(counters->requests, (uint64_t)line.width));
     draw_sparkline(view, sc_area_part(line, x, 0, line.width - x - 1, 1));
 }
 
@@ -173,9 +175,17 @@ static void draw_gate(ScView *view, ScArea line, const ScCounters *counters)
         put(line, &x, "Negatives", SC_ROLE_STRONG, sc_format_count(counters->negatives).text);
         put(line, &x, "False positives", SC_ROLE_ODD, rates);
         put(line, &x, "Collisions", SC_ROLE_STRONG, sc_format_count(counters->collisions).text);
-        put(line, &x, "Fill", SC_ROLE_STRONG, percent(sc_survey_fill(view)).text);
     }
-    put(line, &x, "Evictions", SC_ROLE_STRONG, sc_format_count(counters->evictions).text);
+}
+
+static void summary_caption(ScView *view, GString *out)
+{
+    const ScCounters *counters = sc_session_counters(view->session);
+
+    g_string_printf(out, "%s request%s, %s eviction%s%s", sc_format_count(counters->requests).text,
+                    sc_plural(counters->requests), sc_format_count(counters->evictions).text,
+                    sc_plural(counters->evictions),
+                    counters->requests > 0 ? "\thit ratio over time" : "");
 }
 
 static int summary_rows(ScView *view, int width)
@@ -198,5 +208,6 @@ const ScPane sc_pane_summary = {
     .title = "Statistics",
     .placement = SC_PLACE_BELOW,
     .rows = summary_rows,
+    .caption = summary_caption,
     .draw = draw_summary,
 };

@@ -114,7 +114,7 @@ static Sheet sheet_for(ScView *view, ScArea area, const ScDrawing *drawing)
         .x = CLAMP(area.width / 2 - sc_drawing_node(drawing, 0)->x, 0,
                    MAX(area.width - drawing->width, 0)),
         .y = y,
-        .pitch = view->roomy && y + 2 * drawing->levels - 1 <= area.height ? 2 : 1,
+        .pitch = y + 2 * drawing->levels - 1 <= area.height ? 2 : 1,
     };
 }
 
@@ -151,7 +151,11 @@ static void caption(ScView *view, GString *out)
 {
     if (!sc_view_has_nodes(view))
         return;
-    g_string_printf(out, "height %s\t━ search path", sc_format_count(sc_survey_height(view)).text);
+    g_string_printf(out, "height %s", sc_format_count(sc_survey_height(view)).text);
+    if (!view->roomy && view->frame == 0)
+        g_string_append_printf(out, ", mean depth %.1f",
+                               sc_mean_depth(sc_session_counters(view->session)));
+    g_string_append(out, "\t━ searched");
     if (view->roomy)
         g_string_append(out, "  [ ] this request  × next out  +n folded");
 }

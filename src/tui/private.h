@@ -70,6 +70,10 @@ const ScBinding *sc_binding_find(ScScreen *screen, const char *key);
 enum { SC_BAR_ROW = 1 };
 int sc_screen_draw(ScScreen *screen, ScCanvas *canvas);
 
+/* intro.c: a pane for newcomers, until the tree needs its room in a screen of @height rows. */
+extern const ScPane sc_pane_intro;
+bool sc_intro_is_due(ScView *view, int height);
+
 /* help.c */
 void sc_help_draw(ScScreen *screen, ScArea area);
 void sc_footer_draw(ScScreen *screen, ScArea line);

@@ -39,6 +39,15 @@ static const ScSaver trace = {"Save visits as", "visits.csv", write_trace};
 static const ScSaver tree = {"Save tree as", "tree.svg", sc_svg_tree};
 static const ScSaver filter = {"Save filter as", "filter.svg", sc_svg_filter};
 
+static const char *what_is_lost(const ScSession *session)
+{
+    if (sc_session_config(session)->browser != NULL)
+        return " It has no headers, so it replays without --browser.";
+    if (sc_session_counters(session)->requests < sc_session_position(session))
+        return " A trace has no removals, so its replay may differ.";
+    return "";
+}
+
 static bool save(ScScreen *screen, GError **error)
 {
     g_autoptr(ScOutput) output = sc_output_open(screen->save_path, screen->inputs, error);
@@ -46,7 +55,8 @@ static bool save(ScScreen *screen, GError **error)
     if (output == NULL || !screen->saver->write(&screen->view, sc_output_file(output), error) ||
         !sc_output_commit(output, error))
         return false;
-    sc_screen_say(screen, SC_ROLE_GOOD, "Saved %s.", screen->save_path);
+    sc_screen_say(screen, SC_ROLE_GOOD, "Saved %s.%s", screen->save_path,
+                  screen->saver == &trace ? what_is_lost(screen->view.session) : "");
     return true;
 }
 
@@ -84,6 +94,7 @@ static bool take_name(ScScreen *screen, const char *text, GError **error)
 static void ask(ScScreen *screen, const ScSaver *saver)
 {
     screen->playing = false;
+    screen->sought = NULL;
     sc_session_stop(screen->view.session);
     screen->saver = saver;
     sc_screen_ask(screen, saver->question, saver->fallback, take_name);

@@ -150,7 +150,7 @@ static void report_reading(ScScreen *screen)
                       info->warnings->len > 1 ? " (and more: see splaycache describe)" : "");
     else if (info->has_headers && sc_session_config(screen->view.session)->browser == NULL)
         sc_screen_say(screen, SC_ROLE_PLAIN,
-                      "With --browser chromium, its headers would count too.");
+                      "Hint: --browser chromium applies this HAR's Cache-Control headers too.");
 }
 
 static bool pump(ScScreen *screen)
