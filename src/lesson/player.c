@@ -203,6 +203,7 @@ bool sc_lesson_play(const ScLesson *lesson, const char *name, GError **error)
         .title = lesson->title,
         .panes = player.panes,
         .bindings = bindings,
+        .bar_hint = "press u to type an address",
         .fixed_script = true,
         .start = start,
     };

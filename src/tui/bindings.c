@@ -213,6 +213,15 @@ static bool has_key(const char *keys, const char *key)
     return false;
 }
 
+bool sc_binding_is_shadowed(const ScScreen *screen, const ScBinding *binding, const char *key)
+{
+    for (const ScBinding *row = screen->layer->bindings; row != NULL && row->keys != NULL; row++)
+        if (row->mode == binding->mode && has_key(row->keys, key) &&
+            (row->applies == NULL || row->help != NULL))
+            return sc_binding_is_own(binding);
+    return false;
+}
+
 const ScBinding *sc_binding_find(ScScreen *screen, const char *key)
 {
     const ScBinding *row = NULL;

@@ -25,7 +25,7 @@ static size_t add_usual_panes(ScScreen *screen, const ScPane **panes, int height
     else if (!inspecting && sc_intro_is_due(view, height))
         panes[count++] = &sc_pane_intro;
     else if (!inspecting && view->frame == 0 && height >= (racing ? ROOMY_HEIGHT : TALL))
-        panes[count++] = &sc_pane_log;
+        panes[count++] = view->roomy ? &sc_pane_log : &sc_pane_short_log;
     return count;
 }
 
@@ -120,10 +120,12 @@ static int draw_bar(ScScreen *screen, ScArea line)
         return -1;
     }
 
+    const char *idle =
+        screen->layer->bar_hint != NULL ? screen->layer->bar_hint : "press a to type an address";
     const int cursor = sc_editor_draw(screen->editor, field,
                                       screen->question != NULL ? screen->hint
                                       : focused                ? "type an address and press Enter"
-                                                               : "press a to type an address");
+                                                               : idle);
     return focused ? x + cursor : -1;
 }
 

@@ -62,14 +62,24 @@ static ScArea help_line(const ScScreen *screen, ScArea area, int index)
                         column >= 0 && column < columns ? HELP_COLUMN : 0, 1);
 }
 
-static void draw_binding(ScArea line, const ScBinding *binding)
+/* As many of the keys that run @binding as there is room for; empty when none does. */
+static char *keys_of(const ScScreen *screen, const ScBinding *binding)
 {
     g_auto(GStrv) keys = g_strsplit(binding->keys, " ", -1);
-    int x = 2;
+    GString *text = g_string_new(NULL);
 
-    for (int i = 0; keys[i] != NULL && (i == 0 || x + (int)strlen(keys[i]) <= KEY_COLUMNS + 1); i++)
-        x = sc_area_write(line, x, 0, SC_ROLE_KEY, keys[i]) + 1;
-    sc_area_write(line, MAX(x, KEY_COLUMNS + 2), 0, SC_ROLE_PLAIN, binding->help);
+    for (char **key = keys; *key != NULL && sc_binding_is_allowed(screen, binding); key++)
+        if (!sc_binding_is_shadowed(screen, binding, *key) &&
+            (text->len == 0 || text->len + strlen(*key) < KEY_COLUMNS))
+            g_string_append_printf(text, "%s ", *key);
+    return g_string_free(text, FALSE);
+}
+
+static void draw_binding(ScArea line, const char *keys, const char *help)
+{
+    const int x = sc_area_write(line, 2, 0, SC_ROLE_KEY, keys);
+
+    sc_area_write(line, MAX(x, KEY_COLUMNS + 2), 0, SC_ROLE_PLAIN, help);
 }
 
 void sc_help_draw(ScScreen *screen, ScArea area)
@@ -81,15 +91,17 @@ void sc_help_draw(ScScreen *screen, ScArea area)
     if (area.height == 0)
         return;
     for (size_t i = 0; (row = sc_binding_at(screen, i)) != NULL; i++) {
+        g_autofree char *keys = keys_of(screen, row);
+
         heading = row->group != NULL ? row->group : heading;
-        if (row->help == NULL || !sc_binding_is_allowed(screen, row))
+        if (row->help == NULL || keys[0] == '\0')
             continue;
         if (heading != NULL) {
             index += area.height > 1 && (index + 1) % area.height == 0;
             sc_area_write(help_line(screen, area, index++), 1, 0, SC_ROLE_TITLE, heading);
         }
         heading = NULL;
-        draw_binding(help_line(screen, area, index++), row);
+        draw_binding(help_line(screen, area, index++), keys, row->help);
     }
     screen->help_pages = (index - 1) / (area.height * MAX(area.width / HELP_COLUMN, 1)) + 1;
 }

@@ -145,6 +145,14 @@ static const char *split(const char *text, ScUrlParts *parts)
     return text[parts->host] != '\0' ? text + parts->host : text;
 }
 
+/* Hosts differ by .com and .org, but an ending that is reserved for examples tells nothing. */
+static bool has_idle_ending(const char *host, size_t length)
+{
+    g_autofree char *name = g_strndup(host, length);
+
+    return g_str_has_suffix(name, ".example") || g_str_has_suffix(name, ".test");
+}
+
 bool sc_url_fits(const ScUrl *url, int width, bool ascii)
 {
     g_autofree char *text = showable(url, ascii);
@@ -158,7 +166,8 @@ ScName sc_url_label(const ScUrl *url, ScLabelStart start, int width, bool ascii)
     ScUrlParts parts = {0};
     g_autoptr(GString) label = g_string_new(split(text, &parts));
 
-    if (start != SC_FROM_HOST || sc_text_width(label->str) > columns(width)) {
+    if (start == SC_FROM_PATH || sc_text_width(label->str) > columns(width) ||
+        (start == SC_FROM_SITE && has_idle_ending(text + parts.host, parts.port - parts.host))) {
         const bool bare = start == SC_FROM_PATH && text[parts.path] != '\0';
         g_autofree char *site = site_of(text + parts.host, bare ? 0 : parts.port - parts.host);
 

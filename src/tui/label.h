@@ -17,8 +17,8 @@ ScName sc_url_in_full(const ScUrl *url, int width, bool ascii);
 
 /* Labels that are seen together read best when they all start alike. */
 typedef enum {
-    SC_FROM_HOST, /* en.wikipedia.org/wiki/Cache, if sc_url_fits(); else as the next */
-    SC_FROM_SITE, /* wikipedia/wiki/Cache, wikipedia/Cache, w/Cache */
+    SC_FROM_HOST, /* the first to fit of en.wikipedia.org/wiki/Cache, wikipedia/Cache, w/Cache... */
+    SC_FROM_SITE, /* the same, but shop.example/a is shop/a even where it would fit */
     SC_FROM_PATH, /* /wiki/Cache, Cache */
 } ScLabelStart;
 

@@ -99,10 +99,8 @@ static void say_lookup(ScView *view, const ScTurn *turn, GString *out)
         g_string_append(out, ", yet it is cached: an eviction cleared a cell that it shares");
         return;
     case SC_GATE_FALSE_POSITIVE:
-        g_string_append_printf(out,
-                               "Other URLs set all its cells, so the filter said \"maybe\", "
-                               "but it was not in the %s: a miss",
-                               index);
+        g_string_append(
+            out, "A miss: other URLs had set all its cells, so the filter wrongly said \"maybe\"");
         return;
     case SC_GATE_STALE_POSITIVE:
         g_string_append(out, "It was cached once and the filter cannot forget it, so it said "

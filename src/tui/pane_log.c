@@ -1,9 +1,9 @@
 /* The latest requests, newest first. */
 #include "src/tui/label.h"
 #include "src/tui/narrate.h"
-#include "src/tui/pane.h"
+#include "src/tui/private.h"
 
-enum { ROWS_ASKED = 10, WORD_COLUMNS = 15 };
+enum { ROWS_ASKED = 10, FEW_ROWS = 5, WORD_COLUMNS = 15 };
 
 static const ScJournal *journal_of(const ScView *view)
 {
@@ -60,5 +60,20 @@ const ScPane sc_pane_log = {
     .title = "Recent requests",
     .placement = SC_PLACE_LEFT,
     .rows = rows,
+    .draw = draw,
+};
+
+static int few_rows(ScView *view, int width)
+{
+    (void)view;
+    (void)width;
+    return FEW_ROWS;
+}
+
+const ScPane sc_pane_short_log = {
+    .name = "short-log",
+    .title = "Recent requests",
+    .placement = SC_PLACE_LEFT,
+    .rows = few_rows,
     .draw = draw,
 };

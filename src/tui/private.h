@@ -63,6 +63,9 @@ const ScBinding *sc_binding_at(const ScScreen *screen, size_t index);
 bool sc_binding_is_allowed(const ScScreen *screen, const ScBinding *binding);
 bool sc_binding_is_own(const ScBinding *binding);
 
+/* Whether the layer has taken @key from the screen's own @binding, or explains it otherwise. */
+bool sc_binding_is_shadowed(const ScScreen *screen, const ScBinding *binding, const char *key);
+
 /* The row that @key would run now, or NULL. */
 const ScBinding *sc_binding_find(ScScreen *screen, const char *key);
 
@@ -73,6 +76,9 @@ int sc_screen_draw(ScScreen *screen, ScCanvas *canvas);
 /* intro.c: a pane for newcomers, until the tree needs its room in a screen of @height rows. */
 extern const ScPane sc_pane_intro;
 bool sc_intro_is_due(ScView *view, int height);
+
+/* pane_log.c: for a screen that has only a few rows to spare. */
+extern const ScPane sc_pane_short_log;
 
 /* help.c */
 void sc_help_draw(ScScreen *screen, ScArea area);

@@ -26,10 +26,11 @@ typedef struct {
 
 /* What a lesson lays over the screen. It is borrowed, and may be changed at any time. */
 typedef struct {
-    const char *title;               /* for the top line, escaped */
-    const ScPane *const *panes;      /* NULL-terminated; NULL for the usual ones */
-    const ScBinding *bindings;       /* tried first, and alone in the footer with ? and q */
-    bool fixed_script;               /* no keys that play, step or change settings */
+    const char *title;          /* for the top line, escaped */
+    const ScPane *const *panes; /* NULL-terminated; NULL for the usual ones */
+    const ScBinding *bindings;  /* tried first, and alone in the footer with ? and q */
+    const char *bar_hint;       /* optional: what the address bar says while it lacks the focus */
+    bool fixed_script;          /* no keys that play, step or change settings */
     void (*start)(ScScreen *screen); /* optional: called once the terminal is up */
 } ScLayer;
 
