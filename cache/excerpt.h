@@ -10,7 +10,7 @@
 #define SC_EXCERPT_BYTES 48
 
 typedef struct {
-    uint8_t bytes[SC_EXCERPT_BYTES];
+    _Alignas(16) uint8_t bytes[SC_EXCERPT_BYTES];
 } ScExcerpt;
 
 /* The bytes of @url after its first @skip, padded with zeroes. */
@@ -26,8 +26,8 @@ static inline void sc_excerpt_take(ScExcerpt *excerpt, const ScUrl *url, uint32_
     }
 }
 
-/* Below, at or above 0, as memcmp() is; but inline, and with no branch. */
-static inline int sc_excerpt_compare(const ScExcerpt *a, const ScExcerpt *b)
+/* The first byte at which two excerpts differ, or SC_EXCERPT_BYTES. Inline, and with no branch. */
+static inline size_t sc_excerpt_mismatch(const ScExcerpt *a, const ScExcerpt *b)
 {
 #ifdef __SSE2__
     const __m128i *x = (const __m128i *)a;
@@ -35,14 +35,14 @@ static inline int sc_excerpt_compare(const ScExcerpt *a, const ScExcerpt *b)
     uint64_t equal = 0;
 
 #pragma GCC unroll 3
-    for (int i = 0; i < SC_EXCERPT_BYTES / 16; i++) {
-        const __m128i same = _mm_cmpeq_epi8(_mm_loadu_si128(x + i), _mm_loadu_si128(y + i));
-        equal |= (uint64_t)(uint32_t)_mm_movemask_epi8(same) << (16 * i);
-    }
-
-    const size_t at = (size_t)__builtin_ctzll(~equal | UINT64_C(1) << (SC_EXCERPT_BYTES - 1));
-    return a->bytes[at] - b->bytes[at];
+    for (int i = 0; i < SC_EXCERPT_BYTES / 16; i++)
+        equal |= (uint64_t)(uint32_t)_mm_movemask_epi8(_mm_cmpeq_epi8(x[i], y[i])) << (16 * i);
+    return (size_t)__builtin_ctzll(~equal);
 #else
-    return memcmp(a, b, SC_EXCERPT_BYTES);
+    size_t at = 0;
+
+    while (at < SC_EXCERPT_BYTES && a->bytes[at] == b->bytes[at])
+        at++;
+    return at;
 #endif
 }

@@ -1,6 +1,10 @@
 #include "cache/gate.h"
 
 #include "filter/memory.h"
+#include "filter/vector.h"
+
+/* A filter of this many counters stays in the processor's cache by itself. */
+enum { ALWAYS_NEAR = 1 << 16 };
 
 const char *sc_filter_kind_name(ScFilterKind kind)
 {
@@ -31,10 +35,31 @@ ScHash sc_gate_hash(const ScGate *gate, const ScUrl *url)
     return kind == SC_HASH_MURMUR3 ? url->hash : sc_hash(kind, url->text, url->length, 0);
 }
 
+void sc_gate_probe(const ScGate *gate, ScHash hash, ScProbes *probes)
+{
+    const ScShape *shape = sc_gate_shape(gate);
+
+    probes->hash = hash;
+    probes->planned = gate->planned;
+    sc_shape_probe_all(shape, hash, probes->cells);
+    if (is_counting(gate) && shape->cells > ALWAYS_NEAR) {
+        for (uint32_t i = 0; i < shape->hashes; i++)
+            __builtin_prefetch(&gate->counting.counts[probes->cells[i]]);
+    }
+}
+
+bool sc_gate_ask(const ScGate *gate, const ScProbes *probes)
+{
+    return is_counting(gate) ? sc_counting_contains_at(&gate->counting, probes->cells)
+                             : sc_bloom_contains(&gate->bloom, probes->hash);
+}
+
 bool sc_gate_passes(const ScGate *gate, ScHash hash)
 {
-    return is_counting(gate) ? sc_counting_contains(&gate->counting, hash)
-                             : sc_bloom_contains(&gate->bloom, hash);
+    ScProbes probes;
+
+    sc_gate_probe(gate, hash, &probes);
+    return sc_gate_ask(gate, &probes);
 }
 
 uint32_t sc_gate_cell(const ScGate *gate, uint64_t cell)
@@ -60,10 +85,10 @@ bool sc_gate_is_stale(const ScGate *gate, const ScUrl *url)
     return gate->stale != NULL && sc_id_map_get(&gate->stale_index, url->id) != 0;
 }
 
-static uint32_t set_cells(ScGate *gate, ScHash hash)
+static uint32_t set_cells(ScGate *gate, const ScProbes *probes)
 {
-    return is_counting(gate) ? sc_counting_add(&gate->counting, hash)
-                             : sc_bloom_add(&gate->bloom, hash);
+    return is_counting(gate) ? sc_counting_add_at(&gate->counting, probes->cells)
+                             : sc_bloom_add(&gate->bloom, probes->hash);
 }
 
 static void free_cells(ScGate *gate)
@@ -106,7 +131,7 @@ bool sc_gate_replan(ScGate *gate, uint64_t planned, GError **error)
     free_cells(gate);
     *gate = next;
     for (uint32_t i = 0; gate->stale != NULL && i < gate->stale->len; i++)
-        set_cells(gate, sc_gate_hash(gate, gate->stale->pdata[i]));
+        sc_gate_restore(gate, sc_gate_hash(gate, gate->stale->pdata[i]));
     return true;
 }
 
@@ -132,19 +157,18 @@ bool sc_gate_can_grow(const ScGate *gate)
 
 void sc_gate_restore(ScGate *gate, ScHash hash)
 {
-    set_cells(gate, hash);
+    ScProbes probes;
+
+    sc_gate_probe(gate, hash, &probes);
+    set_cells(gate, &probes);
 }
 
 /* Before the add: a probe collides with a cell in use, or with an earlier probe of its own. */
-static void count_collisions_by_cell(ScGate *gate, ScHash hash)
+static void count_collisions_by_cell(ScGate *gate, const uint64_t *cells)
 {
-    const ScShape *shape = sc_gate_shape(gate);
-    uint64_t cells[SC_MAX_HASHES];
-
-    for (uint32_t i = 0; i < shape->hashes; i++) {
-        cells[i] = sc_shape_probe(shape, hash, i);
-
+    for (uint32_t i = 0; i < sc_gate_shape(gate)->hashes; i++) {
         bool in_use = sc_gate_cell(gate, cells[i]) != 0;
+
         for (uint32_t j = 0; j < i; j++)
             in_use |= cells[j] == cells[i];
         gate->collisions[cells[i]] += in_use;
@@ -169,34 +193,32 @@ static void unmark_stale(ScGate *gate, const ScUrl *url)
     sc_id_map_set(&gate->stale_index, url->id, 0);
 }
 
-uint32_t sc_gate_add(ScGate *gate, const ScUrl *url, ScHash hash)
+uint32_t sc_gate_add(ScGate *gate, const ScUrl *url, const ScProbes *probes)
 {
     if (sc_gate_is_stale(gate, url))
         unmark_stale(gate, url);
     else
         gate->held++;
     if (gate->collisions != NULL)
-        count_collisions_by_cell(gate, hash);
-    return set_cells(gate, hash);
+        count_collisions_by_cell(gate, probes->cells);
+    return set_cells(gate, probes);
 }
 
 /* The mistake that the lessons show: other URLs may need these bits too. */
-static void clear_bits(ScBloom *filter, ScHash hash)
+static void clear_bits(ScBloom *filter, const uint64_t *cells)
 {
-    for (uint32_t i = 0; i < filter->shape.hashes; i++) {
-        const uint64_t cell = sc_shape_probe(&filter->shape, hash, i);
-        filter->words[cell / 64] &= ~(UINT64_C(1) << (cell % 64));
-    }
+    for (uint32_t i = 0; i < filter->shape.hashes; i++)
+        filter->words[cells[i] / 64] &= ~(UINT64_C(1) << (cells[i] % 64));
 }
 
-void sc_gate_remove(ScGate *gate, const ScUrl *url, ScHash hash)
+void sc_gate_remove(ScGate *gate, const ScUrl *url, const ScProbes *probes)
 {
     bool forgotten = false;
 
     if (is_counting(gate)) {
-        forgotten = sc_counting_remove(&gate->counting, hash);
+        forgotten = sc_counting_remove_at(&gate->counting, probes->cells);
     } else if (gate->config->kind == SC_FILTER_CLEARING) {
-        clear_bits(&gate->bloom, hash);
+        clear_bits(&gate->bloom, probes->cells);
         forgotten = true;
     }
 

@@ -20,6 +20,13 @@ typedef struct {
     bool count_by_cell; /* keep each cell's collisions, not only the total */
 } ScGateConfig;
 
+/* Where one URL's probes land. It is worked out once, and if possible before it is needed. */
+typedef struct {
+    uint64_t cells[SC_MAX_HASHES];
+    ScHash hash;
+    uint64_t planned; /* the gate's at the time; see sc_gate_is_current() */
+} ScProbes;
+
 typedef struct {
     const ScGateConfig *config;
     ScBloom bloom;       /* for the other kinds */
@@ -72,11 +79,23 @@ bool sc_gate_can_grow(const ScGate *gate);
 bool sc_gate_replan(ScGate *gate, uint64_t planned, GError **error);
 void sc_gate_restore(ScGate *gate, ScHash hash);
 
+/* Works out the @probes of @hash, and starts to fetch their cells from memory. */
+void sc_gate_probe(const ScGate *gate, ScHash hash, ScProbes *probes);
+
+/* False once the gate has been resized. */
+static inline bool sc_gate_is_current(const ScGate *gate, const ScProbes *probes)
+{
+    return probes->planned == gate->planned;
+}
+
+/* sc_gate_passes(), from current @probes. */
+bool sc_gate_ask(const ScGate *gate, const ScProbes *probes);
+
 /* @url is stored. Returns its collisions. */
-uint32_t sc_gate_add(ScGate *gate, const ScUrl *url, ScHash hash);
+uint32_t sc_gate_add(ScGate *gate, const ScUrl *url, const ScProbes *probes);
 
 /* @url leaves the cache. */
-void sc_gate_remove(ScGate *gate, const ScUrl *url, ScHash hash);
+void sc_gate_remove(ScGate *gate, const ScUrl *url, const ScProbes *probes);
 
 /* The textbook false-positive rate for what it holds now. */
 double sc_gate_predict(ScGate *gate);

@@ -12,11 +12,10 @@ typedef struct {
     const ScRequest *request;
     ScEvent *event;
     bool bare;
-    ScHash hash;
+    ScGroundwork ahead;
     ScPlace place;
-    bool placed;          /* `place` is where the tree has, or would put, the key */
-    bool uncounted;       /* there was a search, which is not in the counters yet */
-    const ScTrail *trail; /* from a scout, or NULL */
+    bool placed;    /* `place` is where the tree has, or would put, the key */
+    bool uncounted; /* there was a search, which is not in the counters yet */
 } Visit;
 
 STAGE bool has_gate(const Visit *visit)
@@ -43,7 +42,7 @@ STAGE void search(Visit *visit)
     const ScUrl *url = visit->request->url;
     ScPlace place;
 
-    if (visit->trail == NULL || !sc_scout_follow(tree, visit->trail, &place))
+    if (visit->ahead.trail == NULL || !sc_scout_follow(tree, visit->ahead.trail, &place))
         place = sc_tree_search(tree, url);
     visit->place = place;
     visit->placed = visit->uncounted = true;
@@ -108,8 +107,14 @@ STAGE void drop(Visit *visit, ScSlot slot, bool evicted)
         const ScSlot moved = sc_tree_remove(&cache->tree, slot);
         visit->placed &= visit->place.parent != slot && visit->place.parent != moved;
     }
-    if (cache->has_gate)
-        sc_gate_remove(&cache->gate, detail->url, detail->hash);
+    if (cache->has_gate) {
+        ScProbes *probes = visit->ahead.victim;
+
+        if (!sc_gate_is_current(&cache->gate, probes) ||
+            memcmp(&probes->hash, &detail->hash, sizeof(ScHash)) != 0)
+            sc_gate_probe(&cache->gate, detail->hash, probes);
+        sc_gate_remove(&cache->gate, detail->url, probes);
+    }
     g_clear_pointer(&detail->stored, sc_stored_free);
     observe(visit, (ScStep){SC_STEP_EVICTED, slot, detail->url, SC_ZIG});
 }
@@ -117,13 +122,14 @@ STAGE void drop(Visit *visit, ScSlot slot, bool evicted)
 STAGE void evict(Visit *visit, ScSlot slot, bool chosen)
 {
     ScCache *cache = visit->cache;
+    const ScSlot next = cache->store.entries[slot].newer;
 
     cache->counters->evictions++;
-    if (!visit->bare) {
-        sc_prefetch_victims(cache, slot);
+    if (!visit->bare)
         g_ptr_array_add(cache->evicted, (void *)cache->details[slot].url);
-    }
     drop(visit, slot, chosen);
+    if (!visit->bare)
+        sc_prefetch_victim(cache, next, visit->ahead.victim);
 }
 
 STAGE void make_room(Visit *visit, uint64_t weight)
@@ -204,7 +210,8 @@ STAGE void index_entry(Visit *visit, ScSlot slot)
     const ScUrl *url = visit->request->url;
 
     if (has_gate(visit)) {
-        visit->event->collisions = sc_gate_add(&cache->gate, url, visit->hash);
+        cache->details[slot].hash = visit->ahead.probes->hash;
+        visit->event->collisions = sc_gate_add(&cache->gate, url, visit->ahead.probes);
         cache->counters->collisions += visit->event->collisions;
         if (G_UNLIKELY(cache->store.residents > cache->gate.planned))
             sc_cache_grow_gate(cache);
@@ -249,7 +256,6 @@ STAGE void insert(Visit *visit, uint64_t size, ScStored *stored)
     store->residents++;
     if (!visit->bare)
         cache->details[slot] = (ScDetail){.url = request->url,
-                                          .hash = visit->hash,
                                           .size = size,
                                           .visits = 1,
                                           .last_visit = visit->event->n,
@@ -297,7 +303,7 @@ STAGE ScSlot look_up(Visit *visit)
         return find(visit);
 
     ScCache *cache = visit->cache;
-    const bool passed = sc_gate_passes(&cache->gate, visit->hash);
+    const bool passed = sc_gate_ask(&cache->gate, visit->ahead.probes);
     ScSlot slot = SC_NO_SLOT;
 
     observe(visit, (ScStep){SC_STEP_PROBED, SC_NO_SLOT, visit->request->url, SC_ZIG});
@@ -307,7 +313,7 @@ STAGE ScSlot look_up(Visit *visit)
         /* This gate lies. The page is fetched again, and its bits are set again. */
         slot = sc_cache_find(cache, visit->request->url);
         if (slot != SC_NO_SLOT)
-            sc_gate_restore(&cache->gate, visit->hash);
+            sc_gate_restore(&cache->gate, visit->ahead.probes->hash);
     }
     visit->event->gate = count_answer(visit, passed, slot);
     return slot;
@@ -388,20 +394,20 @@ static bool is_blocked(const ScCache *cache, ScEvent *event)
     return true;
 }
 
-STAGE void serve(ScCache *cache, const ScRequest *request, const ScTrail *trail, ScEvent *event,
+STAGE void serve(ScCache *cache, const ScRequest *request, ScGroundwork ahead, ScEvent *event,
                  bool bare)
 {
     ScCounters *counters = cache->counters;
     Visit visit = {
-        .cache = cache, .request = request, .event = event, .bare = bare, .trail = trail};
+        .cache = cache, .request = request, .event = event, .bare = bare, .ahead = ahead};
 
     *event = (ScEvent){.n = ++counters->requests, .request = request};
     if (!bare) {
         cache->now = request->time;
         cache->evicted->len = 0;
     }
-    if (has_gate(&visit))
-        visit.hash = sc_gate_hash(&cache->gate, request->url);
+    if (has_gate(&visit) && G_UNLIKELY(!sc_gate_is_current(&cache->gate, ahead.probes)))
+        sc_gate_probe(&cache->gate, sc_gate_hash(&cache->gate, request->url), ahead.probes);
 
     if (!bare && G_UNLIKELY(cache->config->blocklist != NULL) && is_blocked(cache, event)) {
         counters->blocked++;
@@ -419,60 +425,28 @@ STAGE void serve(ScCache *cache, const ScRequest *request, const ScTrail *trail,
     counters->bytes_hit += event->outcome == SC_HIT ? request->size : 0;
 }
 
-static void serve_fully(ScCache *cache, const ScRequest *request, const ScTrail *trail,
-                        ScEvent *event)
+void sc_cache_serve(ScCache *cache, const ScRequest *request, const ScGroundwork *ahead,
+                    ScEvent *event)
 {
-    serve(cache, request, trail, event, false);
+    serve(cache, request, *ahead, event, false);
 }
 
-void sc_cache_request(ScCache *cache, const ScRequest *request, ScEvent *event)
+void sc_cache_count_bare(ScCache *cache, const ScRequest *requests, size_t count)
 {
-    serve_fully(cache, request, NULL, event);
-    event->evicted = (const ScUrl *const *)cache->evicted->pdata;
-    event->evicted_count = cache->evicted->len;
+    for (size_t i = 0; i < count; i++) {
+        ScEvent event;
+
+        sc_prefetch_requests(cache, &requests[i], count - i, true);
+        serve(cache, &requests[i], (ScGroundwork){0}, &event, true);
+    }
 }
 
 bool sc_cache_remove(ScCache *cache, const ScUrl *url)
 {
     const ScSlot slot = sc_cache_find(cache, url);
+    ScProbes probes = {.planned = 0};
 
     if (slot != SC_NO_SLOT)
-        drop(&(Visit){.cache = cache}, slot, false);
+        drop(&(Visit){.cache = cache, .ahead = {.victim = &probes}}, slot, false);
     return slot != SC_NO_SLOT;
-}
-
-/* In a smaller tree nothing misses the processor's cache, and trails soon go cold. */
-enum { WORTH_SCOUTING = 256 };
-
-static void count_fully(ScCache *cache, const ScRequest *requests, size_t count)
-{
-    for (size_t start = 0; start < count; start += SC_SCOUTS) {
-        const size_t group = MIN(SC_SCOUTS, count - start);
-        ScTrail trails[SC_SCOUTS];
-
-        /* Scouts search for every request, so they stay home when the gate may save searches. */
-        const bool scouted = cache->has_tree && cache->doorkeeper == NULL && group > 1 &&
-                             cache->store.residents >= WORTH_SCOUTING;
-        if (scouted)
-            sc_scout(&cache->tree, &requests[start], group, trails);
-        for (size_t i = start; i < start + group; i++) {
-            ScEvent event;
-            sc_prefetch_requests(cache, &requests[i], count - i, false);
-            serve_fully(cache, &requests[i], scouted ? &trails[i - start] : NULL, &event);
-        }
-    }
-}
-
-void sc_cache_count(ScCache *cache, const ScRequest *requests, size_t count)
-{
-    if (cache->has_gate || cache->has_tree || cache->doorkeeper != NULL ||
-        cache->config->browser != NULL || cache->config->blocklist != NULL) {
-        count_fully(cache, requests, count);
-        return;
-    }
-    for (size_t i = 0; i < count; i++) {
-        ScEvent event;
-        sc_prefetch_requests(cache, &requests[i], count - i, true);
-        serve(cache, &requests[i], NULL, &event, true);
-    }
 }

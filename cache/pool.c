@@ -10,7 +10,7 @@ void *sc_pool_grow(void *pool, size_t kept, size_t count, size_t size)
     const size_t bytes = count * size;
     const size_t alignment = bytes >= HUGE_PAGE ? HUGE_PAGE
                              : bytes >= SMALL   ? LINE
-                                                : sizeof(void *);
+                                                : _Alignof(max_align_t);
     void *grown = g_aligned_alloc(count, size, alignment);
 
     sc_memory_advise_random(grown, bytes);

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "cache/private.h"
-#include "cache/scout.h"
 
 /* Reaching an entry is a chain of cache misses: its slot, the entry, its neighbours in a queue.
  * Each is asked for this many requests ahead. */
@@ -36,13 +35,12 @@ sc_prefetch_requests(const ScCache *cache, const ScRequest *requests, size_t cou
     }
 }
 
-/* Most policies take victims from a queue, so the entry behind this one is likely to be next. All
+/* Most policies take victims from a queue, so the one behind the last is likely to be @next. All
  * that belongs to it has gone cold, and there is time to fetch it. A wrong guess costs nothing. */
-static inline __attribute__((always_inline)) void sc_prefetch_victims(const ScCache *cache,
-                                                                      ScSlot victim)
+static inline __attribute__((always_inline)) void sc_prefetch_victim(const ScCache *cache,
+                                                                     ScSlot next, ScProbes *probes)
 {
     const ScEntry *entries = cache->store.entries;
-    const ScSlot next = entries[victim].newer;
 
     if (next >= cache->store.slots || !entries[next].resident)
         return;
@@ -52,6 +50,8 @@ static inline __attribute__((always_inline)) void sc_prefetch_victims(const ScCa
     __builtin_prefetch(&cache->details[later]);
     __builtin_prefetch(&cache->details[later].stored);
     sc_id_map_prefetch(&cache->store.slot_of, entries[next].id);
+    if (cache->has_gate)
+        sc_gate_probe(&cache->gate, cache->details[next].hash, probes);
     if (cache->has_tree) {
         const ScNode *nodes = cache->tree.nodes;
         __builtin_prefetch(&nodes[later]);

@@ -3,6 +3,14 @@
 
 #include "cache/cache.h"
 #include "cache/doorkeeper.h"
+#include "cache/scout.h"
+
+/* What a batch has worked out before a request's turn. It saves time, and changes no result. */
+typedef struct {
+    const ScTrail *trail; /* from a scout, or NULL */
+    ScProbes *probes;     /* the request's own, with a gate */
+    ScProbes *victim;     /* those of the entry that is likely to be evicted next */
+} ScGroundwork;
 
 struct ScCache {
     const ScCacheConfig *config;
@@ -34,6 +42,11 @@ struct ScCache {
 
 /* The capacity in entries: exact, or for bytes an estimate. */
 uint64_t sc_cache_expected_entries(const ScCache *cache);
+
+/* The pipeline, whole, and for a cache that has nothing but a store and a policy. */
+void sc_cache_serve(ScCache *cache, const ScRequest *request, const ScGroundwork *ahead,
+                    ScEvent *event);
+void sc_cache_count_bare(ScCache *cache, const ScRequest *requests, size_t count);
 
 /* Makes room for more slots. */
 void sc_cache_grow(ScCache *cache);

@@ -6,67 +6,63 @@ enum { DEEPEST = 64 };
 
 typedef struct {
     ScExcerpt excerpt;
+    const ScUrl *url;
+    ScSlot turned[2]; /* by ScSide: the last node at which it went that way */
     ScSlot at;
-    uint32_t id;
-    ScSlot beside[2];
 } Scout;
 
-/* Takes each of the @count scouts in @walking one level down. Keeps there those that have not
- * arrived, and returns how many they are. */
-static size_t descend(const ScTree *tree, const ScRequest *requests, const Scout *first,
-                      Scout **walking, size_t count)
+/* Takes each scout from @walking up to @end one level down. Keeps there those that have not
+ * arrived, and returns their new end. */
+static Scout **descend(const ScTree tree, Scout **walking, Scout **end)
 {
-    const ScNode *nodes = tree->nodes;
-    size_t still = 0;
+    Scout **still = walking;
 
-    for (size_t i = 0; i < count; i++) {
-        Scout *scout = walking[i];
+    for (; walking < end; walking++) {
+        Scout *scout = *walking;
         const ScSlot at = scout->at;
-        const ScNode *node = &nodes[at];
-        const uint32_t other = node->id ^ scout->id;
-        int order = sc_excerpt_compare(&scout->excerpt, &node->excerpt);
-
-        /* Products stand for "and" here and below, as "&&" would be a branch to guess. */
-        if (G_UNLIKELY((uint32_t)(order == 0) * other != 0))
-            order = sc_url_compare(requests[scout - first].url, tree->urls[at]);
+        const ScSlot *children = tree.nodes[at].child;
+        ScSide side;
 
         /* Both children: the splay will give the other one a new parent. */
-        __builtin_prefetch(&nodes[node->child[SC_LEFT]]);
-        __builtin_prefetch(&nodes[node->child[SC_RIGHT]]);
+        __builtin_prefetch(&tree.nodes[children[SC_LEFT]]);
+        __builtin_prefetch(&tree.nodes[children[SC_RIGHT]]);
+        if (!sc_tree_steer(&tree, at, scout->url, &scout->excerpt, &side)) {
+            scout->turned[SC_LEFT] = scout->turned[SC_RIGHT] = at;
+            continue;
+        }
 
-        const ScSlot next = node->child[order > 0];
-        scout->beside[order <= 0] = at;
+        const ScSlot next = children[side];
+        scout->turned[side] = at;
         scout->at = next;
-        walking[still] = scout;
-        still += (uint64_t)next * other != 0;
+        *still = scout;
+        still += next != SC_NO_SLOT;
     }
     return still;
 }
 
 void sc_scout(ScTree *tree, const ScRequest *requests, size_t count, ScTrail *trails)
 {
-    _Alignas(64) Scout scouts[SC_SCOUTS];
+    Scout scouts[SC_SCOUTS];
     Scout *walking[SC_SCOUTS];
-    size_t left = tree->root != SC_NO_SLOT ? count : 0;
+    Scout **end = tree->root != SC_NO_SLOT ? walking + count : walking;
 
     for (size_t i = 0; i < count; i++)
         sc_tree_expect(tree, requests[i].url);
     for (size_t i = 0; i < count; i++) {
         sc_excerpt_take(&scouts[i].excerpt, requests[i].url, tree->shared);
+        scouts[i].url = requests[i].url;
+        scouts[i].turned[SC_LEFT] = scouts[i].turned[SC_RIGHT] = SC_NO_SLOT;
         scouts[i].at = tree->root;
-        scouts[i].id = requests[i].id;
-        scouts[i].beside[SC_LEFT] = scouts[i].beside[SC_RIGHT] = SC_NO_SLOT;
         walking[i] = &scouts[i];
     }
-    for (uint32_t level = 0; left > 0 && level < DEEPEST; level++)
-        left = descend(tree, requests, scouts, walking, left);
-    for (size_t i = 0; i < left; i++)
-        walking[i]->beside[SC_LEFT] = walking[i]->beside[SC_RIGHT] = SC_NO_SLOT;
+    for (uint32_t level = 0; end > walking && level < DEEPEST; level++)
+        end = descend(*tree, walking, end);
+    for (Scout **lost = walking; lost < end; lost++)
+        (*lost)->turned[SC_LEFT] = (*lost)->turned[SC_RIGHT] = SC_NO_SLOT;
 
     for (size_t i = 0; i < count; i++) {
-        const ScSlot above = scouts[i].beside[SC_RIGHT];
-        const bool found = tree->nodes[above].id == scouts[i].id;
-        const ScSlot below = found ? above : scouts[i].beside[SC_LEFT];
+        const ScSlot below = scouts[i].turned[SC_RIGHT];
+        const ScSlot above = scouts[i].turned[SC_LEFT];
 
         trails[i] = (ScTrail){{below, above}, {tree->nodes[below].id, tree->nodes[above].id}};
     }

@@ -45,15 +45,10 @@ ScPlace sc_tree_search(ScTree *tree, const ScUrl *url)
 
     sc_tree_expect(tree, url);
     sc_excerpt_take(&excerpt, url, tree->shared);
-    while (place.node != SC_NO_SLOT && tree->nodes[place.node].id != url->id) {
-        const ScNode *node = &tree->nodes[place.node];
-        int order = sc_excerpt_compare(&excerpt, &node->excerpt);
-
-        if (order == 0)
-            order = sc_url_compare(url, tree->urls[place.node]);
+    while (place.node != SC_NO_SLOT &&
+           sc_tree_steer(tree, place.node, url, &excerpt, &place.side)) {
         place.parent = place.node;
-        place.side = order > 0;
-        place.node = node->child[place.side];
+        place.node = tree->nodes[place.node].child[place.side];
     }
     return place;
 }

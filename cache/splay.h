@@ -47,6 +47,24 @@ void sc_tree_destroy(ScTree *tree);
 /* Shortens the shared prefix to one that @url has too. Searching does this itself. */
 void sc_tree_expect(ScTree *tree, const ScUrl *url);
 
+/* One step of a search for @url, whose @excerpt is given: false if @slot is its node, or else the
+ * @side on which to go on. */
+static inline bool sc_tree_steer(const ScTree *tree, ScSlot slot, const ScUrl *url,
+                                 const ScExcerpt *excerpt, ScSide *side)
+{
+    const ScNode *node = &tree->nodes[slot];
+    const size_t at = sc_excerpt_mismatch(excerpt, &node->excerpt);
+
+    if (G_LIKELY(at < SC_EXCERPT_BYTES)) {
+        *side = excerpt->bytes[at] > node->excerpt.bytes[at];
+        return true;
+    }
+    if (node->id == url->id)
+        return false;
+    *side = sc_url_compare(url, tree->urls[slot]) > 0;
+    return true;
+}
+
 /* Searches from the root. The shape does not change. */
 ScPlace sc_tree_search(ScTree *tree, const ScUrl *url);
 

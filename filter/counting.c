@@ -1,6 +1,7 @@
 #include "filter/counting.h"
 
 #include "filter/memory.h"
+#include "filter/vector.h"
 
 bool sc_counting_init(ScCounting *filter, const ScShape *shape, GError **error)
 {
@@ -14,44 +15,64 @@ void sc_counting_destroy(ScCounting *filter)
     g_clear_pointer(&filter->counts, g_free);
 }
 
-uint32_t sc_counting_add(ScCounting *filter, ScHash hash)
+uint32_t sc_counting_add_at(ScCounting *filter, const uint64_t *cells)
 {
-    const ScShape shape = filter->shape;
     uint8_t *const counts = filter->counts;
     uint32_t collisions = 0;
 
-    for (uint32_t i = 0; i < shape.hashes; i++) {
-        uint8_t *count = &counts[sc_shape_probe(&shape, hash, i)];
+    for (const uint64_t *end = cells + filter->shape.hashes; cells < end; cells++) {
+        uint8_t *count = &counts[*cells];
 
         collisions += *count != 0;
-        *count = (uint8_t)(*count + (*count != SC_COUNTING_SATURATED));
+        *count = (uint8_t)(*count + (*count < SC_COUNTING_SATURATED));
     }
     return collisions;
 }
 
-bool sc_counting_remove(ScCounting *filter, ScHash hash)
+bool sc_counting_remove_at(ScCounting *filter, const uint64_t *cells)
 {
-    const ScShape shape = filter->shape;
     uint8_t *const counts = filter->counts;
     bool forgotten = false;
 
-    for (uint32_t i = 0; i < shape.hashes; i++) {
-        uint8_t *count = &counts[sc_shape_probe(&shape, hash, i)];
-        const bool exact = *count != SC_COUNTING_SATURATED;
+    for (const uint64_t *end = cells + filter->shape.hashes; cells < end; cells++) {
+        uint8_t *count = &counts[*cells];
 
-        *count = (uint8_t)(*count - (exact & (*count != 0)));
-        forgotten |= exact;
+        if (G_LIKELY(*count > 0 && *count < SC_COUNTING_SATURATED)) {
+            --*count;
+            forgotten = true;
+        }
     }
     return forgotten;
 }
 
-bool sc_counting_contains(const ScCounting *filter, ScHash hash)
+bool sc_counting_contains_at(const ScCounting *filter, const uint64_t *cells)
 {
-    bool all_used = true;
+    uint8_t least = SC_COUNTING_SATURATED;
 
     for (uint32_t i = 0; i < filter->shape.hashes; i++)
-        all_used &= filter->counts[sc_shape_probe(&filter->shape, hash, i)] != 0;
-    return all_used;
+        least = MIN(least, filter->counts[cells[i]]);
+    return least > 0;
+}
+
+uint32_t sc_counting_add(ScCounting *filter, ScHash hash)
+{
+    uint64_t cells[SC_MAX_HASHES];
+
+    return sc_counting_add_at(filter, sc_shape_probe_all(&filter->shape, hash, cells));
+}
+
+bool sc_counting_remove(ScCounting *filter, ScHash hash)
+{
+    uint64_t cells[SC_MAX_HASHES];
+
+    return sc_counting_remove_at(filter, sc_shape_probe_all(&filter->shape, hash, cells));
+}
+
+bool sc_counting_contains(const ScCounting *filter, ScHash hash)
+{
+    uint64_t cells[SC_MAX_HASHES];
+
+    return sc_counting_contains_at(filter, sc_shape_probe_all(&filter->shape, hash, cells));
 }
 
 uint64_t sc_counting_used(const ScCounting *filter)

@@ -25,5 +25,10 @@ bool sc_counting_remove(ScCounting *filter, ScHash hash);
 /* False: not held. True: held, or a false positive. */
 bool sc_counting_contains(const ScCounting *filter, ScHash hash);
 
+/* The same three, for a caller that already has the @cells that the hash's probes land on. */
+uint32_t sc_counting_add_at(ScCounting *filter, const uint64_t *cells);
+bool sc_counting_remove_at(ScCounting *filter, const uint64_t *cells);
+bool sc_counting_contains_at(const ScCounting *filter, const uint64_t *cells);
+
 /* How many cells are above zero. Reads the whole filter. */
 uint64_t sc_counting_used(const ScCounting *filter);

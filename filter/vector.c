@@ -145,6 +145,18 @@ WIDE static inline Lanes next_probe(Probes *probes)
     return (high + (low >> 32)) >> 32;
 }
 
+/* Here the lanes are eight probes of one item. */
+WIDE static void probe_lanes(const ScShape *shape, ScHash hash, uint64_t *cells)
+{
+    const Lanes step = (Lanes){0} + (hash.h2 | 1);
+    Probes probes = {.next = hash.h1 + step * (Lanes){0, 1, 2, 3, 4, 5, 6, 7},
+                     .step = step * LANES,
+                     .cells = (Lanes){0} + shape->cells};
+
+    for (uint32_t i = 0; i < shape->hashes; i += LANES)
+        _mm512_storeu_si512(cells + i, (__m512i)next_probe(&probes));
+}
+
 WIDE static void find_lanes(const ScBloom *filter, const ScHash *hashes, bool *found)
 {
     Probes probes = probes_of(&filter->shape, hashes);
@@ -202,6 +214,21 @@ void sc_hash_many(const ScItem *items, size_t count, uint32_t seed, ScHash *hash
 #endif
     for (; i < count; i++)
         hashes[i] = sc_hash(SC_HASH_MURMUR3, items[i].bytes, items[i].length, seed);
+}
+
+const uint64_t *sc_shape_probe_all(const ScShape *shape, ScHash hash, uint64_t *cells)
+{
+#ifdef __x86_64__
+    if (wide_probe_count(shape, LANES) > 0) {
+        probe_lanes(shape, hash, cells);
+        return cells;
+    }
+#endif
+    const ScShape own = *shape;
+
+    for (uint32_t i = 0; i < own.hashes; i++)
+        cells[i] = sc_shape_probe(&own, hash, i);
+    return cells;
 }
 
 void sc_bloom_find_many(const ScBloom *filter, const ScHash *hashes, size_t count, bool *found)

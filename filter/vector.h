@@ -8,6 +8,9 @@
 /* The murmur3 sc_hash() of each item. */
 void sc_hash_many(const ScItem *items, size_t count, uint32_t seed, ScHash *hashes);
 
+/* Fills @cells, which has room for SC_MAX_HASHES, with each sc_shape_probe(), and returns it. */
+const uint64_t *sc_shape_probe_all(const ScShape *shape, ScHash hash, uint64_t *cells);
+
 /* Sets @found for each hash that sc_bloom_contains(), and leaves the rest of it alone. */
 void sc_bloom_find_many(const ScBloom *filter, const ScHash *hashes, size_t count, bool *found);
 

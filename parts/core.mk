@@ -2,6 +2,7 @@ AM_CPPFLAGS += -include $(top_srcdir)/parts/pending.h
 EXTRA_DIST += parts/pending.h
 
 libapp_a_SOURCES += \
+	cache/batch.c \
 	cache/blocklist.h \
 	cache/cache.c cache/cache.h \
 	cache/copy.c \

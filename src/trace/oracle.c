@@ -4,8 +4,6 @@
 
 #include <inttypes.h>
 
-enum { LONGEST_ID = 20 };
-
 bool sc_is_oracle_name(const char *path)
 {
     g_autofree char *name = g_path_get_basename(path);
@@ -32,15 +30,16 @@ static bool open_trace(ScTraceFile *file, void *state G_GNUC_UNUSED,
     return true;
 }
 
-static ScSpan keep_id(ScTraceFile *file, uint64_t id)
+/* Writes @id in decimal over the record at the window's start, which has been read and has room. */
+static ScSpan spell_id(ScTraceFile *file, uint64_t id)
 {
-    char digits[LONGEST_ID];
-    char *start = digits + LONGEST_ID;
+    char *const end = (char *)file->window.data + sizeof(ScOracleRecord);
+    char *start = end;
 
     do
         *--start = (char)('0' + id % 10);
     while ((id /= 10) > 0);
-    return sc_file_keep(file, sc_span_between(start, digits + LONGEST_ID));
+    return sc_span_between(start, end);
 }
 
 /* With no signature, this is the only sign of a file in some other format. Positions may run past
@@ -62,7 +61,7 @@ static bool read_window(ScTraceFile *file, void *state G_GNUC_UNUSED, GError **e
                                 "or in another format; choose that with --format",
                                 file->records + file->batch->batch.count + 1);
 
-        const ScSpan key = keep_id(file, GUINT64_FROM_LE(record.id));
+        const ScSpan key = spell_id(file, GUINT64_FROM_LE(record.id));
         *sc_file_add(file) = (ScRecord){
             .url = key.data,
             .url_length = (uint32_t)key.length,
