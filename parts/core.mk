@@ -70,3 +70,47 @@ fuzz-targets:
 	$(MAKE) -C fuzz tests/fuzz/fuzz$(EXEEXT)
 fuzz: fuzz-targets splaycache$(EXEEXT)
 	cd fuzz && SC_BUILD='$(abs_top_builddir)' bash $(abs_top_srcdir)/tests/fuzz/run.sh
+
+script_tests += \
+	tests/scenario/docs.sh \
+	tests/scenario/interface.sh \
+	tests/scenario/limits.sh \
+	tests/scenario/writes.sh
+
+# The man page and the completion are written from the table of commands.
+noinst_PROGRAMS = src/manual/manual
+src_manual_manual_SOURCES = \
+	src/manual/completion.c src/manual/main.c src/manual/manual.h src/manual/roff.c
+src_manual_manual_LDADD = $(app_libs)
+EXTRA_src_manual_manual_DEPENDENCIES = libapp.a
+nodist_man_MANS = splaycache.1
+completiondir = $(datadir)/bash-completion/completions
+nodist_completion_DATA = completion/splaycache
+EXTRA_DIST += src/manual/completion.bash
+CLEANFILES += splaycache.1 completion/splaycache
+splaycache.1: docs/splaycache.1.in src/manual/manual$(EXEEXT)
+	$(AM_V_GEN)src/manual/manual roff <$(srcdir)/docs/splaycache.1.in >$@.new && mv $@.new $@
+completion/splaycache: src/manual/completion.bash src/manual/manual$(EXEEXT)
+	@$(MKDIR_P) completion
+	$(AM_V_GEN)src/manual/manual completion <$(srcdir)/src/manual/completion.bash >$@.new && mv $@.new $@
+
+# The manual keeps its folders, so that its links work where it is installed.
+install-data-local: install-manual
+uninstall-local: uninstall-manual
+.PHONY: install-manual uninstall-manual
+install-manual:
+	$(MKDIR_P) '$(DESTDIR)$(docdir)/docs/examples'
+	$(INSTALL_DATA) $(srcdir)/README.md $(srcdir)/LICENSE '$(DESTDIR)$(docdir)'
+	$(INSTALL_DATA) $(srcdir)/docs/*.md $(srcdir)/docs/*.png '$(DESTDIR)$(docdir)/docs'
+	$(INSTALL_DATA) $(srcdir)/docs/examples/* '$(DESTDIR)$(docdir)/docs/examples'
+uninstall-manual:
+	rm -rf '$(DESTDIR)$(docdir)/docs' '$(DESTDIR)$(docdir)/README.md' '$(DESTDIR)$(docdir)/LICENSE'
+
+# The package is built from the tarball, in deb/.
+EXTRA_DIST += debian
+.PHONY: deb
+deb: dist
+	rm -rf deb && $(MKDIR_P) deb && tar -C deb -xzf $(distdir).tar.gz
+	cd deb/$(distdir) && MAKEFLAGS= DEB_BUILD_OPTIONS='nocheck terse noautodbgsym' \
+	  dpkg-buildpackage --build=binary --no-sign --build-profiles=nocheck
+	@ls $(abs_builddir)/deb/*.deb

@@ -11,11 +11,11 @@ extern const ScCommand sc_command_demo, sc_command_replay, sc_command_compare, s
     sc_command_help;
 
 static const ScCommand *const commands[] = {
-    &sc_command_replay,   &sc_command_help,    &sc_command_demo,
-    &sc_command_compare,  &sc_command_curve,   &sc_command_revisit,
-    &sc_command_describe, &sc_command_convert, &sc_command_generate,
-    &sc_command_merge,    &sc_command_filter,  &sc_command_iblt,
-    &sc_command_lesson,   &sc_command_quiz,    NULL,
+    &sc_command_demo,    &sc_command_replay,   &sc_command_compare,
+    &sc_command_curve,   &sc_command_revisit,  &sc_command_describe,
+    &sc_command_convert, &sc_command_generate, &sc_command_merge,
+    &sc_command_filter,  &sc_command_iblt,     &sc_command_lesson,
+    &sc_command_quiz,    &sc_command_help,     NULL,
 };
 
 const ScCommand sc_program = {
@@ -27,10 +27,6 @@ const ScCommand sc_program = {
 
 const ScCommand *sc_command_find(const ScCommand *parent, const char *name)
 {
-    for (size_t i = 0; parent == &sc_program && i < G_N_ELEMENTS(commands); i++) {
-        if (commands[i] != NULL && strcmp(commands[i]->name, name) == 0)
-            return commands[i];
-    }
     for (const ScCommand *const *command = parent->subcommands; command && *command; command++) {
         if (strcmp((*command)->name, name) == 0)
             return *command;

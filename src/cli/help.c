@@ -105,8 +105,7 @@ void sc_help_print(const ScCommand *command, const char *path, bool all)
     printf("Usage:   %s%s%s [OPTION...]\n", path, operands != NULL && *operands != '\0' ? " " : "",
            operands != NULL ? operands : "");
     if (command == &sc_program)
-        printf("         %s [TRACE...] [OPTION...]   (the screen; see %s --help-all)\n", path,
-               path);
+        printf("         %s [TRACE...] [OPTION...]   (the screen; see --help-all)\n", path);
     sc_help_print_row("", 0, about);
     putchar('\n');
     if (group)
