@@ -41,6 +41,13 @@ static void drop(const Turn *turn)
     turn->verdict->stored = NULL;
 }
 
+/* The full response comes, and neither it nor the entry is kept. */
+static void discard(const Turn *turn)
+{
+    download(turn, turn->exchange->size);
+    drop(turn);
+}
+
 static bool is_head(const Turn *turn)
 {
     return sc_exchange_is(turn->exchange, "HEAD");
@@ -147,13 +154,14 @@ static const char *validator_name(ScValidators offered)
 static void take_changed(const Turn *turn)
 {
     uint16_t status = turn->exchange->status;
-    if (!is_ranged(turn) && status != 206 && status != 416 && !asks_for_credentials(turn)) {
+    /* An entry made of ranges is validated by a request for a range, whatever the page wants. */
+    bool in_part = is_ranged(turn) || turn->stored->held != NULL;
+    if (!in_part && status != 206 && status != 416 && !asks_for_credentials(turn)) {
         fetch(turn);
         return;
     }
     download(turn, turn->exchange->size);
-    if (is_ranged(turn) &&
-        (status == 200 || status == 206 || (status == 416 && !is_past_end(turn)))) {
+    if (in_part && (status == 200 || status == 206 || (status == 416 && !is_past_end(turn)))) {
         say(turn, "dropped");
         drop(turn);
     }
@@ -167,7 +175,10 @@ static ScOutcome validate(const Turn *turn)
             say(turn, "a %u is never revalidated", turn->stored->status);
         else
             say(turn, turn->state == SC_STATE_OTHER_VARIANT ? "no ETag" : "no validator");
-        fetch(turn);
+        if (is_past_end(turn))
+            discard(turn);
+        else
+            fetch(turn);
         return SC_MISS;
     }
     bool unchanged = is_unchanged(turn, offered);
@@ -247,8 +258,7 @@ static void fill_gaps(const Turn *turn, ScRange wanted, uint64_t held)
         refresh(turn);
     } else {
         say(turn, "%s changed", validator_name(offered));
-        download(turn, turn->exchange->size);
-        drop(turn);
+        discard(turn);
     }
 }
 

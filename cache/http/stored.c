@@ -1,8 +1,25 @@
 #include "cache/http/stored.h"
 
+/* no-cache="A, B" lets all be reused but those two headers. Chromium heeds only this spelling. */
+static void forget_listed_headers(ScStored *stored)
+{
+    g_autoptr(ScHeaders) whole = sc_headers_ref(stored->response);
+    const char *control = sc_headers_get(whole, "cache-control");
+    for (ScValue member; sc_list_next(&control, &member);) {
+        if (!g_str_has_prefix(member.text, "no-cache") || !sc_value_skip(&member, "no-cache=\"") ||
+            member.length == 0 || member.text[member.length - 1] != '"')
+            continue;
+        g_autofree char *list = g_strndup(member.text, member.length - 1);
+        g_auto(GStrv) names = g_strsplit_set(list, ", \t", -1);
+        g_autoptr(ScHeaders) old = stored->response;
+        stored->response = sc_headers_merge(NULL, old, (const char *const *)names);
+    }
+}
+
 static void take_arrival(ScStored *stored, const ScBrowser *browser, const ScExchange *exchange,
                          int64_t now)
 {
+    forget_listed_headers(stored);
     stored->freshness = sc_freshness_of(browser, stored->status, stored->response, exchange);
     stored->arrived = now + (exchange->answered - exchange->asked);
     stored->refresh_due = false;

@@ -48,7 +48,7 @@ static void read_range(const ScExchange *exchange, ScWishes *wishes)
 
 ScWishes sc_wishes_of(const ScBrowser *browser, const ScExchange *exchange)
 {
-    ScWishes wishes = {.max_age = INT64_MAX};
+    ScWishes wishes = SC_NO_WISHES;
     if (browser->request_directives)
         read_directives(browser, sc_headers_get(exchange->request, "cache-control"), &wishes);
     for (size_t i = 0; i < G_N_ELEMENTS(rules) && wishes.wish == SC_WISH_NOTHING; i++) {

@@ -21,5 +21,7 @@ typedef struct {
     int64_t max_stale;
 } ScWishes;
 
+#define SC_NO_WISHES ((ScWishes){.max_age = INT64_MAX})
+
 /* It points into @exchange. */
 ScWishes sc_wishes_of(const ScBrowser *browser, const ScExchange *exchange);

@@ -87,10 +87,10 @@ static void undo_revalidation(ScExchange *exchange, const ScExchange *earlier)
         set_response(exchange, infer_response(exchange));
 }
 
-/* Playwright shows some 304s so. */
+/* Playwright shows some 304s so: no bytes came, for a body that has some. */
 static bool is_empty_success(const ScHarEntry *entry)
 {
-    return entry->status == 200 && entry->body_size == 0 &&
+    return entry->status == 200 && entry->body_size == 0 && size_of(entry) > 0 &&
            sc_exchange_is(entry->record.http, "GET");
 }
 

@@ -8,7 +8,9 @@ import { join } from 'node:path';
 const QUIET = [
   '--headless', '--disable-gpu', '--disable-quic', '--no-first-run', '--no-proxy-server',
   '--disable-background-networking', '--disable-component-update', '--disable-sync',
-  '--disable-features=HttpsUpgrades,HttpsFirstBalancedModeAutoEnable',
+  '--disable-extensions', '--disable-component-extensions-with-background-pages',
+  '--disable-site-isolation-trials', // a process for each site costs time, and changes no key
+  '--disable-features=HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,BackForwardCache',
 ];
 
 class Connection {

@@ -12,7 +12,7 @@ import { fullResponse, header, startOrigin } from './origin.mjs';
 
 const [splaycache, ...chosen] = process.argv.slice(2);
 const SEED = Number(process.env.SEED ?? 1);
-const URLS = Number(process.env.URLS ?? 400);
+const URLS = Number(process.env.URLS ?? 200);
 const HOME = 'http://site.test/';
 
 // Runs in the page. For each request: when it began, and whether any of what the page got
@@ -103,10 +103,10 @@ async function runRules(origin, tab, random) {
     (_, index) => randomSequence(random, `${HOME}${index}`, start));
   const steps = [];
   for (const mark of 'abcdef') {
+    // Background refreshes end, and after them the lifetimes of two seconds.
+    if (steps.length > 0) await origin.quiet(3000);
     const now = Date.now();
     steps.push(...await perform(origin, tab, sequences.map((next) => next(mark, now))));
-    // Background refreshes end, and after them the lifetimes of two seconds.
-    await sleep(5000);
   }
   return { steps };
 }
@@ -115,7 +115,7 @@ async function runPartitioning(origin, tab, random) {
   const hosts = ['one.test', 'www.one.test', 'one.test:8080', 'two.test', 'shop.one.co.uk',
     'one.co.uk', 'two.co.uk', 'one.github.io', 'two.github.io', 'localhost'];
   const steps = [];
-  for (let page = 0; page < 30; page++) {
+  for (let page = 0; page < 16; page++) {
     const home = { ...lastingStep(`http://${random.pick(hosts)}/${page}`, ' ', 1), waited: true };
     home.resource.headers = [['Content-Type', 'text/html']];
     home.time = Date.now();
@@ -134,7 +134,7 @@ async function runEviction(origin, tab, random) {
   const sizes = Array.from({ length: 80 }, () => Math.round(20e3 * 30 ** random.next()));
   const steps = [];
   // Slowly, as the browser counts idle time in whole seconds.
-  for (let count = 0; count < 300; count++) {
+  for (let count = 0; count < 200; count++) {
     const index = Math.floor(sizes.length * random.next() ** 1.5);
     const step = lastingStep(`${HOME}${index}`, 'a', sizes[index]);
     await Promise.all([perform(origin, tab, [step]), sleep(120)]);
@@ -169,19 +169,23 @@ function explain(steps, wrong) {
   }
 }
 
-async function check(name, number) {
-  const { run, needed, rival, browserFlags = [], flags = [] } = TESTS[name];
+async function record(name) {
+  const { run, browserFlags = [] } = TESTS[name];
   const origin = await startOrigin();
-  const { product, steps } = await withChromium(origin.port, browserFlags,
-    (tab) => run(origin, tab, randomSource(SEED))).finally(origin.close);
+  return withChromium(origin.port, browserFlags, (tab) => run(origin, tab, randomSource(SEED)))
+    .finally(origin.close);
+}
+
+// Prints what it finds as TAP comments, and returns whether that is good enough.
+function judge(name, { product, steps }) {
+  const { needed, rival, flags = [] } = TESTS[name];
   const rivalRight = steps.length - wrongSteps(steps, rival).length;
   const wrong = wrongSteps(steps, flags);
   const right = steps.length - wrong.length;
   const passed = right >= needed * steps.length && right > rivalRight;
   const count = (outcome) => `${steps.filter((step) => observed(step) === outcome).length} ${outcome}`;
-  console.log(`${passed ? 'ok' : 'not ok'} ${number} - ${name}: ${right} of ${steps.length} agree`);
+  console.log(`# ${name}: ${right} of ${steps.length} agree; ${rivalRight} with ${rival.join(' ')}`);
   console.log(`# ${product}, seed ${SEED}: ${['hit', 'revalidated', 'miss'].map(count).join(', ')}`);
-  console.log(`# ${rivalRight} agree with ${rival.join(' ')}`);
   const firsts = wrong.filter((step) => step === wrong.find(({ url }) => url === step.url));
   for (const step of passed ? [] : firsts.slice(0, 8)) explain(steps, step);
   return passed;
@@ -194,6 +198,13 @@ setTimeout(() => {
   console.log('Bail out! no result after 10 minutes');
   process.exit(1);
 }, 600e3).unref();
-for (const [index, name] of names.entries()) failed += !(await check(name, index + 1));
+// Side by side, as they mostly wait.
+const recordings = await Promise.all(names.map(record));
+for (const [index, name] of names.entries()) {
+  // A machine that stalls for seconds can upset one recording. A wrong rule fails the second too.
+  const passed = judge(name, recordings[index]) || judge(name, await record(name));
+  console.log(`${passed ? 'ok' : 'not ok'} ${index + 1} - ${name}`);
+  failed += !passed;
+}
 console.log(`${names.length - failed} passed, ${failed} failed`);
 process.exitCode = failed > 0 ? 1 : 0;

@@ -56,6 +56,7 @@ const DIRECTIVES = [
   'stale-while-revalidate="86400"', 'stale-while-revalidate', 'no-cache="Set-Cookie"',
   'private="X-User"', 'no-store="x"', 'no-cache=', 'ext="a, no-store, b"', 'ext="a\\", no-cache"',
   'ext="open', "ext='a, no-cache, b'", 'no-cache; no-store', 'nocache', '',
+  'no-cache="ETag"', 'no-cache="Expires, last-modified"', 'no-cache="Age,Date"', 'no-cache=ETag',
 ];
 const MAX_AGES = ['0', '2', '600', '3600', '3600', '31536000'];
 const ODD_MAX_AGES = [
@@ -65,9 +66,11 @@ const ODD_MAX_AGES = [
 const AGES = ['0', '100', '3598', '7200', '7200', '-7200', '7200.0', '"7200"', '7200, 0', '0, 7200',
   'old', '', '+7200', '007200', '99999999999999999999'];
 const VARIES = ['X-Theme', 'X-Theme', 'x-theme, X-Lang', 'X-Lang', '*', 'X-Lang, *', '',
-  'Accept-Encoding', ' , X-THEME', '"X-Theme"'];
-const STATUSES = [201, 202, 203, 204, 300, 301, 302, 303, 307, 308, 400, 401, 403, 404, 405, 410,
-  414, 500, 501, 503];
+  'Accept-Encoding', ' , X-THEME', '"X-Theme"', 'Authorization', 'User-Agent, Origin', 'Pragma'];
+const STATUSES = [201, 202, 203, 204, 205, 206, 300, 301, 302, 303, 307, 308, 400, 401, 403, 404,
+  405, 410, 412, 414, 416, 429, 451, 500, 501, 502, 503, 504];
+const BYSTANDERS = [['Set-Cookie', 'a=b'], ['CDN-Cache-Control', 'no-store'], ['Retry-After', '600'],
+  ['Surrogate-Control', 'max-age=3600'], ['Content-Location', '/other'], ['Warning', '110 - "x"']];
 const REQUEST_CONTROLS = ['no-cache', 'max-age=0', 'max-age=0', 'no-store', 'max-age=1', 'max-age=00',
   'max-stale', 'min-fresh=99999', 'only-if-cached', 'no-store, max-age=0', 'max-age=0, no-cache'];
 const RANGES = ['0-99', '0-99', '0-', '0-499', '50-149', '100-199', '500-', '-100', '900-1999',
@@ -96,7 +99,8 @@ function freshnessHeaders(random) {
   const dated = [];
   const addDate = (name, offsets, oddShare) =>
     dated.push([name, random.pick(offsets), dateSpelling(random, oddShare)]);
-  if (random.chance(0.9)) addDate('Date', [0, 0, 0, 0, 0, -100, -1200, -7200, 3600], 0.1);
+  for (let share = 0.9; random.chance(share); share = 0.03)
+    addDate('Date', [0, 0, 0, 0, 0, -100, -1200, -7200, 3600], 0.1);
   for (let share = 0.35; random.chance(share); share = 0.1)
     addDate('Expires', [-3600, 0, 2, 900, 900, 86400], 0.5);
   for (let share = 0.2; random.chance(share); share = 0.1) fixed.push(['Age', random.pick(AGES)]);
@@ -104,6 +108,7 @@ function freshnessHeaders(random) {
   if (random.chance(0.06))
     fixed.push(['Pragma', random.pick(['no-cache', 'No-Cache', 'x, no-cache', 'cache'])]);
   if (random.chance(0.04)) fixed.push(['Accept-Ranges', random.pick(['bytes', 'none'])]);
+  if (random.chance(0.1)) fixed.push(random.pick(BYSTANDERS));
   return (now) => [
     ...fixed,
     ...dated.map(([name, offset, spell]) => [name, spell(new Date(now + offset * 1000))]),
@@ -115,13 +120,17 @@ function validatorHeaders(random, start) {
   const tag = random.pick(['"v#"', '"v#"', '"v#"', 'W/"v#"', 'v#', '"a,#"', null, null]);
   const modified = random.pick([-86400e3, -86400e3, -18000, 86400, null, null, null]);
   const spell = dateSpelling(random, 0.15);
+  const repeated = random.chance(0.05)
+    ? [random.pick([['ETag', '"second"'], ['ETag', ''], ['Last-Modified', standard(new Date(0))]])]
+    : [];
   return (version) => [
     ...(tag ? [['ETag', tag.replace('#', version)]] : []),
     ...(modified ? [['Last-Modified', spell(new Date(start + (modified + version) * 1000))]] : []),
+    ...repeated,
   ];
 }
 
-function requestHeaders(random, wantsRanges, validators) {
+function requestHeaders(random, rangeShare, validators) {
   const headers = [];
   const add = (share, name, choices) =>
     random.chance(share) && headers.push([name, random.pick(choices)]);
@@ -131,10 +140,11 @@ function requestHeaders(random, wantsRanges, validators) {
   add(0.12, 'Cache-Control', REQUEST_CONTROLS.map((value) => oddCase(random, value)));
   add(0.03, 'Pragma', ['no-cache', 'x']);
   add(0.01, random.pick(['If-Match', 'If-Range']), ['"v0"']);
+  add(0.005, 'If-Unmodified-Since', [standard(new Date(0))]);
   add(0.03, 'If-None-Match', ['"v0"', '"other"']);
   add(0.02, 'If-Modified-Since', [validators.find(([name]) => name !== 'ETag')?.[1] ?? 'never']);
   // The browser adds the second header to any request that has the first.
-  if (add(wantsRanges ? 0.75 : 0.01, 'Range', RANGES.map((range) => `bytes=${range}`)))
+  if (add(rangeShare, 'Range', RANGES.map((range) => `bytes=${range}`)))
     headers.push(['Accept-Encoding', 'identity']);
   return headers;
 }
@@ -145,6 +155,8 @@ export function randomSequence(random, url, start) {
   const ranges = random.chance(0.9);
   const pickStatus = () => (random.chance(wantsRanges ? 0.05 : 0.3) ? random.pick(STATUSES) : 200);
   const protocol = random.chance(0.04) ? '1.0' : '1.1';
+  const size = !wantsRanges && random.chance(0.05) ? 0 : 1000;
+  const rangeShare = wantsRanges ? 0.75 : Math.min(size, 0.01); // an empty body has no ranges
   let validators = validatorHeaders(random, start);
   let freshness = freshnessHeaders(random);
   let status = pickStatus();
@@ -158,10 +170,11 @@ export function randomSequence(random, url, start) {
       : random.pick(['HEAD', 'HEAD', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS', 'PURGE']);
     const headers = [['Content-Type', 'text/plain'], ...freshness(now), ...validators(version)];
     if (status > 300 && status < 400) headers.push(['Location', `/elsewhere?${mark}`]);
+    const bodiless = status === 204 || status === 205;
     return {
       url, method, mark,
-      headers: requestHeaders(random, wantsRanges, validators(version)),
-      resource: { status, headers, ranges, version: protocol, size: status === 204 ? 0 : 1000 },
+      headers: requestHeaders(random, rangeShare, validators(version)),
+      resource: { status, headers, ranges, version: protocol, size: bodiless ? 0 : size },
     };
   };
 }

@@ -3,6 +3,7 @@
 // headers are lists of [name, value] and mark is a letter that stamps the step's responses.
 import { once } from 'node:events';
 import { createServer } from 'node:http';
+import { setTimeout as sleep } from 'node:timers/promises';
 
 export const header = (headers, name) =>
   headers.find(([key]) => key.toLowerCase() === name)?.[1].trim();
@@ -50,10 +51,12 @@ const BLANK_PAGE = {
 
 export async function startOrigin() {
   const steps = new Map();
+  let lastAsked = 0;
   const server = createServer((request) => {
     const step = steps.get(`http://${request.headers.host}${request.url}`);
     const { status, headers, size, version = '1.1' } = step ? respond(step, request) : BLANK_PAGE;
     step?.answers.push(status);
+    if (step) lastAsked = Date.now();
     const lines = [
       `HTTP/${version} ${status} Status`, ...headers.map(([name, value]) => `${name}: ${value}`),
       `Content-Length: ${size}`, `X-Mark: ${step?.mark}`, 'Connection: close', '', '',
@@ -68,6 +71,10 @@ export async function startOrigin() {
     serve(step) {
       step.answers = [];
       steps.set(step.url, step);
+    },
+    // Until no step's URL has been asked for in this many milliseconds.
+    async quiet(span) {
+      for (lastAsked = Date.now(); Date.now() < lastAsked + span;) await sleep(100);
     },
     close() {
       server.close();

@@ -114,6 +114,28 @@ test_requests_on_which_the_profiles_differ() {
     expect_outcomes miss,miss,hit miss,miss,miss
 }
 
+test_no_cache_with_names_forgets_those_headers() {
+    twice "$minute, no-cache=\"Set-Cookie\"" "$tag"
+    expect_outcomes miss,hit
+    twice 'Cache-Control: no-cache="Set-Cookie, etag"' "$tag"
+    expect_outcomes miss,miss
+}
+
+test_an_empty_body_is_no_recorded_304() {
+    local empty=('.response.bodySize = 0' '.response.content.size = 0')
+    entry 0 $url "$tag" '>If-None-Match: "1"' "${empty[@]}"
+    entry 1 $url "$tag" "${empty[@]}"
+    expect_outcomes miss,miss
+}
+
+test_a_range_past_the_end_of_an_entry_with_no_validator_is_not_stored() {
+    entry 0 $url '.response.bodySize = 10'
+    part 1 100 199 "$tag"
+    part 2 100 199 "$tag"
+    part 3 100 199 "$tag"
+    expect_outcomes miss,miss,miss,hit
+}
+
 test_ranges_are_joined() {
     part 0 0 99 "$tag"
     part 1 50 199 "$tag"
@@ -126,6 +148,13 @@ test_ranges_are_joined() {
     part 0 0 99 'ETag: W/"1"'
     part 1 0 99 'ETag: W/"1"'
     expect_outcomes miss,miss
+}
+
+test_joined_ranges_that_have_changed_are_not_replaced() {
+    part 0 0 999 "$tag"
+    entry 100 $url "$minute" 'ETag: "2"'
+    entry 101 $url "$minute" 'ETag: "2"'
+    expect_outcomes miss,miss,miss
 }
 
 test_a_background_refresh_reaches_the_network() {
