@@ -4,7 +4,7 @@
 #include "cache/http/stored.h"
 
 typedef struct {
-    char blame[160];    /* has text from the trace, so escape it */
+    char blame[220];    /* has text from the trace, so escape it */
     const char *remedy; /* static */
 } ScAdvice;
 

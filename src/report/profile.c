@@ -91,26 +91,6 @@ static double span_seconds(const ScCatalog *catalog)
     return (double)(catalog->latest - catalog->earliest) / G_USEC_PER_SEC;
 }
 
-static ScLabel format_duration(double seconds)
-{
-    static const struct {
-        const char *name;
-        double seconds;
-    } units[] = {{"years", 365.25 * 86400},
-                 {"days", 86400},
-                 {"hours", 3600},
-                 {"minutes", 60},
-                 {"seconds", 1}};
-    size_t unit = 0;
-    ScLabel label;
-
-    while (unit + 1 < G_N_ELEMENTS(units) && seconds < 2 * units[unit].seconds)
-        unit++;
-    g_snprintf(label.text, sizeof label.text, "%.1f %s", seconds / units[unit].seconds,
-               units[unit].name);
-    return label;
-}
-
 static ScDateText format_whole_second(int64_t time)
 {
     return sc_date_format(time - (time % G_USEC_PER_SEC + G_USEC_PER_SEC) % G_USEC_PER_SEC);
@@ -131,7 +111,7 @@ static void print_contents(const ScProfile *profile, const Totals *totals, FILE 
     else
         sc_print_row(file, "bytes", none, "the trace has no sizes");
     if (catalog->has_times)
-        sc_print_row(file, "time span", format_duration(span_seconds(catalog)), "%s to %s",
+        sc_print_row(file, "time span", sc_format_duration(span_seconds(catalog)), "%s to %s",
                      format_whole_second(catalog->earliest).text,
                      format_whole_second(catalog->latest).text);
     else

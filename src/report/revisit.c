@@ -39,11 +39,43 @@ static void charge(ScRevisit *revisit, const ScEvent *event, uint64_t bytes, con
     cost->bytes += bytes;
 }
 
-static void repeat(ScRevisit *revisit, ScSimulation *simulation, ScRequest request, int64_t shift)
+/* Whether the origin itself gave the whole response to a GET. */
+static bool shows_origin(const ScExchange *exchange)
+{
+    return sc_exchange_is(exchange, "GET") && exchange->seen != SC_SEEN_HIT &&
+           exchange->intercepted == NULL && exchange->status != 304 &&
+           sc_headers_get(exchange->request, "range") == NULL;
+}
+
+/* Nothing has changed since the first visit ended, so a URL that changed within it is answered as
+ * it was the @last time (which may be NULL), unless that was for another variant. */
+static void take_last_response(const ScBrowser *browser, ScExchange *exchange,
+                               const ScExchange *last)
+{
+    if (last == NULL || !sc_exchange_is(exchange, "GET") ||
+        sc_headers_get(exchange->request, "range") != NULL)
+        return;
+    g_autoptr(ScStored) stored = sc_stored_new(browser, last, 0);
+    ScValue varied;
+    if (sc_stored_state(stored, exchange, &SC_NO_WISHES, 0, &varied) == SC_STATE_OTHER_VARIANT)
+        return;
+    exchange->status = last->status;
+    exchange->response = last->response;
+    exchange->response_unknown = last->response_unknown;
+    exchange->size = last->size;
+    exchange->asked = last->asked;
+    exchange->answered = last->answered;
+    exchange->ignores_validators = last->ignores_validators;
+    exchange->warm = last->warm;
+}
+
+static void repeat(ScRevisit *revisit, ScSimulation *simulation, ScRequest request,
+                   const ScExchange *last)
 {
     const ScBrowser *browser = sc_simulation_config(simulation)->browser;
     const ScCounters *counters = sc_simulation_counters(simulation);
     ScExchange exchange = *request.http;
+    take_last_response(browser, &exchange, last);
     /* What aged in the recording browser's cache would come new from the origin. */
     if (exchange.warm &&
         sc_header_date(browser, exchange.response, "date", &exchange.answered) == SC_PRESENT)
@@ -51,7 +83,7 @@ static void repeat(ScRevisit *revisit, ScSimulation *simulation, ScRequest reque
     exchange.seen = SC_SEEN_NOTHING;
     exchange.warm = false;
     request.http = &exchange;
-    request.time += shift;
+    request.size = exchange.size;
     revisit->unknown += exchange.response_unknown;
 
     const ScCache *cache = sc_simulation_cache(simulation, request.client);
@@ -93,18 +125,23 @@ ScRevisit *sc_revisit_run(const ScCacheConfig *config, const ScRecording *record
     revisit->by_url = g_hash_table_new(g_str_hash, g_str_equal);
 
     const ScCounters *counters = sc_simulation_counters(simulation);
+    g_autoptr(GHashTable) last = g_hash_table_new(NULL, NULL);
     ScRequest request;
     int64_t earliest = INT64_MAX;
     int64_t latest = INT64_MIN;
     for (uint64_t at = 0; sc_recording_read(recording, at, &request, 1) > 0; at++) {
         ScEvent event;
         sc_simulation_request(simulation, &request, &event);
+        if (shows_origin(request.http))
+            g_hash_table_insert(last, (void *)request.url, (void *)request.http);
         earliest = MIN(earliest, request.time);
         latest = MAX(latest, request.time);
     }
     const ScCounters first = revisit->first = *counters;
-    for (uint64_t at = 0; sc_recording_read(recording, at, &request, 1) > 0; at++)
-        repeat(revisit, simulation, request, latest - earliest + after);
+    for (uint64_t at = 0; sc_recording_read(recording, at, &request, 1) > 0; at++) {
+        request.time += latest - earliest + after;
+        repeat(revisit, simulation, request, g_hash_table_lookup(last, request.url));
+    }
     revisit->again = (ScCounters){
         .requests = counters->requests - first.requests,
         .hits = counters->hits - first.hits,

@@ -2,8 +2,7 @@
  * entries that load a page, and each recorder gives other signs of those. */
 #include "cache/key.h"
 #include "src/trace/har.h"
-
-#include <libpsl.h>
+#include "src/trace/site.h"
 
 /* A tab, as far as the file tells them apart. */
 typedef struct {
@@ -26,10 +25,7 @@ static const char *site_of(const Finder *finder, const char *url)
         return NULL;
     g_autofree char *scheme = g_ascii_strdown(url, (gssize)parts.authority);
     g_autofree char *host = g_ascii_strdown(url + parts.host, (gssize)(parts.port - parts.host));
-    const char *domain = NULL;
-    if (host[0] != '[' && !g_hostname_is_ip_address(host))
-        domain = psl_registrable_domain(psl_builtin(), host);
-    g_autofree char *site = g_strconcat(scheme, domain != NULL ? domain : host, NULL);
+    g_autofree char *site = g_strconcat(scheme, sc_site_of_host(host), NULL);
     return g_string_chunk_insert_const(finder->har->text, site);
 }
 

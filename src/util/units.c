@@ -218,3 +218,25 @@ ScLabel sc_format_capacity_exact(ScCapacity capacity)
     return capacity.in_bytes ? label("%" PRIu64 "%s", capacity.amount / unit->bytes, unit->name)
                              : label("%" PRIu64, capacity.amount);
 }
+
+ScLabel sc_format_duration(double seconds)
+{
+    static const struct {
+        const char *name;
+        double seconds;
+    } spans[] = {{"years", 365.25 * 86400},
+                 {"days", 86400},
+                 {"hours", 3600},
+                 {"minutes", 60},
+                 {"seconds", 1}};
+    size_t unit = 0;
+    ScLabel label;
+
+    while (unit + 1 < G_N_ELEMENTS(spans) && seconds < 2 * spans[unit].seconds)
+        unit++;
+
+    const double count = round(10 * seconds / spans[unit].seconds) / 10;
+    g_snprintf(label.text, sizeof label.text, "%.10g %s", count,
+               count == 1 ? "second" : spans[unit].name);
+    return label;
+}

@@ -35,6 +35,7 @@ ScLabel sc_format_count(uint64_t count);         /* 12,345 */
 ScLabel sc_format_bytes(uint64_t bytes);         /* 1.5 MB, or 64 MiB when that is exact */
 ScLabel sc_format_percent(double share);         /* 84.39%, with more places when it is tiny */
 ScLabel sc_format_capacity(ScCapacity capacity); /* 1,000 entries */
+ScLabel sc_format_duration(double seconds);      /* 8.2 hours */
 ScLabel sc_format_exact(double number);          /* for JSON and CSV: reads back the same */
 
 /* For JSON and CSV: "1000", "20MB" or "1234567B", which sc_parse_capacity() reads back. */

@@ -60,9 +60,58 @@ test_each_cause_is_named() {
     run splaycache revisit a.har --after 10m
     local blame
     for blame in 'Vary: *' "request's Cache-Control: max-age=0" POST 'Expires: 0' 'bare number' \
-        'already 3590 s old' 'Pragma: no-cache'; do
+        'already 59.8 minutes old' 'Pragma: no-cache'; do
         expect_in out "$blame"
     done
+}
+
+# judged WORD...: the blame and the advice for $url after a day, in ./out.
+judged() {
+    entry 0 $site/ 'Content-Type: text/html' 'Cache-Control: max-age=999999' '.pageref = "p"'
+    entry 1 "$url" '.pageref = "p"' "$@"
+    har >a.har
+    splaycache revisit a.har --after 1d --json | jq -r '.revisits[0].resources[] | .blame, .advice' >out
+}
+
+test_only_a_static_file_is_to_be_kept_for_a_year() {
+    local url=$site/a?id=1 script='Content-Type: text/javascript'
+    judged "$script" 'Cache-Control: max-age=5'
+    expect_in out 'version its URL'
+    expect_not_in out 'another site'
+    judged "$script" 'Cache-Control: private, max-age=0'
+    expect_not_in out immutable
+    judged "$script" 'Cache-Control: no-store'
+    expect_not_in out immutable
+    judged 'Content-Type: image/gif' 'Cache-Control: no-store' '.response.bodySize = 35'
+    expect_in out beacon
+    url=https://cdn.example/index-Bx3kQ_9a.js
+    judged "$script"
+    expect_in out 'looks versioned'
+    expect_in out 'another site'
+}
+
+test_the_blame_is_the_cause_that_matters() {
+    local url=$site/a
+    judged 'Last-Modified: Sun, 01 Jan 2023 00:00:00 GMT' 'Age: 3000000'
+    expect_in out '31.8 days guessed from Last-Modified; already 34.7 days old on arrival'
+    judged 'Cache-Control: max-age=5' '>Cache-Control: max-age=0'
+    expect_in out 'Cache-Control: max-age=5'
+    judged 'Cache-Control: max-age=999999' '>Cache-Control: max-age=0'
+    expect_in out 'send an ETag'
+    judged '.response.status = 404'
+    expect_in out 'status 404'
+    judged 'ETag: "1"' '.response.status = 203'
+    expect_in out 'never revalidated'
+}
+
+test_what_changed_within_the_visit_does_not_change_back() {
+    entry 0 $site/ 'ETag: "1"'
+    entry 1 $site/ 'ETag: "2"'
+    entry 2 $site/varied 'ETag: "1"' 'Vary: Theme' '>Theme: dark'
+    entry 3 $site/varied 'ETag: "2"' 'Vary: Theme'
+    har >a.har
+    run splaycache revisit a.har --after 1d --json
+    expect_json '.revisits[0] | [.revalidated, .misses] == [2, 2]'
 }
 
 test_times() {
