@@ -90,6 +90,11 @@ bool sc_blocklist_is_exact(const ScBlocklist *blocklist)
     return blocklist->list != NULL;
 }
 
+bool sc_blocklist_is_empty(const ScBlocklist *blocklist)
+{
+    return blocklist->list != NULL && sc_urls_count(blocklist->list) == 0;
+}
+
 static ScBlockAnswer ask(const ScBlocklist *blocklist, const char *text, size_t length)
 {
     if (!sc_filter_contains_hash(blocklist->filter,

@@ -23,5 +23,8 @@ ScBlocklist *sc_blocklist_parse(const char *name, const void *bytes, size_t leng
 /* Whether there is a list to confirm the filter's answers. */
 bool sc_blocklist_is_exact(const ScBlocklist *blocklist);
 
+/* Whether it is a list with no entries. */
+bool sc_blocklist_is_empty(const ScBlocklist *blocklist);
+
 /* Checks @url and its host. Any number of threads may call this at once. */
 ScBlockAnswer sc_blocklist_check(const ScBlocklist *blocklist, const ScUrl *url);

@@ -1,5 +1,7 @@
 #include "src/cli/settings.h"
 
+#include "src/util/text.h"
+
 enum { MAX_THREADS = 1024 };
 
 /* Names in the order of their enums. */
@@ -247,6 +249,8 @@ bool sc_settings_read(ScSettings *settings, ScArgs *args, GError **error)
         ScBlocklist *blocklist = sc_blocklist_load(sc_args_value(args, "blocklist"), error);
         if (blocklist == NULL)
             return false;
+        if (sc_blocklist_is_empty(blocklist))
+            sc_warn("%s: no entries, so nothing is blocked", sc_args_value(args, "blocklist"));
         sc_args_keep(args, blocklist, (GDestroyNotify)sc_blocklist_free);
         settings->cache.blocklist = blocklist;
     }

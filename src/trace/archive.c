@@ -30,6 +30,11 @@ static la_ssize_t supply(struct archive *unused G_GNUC_UNUSED, void *data, const
 
 static gssize fail(Archive *self, const char *cause, GError **error)
 {
+    /* Such a file is sound, but libarchive has no way to raise zstd's limit. */
+    if (self->error == NULL && cause != NULL && strstr(cause, "requires too much memory") != NULL)
+        g_set_error(&self->error, SC_ERROR, SC_ERROR_LIMIT,
+                    "its zstd window is over the limit of 128 MiB; pipe it through `zstd -dc "
+                    "--long=31`");
     if (self->error == NULL)
         return sc_input_damaged(error, self->name, cause != NULL ? cause : "it ends too soon");
     g_propagate_error(error, g_steal_pointer(&self->error));

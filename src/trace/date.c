@@ -289,6 +289,16 @@ static bool parse_count(ScSpan text, uint64_t *whole, int *millionths)
     return true;
 }
 
+static bool is_serial_day(uint64_t number)
+{
+    return number > SERIAL_1970 && number < 3 * SERIAL_1970;
+}
+
+bool sc_date_could_count_days(int64_t time)
+{
+    return is_serial_day((uint64_t)(time / SECOND));
+}
+
 static ScDateKind parse(ScDateParser *parser, ScSpan text, int64_t *time)
 {
     uint64_t whole;
@@ -301,7 +311,7 @@ static ScDateKind parse(ScDateParser *parser, ScSpan text, int64_t *time)
          (text.length == 8 && parser->counts_days)) &&
         parse_calendar(parser, text, time) == SC_DATE_CALENDAR)
         return SC_DATE_CALENDAR;
-    if (parser->counts_days && whole > SERIAL_1970 && whole < 3 * SERIAL_1970) {
+    if (parser->counts_days && is_serial_day(whole)) {
         *time = ((int64_t)(whole - SERIAL_1970) * DAY_SECONDS +
                  lround((double)millionths * DAY_SECONDS / SECOND)) *
                 SECOND;

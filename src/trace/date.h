@@ -27,6 +27,9 @@ typedef struct {
  * in UTC. */
 ScDateKind sc_date_parse(ScDateParser *parser, ScSpan text, int64_t *time);
 
+/* Whether a bare number that was read as @time could be a spreadsheet's count of days. */
+bool sc_date_could_count_days(int64_t time);
+
 typedef struct {
     char text[40];
 } ScDateText;

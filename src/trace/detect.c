@@ -7,6 +7,7 @@ enum {
     HEAD_BYTES = 64 << 10,
     SAMPLE_LINES = 100,     /* not counting comments */
     SAMPLE_BYTES = 1 << 20, /* lines that begin beyond this are left out */
+    TITLE_LINES = 5,
     PATIENCE_MILLISECONDS = 300,
 };
 
@@ -108,7 +109,8 @@ static bool check_text(ScTraceFile *file, const ScSample *sample, ScSpan bytes, 
     if (is_binary(sample, bytes))
         return fail_to_read(file, error,
                             "binary data, not text; if it is a libCacheSim trace, add "
-                            "--format oracle-general");
+                            "--format oracle-general; if it is a log with stray NUL bytes, pipe "
+                            "it through `tr -d '\\0'`");
     for (size_t i = 0; i < sample->count; i++) {
         if (sample->lines[i].text.length > SC_MAX_URL_LENGTH) {
             const char *kind = sc_foreign_text_kind(sample->lines[0].text);
@@ -156,6 +158,17 @@ static void refuse_unknown(ScTraceFile *file, const ScLine *line, GError **error
                  sc_span_quote(line->text).text, names);
 }
 
+/* What the text is, if it is known to be no trace. @first is its first line that is no comment. */
+static const char *foreign_text(const ScSample *sample, const ScLine *first)
+{
+    for (size_t i = 1; i + 1 < sample->count && i <= TITLE_LINES; i++)
+        if (sc_span_is(sc_span_trim(sample->lines[i].text), "{") &&
+            sc_span_starts(sc_span_trim(sample->lines[i + 1].text), "\"") &&
+            sc_foreign_text_kind(sample->lines[0].text) == NULL)
+            return "JSON with other text above it; remove all that is outside its braces";
+    return sc_foreign_text_kind(first->text);
+}
+
 static const ScFormat *detect_lines(ScTraceFile *file, const ScFormat *chosen, GArray *lines,
                                     ScSample *sample, GError **error)
 {
@@ -170,8 +183,9 @@ static const ScFormat *detect_lines(ScTraceFile *file, const ScFormat *chosen, G
             return NULL;
 
         const ScLine *first = sc_sample_first(sample);
-        if (chosen == NULL && first != NULL && sc_foreign_text_kind(first->text) != NULL) {
-            fail_to_read(file, error, sc_foreign_text_kind(first->text));
+        const char *kind = chosen == NULL && first != NULL ? foreign_text(sample, first) : NULL;
+        if (kind != NULL) {
+            fail_to_read(file, error, kind);
             return NULL;
         }
 

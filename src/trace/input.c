@@ -11,7 +11,7 @@ typedef struct {
 static const Compression compressions[] = {
     {"gzip", "\x1f\x8b\x08", sc_gzip_input_new},
     {"zstd", "\x28\xb5\x2f\xfd", sc_archive_input_new},
-    {"zstd", "\x50\x2a\x4d\x18", sc_archive_input_new}, /* pzstd's skippable frame */
+    {"zstd", "?\x2a\x4d\x18", sc_archive_input_new}, /* a skippable frame, as from pzstd */
     {"xz", "\xfd\x37\x7a\x58\x5a", sc_archive_input_new},
     {"bzip2", "BZh?1AY&SY", sc_archive_input_new},
     {"bzip2", "BZh?\x17\x72\x45\x38\x50\x90", sc_archive_input_new}, /* with no blocks */

@@ -18,6 +18,7 @@ typedef struct {
 
     ScFields row;
     const Member *source[SC_FIELD_NONE];
+    bool has_several_urls;
 } Log;
 
 static bool matches(ScSpan line)
@@ -66,6 +67,8 @@ static bool on_token(void *data, const ScToken *token, GError **error G_GNUC_UNU
     const ScField field = member->meaning.field;
     const ScSpan text = sc_span_trim(token->text);
     const Member *rival = log->source[field];
+    log->has_several_urls |=
+        field == SC_FIELD_URL && rival == member && strstr(member->path, "[]") != NULL;
     if (rival == NULL || sc_span_is_nothing(log->row.of[field]) ||
         (member->meaning.rank <= rival->meaning.rank && !sc_span_is_nothing(text))) {
         log->source[field] = member;
@@ -129,6 +132,7 @@ static bool read_line(ScTraceFile *file, void *state, ScSpan line, GError **erro
     /* Lines cut out of an array keep their commas. */
     line.length -= line.length > 1 && line.data[line.length - 1] == ',';
     log->row = (ScFields){0};
+    log->has_several_urls = false;
     memset(log->source, 0, sizeof log->source);
     if (!sc_tokens_read_text(log->tokens, line, &cause))
         return cause->code == SC_ERROR_LIMIT
@@ -137,6 +141,8 @@ static bool read_line(ScTraceFile *file, void *state, ScSpan line, GError **erro
     if (log->source[SC_FIELD_URL] == NULL && log->source[SC_FIELD_REQUEST] == NULL)
         return sc_file_malformed_text(
             file, error, "no member such as \"url\" (name another with --url-column)", line);
+    if (log->has_several_urls)
+        return sc_file_malformed_text(file, error, "a list of URLs (give each its own line)", line);
     if (!log->is_described)
         describe(file, log);
     return sc_row_read(&log->reader, &log->row, error);

@@ -201,6 +201,14 @@ G_NO_INLINE static bool read_time(ScRowReader *reader, const ScFields *row, int6
     ScSpan text;
     const ScDateKind kind = parse_time(reader, row, &text, time);
 
+    /* Only the first is doubtful, as times that count from 0 pass through this range. */
+    if (G_UNLIKELY(!reader->has_read_time) && kind == SC_DATE_NUMBER &&
+        sc_date_could_count_days(*time))
+        sc_file_warn(file,
+                     "read the time %s as seconds; if it is a spreadsheet's count of days, name "
+                     "its column \"date\"",
+                     sc_span_quote(text).text);
+    reader->has_read_time = true;
     if (G_LIKELY(kind > SC_DATE_AMBIGUOUS))
         return true;
     *time = SC_NO_TIME;

@@ -17,6 +17,7 @@ typedef struct {
     char thousands; /* see sc_number_parse_size() */
     bool parses_times;
     bool request_lines; /* the request field is known to hold whole request lines */
+    bool has_read_time;
     bool warned_of_time;
     bool warned_of_size;
     GString *key;

@@ -54,6 +54,12 @@ test_what_is_not_a_blocklist_is_refused() {
     expect_refusal 1 "short: truncated" splaycache replay trace --blocklist short
 }
 
+test_an_empty_list_earns_a_warning() {
+    write_trace
+    echo '# hosts' >list
+    expect_refusal 0 "list: no entries" splaycache replay trace --blocklist list
+}
+
 test_adding_a_hosts_file_line_by_line_earns_a_hint() {
     expect_refusal 0 "--as-blocklist" splaycache filter add f <<<'0.0.0.0 ads.example'
 }

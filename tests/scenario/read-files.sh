@@ -31,6 +31,13 @@ test_compressed() {
     lists /a
 }
 
+test_unusual_zstd_frames() {
+    { printf '\x5e\x2a\x4d\x18\x02\0\0\0ab' && echo /a | zstd; } >trace
+    lists /a
+    echo /a | zstd --long=31 >trace
+    is_refused 'limit of 128 MiB' --long=31
+}
+
 test_truncated_archives() {
     local packer size first length
     for packer in "${packers[@]}"; do

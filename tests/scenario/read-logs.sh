@@ -91,6 +91,17 @@ test_flat_json() {
     reads_as jsonl 0 ,,/a,
 }
 
+test_a_list_of_urls_in_one_object() {
+    given '{"url":["/a","/b"]}\n{"url":["/c"]}\n'
+    reads_as jsonl 1 ,,/c,
+    expect_in err 'trace:1: skipped: a list of URLs'
+}
+
+test_json_under_other_text() {
+    given '// exported\n{\n  "log": {\n    "entries": []\n  }\n}\n'
+    is_refused 'JSON with other text above it'
+}
+
 test_the_limit_on_json_depth() {
     given "{\"url\":\"/a\",\"x\":$(repeat 127 '[')$(repeat 127 ']')}\n"
     reads_as jsonl 0 ,,/a,

@@ -137,6 +137,17 @@ test_dates() {
     expect_refusal 1 'trace:2: not a time' splaycache replay trace --strict
 }
 
+test_a_spreadsheets_days_are_not_silently_seconds() {
+    given 'time,url\n45352.5,/a\n'
+    reads_as csv 0 45352.500,,/a,
+    expect_in err 'trace:2: read the time "45352.5" as seconds'
+    given 'date,url\n45352.5,/a\n'
+    reads_as csv 0 1709294400,,/a,
+    given 'time,url\n0,/a\n45352.5,/a\n'
+    reads_as csv 0 0,,/a, 45352.500,,/a,
+    expect_equal "$(<err)" ""
+}
+
 test_a_date_order_is_never_guessed() {
     given 'time,url\n01/03/2024 10:00,/a\n'
     is_refused 'trace:2: the date "01/03/2024 10:00"' --date-order
