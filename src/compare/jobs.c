@@ -39,13 +39,13 @@ static void append_settings(GString *line, const ScArgs *args, const ScGrid *gri
 static bool append_stamp(GString *stamp, const char *path, GError **error)
 {
     g_autofree char *absolute = g_canonicalize_filename(path, NULL);
-    struct stat status;
+    struct stat status = {0};
 
     if (strcmp(path, "-") != 0 && stat(path, &status) != 0) {
         g_set_error(error, SC_ERROR, SC_ERROR_IO, "cannot read %s: %s", path, g_strerror(errno));
         return false;
     }
-    if (strcmp(path, "-") == 0 || !S_ISREG(status.st_mode)) {
+    if (!S_ISREG(status.st_mode)) {
         g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
                     "--jobs: %s is not a file that a job could read later; name files", path);
         return false;

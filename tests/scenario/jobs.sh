@@ -13,7 +13,7 @@ write_traces() {
 }
 
 in_parallel() {
-    PARALLEL_HOME=$scratch PARALLEL='' parallel --jobs 2 "$@"
+    PARALLEL_HOME=$scratch PARALLEL='' parallel --jobs 2
 }
 
 result_of() {

@@ -70,6 +70,7 @@ test_the_page_needs_no_other_file() {
     expect_equal "$(grep -oE '(src|href)="[a-z]*|url\(|@import|<script' page | sort -u)" 'src="data'
 }
 
+# shellcheck disable=SC2016
 test_hostile_text_stays_text() {
     local name=$'=1+<img src=x onerror=alert(1)>"\033[2J\xff\n$(x).txt' file
     printf '%s\n' 'http://a.example/<script>alert(1)</script>' 'http://a.example/"><b>&amp;' \
