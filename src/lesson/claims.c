@@ -105,6 +105,8 @@ static bool compare(const char *left, const Relation *relation, const char *righ
 
 bool sc_lesson_expect(const char *claim, ScStage *stage, GHashTable *saved, GError **error)
 {
+    if (strchr(claim, '{') == NULL)
+        return sc_lesson_fail(error, "this checks no figure; write one in braces, as in {hits}");
     for (size_t i = 0; i < G_N_ELEMENTS(relations); i++) {
         g_auto(GStrv) sides = g_strsplit(claim, relations[i].sign, 2);
 

@@ -5,10 +5,26 @@
 #define MAX_SECONDS UINT64_C(1000000000)
 #define MAX_SIZE UINT64_C(1000000000000)
 
+static const ScUrl *key_of(ScStage *stage, const char *url)
+{
+    return sc_script_key(sc_session_script(stage->session), url, strlen(url));
+}
+
+/* The words of @text. With commas between them, "a," would silently be another URL than "a". */
+static GStrv split_urls(const char *text, GError **error)
+{
+    if (strstr(text, ", ") == NULL)
+        return sc_lesson_words(text);
+    sc_lesson_fail(error, "part the URLs with spaces, and no commas");
+    return NULL;
+}
+
 static bool queue_url(ScStage *stage, const char *url, int64_t size, GError **error)
 {
     ScScript *script = sc_session_script(stage->session);
-    const ScExchange *served = g_hash_table_lookup(stage->origin, url);
+    const ScExchange *served = g_hash_table_size(stage->origin) > 0
+                                   ? g_hash_table_lookup(stage->origin, key_of(stage, url))
+                                   : NULL;
     ScRecord record = {
         .url = url,
         .url_length = (uint32_t)strlen(url),
@@ -39,8 +55,10 @@ static bool parse_amount(const char *text, uint64_t most, uint64_t *amount, GErr
 
 static bool queue(ScStage *stage, const char *text, GError **error)
 {
-    g_auto(GStrv) urls = sc_lesson_words(text);
+    g_auto(GStrv) urls = split_urls(text, error);
 
+    if (urls == NULL)
+        return false;
     for (char **url = urls; *url != NULL; url++) {
         if (!queue_url(stage, *url, SC_NO_SIZE, error))
             return false;
@@ -113,7 +131,7 @@ static bool probe(ScStage *stage, const char *text, GError **error)
 {
     if (strchr(text, ' ') != NULL)
         return sc_lesson_fail(error, "@probe marks the cells of one URL");
-    stage->probed = sc_script_key(sc_session_script(stage->session), text, strlen(text));
+    stage->probed = key_of(stage, text);
     return true;
 }
 
@@ -130,13 +148,17 @@ static bool serve(ScStage *stage, const char *text, GError **error)
         return false;
     if (exchange.size > MAX_SIZE)
         return sc_lesson_fail(error, "%s is over the limit of 1TB for a response", words[1]);
+    if (fields[1] != NULL && sc_session_config(stage->session)->browser == NULL)
+        return sc_lesson_fail(error,
+                              "only a browser reads headers; first \"@set browser chromium\"");
     for (char **header = fields + 1; *header != NULL; header++) {
         if (strchr(*header, ':') == NULL)
             return sc_lesson_fail(error, "\"%s\" is not a header; write \"Name: value\"", *header);
     }
 
     exchange.response = sc_headers_parse(headers, strlen(headers), sc_response_fields);
-    g_hash_table_insert(stage->origin, g_strdup(words[0]), g_memdup2(&exchange, sizeof exchange));
+    g_hash_table_insert(stage->origin, (void *)key_of(stage, words[0]),
+                        g_memdup2(&exchange, sizeof exchange));
     return true;
 }
 
@@ -173,16 +195,16 @@ static bool need_table(const ScStage *stage, GError **error)
 
 static bool subtract(ScStage *stage, const char *text, GError **error)
 {
-    g_auto(GStrv) urls = sc_lesson_words(text);
+    g_auto(GStrv) urls = split_urls(text, error);
     ScPeelingPlan *plan = &stage->peeling;
 
-    if (!need_table(stage, error))
+    if (urls == NULL || !need_table(stage, error))
         return false;
     g_clear_pointer(&plan->peer, g_ptr_array_unref);
     plan->peer = g_ptr_array_new();
     plan->peels = 0;
     for (char **url = urls; *url != NULL; url++) {
-        void *key = (void *)sc_script_key(sc_session_script(stage->session), *url, strlen(*url));
+        void *key = (void *)key_of(stage, *url);
 
         if (!g_ptr_array_find(plan->peer, key, NULL))
             g_ptr_array_add(plan->peer, key);

@@ -70,6 +70,16 @@ static bool reset(ScDraft *draft, G_GNUC_UNUSED const char *text, GError **error
     return sc_stage_charge(draft->stage, work + 1000, error);
 }
 
+/* The first choice that is @text in any letter case; or the NULL that ends them. */
+static char **find_choice(const ScPage *page, const char *text)
+{
+    char **choice = page->choices;
+
+    while (*choice != NULL && g_ascii_strcasecmp(*choice, text) != 0)
+        choice++;
+    return choice;
+}
+
 static bool ask(ScDraft *draft, const char *text, GError **error)
 {
     ScPage *page = draft->page;
@@ -86,7 +96,7 @@ static bool ask(ScDraft *draft, const char *text, GError **error)
     for (char **choice = page->choices; *choice != NULL; choice++) {
         if (**choice == '\0' || sc_text_width(*choice) > MAX_CHOICE)
             return sc_lesson_fail(error, "a choice has 1 to %d columns", MAX_CHOICE);
-        if (g_strv_contains((const char *const *)choice + 1, *choice))
+        if (find_choice(page, *choice) != choice)
             return sc_lesson_fail(error, "two of the choices are \"%s\"", *choice);
     }
     if (!sc_draft_end_page(draft, error))
@@ -103,11 +113,14 @@ static bool answer(ScDraft *draft, const char *text, GError **error)
 
     if (page == NULL)
         return sc_lesson_fail(error, "there is no @ask that this could answer");
-    for (page->right = 0; page->choices[page->right] != NULL; page->right++) {
-        if (g_ascii_strcasecmp(page->choices[page->right], text) == 0)
-            return true;
-    }
-    return sc_lesson_fail(error, "the answer is \"%s\", which is not one of the choices", text);
+    page->right = (uint32_t)(find_choice(page, text) - page->choices);
+    if (page->choices[page->right] != NULL)
+        return true;
+
+    g_autofree char *choices = g_strjoinv(" | ", page->choices);
+
+    return sc_lesson_fail(error, "the answer is \"%s\", which is not one of the choices: %s", text,
+                          choices);
 }
 
 static bool expect(ScDraft *draft, const char *text, GError **error)
@@ -121,6 +134,8 @@ static bool let(ScDraft *draft, const char *text, GError **error)
 
     if (sides[1] == NULL || !g_regex_match_simple("^\\w+$", g_strstrip(sides[0]), 0, 0))
         return sc_lesson_fail(error, "write a name and a value, as in \"@let before = {hits}\"");
+    if (sc_names_find(sc_lesson_figure_name, "figure", sides[0], &(size_t){0}, NULL))
+        return sc_lesson_fail(error, "{%s} is the engine's figure; choose another name", sides[0]);
     g_hash_table_insert(draft->saved, g_strdup(sides[0]), g_strdup(g_strstrip(sides[1])));
     return true;
 }

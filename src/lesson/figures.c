@@ -74,7 +74,8 @@ static bool append_figure(GString *out, ScStage *stage, const ScReading *figure,
 
     const char *lack = find_lack(figure, &look, argument);
     const uint64_t cell_count = look.gate != NULL ? sc_gate_shape(look.gate)->cells : 0;
-    const uint64_t work = figure->work + sc_cache_store(look.cache)->residents + cell_count / 64;
+    const uint64_t work =
+        figure->work + sc_cache_store(look.cache)->residents + cell_count / SC_CELLS_A_REQUEST;
 
     if (lack != NULL)
         return sc_lesson_fail(error, "{%s} %s", figure->name, lack);

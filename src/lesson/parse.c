@@ -66,7 +66,8 @@ static char *find_fault(const ScDraft *draft)
     if (draft->stage->probed != NULL &&
         (sc_page_shows(page, &sc_pane_verdict) || !sc_page_shows(page, &sc_pane_filter) ||
          sc_cache_gate(sc_session_cache(draft->stage->session)) == NULL))
-        return g_strdup("after @probe a step must show a filter, and has no verdict to show");
+        return g_strdup("a step that ends on a @probe needs a filter, and `filter` but not "
+                        "`verdict` in its @show");
 
     const int pane_rows = sc_page_pane_rows(page, draft->stage);
 

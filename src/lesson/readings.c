@@ -266,7 +266,7 @@ static const ScReading readings[] = {
     {.name = "cells_of", .append = cells_of, .needs = SC_READS_GATE | SC_TAKES_URL},
     {.name = "says", .append = says, .needs = SC_READS_GATE | SC_TAKES_URL},
     {.name = "formula_rate", .append = formula_rate, .needs = SC_READS_GATE},
-    {.name = "measured_rate", .append = measured_rate, .needs = SC_READS_GATE, .work = TRIALS / 2},
+    {.name = "measured_rate", .append = measured_rate, .needs = SC_READS_GATE, .work = TRIALS / 4},
     {.name = "iblt_cells_of", .append = iblt_cells_of, .needs = SC_READS_PEELING | SC_TAKES_URL},
     {.name = "iblt_pure", .append = iblt_pure, .needs = SC_READS_PEELING},
     {.name = "iblt_next", .append = iblt_next, .needs = SC_READS_PEELING},

@@ -47,13 +47,14 @@ static bool check_size(ScStage *stage, const ScSettings *settings, GError **erro
         return sc_lesson_fail(error, "a lesson's filter has at most %s cells, and this needs %s",
                               sc_format_count(SC_STAGE_MAX_CELLS).text,
                               sc_format_count(config.gate.shape.cells).text);
-    return sc_stage_charge(stage, entries + config.gate.shape.cells / 16, error);
+    return sc_stage_charge(stage, (entries + config.gate.shape.cells) / SC_CELLS_A_REQUEST, error);
 }
 
 /* A browser changes how requests are read, so it takes a new session. */
 static bool restart(ScStage *stage, const ScSettings *settings, GError **error)
 {
-    if (sc_script_length(sc_session_script(stage->session)) > 0 || stage->peeling.peer != NULL)
+    if (sc_script_length(sc_session_script(stage->session)) > 0 || stage->peeling.peer != NULL ||
+        g_hash_table_size(stage->origin) > 0)
         return sc_lesson_fail(error, "choose the browser before any URL, or after a @reset");
 
     ScSession *session = sc_session_new(settings, error);
@@ -73,7 +74,8 @@ bool sc_cue_set(ScStage *stage, const char *text, GError **error)
     if (!sc_names_find(setting_name, "setting", words[0], &index, error))
         return false;
     if (g_strv_length(words) != 2)
-        return sc_lesson_fail(error, "write one setting and its value, as in \"@set capacity 4\"");
+        return sc_lesson_fail(
+            error, "write one setting and a value with no spaces, as in \"@set capacity 4\"");
 
     const char *name = setting_name(index);
     const char *value = words[1];

@@ -2,11 +2,15 @@
 
 #include "cache/http/exchange.h"
 
-/* A few seconds' worth, and ten times what any built-in lesson takes. */
-#define MAX_WORK 20000000
+/* A few seconds' worth, and about twice what any built-in lesson takes. */
+#define MAX_WORK 3000000
 
-/* Setting up a filter's cell, or passing a node of the tree, is a small part of a request. */
+/* Passing a node of the tree is a small part of a request. */
 #define STEPS_A_REQUEST 16
+
+/* A request costs more with many hashes, and once a run outgrows the processor's caches. */
+#define HASHES_A_REQUEST 16
+#define CACHED_REQUESTS 40000
 
 bool sc_lesson_fail(GError **error, const char *format, ...)
 {
@@ -49,8 +53,7 @@ ScStage *sc_stage_new(void)
 
     sc_settings_init(&settings, SC_SCREEN_ENTRIES);
     stage->session = sc_session_new(&settings, NULL);
-    stage->origin =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)sc_exchange_free);
+    stage->origin = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)sc_exchange_free);
     stage->splay_steps = -1;
     return stage;
 }
@@ -105,8 +108,10 @@ bool sc_stage_settle(ScStage *stage, GError **error)
     const uint64_t length = sc_script_length(sc_session_script(session));
     const uint32_t lanes = sc_session_lanes(session);
     const ScShape shape = sc_simulation_gate_shape(sc_session_simulation(session, 0));
+    const uint64_t weight = 1 + shape.hashes / HASHES_A_REQUEST + length / CACHED_REQUESTS;
 
-    if (!sc_stage_charge(stage, lanes * (length + shape.cells / STEPS_A_REQUEST), error))
+    if (!sc_stage_charge(stage, lanes * (length * weight + shape.cells / SC_CELLS_A_REQUEST),
+                         error))
         return false;
     sc_session_seek(session, stage->goal);
     sc_session_explain(session);

@@ -10,11 +10,14 @@
 #define SC_STAGE_MAX_REQUESTS 100000
 #define SC_STAGE_MAX_CELLS (UINT64_C(1) << 22)
 
+/* Setting up or reading this many cells is charged as one request. */
+#define SC_CELLS_A_REQUEST 64
+
 typedef struct {
     ScSession *session;
     uint64_t goal;      /* how many of the script's requests are to have been served */
     int64_t clock;      /* seconds since the lesson's first request */
-    GHashTable *origin; /* from a URL's text to the ScExchange that its server answers with */
+    GHashTable *origin; /* from a ScUrl to the ScExchange that its server answers with */
     ScPeelingPlan peeling;
     int splay_steps;     /* the last request is shown after this many; -1 shows its end */
     uint32_t frame;      /* the same, as ScView.frame; known once settled */

@@ -6,6 +6,9 @@
 
 #define MAX_SEED_LENGTH 200
 
+/* The patterns that read an answer take time in the square of its length. */
+#define MAX_ANSWER_LENGTH 200
+
 extern const ScTopic sc_topic_eviction, sc_topic_splay, sc_topic_bloom, sc_topic_sizing;
 
 static const ScTopic *const topics[] = {
@@ -134,11 +137,22 @@ const ScQuestion *sc_sheet_question(const ScSheet *sheet, size_t index)
 
 char *sc_question_read(const ScQuestion *question, const char *answer)
 {
-    const char *aside = question->form->aside;
+    if (strlen(answer) > MAX_ANSWER_LENGTH)
+        return NULL;
+
     const char *rest = question->subject != NULL ? sc_form_after(answer, question->subject) : NULL;
-    g_auto(GStrv) parts =
-        g_regex_split_simple(aside != NULL ? aside : "$", rest != NULL ? rest : answer, 0, 0);
-    g_autofree char *meant = parts[0] != NULL ? sc_form_read(question->form, parts[0]) : NULL;
+    g_autofree char *text = g_strdup(rest != NULL ? rest : answer);
+
+    if (question->form->aside != NULL) {
+        g_autoptr(GRegex) aside = g_regex_new(question->form->aside, 0, 0, NULL);
+        g_autoptr(GMatchInfo) match = NULL;
+        int start = 0;
+
+        if (g_regex_match(aside, text, 0, &match) && g_match_info_fetch_pos(match, 0, &start, NULL))
+            text[start] = '\0';
+    }
+
+    g_autofree char *meant = sc_form_read(question->form, text);
 
     return meant != NULL && *meant != '\0' ? g_steal_pointer(&meant) : NULL;
 }

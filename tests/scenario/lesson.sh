@@ -67,8 +67,8 @@ test_a_false_claim_is_refused() {
     expect_mistake 6 '"1 = 2"' x '@visit a a' '@expect {hits} = 2'
     expect_mistake 6 '"miss != miss"' x '@visit a' '@expect {outcome} != miss'
     expect_mistake 6 '"50.00% > 0.5"' x '@visit a a' '@expect {hit_ratio} > 0.5'
-    expect_mistake 5 '"1,000 <= 2 * 499"' x '@expect 1,000 <= 2 * 499'
-    expect_mistake 5 'needs a number' x '@expect a < b'
+    expect_mistake 6 '"1,000 <= 2 * 499"' x '@let n = 1,000' '@expect {n} <= 2 * 499'
+    expect_mistake 5 'needs a number' x '@expect {hits} < b'
     expect_mistake 7 'is "miss", which is not one' x '@ask hit | both' '@visit a' '@answer {outcome}'
 }
 
@@ -94,6 +94,16 @@ test_mistakes_are_reported_by_line() {
     expect_mistake 3 'no @iblt' x '@show iblt'
     expect_mistake 3 'takes 8 rows' "$(printf 'x\n\n%.0s' {1..8})"
     expect_mistake 3 'panes take' x '@show verdict filter summary tree'
+}
+
+test_what_would_be_misread_is_refused() {
+    expect_mistake 4 'no commas' '@visit a, b'
+    expect_mistake 4 'checks no figure' '@expect hits != 0'
+    expect_mistake 4 "the engine's figure" '@let hits = 5'
+    expect_mistake 4 'two of the choices' '@ask a | A'
+    expect_mistake 4 'only a browser' '@serve a 1KB | Cache-Control: no-store'
+    expect_text 'miss 18 KB' '@set browser chromium' '@serve HTTP://A.example 9KB | Cache-Control: no-store' \
+        '@visit http://a.example/ http://a.example:80' '{outcome} {network_bytes}'
 }
 
 test_what_is_not_a_lesson_is_refused() {
@@ -152,6 +162,8 @@ test_a_lesson_cannot_take_for_ever() {
     expect_mistake 4 'limit of 100,000 requests' '@traffic zipf requests=1e12'
     expect_mistake 4 'at most 100,000 entries' '@set capacity 1000000000'
     expect_mistake 4 'at most 4,194,304 cells' '@set filter-cells 1e12'
+    expect_mistake 7 'worth of work' '@set policy lru,fifo,opt,lirs,arc,lfu,gdsf,splay' \
+        '@set capacity 50000' '@traffic zipf urls=1e9' '{hits}'
     write "${reruns[@]}"
     expect_refusal 1 "worth of work" timeout 120 splaycache lesson my.lesson --print
 }

@@ -186,6 +186,14 @@ test_a_question_that_is_not_there_is_reported() {
     expect_in out 'Score: 1/12'
 }
 
+test_an_essay_is_not_an_answer() {
+    local line i
+    line=$(printf '1, 2 %.0s' {1..390})
+    for i in {1..130}; do echo "$line$i"; done >essay
+    run timeout 60 splaycache quiz bloom --check essay
+    expect_in out ' 1. NOT UNDERSTOOD'
+}
+
 test_hostile_text_stays_text() {
     printf '1. \033]0;x\007\033[2Jz\n' >answers
     splaycache quiz eviction --seed $'a\033[2J\n1. hit' >sheet
