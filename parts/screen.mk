@@ -43,3 +43,10 @@ libapp_a_SOURCES += \
 
 tests_unit_run_SOURCES += tests/unit/session.c
 EXTRA_DIST += tests/screen/lib.sh
+script_tests += \
+	tests/screen/counts.sh \
+	tests/screen/looking.sh \
+	tests/screen/monkey.sh \
+	tests/screen/playing.sh \
+	tests/screen/terminal.sh \
+	tests/screen/typing.sh
