@@ -72,14 +72,16 @@ bool sc_screen_show(ScArgs *args, const ScSettings *settings, const ScShowing *s
         !can_show(sc_session_settings(session), showing->paths, error))
         return false;
 
-    const ScTraceOptions options = sc_settings_trace(settings);
+    const ScTraceOptions options = sc_settings_trace(sc_session_settings(session));
+    ScScript *script = sc_session_script(session);
     g_auto(GStrv) inputs = sc_settings_inputs(args);
     g_autoptr(ScScreen) screen = sc_screen_new(session, NULL);
     g_autoptr(ScFeed) feed = NULL;
     g_autofree char *name = NULL;
     if (showing->paths[0] != NULL) {
-        feed = sc_feed_open(showing->paths, &options.reader, sc_session_script(session), error);
-        if (feed == NULL)
+        feed = sc_feed_open(showing->paths, &options.reader, script, error);
+        if (feed == NULL || (!sc_script_is_open(script) &&
+                             !sc_trace_check_needs(&options, sc_script_catalog(script), error)))
             return false;
         name = showing->name != NULL ? g_strdup(showing->name) : name_of(showing->paths);
         sc_screen_follow(screen, feed, name);

@@ -83,12 +83,27 @@ void sc_editor_clear(ScEditor *editor)
     request(editor, REQ_CLR_FIELD);
 }
 
+/* Takes the last character off the held text; or all of it, where that could bare a password. */
+static void rub_out(ScEditor *editor)
+{
+    g_autoptr(GString) text = g_string_new_len(editor->held->str, (gssize)editor->held->len);
+    const char *last = g_utf8_find_prev_char(text->str, text->str + text->len);
+
+    sc_editor_clear(editor);
+    if (last != NULL && memchr(text->str, '@', text->len) == NULL)
+        sc_editor_insert(editor, text->str, (size_t)(last - text->str));
+}
+
 void sc_editor_press(ScEditor *editor, const char *key)
 {
-    if (strcmp(key, "Space") == 0 || g_utf8_strlen(key, -1) == 1) {
+    if (strcmp(key, "Space") == 0 || strlen(key) == 1 || !g_ascii_isprint(key[0])) {
         const char *letter = strcmp(key, "Space") == 0 ? " " : key;
 
         sc_editor_insert(editor, letter, strlen(letter));
+        return;
+    }
+    if (strcmp(key, "Backspace") == 0 && editor->held->len > 0) {
+        rub_out(editor);
         return;
     }
     for (size_t i = 0; i < G_N_ELEMENTS(requests); i++) {
@@ -97,7 +112,7 @@ void sc_editor_press(ScEditor *editor, const char *key)
 
         g_autofree char *text = field_text(editor);
         const int code = requests[i].request;
-        if (code == REQ_DEL_PREV || code == REQ_DEL_CHAR || code == REQ_CLR_FIELD)
+        if (code == REQ_DEL_CHAR || code == REQ_CLR_FIELD)
             g_string_truncate(editor->held, 0);
         if (code == REQ_PREV_CHAR && cursor_column(editor) == 0)
             return;

@@ -1,6 +1,6 @@
 /* The text of the address bar. ncurses' form library edits it, off the screen, so the terminal
  * must be open. Text that it cannot take (very long, several lines, control bytes, a password) is
- * held as it is: it can be visited or dropped, but not edited. */
+ * held as it is: it can be visited or dropped, and edited only at its end. */
 #pragma once
 
 #include "src/tui/canvas.h"

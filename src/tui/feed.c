@@ -94,7 +94,7 @@ ScFeed *sc_feed_open(const char *const *paths, const ScReaderOptions *options, S
         return NULL;
 
     sc_script_set_open(script, true);
-    if (!feed->live)
+    for (int i = 0; i < BATCHES && !feed->live && sc_script_is_open(script); i++)
         deliver(feed, g_async_queue_pop(feed->full));
     if (sc_feed_error(feed) != NULL) {
         g_propagate_error(error, g_steal_pointer(&feed->error));

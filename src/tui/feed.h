@@ -7,7 +7,8 @@
 typedef struct ScFeed ScFeed;
 
 /* Opens @script, and starts to read @paths into it. Unless the trace is live, it waits for the
- * first requests, so that a file that is no trace is refused before the screen is up. */
+ * first requests, so that a file that is no trace is refused before the screen is up. A short one
+ * is then whole, and the script closed. */
 ScFeed *sc_feed_open(const char *const *paths, const ScReaderOptions *options, ScScript *script,
                      GError **error);
 void sc_feed_free(ScFeed *feed);

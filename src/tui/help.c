@@ -26,7 +26,8 @@ static bool is_in_footer(ScScreen *screen, const ScBinding *binding)
 static int draw_hint(ScArea line, int x, int end, const ScBinding *binding)
 {
     g_autofree char *first = first_key(binding);
-    const char *key = g_str_has_prefix(binding->keys, "Up Down") ? "↑↓" : first;
+    const char *key =
+        g_str_has_prefix(binding->keys, "Up Down") ? (line.canvas->ascii ? "Arrows" : "↑↓") : first;
 
     if (x + (int)(sc_text_width(key) + 1 + sc_text_width(binding->footer)) > end)
         return x;

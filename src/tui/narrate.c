@@ -138,24 +138,28 @@ static void say_reason(ScView *view, const ScTurn *turn, GString *out)
         out->str[0] = g_ascii_toupper(out->str[0]);
 }
 
+/* On a line of its own, so that the eye finds it in the same place each time. */
 static void say_fate(ScView *view, const ScTurn *turn, GString *out)
 {
     static const char *const fates[] = {
         [SC_KEPT] = "",
-        [SC_STORED] = "; now it is stored",
-        [SC_TOO_LARGE] = "; it is too large to store",
-        [SC_FIRST_VISIT] = "; a first visit is noted, not stored",
+        [SC_STORED] = ".\nNow it is stored",
+        [SC_TOO_LARGE] = ".\nIt is too large to store",
+        [SC_FIRST_VISIT] = ".\nA first visit is noted, not stored",
         [SC_NOT_STORED] = "",
     };
+    const size_t start = out->len;
 
     g_string_append(out, fates[turn->fate]);
     if (turn->fate == SC_KEPT && turn->rotations > 0 && turn->reason[0] == '\0')
-        g_string_append_printf(out, "; %s rotation%s made it the root",
+        g_string_append_printf(out, ".\n%s rotation%s made it the root",
                                sc_format_count(turn->rotations).text, sc_plural(turn->rotations));
     if (turn->evicted_count > 0) {
-        g_string_append(out, ", and ");
-        sc_narrate_evicted(turn, NAME_COLUMNS / (turn->evicted_count > 1 ? 2 : 1), view->ascii,
-                           out);
+        g_string_append(out, out->len > start ? ", and " : ".\nTo make room, ");
+        sc_narrate_evicted(turn,
+                           turn->evicted_count > 2 ? NAME_COLUMNS / 3 + 1
+                                                   : NAME_COLUMNS / (int)turn->evicted_count,
+                           view->ascii, out);
         g_string_append(out, turn->evicted_count > 1 ? " were evicted" : " was evicted");
     } else if (turn->fate == SC_STORED) {
         g_string_append(out, ", and nothing was evicted");

@@ -17,8 +17,12 @@ void sc_draw_verdict(ScView *view, ScArea area, const ScVerdictText *text)
     if (text->url != NULL)
         sc_area_write(area, x, 0, SC_ROLE_STRONG,
                       sc_url_in_full(text->url, end - x - 1, view->ascii).text);
-    sc_area_wrap(sc_area_part(area, 1, 1, area.width - 1, area.height), 0, SC_ROLE_PLAIN,
-                 text->sentence);
+
+    const ScArea below = sc_area_part(area, 1, 1, area.width - 1, area.height);
+    g_autofree char *sentence = g_strdup(text->sentence);
+    if (sc_wrapped_rows(sentence, below.width) > below.height)
+        g_strdelimit(sentence, "\n", ' ');
+    sc_area_wrap(below, 0, SC_ROLE_PLAIN, sentence);
 }
 
 static void draw_frame(ScView *view, ScArea area, const ScFrame *frame)

@@ -237,6 +237,8 @@ bool sc_screen_run(ScScreen *screen, GError **error)
         return false;
     screen->editor = sc_editor_new();
     screen->view.ascii = sc_text_is_ascii_locale();
+    if (screen->feed != NULL && !sc_script_is_open(sc_session_script(screen->view.session)))
+        report_reading(screen);
     if (screen->layer->start != NULL)
         screen->layer->start(screen);
     loop(screen);

@@ -6,7 +6,6 @@
 #include <fcntl.h>
 #include <glib.h>
 #include <signal.h>
-#include <stdbool.h>
 #include <string.h>
 #include <termios.h>
 #include <unistd.h>
@@ -71,7 +70,7 @@ void sc_signals_catch(void)
 
 void sc_signals_set_farewell(const char *text)
 {
-    g_snprintf(farewell, sizeof farewell, SC_END_BRACKETED_PASTE "\033[?1000l%s", text);
+    g_snprintf(farewell, sizeof farewell, SC_END_BRACKETED_PASTE "\033[?1006;1000l%s", text);
 }
 
 int sc_signals_fd(void)
@@ -86,11 +85,12 @@ int sc_signals_next(void)
     return ending != 0 ? ending : read(wake[0], &byte, 1) == 1 ? byte : 0;
 }
 
-void sc_signals_stop(void)
+bool sc_signals_stop(void)
 {
     set_handler(SIGTSTP, SIG_DFL);
     raise(SIGTSTP);
     set_handler(SIGTSTP, handle);
+    return ending == 0;
 }
 
 void sc_signals_release(void)

@@ -1,6 +1,8 @@
 /* Signals while the screen is up. Most become input; a crash restores the terminal by itself. */
 #pragma once
 
+#include <stdbool.h>
+
 #define SC_END_BRACKETED_PASTE "\033[?2004l"
 
 /* Also notes the terminal's modes, to go back to after a crash or when memory runs out. */
@@ -13,8 +15,9 @@ void sc_signals_set_farewell(const char *text);
 int sc_signals_fd(void);
 int sc_signals_next(void);
 
-/* Stops the process as Ctrl-Z would have, and returns when it is continued. */
-void sc_signals_stop(void);
+/* Stops the process as Ctrl-Z would have, and returns when it is continued: false if that was only
+ * to end it. */
+bool sc_signals_stop(void);
 
 /* Puts the former handlers back and, if a signal asked for the end, raises it again. */
 void sc_signals_release(void);

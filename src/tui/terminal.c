@@ -44,20 +44,19 @@ static const Look looks[SC_ROLE_COUNT] = {
 };
 
 static const struct {
-    bool function; /* a KEY_ code, not a character */
-    wint_t code;
+    int code;
     const char *name;
 } key_names[] = {
-    {false, ' ', "Space"},       {false, '\r', "Enter"},
-    {false, '\n', "Enter"},      {true, KEY_ENTER, "Enter"},
-    {false, ESCAPE, "Esc"},      {false, '\t', "Tab"},
-    {true, KEY_BTAB, "BackTab"}, {false, 127, "Backspace"},
-    {false, '\b', "Backspace"},  {true, KEY_BACKSPACE, "Backspace"},
-    {true, KEY_DC, "Delete"},    {true, KEY_LEFT, "Left"},
-    {true, KEY_RIGHT, "Right"},  {true, KEY_UP, "Up"},
-    {true, KEY_DOWN, "Down"},    {true, KEY_HOME, "Home"},
-    {true, KEY_END, "End"},      {true, KEY_PPAGE, "PgUp"},
-    {true, KEY_NPAGE, "PgDn"},   {true, KEY_F(1), "F1"},
+    {' ', "Space"},        {'\r', "Enter"},
+    {'\n', "Enter"},       {KEY_ENTER, "Enter"},
+    {ESCAPE, "Esc"},       {'\t', "Tab"},
+    {KEY_BTAB, "BackTab"}, {127, "Backspace"},
+    {'\b', "Backspace"},   {KEY_BACKSPACE, "Backspace"},
+    {KEY_DC, "Delete"},    {KEY_LEFT, "Left"},
+    {KEY_RIGHT, "Right"},  {KEY_UP, "Up"},
+    {KEY_DOWN, "Down"},    {KEY_HOME, "Home"},
+    {KEY_END, "End"},      {KEY_PPAGE, "PgUp"},
+    {KEY_NPAGE, "PgDn"},   {KEY_F(1), "F1"},
 };
 
 struct ScTerminal {
@@ -96,6 +95,15 @@ static void bracket_pastes(bool on)
 {
     fputs(on ? "\033[?2004h" : SC_END_BRACKETED_PASTE, stdout);
     fflush(stdout);
+}
+
+/* Only once: a job that is killed while it is stopped would stop again on touching the terminal. */
+static void leave(void)
+{
+    if (isendwin())
+        return;
+    bracket_pastes(false);
+    endwin();
 }
 
 static const char *capability(const char *name)
@@ -148,8 +156,7 @@ ScTerminal *sc_terminal_open(GError **error)
 void sc_terminal_close(ScTerminal *terminal)
 {
     if (terminal->screen != NULL) {
-        bracket_pastes(false);
-        endwin();
+        leave();
         delscreen(terminal->screen);
         clearerr(stdout); /* a terminal that has gone is not a failed result */
     }
@@ -220,12 +227,15 @@ static void handle_signal(int number, ScInput *input)
     input->kind = number == SIGTSTP || number == SIGCONT || number == SIGWINCH ? SC_INPUT_REDRAW
                                                                                : SC_INPUT_END;
     if (number == SIGTSTP) {
-        bracket_pastes(false);
-        endwin();
-        sc_signals_stop();
+        leave();
+        if (!sc_signals_stop())
+            input->kind = SC_INPUT_END;
     }
+    if (input->kind == SC_INPUT_END)
+        return;
     if (number == SIGTSTP || number == SIGCONT) {
         reset_prog_mode();
+        refresh();
         bracket_pastes(true);
     }
     take_size();
@@ -263,20 +273,24 @@ static bool read_paste(ScTerminal *terminal)
     return fits;
 }
 
-/* After an escape: drops a control sequence that ncurses does not know, lest it act as keys. */
-static bool skip_sequence(void)
+/* After an escape: reads a sequence that ncurses does not know, lest its bytes act as keys. Returns
+ * the character that was meant, or 0. */
+static int finish_escape(void)
 {
-    int next = getch();
+    const int kind = getch();
+    int last = ERR;
 
-    if (next != '[') {
-        if (next != ERR)
-            ungetch(next);
-        return false;
+    if (kind != '[' && kind != 'O') {
+        if (kind != ERR)
+            ungetch(kind);
+        return ESCAPE;
     }
     do
-        next = getch();
-    while (next >= ' ' && next < '@');
-    return true;
+        last = getch();
+    while (last >= ' ' && last < '@');
+
+    /* keypad() makes the numeric keypad send these, which not every description lists. */
+    return kind == 'O' && (last == 'M' || (last >= 'j' && last <= 'y')) ? last - '@' : 0;
 }
 
 static void read_mouse(ScInput *input)
@@ -291,24 +305,38 @@ static void read_mouse(ScInput *input)
         g_strlcpy(input->key, event.bstate & BUTTON4_PRESSED ? "Up" : "Down", sizeof input->key);
 }
 
-static void name_key(bool function, wint_t code, ScInput *input)
+/* get_wch() would swallow the keys that follow a byte which the locale cannot decode. */
+static void read_letter(int first, ScInput *input)
+{
+    input->key[0] = (char)first;
+    timeout(ESCAPE_DELAY_MS);
+    for (int i = 1; i < g_utf8_skip[first]; i++) {
+        const int next = getch();
+
+        if (next == ERR || (next >> 6 != 2 && ungetch(next) == OK))
+            break;
+        input->key[i] = (char)next;
+    }
+    nodelay(stdscr, TRUE);
+}
+
+static void name_key(int code, ScInput *input)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(key_names); i++) {
-        if (key_names[i].function == function && key_names[i].code == code) {
+        if (key_names[i].code == code) {
             g_strlcpy(input->key, key_names[i].name, sizeof input->key);
             return;
         }
     }
-    if (!function && code < ' ')
+    if (code > 0 && code < ' ')
         g_snprintf(input->key, sizeof input->key, "^%c", (char)(code + '@'));
-    else if (!function && g_unichar_isprint(code))
-        g_unichar_to_utf8(code, input->key);
+    else if (code <= UCHAR_MAX)
+        read_letter(code, input);
 }
 
 bool sc_terminal_read(ScTerminal *terminal, ScInput *input)
 {
     const int number = sc_signals_next();
-    wint_t code = 0;
 
     *input = (ScInput){.kind = terminal->hung_up ? SC_INPUT_END : SC_INPUT_KEY};
     if (number != 0)
@@ -316,19 +344,18 @@ bool sc_terminal_read(ScTerminal *terminal, ScInput *input)
     if (input->kind != SC_INPUT_KEY)
         return true;
 
-    const int result = get_wch(&code);
-    const bool function = result == KEY_CODE_YES;
-    if (result == ERR)
+    const int code = getch();
+    if (code == ERR)
         return false;
-    if (function && code == KEY_PASTE)
+    if (code == KEY_PASTE)
         *input = (ScInput){.kind = SC_INPUT_PASTE,
                            .paste = read_paste(terminal) ? terminal->paste : NULL};
-    else if (function && code == KEY_MOUSE)
+    else if (code == KEY_MOUSE)
         read_mouse(input);
-    else if (!function && code == '\f')
+    else if (code == '\f')
         handle_signal(SIGWINCH, input);
-    else if (function || code != ESCAPE || !skip_sequence())
-        name_key(function, code, input);
+    else
+        name_key(code == ESCAPE ? finish_escape() : code, input);
     if (input->kind == SC_INPUT_KEY && input->key[0] == '\0')
         input->kind = SC_INPUT_REDRAW;
     return true;

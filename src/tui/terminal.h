@@ -14,7 +14,7 @@ typedef enum {
 
 typedef struct {
     ScInputKind kind;
-    char key[16];         /* as ScBinding names it; Ctrl-A is "^A" */
+    char key[16];         /* as ScBinding names it; Ctrl-A is "^A". May not be UTF-8. */
     const GString *paste; /* lasts until the next input; NULL when it was too long */
     int x;
     int y;

@@ -3,21 +3,18 @@
 # shellcheck source=tests/screen/lib.sh
 source "$(dirname "$0")/lib.sh"
 
-# Prints the figure that is named $1 in ./screen.
-figure() {
-    grep -oP "^ $1  +\\K[0-9,]+" screen | tr -d ,
+shows_wanted() {
+    capture
+    awk -F '  +' '/^ (Hits|Misses|Evictions|Negatives|False positives|Collisions|Rotations) / {
+        gsub(",", ""); print $2 }' screen | cmp -s wanted -
 }
 
 # expect_as_replay TRACE OPTION...: the screen shows all the statistics, at that trace's end.
 expect_as_replay() {
-    local name
-    splaycache replay --capacity 16 "$@" --json >json 2>/dev/null
-    wait_until matches "^ Hits +$(jq .hits json | sed 's/./&,?/g')\\b"
-    for name in Hits Misses Evictions Negatives 'False positives' Collisions Rotations; do
-        figure "$name"
-    done >shown
-    jq '.hits, .misses, .evictions, (.filter | .negatives, .false_positives, .collisions),
-        .tree.rotations' json | diff - shown || fail "differs from replay $*"
+    echo "replay $*"
+    splaycache replay --capacity 16 "$@" --json | jq '.hits, .misses, .evictions,
+        (.filter | .negatives, .false_positives, .collisions), .tree.rotations' >wanted
+    wait_until shows_wanted
 }
 
 # run_through TRACE OPTION...
@@ -29,15 +26,8 @@ run_through() {
     expect_as_replay "$@"
 }
 
-# change KEY ANSWER TOP: and waits until the rerun is done and the top line ends with TOP.
-change() {
-    press "$1"
-    enter "$2"
-    wait_for " end │ $3"
-}
-
 test_every_policy_at_classroom_sizes_and_in_bytes() {
-    local policy capacity demo=$SC_SOURCE/data/demo.csv
+    local policy policies capacity demo=$SC_SOURCE/data/demo.csv
     cc -shared -fPIC -I"$SC_SOURCE/cache/policy" -o mru.so "$SC_SOURCE/docs/examples/mru.c"
     run_through "$demo"
     press p
@@ -45,12 +35,13 @@ test_every_policy_at_classroom_sizes_and_in_bytes() {
     policies=$(sed -n '/Policies:/,$p' screen | sed 's/Policies://' | tr -d ,)
     [[ $policies == *lru*opt* ]]
     press Escape
-    for capacity in '1 entr' '2 entr' '3 entr' '300 KB'; do
+    for capacity in 1 2 3 300KB; do
         press c
-        enter "$(tr -d ' a-z' <<<"$capacity")"
+        enter "$capacity"
         for policy in $policies ./mru.so; do
-            change p "$policy" "$policy, $capacity"
-            expect_as_replay "$demo" --policy "$policy" --capacity "$(tr -d ' a-z' <<<"$capacity")"
+            press p "$policy" Enter
+            wait_for " end │ $policy, ${capacity%KB} "
+            expect_as_replay "$demo" --policy "$policy" --capacity "$capacity"
         done
     done
     quit
@@ -97,7 +88,7 @@ test_saved_visits_replay_to_the_same_counts() {
     press Enter Escape n n 4 w Enter
     wait_for 'Saved visits.csv' '126/404 paused'
     expect_as_replay visits.csv --capacity 8
-    expect_equal "$(jq .requests json)" 126
+    expect_equal "$(wc -l <visits.csv)" 127 "lines"
     quit
 }
 

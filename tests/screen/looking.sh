@@ -52,7 +52,7 @@ test_entries_are_sorted_searched_opened_removed_and_cleared() {
     press Escape Home x
     wait_for ' REMOVED  cat' 'Cache  2/16'
     press X
-    wait_for ' CLEARED ' 'Cache  0/16' ' 0% full'
+    wait_for ' CLEARED' 'Cache  0/16' ' 0% full'
     quit
 }
 

@@ -44,14 +44,14 @@ monkey() {
     echo "SEED=${SEED:=1}"
     RANDOM=$SEED
     start splaycache "$@"
-    wait_for 'URL ▸'
+    wait_for ' URL '
     for ((round = 0; round < ${ROUNDS:-25}; round++)); do
         one_round
         [[ ! -e ended ]] || fail "ended with $(<ended) in round $round: $(<err)"
     done
     resize 80x24
     press Escape Escape / S t i l l
-    wait_for 'Search ▸ Still'
+    wait_until matches '^ Search .+ Still'
     quit
     expect_equal "$(<err)" '' "standard error"
 }

@@ -53,9 +53,8 @@ test_any_size_and_back() {
 test_ascii_outside_utf8_locales() {
     start_at_40 LC_ALL=C
     press a
-    printf 'café' | paste_input
-    press Enter
-    wait_for ' MISS  caf\xc3\xa9' '^ probe' '[caf'
+    enter café/x
+    wait_for ' MISS  caf\xc3\xa9/x' '^ probe' '[caf'
     expect_equal "$(tr -d ' -~\n' <screen)" ''
     expect_equal "$(grep -v '? help' screen | tr -cd '?')" '' "stand-ins that are missing"
     quit
@@ -111,13 +110,24 @@ test_ctrl_z_and_fg() {
     cmp stopped modes-before
     resize 160x50
     press Enter
-    wait_for ' MISS  a' 'Recent requests'
+    wait_for ' MISS  a' 'Rotations'
     press Up Enter
     wait_for ' HIT  a'
     press Escape
     printf q | paste_input
     wait_for 'URL ▸ q'
     quit
+}
+
+test_a_stopped_job_can_be_killed() {
+    start bash -c 'exec 2>&1; set -m; splaycache; jobs -p >job; echo shell; read -r'
+    wait_for 'URL ▸'
+    press C-z
+    wait_for shell
+    kill -TERM "$(<job)"
+    kill -CONT "$(<job)"
+    wait_until has_ended "$(<job)"
+    is_restored
 }
 
 test_a_closed_terminal_ends_it() {
@@ -131,11 +141,10 @@ test_a_closed_terminal_ends_it() {
     wait_until has_ended "$(<pid)"
 }
 
-test_keys_that_it_does_not_know_do_nothing() {
+test_sequences_that_the_terminal_does_not_describe() {
     start_at_40
-    type_text $'\e[1;5q\e[99~\eOq\xff'
-    press n n n n
-    wait_until matches ' 4[1-4]/400 paused'
+    type_text $'\e[1;5q\e[99~\eOZj\eOq\eOr\eOM' # and between them j, then the keypad's 1 2 Enter
+    wait_for ' 12/400 paused'
     quit
 }
 

@@ -37,6 +37,10 @@ test_editing_and_history() {
     wait_for 'URL ▸ abce'
     press Down 2 Enter
     wait_for ' MISS  é2'
+    press x 漢 字 BSpace y Enter
+    wait_for ' MISS  x漢y'
+    on_tmux send-keys -H 61 e9 62 ff 63 0d
+    wait_for ' MISS  a\xe9b\xffc'
     quit
 }
 
