@@ -183,6 +183,11 @@ static void find_unknown_header(ScLayout *layout, const ScReaderOptions *options
     layout->has_header = choice == NULL || !sc_span_is_digits(sc_span(choice));
 }
 
+static bool is_title(const ScGridRow *row)
+{
+    return sc_span_has_blank(row->line.text) && !sc_span_is_url(row->cells[0]);
+}
+
 ScShapeKind sc_layout_guess(ScLayout *layout, const ScReaderOptions *options)
 {
     const size_t wide_rows = find_width(layout);
@@ -193,8 +198,7 @@ ScShapeKind sc_layout_guess(ScLayout *layout, const ScReaderOptions *options)
     find_columns(layout);
     find_unknown_header(layout, options);
     for (size_t i = 0; i < layout->count; i++)
-        rows += !layout->rows[i].is_comment &&
-                (i >= layout->first || !sc_span_has_blank(layout->rows[i].line.text));
+        rows += !layout->rows[i].is_comment && (i >= layout->first || !is_title(&layout->rows[i]));
     if (wide_rows * 2 <= rows)
         return SC_SHAPE_NONE;
     if (options->columns[SC_COLUMN_URL] != NULL)

@@ -5,7 +5,7 @@ source "$(dirname "$0")/reading.sh"
 
 test_separators() {
     local separator
-    for separator in , ';' '\t' '|' ' , ' '    '; do
+    for separator in ',' ';' '\t' '|' ' , ' '    '; do
         given "time${separator}url${separator}size\n1$separator/a${separator}10\n2$separator/b${separator}0"
         reads_as csv 0 1,,/a,10 2,,/b,0
     done
