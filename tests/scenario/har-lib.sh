@@ -19,9 +19,9 @@ entry() {
         | '"$filter" --args "${headers[@]}" >>entries
 }
 
-# har [FILTER]: the entries so far, which it then forgets.
+# har: the entries so far, which it then forgets.
 har() {
-    jq -s "{log: {version: \"1.2\", creator: {name: \"test\"}, entries: .}} | ${1:-.}" entries
+    jq -s '{log: {version: "1.2", creator: {name: "test"}, entries: .}}' entries
     rm entries
 }
 

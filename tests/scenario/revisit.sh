@@ -74,7 +74,7 @@ judged() {
 }
 
 test_only_a_static_file_is_to_be_kept_for_a_year() {
-    local url=$site/a?id=1 script='Content-Type: text/javascript'
+    local url="$site/a?id=1" script='Content-Type: text/javascript'
     judged "$script" 'Cache-Control: max-age=5'
     expect_in out 'version its URL'
     expect_not_in out 'another site'

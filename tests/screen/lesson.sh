@@ -17,6 +17,11 @@ split_handout() {
         END { for (page in key) print key[page] >(page ".key") }'
 }
 
+# Panes side by side are compared apart, as the screen may space a tree's rows out.
+pane_rows() {
+    sed 's/ *│/\n/g' "$1"
+}
+
 shows_page() {
     local line words
     capture
@@ -24,7 +29,7 @@ shows_page() {
     while read -r line; do
         [[ $words == *"$line"* ]] || return 1
     done <"$1.words"
-    ! grep -qvxFf screen "$1.picture"
+    ! grep -qvxFf <(pane_rows screen) <(pane_rows "$1.picture")
 }
 
 open_lesson() {
