@@ -42,7 +42,8 @@ static void own_memory(ScStore *store)
 {
     TinyLfu *tiny = store->state;
 
-    tiny->sketch.words = g_memdup2(tiny->sketch.words, tiny->sketch.room * sizeof *tiny->sketch.words);
+    tiny->sketch.words =
+        g_memdup2(tiny->sketch.words, tiny->sketch.room * sizeof *tiny->sketch.words);
 }
 
 /* The sketch grows with the cache. Only residents' counts carry over, which loses nothing until

@@ -85,7 +85,7 @@ static bool dispatch(const char *const *words, GError **error)
         puts(PACKAGE_STRING);
         return true;
     }
-    for (; command->subcommands != NULL; next++) {
+    for (; command->run == NULL; next++) {
         const char *word = words[next];
         const ScCommand *found = word != NULL ? sc_command_find(command, word) : NULL;
 

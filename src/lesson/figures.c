@@ -91,7 +91,8 @@ static bool append_figure(GString *out, ScStage *stage, const ScReading *figure,
     if (figure->needs & SC_TAKES_URL)
         look.url = sc_script_key(sc_session_script(session), argument, strlen(argument));
     if (figure->needs & SC_READS_PEELING)
-        look.peeling = peeling = sc_peeling_new(&stage->peeling, look.cache);
+        peeling = sc_peeling_new(&stage->peeling, look.cache);
+    look.peeling = peeling;
     figure->append(&look);
     return true;
 }

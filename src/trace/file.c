@@ -24,7 +24,7 @@ const ScReaderOptions *sc_file_options(const ScTraceFile *file)
 static void move_window(ScTraceFile *file, ScBuffer *buffer, size_t spare)
 {
     const size_t needed = file->window.length + spare + MARGIN;
-    g_autofree char *outgrown = NULL;
+    char *outgrown = NULL;
 
     if (buffer->room < needed) {
         outgrown = buffer->bytes;
@@ -34,6 +34,7 @@ static void move_window(ScTraceFile *file, ScBuffer *buffer, size_t spare)
     if (file->window.data != buffer->bytes + 1)
         memmove(buffer->bytes, file->window.data - 1, file->window.length + 1);
     file->window.data = buffer->bytes + 1;
+    g_free(outgrown);
 }
 
 static bool fill(ScTraceFile *file, size_t spare, GError **error)

@@ -10,7 +10,7 @@ bool sc_table_columns(const ScSpan *names, size_t count, const ScReaderOptions *
     if (!sc_columns_find(names, count, options, columns, error))
         return false;
     /* A table's key is its URL column alone: its "host" is often the client. */
-    if (of[SC_FIELD_CLIENT] < 0 && of[SC_FIELD_HOST] >= 0 &&
+    if (names != NULL && of[SC_FIELD_CLIENT] < 0 && of[SC_FIELD_HOST] >= 0 &&
         sc_span_is(names[of[SC_FIELD_HOST]], "host"))
         of[SC_FIELD_CLIENT] = of[SC_FIELD_HOST];
     of[SC_FIELD_HOST] = of[SC_FIELD_QUERY] = -1;

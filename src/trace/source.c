@@ -21,7 +21,7 @@ typedef struct {
 
 static bool is_standard_input(const char *path)
 {
-    return strcmp(path, "-") == 0;
+    return g_strcmp0(path, "-") == 0;
 }
 
 /* NULL unless @path names built-in data. */

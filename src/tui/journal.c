@@ -65,7 +65,8 @@ double sc_journal_hit_ratio(const ScJournal *journal, uint32_t index, uint32_t s
 {
     const uint64_t samples = journal->requests >> journal->shift;
     const uint64_t end = (samples * (index + 1) + slices - 1) / slices;
-    const uint64_t window = MAX(samples / slices, MAX(SMALLEST_WINDOW >> journal->shift, 1));
+    const uint64_t window =
+        MAX(samples / slices, MAX((uint64_t)SMALLEST_WINDOW >> journal->shift, 1));
     const uint64_t start = end - MIN(window, end);
 
     if (start == end)

@@ -47,7 +47,7 @@ static Grid plan(ScView *view, ScArea area)
     const int fewest_per_band = (boxes - 1) / bands + 1;
     grid.box_width = CLAMP(room / fewest_per_band, 1, WIDEST_BOX);
 
-    const int used_bands = (boxes - 1) / (room / grid.box_width) + 1;
+    const int used_bands = (boxes - 1) / MAX(room / grid.box_width, 1) + 1;
     grid.per_band = (boxes - 1) / used_bands + 1;
     return grid;
 }

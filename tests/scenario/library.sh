@@ -4,9 +4,7 @@
 source "$(dirname "$0")/lib.sh"
 
 install_library() {
-    env -u MAKEFLAGS make -s -C "$SC_BUILD" prefix="$PWD/usr" libdir="$PWD/usr/lib" \
-        includedir="$PWD/usr/include" pkgconfigdir="$PWD/usr/lib/pkgconfig" DESTDIR= \
-        install-libLTLIBRARIES install-includeHEADERS install-pkgconfig
+    env -u MAKEFLAGS make -s -C "$SC_BUILD" install prefix="$PWD/usr" DESTDIR= >/dev/null
     export PKG_CONFIG_PATH=$PWD/usr/lib/pkgconfig LD_LIBRARY_PATH=$PWD/usr/lib
 }
 

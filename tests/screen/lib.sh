@@ -100,9 +100,17 @@ matches() {
     grep -aqE -- "$1" screen
 }
 
-# wait_for TEXT...: leaves the screen that had them all in ./screen.
+# wait_for TEXT...: leaves the screen that had them all in ./screen. The top of a picture can arrive
+# before the rest, so it looks again until the screen is still or has moved on.
 wait_for() {
+    local tries seen
     wait_until shows "$@"
+    for ((tries = 0; tries < 5; tries++)); do
+        seen=$(<screen)
+        sleep 0.03
+        shows "$@" || printf '%s\n' "$seen" >screen
+        [[ $(<screen) != "$seen" ]] || break
+    done
 }
 
 is_restored() {

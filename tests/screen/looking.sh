@@ -168,6 +168,7 @@ test_the_manual_lists_the_keys_as_the_help_does() {
     press '?'
     wait_for 'this help'
     sed -n '2,$s/  */ /gp' screen | grep -v 'Esc close' | sed 's/^ //' >help
+    # shellcheck disable=SC2016 # Markdown's backticks
     sed -n '/^## Keys/,/^## [^K]/p' "$SC_SOURCE/docs/screen.md" |
         sed -n 's/^| \*\*\(.*\)\*\* |.*/\1/p; s/^| \(`.*`\) | \(.*\) |$/\1 \2/p' | tr -d '`' >manual
     (($(wc -l <help) > 30))

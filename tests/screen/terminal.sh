@@ -10,6 +10,10 @@ start_at_40() {
     wait_for '40/400 paused'
 }
 
+looks_like() {
+    capture && cmp -s "$1" screen
+}
+
 has_ended() {
     [[ ! -e /proc/$1 ]] || grep -qs '^State:.Z' "/proc/$1/status"
 }
@@ -45,16 +49,15 @@ test_any_size_and_back() {
     resize 160x50
     wait_for 'Recent requests' 'Mean tree depth'
     resize 80x24
-    is_as_at_first() { capture && cmp -s first screen; }
-    wait_until is_as_at_first
+    wait_until looks_like first
     quit
 }
 
 test_ascii_outside_utf8_locales() {
     start_at_40 LC_ALL=C
     press a
-    enter café/x
-    wait_for ' MISS  caf\xc3\xa9/x' '^ probe' '[caf'
+    enter café
+    wait_for ' MISS  caf\xc3\xa9' '^ probe' '[caf'
     expect_equal "$(tr -d ' -~\n' <screen)" ''
     expect_equal "$(grep -v '? help' screen | tr -cd '?')" '' "stand-ins that are missing"
     quit
@@ -66,15 +69,21 @@ test_no_color_changes_only_the_colours() {
     capture -e
     grep -qP '\e\[3[1-6]m' screen
     start_at_40 NO_COLOR=1
-    cmp coloured screen
+    wait_until looks_like coloured
     capture -e
     expect_equal "$(grep -cP '\e\[[34][0-8]' screen)" 0 "lines with colour"
     quit
 }
 
+activity() {
+    cat "/proc/$(<pid)"/task/*/status | grep ctxt && cut -d ' ' -f 14,15 "/proc/$(<pid)/stat"
+}
+
+is_still() {
+    [[ $(activity) == "$(sleep 1.5 && activity)" ]]
+}
+
 test_it_sleeps_while_idle() {
-    activity() { cat "/proc/$(<pid)"/task/*/status | grep ctxt && cut -d ' ' -f 14,15 "/proc/$(<pid)/stat"; }
-    is_still() { [[ $(activity) == "$(sleep 1.5 && activity)" ]]; }
     start_at_40
     wait_until is_still
     mkfifo pipe

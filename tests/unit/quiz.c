@@ -41,7 +41,7 @@ static char *change(const ScQuestion *question, uint32_t seed)
     if (g_ascii_isdigit(*last))
         *last = (char)('0' + (*last - '0' + (seed % 2 == 0 ? 1 : 9)) % 10);
     else if (g_ascii_isupper(*last))
-        *last = *last == 'A' ? 'B' : (char)(*last - 1);
+        *last = (char)(*last == 'A' ? 'B' : *last - 1);
     else
         g_string_append_printf(changed, ", evict %c", 'A' + (int)(seed % 5));
     return g_string_free(changed, FALSE);
