@@ -2,6 +2,16 @@
 
 #include <glib.h>
 
+void sc_count_verdict(ScCounters *counters, const ScVerdict *verdict, bool had_entry)
+{
+    counters->bypassed += verdict->bypassed;
+    counters->unusable += !verdict->bypassed && had_entry && verdict->outcome == SC_MISS;
+    counters->network_requests += verdict->used_network;
+    counters->network_bytes += verdict->network_bytes;
+    counters->recorded += verdict->recorded;
+    counters->agreed += verdict->agreed;
+}
+
 static double share(double part, uint64_t whole)
 {
     return whole > 0 ? part / (double)whole : 0;

@@ -1,6 +1,8 @@
 /* What is counted. The table in counters.c gives each figure's name and meaning. */
 #pragma once
 
+#include "cache/http/browser.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -55,6 +57,9 @@ const ScFigure *sc_figure_find(const char *name);
 
 /* The value of a @figure with no ratio function. */
 uint64_t sc_figure_count(const ScFigure *figure, const ScCounters *counters);
+
+/* Adds what a browser decided; @had_entry tells whether the key was resident. */
+void sc_count_verdict(ScCounters *counters, const ScVerdict *verdict, bool had_entry);
 
 /* Each is 0 while there is nothing to divide by. */
 double sc_hit_ratio(const ScCounters *counters);

@@ -334,16 +334,6 @@ STAGE void serve_plainly(Visit *visit)
     }
 }
 
-static void count_verdict(ScCounters *counters, const ScVerdict *verdict, bool had_entry)
-{
-    counters->bypassed += verdict->bypassed;
-    counters->unusable += !verdict->bypassed && had_entry && verdict->outcome == SC_MISS;
-    counters->network_requests += verdict->used_network;
-    counters->network_bytes += verdict->network_bytes;
-    counters->recorded += verdict->recorded;
-    counters->agreed += verdict->agreed;
-}
-
 static void serve_as_browser(Visit *visit)
 {
     ScCache *cache = visit->cache;
@@ -355,7 +345,7 @@ static void serve_as_browser(Visit *visit)
 
     *verdict = (ScVerdict){0};
     sc_browser_decide(cache->config->browser, visit->request, before, verdict);
-    count_verdict(cache->counters, verdict, slot != SC_NO_SLOT);
+    sc_count_verdict(cache->counters, verdict, slot != SC_NO_SLOT);
     visit->event->outcome = verdict->outcome;
     visit->event->reason = verdict->reason;
     visit->event->fate = SC_NOT_STORED;
