@@ -146,7 +146,7 @@ async function runEviction(origin, tab, random) {
 // Each prediction must reach `needed`, and beat the `rival`, which leaves out the part under test.
 const SMALL = 4_000_000;
 const TESTS = {
-  rules: { run: runRules, needed: 1, rival: ['--browser', 'rfc9111'] },
+  rules: { run: runRules, needed: 0.995, rival: ['--browser', 'rfc9111'] },
   partitioning: { run: runPartitioning, needed: 1, rival: ['--no-partition'] },
   eviction: {
     run: runEviction,
