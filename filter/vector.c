@@ -1,7 +1,5 @@
 #include "filter/vector.h"
 
-#include "filter/concurrent.h"
-
 #ifdef __x86_64__
 #include <immintrin.h>
 
@@ -204,6 +202,61 @@ WIDE static void add_lanes(ScBloom *filter, const ScHash *hashes, bool *found)
 }
 #endif
 
+/* Without lanes, a group's words are still asked for before any is read. */
+enum { GROUP = 64, AHEAD = 8 };
+
+/* Probe by probe, for the items that have met no clear cell yet. No branch depends on a cell. */
+static void find_group(const ScBloom *filter, const ScHash *hashes, size_t count, bool *found)
+{
+    const ScShape shape = filter->shape;
+    const uint64_t *const words = filter->words;
+    uint32_t live[GROUP];
+    uint64_t cells[GROUP];
+
+    for (uint32_t i = 0; i < GROUP; i++)
+        live[i] = i;
+    for (uint32_t probe = 0; probe < shape.hashes && count > 0; probe++) {
+        size_t kept = 0;
+
+        for (size_t i = 0; i < count; i++) {
+            cells[i] = sc_shape_probe(&shape, hashes[live[i]], probe);
+            __builtin_prefetch(&words[cells[i] / 64]);
+        }
+        for (size_t i = 0; i < count; i++) {
+            live[kept] = live[i];
+            kept += __atomic_load_n(&words[cells[i] / 64], __ATOMIC_RELAXED) >> (cells[i] % 64) & 1;
+        }
+        count = kept;
+    }
+    for (size_t i = 0; i < count; i++)
+        found[live[i]] = true;
+}
+
+static void add_group(ScBloom *filter, const ScHash *hashes, size_t count, bool *found)
+{
+    const ScShape shape = filter->shape;
+    uint64_t *const words = filter->words;
+    uint64_t cells[AHEAD][SC_MAX_HASHES];
+
+    for (size_t i = 0; i < count; i++) {
+        for (uint32_t probe = 0; probe < shape.hashes; probe++) {
+            cells[i][probe] = sc_shape_probe(&shape, hashes[i], probe);
+            __builtin_prefetch(&words[cells[i][probe] / 64], 1);
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        uint64_t all_set = 1;
+
+        for (uint32_t probe = 0; probe < shape.hashes && !found[i]; probe++) {
+            const uint64_t cell = cells[i][probe];
+
+            all_set &= words[cell / 64] >> (cell % 64);
+            words[cell / 64] |= UINT64_C(1) << (cell % 64);
+        }
+        found[i] = all_set;
+    }
+}
+
 void sc_hash_many(const ScItem *items, size_t count, uint32_t seed, ScHash *hashes)
 {
     size_t i = 0;
@@ -239,8 +292,8 @@ void sc_bloom_find_many(const ScBloom *filter, const ScHash *hashes, size_t coun
     for (const size_t end = wide_probe_count(&filter->shape, count); i < end; i += LANES)
         find_lanes(filter, hashes + i, found + i);
 #endif
-    for (; i < count; i++)
-        found[i] = found[i] || sc_bloom_contains_concurrent(filter, hashes[i]);
+    for (; i < count; i += GROUP)
+        find_group(filter, hashes + i, MIN(GROUP, count - i), found + i);
 }
 
 void sc_bloom_add_many(ScBloom *filter, const ScHash *hashes, size_t count, bool *found)
@@ -251,6 +304,6 @@ void sc_bloom_add_many(ScBloom *filter, const ScHash *hashes, size_t count, bool
     for (const size_t end = wide_probe_count(&filter->shape, count); i < end; i += LANES)
         add_lanes(filter, hashes + i, found + i);
 #endif
-    for (; i < count; i++)
-        found[i] = found[i] || sc_bloom_add(filter, hashes[i]) == filter->shape.hashes;
+    for (; i < count; i += AHEAD)
+        add_group(filter, hashes + i, MIN(AHEAD, count - i), found + i);
 }
