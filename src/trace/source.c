@@ -21,13 +21,15 @@ typedef struct {
 
 static bool is_standard_input(const char *path)
 {
-    return g_strcmp0(path, "-") == 0;
+    return strcmp(path, "-") == 0;
 }
 
 /* NULL unless @path names built-in data. */
 static const char *resource_path(const char *path)
 {
-    return g_str_has_prefix(path, SC_BUILT_IN) ? path + strlen("resource://") : NULL;
+    const bool built_in = strncmp(path, SC_BUILT_IN, strlen(SC_BUILT_IN)) == 0;
+
+    return built_in ? path + strlen("resource://") : NULL;
 }
 
 const char *sc_source_name(const char *path)

@@ -140,6 +140,8 @@ test_a_stopped_job_can_be_killed() {
 }
 
 test_a_closed_terminal_ends_it() {
+    # LeakSanitizer stops the program at exit, and hangs if the terminal's SIGCONT undoes that.
+    export ASAN_OPTIONS=${ASAN_OPTIONS:-}:detect_leaks=0
     start splaycache demo
     wait_for '/400'
     close_terminal
