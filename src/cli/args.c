@@ -8,13 +8,18 @@ typedef struct {
     gboolean flag;
 } Given;
 
+typedef struct {
+    void *data;
+    GDestroyNotify destroy;
+} Kept;
+
 struct ScArgs {
     const ScCommand *command;
     const char *const *words;
     GPtrArray *options;
     Given *given; /* in step with options */
     char **operands;
-    GData *kept;
+    GSList *kept;
 };
 
 static const ScOption help_options[] = {
@@ -109,9 +114,16 @@ ScArgs *sc_args_parse(const ScCommand *command, const char *const *words, size_t
     return g_steal_pointer(&args);
 }
 
+static void free_kept(void *item)
+{
+    g_autofree Kept *kept = item;
+
+    kept->destroy(kept->data);
+}
+
 void sc_args_free(ScArgs *args)
 {
-    g_datalist_clear(&args->kept);
+    g_slist_free_full(args->kept, free_kept);
     for (uint32_t i = 0; i < args->options->len; i++)
         g_strfreev(args->given[i].values);
     g_free(args->given);
@@ -218,7 +230,8 @@ bool sc_args_choice(const ScArgs *args, const char *name, size_t *index, GError 
 
 void sc_args_keep(ScArgs *args, void *data, GDestroyNotify destroy)
 {
-    g_autofree char *key = g_strdup_printf("%p", data);
+    Kept *kept = g_new(Kept, 1);
 
-    g_datalist_set_data_full(&args->kept, key, data, destroy);
+    *kept = (Kept){data, destroy};
+    args->kept = g_slist_prepend(args->kept, kept);
 }
