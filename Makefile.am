@@ -209,6 +209,7 @@ check_PROGRAMS = tests/unit/run
 tests_unit_run_LDADD = $(app_libs) $(CUNIT_LIBS)
 EXTRA_tests_unit_run_DEPENDENCIES = libapp.a
 tests_unit_run_SOURCES = \
+	tests/unit/args.c \
 	tests/unit/blocklist.c tests/unit/bloom.c tests/unit/curve.c tests/unit/engine.c \
 	tests/unit/filter-files.c tests/unit/filter-threads.c tests/unit/harness.c \
 	tests/unit/harness.h tests/unit/hash.c tests/unit/http.c tests/unit/iblt.c \
