@@ -7,26 +7,66 @@ ARFLAGS = cr
 
 CLEANFILES = $(EXTRA_PROGRAMS) resources.c resources.xml splaycache.1 completion/splaycache \
 	threads/code.o threads/splaycache threads/unit
-EXTRA_DIST = LICENSE quickstart debian docs $(resources) $(pkgconfig_templates) $(script_tests) \
-	filter/splaycache-filter.sym src/manual/completion.bash tests/bench/run.sh tests/browser \
-	tests/fixtures tests/fuzz/run.sh tests/scenario/har-lib.sh tests/scenario/leaks.supp \
-	tests/scenario/lib.sh tests/scenario/outside.c tests/scenario/reading.sh \
-	tests/scenario/threads.sh tests/screen/lib.sh
+EXTRA_DIST = \
+	$(pkgconfig_templates) \
+	$(resources) \
+	LICENSE \
+	debian \
+	docs \
+	filter/splaycache-filter.sym \
+	quickstart \
+	src/manual/completion.bash \
+	tests/bench/run.sh \
+	tests/browser \
+	tests/fixtures \
+	tests/fuzz/run.sh \
+	tests/scenario \
+	tests/screen
 
-.PHONY: bench bench-programs check-browser check-threads deb fuzz fuzz-targets print-lint-flags
+.PHONY: bench bench-programs check-browser check-threads coverage deb format fuzz fuzz-targets \
+	print-lint-flags
 
 ## The filter library
 
 noinst_LTLIBRARIES = libfilter.la
 libfilter_la_LIBADD = $(FILTER_LIBS) -lm
 libfilter_la_SOURCES = \
-	filter/batch.c filter/bloom.c filter/bloom.h filter/concurrent.c filter/concurrent.h \
-	filter/container.c filter/container.h filter/counting.c filter/counting.h filter/error.c \
-	filter/error.h filter/field.c filter/field.h filter/hash.c filter/hash.h \
-	filter/iblt-cell.c filter/iblt-cell.h filter/iblt-file.c filter/iblt.c filter/iblt.h \
-	filter/item.c filter/item.h filter/memory.c filter/memory.h filter/random.h \
-	filter/scalable-file.c filter/scalable.c filter/scalable.h filter/shape.c filter/shape.h \
-	filter/storage.c filter/storage.h filter/vector.c filter/vector.h
+	filter/batch.c \
+	filter/bloom.c \
+	filter/bloom.h \
+	filter/concurrent.c \
+	filter/concurrent.h \
+	filter/container.c \
+	filter/container.h \
+	filter/counting.c \
+	filter/counting.h \
+	filter/error.c \
+	filter/error.h \
+	filter/field.c \
+	filter/field.h \
+	filter/hash.c \
+	filter/hash.h \
+	filter/iblt-cell.c \
+	filter/iblt-cell.h \
+	filter/iblt-file.c \
+	filter/iblt.c \
+	filter/iblt.h \
+	filter/item.c \
+	filter/item.h \
+	filter/memory.c \
+	filter/memory.h \
+	filter/random.h \
+	filter/scalable-file.c \
+	filter/scalable.c \
+	filter/scalable.h \
+	filter/shape.c \
+	filter/shape.h \
+	filter/span.c \
+	filter/span.h \
+	filter/storage.c \
+	filter/storage.h \
+	filter/vector.c \
+	filter/vector.h
 
 # The installed library is filter/ again, with only the functions of its header exported. Whoever
 # adds one raises the version to current+1:0:age+1; none is ever changed or taken away.
@@ -50,104 +90,398 @@ noinst_LIBRARIES = libapp.a
 app_libs = $(libapp_a_OBJECTS) libfilter.la $(DEPS_LIBS)
 nodist_libapp_a_SOURCES = resources.c
 libapp_a_SOURCES = \
-	cache/batch.c cache/blocklist-line.c cache/blocklist-line.h cache/blocklist.c \
-	cache/blocklist.h cache/cache.c cache/cache.h cache/copy.c cache/counters.c \
-	cache/counters.h cache/curve.c cache/curve.h cache/distance.c cache/distance.h \
-	cache/doorkeeper.c cache/doorkeeper.h cache/event.c cache/event.h cache/excerpt.h \
-	cache/gate.c cache/gate.h cache/idmap.c cache/idmap.h cache/key.c cache/key.h \
-	cache/ledger.c cache/ledger.h cache/pipeline.c cache/pool.c cache/pool.h cache/prefetch.h \
-	cache/private.h cache/request.h cache/scout.c cache/scout.h cache/simulation.c \
-	cache/simulation.h cache/splay.c cache/splay.h cache/store.c cache/store.h cache/urls.c \
+	cache/blocklist-line.c \
+	cache/blocklist-line.h \
+	cache/blocklist.c \
+	cache/blocklist.h \
+	cache/cache.c \
+	cache/cache.h \
+	cache/copy.c \
+	cache/counters.c \
+	cache/counters.h \
+	cache/curve/curve.c \
+	cache/curve/curve.h \
+	cache/curve/distance.c \
+	cache/curve/distance.h \
+	cache/curve/suffix-sums.c \
+	cache/curve/suffix-sums.h \
+	cache/doorkeeper.c \
+	cache/doorkeeper.h \
+	cache/event.c \
+	cache/event.h \
+	cache/fast/batch.c \
+	cache/fast/excerpt.h \
+	cache/fast/prefetch.h \
+	cache/fast/scout.c \
+	cache/fast/scout.h \
+	cache/gate.c \
+	cache/gate.h \
+	cache/http/browser.c \
+	cache/http/browser.h \
+	cache/http/date.c \
+	cache/http/date.h \
+	cache/http/exchange.c \
+	cache/http/exchange.h \
+	cache/http/freshness.c \
+	cache/http/freshness.h \
+	cache/http/headers.c \
+	cache/http/headers.h \
+	cache/http/profile.c \
+	cache/http/profile.h \
+	cache/http/range.c \
+	cache/http/range.h \
+	cache/http/request-directives.c \
+	cache/http/request-directives.h \
+	cache/http/stored.c \
+	cache/http/stored.h \
+	cache/id-map.c \
+	cache/id-map.h \
+	cache/key.c \
+	cache/key.h \
+	cache/pipeline.c \
+	cache/policy/arc.c \
+	cache/policy/chromium.c \
+	cache/policy/clock.c \
+	cache/policy/count-min.c \
+	cache/policy/count-min.h \
+	cache/policy/fifo.c \
+	cache/policy/firefox.c \
+	cache/policy/gdsf.c \
+	cache/policy/heap.c \
+	cache/policy/heap.h \
+	cache/policy/lfu.c \
+	cache/policy/lirs.c \
+	cache/policy/lru.c \
+	cache/policy/opt.c \
+	cache/policy/plugin.c \
+	cache/policy/plugin.h \
+	cache/policy/policy.c \
+	cache/policy/policy.h \
+	cache/policy/queue.c \
+	cache/policy/queue.h \
+	cache/policy/random.c \
+	cache/policy/running-sums.c \
+	cache/policy/running-sums.h \
+	cache/policy/s3fifo.c \
+	cache/policy/segment.c \
+	cache/policy/segment.h \
+	cache/policy/sieve.c \
+	cache/policy/slru.c \
+	cache/policy/splay-gap-depths.c \
+	cache/policy/splay-gap-depths.h \
+	cache/policy/splay-heights.c \
+	cache/policy/splay-heights.h \
+	cache/policy/splay.c \
+	cache/policy/twoq.c \
+	cache/policy/wtinylfu.c \
+	cache/pool.c \
+	cache/pool.h \
+	cache/private.h \
+	cache/request.h \
+	cache/simulation.c \
+	cache/simulation.h \
+	cache/splay.c \
+	cache/splay.h \
+	cache/store.c \
+	cache/store.h \
+	cache/urls.c \
 	cache/urls.h \
-	cache/http/browser.c cache/http/browser.h cache/http/date.c cache/http/date.h \
-	cache/http/exchange.c cache/http/exchange.h cache/http/freshness.c cache/http/freshness.h \
-	cache/http/headers.c cache/http/headers.h cache/http/profile.c cache/http/profile.h \
-	cache/http/range.c cache/http/range.h cache/http/stored.c cache/http/stored.h \
-	cache/http/wishes.c cache/http/wishes.h \
-	cache/policy/arc.c cache/policy/chromium.c cache/policy/clock.c cache/policy/deepest.c \
-	cache/policy/fifo.c cache/policy/firefox.c cache/policy/gaps.c cache/policy/gaps.h \
-	cache/policy/gdsf.c cache/policy/heap.c cache/policy/heap.h cache/policy/heights.c \
-	cache/policy/heights.h cache/policy/lfu.c cache/policy/lirs.c cache/policy/lru.c \
-	cache/policy/opt.c cache/policy/plugin.c cache/policy/plugin.h cache/policy/policy.c \
-	cache/policy/policy.h cache/policy/queue.c cache/policy/queue.h cache/policy/random.c \
-	cache/policy/s3fifo.c cache/policy/segment.c cache/policy/segment.h cache/policy/sieve.c \
-	cache/policy/sketch.c cache/policy/sketch.h cache/policy/skyline.c cache/policy/skyline.h \
-	cache/policy/slru.c cache/policy/twoq.c cache/policy/wtinylfu.c \
-	src/cli/args.c src/cli/args.h src/cli/command.h src/cli/commands.c src/cli/commands.h \
-	src/cli/compare.c src/cli/convert.c src/cli/curve.c src/cli/datafile.c src/cli/datafile.h \
-	src/cli/demo.c src/cli/describe.c src/cli/digest.c src/cli/digest.h src/cli/filter-info.c \
-	src/cli/filter-size.c src/cli/filter.c src/cli/filter.h src/cli/generate.c src/cli/help.c \
-	src/cli/help.h src/cli/iblt-text.c src/cli/iblt-text.h src/cli/iblt.c src/cli/items.c \
-	src/cli/items.h src/cli/lesson.c src/cli/merge.c src/cli/quiz.c src/cli/replay.c \
-	src/cli/replay.h src/cli/revisit.c src/cli/screen.c src/cli/screen.h src/cli/settings.c \
-	src/cli/settings.h src/cli/topics.c \
-	src/compare/accuracy.c src/compare/accuracy.h src/compare/comparison.c \
-	src/compare/comparison.h src/compare/grid.c src/compare/grid.h src/compare/jobs.c \
-	src/compare/jobs.h src/compare/lists.c src/compare/lists.h src/compare/page.c \
-	src/compare/pivot.c src/compare/pivot.h src/compare/plan.c src/compare/plan.h \
-	src/compare/results.c src/compare/results.h src/compare/source.c src/compare/source.h \
-	src/compare/standing.c src/compare/standing.h src/compare/sweep.c src/compare/sweep.h \
-	src/compare/view.c src/compare/view.h \
-	src/generate/browse.c src/generate/loop.c src/generate/model.c src/generate/model.h \
-	src/generate/ranks.c src/generate/ranks.h src/generate/scan.c src/generate/web.c \
-	src/generate/web.h src/generate/zipf.c \
-	src/lesson/claims.c src/lesson/cues.c src/lesson/directives.c src/lesson/draft.h \
-	src/lesson/figures.c src/lesson/figures.h src/lesson/handout.c src/lesson/lesson.c \
-	src/lesson/lesson.h src/lesson/pane_iblt.c src/lesson/pane_table.c src/lesson/pane_words.c \
-	src/lesson/panes.c src/lesson/panes.h src/lesson/parse.c src/lesson/peeling.c \
-	src/lesson/peeling.h src/lesson/player.c src/lesson/readings.c src/lesson/readings.h \
-	src/lesson/set.c src/lesson/stage.c src/lesson/stage.h \
-	src/quiz/bloom.c src/quiz/eviction.c src/quiz/form.c src/quiz/form.h src/quiz/marks.c \
-	src/quiz/marks.h src/quiz/replies.c src/quiz/replies.h src/quiz/sheet.c src/quiz/sheet.h \
-	src/quiz/sizing.c src/quiz/splay.c \
-	src/report/advice.c src/report/advice.h src/report/chart.c src/report/chart.h \
-	src/report/curve.c src/report/curve.h src/report/draw.c src/report/draw.h \
-	src/report/events.c src/report/events.h src/report/html.c src/report/html.h \
-	src/report/pen.c src/report/pen.h src/report/plot.c src/report/plot.h src/report/profile.c \
-	src/report/profile.h src/report/revisit.c src/report/revisit.h src/report/revisit_print.c \
-	src/report/rows.c src/report/rows.h src/report/scale.c src/report/scale.h \
-	src/report/sketch.c src/report/summary.c src/report/summary.h src/report/table.c \
+	src/chart/characters.c \
+	src/chart/chart.c \
+	src/chart/chart.h \
+	src/chart/picture.c \
+	src/chart/picture.h \
+	src/chart/plot.c \
+	src/chart/plot.h \
+	src/chart/scale.c \
+	src/chart/scale.h \
+	src/chart/series-style.c \
+	src/chart/series-style.h \
+	src/cli/commands.c \
+	src/cli/commands.h \
+	src/cli/compare.c \
+	src/cli/convert.c \
+	src/cli/curve.c \
+	src/cli/datafile.c \
+	src/cli/datafile.h \
+	src/cli/demo.c \
+	src/cli/describe.c \
+	src/cli/digest.c \
+	src/cli/digest.h \
+	src/cli/filter-info.c \
+	src/cli/filter-size.c \
+	src/cli/filter.c \
+	src/cli/filter.h \
+	src/cli/generate.c \
+	src/cli/help.c \
+	src/cli/help.h \
+	src/cli/iblt-text.c \
+	src/cli/iblt-text.h \
+	src/cli/iblt.c \
+	src/cli/items.c \
+	src/cli/items.h \
+	src/cli/lesson.c \
+	src/cli/merge.c \
+	src/cli/quiz.c \
+	src/cli/replay.c \
+	src/cli/replay.h \
+	src/cli/revisit.c \
+	src/cli/screen.c \
+	src/cli/screen.h \
+	src/cli/topics.c \
+	src/compare/accuracy.c \
+	src/compare/accuracy.h \
+	src/compare/comparison.c \
+	src/compare/comparison.h \
+	src/compare/grid.c \
+	src/compare/grid.h \
+	src/compare/jobs.c \
+	src/compare/jobs.h \
+	src/compare/league-table.c \
+	src/compare/league-table.h \
+	src/compare/lists.c \
+	src/compare/lists.h \
+	src/compare/outputs.c \
+	src/compare/outputs.h \
+	src/compare/page.c \
+	src/compare/pivot.c \
+	src/compare/pivot.h \
+	src/compare/plan.c \
+	src/compare/plan.h \
+	src/compare/results.c \
+	src/compare/results.h \
+	src/compare/source.c \
+	src/compare/source.h \
+	src/compare/sweep.c \
+	src/compare/sweep.h \
+	src/generate/browse.c \
+	src/generate/loop.c \
+	src/generate/model.c \
+	src/generate/model.h \
+	src/generate/ranks.c \
+	src/generate/ranks.h \
+	src/generate/scan.c \
+	src/generate/web.c \
+	src/generate/web.h \
+	src/generate/zipf.c \
+	src/lesson/claims.c \
+	src/lesson/cues.c \
+	src/lesson/directives.c \
+	src/lesson/draft.h \
+	src/lesson/figures.c \
+	src/lesson/figures.h \
+	src/lesson/handout.c \
+	src/lesson/lesson.c \
+	src/lesson/lesson.h \
+	src/lesson/panes.c \
+	src/lesson/panes.h \
+	src/lesson/panes/iblt.c \
+	src/lesson/panes/table.c \
+	src/lesson/panes/words.c \
+	src/lesson/parse.c \
+	src/lesson/peeling.c \
+	src/lesson/peeling.h \
+	src/lesson/player.c \
+	src/lesson/readings.c \
+	src/lesson/readings.h \
+	src/lesson/set.c \
+	src/lesson/stage.c \
+	src/lesson/stage.h \
+	src/quiz/bloom.c \
+	src/quiz/eviction.c \
+	src/quiz/form.c \
+	src/quiz/form.h \
+	src/quiz/marks.c \
+	src/quiz/marks.h \
+	src/quiz/replies.c \
+	src/quiz/replies.h \
+	src/quiz/sheet.c \
+	src/quiz/sheet.h \
+	src/quiz/sizing.c \
+	src/quiz/splay.c \
+	src/report/advice.c \
+	src/report/advice.h \
+	src/report/curve.c \
+	src/report/curve.h \
+	src/report/events.c \
+	src/report/events.h \
+	src/report/html.c \
+	src/report/html.h \
+	src/report/profile.c \
+	src/report/profile.h \
+	src/report/revisit-print.c \
+	src/report/revisit.c \
+	src/report/revisit.h \
+	src/report/rows.c \
+	src/report/rows.h \
+	src/report/summary.c \
+	src/report/summary.h \
+	src/report/table.c \
 	src/report/table.h \
-	src/trace/archive.c src/trace/catalog.c src/trace/cells.c src/trace/cells.h \
-	src/trace/clf.c src/trace/collection.c src/trace/collection.h src/trace/date.c \
-	src/trace/date.h src/trace/detect.c src/trace/detect.h src/trace/fields.c \
-	src/trace/fields.h src/trace/file.c src/trace/file.h src/trace/findings.c \
-	src/trace/foreign.c src/trace/format.c src/trace/format.h src/trace/guess.c \
-	src/trace/gzip.c src/trace/har.c src/trace/har.h src/trace/har_cache.c \
-	src/trace/har_site.c src/trace/header.c src/trace/history.c src/trace/input.c \
-	src/trace/input.h src/trace/jsonl.c src/trace/layout.c src/trace/layout.h src/trace/list.c \
-	src/trace/list.h src/trace/number.c src/trace/number.h src/trace/oracle.c \
-	src/trace/oracle.h src/trace/pack.c src/trace/pack.h src/trace/reader.c src/trace/reader.h \
-	src/trace/recording.c src/trace/recording.h src/trace/row.c src/trace/row.h \
-	src/trace/scan.c src/trace/scan.h src/trace/site.c src/trace/site.h src/trace/snapshot.c \
-	src/trace/snapshot.h src/trace/source.c src/trace/source.h src/trace/span.c \
-	src/trace/span.h src/trace/squid.c src/trace/stream.c src/trace/stream.h src/trace/table.c \
-	src/trace/tokens.c src/trace/tokens.h src/trace/w3c.c src/trace/writer.c \
-	src/trace/writer.h \
-	src/tui/bar.c src/tui/bindings.c src/tui/canvas.c src/tui/canvas.h src/tui/cells.c \
-	src/tui/cells.h src/tui/change.c src/tui/checkpoints.c src/tui/checkpoints.h \
-	src/tui/draw.c src/tui/drawing.c src/tui/drawing.h src/tui/editor.c src/tui/editor.h \
-	src/tui/feed.c src/tui/feed.h src/tui/frames.c src/tui/frames.h src/tui/guess.c \
-	src/tui/help.c src/tui/intro.c src/tui/journal.c src/tui/journal.h src/tui/label.c \
-	src/tui/label.h src/tui/lanes.c src/tui/lanes.h src/tui/look.c src/tui/narrate.c \
-	src/tui/narrate.h src/tui/pane.c src/tui/pane.h src/tui/pane_entries.c \
-	src/tui/pane_filter.c src/tui/pane_log.c src/tui/pane_owners.c src/tui/pane_race.c \
-	src/tui/pane_stats.c src/tui/pane_tree.c src/tui/pane_verdict.c src/tui/play.c \
-	src/tui/private.h src/tui/save.c src/tui/screen.c src/tui/screen.h src/tui/script.c \
-	src/tui/script.h src/tui/session.c src/tui/session.h src/tui/signals.c src/tui/signals.h \
-	src/tui/survey.c src/tui/survey.h src/tui/svg.c src/tui/svg.h src/tui/terminal.c \
-	src/tui/terminal.h src/tui/view.c src/tui/view.h \
-	src/util/csv.c src/util/csv.h src/util/fatal.c src/util/fatal.h src/util/json.c \
-	src/util/json.h src/util/output.c src/util/output.h src/util/progress.c \
-	src/util/progress.h src/util/shell.c src/util/shell.h src/util/slurp.c src/util/slurp.h \
-	src/util/text.c src/util/text.h src/util/units.c src/util/units.h
+	src/screen/canvas.c \
+	src/screen/canvas.h \
+	src/screen/compose.c \
+	src/screen/editor.c \
+	src/screen/editor.h \
+	src/screen/filter-boxes.c \
+	src/screen/filter-boxes.h \
+	src/screen/keys/bar.c \
+	src/screen/keys/bindings.c \
+	src/screen/keys/change.c \
+	src/screen/keys/help.c \
+	src/screen/keys/look.c \
+	src/screen/keys/play.c \
+	src/screen/keys/predict.c \
+	src/screen/keys/save.c \
+	src/screen/narrate.c \
+	src/screen/narrate.h \
+	src/screen/pane.c \
+	src/screen/pane.h \
+	src/screen/panes/entries.c \
+	src/screen/panes/filter.c \
+	src/screen/panes/intro.c \
+	src/screen/panes/log.c \
+	src/screen/panes/owners.c \
+	src/screen/panes/race.c \
+	src/screen/panes/stats.c \
+	src/screen/panes/tree.c \
+	src/screen/panes/verdict.c \
+	src/screen/private.h \
+	src/screen/queries.c \
+	src/screen/queries.h \
+	src/screen/screen.c \
+	src/screen/screen.h \
+	src/screen/svg.c \
+	src/screen/svg.h \
+	src/screen/tree-layout.c \
+	src/screen/tree-layout.h \
+	src/screen/view.c \
+	src/screen/view.h \
+	src/session/checkpoints.c \
+	src/session/checkpoints.h \
+	src/session/frames.c \
+	src/session/frames.h \
+	src/session/journal.c \
+	src/session/journal.h \
+	src/session/label.c \
+	src/session/label.h \
+	src/session/lanes.c \
+	src/session/lanes.h \
+	src/session/script.c \
+	src/session/script.h \
+	src/session/session.c \
+	src/session/session.h \
+	src/settings/args.c \
+	src/settings/args.h \
+	src/settings/capacity.c \
+	src/settings/capacity.h \
+	src/settings/command.h \
+	src/settings/settings.c \
+	src/settings/settings.h \
+	src/terminal/feed.c \
+	src/terminal/feed.h \
+	src/terminal/signals.c \
+	src/terminal/signals.h \
+	src/terminal/terminal.c \
+	src/terminal/terminal.h \
+	src/trace/catalog.c \
+	src/trace/collection.c \
+	src/trace/collection.h \
+	src/trace/detect.c \
+	src/trace/detect.h \
+	src/trace/file.c \
+	src/trace/file.h \
+	src/trace/findings.c \
+	src/trace/foreign.c \
+	src/trace/format.c \
+	src/trace/format.h \
+	src/trace/formats/clf.c \
+	src/trace/formats/csv.c \
+	src/trace/formats/har-cache.c \
+	src/trace/formats/har-site.c \
+	src/trace/formats/har.c \
+	src/trace/formats/har.h \
+	src/trace/formats/history.c \
+	src/trace/formats/jsonl.c \
+	src/trace/formats/list.c \
+	src/trace/formats/list.h \
+	src/trace/formats/oracle.c \
+	src/trace/formats/oracle.h \
+	src/trace/formats/squid.c \
+	src/trace/formats/w3c.c \
+	src/trace/io/archive.c \
+	src/trace/io/gzip.c \
+	src/trace/io/input.c \
+	src/trace/io/input.h \
+	src/trace/io/snapshot.c \
+	src/trace/io/snapshot.h \
+	src/trace/io/source.c \
+	src/trace/io/source.h \
+	src/trace/reader.c \
+	src/trace/reader.h \
+	src/trace/recording.c \
+	src/trace/recording.h \
+	src/trace/site.c \
+	src/trace/site.h \
+	src/trace/stream.c \
+	src/trace/stream.h \
+	src/trace/table/cells.c \
+	src/trace/table/cells.h \
+	src/trace/table/fields.c \
+	src/trace/table/fields.h \
+	src/trace/table/header.c \
+	src/trace/table/headerless.c \
+	src/trace/table/layout.c \
+	src/trace/table/layout.h \
+	src/trace/table/row.c \
+	src/trace/table/row.h \
+	src/trace/text/date.c \
+	src/trace/text/date.h \
+	src/trace/text/json-tokens.c \
+	src/trace/text/json-tokens.h \
+	src/trace/text/number.c \
+	src/trace/text/number.h \
+	src/trace/text/scan.c \
+	src/trace/text/scan.h \
+	src/trace/text/words.c \
+	src/trace/text/words.h \
+	src/trace/write/compress.c \
+	src/trace/write/compress.h \
+	src/trace/write/writer.c \
+	src/trace/write/writer.h \
+	src/util/csv.c \
+	src/util/csv.h \
+	src/util/fatal.c \
+	src/util/fatal.h \
+	src/util/json.c \
+	src/util/json.h \
+	src/util/output.c \
+	src/util/output.h \
+	src/util/progress.c \
+	src/util/progress.h \
+	src/util/shell.c \
+	src/util/shell.h \
+	src/util/slurp.c \
+	src/util/slurp.h \
+	src/util/text.c \
+	src/util/text.h \
+	src/util/units.c \
+	src/util/units.h
 
 # data/ is built into the program.
 resources = \
-	data/demo.csv data/demo.har data/report.css \
-	data/lessons/admission.lesson data/lessons/bloom.lesson data/lessons/browser.lesson \
-	data/lessons/eviction.lesson data/lessons/forgetting.lesson data/lessons/hits.lesson \
-	data/lessons/iblt.lesson data/lessons/sizing.lesson data/lessons/splay.lesson
+	data/demo.csv \
+	data/demo.har \
+	data/lessons/admission.lesson \
+	data/lessons/bloom.lesson \
+	data/lessons/browser.lesson \
+	data/lessons/eviction.lesson \
+	data/lessons/forgetting.lesson \
+	data/lessons/hits.lesson \
+	data/lessons/iblt.lesson \
+	data/lessons/sizing.lesson \
+	data/lessons/splay.lesson \
+	data/report.css
 resources.c: $(resources) Makefile
 	$(AM_V_GEN){ echo '<gresources><gresource prefix="/splaycache">'; \
 	  for file in $(resources); do echo "<file compressed=\"true\">$${file#data/}</file>"; done; \
@@ -159,7 +493,10 @@ resources.c: $(resources) Makefile
 
 noinst_PROGRAMS = src/manual/manual
 src_manual_manual_SOURCES = \
-	src/manual/completion.c src/manual/main.c src/manual/manual.h src/manual/roff.c
+	src/manual/completion.c \
+	src/manual/main.c \
+	src/manual/manual.h \
+	src/manual/roff.c
 src_manual_manual_LDADD = $(app_libs)
 EXTRA_src_manual_manual_DEPENDENCIES = libapp.a
 nodist_man_MANS = splaycache.1
@@ -210,26 +547,66 @@ tests_unit_run_LDADD = $(app_libs) $(CUNIT_LIBS)
 EXTRA_tests_unit_run_DEPENDENCIES = libapp.a
 tests_unit_run_SOURCES = \
 	tests/unit/args.c \
-	tests/unit/blocklist.c tests/unit/bloom.c tests/unit/curve.c tests/unit/engine.c \
-	tests/unit/filter-files.c tests/unit/filter-threads.c tests/unit/harness.c \
-	tests/unit/harness.h tests/unit/hash.c tests/unit/http.c tests/unit/iblt.c \
-	tests/unit/keys.c tests/unit/numbered.h tests/unit/policy_laws.c tests/unit/policy_lists.c \
-	tests/unit/policy_rig.c tests/unit/policy_rig.h tests/unit/policy_scores.c \
-	tests/unit/quiz.c tests/unit/reader.c tests/unit/scalable.c tests/unit/session.c \
-	tests/unit/splay.c tests/unit/text.c tests/unit/values.c
+	tests/unit/blocklist.c \
+	tests/unit/bloom.c \
+	tests/unit/curve.c \
+	tests/unit/engine.c \
+	tests/unit/filter-files.c \
+	tests/unit/filter-threads.c \
+	tests/unit/harness.c \
+	tests/unit/harness.h \
+	tests/unit/hash.c \
+	tests/unit/http.c \
+	tests/unit/iblt.c \
+	tests/unit/keys.c \
+	tests/unit/numbered.h \
+	tests/unit/policy-laws.c \
+	tests/unit/policy-lists.c \
+	tests/unit/policy-rig.c \
+	tests/unit/policy-rig.h \
+	tests/unit/policy-scores.c \
+	tests/unit/quiz.c \
+	tests/unit/reader.c \
+	tests/unit/scalable.c \
+	tests/unit/session.c \
+	tests/unit/splay.c \
+	tests/unit/text.c \
+	tests/unit/values.c
 script_tests = \
-	tests/screen/counts.sh tests/screen/lesson.sh tests/screen/looking.sh \
-	tests/screen/monkey.sh tests/screen/playing.sh tests/screen/terminal.sh \
+	tests/screen/counts.sh \
+	tests/screen/lesson.sh \
+	tests/screen/looking.sh \
+	tests/screen/monkey.sh \
+	tests/screen/playing.sh \
+	tests/screen/terminal.sh \
 	tests/screen/typing.sh \
-	tests/scenario/blocklist.sh tests/scenario/browser.sh tests/scenario/compare.sh \
-	tests/scenario/convert.sh tests/scenario/curve.sh tests/scenario/describe.sh \
-	tests/scenario/docs.sh tests/scenario/filter-files.sh tests/scenario/filter.sh \
-	tests/scenario/generate.sh tests/scenario/har.sh tests/scenario/iblt.sh \
-	tests/scenario/interface.sh tests/scenario/jobs.sh tests/scenario/lesson.sh \
-	tests/scenario/library.sh tests/scenario/limits.sh tests/scenario/plugin.sh \
-	tests/scenario/policies.sh tests/scenario/quiz.sh tests/scenario/read-files.sh \
-	tests/scenario/read-lists.sh tests/scenario/read-logs.sh tests/scenario/read-tables.sh \
-	tests/scenario/replay.sh tests/scenario/report.sh tests/scenario/revisit.sh \
+	tests/scenario/blocklist.sh \
+	tests/scenario/browser.sh \
+	tests/scenario/compare.sh \
+	tests/scenario/convert.sh \
+	tests/scenario/curve.sh \
+	tests/scenario/describe.sh \
+	tests/scenario/docs.sh \
+	tests/scenario/filter-files.sh \
+	tests/scenario/filter.sh \
+	tests/scenario/generate.sh \
+	tests/scenario/har.sh \
+	tests/scenario/iblt.sh \
+	tests/scenario/interface.sh \
+	tests/scenario/jobs.sh \
+	tests/scenario/lesson.sh \
+	tests/scenario/library.sh \
+	tests/scenario/limits.sh \
+	tests/scenario/plugin.sh \
+	tests/scenario/policies.sh \
+	tests/scenario/quiz.sh \
+	tests/scenario/read-files.sh \
+	tests/scenario/read-lists.sh \
+	tests/scenario/read-logs.sh \
+	tests/scenario/read-tables.sh \
+	tests/scenario/replay.sh \
+	tests/scenario/report.sh \
+	tests/scenario/revisit.sh \
 	tests/scenario/writes.sh
 
 TESTS = tests/unit/run $(script_tests)
@@ -256,6 +633,18 @@ check-threads: libapp.a
 	@$(thread_compile) -o threads/unit $(srcdir)/tests/unit/harness.c \
 	  $(srcdir)/tests/unit/filter-threads.c threads/code.o $(thread_libs) $(CUNIT_LIBS)
 	@SC_BUILD='$(abs_top_builddir)/threads' setarch -R bash $(srcdir)/tests/scenario/threads.sh
+
+format:
+	cd $(srcdir) && find filter cache src tests docs -name '*.[ch]' -exec clang-format -i {} +
+
+# The lines that `make check` runs, from a second build in coverage/. Needs gcovr.
+coverage:
+	test -f coverage/Makefile || { $(MKDIR_P) coverage && cd coverage && \
+	  $(abs_top_srcdir)/configure --quiet CFLAGS='-O1 --coverage -fprofile-update=atomic'; }
+	find coverage -name '*.gcda' -delete
+	$(MAKE) -C coverage check
+	cd coverage && gcovr . --root $(abs_top_srcdir) --filter '$(abs_top_srcdir)/(filter|cache|src)/' \
+	  --print-summary --html-details index.html && echo "see $$PWD/index.html"
 
 # The last two folders stand in for the installed headers, which the examples include.
 print-lint-flags:

@@ -145,7 +145,7 @@ static bool add_hosts_line(char *text, GPtrArray *entries, GError **error)
     return true;
 }
 
-bool sc_blocklist_is_hosts_line(ScItem line)
+bool sc_blocklist_is_hosts_line(ScSpan line)
 {
     for (const char *const *sink = sinks; *sink != NULL; sink++) {
         const size_t length = strlen(*sink);
@@ -157,7 +157,7 @@ bool sc_blocklist_is_hosts_line(ScItem line)
     return false;
 }
 
-bool sc_blocklist_parse_line(ScItem line, GPtrArray *entries, GError **error)
+bool sc_blocklist_parse_line(ScSpan line, GPtrArray *entries, GError **error)
 {
     if (!sc_item_check_length(line.length, error))
         return false;

@@ -18,7 +18,7 @@ struct ScBlocklist {
     ScUrls *list; /* NULL when there is only the filter */
 };
 
-static bool parse_list(ScUrls *list, ScItem text, uint64_t *line, GError **error)
+static bool parse_list(ScUrls *list, ScSpan text, uint64_t *line, GError **error)
 {
     g_autoptr(GPtrArray) entries = g_ptr_array_new_with_free_func(g_free);
 
@@ -26,7 +26,7 @@ static bool parse_list(ScUrls *list, ScItem text, uint64_t *line, GError **error
     if (!sc_item_skip_mark(&text, error))
         return false;
     for (; text.length > 0; ++*line) {
-        if (!sc_blocklist_parse_line(sc_item_take_line(&text), entries, error))
+        if (!sc_blocklist_parse_line(sc_span_take_line(&text, SC_LINES_OF_ITEMS), entries, error))
             return false;
         for (guint i = 0; i < entries->len; i++)
             sc_urls_intern(list, entries->pdata[i], strlen(entries->pdata[i]));
@@ -54,7 +54,7 @@ ScBlocklist *sc_blocklist_parse(const char *name, const void *bytes, size_t leng
         blocklist->filter = sc_filter_codec.parse(bytes, length, error);
     } else {
         blocklist->list = sc_urls_new();
-        if (!parse_list(blocklist->list, (ScItem){bytes, length}, &line, error)) {
+        if (!parse_list(blocklist->list, (ScSpan){bytes, length}, &line, error)) {
             g_prefix_error(error, "%s:%" PRIu64 ": ", name, line);
             return NULL;
         }

@@ -1,7 +1,7 @@
 /* The Bloom filter in front of the tree, kept in step with the cache. */
 #pragma once
 
-#include "cache/idmap.h"
+#include "cache/id-map.h"
 #include "cache/urls.h"
 #include "filter/bloom.h"
 #include "filter/counting.h"

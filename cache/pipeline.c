@@ -1,7 +1,7 @@
 /* One request's way through the cache: blocklist, gate, tree, HTTP's rules, policy. */
 #include "cache/private.h"
 
-#include "cache/prefetch.h"
+#include "cache/fast/prefetch.h"
 
 /* These functions are compiled twice. With `bare` constant and true (no gate, tree, browser,
  * blocklist, doorkeeper or observer) all but the policy's work folds away. */

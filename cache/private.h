@@ -3,7 +3,7 @@
 
 #include "cache/cache.h"
 #include "cache/doorkeeper.h"
-#include "cache/scout.h"
+#include "cache/fast/scout.h"
 
 /* What a batch has worked out before a request's turn. It saves time, and changes no result. */
 typedef struct {

@@ -4,7 +4,7 @@
  * recurses: a sorted trace makes the tree one path as long as the cache. */
 #pragma once
 
-#include "cache/excerpt.h"
+#include "cache/fast/excerpt.h"
 
 /* An index into the arrays of entries and nodes. Slot 0 is no entry. */
 typedef uint32_t ScSlot;

@@ -4,7 +4,7 @@
  * the arrays: hold slots across calls, never pointers. */
 #pragma once
 
-#include "cache/idmap.h"
+#include "cache/id-map.h"
 #include "cache/splay.h"
 
 typedef struct {

@@ -70,7 +70,7 @@ static inline Bucket *seek(const ScUrls *urls, Bucket *bucket, uint32_t tag)
 }
 
 /* The bucket of @key, or the empty one where it belongs. */
-static inline Bucket *locate(const ScUrls *urls, ScItem key, ScHash hash)
+static inline Bucket *locate(const ScUrls *urls, ScSpan key, ScHash hash)
 {
     const uint32_t tag = tag_of(hash);
 
@@ -123,7 +123,7 @@ static uint32_t allocate(ScUrls *urls, uint32_t words)
     return reference;
 }
 
-static ScUrl *add(ScUrls *urls, Bucket *bucket, ScItem key, ScHash hash)
+static ScUrl *add(ScUrls *urls, Bucket *bucket, ScSpan key, ScHash hash)
 {
     const uint32_t reference =
         allocate(urls, (uint32_t)(offsetof(ScUrl, text) + key.length + WORD) / WORD);
@@ -143,7 +143,7 @@ static ScUrl *add(ScUrls *urls, Bucket *bucket, ScItem key, ScHash hash)
     return url;
 }
 
-static inline ScUrl *intern(ScUrls *urls, ScItem key, ScHash hash)
+static inline ScUrl *intern(ScUrls *urls, ScSpan key, ScHash hash)
 {
     Bucket *bucket = locate(urls, key, hash);
 
@@ -158,10 +158,10 @@ static ScHash hash_of(const char *text, size_t length)
 
 ScUrl *sc_urls_intern(ScUrls *urls, const char *text, size_t length)
 {
-    return intern(urls, (ScItem){text, length}, hash_of(text, length));
+    return intern(urls, (ScSpan){text, length}, hash_of(text, length));
 }
 
-static inline __attribute__((always_inline)) void prefetch_record(const ScUrls *urls, ScItem key,
+static inline __attribute__((always_inline)) void prefetch_record(const ScUrls *urls, ScSpan key,
                                                                   ScHash hash)
 {
     const uint32_t tag = tag_of(hash);
@@ -175,7 +175,7 @@ static inline __attribute__((always_inline)) void prefetch_record(const ScUrls *
     }
 }
 
-void sc_urls_intern_many(ScUrls *urls, const ScItem *keys, const ScHash *hashes, size_t count,
+void sc_urls_intern_many(ScUrls *urls, const ScSpan *keys, const ScHash *hashes, size_t count,
                          ScUrl **records)
 {
     /* A lookup is two cache misses, the bucket and then the record. Ask for each well ahead. */
@@ -194,7 +194,7 @@ void sc_urls_intern_many(ScUrls *urls, const ScItem *keys, const ScHash *hashes,
 const ScUrl *sc_urls_find(const ScUrls *urls, const char *text, size_t length)
 {
     const uint32_t reference =
-        locate(urls, (ScItem){text, length}, hash_of(text, length))->reference;
+        locate(urls, (ScSpan){text, length}, hash_of(text, length))->reference;
 
     return reference != 0 ? record_at(urls, reference) : NULL;
 }

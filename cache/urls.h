@@ -2,7 +2,7 @@
 #pragma once
 
 #include "filter/hash.h"
-#include "filter/splaycache-filter.h"
+#include "filter/span.h"
 
 #include <glib.h>
 #include <stdbool.h>
@@ -32,7 +32,7 @@ ScUrl *sc_urls_intern(ScUrls *urls, const char *text, size_t length);
 
 /* sc_urls_intern() of each key in turn, given its ScUrl.hash; several times faster, as it overlaps
  * the memory reads. */
-void sc_urls_intern_many(ScUrls *urls, const ScItem *keys, const ScHash *hashes, size_t count,
+void sc_urls_intern_many(ScUrls *urls, const ScSpan *keys, const ScHash *hashes, size_t count,
                          ScUrl **records);
 
 /* NULL when @text was never interned. */

@@ -1,7 +1,7 @@
 /* Items, and text that has one on each line. */
 #pragma once
 
-#include "filter/splaycache-filter.h"
+#include "filter/span.h"
 
 /* Fails when @length is more than SC_MAX_ITEM_LENGTH. */
 bool sc_item_check_length(size_t length, GError **error);
@@ -9,6 +9,3 @@ bool sc_item_check_length(size_t length, GError **error);
 /* Steps over a UTF-8 byte-order mark at the start of @text. Fails on that of UTF-16, whose lines
  * would never equal anything that is typed. */
 bool sc_item_skip_mark(ScItem *text, GError **error);
-
-/* Takes the first line off @text, which is not empty, and returns it without its LF or CRLF. */
-ScItem sc_item_take_line(ScItem *text);

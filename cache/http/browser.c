@@ -6,7 +6,7 @@
 typedef struct {
     const ScBrowser *browser;
     const ScExchange *exchange;
-    ScWishes wishes;
+    ScRequestDirectives directives;
     int64_t now;
     ScStored *stored;
     ScState state;
@@ -55,16 +55,16 @@ static bool is_head(const Turn *turn)
 
 static bool is_ranged(const Turn *turn)
 {
-    return turn->wishes.range.length > 0;
+    return turn->directives.range.length > 0;
 }
 
 /* Whether the response is the very range that was asked for. */
 static bool read_part(const Turn *turn, ScRange *part, uint64_t *total)
 {
-    ScValue header = sc_list_first(sc_headers_get(turn->exchange->response, "content-range"));
+    ScSpan header = sc_list_first(sc_headers_get(turn->exchange->response, "content-range"));
     ScRange wanted;
     return is_ranged(turn) && sc_content_range_parse(header, part, total) &&
-           sc_range_parse(turn->wishes.range, *total, &wanted) && part->start == wanted.start &&
+           sc_range_parse(turn->directives.range, *total, &wanted) && part->start == wanted.start &&
            part->end <= wanted.end;
 }
 
@@ -80,7 +80,7 @@ static const char *admit(const Turn *turn, ScStored *fresh)
         return "it answers a HEAD";
     if (fresh->freshness.basis == SC_BY_NO_STORE)
         return "no-store";
-    if (turn->wishes.no_store)
+    if (turn->directives.no_store)
         return "the request has no-store";
     if (!fresh->freshness.storable || fresh->status < 200 || fresh->status == 304 ||
         fresh->status == 416 || asks_for_credentials(turn))
@@ -119,7 +119,7 @@ static ScRange wanted_range(const Turn *turn)
 {
     ScRange wanted = {0, turn->stored->total};
     if (is_ranged(turn))
-        sc_range_parse(turn->wishes.range, turn->stored->total, &wanted);
+        sc_range_parse(turn->directives.range, turn->stored->total, &wanted);
     return wanted;
 }
 
@@ -131,7 +131,7 @@ static bool is_past_end(const Turn *turn)
 
 static void refresh(const Turn *turn)
 {
-    if (turn->wishes.no_store || is_past_end(turn))
+    if (turn->directives.no_store || is_past_end(turn))
         return;
     sc_stored_refresh(turn->stored, turn->browser, turn->exchange, turn->now);
     if (!turn->stored->freshness.storable) {
@@ -193,17 +193,17 @@ static ScOutcome validate(const Turn *turn)
     return SC_REVALIDATED;
 }
 
-static void say_state(const Turn *turn, ScValue varied)
+static void say_state(const Turn *turn, ScSpan varied)
 {
     const ScFreshness *freshness = &turn->stored->freshness;
     char basis[64];
     sc_freshness_describe(freshness, basis, sizeof basis);
-    if (turn->state == SC_STATE_OTHER_VARIANT && sc_value_is(varied, "*"))
+    if (turn->state == SC_STATE_OTHER_VARIANT && sc_span_is(varied, "*"))
         say(turn, "Vary: * matches no request");
     else if (turn->state == SC_STATE_OTHER_VARIANT)
-        say(turn, "Vary: %.*s differs", (int)MIN(varied.length, 40), varied.text);
+        say(turn, "Vary: %.*s differs", (int)MIN(varied.length, 40), varied.bytes);
     else if (turn->state == SC_STATE_DOUBTED)
-        say(turn, "the request has %s", turn->wishes.header);
+        say(turn, "the request has %s", turn->directives.header);
     else if (freshness->lifetime == 0 && freshness->grace == 0)
         say(turn, "stale: %s", basis);
     else
@@ -300,7 +300,7 @@ static void pass_conditional(const Turn *turn)
     bool unchanged = turn->exchange->status == 304 || is_unchanged(turn, offered);
     bool ours = turn->stored != NULL && turn->stored->status == 200 &&
                 sc_validators_come_from(offered, sc_response_validators(turn->stored->response));
-    say(turn, "the page sent its own %s", turn->wishes.header);
+    say(turn, "the page sent its own %s", turn->directives.header);
     download(turn, unchanged ? 0 : turn->exchange->size);
     if (unchanged && turn->stored != NULL)
         turn->verdict->outcome = SC_REVALIDATED;
@@ -315,24 +315,24 @@ static void pass_conditional(const Turn *turn)
 static bool invalidates(const Turn *turn)
 {
     const ScExchange *exchange = turn->exchange;
-    ScWish wish = turn->wishes.wish;
+    ScDemand demand = turn->directives.demand;
     bool succeeded = exchange->status >= 200 && exchange->status < 400;
     if (turn->browser->any_unsafe_method)
         return succeeded && !sc_exchange_is(exchange, "OPTIONS") &&
                !sc_exchange_is(exchange, "TRACE");
     if (sc_exchange_is(exchange, "POST"))
-        return succeeded && wish != SC_WISH_PASS;
+        return succeeded && demand != SC_DEMAND_PASS;
     /* These three open the entry as a GET does, and so share its ways of missing or losing it. */
     bool opens = sc_exchange_is(exchange, "PUT") || sc_exchange_is(exchange, "PATCH") ||
                  sc_exchange_is(exchange, "DELETE");
-    return opens && wish != SC_WISH_PASS && wish != SC_WISH_CONDITIONAL &&
-           (succeeded || wish == SC_WISH_REFETCH || asks_for_credentials(turn));
+    return opens && demand != SC_DEMAND_PASS && demand != SC_DEMAND_CONDITIONAL &&
+           (succeeded || demand == SC_DEMAND_REFETCH || asks_for_credentials(turn));
 }
 
 static void decide(Turn *turn)
 {
     const ScExchange *exchange = turn->exchange;
-    ScWish wish = turn->wishes.wish;
+    ScDemand demand = turn->directives.demand;
     if (exchange->intercepted != NULL) {
         say(turn, "answered by %s", exchange->intercepted);
         turn->verdict->bypassed = true;
@@ -343,19 +343,20 @@ static void decide(Turn *turn)
             say(turn, "it drops the stored response");
             drop(turn);
         }
-    } else if (wish == SC_WISH_CONDITIONAL) {
+    } else if (demand == SC_DEMAND_CONDITIONAL) {
         pass_conditional(turn);
-    } else if (wish == SC_WISH_PASS || wish == SC_WISH_REFETCH) {
-        say(turn, "the request has %s", turn->wishes.header);
+    } else if (demand == SC_DEMAND_PASS || demand == SC_DEMAND_REFETCH) {
+        say(turn, "the request has %s", turn->directives.header);
         pass(turn);
-        if (wish == SC_WISH_REFETCH && !is_head(turn))
+        if (demand == SC_DEMAND_REFETCH && !is_head(turn))
             fetch(turn);
     } else if (turn->stored == NULL) {
         say(turn, exchange->warm ? "cached before the recording began" : "not in the cache");
         fetch(turn);
     } else {
-        ScValue varied;
-        turn->state = sc_stored_state(turn->stored, exchange, &turn->wishes, turn->now, &varied);
+        ScSpan varied;
+        turn->state =
+            sc_stored_state(turn->stored, exchange, &turn->directives, turn->now, &varied);
         say_state(turn, varied);
         if (turn->stored->held != NULL)
             serve_ranges(turn);
@@ -393,7 +394,7 @@ void sc_browser_decide(const ScBrowser *browser, const ScRequest *request, ScSto
     Turn turn = {
         .browser = browser,
         .exchange = exchange,
-        .wishes = sc_wishes_of(browser, exchange),
+        .directives = sc_request_directives(browser, exchange),
         .now = request->time,
         .stored = stored,
         .verdict = verdict,

@@ -57,7 +57,7 @@ static size_t read_digits(const char **text, int *value)
 {
     size_t count = strspn(*text, "0123456789");
     uint64_t number = 0;
-    sc_value_number((ScValue){*text, count}, G_MAXINT, &number);
+    sc_value_number((ScSpan){*text, count}, G_MAXINT, &number);
     *value = (int)number;
     *text += count;
     return count;
@@ -184,10 +184,10 @@ static void read_date(const char *start, Date *date)
     }
 }
 
-bool sc_http_date_parse(ScValue text, bool lenient, int64_t *time)
+bool sc_http_date_parse(ScSpan text, bool lenient, int64_t *time)
 {
     char copy[MAX_DATE_LENGTH + 1] = "";
-    memcpy(copy, text.text, MIN(text.length, (size_t)MAX_DATE_LENGTH));
+    memcpy(copy, text.bytes, MIN(text.length, (size_t)MAX_DATE_LENGTH));
     Date date = {.year = UNKNOWN, .month = UNKNOWN, .day = UNKNOWN};
     read_date(copy, &date);
     if (date.year == UNKNOWN || date.month == UNKNOWN || date.day == UNKNOWN ||

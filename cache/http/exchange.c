@@ -45,14 +45,14 @@ bool sc_validators_any(ScValidators validators)
 bool sc_validators_match(ScValidators offered, ScValidators current)
 {
     if (offered.etag.length == 0)
-        return offered.modified.length > 0 && sc_value_equal(offered.modified, current.modified);
-    sc_value_skip(&offered.etag, "W/");
-    sc_value_skip(&current.etag, "W/");
-    return sc_value_equal(offered.etag, current.etag);
+        return offered.modified.length > 0 && sc_span_equal(offered.modified, current.modified);
+    sc_span_skip(&offered.etag, "W/");
+    sc_span_skip(&current.etag, "W/");
+    return sc_span_equal(offered.etag, current.etag);
 }
 
 bool sc_validators_come_from(ScValidators offered, ScValidators stored)
 {
-    return (offered.etag.length == 0 || sc_value_equal(offered.etag, stored.etag)) &&
-           (offered.modified.length == 0 || sc_value_equal(offered.modified, stored.modified));
+    return (offered.etag.length == 0 || sc_span_equal(offered.etag, stored.etag)) &&
+           (offered.modified.length == 0 || sc_span_equal(offered.modified, stored.modified));
 }

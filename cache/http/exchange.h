@@ -50,8 +50,8 @@ ScHeaders *sc_response_update(const ScHeaders *stored, const ScHeaders *news);
 
 /* What a conditional request offers. An empty value is not offered. */
 typedef struct {
-    ScValue etag;
-    ScValue modified;
+    ScSpan etag;
+    ScSpan modified;
 } ScValidators;
 
 ScValidators sc_response_validators(const ScHeaders *response);

@@ -6,7 +6,7 @@
 
 #define MAX_SECONDS (UINT64_C(1) << 40)
 
-static bool read_seconds(ScValue text, uint64_t max, int64_t *time)
+static bool read_seconds(ScSpan text, uint64_t max, int64_t *time)
 {
     uint64_t seconds;
     if (!sc_value_number(text, max, &seconds))
@@ -19,17 +19,17 @@ ScPresence sc_directive_time(const ScBrowser *browser, const char *list, const c
                              int64_t *time)
 {
     ScPresence presence = SC_ABSENT;
-    for (ScValue member; sc_list_next(&list, &member);) {
-        if (!sc_value_skip(&member, name) ||
-            (member.length > 0 && strchr("= \t", member.text[0]) == NULL))
+    for (ScSpan member; sc_list_next(&list, &member);) {
+        if (!sc_span_skip(&member, name) ||
+            (member.length > 0 && strchr("= \t", member.bytes[0]) == NULL))
             continue;
         presence = SC_UNREADABLE;
-        if (!sc_value_skip(&member, "="))
+        if (!sc_span_skip(&member, "="))
             continue;
         if (browser->quoted_arguments && member.length >= 2 &&
-            member.text[member.length - 1] == '"' && sc_value_skip(&member, "\""))
+            member.bytes[member.length - 1] == '"' && sc_span_skip(&member, "\""))
             member.length--;
-        while (sc_value_skip(&member, " "))
+        while (sc_span_skip(&member, " "))
             continue;
         if (read_seconds(member, MAX_SECONDS, time))
             return SC_PRESENT;
@@ -100,7 +100,7 @@ static ScBasis stated_lifetime(const Response *response, int64_t *lifetime)
         *lifetime = MAX(expiry - response->date, 0);
         return SC_BY_EXPIRES;
     }
-    if (sc_value_is(sc_first_line(sc_headers_get(response->headers, "expires")), "0"))
+    if (sc_span_is(sc_first_line(sc_headers_get(response->headers, "expires")), "0"))
         return SC_BY_EXPIRES;
     return expires == SC_UNREADABLE && browser->invalid_is_stale ? SC_BY_BAD_EXPIRES
                                                                  : SC_BY_NOTHING;

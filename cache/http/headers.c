@@ -9,13 +9,13 @@ struct ScHeaders {
 };
 
 typedef struct {
-    ScValue name;
-    ScValue value;
+    ScSpan name;
+    ScSpan value;
 } Line;
 
-static int compare_names(ScValue a, ScValue b)
+static int compare_names(ScSpan a, ScSpan b)
 {
-    int order = g_ascii_strncasecmp(a.text, b.text, MIN(a.length, b.length));
+    int order = g_ascii_strncasecmp(a.bytes, b.bytes, MIN(a.length, b.length));
     return order != 0 ? order : (a.length > b.length) - (a.length < b.length);
 }
 
@@ -24,17 +24,17 @@ static int compare_lines(const void *a, const void *b)
     return compare_names(((const Line *)a)->name, ((const Line *)b)->name);
 }
 
-static bool is_among(ScValue name, const char *const *names)
+static bool is_among(ScSpan name, const char *const *names)
 {
     for (; names != NULL && *names != NULL; names++)
-        if (sc_value_is(name, *names))
+        if (sc_span_is(name, *names))
             return true;
     return false;
 }
 
-static char *put(char *out, ScValue value)
+static char *put(char *out, ScSpan value)
 {
-    memcpy(out, value.text, value.length);
+    memcpy(out, value.bytes, value.length);
     out[value.length] = '\0';
     return out + value.length + 1;
 }
@@ -72,9 +72,9 @@ ScHeaders *sc_headers_parse(const char *text, size_t length, const char *const *
         const char *colon = memchr(text + start, ':', end - start);
         if (colon == NULL)
             continue;
-        size_t split = (size_t)(colon - text);
-        Line line = {sc_value_trim((ScValue){text + start, split - start}),
-                     sc_value_trim((ScValue){colon + 1, end - split - 1})};
+        const char *last = text + end - (text[end - 1] == '\r');
+        Line line = {sc_span_trim(sc_span_between(text + start, colon)),
+                     sc_span_trim(sc_span_between(colon + 1, last))};
         if (line.name.length > 0 && (only == NULL || is_among(line.name, only)))
             g_array_append_val(lines, line);
     }
@@ -118,7 +118,7 @@ ScHeaders *sc_headers_merge(const ScHeaders *base, const ScHeaders *changes,
     g_autoptr(GArray) lines = g_array_new(false, false, sizeof(Line));
     for (size_t i = 0; base != NULL && i < base->count; i++) {
         Line line = line_of(base->fields[i]);
-        if (is_among(line.name, except) || sc_headers_get(changes, line.name.text) == NULL)
+        if (is_among(line.name, except) || sc_headers_get(changes, line.name.bytes) == NULL)
             g_array_append_val(lines, line);
     }
     for (size_t i = 0; changes != NULL && i < changes->count; i++) {
@@ -140,18 +140,18 @@ static const char *member_end(const char *list)
     return list;
 }
 
-ScValue sc_list_first(const char *list)
+ScSpan sc_list_first(const char *list)
 {
     if (list == NULL)
-        return (ScValue){"", 0};
-    return sc_value_trim((ScValue){list, (size_t)(member_end(list) - list)});
+        return (ScSpan){"", 0};
+    return sc_span_trim((ScSpan){list, (size_t)(member_end(list) - list)});
 }
 
-bool sc_list_next(const char **list, ScValue *member)
+bool sc_list_next(const char **list, ScSpan *member)
 {
     while (*list != NULL && **list != '\0') {
         const char *end = member_end(*list);
-        *member = sc_value_trim((ScValue){*list, (size_t)(end - *list)});
+        *member = sc_span_trim((ScSpan){*list, (size_t)(end - *list)});
         *list = *end != '\0' ? end + 1 : end;
         if (member->length > 0)
             return true;
@@ -161,56 +161,25 @@ bool sc_list_next(const char **list, ScValue *member)
 
 bool sc_list_has(const char *list, const char *word)
 {
-    for (ScValue member; sc_list_next(&list, &member);)
-        if (sc_value_is(member, word))
+    for (ScSpan member; sc_list_next(&list, &member);)
+        if (sc_span_is(member, word))
             return true;
     return false;
 }
 
-ScValue sc_first_line(const char *value)
+ScSpan sc_first_line(const char *value)
 {
-    return value != NULL ? (ScValue){value, strcspn(value, "\n")} : (ScValue){"", 0};
+    return value != NULL ? (ScSpan){value, strcspn(value, "\n")} : (ScSpan){"", 0};
 }
 
-bool sc_value_is(ScValue value, const char *word)
-{
-    return sc_value_skip(&value, word) && value.length == 0;
-}
-
-bool sc_value_equal(ScValue a, ScValue b)
-{
-    return a.length == b.length && memcmp(a.text, b.text, a.length) == 0;
-}
-
-bool sc_value_skip(ScValue *value, const char *prefix)
-{
-    size_t length = strlen(prefix);
-    if (value->length < length || g_ascii_strncasecmp(value->text, prefix, length) != 0)
-        return false;
-    value->text += length;
-    value->length -= length;
-    return true;
-}
-
-ScValue sc_value_trim(ScValue value)
-{
-    while (value.length > 0 && g_ascii_isspace(value.text[0])) {
-        value.text++;
-        value.length--;
-    }
-    while (value.length > 0 && g_ascii_isspace(value.text[value.length - 1]))
-        value.length--;
-    return value;
-}
-
-bool sc_value_number(ScValue value, uint64_t max, uint64_t *number)
+bool sc_value_number(ScSpan value, uint64_t max, uint64_t *number)
 {
     uint64_t sum = 0;
     for (size_t i = 0; i < value.length; i++) {
-        if (!g_ascii_isdigit(value.text[i]))
+        if (!g_ascii_isdigit(value.bytes[i]))
             return false;
         if (!g_uint64_checked_mul(&sum, sum, 10) ||
-            !g_uint64_checked_add(&sum, sum, (uint64_t)(value.text[i] - '0')))
+            !g_uint64_checked_add(&sum, sum, (uint64_t)(value.bytes[i] - '0')))
             sum = UINT64_MAX;
     }
     if (value.length > 0)

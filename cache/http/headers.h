@@ -1,9 +1,7 @@
 /* HTTP header fields: a set of them, and the syntax that their values share. */
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
-#include <stdint.h>
+#include "filter/span.h"
 
 /* Never changes once made, so threads may share it. NULL is an empty set. */
 typedef struct ScHeaders ScHeaders;
@@ -25,32 +23,19 @@ const char *sc_headers_get(const ScHeaders *headers, const char *name);
 ScHeaders *sc_headers_merge(const ScHeaders *base, const ScHeaders *changes,
                             const char *const *except);
 
-/* A value, or part of one. An empty one stands for none. */
-typedef struct {
-    const char *text;
-    size_t length;
-} ScValue;
+/* In what follows, an empty span stands for no value. */
 
 /* The next member of a comma-separated list, without the blanks around it. Commas in quotes part
  * nothing, and empty members are passed over. @list may point to NULL. */
-bool sc_list_next(const char **list, ScValue *member);
+bool sc_list_next(const char **list, ScSpan *member);
 
 /* The first member, even if it is empty. */
-ScValue sc_list_first(const char *list);
+ScSpan sc_list_first(const char *list);
 
 bool sc_list_has(const char *list, const char *word);
 
 /* The first line of a @value that is no list, such as a date. */
-ScValue sc_first_line(const char *value);
-
-/* sc_value_is() and sc_value_skip() ignore letter case; sc_value_equal() does not. */
-bool sc_value_is(ScValue value, const char *word);
-bool sc_value_equal(ScValue a, ScValue b);
-
-/* Takes @prefix off the start of @value, if it is there. */
-bool sc_value_skip(ScValue *value, const char *prefix);
-
-ScValue sc_value_trim(ScValue value);
+ScSpan sc_first_line(const char *value);
 
 /* Digits and nothing else. A number above @max reads as @max. */
-bool sc_value_number(ScValue value, uint64_t max, uint64_t *number);
+bool sc_value_number(ScSpan value, uint64_t max, uint64_t *number);

@@ -3,26 +3,26 @@
 #include <string.h>
 
 /* Splits @text at its first @mark. */
-static bool split(ScValue text, char mark, ScValue *before, ScValue *after)
+static bool split(ScSpan text, char mark, ScSpan *before, ScSpan *after)
 {
-    const char *at = memchr(text.text, mark, text.length);
+    const char *at = memchr(text.bytes, mark, text.length);
     if (at == NULL)
         return false;
-    size_t length = (size_t)(at - text.text);
-    *before = sc_value_trim((ScValue){text.text, length});
-    *after = sc_value_trim((ScValue){at + 1, text.length - length - 1});
+    size_t length = (size_t)(at - text.bytes);
+    *before = sc_span_trim((ScSpan){text.bytes, length});
+    *after = sc_span_trim((ScSpan){at + 1, text.length - length - 1});
     return true;
 }
 
-static bool read_offset(ScValue text, uint64_t *offset)
+static bool read_offset(ScSpan text, uint64_t *offset)
 {
     return sc_value_number(text, INT64_MAX, offset);
 }
 
-bool sc_range_parse(ScValue header, uint64_t total, ScRange *range)
+bool sc_range_parse(ScSpan header, uint64_t total, ScRange *range)
 {
-    ScValue unit, rest, from, to;
-    if (!split(header, '=', &unit, &rest) || !sc_value_is(unit, "bytes") ||
+    ScSpan unit, rest, from, to;
+    if (!split(header, '=', &unit, &rest) || !sc_span_is(unit, "bytes") ||
         !split(rest, '-', &from, &to))
         return false;
     uint64_t first = 0;
@@ -40,10 +40,10 @@ bool sc_range_parse(ScValue header, uint64_t total, ScRange *range)
     return true;
 }
 
-bool sc_content_range_parse(ScValue header, ScRange *range, uint64_t *total)
+bool sc_content_range_parse(ScSpan header, ScRange *range, uint64_t *total)
 {
-    ScValue unit, rest, bounds, size, from, to;
-    if (!split(header, ' ', &unit, &rest) || !sc_value_is(unit, "bytes") ||
+    ScSpan unit, rest, bounds, size, from, to;
+    if (!split(header, ' ', &unit, &rest) || !sc_span_is(unit, "bytes") ||
         !split(rest, '/', &bounds, &size) || !split(bounds, '-', &from, &to) ||
         !read_offset(from, &range->start) || !read_offset(to, &range->end) ||
         !read_offset(size, total))

@@ -11,10 +11,10 @@ typedef struct {
 
 /* Which bytes of a body of @total a Range header asks for; none, when they lie past its end. False
  * unless it asks for one range, rightly spelt. */
-bool sc_range_parse(ScValue header, uint64_t total, ScRange *range);
+bool sc_range_parse(ScSpan header, uint64_t total, ScRange *range);
 
 /* A Content-Range header with a range and a total. */
-bool sc_content_range_parse(ScValue header, ScRange *range, uint64_t *total);
+bool sc_content_range_parse(ScSpan header, ScRange *range, uint64_t *total);
 
 /* @held is an array of ScRange, in order, none touching another. */
 void sc_ranges_add(GArray *held, ScRange range);

@@ -5,11 +5,11 @@ static void forget_listed_headers(ScStored *stored)
 {
     g_autoptr(ScHeaders) whole = sc_headers_ref(stored->response);
     const char *control = sc_headers_get(whole, "cache-control");
-    for (ScValue member; sc_list_next(&control, &member);) {
-        if (!g_str_has_prefix(member.text, "no-cache") || !sc_value_skip(&member, "no-cache=\"") ||
-            member.length == 0 || member.text[member.length - 1] != '"')
+    for (ScSpan member; sc_list_next(&control, &member);) {
+        if (!g_str_has_prefix(member.bytes, "no-cache") || !sc_span_skip(&member, "no-cache=\"") ||
+            member.length == 0 || member.bytes[member.length - 1] != '"')
             continue;
-        g_autofree char *list = g_strndup(member.text, member.length - 1);
+        g_autofree char *list = g_strndup(member.bytes, member.length - 1);
         g_auto(GStrv) names = g_strsplit_set(list, ", \t", -1);
         g_autoptr(ScHeaders) old = stored->response;
         stored->response = sc_headers_merge(NULL, old, (const char *const *)names);
@@ -82,14 +82,14 @@ int64_t sc_stored_age(const ScStored *stored, int64_t now)
     return stored->freshness.initial_age + MAX(now - stored->arrived, 0);
 }
 
-static bool find_varied(const ScStored *stored, const ScExchange *exchange, ScValue *varied)
+static bool find_varied(const ScStored *stored, const ScExchange *exchange, ScSpan *varied)
 {
     const char *vary = sc_headers_get(stored->response, "vary");
     bool comparable = !stored->request_abridged && !exchange->request_abridged;
     while (sc_list_next(&vary, varied)) {
-        if (sc_value_is(*varied, "*"))
+        if (sc_span_is(*varied, "*"))
             return true;
-        g_autofree char *name = g_strndup(varied->text, varied->length);
+        g_autofree char *name = g_strndup(varied->bytes, varied->length);
         const char *then = sc_headers_get(stored->request, name);
         const char *now = sc_headers_get(exchange->request, name);
         if (comparable && strcmp(then != NULL ? then : "", now != NULL ? now : "") != 0)
@@ -98,20 +98,20 @@ static bool find_varied(const ScStored *stored, const ScExchange *exchange, ScVa
     return false;
 }
 
-ScState sc_stored_state(const ScStored *stored, const ScExchange *exchange, const ScWishes *wishes,
-                        int64_t now, ScValue *varied)
+ScState sc_stored_state(const ScStored *stored, const ScExchange *exchange,
+                        const ScRequestDirectives *directives, int64_t now, ScSpan *varied)
 {
     if (find_varied(stored, exchange, varied))
         return SC_STATE_OTHER_VARIANT;
     const ScFreshness *freshness = &stored->freshness;
     int64_t age = sc_stored_age(stored, now);
     int64_t left = freshness->lifetime - age;
-    if (wishes->wish == SC_WISH_VALIDATE || age > wishes->max_age ||
-        (wishes->min_fresh > 0 && left < wishes->min_fresh))
+    if (directives->demand == SC_DEMAND_VALIDATE || age > directives->max_age ||
+        (directives->min_fresh > 0 && left < directives->min_fresh))
         return SC_STATE_DOUBTED;
     if (left > 0)
         return SC_STATE_FRESH;
-    if (!freshness->never_stale && left + wishes->max_stale > 0)
+    if (!freshness->never_stale && left + directives->max_stale > 0)
         return SC_STATE_ACCEPTED;
     bool is_the_refresh = stored->refresh_due && exchange->seen != SC_SEEN_HIT;
     if (left + freshness->grace > 0 && sc_exchange_is(exchange, "GET") && !exchange->navigation &&
@@ -141,8 +141,8 @@ bool sc_stored_is_resumable(const ScStored *stored, const ScBrowser *browser)
 {
     if (stored->old_protocol)
         return false;
-    ScValue etag = sc_response_validators(stored->response).etag;
-    if (etag.length > 0 && !sc_value_skip(&etag, "W/"))
+    ScSpan etag = sc_response_validators(stored->response).etag;
+    if (etag.length > 0 && !sc_span_skip(&etag, "W/"))
         return true;
     int64_t modified, date;
     return sc_header_date(browser, stored->response, "last-modified", &modified) == SC_PRESENT &&

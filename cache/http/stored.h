@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cache/http/range.h"
-#include "cache/http/wishes.h"
+#include "cache/http/request-directives.h"
 
 struct ScStored {
     uint16_t status;
@@ -41,8 +41,8 @@ typedef enum {
 } ScState;
 
 /* Sets @varied to the name behind SC_STATE_OTHER_VARIANT. */
-ScState sc_stored_state(const ScStored *stored, const ScExchange *exchange, const ScWishes *wishes,
-                        int64_t now, ScValue *varied);
+ScState sc_stored_state(const ScStored *stored, const ScExchange *exchange,
+                        const ScRequestDirectives *directives, int64_t now, ScSpan *varied);
 
 bool sc_stored_can_validate(const ScStored *stored, const ScBrowser *browser);
 

@@ -1,7 +1,7 @@
 /* W-TinyLFU (Einziger, Friedman and Manes, 2017): newcomers wait in an LRU window, and pass on to a
  * segmented LRU only by having been requested more often than its victim. */
+#include "cache/policy/count-min.h"
 #include "cache/policy/segment.h"
-#include "cache/policy/sketch.h"
 
 #define FIRST_ROOM 16
 #define SAMPLE_FACTOR 10 /* counts are halved after this many requests for each entry */
@@ -14,7 +14,7 @@ typedef struct {
     uint64_t window_limit;
     uint64_t protected_limit;
     uint64_t incoming; /* the weight of the entry that is being stored */
-    ScSketch sketch;
+    ScCountMin sketch;
     uint64_t entries; /* the capacity or, under a byte capacity, the most residents so far */
     uint64_t sampled;
 } TinyLfu;
@@ -26,7 +26,7 @@ static void init(ScStore *store, const ScPolicyChoice *choice, uint64_t seed G_G
 
     tiny->window_limit = store->capacity - main_limit;
     tiny->protected_limit = (uint64_t)((double)main_limit * choice->values[PROTECTED_SHARE]);
-    tiny->sketch = sc_sketch_new(FIRST_ROOM);
+    tiny->sketch = sc_count_min_new(FIRST_ROOM);
     tiny->entries = store->in_bytes ? 1 : store->capacity;
     tiny->incoming = 1;
 }
@@ -50,14 +50,14 @@ static void own_memory(ScStore *store)
  * the first eviction. */
 static void grow_sketch(const ScStore *store, TinyLfu *tiny)
 {
-    ScSketch larger = sc_sketch_new(2 * tiny->sketch.room);
+    ScCountMin larger = sc_count_min_new(2 * tiny->sketch.room);
 
     for (ScSlot slot = 1; slot < store->next_unused; slot++) {
         const ScEntry *entry = &store->entries[slot];
 
-        for (uint32_t left = entry->resident ? sc_sketch_estimate(&tiny->sketch, entry->id) : 0;
+        for (uint32_t left = entry->resident ? sc_count_min_estimate(&tiny->sketch, entry->id) : 0;
              left > 0; left--)
-            sc_sketch_add(&larger, entry->id);
+            sc_count_min_add(&larger, entry->id);
     }
     g_free(tiny->sketch.words);
     tiny->sketch = larger;
@@ -65,9 +65,9 @@ static void grow_sketch(const ScStore *store, TinyLfu *tiny)
 
 static void count(TinyLfu *tiny, uint32_t id)
 {
-    sc_sketch_add(&tiny->sketch, id);
+    sc_count_min_add(&tiny->sketch, id);
     if (++tiny->sampled >= SAMPLE_FACTOR * tiny->entries) {
-        sc_sketch_age(&tiny->sketch);
+        sc_count_min_age(&tiny->sketch);
         tiny->sampled /= 2;
     }
 }
@@ -116,8 +116,8 @@ static ScSlot duel(ScStore *store, int64_t now G_GNUC_UNUSED)
         return candidate;
     if (candidate == SC_NO_SLOT || window->weight + tiny->incoming <= tiny->window_limit)
         return holder;
-    return sc_sketch_estimate(&tiny->sketch, store->entries[candidate].id) >
-                   sc_sketch_estimate(&tiny->sketch, store->entries[holder].id)
+    return sc_count_min_estimate(&tiny->sketch, store->entries[candidate].id) >
+                   sc_count_min_estimate(&tiny->sketch, store->entries[holder].id)
                ? holder
                : candidate;
 }

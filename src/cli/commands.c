@@ -1,8 +1,8 @@
 #include "src/cli/commands.h"
 
 #include "config.h"
-#include "src/cli/args.h"
 #include "src/cli/help.h"
+#include "src/settings/args.h"
 #include "src/util/output.h"
 
 extern const ScCommand sc_command_demo, sc_command_replay, sc_command_compare, sc_command_curve,

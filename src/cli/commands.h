@@ -1,7 +1,7 @@
 /* The table of commands, and the way from a command line to one of them. */
 #pragma once
 
-#include "src/cli/command.h"
+#include "src/settings/command.h"
 
 /* The program itself: its subcommands are the table. */
 extern const ScCommand sc_program;

@@ -1,13 +1,13 @@
 #include "src/compare/jobs.h"
-#include "src/compare/view.h"
+#include "src/compare/outputs.h"
 
-static bool compare_as_one(const char *const *paths, const ScGrid *grid, ScView *view,
+static bool compare_as_one(const char *const *paths, const ScGrid *grid, ScOutputs *outputs,
                            GError **error)
 {
-    g_autoptr(ScSource) source = sc_source_read(paths, grid, view->page != NULL, error);
+    g_autoptr(ScSource) source = sc_source_read(paths, grid, outputs->page != NULL, error);
     g_autoptr(ScSweep) sweep = source != NULL ? sc_sweep_run(source, grid, error) : NULL;
 
-    if (sweep == NULL || !sc_view_sweep(view, sweep, error))
+    if (sweep == NULL || !sc_outputs_show_sweep(outputs, sweep, error))
         return false;
     if (sc_stream_info(source->stream)->has_headers && grid->base.cache.browser == NULL)
         sc_warn(SC_BROWSER_HINT);
@@ -28,7 +28,8 @@ static bool add_trace(ScResults *results, const char *path, const ScGrid *grid, 
 }
 
 /* One bad trace does not cost the results of the others. */
-static bool compare_each(const char *const *paths, const ScGrid *grid, ScView *view, GError **error)
+static bool compare_each(const char *const *paths, const ScGrid *grid, ScOutputs *outputs,
+                         GError **error)
 {
     g_autoptr(ScResults) results = sc_results_new();
     g_autoptr(GPtrArray) missing = g_ptr_array_new();
@@ -43,12 +44,12 @@ static bool compare_each(const char *const *paths, const ScGrid *grid, ScView *v
         sc_warn("%s", cause->message);
         g_ptr_array_add(missing, (void *)*paths);
     }
-    return sc_view_traces(view, results, missing, error);
+    return sc_outputs_show_traces(outputs, results, missing, error);
 }
 
 static bool write_jobs(const ScArgs *args, const ScGrid *grid, GError **error)
 {
-    for (const ScOption *option = sc_view_options; option->name != NULL; option++) {
+    for (const ScOption *option = sc_outputs_options; option->name != NULL; option++) {
         if (sc_args_has(args, option->name)) {
             g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
                         "--jobs runs nothing yet, so give --%s to merge instead", option->name);
@@ -68,9 +69,9 @@ static bool run(ScArgs *args, GError **error)
         return write_jobs(args, grid, error);
 
     g_auto(GStrv) inputs = sc_grid_inputs(grid, args);
-    g_autoptr(ScView) view = sc_view_open(args, (const char *const *)inputs, error);
-    return view != NULL &&
-           (each ? compare_each : compare_as_one)(sc_args_operands(args), grid, view, error);
+    g_autoptr(ScOutputs) outputs = sc_outputs_open(args, (const char *const *)inputs, error);
+    return outputs != NULL &&
+           (each ? compare_each : compare_as_one)(sc_args_operands(args), grid, outputs, error);
 }
 
 static const ScOption options[] = {
@@ -86,6 +87,6 @@ const ScCommand sc_command_compare = {
     .example = "compare access.log --policy lru,s3fifo,opt --plot hits.svg",
     .details = "Every combination of the listed values is run, on all cores. A policy may have "
                "parameters, as s3fifo:small=0.2.",
-    .options = {sc_grid_options, sc_view_options, options, sc_cache_options, sc_trace_options},
+    .options = {sc_grid_options, sc_outputs_options, options, sc_cache_options, sc_trace_options},
     .run = run,
 };

@@ -1,6 +1,6 @@
-#include "src/cli/settings.h"
-#include "src/trace/pack.h"
-#include "src/trace/writer.h"
+#include "src/settings/settings.h"
+#include "src/trace/write/compress.h"
+#include "src/trace/write/writer.h"
 #include "src/util/output.h"
 #include "src/util/progress.h"
 
@@ -18,7 +18,7 @@ typedef struct {
 /* NULL when the name suits none. */
 static const ScWriter *writer_for(const char *path)
 {
-    g_autofree char *stem = g_strndup(path, strlen(path) - sc_pack_suffix_length(path));
+    g_autofree char *stem = g_strndup(path, strlen(path) - sc_compress_suffix_length(path));
     const ScWriter *writer;
 
     for (size_t i = 0; (writer = sc_writer_at(i)) != NULL; i++)
@@ -36,7 +36,7 @@ static const ScWriter *choose_writer(const ScArgs *args, const char *path, GErro
         return sc_args_choice(args, "to", &index, error) ? sc_writer_at(index) : NULL;
     if (writer_for(path) != NULL)
         return writer_for(path);
-    name[strlen(name) - sc_pack_suffix_length(name)] = '\0';
+    name[strlen(name) - sc_compress_suffix_length(name)] = '\0';
     if (strchr(name, '.') == NULL)
         return sc_writer_at(0);
 
@@ -88,7 +88,7 @@ static bool copy_requests(Job *job, GError **error)
 
 static bool copy_packed(Job *job, const char *path, GError **error)
 {
-    FILE *packed = sc_pack_open(job->sink.file, path);
+    FILE *packed = sc_compress_open(job->sink.file, path);
 
     if (packed != NULL) {
         job->sink.file = packed;
@@ -126,8 +126,8 @@ static bool convert(Job *job, const char *path, GError **error)
         return false;
     }
 
-    const bool copied =
-        sc_pack_suffix_length(path) > 0 ? copy_packed(job, path, error) : copy_requests(job, error);
+    const bool copied = sc_compress_suffix_length(path) > 0 ? copy_packed(job, path, error)
+                                                            : copy_requests(job, error);
     sc_progress_finish(&job->progress);
     if (!copied || !sc_output_commit(job->output, error))
         return false;

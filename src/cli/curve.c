@@ -1,8 +1,8 @@
 #include "src/report/curve.h"
-#include "src/cli/settings.h"
 #include "src/compare/lists.h"
-#include "src/compare/view.h"
+#include "src/compare/outputs.h"
 #include "src/report/summary.h"
+#include "src/settings/settings.h"
 
 #include <math.h>
 
@@ -10,7 +10,7 @@ typedef struct {
     ScCurveReport report;
     ScCurve *curve;
     GArray *capacities; /* of ScCapacityChoice; NULL unless they were given */
-    ScView *view;
+    ScOutputs *outputs;
     ScSource source; /* without a recording */
 } Job;
 
@@ -19,7 +19,7 @@ static void clear_job(Job *job)
     g_clear_pointer(&job->report.points, g_array_unref);
     g_clear_pointer(&job->curve, sc_curve_free);
     g_clear_pointer(&job->capacities, g_array_unref);
-    g_clear_pointer(&job->view, sc_view_free);
+    g_clear_pointer(&job->outputs, sc_outputs_free);
     g_clear_pointer(&job->source.stream, sc_stream_free);
     g_clear_pointer(&job->source.catalog, sc_catalog_free);
     g_free(job->source.name);
@@ -107,7 +107,7 @@ static void pick_points(Job *job)
     const uint64_t distinct = sc_catalog_distinct_urls(job->source.catalog);
 
     report->points = g_array_new(false, false, sizeof(ScCurvePoint));
-    if (job->capacities == NULL && job->view->kind == SC_VIEW_CSV) {
+    if (job->capacities == NULL && job->outputs->kind == SC_AS_CSV) {
         g_array_append_vals(report->points, &report->answer, report->has_target && report->reached);
         return;
     }
@@ -144,26 +144,26 @@ static bool show(const Job *job, GError **error)
     const ScCurveReport *report = &job->report;
     g_autofree char *description = sc_source_describe(&job->source);
 
-    if (job->view->kind == SC_VIEW_TEXT) {
+    if (job->outputs->kind == SC_AS_TEXT) {
         puts(description);
         sc_print_skipped(stdout, sc_stream_info(job->source.stream));
         sc_curve_print(report, stdout);
-    } else if (job->view->kind == SC_VIEW_JSON) {
+    } else if (job->outputs->kind == SC_AS_JSON) {
         print_json(job);
     } else {
         g_autofree char *answer = report->has_target ? sc_curve_answer(report) : NULL;
 
-        if (job->view->kind == SC_VIEW_CSV)
+        if (job->outputs->kind == SC_AS_CSV)
             sc_curve_print_csv(report, job->capacities == NULL && !report->has_target, stdout);
         if (answer != NULL)
             sc_warn("%s", answer);
     }
-    if (job->view->plot == NULL)
+    if (job->outputs->plot == NULL)
         return true;
 
     g_autoptr(ScChart) chart = sc_curve_chart(report, description);
 
-    return sc_plot_write(job->view->plot, (const ScChart *[]){chart}, 1, error);
+    return sc_plot_write(job->outputs->plot, (const ScChart *[]){chart}, 1, error);
 }
 
 static bool run(ScArgs *args, GError **error)
@@ -179,7 +179,7 @@ static bool run(ScArgs *args, GError **error)
     ScTraceOptions options = sc_settings_trace(&settings);
 
     if (!read_capacities(args, &job, &options.needs_sizes, error) ||
-        (job.view = sc_view_open(args, paths, error)) == NULL ||
+        (job.outputs = sc_outputs_open(args, paths, error)) == NULL ||
         !read_trace(&job, paths, &options, error))
         return false;
     if (job.report.has_target)

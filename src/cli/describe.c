@@ -1,5 +1,5 @@
-#include "src/cli/settings.h"
 #include "src/report/profile.h"
+#include "src/settings/settings.h"
 
 enum { DEFAULT_TOP = 10, MOST_TOP = 1000000 };
 

@@ -187,7 +187,7 @@ static bool remove_all(ScFilter *filter, ScItems *items, Answers *answers, uint6
                        GError **error)
 {
     while (items->count > 0) {
-        for (const ScItem *item = items->items; item < items->items + items->count; item++) {
+        for (const ScSpan *item = items->items; item < items->items + items->count; item++) {
             const ScRemoveResult result = sc_filter_remove(filter, item->bytes, item->length, NULL);
 
             answers_append(answers, result == SC_REMOVE_DONE);

@@ -1,5 +1,5 @@
-#include "src/cli/command.h"
 #include "src/generate/web.h"
+#include "src/settings/command.h"
 #include "src/util/output.h"
 #include "src/util/progress.h"
 

@@ -1,7 +1,7 @@
 #include "src/cli/help.h"
 
-#include "src/cli/args.h"
 #include "src/cli/commands.h"
+#include "src/settings/args.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "src/cli/command.h"
+#include "src/settings/command.h"
 
 /* Prints the help of @command, which is run as @path ("splaycache filter add"). Unless @all, minor
  * options are only named, so that it fits a screen. */

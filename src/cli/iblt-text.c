@@ -5,7 +5,7 @@
 
 #include <inttypes.h>
 
-bool sc_iblt_text_parse(ScItem text, GString *bytes, GError **error)
+bool sc_iblt_text_parse(ScSpan text, GString *bytes, GError **error)
 {
     const char *end = text.bytes + text.length;
 

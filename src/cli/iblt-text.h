@@ -5,7 +5,7 @@
 #include "filter/item.h"
 
 /* Sets @bytes to what @text spells. Fails on any other use of a backslash. */
-bool sc_iblt_text_parse(ScItem text, GString *bytes, GError **error);
+bool sc_iblt_text_parse(ScSpan text, GString *bytes, GError **error);
 
 /* Orders an array of ScIbltEntry by key, then by value. */
 void sc_iblt_text_sort(GArray *entries);

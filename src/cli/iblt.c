@@ -1,10 +1,10 @@
 /* `iblt`: invertible Bloom lookup tables in files. */
 #include "filter/iblt.h"
 #include "filter/shape.h"
-#include "src/cli/command.h"
 #include "src/cli/datafile.h"
 #include "src/cli/iblt-text.h"
 #include "src/cli/items.h"
+#include "src/settings/command.h"
 #include "src/util/units.h"
 
 /* A key and a value at the limit, each byte written as \xNN, and the tab between them. */
@@ -39,7 +39,7 @@ static ScIblt *read_table(const char *path, GError **error)
 }
 
 /* The bytes that @text stands for, or NULL. */
-static GString *bytes_of(const ScArgs *args, ScItem text, GError **error)
+static GString *bytes_of(const ScArgs *args, ScSpan text, GError **error)
 {
     g_autoptr(GString) bytes = g_string_new_len(text.bytes, (gssize)text.length);
 
@@ -51,7 +51,7 @@ static GString *bytes_of(const ScArgs *args, ScItem text, GError **error)
 typedef bool (*Change)(ScIblt *table, const void *key, size_t key_length, const void *value,
                        size_t value_length, GError **error);
 
-static bool change_pair(const ScArgs *args, Change change, ScIblt *table, const ScItem pair[2],
+static bool change_pair(const ScArgs *args, Change change, ScIblt *table, const ScSpan pair[2],
                         GError **error)
 {
     g_autoptr(GString) key = bytes_of(args, pair[0], error);
@@ -65,13 +65,13 @@ static bool change_lines(const ScArgs *args, Change change, ScIblt *table, ScIte
 {
     while (items->count > 0) {
         for (size_t i = 0; i < items->count; i++) {
-            const ScItem line = items->items[i];
+            const ScSpan line = items->items[i];
             const char *tab = memchr(line.bytes, '\t', line.length);
-            ScItem pair[2] = {line, {"", 0}};
+            ScSpan pair[2] = {line, {"", 0}};
 
             if (tab != NULL) {
                 pair[0].length = (size_t)(tab - line.bytes);
-                pair[1] = (ScItem){tab + 1, line.length - pair[0].length - 1};
+                pair[1] = (ScSpan){tab + 1, line.length - pair[0].length - 1};
             }
             if (line.length > 0 && !change_pair(args, change, table, pair, error))
                 return sc_items_blame(items, i, error);

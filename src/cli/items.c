@@ -58,11 +58,11 @@ static bool read_lines(ScItems *items, GError **error)
     if (!fill(items, error))
         return false;
 
-    ScItem text = {(const char *)items->buffer->data, items->taken};
+    ScSpan text = {(const char *)items->buffer->data, items->taken};
     if (items->before == 0 && !sc_item_skip_mark(&text, error))
         return sc_items_blame(items, 0, error);
     while (text.length > 0) {
-        const ScItem line = sc_item_take_line(&text);
+        const ScSpan line = sc_span_take_line(&text, SC_LINES_OF_ITEMS);
 
         if (line.length > items->options.longest)
             return refuse_length(items, items->lines->len, error);
@@ -74,7 +74,7 @@ static bool read_lines(ScItems *items, GError **error)
 static void append_strings(GArray *array, const char *const *strings, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        g_array_append_vals(array, &(ScItem){strings[i], strlen(strings[i])}, 1);
+        g_array_append_vals(array, &(ScSpan){strings[i], strlen(strings[i])}, 1);
 }
 
 static bool parse_entries(ScItems *items, GError **error)
@@ -84,7 +84,7 @@ static bool parse_entries(ScItems *items, GError **error)
     g_ptr_array_set_size(texts, 0);
     g_array_set_size(items->entries, 0);
     for (guint i = 0; i < items->lines->len; i++) {
-        if (!sc_blocklist_parse_line(g_array_index(items->lines, ScItem, i), texts, error))
+        if (!sc_blocklist_parse_line(g_array_index(items->lines, ScSpan, i), texts, error))
             return sc_items_blame(items, i, error);
     }
     append_strings(items->entries, (const char *const *)texts->pdata, texts->len);
@@ -110,7 +110,7 @@ bool sc_items_next(ScItems *items, GError **error)
             return false;
     } while (batch->len == 0 && !items->ended);
 
-    items->items = (const ScItem *)(void *)batch->data;
+    items->items = (const ScSpan *)(void *)batch->data;
     items->count = batch->len;
     return true;
 }
@@ -140,8 +140,8 @@ bool sc_items_open(ScItems *items, const ScItemOptions *options, GError **error)
     *items = (ScItems){
         .from_input = mean_input(options->operands),
         .options = *options,
-        .lines = g_array_new(false, false, sizeof(ScItem)),
-        .entries = g_array_new(false, false, sizeof(ScItem)),
+        .lines = g_array_new(false, false, sizeof(ScSpan)),
+        .entries = g_array_new(false, false, sizeof(ScSpan)),
         .entry_texts = g_ptr_array_new_with_free_func(g_free),
         .buffer = g_byte_array_new(),
     };

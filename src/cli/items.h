@@ -11,7 +11,7 @@ typedef struct {
 } ScItemOptions;
 
 typedef struct {
-    const ScItem *items; /* the batch, until the next is read */
+    const ScSpan *items; /* the batch, until the next is read */
     size_t count;        /* 0 at the end */
     uint64_t before;     /* the lines or operands in earlier batches */
     bool from_input;

@@ -1,7 +1,7 @@
 #include "src/lesson/lesson.h"
 
-#include "src/cli/command.h"
-#include "src/tui/screen.h"
+#include "src/screen/screen.h"
+#include "src/settings/command.h"
 
 static const ScOption options[] = {
     {.name = "print", .help = "write it as a Markdown handout"},

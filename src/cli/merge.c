@@ -1,5 +1,5 @@
+#include "src/compare/outputs.h"
 #include "src/compare/plan.h"
-#include "src/compare/view.h"
 
 /* What no output may replace, NULL-terminated. */
 static GPtrArray *list_inputs(const char *folder, const ScPlan *plan)
@@ -34,7 +34,7 @@ static bool take_result(ScResults *results, const char *folder, const ScPlan *pl
     return false;
 }
 
-static bool merge(const char *folder, const ScPlan *plan, ScView *view, GError **error)
+static bool merge(const char *folder, const ScPlan *plan, ScOutputs *outputs, GError **error)
 {
     g_autofree char *commands = g_build_filename(folder, SC_JOBS_COMMANDS, NULL);
     g_autoptr(ScResults) results = sc_results_new();
@@ -48,7 +48,7 @@ static bool merge(const char *folder, const ScPlan *plan, ScView *view, GError *
         sc_warn("results are missing for %s of %s traces; run %s again, which skips those done",
                 sc_format_count(missing->len).text, sc_format_count(plan->traces->len).text,
                 commands);
-    return sc_view_traces(view, results, missing, error);
+    return sc_outputs_show_traces(outputs, results, missing, error);
 }
 
 static bool run(ScArgs *args, GError **error)
@@ -65,8 +65,8 @@ static bool run(ScArgs *args, GError **error)
     }
 
     g_autoptr(GPtrArray) inputs = list_inputs(folder, plan);
-    g_autoptr(ScView) view = sc_view_open(args, (const char *const *)inputs->pdata, error);
-    return view != NULL && merge(folder, plan, view, error);
+    g_autoptr(ScOutputs) outputs = sc_outputs_open(args, (const char *const *)inputs->pdata, error);
+    return outputs != NULL && merge(folder, plan, outputs, error);
 }
 
 const ScCommand sc_command_merge = {
@@ -76,6 +76,6 @@ const ScCommand sc_command_merge = {
     .example = "merge jobs --plot mean.svg",
     .details = "DIR was written by compare --each --jobs. Traces with no result are named, and "
                "the exit status is then 1.",
-    .options = {sc_view_options},
+    .options = {sc_outputs_options},
     .run = run,
 };

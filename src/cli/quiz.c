@@ -1,5 +1,5 @@
-#include "src/cli/command.h"
 #include "src/quiz/marks.h"
+#include "src/settings/command.h"
 #include "src/util/json.h"
 #include "src/util/slurp.h"
 

@@ -1,5 +1,5 @@
 #include "src/report/revisit.h"
-#include "src/cli/settings.h"
+#include "src/settings/settings.h"
 
 enum { DEFAULT_TOP = 10, MAX_ABSENCES = 100, MAX_YEARS = 100 };
 

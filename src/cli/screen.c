@@ -1,6 +1,6 @@
 #include "src/cli/screen.h"
 
-#include "src/tui/screen.h"
+#include "src/screen/screen.h"
 
 #include <unistd.h>
 

@@ -1,7 +1,7 @@
 /* What `splaycache TRACE` and `splaycache demo` share. */
 #pragma once
 
-#include "src/cli/settings.h"
+#include "src/settings/settings.h"
 
 typedef struct {
     const char *const *paths; /* none for an empty cache to type into */

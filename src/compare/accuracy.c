@@ -91,7 +91,7 @@ static ScAxis axis_of(ScDimension along, bool in_bytes)
     return axes[along];
 }
 
-static double value_along(ScDimension along, const ScCell *cell, const ScResult *result)
+static double value_along(ScDimension along, const ScGridCell *cell, const ScResult *result)
 {
     if (along == SC_VARY_FP_RATE)
         return cell->settings.cache.gate.fp_rate;
@@ -101,7 +101,7 @@ static double value_along(ScDimension along, const ScCell *cell, const ScResult 
 }
 
 /* What tells the line of @cell from the others: "bloom, hashes 3". */
-static char *name_line(const ScGrid *grid, ScDimension along, const ScCell *cell)
+static char *name_line(const ScGrid *grid, ScDimension along, const ScGridCell *cell)
 {
     GString *name = g_string_new(NULL);
 
@@ -144,7 +144,7 @@ ScChart *sc_accuracy_chart(const ScSweep *sweep, const char *subtitle)
                                             axis_of(along, sc_result_capacity(first).in_bytes), y);
 
     for (uint32_t run = 0; run < sweep->cells->len; run++) {
-        const ScCell *cell = &g_array_index(sweep->cells, ScCell, run);
+        const ScGridCell *cell = &g_array_index(sweep->cells, ScGridCell, run);
         const ScResult *result = sc_results_at(sweep->results, 0, run);
 
         if (!has_filter(sweep->results, run) ||

@@ -1,7 +1,7 @@
 #include "src/compare/comparison.h"
 
 #include "src/compare/accuracy.h"
-#include "src/compare/standing.h"
+#include "src/compare/league-table.h"
 #include "src/report/summary.h"
 
 enum { MOST_TRACE_TABLES = 4, MOST_SKETCHED_PAIRS = 6 };
@@ -42,7 +42,7 @@ static void print_results(const ScResults *results, const ScMetric *metric, bool
         if (sc_pivot_caveat(pivot) != NULL)
             fprintf(file, "%s\n", sc_pivot_caveat(pivot));
         if (results->traces > 1 && sc_pivot_has_rivals(pivot))
-            print_table(SC_STANDING_TITLE, sc_standing_table(pivot), file);
+            print_table(SC_LEAGUE_TITLE, sc_league_table(pivot), file);
         if (with_sketches && pivot->columns > 1)
             print_sketch(pivot, file);
     }
@@ -107,7 +107,7 @@ void sc_comparison_print_json(const ScComparison *comparison, FILE *file)
         for (guint i = 0; i < comparison->missing->len; i++)
             sc_json_string(json, NULL, comparison->missing->pdata[i]);
         sc_json_end_array(json);
-        sc_json_standing(json, comparison->results);
+        sc_json_league_table(json, comparison->results);
     }
     sc_json_results(json, comparison->results);
     sc_json_end_object(json);

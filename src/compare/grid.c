@@ -130,11 +130,11 @@ static bool check_size(const ScGrid *grid, GError **error)
 /* Gives each of @cells every value of @dimension in turn. */
 static GArray *multiply(const GArray *cells, ScDimension dimension, GStrv values, GError **error)
 {
-    g_autoptr(GArray) product = g_array_new(false, false, sizeof(ScCell));
+    g_autoptr(GArray) product = g_array_new(false, false, sizeof(ScGridCell));
 
     for (guint i = 0; i < cells->len; i++) {
         for (char **value = values; *value != NULL; value++) {
-            ScCell cell = g_array_index(cells, ScCell, i);
+            ScGridCell cell = g_array_index(cells, ScGridCell, i);
 
             if (!sc_settings_set(&cell.settings, sc_grid_options[dimension].name, *value, error))
                 return NULL;
@@ -151,14 +151,14 @@ static GArray *multiply(const GArray *cells, ScDimension dimension, GStrv values
 
 GArray *sc_grid_cells(const ScGrid *grid, GError **error)
 {
-    ScCell first = {.settings = grid->base};
+    ScGridCell first = {.settings = grid->base};
 
     if (!check_size(grid, error))
         return NULL;
     if (!sc_grid_is_gated(grid))
         first.settings.cache.gate.kind = SC_FILTER_NONE;
 
-    GArray *cells = g_array_new(false, false, sizeof(ScCell));
+    GArray *cells = g_array_new(false, false, sizeof(ScGridCell));
 
     g_array_append_val(cells, first);
     for (ScDimension i = 0; i < SC_DIMENSIONS && cells != NULL; i++) {
@@ -177,7 +177,7 @@ static bool check_cells(const ScGrid *grid, GError **error)
     g_autoptr(GArray) cells = sc_grid_cells(grid, error);
 
     for (guint i = 0; cells != NULL && sc_grid_is_gated(grid) && i < cells->len; i++) {
-        const ScCell *cell = &g_array_index(cells, ScCell, i);
+        const ScGridCell *cell = &g_array_index(cells, ScGridCell, i);
         const ScCacheConfig config = sc_settings_cache(&cell->settings, 1);
         g_autoptr(ScSimulation) simulation = sc_simulation_new(&config, error);
 

@@ -2,7 +2,7 @@
  * is a cell. */
 #pragma once
 
-#include "src/cli/settings.h"
+#include "src/settings/settings.h"
 
 #define SC_MAX_GRID_CELLS 10000
 
@@ -30,7 +30,7 @@ typedef struct {
 typedef struct {
     ScSettings settings;
     const char *values[SC_DIMENSIONS]; /* the grid's */
-} ScCell;
+} ScGridCell;
 
 /* Reads and checks every setting. With none given, the capacities are left to suit the trace,
  * unless there are @several_traces, which need the same ones. */
@@ -50,7 +50,7 @@ uint32_t sc_grid_count(const ScGrid *grid, ScDimension dimension);
 /* Whether any of the filter's settings has a value. */
 bool sc_grid_is_gated(const ScGrid *grid);
 
-/* Every ScCell, which point into @grid. */
+/* Every ScGridCell, which point into @grid. */
 GArray *sc_grid_cells(const ScGrid *grid, GError **error);
 
 /* The files that results depend on: the traces, and then the blocklist and plug-ins. */

@@ -1,8 +1,8 @@
 #include "src/compare/jobs.h"
 
 #include "config.h"
-#include "src/cli/args.h"
 #include "src/compare/plan.h"
+#include "src/settings/args.h"
 #include "src/util/output.h"
 #include "src/util/shell.h"
 

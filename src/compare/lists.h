@@ -1,8 +1,8 @@
 /* Options that take several values, and the capacities to try when none are given. */
 #pragma once
 
-#include "src/cli/command.h"
-#include "src/util/units.h"
+#include "src/settings/capacity.h"
+#include "src/settings/command.h"
 
 #define SC_MAX_LIST_LENGTH 10000
 #define SC_SPREAD_LENGTH 8

@@ -2,9 +2,9 @@
 #include "config.h"
 #include "src/compare/accuracy.h"
 #include "src/compare/comparison.h"
-#include "src/compare/standing.h"
+#include "src/compare/league-table.h"
 #include "src/report/html.h"
-#include "src/trace/date.h"
+#include "src/trace/text/date.h"
 #include "src/util/shell.h"
 
 enum { TOP_URLS = 10, LONGEST_URL = 200 };
@@ -91,8 +91,8 @@ static bool print_pivot(const ScPivot *pivot, const char *description, FILE *fil
                             ? sc_pivot_caveat(pivot)
                             : "opt knows the future, so it is the limit and not a choice.");
     if (pivot->results->traces > 1 && sc_pivot_has_rivals(pivot)) {
-        sc_html_element(file, "h3", SC_STANDING_TITLE);
-        print_table(sc_standing_table(pivot), file);
+        sc_html_element(file, "h3", SC_LEAGUE_TITLE);
+        print_table(sc_league_table(pivot), file);
     }
     return true;
 }

@@ -1,6 +1,6 @@
 #include "src/compare/results.h"
 
-#include "src/cli/settings.h"
+#include "src/settings/settings.h"
 #include "src/util/csv.h"
 
 typedef enum { TEXT, COUNT, NUMBER } Type;

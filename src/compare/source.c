@@ -11,11 +11,11 @@ ScSource *sc_source_read(const char *const *paths, const ScGrid *grid, bool in_f
     if (cells == NULL)
         return NULL;
 
-    ScTraceOptions options = sc_settings_trace(&g_array_index(cells, ScCell, 0).settings);
+    ScTraceOptions options = sc_settings_trace(&g_array_index(cells, ScGridCell, 0).settings);
     uint32_t needs = 0;
 
     for (guint i = 0; i < cells->len; i++) {
-        const ScSettings *settings = &g_array_index(cells, ScCell, i).settings;
+        const ScSettings *settings = &g_array_index(cells, ScGridCell, i).settings;
 
         options.needs_sizes |= sc_settings_trace(settings).needs_sizes;
         needs |= settings->cache.policy.policy->needs;

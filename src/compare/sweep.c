@@ -82,7 +82,7 @@ static bool run_task(Work *work, Task *task)
 {
     const ScSweep *sweep = work->sweep;
     const uint64_t length = sc_recording_length(sweep->source->recording);
-    const ScCell *cell = &g_array_index(sweep->cells, ScCell, task->index);
+    const ScGridCell *cell = &g_array_index(sweep->cells, ScGridCell, task->index);
     ScWindows *windows = &sweep->windows[task->index];
     g_autoptr(ScSimulation) simulation = sc_simulation_new(&task->config, &task->error);
 
@@ -146,7 +146,7 @@ static bool run_cells(ScSweep *sweep, GError **error)
     for (guint i = 0; i < count; i++) {
         tasks[i].index = i;
         tasks[i].config =
-            sc_settings_cache(&g_array_index(sweep->cells, ScCell, i).settings, distinct_urls);
+            sc_settings_cache(&g_array_index(sweep->cells, ScGridCell, i).settings, distinct_urls);
         tasks[i].cost = guess_cost(&tasks[i].config);
     }
     qsort(tasks, count, sizeof *tasks, compare_costs);

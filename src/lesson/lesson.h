@@ -3,7 +3,7 @@
 #pragma once
 
 #include "src/lesson/stage.h"
-#include "src/tui/pane.h"
+#include "src/screen/pane.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 #include "src/lesson/panes.h"
 
-#include "src/tui/label.h"
+#include "src/session/label.h"
 
 /* What sc_panes_draw() keeps for the panes that stand side by side. */
 #define COLUMN_ROWS 6

@@ -5,7 +5,7 @@
 #include "src/util/slurp.h"
 
 #define MAGIC "splaycache-lesson"
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
 #define MAX_STEPS 100
 #define MAX_HEADING 56
 
@@ -178,14 +178,13 @@ static char *clean_line(const char *bytes, size_t length, GError **error)
     return g_steal_pointer(&line);
 }
 
-static bool read_lines(ScDraft *draft, const char *text, const char *end, bool head_only,
-                       GError **error)
+static bool read_lines(ScDraft *draft, ScSpan text, bool head_only, GError **error)
 {
     bool begun = false;
 
-    for (; text < end; draft->line++) {
-        const char *start = text;
-        g_autofree char *line = clean_line(start, sc_take_line(&text, end), error);
+    for (; text.length > 0; draft->line++) {
+        const ScSpan raw = sc_span_take_line(&text, SC_LINES_OF_TEXT);
+        g_autofree char *line = clean_line(raw.bytes, raw.length, error);
 
         if (line == NULL)
             return false;
@@ -219,7 +218,6 @@ ScLesson *sc_lesson_parse(const char *name, const char *text, size_t length, boo
         return NULL;
     }
 
-    const size_t mark = length >= 3 && memcmp(text, BYTE_ORDER_MARK, 3) == 0 ? 3 : 0;
     g_autoptr(ScLesson) lesson = g_new0(ScLesson, 1);
     g_autoptr(GHashTable) saved = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autoptr(GError) mistake = NULL;
@@ -229,7 +227,8 @@ ScLesson *sc_lesson_parse(const char *name, const char *text, size_t length, boo
     lesson->cues = g_array_new(FALSE, FALSE, sizeof(ScCueLine));
     g_array_set_clear_func(lesson->cues, clear_cue);
 
-    const bool read = read_lines(&draft, text + mark, text + length, head_only, &mistake);
+    const bool read =
+        read_lines(&draft, sc_span_drop_mark((ScSpan){text, length}), head_only, &mistake);
 
     sc_stage_free(draft.stage);
     if (read)

@@ -1,7 +1,7 @@
 /* A lesson on the screen. Each page is set up afresh, so whatever the student typed on one never
  * makes the next untrue. */
 #include "src/lesson/panes.h"
-#include "src/tui/screen.h"
+#include "src/screen/screen.h"
 
 typedef struct {
     ScScene scene; /* first, as the panes take the view's data for one */
@@ -199,7 +199,7 @@ bool sc_lesson_play(const ScLesson *lesson, const char *name, GError **error)
         .closing = {.text = g_string_new(NULL)},
         .panes = {&sc_pane_words, &sc_pane_outcome},
     };
-    const ScLayer layer = {
+    const ScOverlay overlay = {
         .title = lesson->title,
         .panes = player.panes,
         .bindings = bindings,
@@ -207,7 +207,7 @@ bool sc_lesson_play(const ScLesson *lesson, const char *name, GError **error)
         .fixed_script = true,
         .start = start,
     };
-    ScScreen *screen = sc_screen_new(player.stage->session, &layer);
+    ScScreen *screen = sc_screen_new(player.stage->session, &overlay);
 
     for (guint i = 0; i < lesson->pages->len; i++)
         player.chosen[i] = SC_NOT_ANSWERED;

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "src/lesson/peeling.h"
-#include "src/tui/view.h"
+#include "src/screen/view.h"
 
 #define SC_STAGE_MAX_REQUESTS 100000
 #define SC_STAGE_MAX_CELLS (UINT64_C(1) << 22)

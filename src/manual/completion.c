@@ -1,6 +1,6 @@
 #include "src/manual/manual.h"
 
-#include "src/cli/args.h"
+#include "src/settings/args.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 /* A build tool that writes the man page and the bash completion from the table of commands. */
 #pragma once
 
-#include "src/cli/command.h"
+#include "src/settings/command.h"
 
 /* Each is called for the screen (with the path "") and for every command and subcommand (with a
  * path such as "filter add"), and prints its part. */

@@ -1,8 +1,8 @@
 #include "src/manual/manual.h"
 
-#include "src/cli/args.h"
 #include "src/cli/help.h"
-#include "src/cli/settings.h"
+#include "src/settings/args.h"
+#include "src/settings/settings.h"
 
 #include <stdio.h>
 

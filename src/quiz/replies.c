@@ -82,11 +82,11 @@ static bool add_line(GArray *lines, const ScSheet *sheet, const char *text, uint
 static bool split_lines(GArray *lines, const ScSheet *sheet, const char *name, const char *bytes,
                         size_t length, GError **error)
 {
-    const char *end = bytes + length;
+    ScSpan rest = {bytes, length};
 
-    for (uint32_t number = 1; bytes < end; number++) {
-        const char *start = bytes;
-        g_autofree char *line = g_utf8_make_valid(start, (gssize)sc_take_line(&bytes, end));
+    for (uint32_t number = 1; rest.length > 0; number++) {
+        const ScSpan raw = sc_span_take_line(&rest, SC_LINES_OF_TEXT);
+        g_autofree char *line = g_utf8_make_valid(raw.bytes, (gssize)raw.length);
 
         if (!add_line(lines, sheet, line, number, error)) {
             g_prefix_error(error, "%s:%u: ", name, number);

@@ -1,6 +1,6 @@
 /* Splay a tree of eight keys, three times over. */
 #include "src/quiz/sheet.h"
-#include "src/tui/pane.h"
+#include "src/screen/pane.h"
 
 #define KEYS 8
 #define ROUNDS 3

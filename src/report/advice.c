@@ -213,26 +213,27 @@ static ScAdvice find_cause(const ScBrowser *browser, const ScRequest *request,
     if (!sc_exchange_is(exchange, "GET") && !sc_exchange_is(exchange, "HEAD"))
         return advice("use GET if it only reads", "the method, %s", exchange->method);
 
-    ScWishes wishes = sc_wishes_of(browser, exchange);
-    ScValue varied = {"", 0};
-    ScState state = stored != NULL
-                        ? sc_stored_state(stored, exchange, &SC_NO_WISHES, request->time, &varied)
-                        : SC_STATE_STALE;
+    ScRequestDirectives directives = sc_request_directives(browser, exchange);
+    ScSpan varied = {"", 0};
+    ScState state = stored != NULL ? sc_stored_state(stored, exchange, &SC_NO_DIRECTIVES,
+                                                     request->time, &varied)
+                                   : SC_STATE_STALE;
     /* A request that only asks for a check is not to blame for one that was due anyway. */
     bool is_doubted =
         state != SC_STATE_STALE &&
-        sc_stored_state(stored, exchange, &wishes, request->time, &varied) == SC_STATE_DOUBTED;
+        sc_stored_state(stored, exchange, &directives, request->time, &varied) == SC_STATE_DOUBTED;
     if (is_doubted && !sc_validators_any(sc_stored_validators(stored, browser, state)))
-        return advice(remedies[KIND_PAGE][0], "the request's %s; " NO_VALIDATOR, wishes.header);
-    if (is_doubted || (wishes.wish != SC_WISH_NOTHING && wishes.wish != SC_WISH_VALIDATE))
+        return advice(remedies[KIND_PAGE][0], "the request's %s; " NO_VALIDATOR, directives.header);
+    if (is_doubted ||
+        (directives.demand != SC_DEMAND_NOTHING && directives.demand != SC_DEMAND_VALIDATE))
         return advice(
             "a reload or a script asked for this; if a reload, record a plain visit instead",
-            "the request's %s", wishes.header);
+            "the request's %s", directives.header);
     if (stored == NULL)
         return advise_absent(browser, request);
     if (state == SC_STATE_OTHER_VARIANT)
         return advice("take it out of Vary, or give each variant its own URL", "Vary: %.*s",
-                      (int)MIN(varied.length, 80), varied.text);
+                      (int)MIN(varied.length, 80), varied.bytes);
     if (state == SC_STATE_GRACE)
         return blame_response(stored, "fine: nobody waits, as it is refreshed in the background");
     if (state != SC_STATE_STALE)

@@ -1,7 +1,8 @@
 #include "src/report/curve.h"
 
 #include "src/report/table.h"
-#include "src/util/units.h"
+#include "src/settings/capacity.h"
+#include "src/util/text.h"
 
 #include <inttypes.h>
 

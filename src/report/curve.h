@@ -1,8 +1,8 @@
 /* An LRU curve, for people and for programs. */
 #pragma once
 
-#include "cache/curve.h"
-#include "src/report/chart.h"
+#include "cache/curve/curve.h"
+#include "src/chart/chart.h"
 #include "src/util/json.h"
 
 typedef struct {

@@ -3,8 +3,8 @@
 #include "cache/key.h"
 #include "src/report/rows.h"
 #include "src/report/summary.h"
-#include "src/trace/date.h"
 #include "src/trace/site.h"
+#include "src/trace/text/date.h"
 #include "src/util/text.h"
 #include "src/util/units.h"
 
@@ -42,9 +42,9 @@ static ScSpan host_of(const ScUrl *url)
     const ScSpan key = {url->text, url->url_length};
     ScUrlParts parts;
 
-    if (sc_key_split(key.data, key.length, &parts))
-        return (ScSpan){key.data + parts.host, parts.port - parts.host};
-    return (ScSpan){key.data, sc_span_is_url(key) ? strcspn(key.data, ":/") : 0};
+    if (sc_key_split(key.bytes, key.length, &parts))
+        return (ScSpan){key.bytes + parts.host, parts.port - parts.host};
+    return (ScSpan){key.bytes, sc_span_is_url(key) ? strcspn(key.bytes, ":/") : 0};
 }
 
 static ScUrls *count_sites(const ScUrls *urls)
@@ -57,7 +57,7 @@ static ScUrls *count_sites(const ScUrls *urls)
         const ScSpan host = host_of(url);
 
         if (host.length > 0 && host.length <= LONGEST_HOST)
-            sc_urls_intern(hosts, host.data, host.length)->visits += url->visits;
+            sc_urls_intern(hosts, host.bytes, host.length)->visits += url->visits;
     }
     for (uint32_t id = 0; id < sc_urls_count(hosts); id++) {
         const ScUrl *host = sc_urls_get(hosts, id);

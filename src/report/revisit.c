@@ -56,8 +56,8 @@ static void take_last_response(const ScBrowser *browser, ScExchange *exchange,
         sc_headers_get(exchange->request, "range") != NULL)
         return;
     g_autoptr(ScStored) stored = sc_stored_new(browser, last, 0);
-    ScValue varied;
-    if (sc_stored_state(stored, exchange, &SC_NO_WISHES, 0, &varied) == SC_STATE_OTHER_VARIANT)
+    ScSpan varied;
+    if (sc_stored_state(stored, exchange, &SC_NO_DIRECTIVES, 0, &varied) == SC_STATE_OTHER_VARIANT)
         return;
     exchange->status = last->status;
     exchange->response = last->response;

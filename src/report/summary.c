@@ -1,7 +1,7 @@
 #include "src/report/summary.h"
 
-#include "src/cli/settings.h"
 #include "src/report/rows.h"
+#include "src/settings/settings.h"
 
 enum { TOP_URLS = 5, JSON_TOP_URLS = 10 };
 

@@ -3,7 +3,6 @@
 #include "src/util/text.h"
 
 #include <math.h>
-#include <sys/ioctl.h>
 
 enum { GAP = 2 };
 
@@ -158,11 +157,4 @@ void sc_table_print_html(const ScTable *table, FILE *file)
         fputs("</tr>\n", file);
     }
     fputs("</table></div>\n", file);
-}
-
-uint32_t sc_terminal_width(FILE *file)
-{
-    struct winsize size;
-
-    return ioctl(fileno(file), TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
 }

@@ -31,6 +31,3 @@ void sc_table_shade(ScTable *table, double shade);
 void sc_table_print(const ScTable *table, uint32_t width, FILE *file);
 
 void sc_table_print_html(const ScTable *table, FILE *file);
-
-/* The columns of the terminal on @file; 0 when it is not one. */
-uint32_t sc_terminal_width(FILE *file);

@@ -23,7 +23,7 @@ void sc_catalog_free(ScCatalog *catalog)
 }
 
 /* For the few keys that are not the record's own bytes. Returns them, to be freed. */
-static char *rewrite(const ScCatalog *catalog, const ScRecord *record, ScItem *key)
+static char *rewrite(const ScCatalog *catalog, const ScRecord *record, ScSpan *key)
 {
     const size_t partition_length = record->partition != NULL ? strlen(record->partition) : 0;
     char *text = g_malloc(record->url_length + partition_length + 3);
@@ -46,13 +46,13 @@ static char *rewrite(const ScCatalog *catalog, const ScRecord *record, ScItem *k
 static void intern_keys(ScCatalog *catalog, const ScRecord *records, size_t count, ScUrl **urls)
 {
     g_autoptr(GPtrArray) rewritten = g_ptr_array_new_with_free_func(g_free);
-    ScItem keys[GROUP];
+    ScSpan keys[GROUP];
     ScHash hashes[GROUP];
 
     g_assert(count > 0 && count <= GROUP);
     for (size_t i = 0; i < count; i++) {
         const ScRecord *record = &records[i];
-        ScItem *key = &keys[i];
+        ScSpan *key = &keys[i];
 
         key->bytes = record->url;
         key->length = record->url_length;

@@ -1,6 +1,6 @@
 #include "src/trace/detect.h"
 
-#include "src/trace/scan.h"
+#include "src/trace/text/scan.h"
 #include "src/util/text.h"
 
 enum {
@@ -31,7 +31,7 @@ static bool match_head(ScTraceFile *file, const ScFormat *format, bool *matched,
     for (;;) {
         const ScHead head = {
             .path = file->path,
-            .bytes = {file->window.data, MIN(file->window.length, HEAD_BYTES)},
+            .bytes = {file->window.bytes, MIN(file->window.length, HEAD_BYTES)},
             .complete = file->at_end || file->window.length >= HEAD_BYTES,
         };
         const ScMatch match = format->recognize_head(&head);
@@ -56,16 +56,16 @@ static void add_line(GArray *lines, ScLine line)
 /* Lists the whole lines in the window, up to a sample's worth, and returns their bytes. */
 static ScSpan take_sample(const ScTraceFile *file, GArray *lines, ScSample *sample)
 {
-    ScMarks marks;
+    ScDelimiters marks;
     ScScanner scanner = sc_scanner_start(&marks, file->window, '\n', '\n');
     const char *const end_of_window = sc_span_end(file->window);
-    const char *start = file->window.data;
+    const char *start = file->window.bytes;
     uint64_t number = 0;
     size_t counted = 0;
 
     g_array_set_size(lines, 0);
     while (!(sample->complete = counted == SAMPLE_LINES ||
-                                start - file->window.data > SAMPLE_BYTES ||
+                                start - file->window.bytes > SAMPLE_BYTES ||
                                 (start == end_of_window && file->at_end))) {
         const char *mark = sc_scanner_next(&scanner);
         const char *end = mark != NULL ? mark : end_of_window;
@@ -83,7 +83,7 @@ static ScSpan take_sample(const ScTraceFile *file, GArray *lines, ScSample *samp
     }
     sample->lines = (const ScLine *)lines->data;
     sample->count = lines->len;
-    return sc_span_between(file->window.data, start);
+    return sc_span_between(file->window.bytes, start);
 }
 
 /* A stray control byte in a URL is only a byte, but text has no NUL in its first line, and few
@@ -93,8 +93,8 @@ static bool is_binary(const ScSample *sample, ScSpan bytes)
     size_t controls = 0;
 
     for (size_t i = 0; i < bytes.length; i++)
-        controls += (unsigned char)bytes.data[i] < ' ' && !g_ascii_isspace(bytes.data[i]) &&
-                    bytes.data[i] != '\033' && bytes.data[i] != '\a';
+        controls += (unsigned char)bytes.bytes[i] < ' ' && !g_ascii_isspace(bytes.bytes[i]) &&
+                    bytes.bytes[i] != '\033' && bytes.bytes[i] != '\a';
     return !sc_span_is_url(sample->lines[0].text) &&
            (sc_span_has(sample->lines[0].text, '\0') ||
             (controls > 4 && controls > bytes.length / 16));

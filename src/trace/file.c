@@ -2,8 +2,8 @@
 
 #include "src/trace/collection.h"
 #include "src/trace/detect.h"
-#include "src/trace/scan.h"
-#include "src/trace/source.h"
+#include "src/trace/io/source.h"
+#include "src/trace/text/scan.h"
 
 /* A block and its records stay in the second-level cache until they have been used. The margin
  * holds the byte before the window, and a line end after it. */
@@ -31,9 +31,9 @@ static void move_window(ScTraceFile *file, ScBuffer *buffer, size_t spare)
         buffer->room = MAX(needed + needed / 2, BLOCK);
         buffer->bytes = g_malloc(buffer->room);
     }
-    if (file->window.data != buffer->bytes + 1)
-        memmove(buffer->bytes, file->window.data - 1, file->window.length + 1);
-    file->window.data = buffer->bytes + 1;
+    if (file->window.bytes != buffer->bytes + 1)
+        memmove(buffer->bytes, file->window.bytes - 1, file->window.length + 1);
+    file->window.bytes = buffer->bytes + 1;
     g_free(outgrown);
 }
 
@@ -77,15 +77,15 @@ bool sc_file_read_bytes(ScTraceFile *file, size_t wanted, ScSpan *bytes, GError 
 
 ScSpan sc_file_keep(ScTraceFile *file, ScSpan text)
 {
-    return (ScSpan){g_string_chunk_insert_len(file->batch->copies, text.data, (gssize)text.length),
+    return (ScSpan){g_string_chunk_insert_len(file->batch->copies, text.bytes, (gssize)text.length),
                     text.length};
 }
 
 static bool read_lines(ScTraceFile *file, GError **error)
 {
-    ScMarks marks;
+    ScDelimiters marks;
     ScScanner scanner = sc_scanner_start(&marks, file->window, '\n', '\n');
-    const char *start = file->window.data;
+    const char *start = file->window.bytes;
     const char *end;
 
     for (; !sc_file_is_batch_full(file) && (end = sc_scanner_next(&scanner)); start = end + 1) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "src/trace/format.h"
-#include "src/trace/input.h"
+#include "src/trace/io/input.h"
 
 typedef struct {
     char *bytes;

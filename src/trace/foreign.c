@@ -42,11 +42,11 @@ static const Foreign foreign[] = {
 /* Text in UTF-16 with no mark: ASCII with a NUL beside each letter. */
 static bool has_alternate_nuls(ScSpan head)
 {
-    return head.length >= 4 && (head.data[0] == '\0') != (head.data[1] == '\0') &&
-           (head.data[0] == '\0') == (head.data[2] == '\0') &&
-           (head.data[1] == '\0') == (head.data[3] == '\0') &&
-           g_ascii_isprint(head.data[0] | head.data[1]) &&
-           g_ascii_isprint(head.data[2] | head.data[3]);
+    return head.length >= 4 && (head.bytes[0] == '\0') != (head.bytes[1] == '\0') &&
+           (head.bytes[0] == '\0') == (head.bytes[2] == '\0') &&
+           (head.bytes[1] == '\0') == (head.bytes[3] == '\0') &&
+           g_ascii_isprint(head.bytes[0] | head.bytes[1]) &&
+           g_ascii_isprint(head.bytes[2] | head.bytes[3]);
 }
 
 const char *sc_foreign_kind(ScSpan head)
@@ -56,9 +56,9 @@ const char *sc_foreign_kind(ScSpan head)
 
         /* A signature further in could be chance, unless the file is binary anyway. */
         if (head.length >= row->offset + row->signature.length &&
-            sc_span_equal((ScSpan){head.data + row->offset, row->signature.length},
+            sc_span_equal((ScSpan){head.bytes + row->offset, row->signature.length},
                           row->signature) &&
-            (row->offset == 0 || sc_span_has((ScSpan){head.data, row->offset}, '\0')))
+            (row->offset == 0 || sc_span_has((ScSpan){head.bytes, row->offset}, '\0')))
             return row->kind;
     }
     return has_alternate_nuls(head) ? "UTF-16 text; save it as UTF-8, or pipe it through `iconv -f "
@@ -71,12 +71,12 @@ const char *sc_foreign_text_kind(ScSpan line)
     const ScSpan text = sc_span_trim(line);
     const ScSpan rest = sc_span_trim(sc_span_after(text, 1));
 
-    if (text.data[0] == '<' && !sc_span_is_url(rest))
+    if (text.bytes[0] == '<' && !sc_span_is_url(rest))
         return "HTML or XML; take its URLs out into a list, one a line";
-    if (text.data[0] == '[' && (rest.length == 0 || rest.data[0] == '{' || rest.data[0] == '"' ||
-                                rest.data[0] == '[' || rest.data[0] == ']'))
+    if (text.bytes[0] == '[' && (rest.length == 0 || rest.bytes[0] == '{' || rest.bytes[0] == '"' ||
+                                 rest.bytes[0] == '[' || rest.bytes[0] == ']'))
         return "a JSON array; put each item on a line of its own with `jq -rc '.[]'`";
-    if (text.data[0] == '{' && rest.length == 0)
+    if (text.bytes[0] == '{' && rest.length == 0)
         return "JSON, but not HAR (it has no log.entries) or JSON Lines; put each request on a "
                "line of its own, as `jq -c` does";
     return NULL;

@@ -4,7 +4,7 @@
 
 #include "filter/error.h"
 #include "src/trace/reader.h"
-#include "src/trace/span.h"
+#include "src/trace/text/words.h"
 
 /* One file being read. */
 typedef struct ScTraceFile ScTraceFile;

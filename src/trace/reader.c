@@ -1,7 +1,7 @@
 #include "src/trace/reader.h"
 
 #include "src/trace/file.h"
-#include "src/trace/source.h"
+#include "src/trace/io/source.h"
 
 enum { COPIES_BLOCK = 64 << 10 };
 

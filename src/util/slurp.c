@@ -23,14 +23,3 @@ GString *sc_slurp(const char *path, size_t limit, GError **error)
     }
     return g_steal_pointer(&text);
 }
-
-size_t sc_take_line(const char **text, const char *end)
-{
-    const char *start = *text;
-    const char *stop = start;
-
-    while (stop < end && *stop != '\n' && *stop != '\r')
-        stop++;
-    *text = stop + (stop < end) + (end - stop >= 2 && stop[0] == '\r' && stop[1] == '\n');
-    return (size_t)(stop - start);
-}

@@ -3,7 +3,7 @@
 #include "cache/key.h"
 #include "filter/error.h"
 
-#include <stdio.h>
+#include <sys/ioctl.h>
 
 /* The bytes of the printable character at @at, or 0. */
 static size_t printable_length(const char *at, size_t left, bool ascii)
@@ -157,4 +157,11 @@ bool sc_names_find(ScNames names, const char *noun, const char *name, size_t *in
     g_set_error(error, SC_ERROR, SC_ERROR_INVALID, "no %s \"%s\"; choose from %s", noun, name,
                 valid);
     return false;
+}
+
+uint32_t sc_terminal_width(FILE *file)
+{
+    struct winsize size;
+
+    return ioctl(fileno(file), TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
 }

@@ -3,6 +3,8 @@
 
 #include "cache/urls.h"
 
+#include <stdio.h>
+
 /* Appends @bytes as printable UTF-8 (or, if @ascii, as printable ASCII): control characters,
  * invisible and direction-changing ones, and bytes that are not UTF-8 become \xNN. */
 void sc_text_append_escaped(GString *out, const char *bytes, size_t length, bool ascii);
@@ -25,6 +27,9 @@ char *sc_text_shorten(const char *text, uint32_t width);
 
 /* Whether the locale's terminal lacks UTF-8. */
 bool sc_text_is_ascii_locale(void);
+
+/* The columns of the terminal on @file; 0 when it is not one. */
+uint32_t sc_terminal_width(FILE *file);
 
 /* Prints "splaycache: ..." on standard error, escaped except for line breaks. */
 void sc_warn(const char *format, ...) G_GNUC_PRINTF(1, 2);

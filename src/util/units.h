@@ -1,7 +1,16 @@
 /* Numbers as people type and read them. Parsers fail with SC_ERROR_INVALID. */
 #pragma once
 
-#include "cache/cache.h"
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#define SC_MAX_BYTES (UINT64_C(1) << 56)
+
+/* For writing parsers: reads the decimal number that @text begins with and returns what follows it
+ * and any spaces, or NULL; and fails with `"text" is not @expected`. */
+const char *sc_parse_leading_number(const char *text, double *number);
+bool sc_parse_refuse(const char *text, const char *expected, GError **error);
 
 /* A whole number from @min to @max: "1000", "1_000", "1e6". */
 bool sc_parse_count(const char *text, uint64_t min, uint64_t max, uint64_t *count, GError **error);
@@ -15,28 +24,16 @@ bool sc_parse_share(const char *text, double *share, GError **error);
 /* "512B", "1.5MB", "64MiB" in any case (KB is 1000, KiB 1024), or a bare number of bytes. */
 bool sc_parse_bytes(const char *text, uint64_t *bytes, GError **error);
 
-/* A capacity as it was asked for. A share of the trace's distinct URLs has no amount until
- * sc_capacity_resolve(). */
-typedef struct {
-    ScCapacity capacity;
-    double share; /* 0 unless it was given with % */
-} ScCapacityChoice;
-
-/* Entries ("1000"), bytes ("1.5MB") or a share ("10%"). */
-bool sc_parse_capacity(const char *text, ScCapacityChoice *choice, GError **error);
-ScCapacity sc_capacity_resolve(ScCapacityChoice choice, uint64_t distinct_urls);
-
 /* A short text by value, so that printf("%s", sc_format_count(n).text) needs no clean-up. */
 typedef struct {
     char text[40];
 } ScLabel;
 
-ScLabel sc_format_count(uint64_t count);         /* 12,345 */
-ScLabel sc_format_bytes(uint64_t bytes);         /* 1.5 MB, or 64 MiB when that is exact */
-ScLabel sc_format_percent(double share);         /* 84.39%, with more places when it is tiny */
-ScLabel sc_format_capacity(ScCapacity capacity); /* 1,000 entries */
-ScLabel sc_format_duration(double seconds);      /* 8.2 hours */
-ScLabel sc_format_exact(double number);          /* for JSON and CSV: reads back the same */
+ScLabel sc_label(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
-/* For JSON and CSV: "1000", "20MB" or "1234567B", which sc_parse_capacity() reads back. */
-ScLabel sc_format_capacity_exact(ScCapacity capacity);
+ScLabel sc_format_count(uint64_t count);       /* 12,345 */
+ScLabel sc_format_bytes(uint64_t bytes);       /* 1.5 MB, or 64 MiB when that is exact */
+ScLabel sc_format_percent(double share);       /* 84.39%, with more places when it is tiny */
+ScLabel sc_format_duration(double seconds);    /* 8.2 hours */
+ScLabel sc_format_exact(double number);        /* for JSON and CSV: reads back the same */
+ScLabel sc_format_bytes_exact(uint64_t bytes); /* likewise: 20MB, 1234567B */

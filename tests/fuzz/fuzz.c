@@ -80,8 +80,8 @@ static void fuzz_dates(FILE *file G_GNUC_UNUSED, const uint8_t *data, size_t siz
 {
     int64_t time;
 
-    sc_http_date_parse((ScValue){(const char *)data, size}, true, &time);
-    sc_http_date_parse((ScValue){(const char *)data, size}, false, &time);
+    sc_http_date_parse((ScSpan){(const char *)data, size}, true, &time);
+    sc_http_date_parse((ScSpan){(const char *)data, size}, false, &time);
 }
 
 #define FORMAT(name)                                                                               \

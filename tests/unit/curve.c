@@ -1,5 +1,5 @@
-#include "cache/curve.h"
-#include "tests/unit/policy_rig.h"
+#include "cache/curve/curve.h"
+#include "tests/unit/policy-rig.h"
 
 static ScCurve *curve_of(const RigTrace *trace, uint64_t watched)
 {

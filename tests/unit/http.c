@@ -7,9 +7,9 @@
 #define EXAMPLE INT64_C(784111777)
 #define NO_DATE INT64_C(-1)
 
-static ScValue value_of(const char *text)
+static ScSpan value_of(const char *text)
 {
-    return (ScValue){text, strlen(text)};
+    return (ScSpan){text, strlen(text)};
 }
 
 static ScHeaders *headers_of(const char *text)
@@ -83,8 +83,8 @@ TEST(http, lists_part_at_commas_outside_quotes)
 {
     const char *list = " a ,,b=\"x\\\", y\",c=\"open, d\ne";
     g_autoptr(GString) members = g_string_new(NULL);
-    for (ScValue member; sc_list_next(&list, &member);)
-        g_string_append_printf(members, "<%.*s>", (int)member.length, member.text);
+    for (ScSpan member; sc_list_next(&list, &member);)
+        g_string_append_printf(members, "<%.*s>", (int)member.length, member.bytes);
     EXPECT_STR(members->str, "<a><b=\"x\\\", y\"><c=\"open, d><e>");
 }
 

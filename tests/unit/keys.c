@@ -1,4 +1,4 @@
-#include "cache/idmap.h"
+#include "cache/id-map.h"
 #include "cache/key.h"
 #include "cache/urls.h"
 #include "filter/random.h"

@@ -31,7 +31,7 @@ static gssize trickle(ScInput *input, char *buffer, size_t room, GError **error 
     Trickle *self = (Trickle *)input;
     const size_t count = MIN(MIN(room, self->step), self->rest.length);
 
-    memcpy(buffer, self->rest.data, count);
+    memcpy(buffer, self->rest.bytes, count);
     self->rest = sc_span_after(self->rest, count);
     return (gssize)count;
 }
@@ -98,7 +98,7 @@ TEST(reader, chunks_do_not_matter_past_the_first_lines)
         g_autoptr(GString) text = g_string_new(NULL);
 
         for (int copy = 0; copy < 120; copy++)
-            g_string_append_printf(text, "%s\r\n", sc_span_drop_mark(sc_span(samples[i])).data);
+            g_string_append_printf(text, "%s\r\n", sc_span_drop_mark(sc_span(samples[i])).bytes);
         reads_alike_in_any_steps((ScSpan){text->str, text->len});
     }
 }

@@ -1,5 +1,5 @@
 #include "src/util/text.h"
-#include "src/util/units.h"
+#include "src/settings/capacity.h"
 #include "tests/unit/harness.h"
 
 static void check(char *actual, const char *expected)

@@ -1,8 +1,8 @@
 /* Dates, sizes and the scanner. Expected times are from `date -u -d ... +%s`. */
-#include "src/trace/date.h"
-#include "src/trace/number.h"
 #include "src/trace/reader.h"
-#include "src/trace/scan.h"
+#include "src/trace/text/date.h"
+#include "src/trace/text/number.h"
+#include "src/trace/text/scan.h"
 #include "tests/unit/harness.h"
 
 #define MARCH_13_AT_15_04 INT64_C(1710342240)
@@ -189,8 +189,8 @@ TEST(scanner, both_paths_find_every_mark)
         const size_t length = (size_t)g_rand_int_range(random, 1, 3 * SC_SCAN_SLICE);
         const int rarity = 1 << round % 14;
         g_autofree char *text = g_malloc(length);
-        ScMarks marks;
-        ScMarks portable = {.slice = text, .wanted = {',', '"'}};
+        ScDelimiters marks;
+        ScDelimiters portable = {.slice = text, .wanted = {',', '"'}};
         size_t found = 0;
 
         for (size_t i = 0; i < length; i++)
@@ -199,7 +199,7 @@ TEST(scanner, both_paths_find_every_mark)
                                  : "a\x8a\0\xac"[g_rand_int_range(random, 0, 4)]);
 
         ScScanner scanner = sc_scanner_start(&marks, (ScSpan){text, length}, ',', '"');
-        const size_t count = sc_marks_scan_portably(&portable, MIN(length, SC_SCAN_SLICE));
+        const size_t count = sc_delimiters_scan_portably(&portable, MIN(length, SC_SCAN_SLICE));
         for (size_t i = 0; i < length; i++) {
             if (text[i] != '\0' && strchr("\n\r,\"", text[i]) != NULL &&
                 !(EXPECT_EQ(sc_scanner_next(&scanner), text + i) &&

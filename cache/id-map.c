@@ -1,0 +1,99 @@
+#include "cache/id-map.h"
+
+#include "filter/hash.h"
+#include "filter/memory.h"
+
+enum { FIRST_ROOM = 8 };
+
+void sc_id_map_destroy(ScIdMap *map)
+{
+    g_free(map->values);
+    g_free(map->ids);
+}
+
+static uint32_t home_of(const ScIdMap *map, uint32_t id)
+{
+    return (uint32_t)sc_hash_mix(id) & (map->room - 1);
+}
+
+/* Linear probing: the bucket of @id, or the empty one where it belongs. */
+static uint32_t locate(const ScIdMap *map, uint32_t id)
+{
+    uint32_t bucket = home_of(map, id);
+
+    while (map->values[bucket] != 0 && map->ids[bucket] != id)
+        bucket = (bucket + 1) & (map->room - 1);
+    return bucket;
+}
+
+uint32_t sc_id_map_get_slowly(const ScIdMap *map, uint32_t id)
+{
+    return map->sparse && map->count > 0 ? map->values[locate(map, id)] : 0;
+}
+
+static void grow_array(ScIdMap *map, uint32_t id)
+{
+    const uint32_t room = (uint32_t)MAX(FIRST_ROOM, MIN((uint64_t)id * 2, UINT32_MAX));
+    uint32_t *values = g_new0(uint32_t, room);
+
+    sc_memory_advise_random(values, room * sizeof(uint32_t));
+    if (map->room > 0)
+        memcpy(values, map->values, map->room * sizeof(uint32_t));
+    g_free(map->values);
+    map->values = values;
+    map->room = room;
+}
+
+static void grow_table(ScIdMap *map)
+{
+    ScIdMap old = *map;
+
+    map->room = MAX(FIRST_ROOM, old.room * 2);
+    map->values = g_new0(uint32_t, map->room);
+    map->ids = g_new(uint32_t, map->room);
+    for (uint32_t i = 0; i < old.room; i++) {
+        if (old.values[i] != 0) {
+            const uint32_t bucket = locate(map, old.ids[i]);
+            map->ids[bucket] = old.ids[i];
+            map->values[bucket] = old.values[i];
+        }
+    }
+    sc_id_map_destroy(&old);
+}
+
+/* Moves later members of the run back over @hole, so that no search stops short at it. */
+static void close_hole(ScIdMap *map, uint32_t hole)
+{
+    const uint32_t mask = map->room - 1;
+
+    for (uint32_t next = (hole + 1) & mask; map->values[next] != 0; next = (next + 1) & mask) {
+        if (((next - home_of(map, map->ids[next])) & mask) >= ((next - hole) & mask)) {
+            map->ids[hole] = map->ids[next];
+            map->values[hole] = map->values[next];
+            hole = next;
+        }
+    }
+    map->values[hole] = 0;
+}
+
+void sc_id_map_set_slowly(ScIdMap *map, uint32_t id, uint32_t value)
+{
+    if (!map->sparse) {
+        grow_array(map, id);
+        map->values[id] = value;
+        return;
+    }
+    if (map->count >= map->room / 2)
+        grow_table(map);
+
+    const uint32_t bucket = locate(map, id);
+    const bool present = map->values[bucket] != 0;
+    if (value != 0) {
+        map->ids[bucket] = id;
+        map->values[bucket] = value;
+        map->count += !present;
+    } else if (present) {
+        close_hole(map, bucket);
+        map->count--;
+    }
+}

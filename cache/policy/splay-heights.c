@@ -1,0 +1,82 @@
+#include "cache/policy/splay-heights.h"
+
+/* By offset, as a branch on the side would be mispredicted half the time. */
+static uint32_t *below(ScStore *store, ScSlot slot, bool side)
+{
+    G_STATIC_ASSERT(offsetof(ScEntry, newer) == offsetof(ScEntry, older) + sizeof(uint32_t));
+
+    return G_STRUCT_MEMBER_P(&store->entries[slot],
+                             offsetof(ScEntry, older) + side * sizeof(uint32_t));
+}
+
+/* @slot rises over @parent, on whose @side it was. */
+static inline void rotate(ScStore *store, ScSlot slot, ScSlot parent, ScSide side)
+{
+    *below(store, parent, side) = *below(store, slot, !side);
+    *below(store, slot, !side) = sc_heights_of(store, parent);
+}
+
+void sc_heights_splay(ScStore *store, ScSlot slot)
+{
+    const ScNode *nodes = store->tree->nodes;
+
+    for (ScSlot top = slot; nodes[top].parent != SC_NO_SLOT;) {
+        const ScSlot parent = nodes[top].parent;
+        const ScSlot grandparent = nodes[parent].parent;
+        const ScSide side = sc_side_of(nodes, top);
+
+        if (grandparent == SC_NO_SLOT) {
+            rotate(store, slot, parent, side);
+            return;
+        }
+
+        const ScSide upper_side = sc_side_of(nodes, parent);
+        const bool is_zig_zig = side == upper_side;
+
+        rotate(store, is_zig_zig ? parent : slot, is_zig_zig ? grandparent : parent, side);
+        rotate(store, slot, is_zig_zig ? parent : grandparent, upper_side);
+        top = grandparent;
+    }
+}
+
+/* @slot, which has at most one child, gives its place to that. */
+static void splice(ScStore *store, ScSlot slot)
+{
+    const ScNode *nodes = store->tree->nodes;
+
+    for (uint32_t height = sc_heights_of(store, slot) - 1; nodes[slot].parent != SC_NO_SLOT;) {
+        uint32_t *known = below(store, nodes[slot].parent, sc_side_of(nodes, slot));
+
+        if (*known == height)
+            return;
+        *known = height;
+        slot = nodes[slot].parent;
+        height = sc_heights_of(store, slot);
+    }
+}
+
+void sc_heights_remove(ScStore *store, ScSlot slot)
+{
+    const ScSlot *child = store->tree->nodes[slot].child;
+
+    if (child[SC_LEFT] == SC_NO_SLOT || child[SC_RIGHT] == SC_NO_SLOT) {
+        splice(store, slot);
+        return;
+    }
+
+    const ScSlot heir = sc_tree_next(store->tree, slot);
+
+    splice(store, heir);
+    store->entries[heir].older = store->entries[slot].older;
+    store->entries[heir].newer = store->entries[slot].newer;
+}
+
+ScSlot sc_heights_deepest(const ScStore *store)
+{
+    ScSlot slot = store->tree->root;
+
+    while (sc_heights_of(store, slot) > 1)
+        slot =
+            store->tree->nodes[slot].child[store->entries[slot].newer > store->entries[slot].older];
+    return slot;
+}

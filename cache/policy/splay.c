@@ -1,0 +1,80 @@
+/* Policy `splay`: the deepest leaf of the splay tree, the smallest URL among equals.
+ *
+ * Walking down to that leaf is quickest on most traces. But the walk splays nothing, so a sorted
+ * trace keeps it as long as the cache. Once long walks have cost as much as changing over would,
+ * this changes for good to a method that is slower, but logarithmic on any trace. */
+#include "cache/policy/splay-gap-depths.h"
+#include "cache/policy/splay-heights.h"
+
+#define FAIR_WALK 8    /* times the height of a balanced tree */
+#define CHANGE_COST 16 /* steps of a walk, for each entry */
+
+typedef struct {
+    bool uses_gaps;
+    uint64_t excess; /* steps walked beyond the fair number */
+    ScRunningSums sums;
+} Deepest;
+
+static void insert(ScStore *store, ScSlot slot, const ScRequest *request G_GNUC_UNUSED)
+{
+    Deepest *deepest = store->state;
+
+    if (deepest->uses_gaps)
+        sc_gap_depths_attach(store, &deepest->sums, slot);
+    else
+        sc_heights_splay(store, slot);
+}
+
+static void hit(ScStore *store, ScSlot slot, const ScRequest *request G_GNUC_UNUSED)
+{
+    const Deepest *deepest = store->state;
+
+    if (deepest->uses_gaps)
+        sc_gap_depths_splay(store, slot);
+    else
+        sc_heights_splay(store, slot);
+}
+
+static ScSlot find(ScStore *store, int64_t now G_GNUC_UNUSED)
+{
+    const Deepest *deepest = store->state;
+
+    return deepest->uses_gaps ? sc_running_sums_peak(store, &deepest->sums)
+                              : sc_heights_deepest(store);
+}
+
+static void weigh_walk(ScStore *store, Deepest *deepest)
+{
+    const uint64_t fair = FAIR_WALK * (uint64_t)g_bit_storage(store->residents);
+    const uint64_t owed = deepest->excess + sc_heights_of(store, store->tree->root);
+
+    deepest->excess = owed - MIN(owed, fair);
+    deepest->uses_gaps = deepest->excess > CHANGE_COST * (uint64_t)store->residents;
+    if (deepest->uses_gaps)
+        sc_gap_depths_build(store, &deepest->sums);
+}
+
+static bool evict(ScStore *store, ScSlot slot, bool evicted G_GNUC_UNUSED)
+{
+    Deepest *deepest = store->state;
+
+    if (!deepest->uses_gaps)
+        weigh_walk(store, deepest);
+    if (deepest->uses_gaps)
+        sc_gap_depths_remove(store, &deepest->sums, slot);
+    else
+        sc_heights_remove(store, slot);
+    return false;
+}
+
+const ScPolicy sc_policy_splay = {
+    .name = "splay",
+    .summary = "evict the deepest leaf of the splay tree",
+    .needs = SC_NEEDS_TREE,
+    .state_size = sizeof(Deepest),
+    .extra_size = sizeof(ScRunningSumsNode),
+    .on_insert = insert,
+    .on_hit = hit,
+    .victim = find,
+    .on_evict = evict,
+};

@@ -1,0 +1,210 @@
+#include "src/compare/outputs.h"
+
+#include "src/compare/accuracy.h"
+
+static const char *metric_name(size_t index)
+{
+    return index < SC_METRICS ? sc_metrics[index].name : NULL;
+}
+
+const ScOption sc_outputs_options[] = {
+    {.name = "csv", .help = "print a row for each run"},
+    {.name = "json", .help = "print the same as JSON"},
+    {.name = "plot", .value = "FILE", .help = "draw the curves as .svg, .png or .pdf"},
+    {.name = "report", .value = "FILE", .help = "write everything as one HTML page"},
+    {.name = "metric",
+     .value = "NAME",
+     .help = "what tables and plots show",
+     .choices = metric_name,
+     .minor = true},
+    {.name = "output",
+     .letter = 'o',
+     .value = "FILE",
+     .help = "print to this file, which appears whole or not at all",
+     .minor = true},
+    {0},
+};
+
+static bool is_standard_output(const char *path)
+{
+    return g_strcmp0(path, "-") == 0 || g_strcmp0(path, "/dev/stdout") == 0;
+}
+
+/* One name for all ways to spell @path, which need not exist yet. */
+static char *resolve(const char *path)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *name = g_path_get_basename(path);
+    g_autofree char *real_folder = realpath(folder, NULL);
+
+    if (is_standard_output(path))
+        return g_strdup("standard output");
+
+    char *real = realpath(path, NULL);
+    return real != NULL ? real : g_build_filename(real_folder ? real_folder : folder, name, NULL);
+}
+
+static bool check_destinations(const ScArgs *args, GError **error)
+{
+    const char *format = sc_args_has(args, "csv") ? "csv" : "json";
+    const bool is_piped = sc_args_has(args, format) && !sc_args_has(args, "output");
+    const char *const options[] = {is_piped ? format : "output", "plot", "report"};
+    g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+
+    for (size_t i = 0; i < G_N_ELEMENTS(options); i++) {
+        const char *path = i == 0 && is_piped ? "-" : sc_args_value(args, options[i]);
+        g_autofree char *place = path != NULL ? resolve(path) : NULL;
+        const char *rival = place != NULL ? g_hash_table_lookup(taken, place) : NULL;
+
+        if (rival != NULL) {
+            g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
+                        "--%s and --%s would both write to %s; give each a file of its own", rival,
+                        options[i], is_standard_output(path) ? place : path);
+            return false;
+        }
+        if (place != NULL)
+            g_hash_table_insert(taken, g_steal_pointer(&place), (void *)options[i]);
+    }
+    return true;
+}
+
+static ScResultForm kind_of(const ScArgs *args)
+{
+    const bool taken = is_standard_output(sc_args_value(args, "plot")) ||
+                       is_standard_output(sc_args_value(args, "report"));
+
+    if (sc_args_has(args, "csv"))
+        return SC_AS_CSV;
+    if (sc_args_has(args, "json"))
+        return SC_AS_JSON;
+    return taken && !sc_args_has(args, "output") ? SC_AS_NOTHING : SC_AS_TEXT;
+}
+
+ScOutputs *sc_outputs_open(const ScArgs *args, const char *const *inputs, GError **error)
+{
+    const char *output = sc_args_value(args, "output");
+    const char *plot = sc_args_value(args, "plot");
+    const char *page = sc_args_value(args, "report");
+    g_autoptr(ScOutputs) outputs = g_new0(ScOutputs, 1);
+    size_t metric = SC_METRIC_HITS;
+
+    if (sc_args_has(args, "csv") && sc_args_has(args, "json")) {
+        g_set_error(error, SC_ERROR, SC_ERROR_INVALID, "give only one of --csv and --json");
+        return NULL;
+    }
+    if (!check_destinations(args, error) || !sc_args_choice(args, "metric", &metric, error) ||
+        (outputs->output = sc_output_open(output != NULL ? output : "-", inputs, error)) == NULL ||
+        (plot != NULL && (outputs->plot = sc_plot_open(plot, inputs, error)) == NULL) ||
+        (page != NULL && (outputs->page = sc_output_open(page, inputs, error)) == NULL))
+        return NULL;
+    outputs->kind = kind_of(args);
+    outputs->metric = &sc_metrics[metric];
+    outputs->words = sc_args_words(args);
+    return g_steal_pointer(&outputs);
+}
+
+void sc_outputs_free(ScOutputs *outputs)
+{
+    g_clear_pointer(&outputs->output, sc_output_free);
+    g_clear_pointer(&outputs->plot, sc_plot_free);
+    g_clear_pointer(&outputs->page, sc_output_free);
+    g_free(outputs);
+}
+
+static bool check_sizes(const ScMetric *metric, const ScResults *results, GError **error)
+{
+    for (uint32_t trace = 0; metric->needs_sizes && trace < results->traces; trace++) {
+        const ScResult *result = sc_results_at(results, trace, 0);
+
+        if (result->bytes_requested == 0) {
+            g_set_error(error, SC_ERROR, SC_ERROR_INPUT,
+                        "%s has no sizes, which --metric %s needs; leave that out, or name the "
+                        "sizes with --size-column",
+                        result->trace, metric->name);
+            return false;
+        }
+    }
+    return true;
+}
+
+/* The filter's chart, if there is one, comes first, and then a lone line is not worth another. */
+static bool write_plot(ScPlot *plot, const ScComparison *comparison, GError **error)
+{
+    g_autoptr(GPtrArray) pivots = sc_pivots_new(comparison->results, comparison->metric);
+    g_autoptr(GPtrArray) charts = g_ptr_array_new_with_free_func((GDestroyNotify)sc_chart_free);
+    ScChart *accuracy = comparison->sweep != NULL
+                            ? sc_accuracy_chart(comparison->sweep, comparison->description)
+                            : NULL;
+
+    if (accuracy != NULL)
+        g_ptr_array_add(charts, accuracy);
+    for (guint i = 0; i < pivots->len; i++) {
+        const ScPivot *pivot = pivots->pdata[i];
+
+        if (accuracy == NULL || (pivot->rows->len > 1 && pivot->columns > 1))
+            g_ptr_array_add(charts, sc_pivot_chart(pivot, comparison->description, false));
+    }
+    return sc_plot_write(plot, (const ScChart *const *)charts->pdata, charts->len, error);
+}
+
+static bool write_page(const ScOutputs *outputs, const ScComparison *comparison, GError **error)
+{
+    return sc_comparison_print_page(comparison, outputs->words, sc_output_file(outputs->page),
+                                    error) &&
+           sc_output_commit(outputs->page, error);
+}
+
+/* The files come first, as a pipe that closes early ends the program. The figures are printed even
+ * if one of them fails. */
+static bool show(const ScOutputs *outputs, const ScComparison *comparison, GError **error)
+{
+    FILE *file = sc_output_file(outputs->output);
+
+    if (!check_sizes(outputs->metric, comparison->results, error))
+        return false;
+
+    const bool written = comparison->results->traces == 0 ||
+                         ((outputs->plot == NULL || write_plot(outputs->plot, comparison, error)) &&
+                          (outputs->page == NULL || write_page(outputs, comparison, error)));
+
+    if (outputs->kind == SC_AS_CSV)
+        sc_results_print_csv(comparison->results, file);
+    else if (outputs->kind == SC_AS_JSON)
+        sc_comparison_print_json(comparison, file);
+    else if (outputs->kind == SC_AS_TEXT)
+        sc_comparison_print(comparison, file);
+    return sc_output_commit(outputs->output, written ? error : NULL) && written;
+}
+
+bool sc_outputs_show_sweep(ScOutputs *outputs, const ScSweep *sweep, GError **error)
+{
+    g_autofree char *description = sc_source_describe(sweep->source);
+    const ScComparison comparison = {
+        .results = sweep->results,
+        .sweep = sweep,
+        .metric = outputs->metric,
+        .description = description,
+    };
+
+    return show(outputs, &comparison, error);
+}
+
+bool sc_outputs_show_traces(ScOutputs *outputs, const ScResults *results, const GPtrArray *missing,
+                            GError **error)
+{
+    const uint32_t all = results->traces + missing->len;
+    g_autofree char *description = g_strdup_printf(
+        "The mean of %s%s%s trace%s", missing->len > 0 ? sc_format_count(results->traces).text : "",
+        missing->len > 0 ? " out of " : "", sc_format_count(all).text, all == 1 ? "" : "s");
+    const ScComparison comparison = {
+        .results = results,
+        .missing = missing,
+        .metric = outputs->metric,
+        .description = description,
+    };
+
+    /* Nothing at all is not worth an older file's place. */
+    if (results->traces == 0 && sc_output_file(outputs->output) != stdout)
+        return false;
+    return show(outputs, &comparison, error) && missing->len == 0;
+}

@@ -1,0 +1,169 @@
+/* Moving through the script, and through the steps of one request. */
+#include "src/screen/private.h"
+
+#include <math.h>
+
+static const double rates[] = {0.25, 0.5, 1, 2, 4, 8, 16, 64, 250, 1000, 10000, 100000};
+
+double sc_play_rate(const ScScreen *screen)
+{
+    return rates[screen->speed];
+}
+
+void sc_play_halt(ScScreen *screen)
+{
+    screen->playing = false;
+    screen->sought = NULL;
+    sc_session_stop(screen->view.session);
+    sc_view_return(&screen->view);
+}
+
+void sc_screen_play(ScScreen *screen, bool playing)
+{
+    sc_play_halt(screen);
+    screen->playing = playing;
+    screen->played_at = g_get_monotonic_time() - (int64_t)(G_USEC_PER_SEC / sc_play_rate(screen));
+}
+
+int sc_play_tick(ScScreen *screen)
+{
+    ScSession *session = screen->view.session;
+    const int64_t now = g_get_monotonic_time();
+    const int64_t interval = (int64_t)(G_USEC_PER_SEC / sc_play_rate(screen));
+    const uint64_t goal = sc_session_goal(session);
+
+    if (!screen->playing)
+        return -1;
+    if (goal == sc_screen_length(screen) || goal != sc_session_position(session) ||
+        sc_session_is_waiting(session)) {
+        screen->playing =
+            goal < sc_screen_length(screen) || sc_script_is_open(sc_session_script(session));
+        screen->played_at = MAX(screen->played_at, now - interval);
+        return goal != sc_session_position(session) && !sc_session_is_waiting(session) ? 0 : -1;
+    }
+
+    /* Time spent stopped, or too busy, is not made up for. */
+    screen->played_at = MAX(screen->played_at, now - MAX(interval, G_USEC_PER_SEC / 4));
+    const int64_t due = (now - screen->played_at) / interval;
+    screen->played_at += due * interval;
+    if (due > 0)
+        sc_session_seek(session, goal + (uint64_t)due);
+    return (int)MAX((screen->played_at + interval - now) / G_TIME_SPAN_MILLISECOND + 1, 30);
+}
+
+static void go(ScScreen *screen, uint64_t position)
+{
+    sc_play_halt(screen);
+    sc_session_seek(screen->view.session, position);
+}
+
+static bool is_at_end(ScScreen *screen)
+{
+    if (sc_session_goal(screen->view.session) < sc_screen_length(screen) ||
+        sc_script_is_open(sc_session_script(screen->view.session)))
+        return false;
+    sc_screen_say(screen, SC_ROLE_STRONG, "There are no more requests.");
+    return true;
+}
+
+void sc_do_play(ScScreen *screen)
+{
+    if (screen->playing || sc_session_is_running(screen->view.session))
+        sc_play_halt(screen);
+    else if (screen->feed != NULL && sc_feed_is_live(screen->feed) &&
+             sc_script_is_open(sc_session_script(screen->view.session)))
+        sc_do_end(screen);
+    else
+        sc_screen_play(screen, !is_at_end(screen));
+}
+
+void sc_do_step(ScScreen *screen)
+{
+    sc_play_halt(screen);
+    if (!is_at_end(screen) && !(screen->guesses.on && sc_guess_ask(screen)))
+        go(screen, sc_session_goal(screen->view.session) + 1);
+}
+
+void sc_do_back(ScScreen *screen)
+{
+    go(screen, MAX(sc_session_goal(screen->view.session), 1) - 1);
+}
+
+void sc_do_speed(ScScreen *screen)
+{
+    const int change = strchr("-_", screen->key[0]) != NULL ? -1 : 1;
+
+    screen->speed = CLAMP(screen->speed + change, 0, (int)G_N_ELEMENTS(rates) - 1);
+    if (!screen->playing)
+        sc_screen_say(screen, SC_ROLE_STRONG, "Space plays at %g a second.", sc_play_rate(screen));
+}
+
+void sc_do_start(ScScreen *screen)
+{
+    go(screen, 0);
+}
+
+static void run(ScScreen *screen, ScUntil until, const char *sought)
+{
+    sc_play_halt(screen);
+    screen->sought = sought;
+    sc_session_run(screen->view.session, until);
+}
+
+void sc_do_end(ScScreen *screen)
+{
+    run(screen, SC_UNTIL_END, NULL);
+}
+
+void sc_do_false_positive(ScScreen *screen)
+{
+    run(screen, SC_UNTIL_FALSE_POSITIVE, "false positives");
+}
+
+void sc_do_eviction(ScScreen *screen)
+{
+    run(screen, SC_UNTIL_EVICTION, "evictions");
+}
+
+void sc_do_disagreement(ScScreen *screen)
+{
+    if (sc_session_lanes(screen->view.session) > 1)
+        run(screen, SC_UNTIL_DISAGREEMENT, "disagreements");
+    else
+        sc_screen_say(screen, SC_ROLE_STRONG, "Start a race first: press p, and type lru,fifo,opt");
+}
+
+static bool go_to(ScScreen *screen, const char *text, GError **error)
+{
+    uint64_t position = 0;
+
+    if (!sc_parse_count(text, 0, sc_screen_length(screen), &position, error))
+        return false;
+    go(screen, position);
+    return true;
+}
+
+void sc_do_go_to(ScScreen *screen)
+{
+    sc_screen_ask(screen, "Go to", "the number of a request", go_to);
+}
+
+void sc_do_frame(ScScreen *screen)
+{
+    ScView *view = &screen->view;
+    const uint32_t frame = view->frame;
+
+    sc_play_halt(screen);
+    if (sc_view_request(view) == NULL) {
+        sc_screen_say(screen, SC_ROLE_STRONG, "There is no request to take apart.");
+        return;
+    }
+    sc_session_explain(view->session);
+    if (frame == 0 || frame < sc_frames_count(sc_session_frames(view->session)))
+        view->frame = frame + 1;
+}
+
+void sc_do_frame_back(ScScreen *screen)
+{
+    screen->view.frame--;
+}

@@ -1,0 +1,120 @@
+/* Predict mode: before each step, "hit or miss, and who goes?" */
+#include "src/screen/narrate.h"
+#include "src/screen/private.h"
+#include "src/session/label.h"
+
+enum { NAME_COLUMNS = 24 };
+
+static ScAction next_action(const ScView *view)
+{
+    return sc_script_get(sc_session_script(view->session), sc_session_goal(view->session));
+}
+
+static int rows(ScView *view, int width)
+{
+    return sc_pane_verdict.rows(view, width);
+}
+
+static void draw(ScView *view, ScArea area)
+{
+    const bool picking = view->focus == &sc_pane_entries;
+
+    sc_draw_verdict(view, area,
+                    &(ScVerdictText){
+                        .word = picking ? "WHO GOES?" : "HIT OR MISS?",
+                        .badge = SC_ROLE_SELECTED,
+                        .url = next_action(view).request.url,
+                        .note = "",
+                        .sentence = picking
+                                        ? "If it is a miss, which entry makes room for it? Pick "
+                                          "it with the arrows and Enter, or press n for nobody."
+                                        : "This is the next request. Press h for a hit or m for "
+                                          "a miss.",
+                    });
+}
+
+const ScPane sc_pane_question = {.name = "question", .rows = rows, .draw = draw};
+
+bool sc_guess_ask(ScScreen *screen)
+{
+    ScView *view = &screen->view;
+
+    if (sc_session_goal(view->session) == sc_screen_length(screen) ||
+        next_action(view).kind != SC_ACTION_VISIT || sc_session_is_waiting(view->session))
+        return false;
+    sc_screen_focus(screen, NULL);
+    g_clear_pointer(&view->search, g_free);
+    screen->mode = SC_MODE_GUESS;
+    return true;
+}
+
+void sc_do_guessing(ScScreen *screen)
+{
+    const ScGuesses before = screen->guesses;
+
+    if (!before.on && sc_session_goal(screen->view.session) == sc_screen_length(screen)) {
+        sc_screen_say(screen, SC_ROLE_STRONG,
+                      "There is no next request to predict. Press 0 to go back to the start.");
+        return;
+    }
+    sc_play_halt(screen);
+    sc_screen_focus(screen, NULL);
+    screen->mode = SC_MODE_KEYS;
+    screen->guesses = (ScGuesses){.on = !before.on};
+    if (before.on)
+        sc_screen_say(screen, SC_ROLE_STRONG, "Final score: %u of %u.", before.right, before.asked);
+    else
+        sc_do_step(screen);
+}
+
+/* Takes the step and marks the guesses; @victim counts only after "miss". */
+static void reveal(ScScreen *screen, const ScUrl *victim)
+{
+    ScSession *session = screen->view.session;
+
+    screen->mode = SC_MODE_KEYS;
+    sc_screen_focus(screen, NULL);
+    sc_session_seek(session, sc_session_goal(session) + 1);
+    sc_session_settle(session);
+
+    const ScTurn *turn = sc_session_turn(session);
+    const bool hit = turn->outcome == SC_HIT || turn->outcome == SC_REVALIDATED;
+    bool right_victim = victim == NULL && turn->evicted_count == 0;
+    for (uint32_t i = 0; i < MIN(turn->evicted_count, SC_TURN_EVICTED); i++)
+        right_victim |= turn->evicted[i] == victim;
+
+    const bool right = hit == screen->guesses.said_hit && (hit || right_victim);
+    g_autoptr(GString) truth =
+        g_string_new(turn->outcome == SC_HIT    ? "a hit"
+                     : turn->outcome == SC_MISS ? "a miss"
+                                                : sc_outcome_name(turn->outcome));
+    if (turn->outcome == SC_MISS) {
+        g_string_append(truth, turn->evicted_count > 0 ? ", and out went " : ", and nobody went");
+        sc_narrate_evicted(turn, NAME_COLUMNS, screen->view.ascii, truth);
+    }
+    screen->guesses.asked++;
+    screen->guesses.right += right;
+    sc_screen_say(screen, right ? SC_ROLE_GOOD : SC_ROLE_BAD,
+                  "%s: %s. Score %u of %u; n asks the next.", right ? "Right" : "Wrong", truth->str,
+                  screen->guesses.right, screen->guesses.asked);
+}
+
+void sc_do_guess_outcome(ScScreen *screen)
+{
+    ScView *view = &screen->view;
+
+    screen->guesses.said_hit = screen->key[0] == 'h';
+    if (screen->guesses.said_hit ||
+        !(sc_view_is_full(view) || sc_session_config(view->session)->capacity.in_bytes)) {
+        reveal(screen, NULL);
+        return;
+    }
+    sc_screen_focus(screen, &sc_pane_entries);
+    view->row = 0;
+    screen->mode = SC_MODE_PICK;
+}
+
+void sc_do_guess_victim(ScScreen *screen)
+{
+    reveal(screen, screen->key[0] == 'n' ? NULL : sc_screen_selection(screen));
+}

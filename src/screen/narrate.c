@@ -1,0 +1,287 @@
+#include "src/screen/narrate.h"
+
+#include "src/session/label.h"
+
+#include <string.h>
+
+enum { NAME_COLUMNS = 28 };
+
+const char *sc_plural(uint64_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+static ScHeadline good(const char *word)
+{
+    return (ScHeadline){word, SC_ROLE_GOOD, SC_ROLE_GOOD_BADGE};
+}
+
+static ScHeadline bad(const char *word)
+{
+    return (ScHeadline){word, SC_ROLE_BAD, SC_ROLE_BAD_BADGE};
+}
+
+static ScHeadline odd(const char *word)
+{
+    return (ScHeadline){word, SC_ROLE_ODD, SC_ROLE_ODD_BADGE};
+}
+
+ScHeadline sc_turn_headline(const ScTurn *turn)
+{
+    if (turn->action.kind != SC_ACTION_VISIT)
+        return (ScHeadline){turn->action.kind == SC_ACTION_CLEAR ? "CLEARED" : "REMOVED",
+                            SC_ROLE_PATH, SC_ROLE_CURRENT};
+    if (turn->outcome == SC_BLOCKED)
+        return odd("BLOCKED");
+    if (turn->gate == SC_GATE_FALSE_POSITIVE || turn->gate == SC_GATE_STALE_POSITIVE)
+        return odd("FALSE POSITIVE");
+    if (turn->gate == SC_GATE_FALSE_NEGATIVE)
+        return odd("FALSE NEGATIVE");
+    if (turn->outcome == SC_REVALIDATED)
+        return (ScHeadline){"REVALIDATED", SC_ROLE_PATH, SC_ROLE_CURRENT};
+    return turn->outcome == SC_HIT ? good("HIT") : bad("MISS");
+}
+
+static ScName name(const ScView *view, const ScUrl *url)
+{
+    return sc_url_in_short(url, NAME_COLUMNS, view->ascii);
+}
+
+void sc_narrate_evicted(const ScTurn *turn, int width, bool ascii, GString *out)
+{
+    const uint32_t named = MIN(turn->evicted_count, SC_TURN_EVICTED);
+
+    for (uint32_t i = 0; i < named; i++) {
+        if (i > 0)
+            g_string_append(out, i + 1 == turn->evicted_count ? " and " : ", ");
+        g_string_append(out, sc_url_in_short(turn->evicted[i], width, ascii).text);
+    }
+    if (turn->evicted_count > named)
+        g_string_append_printf(out, " and %s more",
+                               sc_format_count(turn->evicted_count - named).text);
+}
+
+/* The first probe that found its cell empty, or NULL. */
+static const ScProbe *empty_probe(const ScView *view)
+{
+    uint32_t count = 0;
+    const ScProbe *probes = sc_frames_probes(sc_session_frames(view->session), &count);
+
+    for (uint32_t i = 0; i < count; i++)
+        if (probes[i].value == 0)
+            return &probes[i];
+    return NULL;
+}
+
+static void say_definitely_not(const ScView *view, GString *out)
+{
+    const ScProbe *probe = empty_probe(view);
+
+    g_string_append(out, "The filter said \"definitely not\"");
+    if (probe != NULL)
+        g_string_append_printf(out, " (cell %" G_GUINT64_FORMAT " was 0)", probe->cell);
+}
+
+static void say_lookup(ScView *view, const ScTurn *turn, GString *out)
+{
+    const bool has_tree = sc_session_config(view->session)->index == SC_INDEX_SPLAY;
+    const char *index = has_tree ? "tree" : "hash table";
+
+    switch (turn->gate) {
+    case SC_GATE_BYPASSED:
+        g_string_append(out, "The cache was not asked");
+        return;
+    case SC_GATE_NEGATIVE:
+        say_definitely_not(view, out);
+        return;
+    case SC_GATE_FALSE_NEGATIVE:
+        say_definitely_not(view, out);
+        g_string_append(out, ", yet it is cached: an eviction cleared a cell that it shares");
+        return;
+    case SC_GATE_FALSE_POSITIVE:
+        g_string_append(
+            out, "A miss: other URLs had set all its cells, so the filter wrongly said \"maybe\"");
+        return;
+    case SC_GATE_STALE_POSITIVE:
+        g_string_append(out, "It was cached once and the filter cannot forget it, so it said "
+                             "\"maybe\": a miss");
+        return;
+    case SC_GATE_POSITIVE:
+        g_string_append_printf(out, "The filter said \"maybe\" and the %s had it", index);
+        break;
+    case SC_GATE_NONE:
+        if (turn->outcome == SC_MISS) {
+            g_string_append_printf(out, "With no filter to ask, the %s was searched in vain",
+                                   index);
+            return;
+        }
+        g_string_append_printf(out, "The %s had it", index);
+        break;
+    }
+    if (has_tree && turn->nodes_visited == 1)
+        g_string_append(out, ", right at the root");
+    else if (has_tree && turn->nodes_visited > 1)
+        g_string_append_printf(out, " %s level%s down",
+                               sc_format_count(turn->nodes_visited - 1).text,
+                               sc_plural(turn->nodes_visited - 1));
+}
+
+/* A browser's reason says more than the lookup does, unless the filter was wrong. */
+static void say_reason(ScView *view, const ScTurn *turn, GString *out)
+{
+    if (turn->gate == SC_GATE_FALSE_POSITIVE || turn->gate == SC_GATE_STALE_POSITIVE)
+        g_string_append(out, "The filter said \"maybe\", wrongly: ");
+
+    const size_t start = out->len;
+    sc_text_append_escaped(out, turn->reason, strlen(turn->reason), view->ascii);
+    if (start == 0 && strcspn(out->str, " :") < strcspn(out->str, "-="))
+        out->str[0] = g_ascii_toupper(out->str[0]);
+}
+
+/* On a line of its own, so that the eye finds it in the same place each time. */
+static void say_fate(ScView *view, const ScTurn *turn, GString *out)
+{
+    static const char *const fates[] = {
+        [SC_KEPT] = "",
+        [SC_STORED] = ".\nNow it is stored",
+        [SC_TOO_LARGE] = ".\nIt is too large to store",
+        [SC_FIRST_VISIT] = ".\nA first visit is noted, not stored",
+        [SC_NOT_STORED] = "",
+    };
+    const size_t start = out->len;
+
+    g_string_append(out, fates[turn->fate]);
+    if (turn->fate == SC_KEPT && turn->rotations > 0 && turn->reason[0] == '\0')
+        g_string_append_printf(out, ".\n%s rotation%s made it the root",
+                               sc_format_count(turn->rotations).text, sc_plural(turn->rotations));
+    if (turn->evicted_count > 0) {
+        g_string_append(out, out->len > start ? ", and " : ".\nTo make room, ");
+        sc_narrate_evicted(turn,
+                           turn->evicted_count > 2 ? NAME_COLUMNS / 3 + 1
+                                                   : NAME_COLUMNS / (int)turn->evicted_count,
+                           view->ascii, out);
+        g_string_append(out, turn->evicted_count > 1 ? " were evicted" : " was evicted");
+    } else if (turn->fate == SC_STORED) {
+        g_string_append(out, ", and nothing was evicted");
+    }
+}
+
+static void say_removal(ScView *view, const ScTurn *turn, GString *out)
+{
+    const ScGate *gate = sc_view_gate(view);
+
+    g_string_append_printf(out, "You took %s %s out of the cache",
+                           sc_format_count(turn->evicted_count).text,
+                           turn->evicted_count == 1 ? "entry" : "entries");
+    if (gate != NULL && turn->evicted_count > 0)
+        g_string_append(out, gate->config->kind == SC_FILTER_BLOOM
+                                 ? "; a plain Bloom filter cannot forget, so its bits stay set"
+                                 : ", and out of the filter");
+}
+
+void sc_narrate_turn(ScView *view, GString *out)
+{
+    const ScTurn *turn = sc_session_turn(view->session);
+
+    if (turn->action.kind != SC_ACTION_VISIT) {
+        say_removal(view, turn, out);
+    } else {
+        (turn->reason[0] != '\0' ? say_reason : say_lookup)(view, turn, out);
+        say_fate(view, turn, out);
+    }
+    g_string_append_c(out, '.');
+}
+
+static void say_probes(const ScView *view, GString *out)
+{
+    enum { MOST_LISTED = 8 };
+    uint32_t count = 0;
+    const ScProbe *probes = sc_frames_probes(sc_session_frames(view->session), &count);
+
+    g_string_append_printf(out, "The URL hashes to cell%s ", sc_plural(count));
+    for (uint32_t i = 0; i < MIN(count, MOST_LISTED); i++)
+        g_string_append_printf(out, "%s%" G_GUINT64_FORMAT, i > 0 ? ", " : "", probes[i].cell);
+    g_string_append(out, count > MOST_LISTED ? " and more. " : ". ");
+    if (empty_probe(view) != NULL)
+        g_string_append_printf(out, "Cell %" G_GUINT64_FORMAT " is 0, so: \"definitely not\".",
+                               empty_probe(view)->cell);
+    else
+        g_string_append(out, "None is 0, so: \"maybe\".");
+}
+
+static void say_search(ScView *view, const ScFrame *frame, GString *out)
+{
+    const ScSlot slot = frame->step.slot;
+
+    if (frame->tree == NULL || slot == SC_NO_SLOT)
+        g_string_append(out, "There is no node to compare it with.");
+    else if (frame->tree->urls[slot] == sc_view_request(view))
+        g_string_append(out, "From the root, go left for a smaller URL and right for a larger "
+                             "one. The search finds it.");
+    else if (empty_probe(view) != NULL)
+        g_string_append_printf(out,
+                               "The filter spared the lookup, but the URL needs a place in the "
+                               "tree: left for smaller, right for larger, down to %s.",
+                               name(view, frame->tree->urls[slot]).text);
+    else
+        g_string_append_printf(out,
+                               "From the root, go left for a smaller URL and right for a "
+                               "larger one. The search ends at %s: it is not here.",
+                               name(view, frame->tree->urls[slot]).text);
+}
+
+static void say_eviction(ScView *view, const ScFrame *frame, GString *out)
+{
+    const char *policy = sc_session_config(view->session)->policy.label;
+
+    g_string_append(out, "To make room, ");
+    sc_text_append_escaped(out, policy, strlen(policy), view->ascii);
+    g_string_append_printf(out, " evicts %s.", name(view, frame->step.url).text);
+}
+
+static const char *say_splay(ScView *view, const ScFrame *frame, GString *out)
+{
+    const ScName parent = name(view, frame->passed[0]);
+
+    if (frame->step.splay == SC_ZIG) {
+        g_string_append_printf(out, "Its parent, %s, was the root: one rotation lifts it there.",
+                               parent.text);
+        return "ZIG";
+    }
+
+    const ScName grandparent = name(view, frame->passed[1]);
+    if (frame->step.splay == SC_ZIG_ZIG) {
+        g_string_append_printf(out,
+                               "It hung in a straight line below %s and %s: rotate the "
+                               "parent up, then the node.",
+                               parent.text, grandparent.text);
+        return "ZIG-ZIG";
+    }
+    g_string_append_printf(out,
+                           "It hung at a bend below %s and %s: two rotations "
+                           "make them its children.",
+                           parent.text, grandparent.text);
+    return "ZIG-ZAG";
+}
+
+const char *sc_narrate_frame(ScView *view, const ScFrame *frame, GString *out)
+{
+    switch (frame->step.kind) {
+    case SC_STEP_PROBED:
+        say_probes(view, out);
+        return "PROBE";
+    case SC_STEP_SEARCHED:
+        say_search(view, frame, out);
+        return "SEARCH";
+    case SC_STEP_EVICTED:
+        say_eviction(view, frame, out);
+        return "EVICT";
+    case SC_STEP_ATTACHED:
+        g_string_append(out, frame->tree != NULL ? "It joins the tree as a leaf" : "It is stored");
+        g_string_append(out, sc_view_gate(view) != NULL ? ", and is added to its cells." : ".");
+        return "INSERT";
+    case SC_STEP_SPLAYED:
+        break;
+    }
+    return say_splay(view, frame, out);
+}

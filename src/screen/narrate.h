@@ -1,0 +1,25 @@
+/* Turns and steps, in words. */
+#pragma once
+
+#include "src/screen/canvas.h"
+#include "src/screen/view.h"
+
+typedef struct {
+    const char *word; /* HIT, MISS, FALSE POSITIVE... */
+    ScRole role;      /* as text... */
+    ScRole badge;     /* ...and as a block of colour */
+} ScHeadline;
+
+ScHeadline sc_turn_headline(const ScTurn *turn);
+
+/* Appends why the view's last turn went as it did, and what was evicted. */
+void sc_narrate_turn(ScView *view, GString *out);
+
+/* Appends what happened in the view's @frame, and returns its name: ZIG-ZAG, EVICT... */
+const char *sc_narrate_frame(ScView *view, const ScFrame *frame, GString *out);
+
+/* Appends the URLs that @turn evicted, as "a, b, c and 2 more", each in @width columns. */
+void sc_narrate_evicted(const ScTurn *turn, int width, bool ascii, GString *out);
+
+/* "s", unless @count is 1. */
+const char *sc_plural(uint64_t count);

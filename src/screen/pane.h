@@ -1,0 +1,67 @@
+/* A pane: one file, and one row in the table in pane.c. It draws a view, and needs no terminal. */
+#pragma once
+
+#include "src/screen/canvas.h"
+#include "src/screen/tree-layout.h"
+#include "src/screen/view.h"
+
+/* Strips span the screen above and below two columns. A column with no panes takes no room. */
+typedef enum { SC_PLACE_ABOVE, SC_PLACE_LEFT, SC_PLACE_RIGHT, SC_PLACE_BELOW } ScPlacement;
+
+struct ScPane {
+    const char *name;
+    const char *title; /* on a rule above it; NULL for no rule */
+    ScPlacement placement;
+
+    /* The rows that it would like, without the rule, in @width columns. Strips get them first,
+     * in order; the first pane of a column gets what the others leave. */
+    int (*rows)(ScView *view, int width);
+
+    /* Optional: a few words to follow the title and, after a tab, a legend for the far end. */
+    void (*caption)(ScView *view, GString *out);
+
+    void (*draw)(ScView *view, ScArea area);
+
+    /* Optional: a click at this place in the @area that it drew. */
+    void (*click)(ScView *view, ScArea area, int x, int y);
+};
+
+extern const ScPane sc_pane_verdict; /* HIT, MISS or FALSE POSITIVE, and why; or the frame's step */
+extern const ScPane sc_pane_filter;
+extern const ScPane sc_pane_tree;
+extern const ScPane sc_pane_entries;
+extern const ScPane sc_pane_owners;  /* who set the picked cell, or each cell of the suspect */
+extern const ScPane sc_pane_summary; /* the main statistics, in two rows */
+extern const ScPane sc_pane_stats;
+extern const ScPane sc_pane_log;
+extern const ScPane sc_pane_race;
+
+/* The name in row @index of the table, or NULL past its end; and the pane of a name, or NULL. */
+const char *sc_pane_name(size_t index);
+const ScPane *sc_pane_find(const char *name);
+
+#define SC_MAX_PANES 12
+
+/* Lays out the NULL-terminated @panes in @area and draws them. @areas, unless NULL, gets what
+ * each one drew in. */
+void sc_panes_draw(const ScPane *const *panes, ScView *view, ScArea area, ScArea *areas);
+
+/* The same as plain text @width columns wide, each pane with the rows that it would like. */
+char *sc_panes_text(const ScPane *const *panes, ScView *view, int width, bool ascii);
+
+/* The view's tree, which must have nodes, as the tree pane would lay it out. */
+ScTreeLayout *sc_view_tree_layout(ScView *view, int width, int levels);
+
+/* Any tree, as the tree pane draws it with nothing marked. */
+char *sc_tree_text(const ScTree *tree, int width, bool ascii);
+
+typedef struct {
+    const char *word;
+    ScRole badge;
+    const ScUrl *url; /* or NULL */
+    const char *note; /* for the right margin */
+    const char *sentence;
+} ScVerdictText;
+
+/* Draws @text in the manner of the verdict pane. */
+void sc_draw_verdict(ScView *view, ScArea area, const ScVerdictText *text);

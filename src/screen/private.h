@@ -1,0 +1,147 @@
+/* The screen's state, shared by the files that make it up. */
+#pragma once
+
+#include "src/screen/editor.h"
+#include "src/screen/screen.h"
+#include "src/terminal/terminal.h"
+
+typedef struct {
+    bool on;
+    bool said_hit;
+    uint32_t asked;
+    uint32_t right;
+} ScGuesses;
+
+typedef struct {
+    const char *question;
+    const char *fallback; /* the file's name when none is typed */
+    bool (*write)(ScView *view, FILE *file, GError **error);
+} ScSaver;
+
+struct ScScreen {
+    ScView view;
+    const ScOverlay *overlay;
+    ScFeed *feed;
+    const char *trace_name;
+    const char *const *inputs;
+    ScTerminal *terminal;
+    ScEditor *editor;
+
+    ScMode mode;
+    const char *key;
+    bool quit;
+    bool mouse;
+    int help_page;
+    int help_pages;
+    const ScPane *zoom; /* fills the screen; or NULL */
+
+    char *message;
+    ScRole message_role;
+
+    char *question; /* NULL while the bar takes URLs */
+    char *hint;
+    ScAnswer answer;
+    uint32_t questions; /* asked so far */
+    const ScSaver *saver;
+    char *save_path;
+
+    bool playing;
+    int speed;          /* a row of the table in play.c */
+    int64_t played_at;  /* when the last step fell due */
+    const char *sought; /* what a run is looking for, or NULL */
+    ScGuesses guesses;
+
+    const ScPane *panes[SC_MAX_PANES + 1]; /* as last drawn */
+    ScArea areas[SC_MAX_PANES];            /* whose canvas is gone */
+};
+
+/* screen.c */
+uint64_t sc_screen_length(const ScScreen *screen);
+
+/* bindings.c: the overlay's rows and then the screen's own, from 0; NULL past the last. */
+const ScBinding *sc_binding_at(const ScScreen *screen, size_t index);
+bool sc_binding_is_allowed(const ScScreen *screen, const ScBinding *binding);
+bool sc_binding_is_own(const ScBinding *binding);
+
+/* Whether the overlay has taken @key from the screen's own @binding, or explains it otherwise. */
+bool sc_binding_is_shadowed(const ScScreen *screen, const ScBinding *binding, const char *key);
+
+/* The row that @key would run now, or NULL. */
+const ScBinding *sc_binding_find(ScScreen *screen, const char *key);
+
+/* draw.c. Returns the cursor's column on the address bar's row, or -1. */
+enum { SC_BAR_ROW = 1 };
+int sc_screen_draw(ScScreen *screen, ScCanvas *canvas);
+
+/* intro.c: a pane for newcomers, until the tree needs its room in a screen of @height rows. */
+extern const ScPane sc_pane_intro;
+bool sc_intro_is_due(ScView *view, int height);
+
+/* pane_log.c: for a screen that has only a few rows to spare. */
+extern const ScPane sc_pane_short_log;
+
+/* help.c */
+void sc_help_draw(ScScreen *screen, ScArea area);
+void sc_footer_draw(ScScreen *screen, ScArea line);
+void sc_do_help(ScScreen *screen);
+void sc_do_turn_help(ScScreen *screen);
+
+/* bar.c */
+void sc_do_enter_bar(ScScreen *screen);
+void sc_do_leave_bar(ScScreen *screen);
+void sc_do_submit(ScScreen *screen);
+void sc_do_recall(ScScreen *screen);
+
+/* play.c */
+double sc_play_rate(const ScScreen *screen);
+int sc_play_tick(ScScreen *screen);  /* takes the steps that are due; milliseconds to the next */
+void sc_play_halt(ScScreen *screen); /* before any other move */
+void sc_do_play(ScScreen *screen);
+void sc_do_step(ScScreen *screen);
+void sc_do_back(ScScreen *screen);
+void sc_do_speed(ScScreen *screen);
+void sc_do_start(ScScreen *screen);
+void sc_do_end(ScScreen *screen);
+void sc_do_go_to(ScScreen *screen);
+void sc_do_false_positive(ScScreen *screen);
+void sc_do_eviction(ScScreen *screen);
+void sc_do_disagreement(ScScreen *screen);
+void sc_do_frame(ScScreen *screen);
+void sc_do_frame_back(ScScreen *screen);
+
+/* change.c */
+void sc_do_capacity(ScScreen *screen);
+void sc_do_policy(ScScreen *screen);
+void sc_do_filter(ScScreen *screen);
+void sc_do_setting(ScScreen *screen);
+void sc_do_lane(ScScreen *screen);
+void sc_do_open(ScScreen *screen);
+void sc_do_remove(ScScreen *screen);
+void sc_do_clear(ScScreen *screen);
+
+/* look.c */
+const ScUrl *sc_screen_selection(ScScreen *screen); /* under the focused pane's cursor, or NULL */
+void sc_screen_focus(ScScreen *screen, const ScPane *pane);
+void sc_screen_click(ScScreen *screen, int x, int y);
+void sc_do_focus(ScScreen *screen);
+void sc_do_zoom(ScScreen *screen);
+void sc_do_unwind(ScScreen *screen);
+void sc_do_move(ScScreen *screen);
+void sc_do_fold(ScScreen *screen);
+void sc_do_sort(ScScreen *screen);
+void sc_do_search(ScScreen *screen);
+void sc_do_heat(ScScreen *screen);
+void sc_do_suspect(ScScreen *screen);
+void sc_do_mouse(ScScreen *screen);
+
+/* guess.c */
+extern const ScPane sc_pane_question;
+bool sc_guess_ask(ScScreen *screen); /* false when the next action is nothing to ask about */
+void sc_do_guessing(ScScreen *screen);
+void sc_do_guess_outcome(ScScreen *screen);
+void sc_do_guess_victim(ScScreen *screen);
+
+/* save.c */
+void sc_do_save_trace(ScScreen *screen);
+void sc_do_save_tree(ScScreen *screen);
+void sc_do_save_filter(ScScreen *screen);

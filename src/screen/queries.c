@@ -1,0 +1,249 @@
+#include "src/screen/queries.h"
+
+#include <string.h>
+
+enum { FILL_SAMPLE = 1 << 18, ROWS_AHEAD = 256 };
+
+struct ScQueryCache {
+    uint64_t version;
+
+    bool knows_victim;
+    const ScUrl *victim;
+
+    uint32_t *sizes; /* of frame `sizes_frame` */
+    uint32_t sizes_frame;
+    uint32_t height;
+
+    bool knows_fill;
+    double fill;
+
+    GPtrArray *entries; /* the first matches, for this order and search */
+    uint32_t matches;
+    ScOrder order;
+    char *search;
+
+    ScOwners *owners; /* of these cells */
+    uint64_t cells[SC_MAX_HASHES];
+    uint32_t cell_count;
+};
+
+static void forget(ScQueryCache *queries)
+{
+    g_free(queries->sizes);
+    g_clear_pointer(&queries->entries, g_ptr_array_unref);
+    g_free(queries->search);
+    g_free(queries->owners);
+    *queries = (ScQueryCache){0};
+}
+
+ScQueryCache *sc_query_cache_new(void)
+{
+    return g_new0(ScQueryCache, 1);
+}
+
+void sc_query_cache_free(ScQueryCache *queries)
+{
+    forget(queries);
+    g_free(queries);
+}
+
+static ScQueryCache *current(ScView *view)
+{
+    const uint64_t version = sc_session_version(view->session);
+
+    if (view->queries->version != version) {
+        forget(view->queries);
+        view->queries->version = version;
+    }
+    return view->queries;
+}
+
+const ScUrl *sc_query_victim(ScView *view)
+{
+    ScQueryCache *queries = current(view);
+
+    if (view->hide_victim)
+        return NULL;
+    if (!queries->knows_victim) {
+        const ScCache *cache = sc_session_cache(view->session);
+        const ScSlot slot = sc_cache_next_victim(cache);
+
+        queries->victim = slot != SC_NO_SLOT ? sc_cache_detail(cache, slot)->url : NULL;
+        queries->knows_victim = true;
+    }
+    return queries->victim;
+}
+
+uint32_t *sc_tree_sizes(const ScTree *tree, uint32_t *height)
+{
+    uint32_t *sizes = g_new0(uint32_t, (size_t)tree->slots + 1);
+    g_autofree ScSlot *order = g_new(ScSlot, (size_t)tree->slots + 1);
+    uint32_t count = 0;
+
+    *height = 0;
+    if (tree->root != SC_NO_SLOT)
+        order[count++] = tree->root;
+    for (uint32_t i = 0, level_end = 0; i < count; i++) {
+        if (i == level_end) {
+            level_end = count;
+            ++*height;
+        }
+        for (int side = SC_LEFT; side <= SC_RIGHT; side++)
+            if (tree->nodes[order[i]].child[side] != SC_NO_SLOT)
+                order[count++] = tree->nodes[order[i]].child[side];
+    }
+    while (count-- > 0) {
+        const ScSlot slot = order[count];
+
+        sizes[slot]++;
+        if (count > 0)
+            sizes[tree->nodes[slot].parent] += sizes[slot];
+    }
+    return sizes;
+}
+
+const uint32_t *sc_query_sizes(ScView *view)
+{
+    ScQueryCache *queries = current(view);
+
+    if (queries->sizes == NULL || queries->sizes_frame != view->frame) {
+        g_free(queries->sizes);
+        queries->sizes = sc_tree_sizes(sc_view_tree(view), &queries->height);
+        queries->sizes_frame = view->frame;
+    }
+    return queries->sizes;
+}
+
+uint32_t sc_query_height(ScView *view)
+{
+    sc_query_sizes(view);
+    return view->queries->height;
+}
+
+double sc_query_fill(ScView *view)
+{
+    ScQueryCache *queries = current(view);
+
+    if (!queries->knows_fill) {
+        const ScGate *gate = sc_cache_gate(sc_session_cache(view->session));
+
+        /* Probes fall evenly, so the first cells are as fair a sample as any. */
+        const uint64_t sample = MIN(sc_gate_shape(gate)->cells, FILL_SAMPLE);
+        uint64_t used = 0;
+
+        for (uint64_t cell = 0; cell < sample; cell++)
+            used += sc_gate_cell(gate, cell) != 0;
+        queries->fill = (double)used / (double)sample;
+        queries->knows_fill = true;
+    }
+    return queries->fill;
+}
+
+static int compare_entries(const void *a, const void *b, void *order)
+{
+    const ScDetail *first = *(const ScDetail *const *)a;
+    const ScDetail *second = *(const ScDetail *const *)b;
+
+    if (*(const ScOrder *)order == SC_BY_VISITS && first->visits != second->visits)
+        return first->visits > second->visits ? -1 : 1;
+    return (first->last_visit < second->last_visit) - (first->last_visit > second->last_visit);
+}
+
+static void keep_first(ScQueryCache *queries, guint count)
+{
+    g_ptr_array_sort_with_data(queries->entries, compare_entries, &queries->order);
+    if (queries->entries->len > count)
+        g_ptr_array_set_size(queries->entries, (gint)count);
+}
+
+/* Sorts only as much as it must: whatever follows the last of @count kept so far is out. */
+static void list_entries(ScView *view, ScQueryCache *queries, guint count)
+{
+    const ScCache *cache = sc_session_cache(view->session);
+    const ScDetail *last = NULL;
+
+    g_clear_pointer(&queries->entries, g_ptr_array_unref);
+    queries->entries = g_ptr_array_new();
+    queries->matches = 0;
+    queries->order = view->order;
+    g_free(queries->search);
+    queries->search = g_strdup(view->search);
+    for (ScSlot slot = sc_cache_next(cache, SC_NO_SLOT); slot != SC_NO_SLOT;
+         slot = sc_cache_next(cache, slot)) {
+        const ScDetail *detail = sc_cache_detail(cache, slot);
+
+        if (view->search != NULL && strcasestr(detail->url->text, view->search) == NULL)
+            continue;
+        queries->matches++;
+        if (last == NULL || compare_entries(&detail, &last, &queries->order) < 0)
+            g_ptr_array_add(queries->entries, (void *)detail);
+        if (queries->entries->len == 2 * count) {
+            keep_first(queries, count);
+            last = queries->entries->pdata[count - 1];
+        }
+    }
+    keep_first(queries, count);
+}
+
+const ScDetail *sc_query_entry(ScView *view, uint32_t row)
+{
+    ScQueryCache *queries = current(view);
+
+    if (queries->entries == NULL || queries->order != view->order ||
+        g_strcmp0(queries->search, view->search) != 0 ||
+        (row >= queries->entries->len && row < queries->matches))
+        list_entries(view, queries, row + ROWS_AHEAD);
+    return row < queries->entries->len ? queries->entries->pdata[row] : NULL;
+}
+
+uint32_t sc_query_matches(ScView *view)
+{
+    sc_query_entry(view, 0);
+    return view->queries->matches;
+}
+
+static void note_owner(ScQueryCache *queries, const ScShape *shape, const ScUrl *url, ScHash hash)
+{
+    uint64_t noted = 0;
+
+    for (uint32_t probe = 0; probe < shape->hashes; probe++) {
+        const uint64_t cell = sc_shape_probe(shape, hash, probe);
+
+        for (uint32_t i = 0; i < queries->cell_count; i++) {
+            ScOwners *owners = &queries->owners[i];
+
+            if (queries->cells[i] != cell || (noted >> i & 1))
+                continue;
+            noted |= UINT64_C(1) << i;
+            if (owners->count++ < SC_OWNERS_NAMED)
+                owners->urls[owners->count - 1] = url;
+        }
+    }
+}
+
+const ScOwners *sc_query_owners(ScView *view, const uint64_t *cells, uint32_t count)
+{
+    ScQueryCache *queries = current(view);
+    const ScCache *cache = sc_session_cache(view->session);
+    const ScGate *gate = sc_cache_gate(cache);
+
+    if (queries->owners != NULL && queries->cell_count == count &&
+        memcmp(queries->cells, cells, count * sizeof *cells) == 0)
+        return queries->owners;
+    g_free(queries->owners);
+    queries->owners = g_new0(ScOwners, count);
+    queries->cell_count = count;
+    memcpy(queries->cells, cells, count * sizeof *cells);
+    for (ScSlot slot = sc_cache_next(cache, SC_NO_SLOT); slot != SC_NO_SLOT;
+         slot = sc_cache_next(cache, slot)) {
+        const ScDetail *detail = sc_cache_detail(cache, slot);
+
+        note_owner(queries, sc_gate_shape(gate), detail->url, detail->hash);
+    }
+    for (guint i = 0; gate->stale != NULL && i < gate->stale->len; i++) {
+        const ScUrl *url = gate->stale->pdata[i];
+
+        note_owner(queries, sc_gate_shape(gate), url, sc_gate_hash(gate, url));
+    }
+    return queries->owners;
+}

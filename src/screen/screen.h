@@ -1,0 +1,82 @@
+/* The interactive screen: a top line, the address bar, panes, and a footer of keys. */
+#pragma once
+
+#include "src/screen/pane.h"
+#include "src/terminal/feed.h"
+
+typedef struct ScScreen ScScreen;
+
+/* What the keys are doing. */
+typedef enum { SC_MODE_KEYS, SC_MODE_BAR, SC_MODE_HELP, SC_MODE_GUESS, SC_MODE_PICK } ScMode;
+
+/* One table of these drives the keys, the footer and the help. The first row that has the key and
+ * applies wins. A row with no keys ends a table. */
+typedef struct {
+    /* Names, with spaces between: a character, or Space, Enter, Esc, Tab, BackTab, Backspace,
+     * Delete, Left, Right, Up, Down, Home, End, PgUp, PgDn. The footer shows the first. */
+    const char *keys;
+    const char *footer; /* a word or two, or NULL to stay out of the footer */
+    const char *help;   /* at most 28 columns, or NULL to stay out of the help */
+    const char *group;  /* the heading in the help; NULL continues the row before's */
+    bool (*applies)(ScScreen *screen); /* NULL: always */
+    void (*run)(ScScreen *screen);
+    ScMode mode;
+    bool moves; /* it plays, steps or changes settings, which an overlay may forbid */
+} ScBinding;
+
+/* What a lesson lays over the screen. It is borrowed, and may be changed at any time. */
+typedef struct {
+    const char *title;          /* for the top line, escaped */
+    const ScPane *const *panes; /* NULL-terminated; NULL for the usual ones */
+    const ScBinding *bindings;  /* tried first, and alone in the footer with ? and q */
+    const char *bar_hint;       /* optional: what the address bar says while it lacks the focus */
+    bool fixed_script;          /* no keys that play, step or change settings */
+    void (*start)(ScScreen *screen); /* optional: called once the terminal is up */
+} ScOverlay;
+
+/* @session must outlive the screen. The address bar starts with the focus. */
+ScScreen *sc_screen_new(ScSession *session, const ScOverlay *overlay);
+void sc_screen_free(ScScreen *screen);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScScreen, sc_screen_free)
+
+/* Its `data` and its `session` are the overlay's to set; call sc_screen_use() for the latter. */
+ScView *sc_screen_view(ScScreen *screen);
+
+/* Shows another session from now on. The one before may then be freed. */
+void sc_screen_use(ScScreen *screen, ScSession *session);
+
+/* Shows the trace that @feed is reading, by its escaped @name. Both are borrowed. */
+void sc_screen_follow(ScScreen *screen, ScFeed *feed, const char *name);
+
+/* Files that it is not to write over: NULL-terminated, and borrowed. */
+void sc_screen_protect(ScScreen *screen, const char *const *inputs);
+
+/* Plays the script, or pauses it. */
+void sc_screen_play(ScScreen *screen, bool playing);
+
+/* Whether there is a terminal to run on. */
+bool sc_screen_is_possible(void);
+
+/* Takes over the terminal until the user quits, and then restores it. */
+bool sc_screen_run(ScScreen *screen, GError **error);
+
+/* For bindings. */
+
+void sc_screen_quit(ScScreen *screen);
+
+/* The name of the key that is being handled. */
+const char *sc_screen_key(const ScScreen *screen);
+
+/* Gives the address bar the focus, or takes it (and any question) away. */
+void sc_screen_focus_bar(ScScreen *screen, bool focused);
+
+/* Puts a message in place of the footer until the next key. It is escaped here. */
+void sc_screen_say(ScScreen *screen, ScRole role, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+/* Gets the text, trimmed, when Enter is pressed. With false, @error is shown and the question
+ * stays. It may ask another. */
+typedef bool (*ScAnswer)(ScScreen *screen, const char *text, GError **error);
+
+/* Turns the address bar into a question, until it is answered or Esc drops it. @hint (or NULL)
+ * shows while the answer is empty. Both are copied. */
+void sc_screen_ask(ScScreen *screen, const char *label, const char *hint, ScAnswer answer);

@@ -1,0 +1,43 @@
+/* What one simulation has done lately, and its hits over time, in constant memory. */
+#pragma once
+
+#include "cache/event.h"
+#include "src/session/script.h"
+
+#define SC_JOURNAL_TURNS 256
+#define SC_JOURNAL_SAMPLES 512
+#define SC_TURN_EVICTED 3
+
+/* One action and its result: an event that stays valid. */
+typedef struct {
+    ScAction action;
+    uint64_t n; /* the rest is for visits */
+    ScOutcome outcome;
+    ScGateAnswer gate;
+    ScFate fate;
+    const ScUrl *evicted[SC_TURN_EVICTED]; /* the first few */
+    uint32_t evicted_count;                /* for other actions, the entries removed */
+    uint32_t collisions;
+    uint32_t nodes_visited;
+    uint32_t rotations;
+    char reason[200]; /* empty when there is none; not escaped */
+} ScTurn;
+
+/* Zeroed, it is empty. */
+typedef struct {
+    ScTurn turns[SC_JOURNAL_TURNS];
+    uint64_t count;
+    uint64_t requests;
+    uint64_t hits;
+    uint64_t hits_by[SC_JOURNAL_SAMPLES + 1]; /* among the first `index << shift` requests */
+    uint32_t shift;
+} ScJournal;
+
+void sc_journal_add_visit(ScJournal *journal, const ScAction *action, const ScEvent *event);
+void sc_journal_add_removal(ScJournal *journal, const ScAction *action, uint32_t removed);
+
+/* The turn @age before the latest, or NULL when it is not (or no longer) there. */
+const ScTurn *sc_journal_turn(const ScJournal *journal, uint64_t age);
+
+/* The hit ratio around slice @index of the requests so far, cut into @slices. */
+double sc_journal_hit_ratio(const ScJournal *journal, uint32_t index, uint32_t slices);

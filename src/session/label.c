@@ -1,0 +1,184 @@
+#include "src/session/label.h"
+
+#include "cache/key.h"
+#include "src/util/text.h"
+
+#include <string.h>
+
+/* No label shows more bytes than this from either end of a URL. */
+enum { REACH = 4 * SC_LABEL_COLUMNS };
+
+ScUrl *sc_loose_url(const char *text, size_t length)
+{
+    ScUrl *url = g_malloc0(sizeof *url + length + 1);
+
+    url->hash = sc_hash(SC_HASH_MURMUR3, text, length, 0);
+    url->length = url->url_length = (uint32_t)length;
+    memcpy(url->text, text, length);
+    return url;
+}
+
+/* The escaped URL; of a very long one, the two ends of what follows any user and password. */
+static char *showable(const ScUrl *url, bool ascii)
+{
+    ScUrlParts parts = {0};
+
+    if (url->url_length <= 4 * REACH)
+        return sc_text_url(url, ascii);
+
+    GString *text = g_string_new(NULL);
+    if (sc_key_split(url->text, url->url_length, &parts))
+        sc_text_append_escaped(text, url->text, MIN(parts.authority, REACH), ascii);
+    const size_t rest = url->url_length - parts.host;
+    const size_t head = MIN(rest, REACH);
+    const size_t tail = MIN(rest - head, REACH);
+    sc_text_append_escaped(text, url->text + parts.host, head, ascii);
+    sc_text_append_escaped(text, url->text + url->url_length - tail, tail, ascii);
+    return g_string_free(text, FALSE);
+}
+
+static ScName name_of(const char *text)
+{
+    ScName name;
+    const char *end = NULL;
+
+    g_strlcpy(name.text, text, sizeof name.text);
+    g_utf8_validate(name.text, -1, &end);
+    name.text[end - name.text] = '\0';
+    return name;
+}
+
+static uint32_t columns(int width)
+{
+    return (uint32_t)CLAMP(width, 1, SC_LABEL_COLUMNS);
+}
+
+ScName sc_url_in_full(const ScUrl *url, int width, bool ascii)
+{
+    g_autofree char *text = showable(url, ascii);
+    g_autofree char *shortened = sc_text_shorten(text, columns(width));
+
+    return name_of(shortened);
+}
+
+static const char *last_segment(const char *path, size_t length)
+{
+    size_t start = length;
+
+    while (start > 0 && path[start - 1] == '/')
+        start--;
+    while (start > 0 && path[start - 1] != '/')
+        start--;
+    return path + start;
+}
+
+/* Keeps the start and the last few characters, where names that begin alike tend to differ. */
+static void squeeze(GString *text, uint32_t width, bool ascii)
+{
+    if (sc_text_width(text->str) <= width)
+        return;
+
+    const glong length = g_utf8_strlen(text->str, -1);
+    const glong kept = MIN((glong)(width - 1) / 3, length - 1);
+    g_autofree char *tail = g_utf8_substring(text->str, length - kept, length);
+    g_autofree char *head = g_utf8_substring(text->str, 0, MIN(length - kept, (glong)width));
+
+    while (head[0] != '\0' && sc_text_width(head) + 1 + sc_text_width(tail) > width)
+        *g_utf8_prev_char(head + strlen(head)) = '\0';
+    g_string_printf(text, "%s%s%s", head, ascii ? "~" : "…", tail);
+}
+
+static size_t stem_length(const char *file)
+{
+    const char *dot = strrchr(file, '.');
+    const bool has_extension = dot != NULL && dot > file && g_ascii_isalpha(dot[1]) &&
+                               strlen(dot) <= sizeof ".woff2" && strchr(dot, '/') == NULL;
+
+    return has_extension ? (size_t)(dot - file) : strlen(file);
+}
+
+/* The longest name in @host but the last: "wikipedia" of en.wikipedia.org. An address is whole. */
+static char *site_of(const char *host, size_t length)
+{
+    g_autofree char *whole = g_strndup(host, length);
+    g_auto(GStrv) names = g_strsplit(whole, ".", -1);
+    size_t longest = 0;
+
+    if (length == 0 || g_hostname_is_ip_address(whole))
+        return g_steal_pointer(&whole);
+    for (size_t i = 1; names[i] != NULL && names[i + 1] != NULL; i++)
+        longest = strlen(names[i]) > strlen(names[longest]) ? i : longest;
+    return g_strdup(names[longest]);
+}
+
+/* Writes the first of ever shorter forms that fits, or else the last. */
+static void abridge(GString *out, const char *site, const char *path, uint32_t width)
+{
+    const char *file = last_segment(path, strcspn(path, "?"));
+    const char *slash = site[0] != '\0' ? "/" : "";
+    const size_t whole = strlen(site);
+    const size_t initial = whole > 0 ? (size_t)(g_utf8_next_char(site) - site) : 0;
+    const struct {
+        size_t site;
+        size_t file;
+    } forms[] = {
+        {whole, strlen(file)},
+        {whole, stem_length(file)},
+        {initial, strlen(file)},
+        {initial, stem_length(file)},
+    };
+
+    g_string_printf(out, "%s%s", site, path);
+    for (size_t i = 0; file != path && i < G_N_ELEMENTS(forms) && sc_text_width(out->str) > width;
+         i++)
+        g_string_printf(out, "%.*s%s%.*s", (int)forms[i].site, site, slash, (int)forms[i].file,
+                        file);
+    if (file == path && sc_text_width(out->str) > width)
+        g_string_truncate(out, whole + stem_length(path));
+}
+
+/* Splits escaped @text, and returns where its host starts, less any "www.". */
+static const char *split(const char *text, ScUrlParts *parts)
+{
+    if (sc_key_split(text, strlen(text), parts) && g_str_has_prefix(text + parts->host, "www."))
+        parts->host += strlen("www.");
+    return text[parts->host] != '\0' ? text + parts->host : text;
+}
+
+/* Hosts differ by .com and .org, but an ending that is reserved for examples tells nothing. */
+static bool has_idle_ending(const char *host, size_t length)
+{
+    g_autofree char *name = g_strndup(host, length);
+
+    return g_str_has_suffix(name, ".example") || g_str_has_suffix(name, ".test");
+}
+
+bool sc_url_fits(const ScUrl *url, int width, bool ascii)
+{
+    g_autofree char *text = showable(url, ascii);
+
+    return sc_text_width(split(text, &(ScUrlParts){0})) <= columns(width);
+}
+
+ScName sc_url_label(const ScUrl *url, ScLabelStart start, int width, bool ascii)
+{
+    g_autofree char *text = showable(url, ascii);
+    ScUrlParts parts = {0};
+    g_autoptr(GString) label = g_string_new(split(text, &parts));
+
+    if (start == SC_FROM_PATH || sc_text_width(label->str) > columns(width) ||
+        (start == SC_FROM_SITE && has_idle_ending(text + parts.host, parts.port - parts.host))) {
+        const bool bare = start == SC_FROM_PATH && text[parts.path] != '\0';
+        g_autofree char *site = site_of(text + parts.host, bare ? 0 : parts.port - parts.host);
+
+        if (site[0] != '\0' || text[parts.path] != '\0')
+            abridge(label, site, text + parts.path, columns(width));
+    }
+    squeeze(label, columns(width), ascii);
+    return name_of(label->str);
+}
+
+ScName sc_url_in_short(const ScUrl *url, int width, bool ascii)
+{
+    return sc_url_label(url, SC_FROM_HOST, width, ascii);
+}

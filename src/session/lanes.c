@@ -1,0 +1,127 @@
+#include "src/session/lanes.h"
+
+/* Collisions by cell take eight times the filter's own memory. */
+#define MOST_CELLS_COUNTED (UINT64_C(1) << 26)
+
+static size_t size_of(uint32_t count)
+{
+    return sizeof(ScLanes) + count * sizeof(ScJournal);
+}
+
+static ScSimulation *start(ScCacheConfig config, const ScPolicyChoice *policy, GError **error)
+{
+    config.policy = *policy;
+
+    ScSimulation *plain = sc_simulation_new(&config, error);
+    if (plain == NULL || sc_simulation_gate_shape(plain).cells > MOST_CELLS_COUNTED)
+        return plain;
+    sc_simulation_free(plain);
+    config.gate.count_by_cell = true;
+    return sc_simulation_new(&config, error);
+}
+
+ScLanes *sc_lanes_new(const ScCacheConfig *config, const ScPolicyChoice *policies, uint32_t count,
+                      GError **error)
+{
+    ScLanes *lanes = g_malloc0(size_of(count));
+
+    for (; lanes->count < count; lanes->count++) {
+        lanes->simulations[lanes->count] = start(*config, &policies[lanes->count], error);
+        if (lanes->simulations[lanes->count] == NULL) {
+            sc_lanes_free(lanes);
+            return NULL;
+        }
+    }
+    return lanes;
+}
+
+void sc_lanes_free(ScLanes *lanes)
+{
+    for (uint32_t lane = 0; lane < lanes->count; lane++)
+        sc_simulation_free(lanes->simulations[lane]);
+    g_free(lanes);
+}
+
+ScLanes *sc_lanes_copy(const ScLanes *lanes)
+{
+    ScLanes *copy = g_memdup2(lanes, size_of(lanes->count));
+
+    for (uint32_t lane = 0; lane < lanes->count; lane++)
+        copy->simulations[lane] = sc_simulation_copy(lanes->simulations[lane]);
+    return copy;
+}
+
+uint64_t sc_lanes_copy_bytes(const ScLanes *lanes)
+{
+    uint64_t bytes = size_of(lanes->count);
+
+    for (uint32_t lane = 0; lane < lanes->count; lane++)
+        if (!g_uint64_checked_add(&bytes, bytes,
+                                  sc_simulation_copy_bytes(lanes->simulations[lane])))
+            return UINT64_MAX;
+    return bytes;
+}
+
+static uint32_t clear(ScCache *cache)
+{
+    g_autoptr(GPtrArray) urls = g_ptr_array_new();
+
+    for (ScSlot slot = sc_cache_next(cache, SC_NO_SLOT); slot != SC_NO_SLOT;
+         slot = sc_cache_next(cache, slot))
+        g_ptr_array_add(urls, (void *)sc_cache_detail(cache, slot)->url);
+    for (guint i = 0; i < urls->len; i++)
+        sc_cache_remove(cache, urls->pdata[i]);
+    return urls->len;
+}
+
+static void act(ScSimulation *simulation, ScJournal *journal, const ScAction *action,
+                ScFrames *frames)
+{
+    ScCache *cache = sc_simulation_cache(simulation, action->request.client);
+    ScEvent event;
+
+    if (action->kind == SC_ACTION_CLEAR) {
+        sc_journal_add_removal(journal, action, clear(cache));
+    } else if (action->kind == SC_ACTION_REMOVE) {
+        sc_journal_add_removal(journal, action, sc_cache_remove(cache, action->request.url));
+    } else {
+        sc_cache_observe(cache, frames != NULL ? sc_frames_observe : NULL, frames);
+        sc_cache_request(cache, &action->request, &event);
+        sc_cache_observe(cache, NULL, NULL);
+        sc_journal_add_visit(journal, action, &event);
+    }
+}
+
+void sc_lanes_act(ScLanes *lanes, const ScAction *action, uint32_t shown, ScFrames *frames)
+{
+    for (uint32_t lane = 0; lane < lanes->count; lane++)
+        act(lanes->simulations[lane], &lanes->journals[lane], action,
+            lane == shown ? frames : NULL);
+    lanes->client = action->request.client;
+    lanes->position++;
+}
+
+bool sc_lanes_check(const ScLanes *lanes, GError **error)
+{
+    for (uint32_t lane = 0; lane < lanes->count; lane++)
+        if (!sc_simulation_check(lanes->simulations[lane], error))
+            return false;
+    return true;
+}
+
+bool sc_lanes_need_future(const ScLanes *lanes)
+{
+    for (uint32_t lane = 0; lane < lanes->count; lane++)
+        if (sc_simulation_config(lanes->simulations[lane])->policy.policy->needs & SC_NEEDS_FUTURE)
+            return true;
+    return false;
+}
+
+bool sc_lanes_differ(const ScLanes *lanes, uint64_t age)
+{
+    for (uint32_t lane = 1; lane < lanes->count; lane++)
+        if (sc_journal_turn(&lanes->journals[lane], age)->outcome !=
+            sc_journal_turn(&lanes->journals[0], age)->outcome)
+            return true;
+    return false;
+}

@@ -1,0 +1,38 @@
+/* The state of a session after some of its actions: a simulation and a journal for each policy of
+ * the race, all in step. */
+#pragma once
+
+#include "cache/simulation.h"
+#include "src/session/frames.h"
+#include "src/session/journal.h"
+
+#define SC_MAX_LANES 8
+
+typedef struct {
+    uint64_t position; /* the actions that have been run */
+    uint32_t client;   /* of the last one */
+    uint32_t count;
+    ScSimulation *simulations[SC_MAX_LANES];
+    ScJournal journals[];
+} ScLanes;
+
+/* @config under each of @count @policies. */
+ScLanes *sc_lanes_new(const ScCacheConfig *config, const ScPolicyChoice *policies, uint32_t count,
+                      GError **error);
+void sc_lanes_free(ScLanes *lanes);
+
+/* As sc_cache_copy() and sc_cache_copy_bytes(). */
+ScLanes *sc_lanes_copy(const ScLanes *lanes);
+uint64_t sc_lanes_copy_bytes(const ScLanes *lanes);
+
+/* Runs @action in every lane. @frames, unless NULL, observe it in lane @shown. */
+void sc_lanes_act(ScLanes *lanes, const ScAction *action, uint32_t shown, ScFrames *frames);
+
+/* sc_simulation_check() of each. */
+bool sc_lanes_check(const ScLanes *lanes, GError **error);
+
+/* Whether a policy reads ScRequest.next. */
+bool sc_lanes_need_future(const ScLanes *lanes);
+
+/* Whether the outcomes differed in the turn of @age, which the journals must have. */
+bool sc_lanes_differ(const ScLanes *lanes, uint64_t age);

@@ -1,0 +1,298 @@
+#include "src/settings/settings.h"
+
+#include "src/util/text.h"
+
+enum { MAX_THREADS = 1024 };
+
+/* Names in the order of their enums. */
+#define NAME_AT(index, ...) ((const char *const[]){__VA_ARGS__, NULL}[index])
+
+const char *sc_hash_names(size_t index)
+{
+    return NAME_AT(index, "murmur3", "fnv-murmur");
+}
+
+const char *sc_admit_names(size_t index)
+{
+    return NAME_AT(index, "all", "second-visit");
+}
+
+static const char *index_name(size_t index)
+{
+    return NAME_AT(index, "splay", "hash");
+}
+
+static const char *date_order_name(size_t index)
+{
+    return NAME_AT(index, "dmy", "mdy");
+}
+
+const char *sc_policy_names(size_t index)
+{
+    return sc_policy_at(index) != NULL ? sc_policy_at(index)->name : NULL;
+}
+
+const char *sc_filter_names(size_t index)
+{
+    return index <= SC_FILTER_NONE ? sc_filter_kind_name((ScFilterKind)index) : NULL;
+}
+
+static const char *browser_name(size_t index)
+{
+    return sc_browser_at(index) != NULL ? sc_browser_name(sc_browser_at(index)) : NULL;
+}
+
+static const char *format_name(size_t index)
+{
+    return index == 0 ? "auto" : sc_format_name(index - 1);
+}
+
+/* Defines a setter for a setting whose value is one of @names; @value_of sees its `index`. */
+#define CHOICE(function, names, noun, field, value_of)                                             \
+    static bool function(ScSettings *settings, const char *value, GError **error)                  \
+    {                                                                                              \
+        size_t index;                                                                              \
+        if (!sc_names_find(names, noun, value, &index, error))                                     \
+            return false;                                                                          \
+        settings->field = (value_of);                                                              \
+        return true;                                                                               \
+    }
+
+CHOICE(set_filter, sc_filter_names, "filter", cache.gate.kind, (ScFilterKind)index)
+CHOICE(set_hash, sc_hash_names, "hash", cache.gate.shape.kind, (ScHashKind)index)
+CHOICE(set_index, index_name, "index", cache.index, (ScIndex)index)
+CHOICE(set_admit, sc_admit_names, "admission rule", cache.admit, (ScAdmit)index)
+CHOICE(set_browser, browser_name, "browser", cache.browser, sc_browser_at(index))
+CHOICE(set_format, format_name, "format", trace.reader.format, format_name(index))
+CHOICE(set_date_order, date_order_name, "order", trace.reader.date_order, date_order_name(index))
+
+#define COUNT(function, field, type, min, max)                                                     \
+    static bool function(ScSettings *settings, const char *value, GError **error)                  \
+    {                                                                                              \
+        uint64_t count;                                                                            \
+        if (!sc_parse_count(value, min, max, &count, error))                                       \
+            return false;                                                                          \
+        settings->field = (type)count;                                                             \
+        return true;                                                                               \
+    }
+
+COUNT(set_cells, cache.gate.shape.cells, uint64_t, SC_MIN_CELLS, SC_MAX_CELLS)
+COUNT(set_hashes, cache.gate.shape.hashes, uint32_t, 1, SC_MAX_HASHES)
+COUNT(set_seed, cache.seed, uint64_t, 0, UINT64_MAX)
+COUNT(set_threads, trace.threads, uint32_t, 1, MAX_THREADS)
+
+/* For flags, and for text that is taken as it is. */
+#define PLAIN(function, field, new_value)                                                          \
+    static bool function(ScSettings *settings, const char *value G_GNUC_UNUSED,                    \
+                         GError **error G_GNUC_UNUSED)                                             \
+    {                                                                                              \
+        settings->field = (new_value);                                                             \
+        return true;                                                                               \
+    }
+
+PLAIN(set_per_client, cache.per_client, true)
+PLAIN(set_no_partition, no_partition, true)
+PLAIN(set_raw_urls, trace.raw_urls, true)
+PLAIN(set_strict, trace.reader.strict, true)
+PLAIN(set_url_column, trace.reader.columns[SC_COLUMN_URL], value)
+PLAIN(set_size_column, trace.reader.columns[SC_COLUMN_SIZE], value)
+PLAIN(set_time_column, trace.reader.columns[SC_COLUMN_TIME], value)
+PLAIN(set_method_column, trace.reader.columns[SC_COLUMN_METHOD], value)
+PLAIN(set_status_column, trace.reader.columns[SC_COLUMN_STATUS], value)
+PLAIN(set_client_column, trace.reader.columns[SC_COLUMN_CLIENT], value)
+
+static bool set_capacity(ScSettings *settings, const char *value, GError **error)
+{
+    ScCapacityChoice choice;
+
+    if (!sc_parse_capacity(value, &choice, error))
+        return false;
+    settings->capacity = choice;
+    settings->capacity_given = true;
+    return true;
+}
+
+static bool set_policy(ScSettings *settings, const char *value, GError **error)
+{
+    ScPolicyChoice choice;
+
+    if (!sc_policy_choose(value, &choice, error))
+        return false;
+    settings->cache.policy = choice;
+    settings->policy_given = true;
+    return true;
+}
+
+static bool set_fp_rate(ScSettings *settings, const char *value, GError **error)
+{
+    double rate;
+
+    if (!sc_parse_share(value, &rate, error))
+        return false;
+    if (rate < 1e-18 || rate >= 1) {
+        g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
+                    "\"%s\" is not a rate from 1e-18 up to, but not including, 1", value);
+        return false;
+    }
+    settings->cache.gate.fp_rate = rate;
+    return true;
+}
+
+/* clang-format off */
+const ScOption sc_cache_options[] = {
+    {.name = "capacity", .value = "SIZE", .apply = set_capacity,
+     .help = "entries (1000), bytes (64MiB) or a share of URLs (10%)"},
+    {.name = "policy", .value = "NAME", .apply = set_policy, .choices = sc_policy_names,
+     .help = "who is evicted"},
+    {.name = "filter", .value = "KIND", .apply = set_filter, .choices = sc_filter_names,
+     .help = "the gate before the tree"},
+    {.name = "browser", .value = "NAME", .apply = set_browser, .choices = browser_name,
+     .help = "apply HTTP's rules to a HAR, as"},
+    {.name = "per-client", .apply = set_per_client,
+     .help = "give each client in a log a cache of its own"},
+    {.name = "fp-rate", .value = "RATE", .apply = set_fp_rate, .minor = true,
+     .help = "the gate's false-positive rate (0.01), from which its cells and hashes follow"},
+    {.name = "filter-cells", .value = "M", .apply = set_cells, .minor = true,
+     .help = "the gate's cells, from 8 to 2^40"},
+    {.name = "hashes", .value = "K", .apply = set_hashes, .minor = true,
+     .help = "the gate's probes for each URL, from 1 to 64"},
+    {.name = "hash", .value = "NAME", .apply = set_hash, .choices = sc_hash_names, .minor = true,
+     .help = "the gate's hash"},
+    {.name = "index", .value = "KIND", .apply = set_index, .choices = index_name, .minor = true,
+     .help = "find entries in the tree or, faster, without it"},
+    {.name = "admit", .value = "RULE", .apply = set_admit, .choices = sc_admit_names, .minor = true,
+     .help = "which misses are stored"},
+    {.name = "no-partition", .apply = set_no_partition, .minor = true,
+     .help = "with --browser: let all top-level sites share entries"},
+    {.name = "blocklist", .value = "FILE", .minor = true,
+     .help = "refuse the URLs and hosts in this list or filter file"},
+    {.name = "seed", .value = "N", .apply = set_seed, .minor = true,
+     .help = "for policies that draw lots (0)"},
+    {0},
+};
+
+const ScOption sc_trace_options[] = {
+    {.name = "format", .value = "NAME", .apply = set_format, .choices = format_name, .minor = true,
+     .help = "the trace's format"},
+    {.name = "strict", .apply = set_strict, .minor = true,
+     .help = "stop at a malformed line instead of skipping it"},
+    {.name = "raw-urls", .apply = set_raw_urls, .minor = true,
+     .help = "take URLs as written: keep fragments, capitals and default ports"},
+    {.name = "url-column", .value = "NAME", .apply = set_url_column, .minor = true,
+     .help = "the column of URLs, by name or by number from 1"},
+    {.name = "size-column", .value = "NAME", .apply = set_size_column, .minor = true,
+     .help = "the column of sizes in bytes"},
+    {.name = "time-column", .value = "NAME", .apply = set_time_column, .minor = true,
+     .help = "the column of times"},
+    {.name = "method-column", .value = "NAME", .apply = set_method_column, .minor = true,
+     .help = "the column of HTTP methods"},
+    {.name = "status-column", .value = "NAME", .apply = set_status_column, .minor = true,
+     .help = "the column of HTTP status codes"},
+    {.name = "client-column", .value = "NAME", .apply = set_client_column, .minor = true,
+     .help = "the column of clients"},
+    {.name = "date-order", .value = "ORDER", .apply = set_date_order, .choices = date_order_name,
+     .minor = true, .help = "how to read a date such as 01/02/2024"},
+    {.name = "threads", .value = "N", .apply = set_threads, .minor = true,
+     .help = "use at most this many (one for each core)"},
+    {0},
+};
+/* clang-format on */
+
+static const ScOption *const lists[] = {sc_cache_options, sc_trace_options};
+
+void sc_settings_init(ScSettings *settings, uint64_t entries)
+{
+    *settings = (ScSettings){.capacity.capacity.amount = entries, .cache.gate.fp_rate = 0.01};
+    sc_policy_choose("lru", &settings->cache.policy, NULL);
+}
+
+static bool apply(const ScOption *option, ScSettings *settings, const char *value, GError **error)
+{
+    if (option->value != NULL && value == NULL)
+        g_set_error(error, SC_ERROR, SC_ERROR_INVALID, "a value is missing");
+    else if (option->apply(settings, value, error))
+        return true;
+    g_prefix_error(error, "--%s: ", option->name);
+    return false;
+}
+
+bool sc_settings_set(ScSettings *settings, const char *name, const char *value, GError **error)
+{
+    g_autoptr(GString) names = g_string_new(NULL);
+
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
+        for (const ScOption *option = lists[i]; option->name != NULL; option++) {
+            if (option->apply == NULL)
+                continue;
+            if (strcmp(option->name, name) == 0)
+                return apply(option, settings, value, error);
+            g_string_append_printf(names, "%s%s", names->len > 0 ? ", " : "", option->name);
+        }
+    }
+    g_set_error(error, SC_ERROR, SC_ERROR_INVALID, "no setting \"%s\"; choose from %s", name,
+                names->str);
+    return false;
+}
+
+bool sc_settings_read(ScSettings *settings, ScArgs *args, GError **error)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
+        for (const ScOption *option = lists[i]; option->name != NULL; option++) {
+            if (option->apply != NULL && sc_args_option(args, option->name) == option &&
+                sc_args_has(args, option->name) &&
+                !apply(option, settings, sc_args_value(args, option->name), error))
+                return false;
+        }
+    }
+
+    if (sc_args_has(args, "blocklist")) {
+        ScBlocklist *blocklist = sc_blocklist_load(sc_args_value(args, "blocklist"), error);
+        if (blocklist == NULL)
+            return false;
+        if (sc_blocklist_is_empty(blocklist))
+            sc_warn("%s: no entries, so nothing is blocked", sc_args_value(args, "blocklist"));
+        sc_args_keep(args, blocklist, (GDestroyNotify)sc_blocklist_free);
+        settings->cache.blocklist = blocklist;
+    }
+    return true;
+}
+
+GStrv sc_settings_inputs(const ScArgs *args)
+{
+    g_autoptr(GStrvBuilder) inputs = g_strv_builder_new();
+
+    g_strv_builder_addv(inputs, (const char **)sc_args_operands(args));
+    g_strv_builder_add_many(inputs, sc_args_value(args, "blocklist"), NULL);
+    return g_strv_builder_end(inputs);
+}
+
+static ScCapacityChoice capacity_of(const ScSettings *settings)
+{
+    const ScBrowser *browser = settings->cache.browser;
+
+    if (browser == NULL || settings->capacity_given)
+        return settings->capacity;
+    return (ScCapacityChoice){.capacity = {sc_browser_capacity(browser), .in_bytes = true}};
+}
+
+ScTraceOptions sc_settings_trace(const ScSettings *settings)
+{
+    ScTraceOptions options = settings->trace;
+
+    options.reader.http = settings->cache.browser != NULL;
+    options.reader.partition = options.reader.http && !settings->no_partition;
+    /* A HAR whose entries all lack a size is still one that a browser's rules apply to. */
+    options.needs_sizes = settings->capacity.capacity.in_bytes;
+    options.needs_clients = settings->cache.per_client;
+    return options;
+}
+
+ScCacheConfig sc_settings_cache(const ScSettings *settings, uint64_t distinct_urls)
+{
+    ScCacheConfig config = settings->cache;
+
+    config.capacity = sc_capacity_resolve(capacity_of(settings), distinct_urls);
+    if (config.browser != NULL && !settings->policy_given)
+        sc_policy_choose(sc_browser_policy(config.browser), &config.policy, NULL);
+    return config;
+}

@@ -1,0 +1,48 @@
+/* The real terminal, through ncurses. There is one at a time, and it is restored whatever ends
+ * the program. */
+#pragma once
+
+#include "src/screen/canvas.h"
+
+typedef enum {
+    SC_INPUT_KEY,
+    SC_INPUT_PASTE,
+    SC_INPUT_CLICK,
+    SC_INPUT_REDRAW,
+    SC_INPUT_END
+} ScUserInputKind;
+
+typedef struct {
+    ScUserInputKind kind;
+    char key[16];         /* as ScBinding names it; Ctrl-A is "^A". May not be UTF-8. */
+    const GString *paste; /* lasts until the next input; NULL when it was too long */
+    int x;
+    int y;
+} ScUserInput;
+
+#define SC_MAX_PASTE (UINT32_C(16) << 20)
+
+typedef struct ScTerminal ScTerminal;
+
+/* Whether standard output is a terminal, with keys to be had from standard input or /dev/tty. */
+bool sc_terminal_exists(void);
+
+ScTerminal *sc_terminal_open(GError **error);
+
+/* Restores the terminal. If a signal asked the program to end, it then ends by that signal. */
+void sc_terminal_close(ScTerminal *terminal);
+
+/* A blank canvas of its present size. */
+ScCanvas *sc_terminal_canvas(const ScTerminal *terminal);
+
+/* A negative @cursor_x hides the cursor. */
+void sc_terminal_show(ScTerminal *terminal, const ScCanvas *canvas, int cursor_x, int cursor_y);
+
+/* Sleeps until there is input, @fd (unless negative) is readable, or @milliseconds (unless
+ * negative) have passed. */
+void sc_terminal_wait(ScTerminal *terminal, int fd, int milliseconds);
+
+/* False when there is none just now. */
+bool sc_terminal_read(ScTerminal *terminal, ScUserInput *input);
+
+void sc_terminal_use_mouse(ScTerminal *terminal, bool on);

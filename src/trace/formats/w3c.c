@@ -1,0 +1,135 @@
+/* The W3C Extended Log File Format, as IIS and CloudFront write it. A #Fields line names the
+ * columns of the rows under it, and may come again with others. */
+#include "src/trace/table/cells.h"
+#include "src/trace/table/row.h"
+
+typedef struct {
+    ScRowReader reader;
+    ScSplitter cells;
+    uint8_t *field_of; /* NULL before the first #Fields */
+    size_t width;
+    size_t least_width;
+    char *date; /* from #Date, for rows that have only a time of day */
+} Log;
+
+/* What follows the directive @name, or else NULL. */
+static ScSpan directive(ScSpan line, const char *name)
+{
+    const size_t length = strlen(name);
+
+    line = sc_span_trim(line);
+    if (line.length < length || !sc_span_is((ScSpan){line.bytes, length}, name))
+        return (ScSpan){0};
+    return sc_span_trim(sc_span_after(line, length));
+}
+
+static bool recognize(const ScSample *sample)
+{
+    /* A table's comment may begin "#Fields:" too, but then lists them with commas. */
+    for (size_t i = 0; i < sample->count; i++) {
+        const ScSpan names = directive(sample->lines[i].text, "#Fields:");
+
+        if (names.length > 0 && !sc_span_has(names, ','))
+            return true;
+    }
+    return false;
+}
+
+static bool open_log(ScTraceFile *file, void *state, const ScSample *sample G_GNUC_UNUSED,
+                     GError **error G_GNUC_UNUSED)
+{
+    Log *log = state;
+
+    sc_row_reader_init(&log->reader, file);
+    sc_cells_init(&log->cells);
+    return true;
+}
+
+static void close_log(void *state)
+{
+    Log *log = state;
+
+    sc_row_reader_clear(&log->reader);
+    sc_cells_clear(&log->cells);
+    g_free(log->field_of);
+    g_free(log->date);
+}
+
+static bool read_fields(ScTraceFile *file, Log *log, ScSpan text, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    ScColumns columns;
+
+    sc_cells_split(&log->cells, text, SC_BLANKS, NULL);
+    log->width = log->cells.spans->len;
+
+    const ScSpan *names = sc_cells_data(&log->cells);
+    if (!sc_columns_find(names, log->width, file->options, &columns, &cause))
+        return sc_file_fail(file, error, SC_ERROR_INPUT, "%s", cause->message);
+    if (!sc_columns_have_url(&columns)) {
+        g_autofree char *list = sc_columns_list(names, log->width);
+
+        return sc_file_fail(file, error, SC_ERROR_INPUT,
+                            "no cs-uri-stem or cs-uri among %s; choose a field with --url-column",
+                            list);
+    }
+
+    g_autofree char *description = sc_columns_describe(&columns, names);
+    sc_file_declare(file, sc_columns_contents(&columns), description);
+    g_free(log->field_of);
+    log->field_of = sc_columns_invert(&columns, log->width, &log->least_width);
+    return true;
+}
+
+static bool read_directive(ScTraceFile *file, Log *log, ScSpan line, GError **error)
+{
+    const ScSpan fields = directive(line, "#Fields:");
+    ScSpan date = directive(line, "#Date:");
+
+    if (date.length > 0) {
+        const ScSpan day = sc_span_next_word(&date);
+
+        g_free(log->date);
+        log->date = g_strndup(day.bytes, day.length);
+    }
+    return fields.length == 0 || read_fields(file, log, fields, error);
+}
+
+static bool read_line(ScTraceFile *file, void *state, ScSpan line, GError **error)
+{
+    Log *log = state;
+    ScFields row = {0};
+
+    if (sc_is_comment(line))
+        return read_directive(file, log, line, error);
+    if (log->field_of == NULL)
+        return sc_file_malformed(file, error, "no #Fields line above it names its columns");
+
+    /* Between tabs a cell cannot slip into the next column, so unused ones may be missing. */
+    sc_cells_split_plainly(&log->cells, line, '\t');
+    if (log->cells.spans->len < MAX(log->least_width, 2) ||
+        log->cells.spans->len * 2 < log->width) {
+        sc_cells_split(&log->cells, line, SC_BLANKS, NULL);
+        if (log->cells.spans->len != log->width)
+            return sc_file_malformed(file, error, "%u fields where #Fields names %zu",
+                                     log->cells.spans->len, log->width);
+    }
+    if (log->date != NULL)
+        row.of[SC_FIELD_DATE] = sc_span(log->date);
+    for (size_t i = 0; i < log->least_width; i++)
+        row.of[log->field_of[i]] = sc_cells_data(&log->cells)[i];
+    if (sc_span_is_nothing(row.of[SC_FIELD_URL]))
+        row.of[SC_FIELD_URL].length = 0;
+    return sc_row_read(&log->reader, &row, error);
+}
+
+const ScFormat sc_format_w3c = {
+    .name = "w3c",
+    .summary = "a W3C extended log, as from IIS or CloudFront",
+    .has_columns = true,
+    .recognize_sample = recognize,
+    .state_size = sizeof(Log),
+    .open = open_log,
+    .close = close_log,
+    .read_line = read_line,
+};

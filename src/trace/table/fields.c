@@ -1,0 +1,197 @@
+#include "src/trace/table/fields.h"
+
+#include "src/trace/format.h"
+
+enum { SHORTEST_NAME = 2, LONGEST_NAME = 64, NAMES_LISTED = 12 };
+
+/* Names in lower case without punctuation, best first. They include those of W3C logs, nginx,
+ * Caddy, Traefik, Cloudflare, Google Cloud and the Elastic Common Schema. */
+static const struct {
+    const char *name;
+    const char *synonyms;
+} fields[SC_FIELD_NONE] = {
+    [SC_FIELD_URL] = {"url", "url urls fullurl requesturl httpurl urlfull httprequestrequesturl "
+                             "urloriginal requesturi clientrequesturi csuri uri csuristem uristem "
+                             "requestpath urlpath path pageurl link href key cachekey objid "
+                             "objectid object"},
+    [SC_FIELD_SIZE] = {"size", "size sizebytes sizeinbytes sizeb bytes bodybytessent bodybytes "
+                               "responsesize responsebytes objsize objectsize scbytes bytessent "
+                               "contentlength contentsize filesize edgeresponsebytes "
+                               "downstreamcontentsize httprequestresponsesize "
+                               "httpresponsebodybytes responsebodylen length"},
+    [SC_FIELD_TIME] = {"time", "timestamp datetime timeiso8601 timelocal timeutc timestamputc ts "
+                               "time visittime unixtime epoch msec timestampms starttime startutc "
+                               "edgestarttimestamp"},
+    [SC_FIELD_METHOD] = {"method",
+                         "method httpmethod requestmethod csmethod verb "
+                         "clientrequestmethod httprequestmethod httprequestrequestmethod"},
+    [SC_FIELD_STATUS] = {"status", "status statuscode httpstatus responsestatus responsecode "
+                                   "scstatus edgeresponsestatus downstreamstatus httprequeststatus "
+                                   "httpresponsestatuscode response code"},
+    [SC_FIELD_CLIENT] = {"client", "client clientid user userid username clientip requestclientip "
+                                   "ip ipaddress cip remoteaddr remoteip requestremoteip "
+                                   "remotehost clienthost httprequestremoteip sourceip"},
+    [SC_FIELD_REQUEST] = {"request", "request requestline"},
+    [SC_FIELD_DATE] = {"date", "date visitdate"},
+    [SC_FIELD_HOST] = {"host", "xhostheader host httphost requesthost cshost clientrequesthost "
+                               "vhost urldomain servername"},
+    [SC_FIELD_QUERY] = {"query", "csuriquery querystring args query urlquery"},
+};
+
+const char *sc_field_name(ScField field)
+{
+    return fields[field].name;
+}
+
+static bool is_chosen(ScField field, const ScReaderOptions *options)
+{
+    const ScField chooser = field == SC_FIELD_REQUEST ? SC_FIELD_URL
+                            : field == SC_FIELD_DATE  ? SC_FIELD_TIME
+                                                      : field;
+
+    return (int)chooser < SC_COLUMN_COUNT && options->columns[chooser] != NULL;
+}
+
+static bool is_chosen_name(ScSpan name, const char *choice)
+{
+    return choice != NULL && sc_span_is(sc_span_trim(name), choice) &&
+           !sc_span_is_digits(sc_span(choice));
+}
+
+ScMeaning sc_field_meaning(ScSpan name, const ScReaderOptions *options)
+{
+    char letters[LONGEST_NAME];
+    ScSpan plain = {letters, 0};
+
+    for (ScField field = 0; (int)field < SC_COLUMN_COUNT; field++)
+        if (is_chosen_name(name, options->columns[field]))
+            return (ScMeaning){field, -1};
+    if (name.length < SHORTEST_NAME || name.length > LONGEST_NAME || sc_span_has(name, '/'))
+        return (ScMeaning){SC_FIELD_NONE, 0};
+    for (size_t i = 0; i < name.length; i++)
+        if (g_ascii_isalnum(name.bytes[i]))
+            letters[plain.length++] = name.bytes[i];
+    for (ScField field = 0; plain.length > 0 && field < SC_FIELD_NONE; field++) {
+        const int rank = sc_span_find(plain, fields[field].synonyms);
+
+        if (rank >= 0 && !is_chosen(field, options))
+            return (ScMeaning){field, rank};
+    }
+    return (ScMeaning){SC_FIELD_NONE, 0};
+}
+
+unsigned sc_columns_contents(const ScColumns *columns)
+{
+    const int *of = columns->of;
+
+    return (of[SC_FIELD_SIZE] >= 0 ? SC_HAS_SIZES : 0U) |
+           (of[SC_FIELD_TIME] >= 0 || of[SC_FIELD_DATE] >= 0 ? SC_HAS_TIMES : 0U) |
+           (of[SC_FIELD_CLIENT] >= 0 ? SC_HAS_CLIENTS : 0U);
+}
+
+char *sc_columns_describe(const ScColumns *columns, const ScSpan *names)
+{
+    GString *text = g_string_new(NULL);
+
+    for (ScField field = 0; field < SC_FIELD_NONE; field++) {
+        const int column = columns->of[field];
+
+        if (column < 0)
+            continue;
+        g_string_append_printf(text, "%s%s", text->len > 0 ? ", " : "", fields[field].name);
+        if (names == NULL)
+            g_string_append_printf(text, " from column %d", column + 1);
+        else if (!sc_span_is(names[column], fields[field].name))
+            g_string_append_printf(text, " from %s", sc_span_quote(names[column]).text);
+    }
+    return g_string_free(text, false);
+}
+
+char *sc_columns_list(const ScSpan *names, size_t count)
+{
+    GString *text = g_string_new(NULL);
+
+    for (size_t i = 0; i < MIN(count, NAMES_LISTED); i++)
+        g_string_append_printf(text, "%s%s", i > 0 ? ", " : "", sc_span_quote(names[i]).text);
+    if (count > NAMES_LISTED)
+        g_string_append_printf(text, " and %zu more", count - NAMES_LISTED);
+    return g_string_free(text, false);
+}
+
+static bool match_names(const ScSpan *names, size_t count, const ScReaderOptions *options,
+                        ScColumns *columns, GError **error)
+{
+    int ranks[SC_FIELD_NONE] = {0};
+    size_t twin = 0;
+
+    for (size_t i = 0; i < count; i++) {
+        const ScMeaning meaning = sc_field_meaning(names[i], options);
+
+        if (meaning.field == SC_FIELD_NONE)
+            continue;
+        if (columns->of[meaning.field] < 0 || meaning.rank < ranks[meaning.field]) {
+            columns->of[meaning.field] = (int)i;
+            ranks[meaning.field] = meaning.rank;
+            twin = meaning.field == SC_FIELD_URL ? 0 : twin;
+        } else if (meaning.field == SC_FIELD_URL && meaning.rank == ranks[SC_FIELD_URL]) {
+            twin = i;
+        }
+    }
+    if (twin > 0)
+        g_set_error(error, SC_ERROR, SC_ERROR_INPUT,
+                    "columns %d and %zu are both named %s; give one's number to --url-column",
+                    columns->of[SC_FIELD_URL] + 1, twin + 1, sc_span_quote(names[twin]).text);
+    return twin == 0;
+}
+
+static bool apply_choice(const ScSpan *names, size_t count, ScField field, const char *choice,
+                         ScColumns *columns, GError **error)
+{
+    guint64 number;
+
+    if (columns->of[field] >= 0)
+        return true;
+    if (count > 0 && g_ascii_string_to_unsigned(choice, 10, 1, count, &number, NULL)) {
+        for (ScField other = 0; other < SC_FIELD_NONE; other++)
+            if (columns->of[other] == (int)number - 1)
+                columns->of[other] = -1;
+        columns->of[field] = (int)number - 1;
+        return true;
+    }
+
+    g_autofree char *list = names != NULL ? sc_columns_list(names, count) : NULL;
+    g_set_error(error, SC_ERROR, SC_ERROR_INPUT,
+                "no column %s for --%s-column; give %s%s%sa number from 1 to %zu",
+                sc_span_quote(sc_span(choice)).text, fields[field].name, list ? "one of " : "",
+                list ? list : "", list ? ", or " : "", count);
+    return false;
+}
+
+bool sc_columns_find(const ScSpan *names, size_t count, const ScReaderOptions *options,
+                     ScColumns *columns, GError **error)
+{
+    for (ScField field = 0; field < SC_FIELD_NONE; field++)
+        columns->of[field] = -1;
+    if (names != NULL && !match_names(names, count, options, columns, error))
+        return false;
+    for (ScField field = 0; (int)field < SC_COLUMN_COUNT; field++)
+        if (options->columns[field] != NULL &&
+            !apply_choice(names, count, field, options->columns[field], columns, error))
+            return false;
+    return true;
+}
+
+uint8_t *sc_columns_invert(const ScColumns *columns, size_t width, size_t *least_width)
+{
+    uint8_t *field_of = g_malloc(width);
+
+    memset(field_of, SC_FIELD_NONE, width);
+    *least_width = 0;
+    for (ScField field = 0; field < SC_FIELD_NONE; field++) {
+        if (columns->of[field] >= 0) {
+            field_of[columns->of[field]] = (uint8_t)field;
+            *least_width = MAX(*least_width, (size_t)columns->of[field] + 1);
+        }
+    }
+    return field_of;
+}

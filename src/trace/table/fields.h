@@ -1,0 +1,60 @@
+/* The parts of a request that a row may hold, and the names that files give them. */
+#pragma once
+
+#include "src/trace/reader.h"
+#include "src/trace/text/words.h"
+
+/* The first ones are those that the options can choose. */
+typedef enum {
+    SC_FIELD_URL = SC_COLUMN_URL,
+    SC_FIELD_SIZE = SC_COLUMN_SIZE,
+    SC_FIELD_TIME = SC_COLUMN_TIME,
+    SC_FIELD_METHOD = SC_COLUMN_METHOD,
+    SC_FIELD_STATUS = SC_COLUMN_STATUS,
+    SC_FIELD_CLIENT = SC_COLUMN_CLIENT,
+    SC_FIELD_REQUEST = SC_COLUMN_COUNT, /* "GET /a.gif HTTP/1.0", or just the URL */
+    SC_FIELD_DATE,
+    SC_FIELD_HOST,
+    SC_FIELD_QUERY,
+    SC_FIELD_NONE,
+} ScField;
+
+/* Where several names stand for one field, the lowest rank wins. */
+typedef struct {
+    ScField field;
+    int rank;
+} ScMeaning;
+
+/* Letter case and punctuation do not matter. A name that @options chooses outranks all others,
+ * and no other then stands for that field. */
+ScMeaning sc_field_meaning(ScSpan name, const ScReaderOptions *options);
+
+/* For people: "url", "size"... The option that chooses a field is --NAME-column. */
+const char *sc_field_name(ScField field);
+
+/* Which column holds each field, from 0, or -1. */
+typedef struct {
+    int of[SC_FIELD_NONE];
+} ScColumns;
+
+/* Which fields there are, as ScContents. */
+unsigned sc_columns_contents(const ScColumns *columns);
+
+/* Such as `url from "uri", size from column 3`. @names may be NULL. */
+char *sc_columns_describe(const ScColumns *columns, const ScSpan *names);
+
+/* Matches the @count @names (NULL when there is no header) to fields, and applies @options. Fails
+ * with a cause but no place when a chosen column is not there, or two have the URL's name. */
+bool sc_columns_find(const ScSpan *names, size_t count, const ScReaderOptions *options,
+                     ScColumns *columns, GError **error);
+
+static inline bool sc_columns_have_url(const ScColumns *columns)
+{
+    return columns->of[SC_FIELD_URL] >= 0 || columns->of[SC_FIELD_REQUEST] >= 0;
+}
+
+/* `"when", "page"`, for a message. */
+char *sc_columns_list(const ScSpan *names, size_t count);
+
+/* The ScField of each of @width columns, and how many columns it takes to reach them all. */
+uint8_t *sc_columns_invert(const ScColumns *columns, size_t width, size_t *least_width);

@@ -1,0 +1,101 @@
+/* From a table's layout to the columns that are read, or to why they cannot be told. */
+#include "src/trace/file.h"
+#include "src/trace/table/layout.h"
+
+bool sc_table_columns(const ScSpan *names, size_t count, const ScReaderOptions *options,
+                      ScColumns *columns, GError **error)
+{
+    int *of = columns->of;
+
+    if (!sc_columns_find(names, count, options, columns, error))
+        return false;
+    /* A table's key is its URL column alone: its "host" is often the client. */
+    if (names != NULL && of[SC_FIELD_CLIENT] < 0 && of[SC_FIELD_HOST] >= 0 &&
+        sc_span_is(names[of[SC_FIELD_HOST]], "host"))
+        of[SC_FIELD_CLIENT] = of[SC_FIELD_HOST];
+    of[SC_FIELD_HOST] = of[SC_FIELD_QUERY] = -1;
+    return true;
+}
+
+static void use_guess(ScColumns *columns, ScField field, int column)
+{
+    for (ScField other = 0; other < SC_FIELD_NONE; other++)
+        if (columns->of[other] == column)
+            return;
+    if (columns->of[field] < 0)
+        columns->of[field] = column;
+}
+
+static bool use_guesses(const ScLayout *layout, ScTraceFile *file, ScColumns *columns,
+                        GError **error)
+{
+    if (!sc_columns_have_url(columns) && layout->other_url_column >= 0)
+        return sc_file_fail(file, error, SC_ERROR_INPUT,
+                            "no header, and columns %d and %d both hold URLs; choose one with "
+                            "--url-column, or add --format urls if each line is one URL",
+                            layout->url_column + 1, layout->other_url_column + 1);
+    if (!sc_columns_have_url(columns) && layout->may_be_list && file->options->format == NULL)
+        sc_file_warn(file,
+                     "no header: read as a table whose URLs end at \"%c\"; add --format urls if "
+                     "each line is one URL, or --url-column 1 to confirm",
+                     layout->separator);
+    use_guess(columns, SC_FIELD_URL, layout->url_column);
+    use_guess(columns, SC_FIELD_METHOD, layout->method_column);
+    use_guess(columns, SC_FIELD_TIME, layout->time_column);
+    return true;
+}
+
+static bool refuse_without_url(const ScLayout *layout, ScTraceFile *file, GError **error)
+{
+    const ScGridRow *row = &layout->rows[layout->first];
+    g_autofree char *list = sc_columns_list(row->cells, row->count);
+
+    return sc_file_fail(file, error, SC_ERROR_INPUT,
+                        "no URL column among %s; choose one with --url-column%s", list,
+                        layout->has_header ? ""
+                                           : " and its number, or add --format urls if each line "
+                                             "is one key");
+}
+
+/* Titles pass in silence, but not what may have been a request. */
+static bool check_titles(const ScLayout *layout, ScTraceFile *file, GError **error)
+{
+    for (size_t i = 0; i < layout->first; i++) {
+        const ScGridRow *row = &layout->rows[i];
+        bool has_url = false;
+
+        for (size_t column = 0; column < row->count; column++)
+            has_url |= sc_span_is_url(row->cells[column]);
+        file->line = row->line.number;
+        if (has_url && !row->is_comment &&
+            !sc_file_malformed_text(file, error, "above the table", row->line.text))
+            return false;
+    }
+    return true;
+}
+
+bool sc_layout_apply(const ScLayout *layout, ScTraceFile *file, ScColumns *columns, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+
+    if (layout->first == layout->count)
+        return sc_file_refuse_no_requests(file, error);
+    if (!check_titles(layout, file, error))
+        return false;
+
+    const ScGridRow *first = &layout->rows[layout->first];
+    const ScSpan *names = layout->has_header ? first->cells : NULL;
+    file->line = first->line.number;
+    if (!sc_table_columns(names, layout->width, file->options, columns, &cause))
+        return sc_file_fail(file, error, SC_ERROR_INPUT, "%s", cause->message);
+    if (!layout->has_header && !use_guesses(layout, file, columns, error))
+        return false;
+    if (!sc_columns_have_url(columns))
+        return refuse_without_url(layout, file, error);
+
+    g_autofree char *description = sc_columns_describe(columns, names);
+    sc_file_declare(file, sc_columns_contents(columns), description);
+    sc_file_consume(file, first->line.text.bytes);
+    file->line--;
+    return true;
+}

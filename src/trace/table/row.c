@@ -1,0 +1,292 @@
+#include "src/trace/table/row.h"
+
+#include "src/trace/text/number.h"
+
+#include <inttypes.h>
+
+/* A bare number below this many microseconds, beside a date, is a duration rather than a time. */
+#define EARLIEST_TIMESTAMP (INT64_C(100000000) * G_USEC_PER_SEC)
+
+void sc_row_reader_init(ScRowReader *reader, ScTraceFile *file)
+{
+    const ScReaderOptions *options = file->options;
+    const ScDateOrder order = options->date_order == NULL ? SC_ORDER_UNKNOWN
+                              : sc_span_is(sc_span(options->date_order), "dmy")
+                                  ? SC_ORDER_DAY_FIRST
+                                  : SC_ORDER_MONTH_FIRST;
+
+    *reader = (ScRowReader){
+        .file = file,
+        .times = {.order = order},
+        .dates = {.order = order, .counts_days = true},
+        .thousands = ',',
+        .parses_times = !options->skip_times || options->strict,
+        .key = g_string_new(NULL),
+    };
+}
+
+void sc_row_reader_clear(void *state)
+{
+    ScRowReader *reader = state;
+
+    if (reader->key != NULL)
+        g_string_free(reader->key, true);
+}
+
+bool sc_is_known_method(ScSpan text)
+{
+    return sc_span_is_among(text, "get post head put delete options patch connect trace purge "
+                                  "propfind proppatch mkcol copy move lock unlock report");
+}
+
+/* Any method, registered or not. */
+static bool is_method(ScSpan text)
+{
+    for (size_t i = 0; i < text.length; i++)
+        if (!g_ascii_isalpha(text.bytes[i]) && text.bytes[i] != '_' && text.bytes[i] != '-')
+            return false;
+    return text.length > 0 && g_ascii_isalpha(text.bytes[0]);
+}
+
+static bool is_get(ScSpan method)
+{
+    return method.length == 3 && (method.bytes[0] | ' ') == 'g' && (method.bytes[1] | ' ') == 'e' &&
+           (method.bytes[2] | ' ') == 't';
+}
+
+/* The first " HTTP/" in @text, or NULL. */
+static const char *find_protocol(ScSpan text)
+{
+    const char *space;
+
+    while (text.length > 0 && (space = memchr(text.bytes, ' ', text.length)) != NULL) {
+        text = sc_span_between(space + 1, sc_span_end(text));
+        if (sc_span_starts(text, "HTTP/"))
+            return space;
+    }
+    return NULL;
+}
+
+bool sc_request_line_split(ScSpan line, ScSpan *method, ScSpan *url)
+{
+    *method = sc_span_next_word(&line);
+
+    const char *protocol = find_protocol(line);
+    *url = sc_span_trim(protocol != NULL ? sc_span_between(line.bytes, protocol) : line);
+    return url->length > 0 && (is_get(*method) || sc_is_known_method(*method) ||
+                               (protocol != NULL && is_method(*method)));
+}
+
+static void use_request_line(ScFields *row, ScSpan method, ScSpan url)
+{
+    const ScSpan other = row->of[SC_FIELD_URL];
+
+    /* nginx's $uri is the request line's URL without its query. */
+    if (sc_span_is_nothing(other) ||
+        sc_span_equal(other, (ScSpan){url.bytes, MIN(url.length, other.length)}))
+        row->of[SC_FIELD_URL] = url;
+    if (row->of[SC_FIELD_METHOD].length == 0)
+        row->of[SC_FIELD_METHOD] = method;
+}
+
+/* False when what the client sent was not HTTP at all, such as a TLS greeting. */
+G_NO_INLINE static bool read_request_field(ScRowReader *reader, ScFields *row)
+{
+    const ScSpan request = row->of[SC_FIELD_REQUEST];
+    ScSpan method;
+    ScSpan url;
+
+    if (sc_request_line_split(request, &method, &url)) {
+        reader->request_lines = true;
+        use_request_line(row, method, url);
+        return true;
+    }
+    if (!sc_span_is_nothing(row->of[SC_FIELD_URL]))
+        return true;
+    row->of[SC_FIELD_URL] = request;
+    return !reader->request_lines && !sc_span_starts(request, "\\x") &&
+           !(request.length > 0 && g_ascii_iscntrl(request.bytes[0]));
+}
+
+/* Tables made from logs often keep the whole request line under the name "url". */
+G_NO_INLINE static void read_request_in_url(ScFields *row)
+{
+    ScSpan method;
+    ScSpan url;
+
+    if (sc_request_line_split(row->of[SC_FIELD_URL], &method, &url) &&
+        (sc_span_is_url(url) || find_protocol(row->of[SC_FIELD_URL]) != NULL)) {
+        row->of[SC_FIELD_URL] = (ScSpan){0};
+        use_request_line(row, method, url);
+    }
+}
+
+static void append_host(GString *key, ScSpan host)
+{
+    const char *colon = memrchr(host.bytes, ':', host.length);
+
+    if (colon != NULL && sc_span_is_among(sc_span_between(colon, sc_span_end(host)), ":80 :443"))
+        host = sc_span_between(host.bytes, colon);
+    g_string_append_len(key, host.bytes, (gssize)host.length);
+    g_string_ascii_down(key);
+}
+
+/* host + path + ?query, from whichever of them the URL field lacks. */
+G_NO_INLINE static ScSpan join_key(ScRowReader *reader, const ScFields *row)
+{
+    const ScSpan url = row->of[SC_FIELD_URL];
+    const ScSpan query = row->of[SC_FIELD_QUERY];
+    const bool with_host = !sc_span_is_nothing(row->of[SC_FIELD_HOST]) && url.bytes[0] == '/';
+    const bool with_query = !sc_span_is_nothing(query) && !sc_span_has(url, '?');
+    GString *key = reader->key;
+
+    if (!with_host && !with_query)
+        return url;
+    g_string_truncate(key, 0);
+    if (with_host)
+        append_host(key, row->of[SC_FIELD_HOST]);
+    g_string_append_len(key, url.bytes, (gssize)url.length);
+    if (with_query && query.bytes[0] != '?')
+        g_string_append_c(key, '?');
+    if (with_query)
+        g_string_append_len(key, query.bytes, (gssize)query.length);
+    return sc_file_keep(reader->file, (ScSpan){key->str, key->len});
+}
+
+static bool is_not_modified(ScSpan status)
+{
+    double number;
+
+    if (status.length < 3 || status.bytes[0] != '3')
+        return false;
+    if (sc_span_starts(status, "304"))
+        return status.length == 3 || !sc_is_digit(status.bytes[3]);
+    return status.length > 3 && sc_number_parse_real(status, &number) && number == 304;
+}
+
+/* A time, a date, or a date with the time of day in another field. Sets @text to the one that
+ * could not be read. */
+static ScDateKind parse_time(ScRowReader *reader, const ScFields *row, ScSpan *text, int64_t *time)
+{
+    ScDateKind kind = SC_DATE_BAD;
+    int64_t day;
+
+    *text = row->of[SC_FIELD_TIME];
+    if (!sc_span_is_nothing(*text)) {
+        kind = sc_date_parse(&reader->times, *text, time);
+        if (sc_span_is_nothing(row->of[SC_FIELD_DATE]) ||
+            !(kind == SC_DATE_CLOCK || (kind == SC_DATE_NUMBER && *time < EARLIEST_TIMESTAMP)))
+            return kind;
+    }
+    *text = row->of[SC_FIELD_DATE];
+
+    const ScDateKind date_kind = sc_date_parse(&reader->dates, *text, &day);
+    if (date_kind > SC_DATE_AMBIGUOUS)
+        *time = kind == SC_DATE_CLOCK && day % G_TIME_SPAN_DAY == 0 ? day + *time : day;
+    return date_kind;
+}
+
+void sc_row_learn_date_order(ScRowReader *reader, const ScFields *row)
+{
+    ScSpan text;
+    int64_t time;
+
+    parse_time(reader, row, &text, &time);
+}
+
+G_NO_INLINE static bool read_time(ScRowReader *reader, const ScFields *row, int64_t *time,
+                                  GError **error)
+{
+    ScTraceFile *file = reader->file;
+    ScSpan text;
+    const ScDateKind kind = parse_time(reader, row, &text, time);
+
+    /* Only the first is doubtful, as times that count from 0 pass through this range. */
+    if (G_UNLIKELY(!reader->has_read_time) && kind == SC_DATE_NUMBER &&
+        sc_date_could_count_days(*time))
+        sc_file_warn(file,
+                     "read the time %s as seconds; if it is a spreadsheet's count of days, name "
+                     "its column \"date\"",
+                     sc_span_quote(text).text);
+    reader->has_read_time = true;
+    if (G_LIKELY(kind > SC_DATE_AMBIGUOUS))
+        return true;
+    *time = SC_NO_TIME;
+    if (kind == SC_DATE_AMBIGUOUS)
+        return file->options->skip_times ||
+               sc_file_fail(file, error, SC_ERROR_INPUT,
+                            "the date %s could have the day or the month first; say which with "
+                            "--date-order dmy or --date-order mdy",
+                            sc_span_quote(text).text);
+    if (sc_span_is_nothing(text) || reader->warned_of_time)
+        return true;
+    if (file->options->strict)
+        return sc_file_malformed_text(file, error, "not a time", text);
+    reader->warned_of_time = true;
+    sc_file_warn(file, "cannot read the time %s; such requests count, but have no time",
+                 sc_span_quote(text).text);
+    return true;
+}
+
+G_NO_INLINE static bool read_spelt_size(ScRowReader *reader, ScSpan text, int64_t *size)
+{
+    const ScSizeKind kind = sc_number_parse_size(text, reader->thousands, size);
+    if (kind == SC_SIZE_GUESSED && !reader->warned_of_size) {
+        reader->warned_of_size = true;
+        sc_file_warn(reader->file,
+                     "read the size %s as %" PRId64 " bytes; if that is wrong, save the sizes as "
+                     "plain digits",
+                     sc_span_quote(text).text, *size);
+    }
+    return kind != SC_SIZE_BAD;
+}
+
+static inline bool read_size(ScRowReader *reader, ScSpan text, int64_t *size)
+{
+    uint64_t bytes;
+
+    if (!sc_number_parse_digits(text, &bytes))
+        return text.length == 0 || read_spelt_size(reader, text, size);
+    *size = (int64_t)bytes;
+    return true;
+}
+
+bool sc_row_read(ScRowReader *reader, ScFields *row, GError **error)
+{
+    ScTraceFile *file = reader->file;
+    const ScSpan *of = row->of;
+    int64_t time = SC_NO_TIME;
+    int64_t size = SC_NO_SIZE;
+
+    if (of[SC_FIELD_REQUEST].bytes != NULL && !read_request_field(reader, row)) {
+        sc_file_skip(file, SC_SKIP_NOT_GET);
+        return true;
+    }
+    if (of[SC_FIELD_URL].length > 0 && g_ascii_isupper(of[SC_FIELD_URL].bytes[0]))
+        read_request_in_url(row);
+    if (of[SC_FIELD_METHOD].bytes != NULL && !is_get(of[SC_FIELD_METHOD])) {
+        if (!is_method(of[SC_FIELD_METHOD]) && !sc_span_is(of[SC_FIELD_METHOD], "-"))
+            return sc_file_malformed_text(file, error, "not a method", of[SC_FIELD_METHOD]);
+        sc_file_skip(file, SC_SKIP_NOT_GET);
+        return true;
+    }
+    if (of[SC_FIELD_URL].length == 0)
+        return sc_file_malformed(file, error, "no URL");
+    if (!read_size(reader, of[SC_FIELD_SIZE], &size))
+        return sc_file_malformed_text(file, error, "not a size in bytes", of[SC_FIELD_SIZE]);
+    if (reader->parses_times && !read_time(reader, row, &time, error))
+        return false;
+
+    const bool in_pieces = of[SC_FIELD_HOST].length > 0 || of[SC_FIELD_QUERY].length > 0;
+    const ScSpan url = in_pieces ? join_key(reader, row) : of[SC_FIELD_URL];
+    const ScSpan client = of[SC_FIELD_CLIENT];
+    *sc_file_add(file) = (ScRecord){
+        .url = url.bytes,
+        .url_length = (uint32_t)url.length,
+        .client = client.bytes,
+        .client_length = sc_span_is_nothing(client) ? 0 : (uint32_t)client.length,
+        .size = is_not_modified(of[SC_FIELD_STATUS]) ? SC_NO_SIZE : size,
+        .time = time,
+    };
+    return true;
+}

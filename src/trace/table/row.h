@@ -1,0 +1,43 @@
+/* From a row's fields to a record: the rules that tables and every kind of log share. */
+#pragma once
+
+#include "src/trace/file.h"
+#include "src/trace/table/fields.h"
+#include "src/trace/text/date.h"
+
+/* Fields that the row lacks are absent. The extra one is somewhere to put an unwanted cell. */
+typedef struct {
+    ScSpan of[SC_FIELD_NONE + 1];
+} ScFields;
+
+typedef struct {
+    ScTraceFile *file;
+    ScDateParser times;
+    ScDateParser dates;
+    char thousands; /* see sc_number_parse_size() */
+    bool parses_times;
+    bool request_lines; /* the request field is known to hold whole request lines */
+    bool has_read_time;
+    bool warned_of_time;
+    bool warned_of_size;
+    GString *key;
+} ScRowReader;
+
+void sc_row_reader_init(ScRowReader *reader, ScTraceFile *file);
+
+/* Takes an ScRowReader, so that a format with no other state can use it as its `close`. */
+void sc_row_reader_clear(void *state);
+
+/* Notes whether the day or the month comes first, if @row shows that. */
+void sc_row_learn_date_order(ScRowReader *reader, const ScFields *row);
+
+/* Adds a record, or counts why not. The text of @row must last as long as the batch, and @row may
+ * be changed. A time that cannot be read never costs the request, so that commands that ignore
+ * times count the same. */
+bool sc_row_read(ScRowReader *reader, ScFields *row, GError **error);
+
+/* Splits "GET /a.gif HTTP/1.0". The protocol may be missing, and the URL may hold blanks. */
+bool sc_request_line_split(ScSpan line, ScSpan *method, ScSpan *url);
+
+/* Whether @text is one of the methods that HTTP and WebDAV define, in any letter case. */
+bool sc_is_known_method(ScSpan text);
