@@ -30,6 +30,13 @@ typedef struct {
     bool skip_times;                      /* nobody will read the times: leave them unparsed */
 } ScReaderOptions;
 
+/* What a log says that the real cache did with a request. */
+typedef enum {
+    SC_OBSERVED_UNKNOWN,
+    SC_OBSERVED_HIT,  /* the real cache served it */
+    SC_OBSERVED_MISS, /* it went to the origin */
+} ScObserved;
+
 /* The text is as the file has it, not NUL-terminated, and belongs to the batch. */
 typedef struct {
     const char *url;
@@ -38,6 +45,8 @@ typedef struct {
     uint32_t client_length; /* 0 when there is none */
     int64_t size;           /* SC_NO_SIZE for a 304, a "-", a negative size or none */
     int64_t time;           /* microseconds since 1970, or SC_NO_TIME */
+    int64_t ttl;            /* microseconds for which it may be kept, or 0 when none is given */
+    uint8_t observed;       /* an ScObserved */
     const char *partition;  /* NUL-terminated, or NULL */
     ScExchange *http;       /* with ScReaderOptions.http; whoever reads the batch takes it over */
 } ScRecord;
@@ -68,6 +77,8 @@ typedef struct {
     bool has_times;
     bool has_clients;
     bool has_headers;
+    bool has_ttls;
+    bool has_observed;
     uint64_t bytes_read;  /* of the files as they are on disk */
     uint64_t bytes_total; /* 0 on a pipe */
     const ScSkipped *skipped;
