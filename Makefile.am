@@ -282,6 +282,7 @@ libapp_a_SOURCES = \
 	src/lesson/peeling.c \
 	src/lesson/peeling.h \
 	src/lesson/player.c \
+	src/lesson/player.h \
 	src/lesson/readings.c \
 	src/lesson/readings.h \
 	src/lesson/set.c \
@@ -325,6 +326,7 @@ libapp_a_SOURCES = \
 	src/screen/editor.h \
 	src/screen/filter-boxes.c \
 	src/screen/filter-boxes.h \
+	src/screen/front-end.h \
 	src/screen/keys/bar.c \
 	src/screen/keys/bindings.c \
 	src/screen/keys/change.c \
@@ -380,6 +382,10 @@ libapp_a_SOURCES = \
 	src/settings/settings.h \
 	src/terminal/feed.c \
 	src/terminal/feed.h \
+	src/terminal/line-editor.c \
+	src/terminal/line-editor.h \
+	src/terminal/run.c \
+	src/terminal/run.h \
 	src/terminal/signals.c \
 	src/terminal/signals.h \
 	src/terminal/terminal.c \
@@ -417,6 +423,8 @@ libapp_a_SOURCES = \
 	src/trace/io/snapshot.h \
 	src/trace/io/source.c \
 	src/trace/io/source.h \
+	src/trace/read-ahead.c \
+	src/trace/read-ahead.h \
 	src/trace/reader.c \
 	src/trace/reader.h \
 	src/trace/recording.c \

@@ -1,6 +1,6 @@
 #include "src/cli/replay.h"
 #include "src/cli/screen.h"
-#include "src/screen/screen.h"
+#include "src/terminal/run.h"
 
 /* Few enough cells to read on one row of 80 columns, and false positives worth waiting for. */
 #define DEMO_FP_RATE "10%"

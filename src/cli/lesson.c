@@ -1,7 +1,6 @@
-#include "src/lesson/lesson.h"
-
-#include "src/screen/screen.h"
+#include "src/lesson/player.h"
 #include "src/settings/command.h"
+#include "src/terminal/run.h"
 
 static const ScOption options[] = {
     {.name = "print", .help = "write it as a Markdown handout"},
@@ -70,7 +69,10 @@ static bool run(ScArgs *args, GError **error)
                             "a lesson needs a terminal; add --print to read it as text");
         return false;
     }
-    return sc_lesson_play(lesson, name, error);
+
+    g_autoptr(ScPlayer) player = sc_player_new(lesson, name, error);
+
+    return player != NULL && sc_screen_run(sc_player_screen(player), NULL, error);
 }
 
 const ScCommand sc_command_lesson = {

@@ -1,6 +1,6 @@
 #include "src/cli/screen.h"
 
-#include "src/screen/screen.h"
+#include "src/terminal/run.h"
 
 #include <unistd.h>
 
@@ -84,13 +84,13 @@ bool sc_screen_show(ScArgs *args, const ScSettings *settings, const ScShowing *s
                              !sc_trace_check_needs(&options, sc_script_catalog(script), error)))
             return false;
         name = showing->name != NULL ? g_strdup(showing->name) : name_of(showing->paths);
-        sc_screen_follow(screen, feed, name);
+        sc_screen_follow(screen, name, sc_feed_is_live(feed));
     }
     if (showing->playing)
         sc_screen_play(screen, true);
     sc_screen_protect(screen, (const char *const *)inputs);
     sc_screen_view(screen)->welcome = welcome(feed);
-    if (!sc_screen_run(screen, error))
+    if (!sc_screen_run(screen, feed, error))
         return false;
 
     const GError *problem = feed != NULL && sc_feed_error(feed) != NULL ? sc_feed_error(feed)

@@ -77,6 +77,3 @@ ScStage *sc_lesson_stage(const ScLesson *lesson, const ScPage *page, GError **er
 
 /* Writes the whole lesson as Markdown, with its panes as text. */
 bool sc_lesson_print(const ScLesson *lesson, FILE *file, GError **error);
-
-/* Runs it on the terminal. @name is what it was opened by. */
-bool sc_lesson_play(const ScLesson *lesson, const char *name, GError **error);

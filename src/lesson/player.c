@@ -1,9 +1,9 @@
-/* A lesson on the screen. Each page is set up afresh, so whatever the student typed on one never
- * makes the next untrue. */
-#include "src/lesson/panes.h"
-#include "src/screen/screen.h"
+/* Each page is set up afresh, so whatever the student typed on one never makes the next untrue. */
+#include "src/lesson/player.h"
 
-typedef struct {
+#include "src/lesson/panes.h"
+
+struct ScPlayer {
     ScScene scene; /* first, as the panes take the view's data for one */
     ScStage *stage;
     uint32_t index; /* of the page; one past the last is the closing page */
@@ -12,14 +12,17 @@ typedef struct {
     const char *next;
     ScPage closing;
     const ScPane *panes[SC_MAX_SHOWN + 3];
-} Player;
+    const char *inputs[2];
+    ScOverlay overlay;
+    ScScreen *screen;
+};
 
-static Player *player_of(ScScreen *screen)
+static ScPlayer *player_of(ScScreen *screen)
 {
     return sc_screen_view(screen)->data;
 }
 
-static const ScPage *close_lesson(Player *player)
+static const ScPage *close_lesson(ScPlayer *player)
 {
     const ScLesson *lesson = player->scene.lesson;
     GString *text = g_string_truncate(player->closing.text, 0);
@@ -48,7 +51,7 @@ static const ScPage *close_lesson(Player *player)
     return &player->closing;
 }
 
-static void turn_to(ScScreen *screen, Player *player, uint32_t index)
+static void turn_to(ScScreen *screen, ScPlayer *player, uint32_t index)
 {
     const ScLesson *lesson = player->scene.lesson;
     const ScPage *page =
@@ -96,14 +99,14 @@ static bool is_left(ScScreen *screen)
 }
 
 /* Letters, because so many of the choices are numbers. */
-static char last_choice(const Player *player)
+static char last_choice(const ScPlayer *player)
 {
     return (char)('a' + g_strv_length(player->scene.page->choices) - 1);
 }
 
 static void go_on(ScScreen *screen)
 {
-    Player *player = player_of(screen);
+    ScPlayer *player = player_of(screen);
 
     if (is_asking(screen) && player->chosen[player->index] == SC_NOT_ANSWERED &&
         !player->reminded) {
@@ -118,7 +121,7 @@ static void go_on(ScScreen *screen)
 
 static void go_back(ScScreen *screen)
 {
-    Player *player = player_of(screen);
+    ScPlayer *player = player_of(screen);
 
     turn_to(screen, player, player->index - (player->index > 0));
 }
@@ -135,7 +138,7 @@ static void resume(ScScreen *screen)
 
 static void choose(ScScreen *screen)
 {
-    Player *player = player_of(screen);
+    ScPlayer *player = player_of(screen);
     const char letter = g_ascii_tolower(sc_screen_key(screen)[0]);
 
     if (!is_asking(screen)) {
@@ -187,39 +190,50 @@ static const ScBinding bindings[] = {
     {0},
 };
 
-bool sc_lesson_play(const ScLesson *lesson, const char *name, GError **error)
+ScPlayer *sc_player_new(const ScLesson *lesson, const char *name, GError **error)
 {
-    const char *const inputs[] = {name, NULL};
+    g_autoptr(ScPlayer) player = g_new(ScPlayer, 1);
     size_t index = 0;
-    Player player = {
+
+    *player = (ScPlayer){
         .scene = {.lesson = lesson},
         .stage = sc_stage_new(),
         .chosen = g_new(int, lesson->pages->len),
         .next = sc_lesson_find(name, &index) ? sc_lesson_name(index + 1) : NULL,
         .closing = {.text = g_string_new(NULL)},
         .panes = {&sc_pane_words, &sc_pane_outcome},
+        .inputs = {name},
     };
-    const ScOverlay overlay = {
+    player->overlay = (ScOverlay){
         .title = lesson->title,
-        .panes = player.panes,
+        .panes = player->panes,
         .bindings = bindings,
         .bar_hint = "press u to type an address",
         .fixed_script = true,
         .start = start,
     };
-    ScScreen *screen = sc_screen_new(player.stage->session, &overlay);
-
+    player->screen = sc_screen_new(player->stage->session, &player->overlay);
     for (guint i = 0; i < lesson->pages->len; i++)
-        player.chosen[i] = SC_NOT_ANSWERED;
-    sc_screen_protect(screen, inputs);
-    turn_to(screen, &player, 0);
+        player->chosen[i] = SC_NOT_ANSWERED;
+    sc_screen_protect(player->screen, player->inputs);
+    turn_to(player->screen, player, 0);
+    if (player->scene.page == NULL) {
+        sc_lesson_fail(error, "out of memory");
+        return NULL;
+    }
+    return g_steal_pointer(&player);
+}
 
-    const bool played = player.scene.page != NULL ? sc_screen_run(screen, error)
-                                                  : sc_lesson_fail(error, "out of memory");
+void sc_player_free(ScPlayer *player)
+{
+    sc_screen_free(player->screen);
+    sc_stage_free(player->stage);
+    g_string_free(player->closing.text, TRUE);
+    g_free(player->chosen);
+    g_free(player);
+}
 
-    sc_screen_free(screen);
-    sc_stage_free(player.stage);
-    g_string_free(player.closing.text, TRUE);
-    g_free(player.chosen);
-    return played;
+ScScreen *sc_player_screen(const ScPlayer *player)
+{
+    return player->screen;
 }

@@ -31,18 +31,18 @@ static size_t add_usual_panes(ScScreen *screen, const ScPane **panes, int height
 
 static void choose_panes(ScScreen *screen, int height)
 {
-    const ScPane *const *layered = screen->overlay->panes;
+    const ScPane *const *chosen = screen->overlay->panes;
     const bool asking = screen->mode == SC_MODE_GUESS || screen->mode == SC_MODE_PICK;
     size_t count = 0;
 
     /* What the overlay does not show is shown in the usual way, for as long as it is wanted. */
     bool shows_focus = screen->view.focus == NULL;
-    for (size_t i = 0; layered != NULL && layered[i] != NULL; i++)
-        shows_focus |= layered[i] == screen->view.focus;
+    for (size_t i = 0; chosen != NULL && chosen[i] != NULL; i++)
+        shows_focus |= chosen[i] == screen->view.focus;
 
-    if (layered != NULL && shows_focus && screen->zoom == NULL) {
-        for (; layered[count] != NULL && count < SC_MAX_PANES; count++)
-            screen->panes[count] = layered[count];
+    if (chosen != NULL && shows_focus && screen->zoom == NULL) {
+        for (; chosen[count] != NULL && count < SC_MAX_PANES; count++)
+            screen->panes[count] = chosen[count];
     } else {
         screen->panes[count++] = asking ? &sc_pane_question : &sc_pane_verdict;
         if (screen->zoom != NULL)
@@ -57,13 +57,13 @@ static void describe_progress(ScScreen *screen, GString *out)
 {
     const ScSession *session = screen->view.session;
     const bool open = sc_script_is_open(sc_session_script(session));
-    const bool live = open && screen->feed != NULL && sc_feed_is_live(screen->feed);
+    const bool live = open && screen->trace_is_live;
 
-    if (screen->feed == NULL && sc_session_goal(session) == sc_screen_length(screen))
+    if (screen->trace_name == NULL && sc_session_goal(session) == sc_screen_length(screen))
         return;
     g_string_append_printf(out, "%s/%s%s ", sc_format_count(sc_session_position(session)).text,
                            sc_format_count(sc_screen_length(screen)).text, open ? "+" : "");
-    if (screen->feed != NULL && sc_feed_error(screen->feed) != NULL)
+    if (screen->trace_was_cut)
         g_string_append(out, "CUT SHORT");
     else if (sc_session_is_waiting(session))
         g_string_append(out, "waiting for the end");
@@ -156,6 +156,9 @@ int sc_screen_draw(ScScreen *screen, ScCanvas *canvas)
     const ScArea all = sc_canvas_area(canvas);
     int cursor = -1;
 
+    screen->changed = false;
+    screen->drawn_version = sc_session_version(screen->view.session);
+    screen->drawn_length = sc_screen_length(screen);
     screen->view.roomy = all.width >= ROOMY_WIDTH && all.height >= ROOMY_HEIGHT;
     if (!screen->overlay->fixed_script)
         screen->view.hide_victim = screen->guesses.on;

@@ -5,15 +5,13 @@
 #include "src/util/text.h"
 #include "src/util/units.h"
 
-#define NCURSES_WIDECHAR 1
-#include <form.h>
+#include <wchar.h>
 
-enum { FIELD_COLUMNS = 4096, HISTORY_LENGTH = 500 };
+enum { HISTORY_LENGTH = 500 };
 
 struct ScEditor {
-    WINDOW *pad;
-    FIELD *fields[2];
-    FORM *form;
+    ScLineEditor line;
+    bool ascii;
     GString *held;
     GPtrArray *history; /* of GBytes */
     guint recalled;
@@ -21,27 +19,21 @@ struct ScEditor {
 
 static const struct {
     const char *key;
-    int request;
-} requests[] = {
-    {"Left", REQ_PREV_CHAR},  {"^B", REQ_PREV_CHAR},   {"Right", REQ_NEXT_CHAR},
-    {"^F", REQ_NEXT_CHAR},    {"Home", REQ_BEG_FIELD}, {"^A", REQ_BEG_FIELD},
-    {"End", REQ_END_FIELD},   {"^E", REQ_END_FIELD},   {"Backspace", REQ_DEL_PREV},
-    {"Delete", REQ_DEL_CHAR}, {"^D", REQ_DEL_CHAR},    {"^K", REQ_CLR_EOL},
-    {"^U", REQ_CLR_FIELD},
+    ScEdit edit;
+} edits[] = {
+    {"Left", SC_EDIT_LEFT},     {"^B", SC_EDIT_LEFT},   {"Right", SC_EDIT_RIGHT},
+    {"^F", SC_EDIT_RIGHT},      {"Home", SC_EDIT_HOME}, {"^A", SC_EDIT_HOME},
+    {"End", SC_EDIT_END},       {"^E", SC_EDIT_END},    {"Backspace", SC_EDIT_BACKSPACE},
+    {"Delete", SC_EDIT_DELETE}, {"^D", SC_EDIT_DELETE}, {"^K", SC_EDIT_DELETE_TO_END},
+    {"^U", SC_EDIT_CLEAR},
 };
 
-ScEditor *sc_editor_new(void)
+ScEditor *sc_editor_new(const ScLineEditor *line, bool ascii)
 {
     ScEditor *editor = g_new0(ScEditor, 1);
 
-    editor->pad = newpad(1, FIELD_COLUMNS);
-    editor->fields[0] = new_field(1, FIELD_COLUMNS, 0, 0, 0, 0);
-    field_opts_off(editor->fields[0], O_AUTOSKIP | O_BLANK);
-    editor->form = new_form(editor->fields);
-    form_opts_off(editor->form, O_BS_OVERLOAD);
-    set_form_win(editor->form, editor->pad);
-    set_form_sub(editor->form, editor->pad);
-    post_form(editor->form);
+    editor->line = *line;
+    editor->ascii = ascii;
     editor->held = g_string_new(NULL);
     editor->history = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
     return editor;
@@ -49,42 +41,29 @@ ScEditor *sc_editor_new(void)
 
 void sc_editor_free(ScEditor *editor)
 {
-    unpost_form(editor->form);
-    free_form(editor->form);
-    free_field(editor->fields[0]);
-    delwin(editor->pad);
     g_string_free(editor->held, TRUE);
     g_ptr_array_unref(editor->history);
     g_free(editor);
 }
 
-static void request(ScEditor *editor, int code)
+static char *line_text(const ScEditor *editor)
 {
-    form_driver_w(editor->form, KEY_CODE_YES, (wchar_t)code);
+    return editor->line.text(editor->line.data);
 }
 
-static char *field_text(ScEditor *editor)
+static int cursor_column(const ScEditor *editor)
 {
-    request(editor, REQ_VALIDATION);
-
-    const char *text = field_buffer(editor->fields[0], 0);
-    return g_strchomp(g_utf8_make_valid(text != NULL ? text : "", -1));
-}
-
-static int cursor_column(ScEditor *editor)
-{
-    pos_form_cursor(editor->form);
-    return getcurx(editor->pad);
+    return editor->line.cursor(editor->line.data);
 }
 
 void sc_editor_clear(ScEditor *editor)
 {
     g_string_truncate(editor->held, 0);
-    request(editor, REQ_CLR_FIELD);
+    editor->line.edit(editor->line.data, SC_EDIT_CLEAR);
 }
 
-/* Takes the last character off the held text; or all of it, where that could bare a password. */
-static void rub_out(ScEditor *editor)
+/* Takes the last character off the held text; or all of it, where that could reveal a password. */
+static void delete_held_letter(ScEditor *editor)
 {
     g_autoptr(GString) text = g_string_new_len(editor->held->str, (gssize)editor->held->len);
     const char *last = g_utf8_find_prev_char(text->str, text->str + text->len);
@@ -103,32 +82,26 @@ void sc_editor_press(ScEditor *editor, const char *key)
         return;
     }
     if (strcmp(key, "Backspace") == 0 && editor->held->len > 0) {
-        rub_out(editor);
+        delete_held_letter(editor);
         return;
     }
-    for (size_t i = 0; i < G_N_ELEMENTS(requests); i++) {
-        if (strcmp(requests[i].key, key) != 0)
+    for (size_t i = 0; i < G_N_ELEMENTS(edits); i++) {
+        if (strcmp(edits[i].key, key) != 0)
             continue;
-
-        g_autofree char *text = field_text(editor);
-        const int code = requests[i].request;
-        if (code == REQ_DEL_CHAR || code == REQ_CLR_FIELD)
+        if (edits[i].edit == SC_EDIT_DELETE || edits[i].edit == SC_EDIT_CLEAR)
             g_string_truncate(editor->held, 0);
-        if (code == REQ_PREV_CHAR && cursor_column(editor) == 0)
-            return;
-        if (code != REQ_NEXT_CHAR || cursor_column(editor) < (int)sc_text_width(text))
-            request(editor, code);
+        editor->line.edit(editor->line.data, edits[i].edit);
     }
 }
 
-/* The form library mishandles characters that are not one column wide. */
-static bool is_editable(const char *bytes, size_t length, size_t room)
+/* A line takes only characters that show as themselves, each in one column. */
+static bool is_editable(const ScEditor *editor, const char *bytes, size_t length, size_t room)
 {
     if (length > room)
         return false;
 
     g_autoptr(GString) shown = g_string_new(NULL);
-    sc_text_append_masked(shown, bytes, length, sc_text_is_ascii_locale());
+    sc_text_append_masked(shown, bytes, length, editor->ascii);
     if (shown->len != length || memcmp(shown->str, bytes, length) != 0)
         return false;
     for (const char *at = shown->str; *at != '\0'; at = g_utf8_next_char(at))
@@ -144,17 +117,18 @@ void sc_editor_insert(ScEditor *editor, const char *bytes, size_t length)
         return;
     }
 
-    g_autofree char *text = field_text(editor);
+    g_autofree char *text = line_text(editor);
     const glong letters = g_utf8_strlen(text, -1);
     const int cursor = cursor_column(editor);
-    if (is_editable(bytes, length, (size_t)MAX(FIELD_COLUMNS - 2 - MAX(letters, cursor), 0))) {
+    if (is_editable(editor, bytes, length,
+                    (size_t)MAX(SC_LINE_COLUMNS - 2 - MAX(letters, cursor), 0))) {
         for (const char *at = bytes; at < bytes + length; at = g_utf8_next_char(at))
-            form_driver_w(editor->form, OK, (wchar_t)g_utf8_get_char(at));
+            editor->line.insert(editor->line.data, g_utf8_get_char(at));
         return;
     }
 
     const char *rest = g_utf8_offset_to_pointer(text, MIN(cursor, letters));
-    request(editor, REQ_CLR_FIELD);
+    sc_editor_clear(editor);
     g_string_printf(editor->held, "%.*s%*s", (int)(rest - text), text,
                     (int)MAX(cursor - letters, 0), "");
     g_string_append_len(editor->held, bytes, (gssize)length);
@@ -163,7 +137,7 @@ void sc_editor_insert(ScEditor *editor, const char *bytes, size_t length)
 
 GString *sc_editor_text(ScEditor *editor)
 {
-    g_autofree char *typed = field_text(editor);
+    g_autofree char *typed = line_text(editor);
     const ScSpan held = {editor->held->str, editor->held->len};
     const ScSpan text = sc_span_trim(held.length > 0 ? held : sc_span(typed));
 
@@ -216,7 +190,7 @@ int sc_editor_draw(ScEditor *editor, ScArea line, const char *hint)
     if (editor->held->len > 0)
         return draw_held(editor->held, line);
 
-    g_autofree char *text = field_text(editor);
+    g_autofree char *text = line_text(editor);
     const int cursor = cursor_column(editor);
     const int hidden = MAX(cursor - line.width + 2, 0);
     if (text[0] == '\0' && cursor == 0)

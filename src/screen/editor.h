@@ -1,13 +1,14 @@
-/* The text of the address bar. ncurses' form library edits it, off the screen, so the terminal
- * must be open. Text that it cannot take (very long, several lines, control bytes, a password) is
- * held as it is: it can be visited or dropped, and edited only at its end. */
+/* The text of the address bar, and its history. The front end's line editor edits it. Text that
+ * a line cannot take (very long, several lines, control bytes, a password) is held here as it is:
+ * it can be visited or dropped, and edited only at its end. */
 #pragma once
 
 #include "src/screen/canvas.h"
+#include "src/screen/front-end.h"
 
 typedef struct ScEditor ScEditor;
 
-ScEditor *sc_editor_new(void);
+ScEditor *sc_editor_new(const ScLineEditor *line, bool ascii);
 void sc_editor_free(ScEditor *editor);
 
 /* Takes a key by its name: a character, an arrow, Home, End, Backspace, Delete or a shell's

@@ -3,7 +3,6 @@
 
 #include "src/screen/editor.h"
 #include "src/screen/screen.h"
-#include "src/terminal/terminal.h"
 
 typedef struct {
     bool on;
@@ -15,17 +14,23 @@ typedef struct {
 typedef struct {
     const char *question;
     const char *fallback; /* the file's name when none is typed */
-    bool (*write)(ScView *view, FILE *file, GError **error);
+    ScFileWriter write;
 } ScSaver;
 
 struct ScScreen {
     ScView view;
     const ScOverlay *overlay;
-    ScFeed *feed;
-    const char *trace_name;
-    const char *const *inputs;
-    ScTerminal *terminal;
+    ScFrontEnd front_end;
     ScEditor *editor;
+    const char *const *inputs;
+
+    const char *trace_name; /* NULL when there is no trace */
+    bool trace_is_live;
+    bool trace_was_cut;
+
+    bool changed; /* since it was last drawn, in a way that the next two do not show */
+    uint64_t drawn_version;
+    uint64_t drawn_length;
 
     ScMode mode;
     const char *key;
@@ -52,7 +57,7 @@ struct ScScreen {
     ScGuesses guesses;
 
     const ScPane *panes[SC_MAX_PANES + 1]; /* as last drawn */
-    ScArea areas[SC_MAX_PANES];            /* whose canvas is gone */
+    ScArea areas[SC_MAX_PANES];            /* only their places: the canvas has been freed */
 };
 
 /* screen.c */
@@ -69,15 +74,11 @@ bool sc_binding_is_shadowed(const ScScreen *screen, const ScBinding *binding, co
 /* The row that @key would run now, or NULL. */
 const ScBinding *sc_binding_find(ScScreen *screen, const char *key);
 
-/* draw.c. Returns the cursor's column on the address bar's row, or -1. */
-enum { SC_BAR_ROW = 1 };
-int sc_screen_draw(ScScreen *screen, ScCanvas *canvas);
-
 /* intro.c: a pane for newcomers, until the tree needs its room in a screen of @height rows. */
 extern const ScPane sc_pane_intro;
 bool sc_intro_is_due(ScView *view, int height);
 
-/* pane_log.c: for a screen that has only a few rows to spare. */
+/* log.c: for a screen that has only a few rows to spare. */
 extern const ScPane sc_pane_short_log;
 
 /* help.c */
@@ -134,7 +135,7 @@ void sc_do_heat(ScScreen *screen);
 void sc_do_suspect(ScScreen *screen);
 void sc_do_mouse(ScScreen *screen);
 
-/* guess.c */
+/* predict.c */
 extern const ScPane sc_pane_question;
 bool sc_guess_ask(ScScreen *screen); /* false when the next action is nothing to ask about */
 void sc_do_guessing(ScScreen *screen);

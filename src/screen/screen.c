@@ -1,19 +1,14 @@
 #include "src/screen/private.h"
 
-enum {
-    FIRST_SPEED = 2,
-    SLICE = 15 * G_TIME_SPAN_MILLISECOND,
-    FRAME = 33 * G_TIME_SPAN_MILLISECOND,
-    MOST_INPUTS_A_FRAME = 256,
-};
+enum { FIRST_SPEED = 2, SLICE = 15 * G_TIME_SPAN_MILLISECOND };
 
 ScScreen *sc_screen_new(ScSession *session, const ScOverlay *overlay)
 {
-    static const ScOverlay no_layer;
+    static const ScOverlay no_overlay;
     ScScreen *screen = g_new0(ScScreen, 1);
 
     sc_view_init(&screen->view, session);
-    screen->overlay = overlay != NULL ? overlay : &no_layer;
+    screen->overlay = overlay != NULL ? overlay : &no_overlay;
     screen->mode = SC_MODE_BAR;
     screen->speed = FIRST_SPEED;
     screen->key = "";
@@ -23,6 +18,7 @@ ScScreen *sc_screen_new(ScSession *session, const ScOverlay *overlay)
 void sc_screen_free(ScScreen *screen)
 {
     sc_view_destroy(&screen->view);
+    g_clear_pointer(&screen->editor, sc_editor_free);
     g_free(screen->message);
     g_free(screen->question);
     g_free(screen->hint);
@@ -48,12 +44,26 @@ void sc_screen_use(ScScreen *screen, ScSession *session)
     screen->playing = false;
 }
 
-void sc_screen_follow(ScScreen *screen, ScFeed *feed, const char *name)
+void sc_screen_follow(ScScreen *screen, const char *name, bool live)
 {
-    screen->feed = feed;
     screen->trace_name = name;
-    if (sc_feed_is_live(feed))
+    screen->trace_is_live = live;
+    if (live)
         sc_session_run(screen->view.session, SC_UNTIL_END);
+}
+
+void sc_screen_end_trace(ScScreen *screen, const ScReaderInfo *info, const GError *error)
+{
+    screen->trace_was_cut = error != NULL;
+    screen->changed = true;
+    if (error != NULL)
+        sc_screen_say(screen, SC_ROLE_BAD, "%s", error->message);
+    else if (info->warnings != NULL && info->warnings->len > 0)
+        sc_screen_say(screen, SC_ROLE_ODD, "%s%s", (const char *)info->warnings->pdata[0],
+                      info->warnings->len > 1 ? " (and more: see splaycache describe)" : "");
+    else if (info->has_headers && sc_session_config(screen->view.session)->browser == NULL)
+        sc_screen_say(screen, SC_ROLE_PLAIN,
+                      "Hint: --browser chromium applies this HAR's Cache-Control headers too.");
 }
 
 void sc_screen_protect(ScScreen *screen, const char *const *inputs)
@@ -61,9 +71,19 @@ void sc_screen_protect(ScScreen *screen, const char *const *inputs)
     screen->inputs = inputs;
 }
 
-bool sc_screen_is_possible(void)
+void sc_screen_start(ScScreen *screen, const ScFrontEnd *front_end)
 {
-    return sc_terminal_exists();
+    screen->front_end = *front_end;
+    screen->editor = sc_editor_new(&front_end->line, front_end->ascii);
+    screen->view.ascii = front_end->ascii;
+    screen->changed = true;
+    if (screen->overlay->start != NULL)
+        screen->overlay->start(screen);
+}
+
+bool sc_screen_has_quit(const ScScreen *screen)
+{
+    return screen->quit;
 }
 
 void sc_screen_quit(ScScreen *screen)
@@ -91,6 +111,7 @@ void sc_screen_say(ScScreen *screen, ScRole role, const char *format, ...)
     g_free(screen->message);
     screen->message = sc_text_escape(text, strlen(text), screen->view.ascii);
     screen->message_role = role;
+    screen->changed = true;
 }
 
 static void press(ScScreen *screen, const char *key)
@@ -125,45 +146,6 @@ static void paste(ScScreen *screen, const GString *text)
     sc_editor_insert(screen->editor, text->str, length);
 }
 
-static void handle(ScScreen *screen, const ScUserInput *input)
-{
-    if (input->kind != SC_INPUT_REDRAW)
-        g_clear_pointer(&screen->message, g_free);
-    if (input->kind == SC_INPUT_KEY)
-        press(screen, input->key);
-    else if (input->kind == SC_INPUT_PASTE)
-        paste(screen, input->paste);
-    else if (input->kind == SC_INPUT_CLICK)
-        sc_screen_click(screen, input->x, input->y);
-    else if (input->kind == SC_INPUT_END)
-        screen->quit = true;
-}
-
-static void report_reading(ScScreen *screen)
-{
-    const ScReaderInfo *info = sc_feed_info(screen->feed);
-
-    if (sc_feed_error(screen->feed) != NULL)
-        sc_screen_say(screen, SC_ROLE_BAD, "%s", sc_feed_error(screen->feed)->message);
-    else if (info->warnings != NULL && info->warnings->len > 0)
-        sc_screen_say(screen, SC_ROLE_ODD, "%s%s", (const char *)info->warnings->pdata[0],
-                      info->warnings->len > 1 ? " (and more: see splaycache describe)" : "");
-    else if (info->has_headers && sc_session_config(screen->view.session)->browser == NULL)
-        sc_screen_say(screen, SC_ROLE_PLAIN,
-                      "Hint: --browser chromium applies this HAR's Cache-Control headers too.");
-}
-
-static bool pump(ScScreen *screen)
-{
-    const ScScript *script = sc_session_script(screen->view.session);
-
-    if (screen->feed == NULL || !sc_script_is_open(script) || !sc_feed_pump(screen->feed))
-        return false;
-    if (!sc_script_is_open(script))
-        report_reading(screen);
-    return true;
-}
-
 /* One slice of the session's work. True when there is more. */
 static bool work(ScScreen *screen)
 {
@@ -178,71 +160,34 @@ static bool work(ScScreen *screen)
     return more;
 }
 
-/* Returns the time before which to draw only for the user: drawing gets a quarter at most. */
-static int64_t show(ScScreen *screen)
+void sc_screen_handle(ScScreen *screen, const ScUserInput *input)
 {
-    const int64_t start = g_get_monotonic_time();
-    g_autoptr(ScCanvas) canvas = sc_terminal_canvas(screen->terminal);
-    const int cursor = sc_screen_draw(screen, canvas);
-
-    sc_terminal_show(screen->terminal, canvas, cursor, SC_BAR_ROW);
-    return start + MAX(FRAME, 4 * (g_get_monotonic_time() - start));
+    screen->changed = true;
+    if (input->kind != SC_INPUT_REDRAW)
+        g_clear_pointer(&screen->message, g_free);
+    if (input->kind == SC_INPUT_KEY)
+        press(screen, input->key);
+    else if (input->kind == SC_INPUT_PASTE)
+        paste(screen, input->paste);
+    else if (input->kind == SC_INPUT_CLICK)
+        sc_screen_click(screen, input->x, input->y);
+    else if (input->kind == SC_INPUT_END)
+        screen->quit = true;
+    work(screen); /* so that a key typed ahead finds what the one before it did */
 }
 
-static int take_input(ScScreen *screen)
+int sc_screen_tick(ScScreen *screen)
 {
-    ScUserInput input;
-    int count = 0;
+    const bool was_playing = screen->playing;
+    const int wait = sc_play_tick(screen);
+    const bool more = work(screen);
 
-    for (;
-         count < MOST_INPUTS_A_FRAME && !screen->quit && sc_terminal_read(screen->terminal, &input);
-         count++) {
-        handle(screen, &input);
-        work(screen); /* so that a key typed ahead finds what the one before it did */
-    }
-    return count;
+    screen->changed |= was_playing != screen->playing;
+    return more ? 0 : wait;
 }
 
-static void loop(ScScreen *screen)
+bool sc_screen_needs_drawing(const ScScreen *screen)
 {
-    int64_t next_frame = 0;
-    bool stale = true;
-
-    for (int inputs = 0; !screen->quit; inputs = take_input(screen)) {
-        ScSession *session = screen->view.session;
-        const uint64_t version = sc_session_version(session);
-        const bool was_playing = screen->playing;
-
-        stale |= pump(screen) || inputs > 0;
-        int timeout = sc_play_tick(screen);
-        const bool more = work(screen);
-        stale |= version != sc_session_version(session) || was_playing != screen->playing;
-        if (stale && (inputs > 0 || g_get_monotonic_time() >= next_frame)) {
-            next_frame = show(screen);
-            stale = false;
-        }
-        if (stale && (timeout < 0 || timeout > FRAME / G_TIME_SPAN_MILLISECOND))
-            timeout = FRAME / G_TIME_SPAN_MILLISECOND;
-
-        const bool reading = screen->feed != NULL && sc_script_is_open(sc_session_script(session));
-        sc_terminal_wait(screen->terminal, reading ? sc_feed_fd(screen->feed) : -1,
-                         more || inputs == MOST_INPUTS_A_FRAME ? 0 : timeout);
-    }
-}
-
-bool sc_screen_run(ScScreen *screen, GError **error)
-{
-    screen->terminal = sc_terminal_open(error);
-    if (screen->terminal == NULL)
-        return false;
-    screen->editor = sc_editor_new();
-    screen->view.ascii = sc_text_is_ascii_locale();
-    if (screen->feed != NULL && !sc_script_is_open(sc_session_script(screen->view.session)))
-        report_reading(screen);
-    if (screen->overlay->start != NULL)
-        screen->overlay->start(screen);
-    loop(screen);
-    g_clear_pointer(&screen->editor, sc_editor_free);
-    g_clear_pointer(&screen->terminal, sc_terminal_close);
-    return true;
+    return screen->changed || screen->drawn_version != sc_session_version(screen->view.session) ||
+           screen->drawn_length != sc_screen_length(screen);
 }

@@ -1,8 +1,11 @@
-/* The interactive screen: a top line, the address bar, panes, and a footer of keys. */
+/* The interactive screen: a top line, the address bar, panes, and a footer of keys.
+ *
+ * It knows nothing of terminals. A front end calls sc_screen_start() once, and then passes on the
+ * user's input, calls sc_screen_tick() as time goes by, and paints what sc_screen_draw() drew. */
 #pragma once
 
+#include "src/screen/front-end.h"
 #include "src/screen/pane.h"
-#include "src/terminal/feed.h"
 
 typedef struct ScScreen ScScreen;
 
@@ -31,7 +34,7 @@ typedef struct {
     const ScBinding *bindings;  /* tried first, and alone in the footer with ? and q */
     const char *bar_hint;       /* optional: what the address bar says while it lacks the focus */
     bool fixed_script;          /* no keys that play, step or change settings */
-    void (*start)(ScScreen *screen); /* optional: called once the terminal is up */
+    void (*start)(ScScreen *screen); /* optional: called by sc_screen_start() */
 } ScOverlay;
 
 /* @session must outlive the screen. The address bar starts with the focus. */
@@ -45,8 +48,13 @@ ScView *sc_screen_view(ScScreen *screen);
 /* Shows another session from now on. The one before may then be freed. */
 void sc_screen_use(ScScreen *screen, ScSession *session);
 
-/* Shows the trace that @feed is reading, by its escaped @name. Both are borrowed. */
-void sc_screen_follow(ScScreen *screen, ScFeed *feed, const char *name);
+/* Says that the session's script comes from a trace. @name is escaped, and borrowed. A @live
+ * trace, such as a pipe, is shown as its requests arrive. */
+void sc_screen_follow(ScScreen *screen, const char *name, bool live);
+
+/* Says that the trace has been read, and passes on what its reader found: @info, and the @error
+ * that cut it short, or NULL. Call it after sc_screen_start(). */
+void sc_screen_end_trace(ScScreen *screen, const ScReaderInfo *info, const GError *error);
 
 /* Files that it is not to write over: NULL-terminated, and borrowed. */
 void sc_screen_protect(ScScreen *screen, const char *const *inputs);
@@ -54,11 +62,27 @@ void sc_screen_protect(ScScreen *screen, const char *const *inputs);
 /* Plays the script, or pauses it. */
 void sc_screen_play(ScScreen *screen, bool playing);
 
-/* Whether there is a terminal to run on. */
-bool sc_screen_is_possible(void);
+/* For front ends. */
 
-/* Takes over the terminal until the user quits, and then restores it. */
-bool sc_screen_run(ScScreen *screen, GError **error);
+/* Copies @front_end. Call it before the rest of these. */
+void sc_screen_start(ScScreen *screen, const ScFrontEnd *front_end);
+
+void sc_screen_handle(ScScreen *screen, const ScUserInput *input);
+
+/* Does a few milliseconds of whatever work is due. Returns the milliseconds until it should be
+ * called again, or -1 if nothing will happen before there is input or more of the trace. Call it
+ * after either of those too. */
+int sc_screen_tick(ScScreen *screen);
+
+/* Whether anything has changed since the last sc_screen_draw(). */
+bool sc_screen_needs_drawing(const ScScreen *screen);
+
+/* Draws on a blank @canvas of any size. Returns the cursor's column on row SC_BAR_ROW, or -1 when
+ * the cursor is hidden. */
+int sc_screen_draw(ScScreen *screen, ScCanvas *canvas);
+enum { SC_BAR_ROW = 1 };
+
+bool sc_screen_has_quit(const ScScreen *screen);
 
 /* For bindings. */
 

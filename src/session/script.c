@@ -76,15 +76,6 @@ void sc_script_append_url(ScScript *script, const char *url, int64_t size)
     sc_script_append(script, &record, 1);
 }
 
-bool sc_script_load(ScScript *script, const char *const *paths, const ScReaderOptions *options,
-                    GError **error)
-{
-    const ScTraceOptions trace = {.reader = *options, .threads = 1, .quiet = true};
-    g_autoptr(ScStream) stream = sc_stream_open(paths, &trace, script->catalog, error);
-
-    return stream != NULL && sc_recording_append_stream(script->trace, stream, error);
-}
-
 void sc_script_set_open(ScScript *script, bool open)
 {
     script->open = open;

@@ -29,10 +29,6 @@ void sc_script_append(ScScript *script, const ScRecord *records, size_t count);
 /* The same for one URL. @size may be SC_NO_SIZE. */
 void sc_script_append_url(ScScript *script, const char *url, int64_t size);
 
-/* The same for all of the NULL-terminated @paths, read here and now. */
-bool sc_script_load(ScScript *script, const char *const *paths, const ScReaderOptions *options,
-                    GError **error);
-
 /* A script is open while more of its trace is to come; at first it is not. */
 void sc_script_set_open(ScScript *script, bool open);
 bool sc_script_is_open(const ScScript *script);

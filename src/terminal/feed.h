@@ -20,7 +20,7 @@ bool sc_feed_is_live(const ScFeed *feed);
 /* Readable when sc_feed_pump() has something to do. */
 int sc_feed_fd(const ScFeed *feed);
 
-/* Moves what has been read into the script, and closes that at the end. False if nothing had. */
+/* Moves what has been read into the script. At the end it closes the script, and returns false. */
 bool sc_feed_pump(ScFeed *feed);
 
 /* Once the script is closed: what stopped the reading, or NULL; and what the reader learnt. */

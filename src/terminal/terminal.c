@@ -361,8 +361,7 @@ bool sc_terminal_read(ScTerminal *terminal, ScUserInput *input)
     return true;
 }
 
-void sc_terminal_use_mouse(ScTerminal *terminal, bool on)
+void sc_terminal_use_mouse(bool on)
 {
-    (void)terminal;
     mousemask(on ? BUTTON1_PRESSED | BUTTON4_PRESSED | BUTTON5_PRESSED : 0, NULL);
 }

@@ -3,24 +3,7 @@
 #pragma once
 
 #include "src/screen/canvas.h"
-
-typedef enum {
-    SC_INPUT_KEY,
-    SC_INPUT_PASTE,
-    SC_INPUT_CLICK,
-    SC_INPUT_REDRAW,
-    SC_INPUT_END
-} ScUserInputKind;
-
-typedef struct {
-    ScUserInputKind kind;
-    char key[16];         /* as ScBinding names it; Ctrl-A is "^A". May not be UTF-8. */
-    const GString *paste; /* lasts until the next input; NULL when it was too long */
-    int x;
-    int y;
-} ScUserInput;
-
-#define SC_MAX_PASTE (UINT32_C(16) << 20)
+#include "src/screen/front-end.h"
 
 typedef struct ScTerminal ScTerminal;
 
@@ -42,7 +25,7 @@ void sc_terminal_show(ScTerminal *terminal, const ScCanvas *canvas, int cursor_x
  * negative) have passed. */
 void sc_terminal_wait(ScTerminal *terminal, int fd, int milliseconds);
 
-/* False when there is none just now. */
+/* False when there is none just now. A paste lasts until the next call. */
 bool sc_terminal_read(ScTerminal *terminal, ScUserInput *input);
 
-void sc_terminal_use_mouse(ScTerminal *terminal, bool on);
+void sc_terminal_use_mouse(bool on);

@@ -120,7 +120,7 @@ void sc_do_submit(ScScreen *screen)
         answer(screen, text, &error);
     else if (text->len > 0)
         visit_lines(screen, text, &error);
-    else if (!screen->overlay->fixed_script && screen->feed != NULL)
+    else if (!screen->overlay->fixed_script && screen->trace_name != NULL)
         sc_do_step(screen);
     if (error != NULL)
         sc_screen_say(screen, SC_ROLE_BAD, "%s", error->message);

@@ -18,7 +18,7 @@ static bool advancing(ScScreen *screen)
 
 static bool has_script(ScScreen *screen)
 {
-    return screen->feed != NULL || sc_screen_length(screen) > 0;
+    return screen->trace_name != NULL || sc_screen_length(screen) > 0;
 }
 
 /* No URL starts with a space or a question mark, so until one is begun those keys are free. */
@@ -31,7 +31,7 @@ static bool is_blank(ScScreen *screen)
 
 static bool would_step(ScScreen *screen)
 {
-    return screen->feed != NULL && is_blank(screen);
+    return screen->trace_name != NULL && is_blank(screen);
 }
 
 static bool would_pause(ScScreen *screen)

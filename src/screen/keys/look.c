@@ -180,8 +180,9 @@ void sc_do_suspect(ScScreen *screen)
 
 void sc_do_mouse(ScScreen *screen)
 {
-    screen->mouse = !screen->mouse;
-    sc_terminal_use_mouse(screen->terminal, screen->mouse);
+    screen->mouse = !screen->mouse || screen->front_end.use_mouse == NULL;
+    if (screen->front_end.use_mouse != NULL)
+        screen->front_end.use_mouse(screen->mouse);
     sc_screen_say(screen, SC_ROLE_STRONG,
                   screen->mouse ? "Click a cell, a node or an entry."
                                 : "The mouse selects text again.");

@@ -70,8 +70,7 @@ void sc_do_play(ScScreen *screen)
 {
     if (screen->playing || sc_session_is_running(screen->view.session))
         sc_play_halt(screen);
-    else if (screen->feed != NULL && sc_feed_is_live(screen->feed) &&
-             sc_script_is_open(sc_session_script(screen->view.session)))
+    else if (screen->trace_is_live && sc_script_is_open(sc_session_script(screen->view.session)))
         sc_do_end(screen);
     else
         sc_screen_play(screen, !is_at_end(screen));

@@ -2,7 +2,6 @@
 #include "src/screen/private.h"
 #include "src/screen/svg.h"
 #include "src/trace/write/writer.h"
-#include "src/util/output.h"
 
 static bool write_trace(ScView *view, FILE *file, GError **error)
 {
@@ -50,10 +49,8 @@ static const char *what_is_lost(const ScSession *session)
 
 static bool save(ScScreen *screen, GError **error)
 {
-    g_autoptr(ScOutput) output = sc_output_open(screen->save_path, screen->inputs, error);
-
-    if (output == NULL || !screen->saver->write(&screen->view, sc_output_file(output), error) ||
-        !sc_output_commit(output, error))
+    if (!screen->front_end.save(screen->save_path, screen->inputs, screen->saver->write,
+                                &screen->view, error))
         return false;
     sc_screen_say(screen, SC_ROLE_GOOD, "Saved %s.%s", screen->save_path,
                   screen->saver == &trace ? what_is_lost(screen->view.session) : "");
@@ -77,16 +74,12 @@ static bool take_name(ScScreen *screen, const char *text, GError **error)
     g_free(screen->save_path);
     screen->save_path = path;
 
-    /* A pipe would hang the screen, and standard output is the screen. */
-    const bool exists = g_file_test(path, G_FILE_TEST_EXISTS);
-    if (strcmp(path, "-") == 0 || (exists && !g_file_test(path, G_FILE_TEST_IS_REGULAR))) {
-        g_set_error(error, SC_ERROR, SC_ERROR_INVALID, "%s: not a file; give a file's name", path);
+    bool exists = false;
+    if (screen->front_end.check_name != NULL &&
+        !screen->front_end.check_name(path, screen->inputs, &exists, error))
         return false;
-    }
     if (!exists)
         return save(screen, error);
-    if (!sc_output_check_path(path, screen->inputs, error))
-        return false;
     sc_screen_ask(screen, "That file exists. Replace it?", "y or n", confirm);
     return true;
 }

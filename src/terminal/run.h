@@ -1,0 +1,12 @@
+/* The screen on the terminal. */
+#pragma once
+
+#include "src/screen/screen.h"
+#include "src/terminal/feed.h"
+
+/* Whether there is a terminal to run on. */
+bool sc_screen_is_possible(void);
+
+/* Takes over the terminal until the user quits, and then restores it. @feed, unless NULL, is
+ * reading the screen's trace. */
+bool sc_screen_run(ScScreen *screen, ScFeed *feed, GError **error);
