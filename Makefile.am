@@ -40,6 +40,10 @@ libfilter_la_SOURCES = \
 	filter/container.h \
 	filter/counting.c \
 	filter/counting.h \
+	filter/destination.c \
+	filter/destination.h \
+	filter/draft.c \
+	filter/draft.h \
 	filter/error.c \
 	filter/error.h \
 	filter/field.c \
@@ -423,6 +427,8 @@ libapp_a_SOURCES = \
 	src/trace/io/snapshot.h \
 	src/trace/io/source.c \
 	src/trace/io/source.h \
+	src/trace/io/stamp.c \
+	src/trace/io/stamp.h \
 	src/trace/read-ahead.c \
 	src/trace/read-ahead.h \
 	src/trace/reader.c \

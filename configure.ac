@@ -18,7 +18,7 @@ PKG_INSTALLDIR
 
 PKG_CHECK_MODULES([FILTER], [glib-2.0 >= 2.74 libmurmurhash])
 PKG_CHECK_MODULES([DEPS],
-  [gio-2.0 gmodule-no-export-2.0 formw ncursesw yajl libarchive zlib sqlite3 libpsl cairo])
+  [gio-2.0 gmodule-no-export-2.0 formw ncursesw yajl libarchive zlib libzstd sqlite3 libpsl cairo])
 PKG_CHECK_VAR([GLIB_COMPILE_RESOURCES], [gio-2.0], [glib_compile_resources])
 dnl libcsv has no pkg-config file.
 AC_CHECK_LIB([csv], [csv_parse], [DEPS_LIBS="$DEPS_LIBS -lcsv"],

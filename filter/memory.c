@@ -45,11 +45,13 @@ void *sc_memory_try_zeroed(uint64_t bytes, const char *what, GError **error)
     return memory;
 }
 
-void sc_memory_advise_random(void *memory, size_t bytes)
+void sc_memory_advise_random(void *memory G_GNUC_UNUSED, size_t bytes G_GNUC_UNUSED)
 {
+#ifdef MADV_HUGEPAGE
     if (bytes < HUGE_PAGE)
         return;
 
     const size_t slack = (uintptr_t)memory % (size_t)sysconf(_SC_PAGESIZE);
     madvise((char *)memory - slack, bytes + slack, MADV_HUGEPAGE);
+#endif
 }

@@ -13,5 +13,5 @@ bool sc_memory_check(uint64_t bytes, const char *what, GError **error);
  */
 void *sc_memory_try_zeroed(uint64_t bytes, const char *what, GError **error);
 
-/* Asks for huge pages under an array that is read at random. Does nothing to a small one. */
+/* Asks for huge pages under a large array that is read at random, where the system has them. */
 void sc_memory_advise_random(void *memory, size_t bytes);

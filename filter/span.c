@@ -26,6 +26,16 @@ bool sc_span_is(ScSpan span, const char *word)
     return equal_in_any_case(span, sc_span(word));
 }
 
+bool sc_span_mentions(ScSpan span, const char *text)
+{
+    const size_t length = strlen(text);
+
+    for (size_t at = 0; at + length <= span.length; at++)
+        if (g_ascii_strncasecmp(span.bytes + at, text, length) == 0)
+            return true;
+    return false;
+}
+
 int sc_span_find(ScSpan span, const char *words)
 {
     ScSpan rest = sc_span(words);

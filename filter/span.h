@@ -71,6 +71,20 @@ static inline bool sc_span_has(ScSpan span, char byte)
     return span.length > 0 && memchr(span.bytes, byte, span.length) != NULL;
 }
 
+/* The last @byte in @span, or NULL. */
+static inline const char *sc_span_last(ScSpan span, char byte)
+{
+    while (span.length > 0 && span.bytes[span.length - 1] != byte)
+        span.length--;
+    return span.length > 0 ? sc_span_end(span) - 1 : NULL;
+}
+
+/* Copies @span to @out, and returns the end of the copy. */
+static inline char *sc_span_put(char *out, ScSpan span)
+{
+    return (char *)memcpy(out, span.bytes, span.length) + span.length;
+}
+
 /* Absent, empty, or the "-" that logs write for nothing. */
 static inline bool sc_span_is_nothing(ScSpan span)
 {
@@ -88,6 +102,9 @@ ScSpan sc_span_next_word(ScSpan *rest);
 
 /* Whether @span is @word, in any letter case. */
 bool sc_span_is(ScSpan span, const char *word);
+
+/* Whether @text is somewhere in @span, in any letter case. */
+bool sc_span_mentions(ScSpan span, const char *text);
 
 /* Which of the space-separated @words @span is, in any letter case, from 0; or -1. */
 int sc_span_find(ScSpan span, const char *words);

@@ -96,7 +96,8 @@ double sc_filter_fp_rate(const ScFilter *filter);
 
 ScFilter *sc_filter_load(const char *path, GError **error);
 
-/* Replaces @path atomically. It takes no lock: of two writers, the later wins. */
+/* Writes @path whole or not at all. Follows symbolic links, and keeps an old file's owner, group
+ * and mode. It takes no lock: of two writers, the later wins. */
 bool sc_filter_save(const ScFilter *filter, const char *path, GError **error);
 
 /* Invertible Bloom lookup tables: key-value pairs in a fixed number of cells. Any number may go in,

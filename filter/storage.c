@@ -1,10 +1,10 @@
 #include "filter/storage.h"
 
+#include "filter/draft.h"
 #include "filter/memory.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -21,7 +21,7 @@ static const char *name_of(const char *path)
     return path != NULL ? path : "standard input";
 }
 
-/* Passes on one of GLib's errors in our domain. */
+/* Turns one of GLib's errors into one of ours, and frees it. */
 static void adopt(GError *cause, const char *path, GError **error)
 {
     g_set_error(error, SC_ERROR, SC_ERROR_IO, "%s: %s", path, cause->message);
@@ -40,12 +40,22 @@ static GBytes *read_mapped(int descriptor, const char *name, GError **error)
     return g_mapped_file_get_bytes(mapped);
 }
 
+ssize_t sc_storage_read_some(int descriptor, void *buffer, size_t room)
+{
+    ssize_t got;
+
+    do
+        got = read(descriptor, buffer, room);
+    while (got < 0 && errno == EINTR);
+    return got;
+}
+
 static GBytes *read_stream(int descriptor, const char *name, GError **error)
 {
     g_autoptr(GByteArray) bytes = g_byte_array_new();
     uint8_t chunk[CHUNK];
 
-    for (ssize_t got; (got = TEMP_FAILURE_RETRY(read(descriptor, chunk, CHUNK))) != 0;) {
+    for (ssize_t got; (got = sc_storage_read_some(descriptor, chunk, CHUNK)) != 0;) {
         if (got < 0) {
             sc_storage_fail(name, error);
             return NULL;
@@ -95,26 +105,10 @@ void *sc_storage_load(const ScCodec *codec, const char *path, GError **error)
 
 bool sc_storage_save(const ScCodec *codec, const void *object, const char *path, GError **error)
 {
-    g_autofree char *bytes = NULL;
-    size_t length = 0;
-    FILE *memory = open_memstream(&bytes, &length);
+    g_autoptr(ScFileDraft) draft = sc_file_draft_open(path, error);
 
-    if (memory == NULL)
-        return sc_storage_fail(path, error);
-    codec->write(object, memory);
-
-    const bool written = !ferror(memory);
-    if (fclose(memory) != 0 || !written)
-        return sc_storage_fail(path, error);
-
-    struct stat status;
-    const int mode = stat(path, &status) == 0 ? (int)(status.st_mode & 0777) : 0666;
-    GError *cause = NULL;
-
-    if (g_file_set_contents_full(path, bytes, (gssize)length,
-                                 G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE, mode,
-                                 &cause))
-        return true;
-    adopt(cause, path, error);
-    return false;
+    if (draft == NULL)
+        return false;
+    codec->write(object, sc_file_draft_stream(draft));
+    return sc_file_draft_commit(draft, error);
 }

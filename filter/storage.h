@@ -4,6 +4,7 @@
 #include "filter/splaycache-filter.h"
 
 #include <stdio.h>
+#include <sys/types.h>
 
 /* How one kind of object is stored. */
 typedef struct {
@@ -17,13 +18,16 @@ typedef struct {
 extern const ScCodec sc_filter_codec;
 extern const ScCodec sc_iblt_codec;
 
+/* read(), tried again if a signal interrupts it. */
+ssize_t sc_storage_read_some(int descriptor, void *buffer, size_t room);
+
 /* The bytes of a file, or of a pipe up to 1 GiB. A NULL @path is standard input. */
 GBytes *sc_storage_read(const char *path, GError **error);
 
 /* Reads and parses @path, and names it in any error. */
 void *sc_storage_load(const ScCodec *codec, const char *path, GError **error);
 
-/* Replaces @path atomically, keeping its permissions as far as the umask allows. */
+/* Writes @path whole or not at all; see filter/draft.h. */
 bool sc_storage_save(const ScCodec *codec, const void *object, const char *path, GError **error);
 
 /* Sets @error to "@path: " and the words for errno. Returns false. */

@@ -55,7 +55,7 @@ static bool write_batch(Job *job, const ScBatch *batch, const ScRequest *request
         if (!job->writer->write_one(&job->sink, &batch->records[i], &requests[i], error))
             return false;
     /* Whoever reads a live trace through us sees each request as it comes. */
-    fflush(job->sink.file);
+    sc_sink_flush(&job->sink);
     return sc_output_check(job->output, error);
 }
 
@@ -88,15 +88,15 @@ static bool copy_requests(Job *job, GError **error)
 
 static bool copy_packed(Job *job, const char *path, GError **error)
 {
-    FILE *packed = sc_compress_open(job->sink.file, path);
+    g_autoptr(ScCompressor) compressor = sc_compressor_new(job->sink.file, path);
 
-    if (packed != NULL) {
-        job->sink.file = packed;
-
-        const bool copied = copy_requests(job, error);
-        const bool intact = !ferror(packed);
-        if ((fclose(packed) == 0 && intact) || !copied)
-            return copied;
+    if (compressor != NULL) {
+        job->sink.compressor = compressor;
+        job->sink.file = sc_compressor_stream(compressor);
+        if (!copy_requests(job, error))
+            return false;
+        if (sc_compressor_finish(compressor))
+            return true;
     }
     g_set_error(error, SC_ERROR, SC_ERROR_IO,
                 "%s: cannot compress it; leave the last suffix off the name", path);

@@ -1,5 +1,7 @@
 #include "src/cli/datafile.h"
 
+#include "filter/destination.h"
+#include "filter/hash.h"
 #include "src/util/output.h"
 
 #include <errno.h>
@@ -13,9 +15,33 @@ static bool is_standard(const char *path)
     return g_str_equal(path, "-");
 }
 
+static bool wait_for_flock(int descriptor, int kind)
+{
+    while (flock(descriptor, kind) != 0) {
+        if (errno != EINTR)
+            return false;
+    }
+    return true;
+}
+
 void *sc_datafile_read(const ScCodec *codec, const char *path, GError **error)
 {
-    return sc_storage_load(codec, is_standard(path) ? NULL : path, error);
+    if (is_standard(path) || !g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return sc_storage_load(codec, is_standard(path) ? NULL : path, error);
+
+    void *object = sc_storage_load(codec, path, NULL);
+    if (object != NULL)
+        return object;
+
+    /* A writer who does not own the file copies over it, and until that is done it looks damaged.
+     * So wait for any writer, and look once more. */
+    const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor >= 0)
+        wait_for_flock(descriptor, LOCK_SH);
+    object = sc_storage_load(codec, path, error);
+    if (descriptor >= 0)
+        close(descriptor);
+    return object;
 }
 
 bool sc_datafile_write(const ScCodec *codec, const void *object, const char *path, GError **error)
@@ -33,78 +59,98 @@ bool sc_datafile_write(const ScCodec *codec, const void *object, const char *pat
     return sc_output_commit(output, error);
 }
 
-bool sc_datafile_create(const ScCodec *codec, const void *object, const char *path, GError **error)
+static bool refuse_existing(const char *path, GError **error)
 {
-    g_auto(ScLock) lock = {0};
-    const bool taken = !is_standard(path) && g_file_test(path, G_FILE_TEST_EXISTS);
+    g_set_error(error, SC_ERROR, SC_ERROR_IO,
+                "%s already exists; remove it first, or choose another name", path);
+    return false;
+}
 
-    if (!taken && !is_standard(path) && !sc_lock_take(&lock, path, error))
-        return false;
-    if (taken || lock.exists) {
-        g_set_error(error, SC_ERROR, SC_ERROR_IO,
-                    "%s already exists; remove it first, or choose another name", path);
-        return false;
-    }
+bool sc_datafile_update(const ScCodec *codec, const void *object, const char *path,
+                        const ScLock *lock, GError **error)
+{
+    /* A network file system keeps a folder's locks to one machine, so another may have made it. */
+    if (!lock->exists && g_file_test(path, G_FILE_TEST_EXISTS))
+        return refuse_existing(path, error);
     return sc_datafile_write(codec, object, path, error);
 }
 
-/* What is locked in place of a file that is not there yet. Locking the folder would do, but then
- * two commands fed by one `tee` could each wait for the other. */
-static char *stand_in_for(const char *path)
+bool sc_datafile_create(const ScCodec *codec, const void *object, const char *path, GError **error)
 {
-    g_autofree char *folder = g_path_get_dirname(path);
-    g_autofree char *name = g_path_get_basename(path);
+    g_auto(ScLock) lock = {0};
 
-    return g_strdup_printf("%s/.splaycache-%08x.lock", folder, g_str_hash(name));
+    if (is_standard(path))
+        return sc_datafile_write(codec, object, path, error);
+    if (g_file_test(path, G_FILE_TEST_EXISTS))
+        return refuse_existing(path, error);
+    return sc_lock_take(&lock, path, error) &&
+           (lock.exists ? refuse_existing(path, error)
+                        : sc_datafile_update(codec, object, path, &lock, error));
 }
 
-/* Whoever held the lock before may have replaced or removed the file that we waited on. */
-static bool is_current(const ScLock *lock, const char *path)
+/* A file that is not there yet has nothing to lock, and a lock file would be left behind by a kill.
+ * Locking the whole folder would let two commands fed by one `tee` wait for each other. So each
+ * name stands for one byte of the folder. A folder takes only shared locks: a writer takes one,
+ * and steps back for a moment if someone else has one too. */
+static int lock_name(const char *path)
 {
-    struct stat held;
-    struct stat named;
+    g_autofree char *target = sc_destination_resolve(path);
+    g_autofree char *folder = g_path_get_dirname(target);
+    g_autofree char *name = g_path_get_basename(target);
+    const ScHash hash = sc_hash(SC_HASH_MURMUR3, name, strlen(name), 0);
+    const struct flock byte = {
+        .l_type = F_RDLCK, .l_whence = SEEK_SET, .l_start = (off_t)(hash.h1 >> 2), .l_len = 1};
 
-    return fstat(lock->descriptor, &held) == 0 && stat(path, &named) == 0 &&
-           held.st_dev == named.st_dev && held.st_ino == named.st_ino;
-}
+    for (;;) {
+        const int descriptor = open(folder, O_RDONLY | O_CLOEXEC);
+        struct flock other = byte;
 
-static bool wait_for(ScLock *lock, const char *path, GError **error)
-{
-    lock->descriptor = open(path, O_RDWR | O_CLOEXEC);
-    lock->exists = lock->descriptor >= 0;
-    if (!lock->exists && errno == ENOENT) {
-        lock->stand_in = stand_in_for(path);
-        lock->descriptor = open(lock->stand_in, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
+        other.l_type = F_WRLCK;
+        if (descriptor < 0 || fcntl(descriptor, F_SETLK, &byte) != 0 ||
+            fcntl(descriptor, F_GETLK, &other) != 0 || other.l_type == F_UNLCK)
+            return descriptor;
+        close(descriptor);
+        g_usleep((gulong)g_random_int_range(1000, 20000));
     }
-    lock->held = lock->descriptor >= 0;
-    return (lock->held && TEMP_FAILURE_RETRY(flock(lock->descriptor, LOCK_EX)) == 0) ||
-           sc_storage_fail(path, error);
 }
 
 bool sc_lock_take(ScLock *lock, const char *path, GError **error)
 {
     struct stat status;
 
-    if (is_standard(path) || (stat(path, &status) == 0 && !S_ISREG(status.st_mode))) {
+    if (is_standard(path) || sc_destination_is_descriptor(path) ||
+        (stat(path, &status) == 0 && !S_ISREG(status.st_mode))) {
         g_set_error(error, SC_ERROR, SC_ERROR_IO,
                     "%s: not a regular file, so it cannot be changed in place", path);
         return false;
     }
-    while (wait_for(lock, path, error)) {
-        if (lock->stand_in == NULL ? is_current(lock, path)
-                                   : is_current(lock, lock->stand_in) && access(path, F_OK) != 0)
+    if (sc_destination_descriptor(path) >= 0) {
+        g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
+                    "%s is also where the output goes; send that to another file", path);
+        return false;
+    }
+    for (;;) {
+        lock->descriptor = open(path, O_RDWR | O_CLOEXEC);
+        lock->exists = lock->descriptor >= 0;
+        if (!lock->exists && errno == ENOENT)
+            lock->descriptor = lock_name(path);
+        lock->held = lock->descriptor >= 0;
+        if (!lock->held && errno == EACCES && access(path, F_OK) != 0)
+            return true; /* a folder that cannot be read cannot be locked, but may take new files */
+        if (!lock->held || (lock->exists && !wait_for_flock(lock->descriptor, LOCK_EX)))
+            return sc_storage_fail(path, error);
+
+        /* Whoever had the lock before may have made, replaced or removed the file. */
+        if (lock->exists ? sc_destination_is_open_as(path, lock->descriptor)
+                         : access(path, F_OK) != 0)
             return true;
         sc_lock_release(lock);
     }
-    return false;
 }
 
 void sc_lock_release(ScLock *lock)
 {
-    if (lock->held && lock->stand_in != NULL && is_current(lock, lock->stand_in))
-        unlink(lock->stand_in);
     if (lock->held)
         close(lock->descriptor);
-    g_free(lock->stand_in);
     *lock = (ScLock){0};
 }

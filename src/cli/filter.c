@@ -90,7 +90,7 @@ static void print_answer(bool answer)
 static bool save_and_answer(const ScFilter *filter, const char *path, bool changed, ScLock *lock,
                             const Answers *answers, GError **error)
 {
-    if (changed && !sc_datafile_write(&sc_filter_codec, filter, path, error))
+    if (changed && !sc_datafile_update(&sc_filter_codec, filter, path, lock, error))
         return false;
     sc_lock_release(lock);
     for (uint64_t i = 0; i < answers->count; i++)

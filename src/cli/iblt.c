@@ -26,16 +26,18 @@ static bool run_create(ScArgs *args, GError **error)
            sc_datafile_create(&sc_iblt_codec, table, sc_args_operands(args)[0], error);
 }
 
+static ScIblt *refuse_missing(const char *path, GError **error)
+{
+    g_set_error(error, SC_ERROR, SC_ERROR_IO,
+                "%s: No such file; `iblt create` and `replay --digest` make tables", path);
+    return NULL;
+}
+
 static ScIblt *read_table(const char *path, GError **error)
 {
-    ScIblt *table = sc_datafile_read(&sc_iblt_codec, path, error);
-
-    if (table == NULL && !g_str_equal(path, "-") && !g_file_test(path, G_FILE_TEST_EXISTS)) {
-        g_clear_error(error);
-        g_set_error(error, SC_ERROR, SC_ERROR_IO,
-                    "%s: No such file; `iblt create` and `replay --digest` make tables", path);
-    }
-    return table;
+    if (!g_str_equal(path, "-") && !g_file_test(path, G_FILE_TEST_EXISTS))
+        return refuse_missing(path, error);
+    return sc_datafile_read(&sc_iblt_codec, path, error);
 }
 
 /* The bytes that @text stands for, or NULL. */
@@ -99,11 +101,12 @@ static bool run_change(const ScArgs *args, Change change, GError **error)
     if (!sc_lock_take(&lock, operands[0], error))
         return false;
 
-    g_autoptr(ScIblt) table = read_table(operands[0], error);
+    g_autoptr(ScIblt) table =
+        lock.exists ? sc_iblt_load(operands[0], error) : refuse_missing(operands[0], error);
     return table != NULL &&
            (items.from_input ? change_lines(args, change, table, &items, error)
                              : change_pair(args, change, table, items.items, error)) &&
-           sc_datafile_write(&sc_iblt_codec, table, operands[0], error);
+           sc_datafile_update(&sc_iblt_codec, table, operands[0], &lock, error);
 }
 
 static bool run_insert(ScArgs *args, GError **error)

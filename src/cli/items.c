@@ -37,15 +37,15 @@ static bool fill(ScItems *items, GError **error)
             return refuse_length(items, 0, error);
         g_byte_array_set_size(buffer, kept + BATCH_BYTES);
 
-        const ssize_t got =
-            TEMP_FAILURE_RETRY(read(STDIN_FILENO, buffer->data + kept, BATCH_BYTES));
+        const ssize_t got = sc_storage_read_some(STDIN_FILENO, buffer->data + kept, BATCH_BYTES);
         if (got < 0)
             return sc_storage_fail("standard input", error);
         g_byte_array_set_size(buffer, kept + (guint)got);
 
-        const uint8_t *newline = memrchr(buffer->data + kept, '\n', (size_t)got);
+        const char *text = (const char *)buffer->data;
+        const char *newline = sc_span_last((ScSpan){text + kept, (size_t)got}, '\n');
         if (newline != NULL)
-            items->taken = (size_t)(newline - buffer->data) + 1;
+            items->taken = (size_t)(newline - text) + 1;
         items->ended = got == 0;
     }
     if (items->ended)

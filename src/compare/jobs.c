@@ -3,6 +3,7 @@
 #include "config.h"
 #include "src/compare/plan.h"
 #include "src/settings/args.h"
+#include "src/trace/io/stamp.h"
 #include "src/util/output.h"
 #include "src/util/shell.h"
 
@@ -50,8 +51,9 @@ static bool append_stamp(GString *stamp, const char *path, GError **error)
                     "--jobs: %s is not a file that a job could read later; name files", path);
         return false;
     }
-    g_string_append_printf(stamp, "\n%s\n%jd %jd.%ld", absolute, (intmax_t)status.st_size,
-                           (intmax_t)status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
+
+    g_autofree char *version = sc_file_stamp(path);
+    g_string_append_printf(stamp, "\n%s\n%s", absolute, version != NULL ? version : "");
     return true;
 }
 
@@ -122,8 +124,8 @@ static ScOutput *open_in(const char *folder, const char *name, GStrv inputs, GEr
     return sc_output_open(path, (const char *const *)inputs, error);
 }
 
-/* A job may start in any folder, with any PATH. It takes one core unless told otherwise, since
- * whatever runs the jobs gives each core one. Returns how many are done already. */
+/* A job may start in any folder, with any PATH and shell. It takes one core unless told otherwise,
+ * since whatever runs the jobs gives each core one. Returns how many are done already. */
 static uint32_t print_commands(const char *folder, const ScArgs *args, const char *settings,
                                uint32_t threads, const ScPlan *plan, FILE *file)
 {
@@ -142,7 +144,9 @@ static uint32_t print_commands(const char *folder, const ScArgs *args, const cha
         g_string_append_printf(line, " compare%s --threads %u --json", settings, MAX(threads, 1));
         sc_shell_append(g_string_append(line, " --output"), result);
         sc_shell_append(g_string_append(line, " --"), traces[i]);
-        fprintf(file, "%s; }\n", line->str);
+
+        g_autofree char *command = sc_shell_for_any_shell(g_string_append(line, "; }")->str);
+        fprintf(file, "%s\n", command);
         done += g_file_test(result, G_FILE_TEST_EXISTS) != 0;
     }
     return done;

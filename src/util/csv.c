@@ -37,7 +37,7 @@ void sc_csv_write(FILE *file, const char *bytes, size_t length)
     if (starts_formula(bytes, length))
         putc_unlocked('\'', file);
     if (!quoted) {
-        fwrite_unlocked(bytes, 1, length, file);
+        fwrite(bytes, 1, length, file);
         return;
     }
     for (size_t i = 0; i < length; i++) {

@@ -1,4 +1,5 @@
-/* Files that we write. Each appears whole or not at all, whatever stops the program. */
+/* What a command writes: standard output, or a file that appears whole or not at all (see
+ * filter/draft.h). */
 #pragma once
 
 #include <glib.h>
@@ -7,11 +8,11 @@
 
 typedef struct ScOutput ScOutput;
 
-/* "-" is standard output; a device or a pipe is written directly. Refuses a @path that is the same
- * file as one of the NULL-terminated @inputs (which may be NULL; "-" is standard input). */
+/* "-" is standard output. Refuses a @path that is the same file as one of the NULL-terminated
+ * @inputs (which may be NULL; "-" is standard input). */
 ScOutput *sc_output_open(const char *path, const char *const *inputs, GError **error);
 
-/* That refusal alone, for a file that is written some other way. */
+/* Only that check, for a file that will be opened later. */
 bool sc_output_check_path(const char *path, const char *const *inputs, GError **error);
 
 /* Write here, and leave the checking to the next two functions. */

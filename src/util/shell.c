@@ -16,17 +16,30 @@ static void append_through_printf(GString *line, const char *word)
     g_string_append(line, "')\"");
 }
 
+/* Inside single quotes, csh still reads "!" and fish still reads a backslash. All shells agree on
+ * what a backslash means outside them. */
+static void append_quoted(GString *line, const char *word)
+{
+    g_string_append_c(line, '\'');
+    for (const char *at = word; *at != '\0'; at++) {
+        if (strchr("'!\\", *at) != NULL)
+            g_string_append_printf(line, "'\\%c'", *at);
+        else
+            g_string_append_c(line, *at);
+    }
+    g_string_append_c(line, '\'');
+}
+
 void sc_shell_append(GString *line, const char *word)
 {
     g_autofree char *printable = sc_text_escape(word, strlen(word), false);
-    g_autofree char *quoted = g_shell_quote(word);
 
     if (line->len > 0)
         g_string_append_c(line, ' ');
     if (*word != '\0' && *word != '=' && word[strspn(word, plain)] == '\0')
         g_string_append(line, word);
     else if (strcmp(printable, word) == 0)
-        g_string_append(line, quoted);
+        append_quoted(line, word);
     else
         append_through_printf(line, word);
 }
@@ -38,4 +51,9 @@ char *sc_shell_join(const char *const *words)
     for (; *words != NULL; words++)
         sc_shell_append(line, *words);
     return g_string_free(line, false);
+}
+
+char *sc_shell_for_any_shell(const char *line)
+{
+    return sc_shell_join((const char *[]){"/bin/sh", "-c", line, NULL});
 }

@@ -112,6 +112,31 @@ test_a_killed_writer_leaves_the_old_file_and_no_lock() {
     expect_equal "$(ls -A)" $'before\nf\nfeed\nout'
 }
 
+test_a_killed_first_writer_leaves_nothing() {
+    mkfifo feed
+    local signal
+    for signal in INT KILL; do
+        env --default-signal splaycache filter add f <feed >out &
+        { seq 600000 && kill -s $signal $!; } >feed
+        wait $! || true
+        expect_equal "$(ls -A)" $'feed\nout' "after $signal"
+    done
+    expect_equal "$(timeout 60 splaycache filter add f new)" 1
+}
+
+test_a_reader_waits_for_a_file_that_is_half_copied() {
+    splaycache filter add whole a >/dev/null
+    head -c 100 whole >f
+    exec 3>>f
+    flock 3
+    splaycache filter exists f a >out 3>&- &
+    until grep -q -- "-> FLOCK.* $! " /proc/locks || ! kill -0 $!; do sleep 0.01; done
+    cat whole >f
+    exec 3>&-
+    wait $!
+    expect_equal "$(<out)" 1
+}
+
 test_a_change_keeps_the_mode_and_follows_a_link() {
     splaycache filter add f a >/dev/null
     chmod 640 f

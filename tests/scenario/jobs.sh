@@ -51,9 +51,9 @@ test_each_goes_on_past_a_bad_trace() {
 test_jobs_under_parallel_equal_each_whatever_the_names() {
     # shellcheck disable=SC2016
     local names=('two words' "it's" '"quoted"' '$(touch owned)' '`touch owned`' $'line\nbreak'
-        $'\xff\t%s\\' '{} {1}' -dash '*' 'é;&') name seed=0 form
-    mkdir "the 'place'"
-    cd "the 'place'"
+        $'\xff\t%s\\' '{} {1}' -dash '*' 'é;&' 'wow!x' '!!' "\\'\\\\" '~' '#') name seed=0 form shell
+    mkdir "the 'place'!s"
+    cd "the 'place'!s"
     for name in "${names[@]}"; do
         splaycache generate --requests 300 --seed $((seed++)) >"./$name"
     done
@@ -64,7 +64,13 @@ test_jobs_under_parallel_equal_each_whatever_the_names() {
     splaycache compare --each --jobs 'my "jobs"' "${given[@]}" -- "${names[@]}" >out
     expect_in out "Wrote ${#names[@]} jobs"
     expect_equal "$(wc -l <'my "jobs"/jobs.txt')" ${#names[@]} lines
-    (cd .. && PATH=/usr/bin:/bin in_parallel) <'my "jobs"/jobs.txt'
+    for shell in tcsh zsh fish sh; do
+        [[ $shell == @(zsh|fish) ]] && ! command -v $shell && continue
+        rm -f 'my "jobs"'/results/*
+        (cd .. && PATH=/usr/bin:/bin PARALLEL_SHELL=$shell in_parallel) <'my "jobs"/jobs.txt'
+        run splaycache merge 'my "jobs"' --json
+        expect_json '.missing == []'
+    done
     [[ ! -e owned ]]
     for form in --csv --json --metric=miss-ratio; do
         splaycache compare --each $form "${given[@]}" -- "${names[@]}" >each
@@ -94,7 +100,7 @@ test_a_killed_run_resumes() {
     # The second job reads from a pipe, and is killed when it has taken more than a pipe holds.
     mv b saved
     mkfifo b
-    sh -c "$(sed -n '2s/ || / || exec /p' jobs/jobs.txt)" &
+    sh -c "exec $(sed -n '2s/ || / || exec /p' jobs/jobs.txt)" &
     { seq 100000 && kill -KILL $!; } >b
     wait $! || true
     expect_equal "$(find jobs/results -name '*.json')" "$(result_of 1)"

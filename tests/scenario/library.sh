@@ -22,7 +22,11 @@ test_an_outside_program_shares_files_with_the_commands() {
     compile "$SC_SOURCE/tests/scenario/outside.c" outside
     expect_refusal 3 "in.bf: No such file" ./outside
     splaycache filter add in.bf ada >/dev/null
-    expect_equal "$(./outside)" "1 0"
+    install -m 666 /dev/null real.bf
+    ln -s real.bf out.bf
+    ln -s new.iblt out.iblt
+    expect_equal "$(umask 077 && ./outside)" "1 0"
+    expect_equal "$(readlink out.bf out.iblt | paste -sd ' ') $(stat -c %a real.bf)" 'real.bf new.iblt 666'
     expect_equal "$(splaycache filter exists out.bf ada bob eve | paste -sd ' ')" "1 1 0"
     expect_equal "$(splaycache iblt list out.iblt)" $'1\ta\\x00b\tvalue'
 }

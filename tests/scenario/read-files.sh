@@ -162,6 +162,16 @@ test_a_history_in_use_is_read_and_left_alone() {
     wait
 }
 
+test_a_change_that_is_half_done_is_undone_in_the_copy() {
+    sqlite3 live "$chrome"
+    # With so small a cache, the changes spill into the database before they are committed.
+    sqlite3 live 'PRAGMA cache_size = 1; BEGIN; DELETE FROM visits;
+        CREATE TABLE padding AS SELECT zeroblob(500000);' '.shell cp live trace; cp live-journal trace-journal'
+    sha256sum trace* >before
+    reads_as history 1 '1709287200,,https://a.example/,' 170928720{0,1},,http://b.example/,
+    sha256sum --quiet -c before
+}
+
 test_other_databases() {
     sqlite3 trace 'CREATE TABLE notes (text)'
     is_refused "not a browser's history"

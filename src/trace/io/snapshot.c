@@ -1,148 +1,176 @@
 #include "src/trace/io/snapshot.h"
 
 #include "src/trace/file.h"
+#include "src/trace/io/stamp.h"
 
-#include <gio/gio.h>
-#include <glib/gstdio.h>
+#include <errno.h>
+#include <stdio.h>
 
-enum { ATTEMPTS = 5, PAUSE_MICROSECONDS = 50000 };
+enum { ATTEMPTS = 5, PAUSE_MICROSECONDS = 50000, CHUNK = 1 << 16 };
 
-/* Recent changes wait in the first; the second undoes a change that is half done. */
-static const char *const companions[] = {"-wal", "-journal"};
+static bool fail_to_copy(const ScTraceFile *file, int code, GError **error)
+{
+    return sc_file_fail(file, error, SC_ERROR_IO,
+                        "cannot make a working copy (%s); set TMPDIR to a folder with room",
+                        sqlite3_errstr(code));
+}
 
 bool sc_snapshot_fail(const ScTraceFile *file, sqlite3 *database, GError **error)
 {
+    const int code = sqlite3_errcode(database);
+
+    if (code == SQLITE_FULL || code == SQLITE_CANTOPEN || code == SQLITE_IOERR)
+        return fail_to_copy(file, code, error);
     return sc_file_fail(file, error, SC_ERROR_INPUT,
                         "cannot read the database (%s); if it is a copy, take a whole one with "
                         "the browser closed",
                         sqlite3_errmsg(database));
 }
 
-static bool fail_to_copy(const ScTraceFile *file, const GError *cause, GError **error)
-{
-    return sc_file_fail(file, error, SC_ERROR_IO,
-                        "cannot make a working copy (%s); set TMPDIR to a folder with room",
-                        cause->message);
-}
+/* SQLite reaches files through a table of functions that it calls a VFS. Ours hands it a copy of
+ * each file that it asks for: the database, and the -wal or -journal file with its recent changes.
+ * The copies are SQLite's own temporary files, which have no name, so they vanish with the process
+ * however that ends. */
 
-static bool copy_stream(ScTraceFile *file, const char *copy, GError **error)
+static int append(sqlite3_file *copy, sqlite3_int64 *size, ScSpan bytes)
 {
-    g_autoptr(GError) cause = NULL;
-    g_autoptr(GFile) target = g_file_new_for_path(copy);
-    g_autoptr(GFileOutputStream) out = g_file_create(target, G_FILE_CREATE_PRIVATE, NULL, &cause);
-    ScSpan bytes;
+    int result = SQLITE_OK;
 
-    while (cause == NULL) {
-        if (!sc_file_read_bytes(file, 1, &bytes, error))
-            return false;
-        if (bytes.length == 0)
-            return true;
-        g_output_stream_write_all(G_OUTPUT_STREAM(out), bytes.bytes, bytes.length, NULL, NULL,
-                                  &cause);
+    while (bytes.length > 0 && result == SQLITE_OK) {
+        const int length = (int)MIN(bytes.length, CHUNK);
+
+        result = copy->pMethods->xWrite(copy, bytes.bytes, length, *size);
+        *size += length;
+        bytes = sc_span_after(bytes, (size_t)length);
     }
-    return fail_to_copy(file, cause, error);
+    return result;
 }
 
-static bool copy_if_there(const char *from, const char *to, const char *suffix, GError **error)
+static int copy_file(const char *path, sqlite3_file *copy)
 {
-    g_autofree char *source_path = g_strconcat(from, suffix, NULL);
-    g_autofree char *target_path = g_strconcat(to, suffix, NULL);
-    g_autoptr(GFile) source = g_file_new_for_path(source_path);
-    g_autoptr(GFile) target = g_file_new_for_path(target_path);
+    g_autofree char *chunk = g_malloc(CHUNK);
+    FILE *original = fopen(path, "rbe");
+    sqlite3_int64 size = 0;
+    int result = SQLITE_OK;
 
-    g_unlink(target_path);
-    return !g_file_test(source_path, G_FILE_TEST_IS_REGULAR) ||
-           g_file_copy(source, target, G_FILE_COPY_TARGET_DEFAULT_PERMS, NULL, NULL, NULL, error);
+    if (original == NULL)
+        return errno == ENOENT ? SQLITE_OK : SQLITE_PERM;
+    while (result == SQLITE_OK && !feof(original)) {
+        const ScSpan bytes = {chunk, fread(chunk, 1, CHUNK, original)};
+
+        result = ferror(original) ? SQLITE_IOERR_READ : append(copy, &size, bytes);
+    }
+    fclose(original);
+    return result;
 }
 
-static bool is_unchanged(const char *path, const GStatBuf *before)
+static int open_copy(sqlite3_vfs *vfs G_GNUC_UNUSED, const char *path, sqlite3_file *copy,
+                     int flags, int *flags_out)
 {
-    GStatBuf now;
+    const int copied = SQLITE_OPEN_MAIN_DB | SQLITE_OPEN_MAIN_JOURNAL | SQLITE_OPEN_WAL;
+    sqlite3_vfs *usual = sqlite3_vfs_find(NULL);
+    const int result =
+        usual->xOpen(usual, NULL, copy,
+                     SQLITE_OPEN_TEMP_DB | SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE |
+                         SQLITE_OPEN_EXCLUSIVE | SQLITE_OPEN_DELETEONCLOSE,
+                     flags_out);
 
-    return g_stat(path, &now) == 0 && now.st_size == before->st_size &&
-           now.st_mtim.tv_sec == before->st_mtim.tv_sec &&
-           now.st_mtim.tv_nsec == before->st_mtim.tv_nsec;
+    if (result != SQLITE_OK || (flags & copied) == 0 || !g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return result;
+    return copy_file(path, copy); /* SQLite closes the copy even if this fails */
 }
 
-/* A log that grows during the copy is harmless, as SQLite reads it up to the last whole commit.
- * A database that changes is not. */
-static bool copy_files(const ScTraceFile *file, const char *path, const char *copy, GError **error)
+static int delete_nothing(sqlite3_vfs *vfs G_GNUC_UNUSED, const char *path G_GNUC_UNUSED,
+                          int sync G_GNUC_UNUSED)
+{
+    return SQLITE_OK;
+}
+
+static void *register_vfs(void *unused G_GNUC_UNUSED)
+{
+    static sqlite3_vfs vfs;
+
+    vfs = *sqlite3_vfs_find(NULL);
+    vfs.zName = "splaycache-copies";
+    vfs.xOpen = open_copy;
+    vfs.xDelete = delete_nothing;
+    sqlite3_vfs_register(&vfs, false);
+    return &vfs;
+}
+
+/* Sets @database even on failure, for its error. */
+static bool open_database(const char *path, sqlite3 **database)
+{
+    static GOnce once = G_ONCE_INIT;
+    const sqlite3_vfs *vfs = g_once(&once, register_vfs, NULL);
+
+    return sqlite3_open_v2(path, database, SQLITE_OPEN_READWRITE, vfs->zName) == SQLITE_OK;
+}
+
+/* The file is someone else's, so nothing in its schema may run. In exclusive mode SQLite opens its
+ * files at the first read and keeps them, and needs no -shm file. */
+static bool start_reading(sqlite3 *database)
+{
+    return sqlite3_db_config(database, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL) == SQLITE_OK &&
+           sqlite3_db_config(database, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL) == SQLITE_OK &&
+           sqlite3_db_config(database, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL) == SQLITE_OK &&
+           sqlite3_db_config(database, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL) == SQLITE_OK &&
+           sqlite3_exec(database,
+                        "PRAGMA locking_mode = EXCLUSIVE; PRAGMA cell_size_check = ON;"
+                        "SELECT count(*) FROM sqlite_master",
+                        NULL, NULL, NULL) == SQLITE_OK;
+}
+
+/* A -wal file that grows during the copy is harmless, as SQLite reads it up to the last whole
+ * commit. A database that changes is not, and is copied again. */
+static bool open_from_path(const ScTraceFile *file, const char *path, sqlite3 **database,
+                           GError **error)
 {
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
-        g_autoptr(GError) cause = NULL;
-        GStatBuf before = {0};
+        g_autofree char *before = sc_file_stamp(path);
+        const bool opened = open_database(path, database) && start_reading(*database);
+        g_autofree char *after = sc_file_stamp(path);
 
-        g_stat(path, &before);
-
-        bool copied = copy_if_there(path, copy, "", &cause);
-        for (size_t i = 0; copied && i < G_N_ELEMENTS(companions); i++)
-            copied = copy_if_there(path, copy, companions[i], &cause);
-        if (copied && is_unchanged(path, &before))
-            return true;
-        if (!copied && !g_error_matches(cause, G_IO_ERROR, G_IO_ERROR_NOT_FOUND))
-            return fail_to_copy(file, cause, error);
+        if (g_strcmp0(before, after) == 0)
+            return opened || sc_snapshot_fail(file, *database, error);
+        sqlite3_close(g_steal_pointer(database));
         g_usleep(PAUSE_MICROSECONDS);
     }
     return sc_file_fail(file, error, SC_ERROR_IO,
                         "the browser keeps changing it; try again, or close the browser");
 }
 
-static bool make_copy(ScTraceFile *file, const char *copy, GError **error)
+/* For a pipe or a compressed file: opens an empty copy, and fills it before the first read. */
+static bool open_from_stream(ScTraceFile *file, sqlite3 **database, GError **error)
 {
-    const bool is_packed = file->input->below != NULL;
-    g_autofree char *path = strcmp(file->path, "-") == 0 ? NULL : realpath(file->path, NULL);
+    sqlite3_file *copy = NULL;
+    sqlite3_int64 size = 0;
+    ScSpan bytes;
 
-    if (is_packed || path == NULL || !g_file_test(path, G_FILE_TEST_IS_REGULAR))
-        return copy_stream(file, copy, error);
-    return copy_files(file, path, copy, error);
-}
+    if (!open_database("/dev/null", database) ||
+        sqlite3_file_control(*database, NULL, SQLITE_FCNTL_FILE_POINTER, &copy) != SQLITE_OK)
+        return sc_snapshot_fail(file, *database, error);
+    do {
+        if (!sc_file_read_bytes(file, 1, &bytes, error))
+            return false;
 
-static sqlite3 *open_copy(const ScTraceFile *file, const char *copy, GError **error)
-{
-    sqlite3 *database = NULL;
-
-    /* The file is someone else's, so nothing in its schema may run. In exclusive mode SQLite keeps
-     * its files open from the first read on, and needs no -shm file. */
-    if (sqlite3_open_v2(copy, &database, SQLITE_OPEN_READWRITE, NULL) == SQLITE_OK &&
-        sqlite3_db_config(database, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL) == SQLITE_OK &&
-        sqlite3_db_config(database, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL) == SQLITE_OK &&
-        sqlite3_db_config(database, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL) == SQLITE_OK &&
-        sqlite3_db_config(database, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL) == SQLITE_OK &&
-        sqlite3_exec(database,
-                     "PRAGMA locking_mode = EXCLUSIVE; PRAGMA cell_size_check = ON;"
-                     "SELECT count(*) FROM sqlite_master",
-                     NULL, NULL, NULL) == SQLITE_OK)
-        return database;
-    sc_snapshot_fail(file, database, error);
-    sqlite3_close(database);
-    return NULL;
-}
-
-static void remove_folder(const char *folder)
-{
-    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
-    const char *name;
-
-    while (entries != NULL && (name = g_dir_read_name(entries)) != NULL) {
-        g_autofree char *path = g_build_filename(folder, name, NULL);
-
-        g_unlink(path);
-    }
-    g_rmdir(folder);
+        const int result = append(copy, &size, bytes);
+        if (result != SQLITE_OK)
+            return fail_to_copy(file, result, error);
+    } while (bytes.length > 0);
+    return start_reading(*database) || sc_snapshot_fail(file, *database, error);
 }
 
 sqlite3 *sc_snapshot_open(ScTraceFile *file, GError **error)
 {
-    g_autoptr(GError) cause = NULL;
-    g_autofree char *folder = g_dir_make_tmp("splaycache-XXXXXX", &cause);
+    const bool is_packed = file->input->below != NULL;
+    g_autofree char *path = strcmp(file->path, "-") == 0 ? NULL : realpath(file->path, NULL);
+    sqlite3 *database = NULL;
 
-    if (folder == NULL) {
-        fail_to_copy(file, cause, error);
-        return NULL;
-    }
-
-    g_autofree char *copy = g_build_filename(folder, "history", NULL);
-    sqlite3 *database = make_copy(file, copy, error) ? open_copy(file, copy, error) : NULL;
-    remove_folder(folder);
-    return database;
+    if (is_packed || path == NULL || !g_file_test(path, G_FILE_TEST_IS_REGULAR)
+            ? open_from_stream(file, &database, error)
+            : open_from_path(file, path, &database, error))
+        return database;
+    sqlite3_close(database);
+    return NULL;
 }

@@ -7,7 +7,7 @@
 #include <sqlite3.h>
 
 /* Copies the rest of @file, with the -wal or -journal file beside it, and opens the copy, which
- * has no name on disk by the time that this returns. */
+ * has no name on disk. */
 sqlite3 *sc_snapshot_open(ScTraceFile *file, GError **error);
 
 /* Fails with SQLite's last error on @database. */

@@ -15,6 +15,14 @@ enum { BLOCK = 1024 };
 /* Above this a number of seconds would be read back as milliseconds. */
 #define LATEST_IN_SECONDS (INT64_C(100000000000) * G_USEC_PER_SEC)
 
+void sc_sink_flush(const ScSink *sink)
+{
+    if (sink->compressor != NULL)
+        sc_compressor_flush(sink->compressor);
+    else
+        fflush(sink->file);
+}
+
 static bool has_extension(const char *path, const char *extensions)
 {
     const char *dot = strrchr(path, '.');
@@ -34,7 +42,7 @@ static bool suits_list(const char *path)
 
 static void write_plainly(FILE *file, const char *bytes, size_t length)
 {
-    fwrite_unlocked(bytes, 1, length, file);
+    fwrite(bytes, 1, length, file);
 }
 
 typedef void (*WriteText)(FILE *file, const char *bytes, size_t length);
@@ -144,8 +152,9 @@ static bool write_oracle(const ScSink *sink, ScRecording *recording, GError **er
             if (!check_oracle_limits(request, error))
                 return false;
             sizeless += request->size == 0;
-            fwrite_unlocked(&record, sizeof record, 1, sink->file);
+            fwrite(&record, sizeof record, 1, sink->file);
         }
+        sc_sink_flush(sink);
     }
     if (sizeless > 0 && sink->catalog->has_sizes)
         sc_warn("libCacheSim passes over requests of size 0, so these have size 1 (%s in all)",

@@ -2,15 +2,20 @@
 #pragma once
 
 #include "src/trace/recording.h"
+#include "src/trace/write/compress.h"
 
 #include <stdio.h>
 
 typedef struct {
     FILE *file;
+    ScCompressor *compressor; /* when `file` is its stream */
     const ScCatalog *catalog;
     bool anonymize;   /* "url1", "client1"... in order of first appearance */
     bool to_terminal; /* so users' text is escaped */
 } ScSink;
+
+/* Passes on what has been written so far. */
+void sc_sink_flush(const ScSink *sink);
 
 typedef struct {
     const char *name;
