@@ -109,6 +109,8 @@ libapp_a_SOURCES = \
 	cache/curve/distance.h \
 	cache/curve/suffix-sums.c \
 	cache/curve/suffix-sums.h \
+	cache/describe.c \
+	cache/describe.h \
 	cache/doorkeeper.c \
 	cache/doorkeeper.h \
 	cache/event.c \
@@ -157,6 +159,8 @@ libapp_a_SOURCES = \
 	cache/policy/lirs.c \
 	cache/policy/lru.c \
 	cache/policy/opt.c \
+	cache/policy/plugin-view.c \
+	cache/policy/plugin-view.h \
 	cache/policy/plugin.c \
 	cache/policy/plugin.h \
 	cache/policy/policy.c \
@@ -176,6 +180,8 @@ libapp_a_SOURCES = \
 	cache/policy/splay-heights.c \
 	cache/policy/splay-heights.h \
 	cache/policy/splay.c \
+	cache/policy/state.c \
+	cache/policy/state.h \
 	cache/policy/twoq.c \
 	cache/policy/wtinylfu.c \
 	cache/pool.c \
@@ -579,6 +585,7 @@ tests_unit_run_SOURCES = \
 	tests/unit/policy-rig.c \
 	tests/unit/policy-rig.h \
 	tests/unit/policy-scores.c \
+	tests/unit/policy-state.c \
 	tests/unit/quiz.c \
 	tests/unit/reader.c \
 	tests/unit/scalable.c \

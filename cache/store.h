@@ -21,6 +21,8 @@ typedef struct {
     uint64_t weight; /* its share of the capacity: 1, or its size in bytes */
 } ScEntry;
 
+typedef struct ScPolicyListener ScPolicyListener; /* see policy/state.h */
+
 typedef struct {
     uint64_t capacity; /* in units of weight */
     bool in_bytes;
@@ -43,6 +45,7 @@ typedef struct {
     uint32_t next_unused;
     ScSlot first_free;
     ScIdMap slot_of;
+    const ScPolicyListener *listener; /* or NULL */
 } ScStore;
 
 /* Sets up a zeroed @store. */

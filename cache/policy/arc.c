@@ -26,6 +26,9 @@ static void adapt(ScStore *store, ScSlot slot, const ScRequest *request G_GNUC_U
 
     arc->target = side == RECENT_GHOSTS ? MIN(arc->target + step, (double)store->capacity)
                                         : MAX(arc->target - step, 0);
+    SC_TELL(store, slot,
+            "it is a %s ghost, so that side was too small, and the target for recent is now %.1f",
+            side == RECENT_GHOSTS ? "recent" : "frequent", arc->target);
     sc_segment_remove(store, arc->segments, slot);
 }
 
@@ -60,16 +63,34 @@ static ScSlot replace(ScStore *store, int64_t now G_GNUC_UNUSED)
 {
     const Arc *arc = store->state;
     const double recent = (double)arc->segments[RECENT].weight;
+    const bool over =
+        recent > arc->target || (recent == arc->target && arc->incoming == FREQUENT_GHOSTS);
+    const ScSlot slot = over ? sc_segment_oldest(arc->segments, RECENT, FREQUENT)
+                             : sc_segment_oldest(arc->segments, FREQUENT, RECENT);
 
-    if (recent > arc->target || (recent == arc->target && arc->incoming == FREQUENT_GHOSTS))
-        return sc_segment_oldest(arc->segments, RECENT, FREQUENT);
-    return sc_segment_oldest(arc->segments, FREQUENT, RECENT);
+    return SC_BECAUSE(store, slot,
+                      "recent holds " SC_WEIGHT_FORMAT
+                      " against a target of %.1f, and it is the oldest in %s",
+                      SC_WEIGHT(store, recent), arc->target,
+                      store->entries[slot].queue == RECENT ? "recent" : "frequent");
 }
 
 static bool evict(ScStore *store, ScSlot slot, bool evicted)
 {
     return sc_segment_leave(store, store->state, slot, evicted,
                             store->entries[slot].queue == RECENT ? RECENT_GHOSTS : FREQUENT_GHOSTS);
+}
+
+static void describe(const ScStore *store, ScPolicyState *state)
+{
+    const Arc *arc = store->state;
+
+    sc_state_legend(state, "least recently used first");
+    sc_state_note(state, "target for recent %.1f%s", arc->target, store->in_bytes ? " B" : "");
+    sc_segment_describe(store, RECENT, "recent", NULL, state);
+    sc_segment_describe(store, FREQUENT, "frequent", NULL, state);
+    sc_segment_describe_ghosts(store, RECENT_GHOSTS, "recent ghosts", state);
+    sc_segment_describe_ghosts(store, FREQUENT_GHOSTS, "frequent ghosts", state);
 }
 
 const ScPolicy sc_policy_arc = {
@@ -82,4 +103,5 @@ const ScPolicy sc_policy_arc = {
     .on_resize = sc_segment_on_resize,
     .victim = replace,
     .on_evict = evict,
+    .describe = describe,
 };

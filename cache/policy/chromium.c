@@ -113,17 +113,43 @@ static const Player *settle(ScStore *store, ScSlot slot, uint64_t now)
     return match;
 }
 
+/* Idle seconds times size in KiB, overhead included. */
+static double score_of(const ScStore *store, ScSlot slot)
+{
+    const Chromium *chromium = store->state;
+    const Player *player = (const Player *)store->extras + slot;
+
+    return (double)(chromium->clock - player->last_used) * (double)player->rate * SIZE_STEP / 1024;
+}
+
 static ScSlot highest_score(ScStore *store, int64_t now G_GNUC_UNUSED)
 {
     const Chromium *chromium = store->state;
+    const ScSlot slot = settle(store, 1, chromium->clock)->winner;
 
-    return settle(store, 1, chromium->clock)->winner;
+    return SC_BECAUSE(store, slot, "it has the highest idle seconds x KiB, %.1f",
+                      score_of(store, slot));
 }
 
 static bool evict(ScStore *store, ScSlot slot, bool evicted G_GNUC_UNUSED)
 {
     call_rematch(store, slot);
     return false;
+}
+
+static double last_use(const ScStore *store, ScSlot slot)
+{
+    return (double)store->entries[slot].value;
+}
+
+static void describe(const ScStore *store, ScPolicyState *state)
+{
+    sc_state_legend(state, "by idle seconds x KiB, highest first");
+    sc_state_begin(state, "entries", false);
+    sc_state_add_residents(state, store, last_use);
+    sc_state_sort(state, false);
+    sc_state_mark(state, store, score_of);
+    sc_state_sort(state, true);
 }
 
 const ScPolicy sc_policy_chromium = {
@@ -138,4 +164,5 @@ const ScPolicy sc_policy_chromium = {
     .on_hit = use,
     .victim = highest_score,
     .on_evict = evict,
+    .describe = describe,
 };

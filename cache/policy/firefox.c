@@ -10,7 +10,8 @@ enum { HALF_LIFE };
 
 typedef struct {
     ScHeap heap;
-    double rate; /* ln 2 / half-life, in microseconds */
+    double rate;   /* ln 2 / half-life, in microseconds */
+    double latest; /* the time of the latest use, times the rate */
 } Firefox;
 
 static void init(ScStore *store, const ScPolicyChoice *choice, uint64_t seed G_GNUC_UNUSED)
@@ -26,8 +27,8 @@ static void insert(ScStore *store, ScSlot slot, const ScRequest *request)
 {
     Firefox *firefox = store->state;
 
-    sc_heap_push(store, &firefox->heap, slot,
-                 sc_heap_key_of((double)request->time * firefox->rate));
+    firefox->latest = (double)request->time * firefox->rate;
+    sc_heap_push(store, &firefox->heap, slot, sc_heap_key_of(firefox->latest));
 }
 
 static void hit(ScStore *store, ScSlot slot, const ScRequest *request)
@@ -39,7 +40,31 @@ static void hit(ScStore *store, ScSlot slot, const ScRequest *request)
     /* ln(e^past + e^now), in a form that cannot overflow when a trace's times go backwards. */
     const double frecency = MAX(past, now) + log(1 + exp(-fabs(past - now)));
 
+    firefox->latest = now;
     sc_heap_update(store, &firefox->heap, slot, sc_heap_key_of(frecency));
+}
+
+/* The entry's uses, each at what it is still worth. */
+static double faded_uses(const ScStore *store, ScSlot slot)
+{
+    const Firefox *firefox = store->state;
+
+    return exp(sc_heap_mark(store, slot) - firefox->latest);
+}
+
+static ScSlot lowest(ScStore *store, int64_t now)
+{
+    const ScSlot slot = sc_heap_victim(store, now);
+
+    return SC_BECAUSE(store, slot, "it has the lowest frecency: its uses have faded to %.3g",
+                      faded_uses(store, slot));
+}
+
+static void describe(const ScStore *store, ScPolicyState *state)
+{
+    sc_state_legend(state, "by frecency: uses, fading with time");
+    sc_state_begin(state, "entries", false);
+    sc_heap_describe(store, store->state, faded_uses, state);
 }
 
 const ScPolicy sc_policy_firefox = {
@@ -57,6 +82,7 @@ const ScPolicy sc_policy_firefox = {
     .unshare = sc_heap_unshare,
     .on_insert = insert,
     .on_hit = hit,
-    .victim = sc_heap_victim,
+    .victim = lowest,
     .on_evict = sc_heap_on_evict,
+    .describe = describe,
 };

@@ -28,6 +28,14 @@ static void hit(ScStore *store, ScSlot slot, const ScRequest *request G_GNUC_UNU
     sc_heap_update(store, store->state, slot, use(store, slot));
 }
 
+static ScSlot lowest(ScStore *store, int64_t now)
+{
+    const ScSlot slot = sc_heap_victim(store, now);
+
+    return SC_BECAUSE(store, slot, "it has the lowest priority, %.3g, which becomes the floor",
+                      sc_heap_mark(store, slot));
+}
+
 static bool evict(ScStore *store, ScSlot slot, bool evicted)
 {
     Gdsf *gdsf = store->state;
@@ -35,6 +43,17 @@ static bool evict(ScStore *store, ScSlot slot, bool evicted)
     if (evicted)
         gdsf->inflation = sc_heap_number_of(sc_heap_key(store, &gdsf->heap, slot));
     return sc_heap_on_evict(store, slot, evicted);
+}
+
+static void describe(const ScStore *store, ScPolicyState *state)
+{
+    const Gdsf *gdsf = store->state;
+
+    sc_state_legend(state, store->in_bytes ? "by priority: floor + uses / size"
+                                           : "by priority: floor + uses");
+    sc_state_note(state, "floor %.3g", gdsf->inflation);
+    sc_state_begin(state, "entries", false);
+    sc_heap_describe(store, &gdsf->heap, sc_heap_mark, state);
 }
 
 const ScPolicy sc_policy_gdsf = {
@@ -45,6 +64,7 @@ const ScPolicy sc_policy_gdsf = {
     .unshare = sc_heap_unshare,
     .on_insert = insert,
     .on_hit = hit,
-    .victim = sc_heap_victim,
+    .victim = lowest,
     .on_evict = evict,
+    .describe = describe,
 };

@@ -76,6 +76,29 @@ double sc_heap_number_of(uint64_t key)
     return number;
 }
 
+static int compare_items(const void *a, const void *b)
+{
+    return precedes(b, a) - precedes(a, b);
+}
+
+void sc_heap_describe(const ScStore *store, const ScHeap *heap, ScMarkOf mark, ScPolicyState *state)
+{
+    g_autoptr(GArray) items = g_array_new(FALSE, FALSE, sizeof(ScHeapItem));
+
+    g_array_append_vals(items, heap->items, heap->count);
+    g_array_sort(items, compare_items);
+    for (guint i = 0; i < items->len; i++) {
+        const ScSlot slot = g_array_index(items, ScHeapItem, i).slot;
+
+        sc_state_add(state, store, slot, mark != NULL ? mark(store, slot) : SC_NO_MARK);
+    }
+}
+
+double sc_heap_mark(const ScStore *store, ScSlot slot)
+{
+    return sc_heap_number_of(sc_heap_key(store, store->state, slot));
+}
+
 void sc_heap_destroy(ScStore *store)
 {
     const ScHeap *heap = store->state;

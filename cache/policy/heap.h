@@ -31,7 +31,12 @@ static inline uint64_t sc_heap_key(const ScStore *store, const ScHeap *heap, ScS
 uint64_t sc_heap_key_of(double number);
 double sc_heap_number_of(uint64_t key);
 
+/* Adds the entries of @heap, in the order in which they would leave, to the last list of @state. */
+void sc_heap_describe(const ScStore *store, const ScHeap *heap, ScMarkOf mark,
+                      ScPolicyState *state);
+
 /* Hooks for the policies whose state is, or begins with, one ScHeap. */
+double sc_heap_mark(const ScStore *store, ScSlot slot); /* the number that its key stands for */
 void sc_heap_destroy(ScStore *store);
 void sc_heap_unshare(ScStore *store);
 ScSlot sc_heap_victim(ScStore *store, int64_t now);

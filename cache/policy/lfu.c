@@ -108,11 +108,31 @@ static void hit(ScStore *store, ScSlot slot, const ScRequest *request G_GNUC_UNU
     join(store, slot, index);
 }
 
-static ScSlot least_used(ScStore *store, int64_t now G_GNUC_UNUSED)
+static double uses_of(const ScStore *store, ScSlot slot)
 {
     const Lfu *lfu = store->state;
 
-    return lfu->buckets[lfu->buckets[0].higher].queue.oldest;
+    return (double)lfu->buckets[store->entries[slot].value].uses;
+}
+
+static ScSlot least_used(ScStore *store, int64_t now G_GNUC_UNUSED)
+{
+    const Lfu *lfu = store->state;
+    const ScSlot slot = lfu->buckets[lfu->buckets[0].higher].queue.oldest;
+
+    return SC_BECAUSE(store, slot,
+                      "it has the fewest uses, %.0f, and among equals was used longest ago",
+                      uses_of(store, slot));
+}
+
+static void describe(const ScStore *store, ScPolicyState *state)
+{
+    const Lfu *lfu = store->state;
+
+    sc_state_legend(state, "with its uses, fewest first");
+    sc_state_begin(state, "entries", false);
+    for (uint32_t index = lfu->buckets[0].higher; index != 0; index = lfu->buckets[index].higher)
+        sc_queue_describe(store, &lfu->buckets[index].queue, uses_of, state);
 }
 
 const ScPolicy sc_policy_lfu = {
@@ -126,4 +146,5 @@ const ScPolicy sc_policy_lfu = {
     .on_hit = hit,
     .victim = least_used,
     .on_evict = leave,
+    .describe = describe,
 };

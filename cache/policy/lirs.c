@@ -68,7 +68,12 @@ static void hit(ScStore *store, ScSlot slot, const ScRequest *request G_GNUC_UNU
 
 static ScSlot oldest(ScStore *store, int64_t now G_GNUC_UNUSED)
 {
-    return sc_segment_oldest(store->state, HIR, LIR);
+    const ScSlot slot = sc_segment_oldest(store->state, HIR, LIR);
+
+    return SC_BECAUSE(store, slot, "it is the oldest %s",
+                      store->entries[slot].queue == HIR
+                          ? "on trial (HIR)"
+                          : "kept entry (LIR), and nobody is on trial");
 }
 
 static bool evict(ScStore *store, ScSlot slot, bool evicted)
@@ -77,6 +82,17 @@ static bool evict(ScStore *store, ScSlot slot, bool evicted)
 
     return sc_segment_leave(store, lirs->segments, slot, evicted && is_in_stack(store, lirs, slot),
                             GHOSTS);
+}
+
+static void describe(const ScStore *store, ScPolicyState *state)
+{
+    const Lirs *lirs = store->state;
+
+    sc_state_legend(state, "oldest first; a quick return is kept");
+    sc_state_note(state, "keeps up to " SC_WEIGHT_FORMAT, SC_WEIGHT(store, lirs->lir_limit));
+    sc_segment_describe(store, HIR, "on trial (HIR)", NULL, state);
+    sc_segment_describe(store, LIR, "kept (LIR)", NULL, state);
+    sc_segment_describe_ghosts(store, GHOSTS, "ghosts", state);
 }
 
 const ScPolicy sc_policy_lirs = {
@@ -92,4 +108,5 @@ const ScPolicy sc_policy_lirs = {
     .on_resize = sc_segment_on_resize,
     .victim = oldest,
     .on_evict = evict,
+    .describe = describe,
 };

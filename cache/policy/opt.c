@@ -41,11 +41,33 @@ static void hit(ScStore *store, ScSlot slot, const ScRequest *request)
     insert(store, slot, request);
 }
 
+/* The number of the entry's next request, counted from 1. */
+static double next_request(const ScStore *store, ScSlot slot)
+{
+    return (double)~sc_heap_key(store, store->state, slot) + 1;
+}
+
 static ScSlot furthest(ScStore *store, int64_t now)
 {
     const Opt *opt = store->state;
 
-    return opt->finished.oldest != SC_NO_SLOT ? opt->finished.oldest : sc_heap_victim(store, now);
+    if (opt->finished.oldest != SC_NO_SLOT)
+        return SC_BECAUSE(store, opt->finished.oldest, "it is never requested again");
+
+    const ScSlot slot = sc_heap_victim(store, now);
+    return SC_BECAUSE(store, slot, "it is not wanted until request %.0f, later than any other",
+                      next_request(store, slot));
+}
+
+static void describe(const ScStore *store, ScPolicyState *state)
+{
+    const Opt *opt = store->state;
+
+    sc_state_legend(state, "with its next request, furthest first");
+    sc_state_begin(state, "never again", false);
+    sc_queue_describe(store, &opt->finished, NULL, state);
+    sc_state_begin(state, "wanted", false);
+    sc_heap_describe(store, &opt->wanted, next_request, state);
 }
 
 const ScPolicy sc_policy_opt = {
@@ -60,4 +82,5 @@ const ScPolicy sc_policy_opt = {
     .on_hit = hit,
     .victim = furthest,
     .on_evict = evict,
+    .describe = describe,
 };

@@ -1,7 +1,7 @@
 #include "cache/policy/plugin.h"
 
+#include "cache/policy/plugin-view.h"
 #include "cache/policy/queue.h"
-#include "cache/policy/splaycache-policy.h"
 #include "filter/error.h"
 
 #include <errno.h>
@@ -15,6 +15,7 @@
 typedef struct {
     ScPolicy policy;
     const ScPlugin *plugin;
+    ScPluginView view; /* zeroes when it has none */
     char name[sizeof((ScPolicyChoice){0}).label];
 } Row;
 
@@ -27,7 +28,7 @@ typedef struct {
     max_align_t state[];
 } Host;
 
-static ScPluginCache view(const ScStore *store)
+static ScPluginCache cache_of(const ScStore *store)
 {
     Host *host = store->state;
 
@@ -48,7 +49,7 @@ static void init(ScStore *store, const ScPolicyChoice *choice, uint64_t seed)
 static void destroy(ScStore *store)
 {
     const Host *host = store->state;
-    const ScPluginCache cache = view(store);
+    const ScPluginCache cache = cache_of(store);
 
     if (host->row->plugin->destroy != NULL)
         host->row->plugin->destroy(&cache);
@@ -58,7 +59,7 @@ static void tell(ScStore *store, ScSlot slot, const ScRequest *request, bool is_
 {
     const Host *host = store->state;
     const ScPlugin *plugin = host->row->plugin;
-    const ScPluginCache cache = view(store);
+    const ScPluginCache cache = cache_of(store);
     const ScPluginRequest seen = {
         .key = request->id, .weight = store->entries[slot].weight, .time = request->time};
 
@@ -77,12 +78,29 @@ static void hit(ScStore *store, ScSlot slot, const ScRequest *request)
     tell(store, slot, request, true);
 }
 
+/* On a copy, so that a watched run cannot differ from one that is not. */
+static void explain(const ScStore *store)
+{
+    const Host *host = store->state;
+    g_autofree void *extras = g_memdup2(store->extras, store->slots * store->extra_size);
+    g_autofree void *state = g_memdup2(store->state, store->state_size);
+    ScStore copy = *store;
+
+    copy.extras = extras;
+    copy.state = state;
+
+    const ScPluginCache cache = cache_of(&copy);
+    sc_plugin_explain(&host->row->view, &cache, &copy);
+}
+
 static ScSlot ask(ScStore *store, int64_t now)
 {
     Host *host = store->state;
 
+    if (store->listener != NULL && !host->failed && host->row->view.explain != NULL)
+        explain(store);
     if (!host->failed) {
-        const ScPluginCache cache = view(store);
+        const ScPluginCache cache = cache_of(store);
         const uint32_t slot = host->row->plugin->victim(&cache);
 
         if (slot != SC_NO_SLOT && slot < store->next_unused && store->entries[slot].resident)
@@ -96,11 +114,25 @@ static ScSlot ask(ScStore *store, int64_t now)
 static bool evict(ScStore *store, ScSlot slot, bool evicted)
 {
     const Host *host = store->state;
-    const ScPluginCache cache = view(store);
+    const ScPluginCache cache = cache_of(store);
 
     if (!host->failed)
         host->row->plugin->remove(&cache, slot);
     return sc_queue_on_evict(store, slot, evicted);
+}
+
+static void describe(const ScStore *store, ScPolicyState *state)
+{
+    const Host *host = store->state;
+    const ScPluginCache cache = cache_of(store);
+
+    if (!host->failed && host->row->view.describe != NULL) {
+        sc_plugin_describe(&host->row->view, &cache, store, state);
+        return;
+    }
+    sc_state_legend(state, "in order of arrival: its own is not known");
+    sc_state_begin(state, "entries", false);
+    sc_queue_describe(store, &host->arrivals, NULL, state);
 }
 
 static bool check(const ScStore *store, GError **error)
@@ -129,7 +161,7 @@ static void write_name(Row *row, const char *path)
 }
 
 /* Choices are plain values that nobody frees, so the row is kept with the loaded plug-in. */
-static const Row *row_of(const ScPlugin *plugin, const char *path)
+static const Row *row_of(const ScPlugin *plugin, const ScPluginView *view, const char *path)
 {
     Row *row = g_dataset_get_data(plugin, path);
 
@@ -137,6 +169,8 @@ static const Row *row_of(const ScPlugin *plugin, const char *path)
         return row;
     row = g_new0(Row, 1);
     row->plugin = plugin;
+    if (view != NULL && view->version == SC_PLUGIN_VIEW_VERSION)
+        row->view = *view;
     write_name(row, path);
     row->policy = (ScPolicy){
         .name = row->name,
@@ -150,6 +184,7 @@ static const Row *row_of(const ScPlugin *plugin, const char *path)
         .on_hit = plugin->hit != NULL ? hit : NULL,
         .victim = ask,
         .on_evict = evict,
+        .describe = describe,
         .check = check,
     };
     g_dataset_set_data(plugin, path, row);
@@ -176,7 +211,7 @@ static bool is_usable(const ScPlugin *plugin, GError **error)
     return false;
 }
 
-static const ScPlugin *load(const char *path, GError **error)
+static const ScPlugin *load(const char *path, void **view, GError **error)
 {
     struct stat status;
     const bool exists = stat(path, &status) == 0;
@@ -200,6 +235,8 @@ static const ScPlugin *load(const char *path, GError **error)
     else if (!g_module_symbol(module, "sc_plugin", &symbol) || symbol == NULL)
         g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
                     "not a plug-in, as it does not define `const ScPlugin sc_plugin`");
+    else
+        g_module_symbol(module, "sc_plugin_view", view);
     return symbol;
 }
 
@@ -214,14 +251,15 @@ bool sc_plugin_is_path(const char *text)
 
 bool sc_plugin_choose(const char *path, ScPolicyChoice *choice, GError **error)
 {
-    const ScPlugin *plugin = load(path, error);
+    void *view = NULL;
+    const ScPlugin *plugin = load(path, &view, error);
 
     if (plugin == NULL || !is_usable(plugin, error)) {
         g_prefix_error(error, "%s: ", path);
         return false;
     }
 
-    const Row *row = row_of(plugin, path);
+    const Row *row = row_of(plugin, view, path);
 
     *choice = (ScPolicyChoice){.policy = &row->policy};
     g_strlcpy(choice->label, row->name, sizeof choice->label);

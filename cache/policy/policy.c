@@ -148,6 +148,20 @@ bool sc_policy_choose(const char *text, ScPolicyChoice *choice, GError **error)
     return true;
 }
 
+ScPolicyState *sc_policy_describe(const ScPolicy *policy, const ScStore *store)
+{
+    ScPolicyState *state = sc_state_new();
+
+    if (policy->describe != NULL) {
+        policy->describe(store, state);
+    } else {
+        sc_state_legend(state, "in no order");
+        sc_state_begin(state, "entries", false);
+        sc_state_add_residents(state, store, NULL);
+    }
+    return state;
+}
+
 const char *sc_policy_caveat(const ScPolicyChoice *choice, bool in_bytes)
 {
     return in_bytes ? choice->policy->caveat_in_bytes : NULL;

@@ -6,8 +6,8 @@
  * splayed to the root before the next call. */
 #pragma once
 
+#include "cache/policy/state.h"
 #include "cache/request.h"
-#include "cache/store.h"
 
 #define SC_MAX_PARAMETERS 4
 
@@ -73,6 +73,9 @@ struct ScPolicy {
      * still in the tree. Returns whether it stays as a ghost, until sc_store_forget(). */
     bool (*on_evict)(ScStore *store, ScSlot slot, bool evicted);
 
+    /* Optional. Lists the entries and ghosts in @state, for the screen. */
+    void (*describe)(const ScStore *store, ScPolicyState *state);
+
     /* Optional. Fails when the policy has gone wrong, so that its results mean nothing. */
     bool (*check)(const ScStore *store, GError **error);
 };
@@ -83,6 +86,9 @@ const ScPolicy *sc_policy_at(size_t index);
 /* Reads "lru", "s3fifo:small=0.2:ghost=0.5" or the path of a plug-in. Fails with
  * SC_ERROR_INVALID, and the valid names, on a mistake. */
 bool sc_policy_choose(const char *text, ScPolicyChoice *choice, GError **error);
+
+/* A new description of @store. A policy with no describe hook gets a plain list of its entries. */
+ScPolicyState *sc_policy_describe(const ScPolicy *policy, const ScStore *store);
 
 /* A sentence to show beside the results of @choice under this kind of capacity, or NULL. */
 const char *sc_policy_caveat(const ScPolicyChoice *choice, bool in_bytes);

@@ -1,5 +1,12 @@
 #include "cache/policy/queue.h"
 
+void sc_queue_describe(const ScStore *store, const ScQueue *queue, ScMarkOf mark,
+                       ScPolicyState *state)
+{
+    for (ScSlot slot = queue->oldest; slot != SC_NO_SLOT; slot = store->entries[slot].newer)
+        sc_state_add(state, store, slot, mark != NULL ? mark(store, slot) : SC_NO_MARK);
+}
+
 void sc_queue_mark(ScStore *store, ScSlot slot, const ScRequest *request G_GNUC_UNUSED)
 {
     store->entries[slot].uses = 1;

@@ -35,20 +35,9 @@ static inline void sc_queue_remove(ScStore *store, ScQueue *queue, ScSlot slot)
     *(newer != SC_NO_SLOT ? &entries[newer].older : &queue->newest) = older;
 }
 
-/* Sends entries round again, each at the price of one of its uses, until the oldest has none left,
- * and returns that one. */
-static inline ScSlot sc_queue_sweep(ScStore *store, ScQueue *queue)
-{
-    for (;;) {
-        const ScSlot slot = queue->oldest;
-
-        if (store->entries[slot].uses == 0)
-            return slot;
-        store->entries[slot].uses--;
-        sc_queue_remove(store, queue, slot);
-        sc_queue_push(store, queue, slot);
-    }
-}
+/* Adds the entries of @queue, oldest first, to the last list of @state. */
+void sc_queue_describe(const ScStore *store, const ScQueue *queue, ScMarkOf mark,
+                       ScPolicyState *state);
 
 /* An on_hit hook that sets the entry's uses to 1. */
 void sc_queue_mark(ScStore *store, ScSlot slot, const ScRequest *request);

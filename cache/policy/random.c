@@ -46,7 +46,10 @@ static ScSlot draw(ScStore *store, int64_t now G_GNUC_UNUSED)
     Random *random = store->state;
 
     random->chance += UINT64_C(0x9e3779b97f4a7c15); /* 2^64 / the golden ratio */
-    return random->residents[sc_hash_scale(sc_hash_mix(random->chance), random->count)];
+
+    const ScSlot slot =
+        random->residents[sc_hash_scale(sc_hash_mix(random->chance), random->count)];
+    return SC_BECAUSE(store, slot, "it was drawn by lot, one of %u", random->count);
 }
 
 static bool evict(ScStore *store, ScSlot slot, bool evicted G_GNUC_UNUSED)
@@ -60,6 +63,16 @@ static bool evict(ScStore *store, ScSlot slot, bool evicted G_GNUC_UNUSED)
     return false;
 }
 
+static void describe(const ScStore *store, ScPolicyState *state)
+{
+    const Random *random = store->state;
+
+    sc_state_legend(state, "each is as likely to go as any other");
+    sc_state_begin(state, "entries", false);
+    for (uint32_t i = 0; i < random->count; i++)
+        sc_state_add(state, store, random->residents[i], SC_NO_MARK);
+}
+
 const ScPolicy sc_policy_random = {
     .name = "random",
     .summary = "evict any entry, by chance",
@@ -70,4 +83,5 @@ const ScPolicy sc_policy_random = {
     .on_insert = insert,
     .victim = draw,
     .on_evict = evict,
+    .describe = describe,
 };

@@ -46,10 +46,30 @@ static ScSlot sift_small(ScStore *store, S3Fifo *fifo)
     for (;;) {
         const ScSlot slot = fifo->segments[SMALL].queue.oldest;
 
-        if (slot == SC_NO_SLOT || store->entries[slot].uses < fifo->promote)
-            return slot;
+        if (slot == SC_NO_SLOT)
+            return SC_NO_SLOT;
+        if (store->entries[slot].uses < fifo->promote)
+            return SC_BECAUSE(store, slot,
+                              "it is the oldest in small, with %u of the %u hits needed to stay",
+                              store->entries[slot].uses, fifo->promote);
         store->entries[slot].uses = 0;
         sc_segment_move(store, fifo->segments, MAIN, slot);
+        SC_TELL(store, slot, "hit often enough in small, so promoted to main");
+    }
+}
+
+/* Sends entries round again, each at the price of one hit, until the oldest has none left. */
+static ScSlot sweep_main(ScStore *store, ScQueue *queue)
+{
+    for (;;) {
+        const ScSlot slot = queue->oldest;
+
+        if (store->entries[slot].uses == 0)
+            return SC_BECAUSE(store, slot, "it is the oldest in main, and has no hits left");
+        store->entries[slot].uses--;
+        sc_queue_remove(store, queue, slot);
+        sc_queue_push(store, queue, slot);
+        SC_TELL(store, slot, "pays one hit to go round main again");
     }
 }
 
@@ -59,13 +79,24 @@ static ScSlot choose(ScStore *store, int64_t now G_GNUC_UNUSED)
     const ScSlot slot =
         fifo->segments[MAIN].weight <= fifo->main_limit ? sift_small(store, fifo) : SC_NO_SLOT;
 
-    return slot != SC_NO_SLOT ? slot : sc_queue_sweep(store, &fifo->segments[MAIN].queue);
+    return slot != SC_NO_SLOT ? slot : sweep_main(store, &fifo->segments[MAIN].queue);
 }
 
 static bool evict(ScStore *store, ScSlot slot, bool evicted)
 {
     return sc_segment_leave(store, store->state, slot,
                             evicted && store->entries[slot].queue == SMALL, GHOSTS);
+}
+
+static void describe(const ScStore *store, ScPolicyState *state)
+{
+    const S3Fifo *fifo = store->state;
+
+    sc_state_legend(state, "oldest first, with its hits");
+    sc_state_note(state, "main's share is " SC_WEIGHT_FORMAT, SC_WEIGHT(store, fifo->main_limit));
+    sc_segment_describe(store, SMALL, "small", sc_mark_uses, state);
+    sc_segment_describe(store, MAIN, "main", sc_mark_uses, state);
+    sc_segment_describe_ghosts(store, GHOSTS, "ghosts", state);
 }
 
 const ScPolicy sc_policy_s3fifo = {
@@ -87,4 +118,5 @@ const ScPolicy sc_policy_s3fifo = {
     .on_resize = sc_segment_on_resize,
     .victim = choose,
     .on_evict = evict,
+    .describe = describe,
 };

@@ -103,5 +103,15 @@ static inline ScSlot sc_segment_oldest(const ScSegment *segments, uint8_t first,
 void sc_segment_on_miss(ScStore *store, ScSlot slot, const ScRequest *request);
 void sc_segment_on_resize(ScStore *store, ScSlot slot, uint64_t old_weight);
 
+/* Each describes segment @index as a list called @name. */
+void sc_segment_describe(const ScStore *store, uint8_t index, const char *name, ScMarkOf mark,
+                         ScPolicyState *state);
+void sc_segment_describe_ghosts(const ScStore *store, uint8_t index, const char *name,
+                                ScPolicyState *state);
+
+/* A format and its arguments that print a weight: "3", or "1500 B" under a byte capacity. */
+#define SC_WEIGHT_FORMAT "%.0f%s"
+#define SC_WEIGHT(store, amount) (double)(amount), (store)->in_bytes ? " B" : ""
+
 /* Keeps no ghost. */
 bool sc_segment_on_evict(ScStore *store, ScSlot slot, bool evicted);

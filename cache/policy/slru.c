@@ -31,7 +31,23 @@ static void protect(ScStore *store, ScSlot slot, const ScRequest *request G_GNUC
 
 static ScSlot oldest(ScStore *store, int64_t now G_GNUC_UNUSED)
 {
-    return sc_segment_oldest(store->state, PROBATION, PROTECTED);
+    const ScSlot slot = sc_segment_oldest(store->state, PROBATION, PROTECTED);
+
+    return SC_BECAUSE(store, slot, "it is the oldest %s",
+                      store->entries[slot].queue == PROBATION
+                          ? "on probation"
+                          : "protected entry, and nobody is on probation");
+}
+
+static void describe(const ScStore *store, ScPolicyState *state)
+{
+    const Slru *slru = store->state;
+
+    sc_state_legend(state, "oldest first; a hit protects");
+    sc_state_note(state, "protects up to " SC_WEIGHT_FORMAT,
+                  SC_WEIGHT(store, slru->protected_limit));
+    sc_segment_describe(store, PROBATION, "probation", NULL, state);
+    sc_segment_describe(store, PROTECTED, "protected", NULL, state);
 }
 
 const ScPolicy sc_policy_slru = {
@@ -46,4 +62,5 @@ const ScPolicy sc_policy_slru = {
     .on_resize = sc_segment_on_resize,
     .victim = oldest,
     .on_evict = sc_segment_on_evict,
+    .describe = describe,
 };

@@ -1,9 +1,9 @@
 /* Finds the splay tree's deepest leaf without walking down to it.
  *
- * It keeps the depths of the gaps (empty links) between neighbouring keys as a sums: a node's
- * step is the depth of the gap after it less that of the gap before it. The first deepest gap is
- * the left link of the first deepest leaf, so that leaf is sc_running_sums_peak(). When a subtree
- * rises or sinks, only the steps at its two edges change. */
+ * It keeps the depths of the gaps (empty links) between neighbouring keys as running sums: a
+ * node's step is the depth of the gap after it less that of the gap before it. The first deepest
+ * gap is the left link of the first deepest leaf, so that leaf is sc_running_sums_peak(). When a
+ * subtree rises or sinks, only the steps at its two edges change. */
 #pragma once
 
 #include "cache/policy/running-sums.h"

@@ -67,6 +67,27 @@ static bool evict(ScStore *store, ScSlot slot, bool evicted G_GNUC_UNUSED)
     return false;
 }
 
+static void describe(const ScStore *store, ScPolicyState *state)
+{
+    const ScTree *tree = store->tree;
+
+    sc_state_legend(state, "with its depth, deepest first");
+    sc_state_begin(state, "nodes", false);
+    if (tree->root != SC_NO_SLOT)
+        sc_state_add(state, store, tree->root, 1);
+
+    /* Level by level, so that the list is its own queue of nodes to visit. */
+    const ScPolicyList *nodes = sc_state_list(state, 0);
+    for (uint32_t i = 0; i < nodes->entries->len; i++) {
+        const ScListedEntry parent = *sc_list_entry(nodes, i);
+
+        for (int side = SC_LEFT; side <= SC_RIGHT; side++)
+            if (tree->nodes[parent.slot].child[side] != SC_NO_SLOT)
+                sc_state_add(state, store, tree->nodes[parent.slot].child[side], parent.mark + 1);
+    }
+    sc_state_sort(state, true);
+}
+
 const ScPolicy sc_policy_splay = {
     .name = "splay",
     .summary = "evict the deepest leaf of the splay tree",
@@ -77,4 +98,5 @@ const ScPolicy sc_policy_splay = {
     .on_hit = hit,
     .victim = find,
     .on_evict = evict,
+    .describe = describe,
 };

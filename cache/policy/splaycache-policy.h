@@ -58,6 +58,51 @@ typedef struct {
 
 __attribute__((visibility("default"))) extern const ScPlugin sc_plugin;
 
+/* Optional: to show your policy's insides on the screen, also define `const ScPluginView
+ * sc_plugin_view`. It changes no result, and a splaycache that predates it ignores it. */
+
+#define SC_PLUGIN_VIEW_VERSION 1
+
+/* What you call to describe your state. Text is copied. A @mark is a bit, a count or a score to
+ * show beside the URL, or NAN (from <math.h>) for none. */
+typedef struct ScPluginLists ScPluginLists;
+struct ScPluginLists {
+    /* Each starts a list: of cached entries, or of keys that you remember evicting. */
+    void (*list)(const ScPluginLists *lists, const char *name);
+    void (*ghost_list)(const ScPluginLists *lists, const char *name);
+
+    /* Each adds to the list that was started last. */
+    void (*entry)(const ScPluginLists *lists, uint32_t entry, double mark);
+    void (*ghost)(const ScPluginLists *lists, uint64_t key, double mark);
+
+    void (*hand)(const ScPluginLists *lists, uint32_t entry);
+    void (*legend)(const ScPluginLists *lists, const char *text); /* the order, and the marks */
+    void (*note)(const ScPluginLists *lists, const char *text);   /* anything else */
+};
+
+/* What you call to explain an eviction. */
+typedef struct ScPluginStory ScPluginStory;
+struct ScPluginStory {
+    /* What you have just done with @entry, such as clearing its bit. */
+    void (*step)(const ScPluginStory *story, uint32_t entry, const char *text);
+
+    /* Why @entry is the victim. */
+    void (*reason)(const ScPluginStory *story, uint32_t entry, const char *text);
+};
+
+typedef struct {
+    uint32_t version; /* SC_PLUGIN_VIEW_VERSION */
+
+    /* Optional. Puts every cached entry in one list, and changes nothing. */
+    void (*describe)(const ScPluginCache *cache, const ScPluginLists *lists);
+
+    /* Optional. Does what victim() is about to do, on a copy of `state` and `entries`, and tells
+     * @story as it goes. */
+    void (*explain)(const ScPluginCache *cache, const ScPluginStory *story);
+} ScPluginView;
+
+__attribute__((visibility("default"))) extern const ScPluginView sc_plugin_view;
+
 #ifdef __cplusplus
 }
 #endif

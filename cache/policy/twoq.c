@@ -36,15 +36,30 @@ static void hit(ScStore *store, ScSlot slot, const ScRequest *request G_GNUC_UNU
 static ScSlot reclaim(ScStore *store, int64_t now G_GNUC_UNUSED)
 {
     const TwoQueues *queues = store->state;
+    const bool over = queues->segments[IN].weight > queues->in_limit;
+    const ScSlot slot = sc_segment_oldest(queues->segments, over ? IN : MAIN, IN);
 
-    return sc_segment_oldest(queues->segments,
-                             queues->segments[IN].weight > queues->in_limit ? IN : MAIN, IN);
+    return SC_BECAUSE(store, slot, "the newcomers are %s their share, and it is the oldest %s",
+                      over ? "over" : "within",
+                      store->entries[slot].queue == IN ? "of them" : "in main");
 }
 
 static bool evict(ScStore *store, ScSlot slot, bool evicted)
 {
     return sc_segment_leave(store, store->state, slot, evicted && store->entries[slot].queue == IN,
                             OUT);
+}
+
+static void describe(const ScStore *store, ScPolicyState *state)
+{
+    const TwoQueues *queues = store->state;
+
+    sc_state_legend(state, "oldest first; a ghost returns to main");
+    sc_state_note(state, "newcomers' share is " SC_WEIGHT_FORMAT,
+                  SC_WEIGHT(store, queues->in_limit));
+    sc_segment_describe(store, IN, "newcomers", NULL, state);
+    sc_segment_describe(store, MAIN, "main", NULL, state);
+    sc_segment_describe_ghosts(store, OUT, "ghosts", state);
 }
 
 const ScPolicy sc_policy_2q = {
@@ -60,4 +75,5 @@ const ScPolicy sc_policy_2q = {
     .on_resize = sc_segment_on_resize,
     .victim = reclaim,
     .on_evict = evict,
+    .describe = describe,
 };

@@ -105,6 +105,13 @@ static void hit(ScStore *store, ScSlot slot, const ScRequest *request)
     sc_segment_spill(store, tiny->segments, PROTECTED, PROBATION, tiny->protected_limit);
 }
 
+static double requests_of(const ScStore *store, ScSlot slot)
+{
+    const TinyLfu *tiny = store->state;
+
+    return sc_count_min_estimate(&tiny->sketch, store->entries[slot].id);
+}
+
 static ScSlot duel(ScStore *store, int64_t now G_GNUC_UNUSED)
 {
     const TinyLfu *tiny = store->state;
@@ -113,13 +120,28 @@ static ScSlot duel(ScStore *store, int64_t now G_GNUC_UNUSED)
     const ScSlot holder = sc_segment_oldest(tiny->segments, PROBATION, PROTECTED);
 
     if (holder == SC_NO_SLOT)
-        return candidate;
+        return SC_BECAUSE(store, candidate, "it is the oldest in the window, and has no rival");
     if (candidate == SC_NO_SLOT || window->weight + tiny->incoming <= tiny->window_limit)
-        return holder;
-    return sc_count_min_estimate(&tiny->sketch, store->entries[candidate].id) >
-                   sc_count_min_estimate(&tiny->sketch, store->entries[holder].id)
-               ? holder
-               : candidate;
+        return SC_BECAUSE(store, holder, "the window has room, and it is the oldest outside it");
+
+    const double challenge = requests_of(store, candidate);
+    const double defence = requests_of(store, holder);
+
+    SC_TELL(store, candidate, "must leave the window, and challenges the oldest entry outside it");
+    if (challenge > defence)
+        return SC_BECAUSE(store, holder, "it loses to the newcomer, %.0f to %.0f in requests",
+                          defence, challenge);
+    return SC_BECAUSE(store, candidate,
+                      "it does not beat the older entry, %.0f to %.0f in requests", challenge,
+                      defence);
+}
+
+static void describe(const ScStore *store, ScPolicyState *state)
+{
+    sc_state_legend(state, "oldest first, with its recent requests");
+    sc_segment_describe(store, WINDOW, "window", requests_of, state);
+    sc_segment_describe(store, PROBATION, "probation", requests_of, state);
+    sc_segment_describe(store, PROTECTED, "protected", requests_of, state);
 }
 
 const ScPolicy sc_policy_wtinylfu = {
@@ -138,4 +160,5 @@ const ScPolicy sc_policy_wtinylfu = {
     .on_resize = sc_segment_on_resize,
     .victim = duel,
     .on_evict = sc_segment_on_evict,
+    .describe = describe,
 };
