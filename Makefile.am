@@ -94,6 +94,7 @@ noinst_LIBRARIES = libapp.a
 app_libs = $(libapp_a_OBJECTS) libfilter.la $(DEPS_LIBS)
 nodist_libapp_a_SOURCES = resources.c
 libapp_a_SOURCES = \
+	cache/admission.c \
 	cache/blocklist-line.c \
 	cache/blocklist-line.h \
 	cache/blocklist.c \
@@ -113,13 +114,17 @@ libapp_a_SOURCES = \
 	cache/describe.h \
 	cache/doorkeeper.c \
 	cache/doorkeeper.h \
+	cache/entries.h \
 	cache/event.c \
 	cache/event.h \
+	cache/expiry.c \
 	cache/fast/batch.c \
+	cache/fast/changes.c \
+	cache/fast/changes.h \
 	cache/fast/excerpt.h \
-	cache/fast/prefetch.h \
-	cache/fast/scout.c \
-	cache/fast/scout.h \
+	cache/fast/splay.h \
+	cache/fast/tree.c \
+	cache/fast/tree.h \
 	cache/gate.c \
 	cache/gate.h \
 	cache/http/browser.c \
@@ -138,6 +143,8 @@ libapp_a_SOURCES = \
 	cache/http/range.h \
 	cache/http/request-directives.c \
 	cache/http/request-directives.h \
+	cache/http/shared.c \
+	cache/http/shared.h \
 	cache/http/stored.c \
 	cache/http/stored.h \
 	cache/id-map.c \

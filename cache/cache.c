@@ -1,8 +1,21 @@
 #include "cache/private.h"
 
+#include "cache/fast/tree.h"
 #include "cache/pool.h"
 
 enum { FIRST_GATE_ENTRIES = 16, TYPICAL_BYTES = 10000, MOST_GUESSED_ENTRIES = 1 << 22 };
+
+uint32_t sc_config_needs(const ScCacheConfig *config)
+{
+    uint32_t needs = config->policy.policy->needs;
+
+    if (config->browser != NULL || (config->ttl != 0 && config->ttl != SC_NO_EXPIRY))
+        needs |= SC_NEEDS_TIME;
+    for (const ScTierConfig *tier = config->then; tier < config->then + config->then_count; tier++)
+        needs |= tier->policy.policy->needs |
+                 (tier->ttl != 0 && tier->ttl != SC_NO_EXPIRY ? SC_NEEDS_TIME : 0U);
+    return needs;
+}
 
 uint64_t sc_cache_expected_entries(const ScCache *cache)
 {
@@ -10,8 +23,7 @@ uint64_t sc_cache_expected_entries(const ScCache *cache)
     if (!capacity.in_bytes)
         return capacity.amount;
 
-    const uint64_t mean =
-        cache->offered > 0 ? cache->offered_bytes / cache->offered : TYPICAL_BYTES;
+    const uint64_t mean = sc_doorkeeper_mean_size(cache->doorkeeper, TYPICAL_BYTES);
     const uint64_t guess = CLAMP(capacity.amount / MAX(mean, 1), 1, MOST_GUESSED_ENTRIES);
     return MAX(guess, cache->store.residents);
 }
@@ -30,11 +42,30 @@ static uint64_t first_gate_entries(const ScCache *cache)
     return config->per_client ? MIN(expected, FIRST_GATE_ENTRIES) : expected;
 }
 
+/* Gives every array that goes by slot the store's room, keeping the first @in_use. */
 static void reserve_slots(ScCache *cache, uint32_t in_use)
 {
-    cache->details = sc_pool_grow(cache->details, in_use, cache->store.slots, sizeof(ScDetail));
-    if (cache->has_tree)
-        sc_tree_reserve(&cache->tree, cache->store.slots);
+    const uint32_t slots = cache->store.slots;
+
+    if (cache->details != NULL)
+        cache->details = sc_pool_grow(cache->details, in_use, slots, sizeof(ScDetail));
+    if (cache->expiry != NULL)
+        cache->expiry->deadlines = g_renew(int64_t, cache->expiry->deadlines, slots);
+    if (cache->aids != NULL)
+        sc_search_aids_reserve(cache->aids, in_use, slots);
+
+    /* With no details, the gate too finds its residents' keys in the tree's array. */
+    if (cache->has_tree || cache->has_gate)
+        sc_tree_reserve(&cache->tree, slots);
+}
+
+void sc_cache_keep_details(ScCache *cache)
+{
+    if (cache->details != NULL)
+        return;
+    cache->details = sc_pool_grow(NULL, 0, cache->store.slots, sizeof(ScDetail));
+    cache->evicted = g_ptr_array_new();
+    cache->verdict = cache->config->browser != NULL ? g_new(ScVerdict, 1) : NULL;
 }
 
 ScCache *sc_cache_new(const ScCacheConfig *config, ScCounters *counters, GError **error)
@@ -48,8 +79,6 @@ ScCache *sc_cache_new(const ScCacheConfig *config, ScCounters *counters, GError 
     cache->counters = counters;
     cache->has_gate = config->gate.kind != SC_FILTER_NONE;
     cache->has_tree = config->index == SC_INDEX_SPLAY || (policy->needs & SC_NEEDS_TREE);
-    cache->evicted = g_ptr_array_new();
-    cache->verdict = config->browser != NULL ? g_new(ScVerdict, 1) : NULL;
 
     sc_store_init(store, policy->state_size, policy->extra_size, config->per_client);
     store->capacity = store->largest = config->capacity.amount;
@@ -86,7 +115,13 @@ void sc_cache_free(ScCache *cache)
     sc_gate_destroy(&cache->gate);
     g_clear_pointer(&cache->doorkeeper, sc_doorkeeper_free);
     sc_pool_free(cache->details);
-    g_ptr_array_unref(cache->evicted);
+    g_clear_pointer(&cache->evicted, g_ptr_array_unref);
+    g_clear_pointer(&cache->aids, sc_search_aids_free);
+    if (cache->expiry != NULL) {
+        g_free(cache->expiry->deadlines);
+        sc_id_map_destroy(&cache->expiry->seen);
+        g_free(cache->expiry);
+    }
     g_free(cache->verdict);
     g_clear_error(&cache->error);
     g_free(cache);
@@ -103,12 +138,12 @@ void sc_cache_grow_gate(ScCache *cache)
     const ScCapacity capacity = cache->config->capacity;
     const uint64_t doubled = cache->gate.planned * 2;
 
-    if (cache->error != NULL || !sc_gate_can_grow(&cache->gate) ||
-        !sc_gate_replan(&cache->gate, capacity.in_bytes ? doubled : MIN(doubled, capacity.amount),
+    if (!sc_gate_replan(&cache->gate, capacity.in_bytes ? doubled : MIN(doubled, capacity.amount),
                         &cache->error))
         return;
     for (ScSlot slot = sc_cache_next(cache, SC_NO_SLOT); slot; slot = sc_cache_next(cache, slot))
-        sc_gate_restore(&cache->gate, cache->details[slot].hash);
+        sc_gate_restore(&cache->gate,
+                        cache->details != NULL ? cache->details[slot].url : cache->tree.urls[slot]);
 }
 
 bool sc_cache_check(const ScCache *cache, GError **error)

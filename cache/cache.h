@@ -8,6 +8,7 @@
 #include "cache/http/browser.h"
 #include "cache/policy/policy.h"
 
+#define SC_MAX_TIERS 4
 #define SC_MAX_ENTRIES UINT64_C(1000000000)
 #define SC_MAX_CAPACITY_BYTES (UINT64_C(1) << 56)
 
@@ -17,7 +18,16 @@ typedef struct {
 } ScCapacity;
 
 typedef enum { SC_INDEX_SPLAY, SC_INDEX_HASH } ScIndex;
-typedef enum { SC_ADMIT_ALL, SC_ADMIT_SECOND_VISIT } ScAdmit;
+typedef enum { SC_ADMIT_ALL, SC_ADMIT_SECOND_VISIT, SC_ADMIT_SIZE, SC_ADMIT_CHANCE } ScAdmit;
+
+/* A further cache, shared by all clients, that sees the misses of the one before. */
+typedef struct {
+    ScCapacity capacity;
+    ScPolicyChoice policy;
+    ScAdmit admit;
+    double admit_value;
+    int64_t ttl;
+} ScTierConfig;
 
 /* A plain value: copy it freely. */
 typedef struct {
@@ -26,11 +36,21 @@ typedef struct {
     ScGateConfig gate;
     ScIndex index;
     ScAdmit admit;
+    double admit_value; /* the size that objects must be under, or the chance */
+    int64_t ttl;        /* microseconds; 0 takes each request's own, and SC_NO_EXPIRY none */
     uint64_t seed;
     bool per_client;              /* one of very many caches: start small and grow */
+    bool one_of_many;             /* one of a sweep's caches: spend no memory on uncached keys */
     const ScBrowser *browser;     /* or NULL */
     const ScBlocklist *blocklist; /* or NULL */
+
+    /* Only an ScSimulation reads these. */
+    ScTierConfig then[SC_MAX_TIERS - 1];
+    uint32_t then_count;
 } ScCacheConfig;
+
+/* The ScPolicyNeeds of all its tiers, with SC_NEEDS_TIME where a TTL or HTTP's rules apply. */
+uint32_t sc_config_needs(const ScCacheConfig *config);
 
 typedef struct ScCache ScCache;
 
@@ -52,8 +72,10 @@ void sc_cache_request(ScCache *cache, const ScRequest *request, ScEvent *event);
 bool sc_cache_remove(ScCache *cache, const ScUrl *url);
 
 /* Serves @count requests, with the same counters as one sc_cache_request() each would give. For
- * speed it may keep no ScDetail, so the cache is then good for nothing but more of this call. */
+ * speed it may keep no ScDetail, so the cache is then good for nothing but more of this call.
+ * The second form also copies the requests that are sent on to @onward, and returns how many. */
 void sc_cache_count(ScCache *cache, const ScRequest *requests, size_t count);
+size_t sc_cache_sift(ScCache *cache, const ScRequest *requests, size_t count, ScRequest *onward);
 
 /* Fails when a filter could not grow with the cache, or the policy has found a fault. */
 bool sc_cache_check(const ScCache *cache, GError **error);
@@ -78,6 +100,9 @@ const ScTree *sc_cache_tree(const ScCache *cache);
 /* The resident entries, in no useful order, from sc_cache_next(cache, SC_NO_SLOT) to SC_NO_SLOT. */
 ScSlot sc_cache_next(const ScCache *cache, ScSlot slot);
 const ScDetail *sc_cache_detail(const ScCache *cache, ScSlot slot);
+
+/* When the entry in @slot stops being served; INT64_MAX if never. */
+int64_t sc_cache_expiry(const ScCache *cache, ScSlot slot);
 
 /* The resident entry of @url, or SC_NO_SLOT. */
 ScSlot sc_cache_find(const ScCache *cache, const ScUrl *url);

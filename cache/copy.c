@@ -23,7 +23,7 @@ static void unshare_store(ScStore *store)
 
 static void unshare_tree(ScTree *tree)
 {
-    tree->nodes = copy_pool(tree->nodes, tree->slots, tree->slots, sizeof(ScNode));
+    tree->nodes = g_memdup2(tree->nodes, tree->slots * sizeof *tree->nodes);
     tree->urls = g_memdup2(tree->urls, tree->slots * sizeof *tree->urls);
 }
 
@@ -40,6 +40,9 @@ static void unshare_gate(ScGate *gate)
 
 static void unshare_details(ScCache *cache)
 {
+    if (cache->details == NULL)
+        return;
+    cache->evicted = g_ptr_array_new();
     cache->details =
         copy_pool(cache->details, cache->store.next_unused, cache->store.slots, sizeof(ScDetail));
     if (cache->config->browser == NULL)
@@ -57,14 +60,18 @@ ScCache *sc_cache_copy(const ScCache *cache, const ScCacheConfig *config, ScCoun
 
     copy->config = config;
     copy->counters = counters;
-    copy->evicted = g_ptr_array_new();
     unshare_store(&copy->store);
     copy->store.tree = sc_cache_tree(copy);
     unshare_details(copy);
     if (copy->policy->unshare != NULL)
         copy->policy->unshare(&copy->store);
-    if (copy->has_tree)
-        unshare_tree(&copy->tree);
+    unshare_tree(&copy->tree);
+    if (copy->expiry != NULL) {
+        copy->expiry = g_memdup2(cache->expiry, sizeof *cache->expiry);
+        copy->expiry->deadlines =
+            g_memdup2(cache->expiry->deadlines, cache->store.slots * sizeof(int64_t));
+        unshare_map(&copy->expiry->seen);
+    }
     if (copy->has_gate) {
         copy->gate.config = &config->gate;
         unshare_gate(&copy->gate);
@@ -87,6 +94,9 @@ uint64_t sc_cache_copy_bytes(const ScCache *cache)
            store->slots * (sizeof(ScEntry) + store->extra_size + sizeof(ScDetail)) +
            cache->tree.slots * (sizeof(ScNode) + sizeof(void *)) +
            ((uint64_t)store->slot_of.room + gate->stale_index.room) * sizeof(uint32_t) +
+           (cache->expiry != NULL
+                ? store->slots * sizeof(int64_t) + cache->expiry->seen.room * sizeof(uint32_t)
+                : 0) +
            (gate->stale != NULL ? gate->stale->len * sizeof(void *) : 0) +
            cells * (gate->collisions != NULL ? 1 + sizeof *gate->collisions : 1) +
            (cache->doorkeeper != NULL ? sc_cache_expected_entries(cache) : 0) *

@@ -49,11 +49,22 @@ double sc_agreement(const ScCounters *counters)
     return share((double)counters->agreed, counters->recorded);
 }
 
-#define COUNT(group_name, field, text)                                                             \
+double sc_observed_hit_ratio(const ScCounters *counters)
+{
+    return share((double)counters->observed_hits, counters->observed_requests);
+}
+
+double sc_observed_agreement(const ScCounters *counters)
+{
+    return share((double)counters->observed_agreed, counters->observed_requests);
+}
+
+#define NAMED(group_name, figure, field, text)                                                     \
     {                                                                                              \
-        .group = (group_name), .name = #field, .meaning = (text),                                  \
+        .group = (group_name), .name = (figure), .meaning = (text),                                \
         .offset = offsetof(ScCounters, field)                                                      \
     }
+#define COUNT(group_name, field, text) NAMED(group_name, #field, field, text)
 #define RATIO(group_name, figure, function, text)                                                  \
     {                                                                                              \
         .group = (group_name), .name = (figure), .meaning = (text), .ratio = (function)            \
@@ -72,6 +83,9 @@ static const ScFigure figures[] = {
     COUNT(NULL, evictions, "entries that left for lack of room"),
     COUNT(NULL, too_large, "misses not stored because the cache takes nothing so large"),
     COUNT(NULL, first_visits, "misses not stored because of --admit second-visit"),
+    COUNT(NULL, not_admitted, "misses not stored because of --admit size or chance"),
+    COUNT(NULL, expired, "misses whose entry had outlived its TTL"),
+    COUNT(NULL, warm_up, "requests of the warm-up, which are in no other figure"),
     COUNT(NULL, unusable, "misses whose entry was there but had to be fetched again"),
     COUNT(NULL, bypassed, "misses with no lookup, such as a POST"),
 
@@ -94,6 +108,15 @@ static const ScFigure figures[] = {
     COUNT("browser", recorded, "requests for which the HAR says what the browser did"),
     COUNT("browser", agreed, "those of them that were predicted"),
     RATIO("browser", "agreement", sc_agreement, "agreed / recorded"),
+
+    COUNT("expiry", first_time_misses, "misses for a URL that this cache had never seen"),
+    COUNT("expiry", capacity_misses, "misses for one that it had evicted, or not stored"),
+
+    NAMED("observed", "requests", observed_requests, "those whose fate the log records"),
+    NAMED("observed", "hits", observed_hits, "those of them that the real cache served"),
+    RATIO("observed", "hit_ratio", sc_observed_hit_ratio, "its hits / its requests"),
+    NAMED("observed", "agreed", observed_agreed, "those that the simulation ended the same way"),
+    RATIO("observed", "agreement", sc_observed_agreement, "agreed / its requests"),
 
     COUNT("blocklist", false_alarms, "its filter said \"maybe\" and the list said no"),
 };

@@ -15,9 +15,20 @@ typedef struct {
     uint64_t blocked;
     uint64_t bytes_requested;
     uint64_t bytes_hit;
+    uint64_t bytes_missed;
     uint64_t evictions;
     uint64_t too_large;
     uint64_t first_visits;
+    uint64_t not_admitted;
+    uint64_t warm_up;
+
+    uint64_t expired;
+    uint64_t first_time_misses;
+    uint64_t capacity_misses;
+
+    uint64_t observed_requests;
+    uint64_t observed_hits;
+    uint64_t observed_agreed;
 
     uint64_t negatives;
     uint64_t false_positives;
@@ -58,6 +69,33 @@ const ScFigure *sc_figure_find(const char *name);
 /* The value of a @figure with no ratio function. */
 uint64_t sc_figure_count(const ScFigure *figure, const ScCounters *counters);
 
+/* The requests so far, those of the warm-up too. */
+static inline uint64_t sc_requests_served(const ScCounters *counters)
+{
+    return counters->warm_up + counters->requests;
+}
+
+/* Adds a @request that ended in @outcome. */
+static inline void sc_count_outcome(ScCounters *counters, const ScRequest *request,
+                                    ScOutcome outcome)
+{
+    const bool hit = outcome == SC_HIT;
+
+    counters->requests++;
+    counters->hits += hit;
+    counters->misses += outcome == SC_MISS;
+    counters->revalidated += outcome == SC_REVALIDATED;
+    counters->blocked += outcome == SC_BLOCKED;
+    counters->bytes_requested += request->size;
+    counters->bytes_hit += hit * request->size;
+    counters->bytes_missed += (outcome == SC_MISS) * request->size;
+    if (G_UNLIKELY(request->observed != SC_OBSERVED_UNKNOWN)) {
+        counters->observed_requests++;
+        counters->observed_hits += request->observed == SC_OBSERVED_HIT;
+        counters->observed_agreed += (request->observed == SC_OBSERVED_HIT) == hit;
+    }
+}
+
 /* Adds what a browser decided; @had_entry tells whether the key was resident. */
 void sc_count_verdict(ScCounters *counters, const ScVerdict *verdict, bool had_entry);
 
@@ -68,3 +106,5 @@ double sc_fp_rate(const ScCounters *counters);
 double sc_predicted_fp_rate(const ScCounters *counters);
 double sc_mean_depth(const ScCounters *counters);
 double sc_agreement(const ScCounters *counters);
+double sc_observed_hit_ratio(const ScCounters *counters);
+double sc_observed_agreement(const ScCounters *counters);

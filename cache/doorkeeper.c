@@ -7,6 +7,8 @@ struct ScDoorkeeper {
     ScBloom filter;
     uint64_t room;
     uint64_t held;
+    uint64_t offered;
+    uint64_t offered_bytes;
 
     /* Stands in for the filter while that would be under 1/32 full, where its false-positive rate
      * is below 10^-11 and a list gives the same answers. */
@@ -53,6 +55,19 @@ void sc_doorkeeper_free(ScDoorkeeper *doorkeeper)
     sc_bloom_destroy(&doorkeeper->filter);
     g_clear_pointer(&doorkeeper->waiting, g_array_unref);
     g_free(doorkeeper);
+}
+
+void sc_doorkeeper_offer(ScDoorkeeper *doorkeeper, uint64_t size)
+{
+    doorkeeper->offered++;
+    doorkeeper->offered_bytes += size;
+}
+
+uint64_t sc_doorkeeper_mean_size(const ScDoorkeeper *doorkeeper, uint64_t otherwise)
+{
+    return doorkeeper != NULL && doorkeeper->offered > 0
+               ? doorkeeper->offered_bytes / doorkeeper->offered
+               : otherwise;
 }
 
 bool sc_doorkeeper_knows(const ScDoorkeeper *doorkeeper, ScHash hash)

@@ -12,6 +12,11 @@ ScDoorkeeper *sc_doorkeeper_new(uint64_t entries, bool frugal, GError **error);
 ScDoorkeeper *sc_doorkeeper_copy(const ScDoorkeeper *doorkeeper);
 void sc_doorkeeper_free(ScDoorkeeper *doorkeeper);
 
+/* Notes the @size of an object that asks to be let in. Their mean, which is @otherwise until there
+ * is one, tells how many entries a capacity in bytes holds. */
+void sc_doorkeeper_offer(ScDoorkeeper *doorkeeper, uint64_t size);
+uint64_t sc_doorkeeper_mean_size(const ScDoorkeeper *doorkeeper, uint64_t otherwise);
+
 /* Whether it remembers the murmur3 @hash. */
 bool sc_doorkeeper_knows(const ScDoorkeeper *doorkeeper, ScHash hash);
 

@@ -22,7 +22,7 @@ typedef enum {
     SC_STORED,      /* it is a new entry */
     SC_TOO_LARGE,   /* it is larger than the cache takes */
     SC_FIRST_VISIT, /* second-visit admission only noted it */
-    SC_NOT_STORED,  /* HTTP's rules or the blocklist keep it out */
+    SC_NOT_STORED,  /* HTTP's rules, the blocklist or --admit keep it out */
 } ScFate;
 
 /* Its pointers last until the cache's next request. */
@@ -32,12 +32,16 @@ typedef struct {
     ScOutcome outcome;
     ScGateAnswer gate;
     ScFate fate;
+    bool expired; /* a miss whose entry was there, but too old */
+    bool sent_on; /* the request went on, to the next tier or the origin */
+    uint32_t
+        passed; /* the tiers that sent it on: 0 if the first served it, all if the origin did */
     const ScUrl *const *evicted;
     uint32_t evicted_count;
     uint32_t collisions;
     uint32_t nodes_visited;
     uint32_t rotations;
-    const char *reason; /* from the browser profile or the blocklist; else NULL */
+    const char *reason; /* why, where the fields above do not tell; else NULL */
 } ScEvent;
 
 /* The words of the events file: "hit", "false_positive"... */

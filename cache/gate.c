@@ -3,9 +3,6 @@
 #include "filter/memory.h"
 #include "filter/vector.h"
 
-/* A filter of this many counters stays in the processor's cache by itself. */
-enum { ALWAYS_NEAR = 1 << 16 };
-
 const char *sc_filter_kind_name(ScFilterKind kind)
 {
     static const char *const names[] = {
@@ -35,17 +32,10 @@ ScHash sc_gate_hash(const ScGate *gate, const ScUrl *url)
     return kind == SC_HASH_MURMUR3 ? url->hash : sc_hash(kind, url->text, url->length, 0);
 }
 
-void sc_gate_probe(const ScGate *gate, ScHash hash, ScProbes *probes)
+void sc_gate_probe(const ScGate *gate, const ScUrl *url, ScProbes *probes)
 {
-    const ScShape *shape = sc_gate_shape(gate);
-
-    probes->hash = hash;
-    probes->planned = gate->planned;
-    sc_shape_probe_all(shape, hash, probes->cells);
-    if (is_counting(gate) && shape->cells > ALWAYS_NEAR) {
-        for (uint32_t i = 0; i < shape->hashes; i++)
-            __builtin_prefetch(&gate->counting.counts[probes->cells[i]]);
-    }
+    probes->hash = sc_gate_hash(gate, url);
+    sc_shape_probe_all(sc_gate_shape(gate), probes->hash, probes->cells);
 }
 
 bool sc_gate_ask(const ScGate *gate, const ScProbes *probes)
@@ -56,10 +46,8 @@ bool sc_gate_ask(const ScGate *gate, const ScProbes *probes)
 
 bool sc_gate_passes(const ScGate *gate, ScHash hash)
 {
-    ScProbes probes;
-
-    sc_gate_probe(gate, hash, &probes);
-    return sc_gate_ask(gate, &probes);
+    return is_counting(gate) ? sc_counting_contains(&gate->counting, hash)
+                             : sc_bloom_contains(&gate->bloom, hash);
 }
 
 uint32_t sc_gate_cell(const ScGate *gate, uint64_t cell)
@@ -131,7 +119,7 @@ bool sc_gate_replan(ScGate *gate, uint64_t planned, GError **error)
     free_cells(gate);
     *gate = next;
     for (uint32_t i = 0; gate->stale != NULL && i < gate->stale->len; i++)
-        sc_gate_restore(gate, sc_gate_hash(gate, gate->stale->pdata[i]));
+        sc_gate_restore(gate, gate->stale->pdata[i]);
     return true;
 }
 
@@ -155,11 +143,11 @@ bool sc_gate_can_grow(const ScGate *gate)
     return gate->config->shape.cells == 0;
 }
 
-void sc_gate_restore(ScGate *gate, ScHash hash)
+void sc_gate_restore(ScGate *gate, const ScUrl *url)
 {
     ScProbes probes;
 
-    sc_gate_probe(gate, hash, &probes);
+    sc_gate_probe(gate, url, &probes);
     set_cells(gate, &probes);
 }
 
@@ -228,11 +216,28 @@ void sc_gate_remove(ScGate *gate, const ScUrl *url, const ScProbes *probes)
         mark_stale(gate, url);
 }
 
-double sc_gate_predict(ScGate *gate)
+/* The textbook false-positive rate for what it holds now. */
+static double predict(ScGate *gate)
 {
     if (gate->predicted_for != gate->held) {
         gate->predicted_for = gate->held;
         gate->predicted = sc_shape_predict(sc_gate_shape(gate), gate->held);
     }
     return gate->predicted;
+}
+
+ScGateAnswer sc_gate_count_miss(ScGate *gate, const ScUrl *url, bool passed, bool resident,
+                                ScCounters *counters)
+{
+    counters->predicted_false_positives += predict(gate);
+    if (!passed) {
+        counters->negatives++;
+        counters->false_negatives += resident;
+        return resident ? SC_GATE_FALSE_NEGATIVE : SC_GATE_NEGATIVE;
+    }
+
+    const bool stale = sc_gate_is_stale(gate, url);
+    counters->false_positives++;
+    counters->stale_positives += stale;
+    return stale ? SC_GATE_STALE_POSITIVE : SC_GATE_FALSE_POSITIVE;
 }

@@ -1,6 +1,7 @@
 /* The Bloom filter in front of the tree, kept in step with the cache. */
 #pragma once
 
+#include "cache/counters.h"
 #include "cache/id-map.h"
 #include "cache/urls.h"
 #include "filter/bloom.h"
@@ -20,11 +21,10 @@ typedef struct {
     bool count_by_cell; /* keep each cell's collisions, not only the total */
 } ScGateConfig;
 
-/* Where one URL's probes land. It is worked out once, and if possible before it is needed. */
+/* The cells that one URL's probes land on. They are good until the gate is resized. */
 typedef struct {
     uint64_t cells[SC_MAX_HASHES];
     ScHash hash;
-    uint64_t planned; /* the gate's at the time; see sc_gate_is_current() */
 } ScProbes;
 
 typedef struct {
@@ -77,18 +77,12 @@ bool sc_gate_can_grow(const ScGate *gate);
 /* Starts again with cells for @planned entries, holding only the stale URLs; the caller then
  * passes each resident to sc_gate_restore(). On failure nothing changes. */
 bool sc_gate_replan(ScGate *gate, uint64_t planned, GError **error);
-void sc_gate_restore(ScGate *gate, ScHash hash);
+void sc_gate_restore(ScGate *gate, const ScUrl *url);
 
-/* Works out the @probes of @hash, and starts to fetch their cells from memory. */
-void sc_gate_probe(const ScGate *gate, ScHash hash, ScProbes *probes);
+/* Works out the @probes of @url. */
+void sc_gate_probe(const ScGate *gate, const ScUrl *url, ScProbes *probes);
 
-/* False once the gate has been resized. */
-static inline bool sc_gate_is_current(const ScGate *gate, const ScProbes *probes)
-{
-    return probes->planned == gate->planned;
-}
-
-/* sc_gate_passes(), from current @probes. */
+/* sc_gate_passes(), from @probes. */
 bool sc_gate_ask(const ScGate *gate, const ScProbes *probes);
 
 /* @url is stored. Returns its collisions. */
@@ -97,5 +91,7 @@ uint32_t sc_gate_add(ScGate *gate, const ScUrl *url, const ScProbes *probes);
 /* @url leaves the cache. */
 void sc_gate_remove(ScGate *gate, const ScUrl *url, const ScProbes *probes);
 
-/* The textbook false-positive rate for what it holds now. */
-double sc_gate_predict(ScGate *gate);
+/* Counts a lookup that the tree did not bear out, or that the gate turned away, and names it.
+ * @passed is what the gate said of @url, and @resident is the truth. */
+ScGateAnswer sc_gate_count_miss(ScGate *gate, const ScUrl *url, bool passed, bool resident,
+                                ScCounters *counters);

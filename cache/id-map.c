@@ -1,6 +1,5 @@
 #include "cache/id-map.h"
 
-#include "filter/hash.h"
 #include "filter/memory.h"
 
 enum { FIRST_ROOM = 8 };
@@ -11,9 +10,10 @@ void sc_id_map_destroy(ScIdMap *map)
     g_free(map->ids);
 }
 
+/* Multiplying by 2^64 / the golden ratio spreads neighbouring ids far apart. */
 static uint32_t home_of(const ScIdMap *map, uint32_t id)
 {
-    return (uint32_t)sc_hash_mix(id) & (map->room - 1);
+    return (uint32_t)(id * UINT64_C(0x9e3779b97f4a7c15) >> 32) & (map->room - 1);
 }
 
 /* Linear probing: the bucket of @id, or the empty one where it belongs. */
@@ -96,4 +96,16 @@ void sc_id_map_set_slowly(ScIdMap *map, uint32_t id, uint32_t value)
         close_hole(map, bucket);
         map->count--;
     }
+}
+
+void sc_id_map_make_sparse(ScIdMap *map)
+{
+    ScIdMap array = *map;
+
+    *map = (ScIdMap){.sparse = true};
+    for (uint32_t id = 0; id < array.room; id++) {
+        if (array.values[id] != 0)
+            sc_id_map_set(map, id, array.values[id]);
+    }
+    sc_id_map_destroy(&array);
 }

@@ -17,6 +17,9 @@ typedef struct {
 
 void sc_id_map_destroy(ScIdMap *map);
 
+/* Turns an array into a hash table with the same contents. */
+void sc_id_map_make_sparse(ScIdMap *map);
+
 uint32_t sc_id_map_get_slowly(const ScIdMap *map, uint32_t id);
 void sc_id_map_set_slowly(ScIdMap *map, uint32_t id, uint32_t value);
 

@@ -1,16 +1,16 @@
-/* The inside of ScCache, shared by cache.c (its life and its views) and pipeline.c (a request). */
+/* The inside of ScCache, shared by the files of cache/ and cache/fast/. */
 #pragma once
 
 #include "cache/cache.h"
 #include "cache/doorkeeper.h"
-#include "cache/fast/scout.h"
 
-/* What a batch has worked out before a request's turn. It saves time, and changes no result. */
+/* Which entries expire when, and which keys have ever been asked for. */
 typedef struct {
-    const ScTrail *trail; /* from a scout, or NULL */
-    ScProbes *probes;     /* the request's own, with a gate */
-    ScProbes *victim;     /* those of the entry that is likely to be evicted next */
-} ScGroundwork;
+    int64_t *deadlines; /* by slot */
+    ScIdMap seen;
+} ScExpiry;
+
+typedef struct ScSearchAids ScSearchAids;
 
 struct ScCache {
     const ScCacheConfig *config;
@@ -22,16 +22,13 @@ struct ScCache {
     ScStore store;
     ScTree tree;
     ScGate gate;
-    ScDoorkeeper *doorkeeper;
-    ScDetail *details; /* by slot */
+    ScDoorkeeper *doorkeeper; /* for second-visit admission */
+    ScExpiry *expiry;         /* from the first request that has a TTL */
+    ScSearchAids *aids;       /* cache/fast/'s, once the tree is large */
     int64_t now;
 
-    /* The objects offered to the doorkeeper, whose mean size tells how many a byte capacity holds.
-     */
-    uint64_t offered;
-    uint64_t offered_bytes;
-
-    /* What the last event points to. */
+    /* From the first sc_cache_request(). The last event points to the other two. */
+    ScDetail *details; /* by slot */
     GPtrArray *evicted;
     ScVerdict *verdict;
 
@@ -40,16 +37,47 @@ struct ScCache {
     GError *error;
 };
 
+/* cache.c */
+
 /* The capacity in entries: exact, or for bytes an estimate. */
 uint64_t sc_cache_expected_entries(const ScCache *cache);
 
-/* The pipeline, whole, and for a cache that has nothing but a store and a policy. */
-void sc_cache_serve(ScCache *cache, const ScRequest *request, const ScGroundwork *ahead,
-                    ScEvent *event);
-void sc_cache_count_bare(ScCache *cache, const ScRequest *requests, size_t count);
+/* Gives the cache what only sc_cache_request() needs, unless it has that already. */
+void sc_cache_keep_details(ScCache *cache);
 
 /* Makes room for more slots. */
 void sc_cache_grow(ScCache *cache);
 
-/* Resizes a gate that the residents have outgrown. */
+/* Whether the residents have outgrown a gate that can be resized; and the resizing. */
+static inline bool sc_cache_has_outgrown_gate(const ScCache *cache)
+{
+    return cache->has_gate && cache->store.residents > cache->gate.planned &&
+           cache->error == NULL && sc_gate_can_grow(&cache->gate);
+}
 void sc_cache_grow_gate(ScCache *cache);
+
+/* admission.c */
+
+/* Whether a miss of @size bytes is to be stored: SC_STORED, or else why not, which it counts. */
+ScFate sc_admit(ScCache *cache, const ScRequest *request, uint64_t size);
+
+/* expiry.c */
+
+/* The TTL that applies to @request; 0 when nothing in this run expires. */
+static inline int64_t sc_ttl_of(const ScCache *cache, const ScRequest *request)
+{
+    const int64_t ttl = cache->config->ttl;
+
+    return ttl == 0 ? request->ttl : ttl == SC_NO_EXPIRY ? 0 : ttl;
+}
+
+/* Whether the resident entry in @slot is too old to serve @request. */
+static inline bool sc_is_expired(const ScCache *cache, ScSlot slot, const ScRequest *request)
+{
+    return cache->expiry != NULL && request->time >= cache->expiry->deadlines[slot];
+}
+
+/* For a request with a TTL. The first counts a miss as expired, first-time or capacity. The second
+ * starts the TTL of the entry that is stored in @slot. */
+void sc_expiry_count_miss(ScCache *cache, const ScRequest *request, bool expired);
+void sc_expiry_start(ScCache *cache, ScSlot slot, const ScRequest *request);

@@ -5,6 +5,16 @@
 
 #define SC_NEVER UINT64_MAX
 
+/* A TTL that never runs out. */
+#define SC_NO_EXPIRY (INT64_C(1) << 58)
+
+/* What a log says that the real cache did with a request. */
+typedef enum {
+    SC_OBSERVED_UNKNOWN,
+    SC_OBSERVED_HIT,  /* the real cache served it */
+    SC_OBSERVED_MISS, /* it went to the origin */
+} ScObserved;
+
 /* Method, status and headers; see cache/http/exchange.h. */
 typedef struct ScExchange ScExchange;
 
@@ -15,5 +25,8 @@ typedef struct {
     uint64_t size;   /* bytes; 0 when no size is known */
     int64_t time;    /* microseconds since 1970; a trace without times ticks once a second */
     uint64_t next;   /* position of the key's next request, or SC_NEVER; set for SC_NEEDS_FUTURE */
-    const ScExchange *http; /* set for a browser profile, else NULL */
+    const ScExchange *http; /* set where HTTP's rules apply, else NULL */
+    int64_t ttl : 60;       /* the trace's own, in microseconds; 0 when it has no such column */
+    uint64_t observed : 2;  /* ScObserved */
+    uint64_t warming : 1;   /* part of the warm-up: served, but left out of the figures */
 } ScRequest;

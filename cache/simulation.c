@@ -1,13 +1,55 @@
 #include "cache/simulation.h"
 
+#include "cache/http/shared.h"
+#include "filter/error.h"
 #include "filter/memory.h"
+
+enum { BLOCK = 512 };
 
 struct ScSimulation {
     ScCacheConfig config;
     ScCounters counters;
     GPtrArray *caches; /* by client */
     GError *error;
+    ScSimulation *next; /* or NULL */
+    ScSharedKeys *keys; /* in a tier that stands behind a browser; else NULL */
 };
+
+/* The tier behind @config has the same kind of gate and tree, and is shared by all clients. */
+static ScCacheConfig next_tier_of(const ScCacheConfig *config)
+{
+    const ScTierConfig *tier = &config->then[0];
+    ScCacheConfig next = *config;
+
+    next.capacity = tier->capacity;
+    next.policy = tier->policy;
+    next.admit = tier->admit;
+    next.admit_value = tier->admit_value;
+    next.ttl = tier->ttl;
+    next.per_client = false;
+    next.blocklist = NULL;
+    next.browser = config->browser != NULL ? sc_shared_cache_profile() : NULL;
+    next.then_count--;
+    memcpy(next.then, config->then + 1, next.then_count * sizeof *next.then);
+    return next;
+}
+
+static bool add_next_tier(ScSimulation *simulation, GError **error)
+{
+    const ScCacheConfig config = next_tier_of(&simulation->config);
+
+    if (config.policy.policy->needs & SC_NEEDS_FUTURE) {
+        g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
+                    "%s needs the future, and a later tier cannot know which requests will reach "
+                    "it; use it in the first tier only",
+                    config.policy.label);
+        return false;
+    }
+    simulation->next = sc_simulation_new(&config, error);
+    if (simulation->next != NULL && simulation->config.browser != NULL)
+        simulation->next->keys = sc_shared_keys_new();
+    return simulation->next != NULL;
+}
 
 ScSimulation *sc_simulation_new(const ScCacheConfig *config, GError **error)
 {
@@ -20,6 +62,8 @@ ScSimulation *sc_simulation_new(const ScCacheConfig *config, GError **error)
     if (first == NULL)
         return NULL;
     g_ptr_array_add(simulation->caches, first);
+    if (config->then_count > 0 && !add_next_tier(simulation, error))
+        return NULL;
     return g_steal_pointer(&simulation);
 }
 
@@ -27,6 +71,8 @@ void sc_simulation_free(ScSimulation *simulation)
 {
     g_ptr_array_unref(simulation->caches);
     g_clear_error(&simulation->error);
+    g_clear_pointer(&simulation->next, sc_simulation_free);
+    g_clear_pointer(&simulation->keys, sc_shared_keys_unref);
     g_free(simulation);
 }
 
@@ -38,6 +84,8 @@ ScSimulation *sc_simulation_copy(const ScSimulation *simulation)
     for (uint32_t i = 0; i < simulation->caches->len; i++)
         g_ptr_array_add(copy->caches, sc_cache_copy(simulation->caches->pdata[i], &copy->config,
                                                     &copy->counters));
+    copy->next = simulation->next != NULL ? sc_simulation_copy(simulation->next) : NULL;
+    copy->keys = simulation->keys != NULL ? sc_shared_keys_ref(simulation->keys) : NULL;
     return copy;
 }
 
@@ -49,6 +97,9 @@ uint64_t sc_simulation_copy_bytes(const ScSimulation *simulation)
         if (!g_uint64_checked_add(&bytes, bytes, sc_cache_copy_bytes(simulation->caches->pdata[i])))
             return UINT64_MAX;
     }
+    if (simulation->next != NULL &&
+        !g_uint64_checked_add(&bytes, bytes, sc_simulation_copy_bytes(simulation->next)))
+        return UINT64_MAX;
     return bytes;
 }
 
@@ -81,17 +132,83 @@ ScCache *sc_simulation_cache(ScSimulation *simulation, uint32_t client)
     return simulation->caches->pdata[client];
 }
 
+/* Leaves the requests so far, which were part of the warm-up, out of the figures. */
+static void forget_figures(ScSimulation *simulation)
+{
+    simulation->counters = (ScCounters){.warm_up = sc_requests_served(&simulation->counters)};
+}
+
+/* Makes @request, which the tier before sent on, one of @tier's own. */
+static void receive(const ScSimulation *tier, ScRequest *request)
+{
+    request->observed = SC_OBSERVED_UNKNOWN;
+    if (tier->keys != NULL)
+        sc_shared_keys_rekey(tier->keys, request);
+}
+
 void sc_simulation_request(ScSimulation *simulation, const ScRequest *request, ScEvent *event)
 {
     sc_cache_request(sc_simulation_cache(simulation, request->client), request, event);
+    event->passed = event->sent_on;
+    if (event->sent_on && simulation->next != NULL) {
+        ScRequest onward = *request;
+        ScEvent behind;
+
+        receive(simulation->next, &onward);
+        sc_simulation_request(simulation->next, &onward, &behind);
+        event->passed += behind.passed;
+    }
+    if (request->warming)
+        forget_figures(simulation);
+}
+
+/* Serves requests that all go to one cache, and are all part of the warm-up or all after it. */
+static void count_run(ScSimulation *simulation, const ScRequest *requests, size_t count)
+{
+    ScCache *cache = sc_simulation_cache(simulation, requests->client);
+
+    if (simulation->next == NULL) {
+        sc_cache_count(cache, requests, count);
+    } else {
+        ScRequest onward[BLOCK];
+        const size_t sent = sc_cache_sift(cache, requests, count, onward);
+
+        for (size_t i = 0; i < sent; i++)
+            receive(simulation->next, &onward[i]);
+        sc_simulation_count(simulation->next, onward, sent);
+    }
+    if (requests->warming)
+        forget_figures(simulation);
 }
 
 void sc_simulation_count(ScSimulation *simulation, const ScRequest *requests, size_t count)
 {
-    const size_t run = simulation->config.per_client ? 1 : count;
+    const size_t longest = simulation->config.per_client ? 1
+                           : simulation->next != NULL    ? BLOCK
+                                                         : count;
 
-    for (size_t i = 0; i < count; i += run)
-        sc_cache_count(sc_simulation_cache(simulation, requests[i].client), &requests[i], run);
+    for (size_t done = 0, run; done < count; done += run) {
+        run = MIN(longest, count - done);
+        while (requests[done + run - 1].warming != requests[done].warming)
+            run--;
+        count_run(simulation, &requests[done], run);
+    }
+}
+
+const ScSimulation *sc_simulation_next(const ScSimulation *simulation)
+{
+    return simulation->next;
+}
+
+ScTraffic sc_simulation_origin(const ScSimulation *simulation)
+{
+    while (simulation->next != NULL)
+        simulation = simulation->next;
+
+    const ScCounters *counters = &simulation->counters;
+    if (simulation->config.browser != NULL)
+        return (ScTraffic){counters->network_requests, counters->network_bytes};
+    return (ScTraffic){counters->misses, counters->bytes_missed};
 }
 
 bool sc_simulation_check(const ScSimulation *simulation, GError **error)
@@ -104,7 +221,7 @@ bool sc_simulation_check(const ScSimulation *simulation, GError **error)
         if (!sc_cache_check(simulation->caches->pdata[i], error))
             return false;
     }
-    return true;
+    return simulation->next == NULL || sc_simulation_check(simulation->next, error);
 }
 
 const ScCacheConfig *sc_simulation_config(const ScSimulation *simulation)

@@ -1,4 +1,5 @@
-/* One run of one configuration: a cache, or a cache for each client, and the counters. */
+/* One run of one configuration: a cache, or a cache for each client, and the counters. Any
+ * further tiers hang behind it, each a simulation of its own. */
 #pragma once
 
 #include "cache/cache.h"
@@ -14,7 +15,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScSimulation, sc_simulation_free)
 ScSimulation *sc_simulation_copy(const ScSimulation *simulation);
 uint64_t sc_simulation_copy_bytes(const ScSimulation *simulation);
 
-/* sc_cache_request() and sc_cache_count() on the cache of each request's client. */
+/* sc_cache_request() and sc_cache_count() on the cache of each request's client, and then on
+ * the further tiers for as long as they send it on. The event is the first tier's. */
 void sc_simulation_request(ScSimulation *simulation, const ScRequest *request, ScEvent *event);
 void sc_simulation_count(ScSimulation *simulation, const ScRequest *requests, size_t count);
 
@@ -23,6 +25,16 @@ bool sc_simulation_check(const ScSimulation *simulation, GError **error);
 
 const ScCacheConfig *sc_simulation_config(const ScSimulation *simulation);
 const ScCounters *sc_simulation_counters(const ScSimulation *simulation);
+
+/* The tier behind this one, or NULL when the origin is. */
+const ScSimulation *sc_simulation_next(const ScSimulation *simulation);
+
+/* What the last tier has asked of the origin. */
+typedef struct {
+    uint64_t requests;
+    uint64_t bytes;
+} ScTraffic;
+ScTraffic sc_simulation_origin(const ScSimulation *simulation);
 
 /* The cache that serves @client: always the same one unless the configuration is per client. */
 ScCache *sc_simulation_cache(ScSimulation *simulation, uint32_t client);

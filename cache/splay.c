@@ -1,223 +1,193 @@
+/* The splay tree as a textbook has it. This is the code that the screen steps through; long replays
+ * use a tuned version, cache/fast/tree.c, which is tested to leave the same tree. */
 #include "cache/splay.h"
 
-#include "cache/pool.h"
-
-/* nodes[SC_NO_SLOT] is scratch. Writing a missing child's parent there, instead of testing for it,
- * leaves the rotations with no branch for the processor to guess wrong. */
-
-enum { MAX_SHARED = 1024 };
-
-void sc_tree_reserve(ScTree *tree, uint32_t slots)
+static ScSlot parent_of(const ScTree *tree, ScSlot node)
 {
-    tree->nodes = sc_pool_grow(tree->nodes, tree->slots, slots, sizeof(ScNode));
-    tree->nodes[SC_NO_SLOT] = (ScNode){.id = SC_NO_ID};
-    tree->urls = g_renew(const ScUrl *, tree->urls, slots);
-    tree->slots = slots;
+    return tree->nodes[node].parent;
 }
 
-void sc_tree_destroy(ScTree *tree)
+static ScSlot child_of(const ScTree *tree, ScSlot node, ScSide side)
 {
-    sc_pool_free(tree->nodes);
-    g_free((void *)tree->urls);
+    return tree->nodes[node].child[side];
 }
 
-void sc_tree_expect(ScTree *tree, const ScUrl *url)
+/* The side of its parent that @node hangs on. */
+static ScSide side_of(const ScTree *tree, ScSlot node)
 {
-    if (tree->sample == NULL) {
-        tree->sample = url;
-        tree->shared = MIN(url->length, MAX_SHARED);
-    }
-    if (url->length >= tree->shared && memcmp(url->text, tree->sample->text, tree->shared) == 0)
-        return;
-
-    tree->shared = 0;
-    while (tree->shared < url->length &&
-           url->text[tree->shared] == tree->sample->text[tree->shared])
-        tree->shared++;
-    for (ScSlot slot = sc_tree_next(tree, SC_NO_SLOT); slot; slot = sc_tree_next(tree, slot))
-        sc_excerpt_take(&tree->nodes[slot].excerpt, tree->urls[slot], tree->shared);
+    return child_of(tree, parent_of(tree, node), SC_RIGHT) == node ? SC_RIGHT : SC_LEFT;
 }
 
-ScPlace sc_tree_search(ScTree *tree, const ScUrl *url)
+/* Hangs the subtree @child, which may be empty, under @parent. With no parent it is the root. */
+static void hang(ScTree *tree, ScSlot child, ScSlot parent, ScSide side)
+{
+    if (parent == SC_NO_SLOT)
+        tree->root = child;
+    else
+        tree->nodes[parent].child[side] = child;
+    if (child != SC_NO_SLOT)
+        tree->nodes[child].parent = parent;
+}
+
+/* Hangs the subtree @heir where @node hangs now. */
+static void replace(ScTree *tree, ScSlot node, ScSlot heir)
+{
+    hang(tree, heir, parent_of(tree, node), side_of(tree, node));
+}
+
+/* A rotation lifts x above its parent p, and keeps the keys in order: A, x, B, p, C. Like every
+ * picture here, it has a mirror image.
+ *
+ *       p            x
+ *      / \          / \
+ *     x   C   ->   A   p
+ *    / \              / \
+ *   A   B            B   C
+ */
+void sc_tree_rotate(ScTree *tree, ScSlot x)
+{
+    const ScSlot p = parent_of(tree, x);
+    const ScSide side = side_of(tree, x);
+    const ScSide other_side = side == SC_LEFT ? SC_RIGHT : SC_LEFT;
+    const ScSlot b = child_of(tree, x, other_side);
+
+    replace(tree, p, x);
+    hang(tree, b, p, side);
+    hang(tree, p, x, other_side);
+}
+
+/* Zig: the parent is the root, so one rotation finishes the splay. */
+static ScSplayStep zig(ScTree *tree, ScSlot x)
+{
+    sc_tree_rotate(tree, x);
+    return SC_ZIG;
+}
+
+/* Zig-zig: x and p hang on the same side. The parent goes up first. That order is all that sets
+ * splaying apart from rotating x to the root, and it about halves the depth of the whole path.
+ *
+ *         g                               x
+ *        / \            p                / \
+ *       p   D         /   \             A   p
+ *      / \     ->    x     g     ->        / \
+ *     x   C         / \   / \             B   g
+ *    / \           A   B C   D               / \
+ *   A   B                                   C   D
+ */
+static ScSplayStep zig_zig(ScTree *tree, ScSlot x)
+{
+    sc_tree_rotate(tree, parent_of(tree, x));
+    sc_tree_rotate(tree, x);
+    return SC_ZIG_ZIG;
+}
+
+/* Zig-zag: x and p hang on opposite sides, and x goes up twice.
+ *
+ *       g              g
+ *      / \            / \             x
+ *     p   D          x   D          /   \
+ *    / \      ->    / \      ->    p     g
+ *   A   x          p   C          / \   / \
+ *      / \        / \            A   B C   D
+ *     B   C      A   B
+ */
+static ScSplayStep zig_zag(ScTree *tree, ScSlot x)
+{
+    sc_tree_rotate(tree, x);
+    sc_tree_rotate(tree, x);
+    return SC_ZIG_ZAG;
+}
+
+ScSplayStep sc_tree_splay_step(ScTree *tree, ScSlot x)
+{
+    const ScSlot p = parent_of(tree, x);
+
+    if (p == tree->root)
+        return zig(tree, x);
+    if (side_of(tree, x) == side_of(tree, p))
+        return zig_zig(tree, x);
+    return zig_zag(tree, x);
+}
+
+uint32_t sc_tree_splay(ScTree *tree, ScSlot x)
+{
+    uint32_t rotations = 0;
+
+    while (x != tree->root)
+        rotations += sc_tree_splay_step(tree, x) == SC_ZIG ? 1 : 2;
+    return rotations;
+}
+
+/* Find: go left for a smaller key and right for a larger one, until the key or an empty link. */
+ScPlace sc_tree_search(const ScTree *tree, const ScUrl *url)
 {
     ScPlace place = {.node = tree->root};
-    ScExcerpt excerpt;
 
-    sc_tree_expect(tree, url);
-    sc_excerpt_take(&excerpt, url, tree->shared);
-    while (place.node != SC_NO_SLOT &&
-           sc_tree_steer(tree, place.node, url, &excerpt, &place.side)) {
+    while (place.node != SC_NO_SLOT) {
+        const int order = sc_url_compare(url, tree->urls[place.node]);
+
+        if (order == 0)
+            break;
         place.parent = place.node;
-        place.node = tree->nodes[place.node].child[place.side];
+        place.side = order < 0 ? SC_LEFT : SC_RIGHT;
+        place.node = child_of(tree, place.parent, place.side);
     }
     return place;
 }
 
-static inline void adopt(ScNode *nodes, ScSlot parent, ScSide side, ScSlot child)
+/* Insert: the new key becomes a leaf, on the empty link where its search ended. */
+void sc_tree_attach(ScTree *tree, ScSlot x, const ScUrl *url, ScPlace place)
 {
-    nodes[parent].child[side] = child;
-    nodes[child].parent = parent;
+    tree->urls[x] = url;
+    tree->nodes[x] = (ScNode){0};
+    hang(tree, x, place.parent, place.side);
 }
 
-static inline ScSide side_of(const ScNode *nodes, ScSlot slot)
+static ScSlot leftmost(const ScTree *tree, ScSlot node)
 {
-    return nodes[nodes[slot].parent].child[SC_RIGHT] == slot;
+    while (child_of(tree, node, SC_LEFT) != SC_NO_SLOT)
+        node = child_of(tree, node, SC_LEFT);
+    return node;
 }
 
-void sc_tree_attach(ScTree *tree, ScSlot slot, const ScUrl *url, ScPlace place)
+/* Remove: an only child takes x's place. Of two children neither can, so the next larger key does.
+ * That successor has no left child, which makes it easy to take out of its own place. */
+ScSlot sc_tree_remove(ScTree *tree, ScSlot x)
 {
-    tree->urls[slot] = url;
-    tree->nodes[slot] = (ScNode){.id = url->id};
-    sc_excerpt_take(&tree->nodes[slot].excerpt, url, tree->shared);
-    adopt(tree->nodes, place.parent, place.side, slot);
-    if (place.parent == SC_NO_SLOT)
-        tree->root = slot;
-}
+    const ScSlot left = child_of(tree, x, SC_LEFT);
+    const ScSlot right = child_of(tree, x, SC_RIGHT);
 
-/* A node x on its way up. Its own links are written once, when it stops. */
-typedef struct {
-    ScSlot left; /* x's subtrees so far */
-    ScSlot right;
-    ScSlot top;    /* the node whose place x has taken... */
-    ScSlot parent; /* ...under this one */
-} Climb;
-
-/* `yes ? a : b`, spelt so that the compiler cannot make it a branch. */
-static inline ScSlot choose(bool yes, ScSlot a, ScSlot b)
-{
-    return b ^ ((a ^ b) & -(ScSlot)yes);
-}
-
-/* The steps, each of which has a mirror image. A is x's outer subtree and B its inner one.
- *
- *       zig                  zig-zig                    zig-zag
- *
- *     p      x             g      x                 g
- *    / \    / \           / \    / \               / \           x
- *   x   C  A   p         p   D  A   p             D   p        /   \
- *  / \        / \       / \        / \               / \      g     p
- * A   B      B   C     x   C      B   g             x   C    / \   / \
- *                     / \            / \           / \      D   A B   C
- *                    A   B          C   D         A   B
- *
- * Zig-zig is all that sets splaying apart from rotating x to the root: it halves the depth of the
- * path. In every step p takes B and becomes x's inner subtree. */
-static inline __attribute__((always_inline)) ScSplayStep step(ScNode *nodes, Climb *x)
-{
-    const ScSlot p = x->parent;
-    const ScSlot g = nodes[p].parent;
-    const bool side = nodes[p].child[SC_RIGHT] == x->top;
-    const ScSlot c = nodes[p].child[!side];
-    ScSlot a = choose(side, x->right, x->left);
-    ScSplayStep kind = SC_ZIG;
-
-    adopt(nodes, p, side, choose(side, x->left, x->right));
-    x->top = p;
-    x->parent = g;
-    if (g != SC_NO_SLOT) {
-        const bool side_of_p = nodes[g].child[SC_RIGHT] == p;
-        const bool straight = side == side_of_p;
-
-        x->top = g;
-        x->parent = nodes[g].parent;
-        adopt(nodes, g, side_of_p, choose(straight, c, a));
-        adopt(nodes, p, !side, choose(straight, g, c));
-        a = choose(straight, a, g);
-        kind = straight ? SC_ZIG_ZIG : SC_ZIG_ZAG;
-    }
-    x->left = choose(side, p, a);
-    x->right = choose(side, a, p);
-    return kind;
-}
-
-static inline Climb start(const ScNode *nodes, ScSlot slot)
-{
-    return (Climb){nodes[slot].child[SC_LEFT], nodes[slot].child[SC_RIGHT], slot,
-                   nodes[slot].parent};
-}
-
-static inline void stop(ScTree *tree, ScSlot slot, Climb x)
-{
-    adopt(tree->nodes, x.parent, tree->nodes[x.parent].child[SC_RIGHT] == x.top, slot);
-    adopt(tree->nodes, slot, SC_LEFT, x.left);
-    adopt(tree->nodes, slot, SC_RIGHT, x.right);
-    if (x.parent == SC_NO_SLOT)
-        tree->root = slot;
-}
-
-ScSplayStep sc_tree_splay_step(ScTree *tree, ScSlot slot)
-{
-    Climb x = start(tree->nodes, slot);
-    const ScSplayStep kind = step(tree->nodes, &x);
-
-    stop(tree, slot, x);
-    return kind;
-}
-
-uint32_t sc_tree_splay(ScTree *tree, ScSlot slot)
-{
-    ScNode *nodes = tree->nodes;
-    Climb x = start(nodes, slot);
-    uint32_t rotations = 0;
-
-    while (x.parent != SC_NO_SLOT)
-        rotations += step(nodes, &x) == SC_ZIG ? 1 : 2;
-    stop(tree, slot, x);
-    return rotations;
-}
-
-static ScSlot leftmost(const ScNode *nodes, ScSlot slot)
-{
-    while (nodes[slot].child[SC_LEFT] != SC_NO_SLOT)
-        slot = nodes[slot].child[SC_LEFT];
-    return slot;
-}
-
-/* Hangs the subtree @heir where @slot hangs now. */
-static void replace(ScTree *tree, ScSlot slot, ScSlot heir)
-{
-    adopt(tree->nodes, tree->nodes[slot].parent, side_of(tree->nodes, slot), heir);
-    if (tree->root == slot)
-        tree->root = heir;
-}
-
-ScSlot sc_tree_remove(ScTree *tree, ScSlot slot)
-{
-    ScNode *nodes = tree->nodes;
-    const ScSlot left = nodes[slot].child[SC_LEFT];
-    const ScSlot right = nodes[slot].child[SC_RIGHT];
-
-    nodes[slot].id = SC_NO_ID;
     if (left == SC_NO_SLOT || right == SC_NO_SLOT) {
-        replace(tree, slot, left != SC_NO_SLOT ? left : right);
+        replace(tree, x, left != SC_NO_SLOT ? left : right);
         return SC_NO_SLOT;
     }
 
-    const ScSlot successor = leftmost(nodes, right);
-    replace(tree, successor, nodes[successor].child[SC_RIGHT]);
-    adopt(nodes, successor, SC_LEFT, left);
-    adopt(nodes, successor, SC_RIGHT, nodes[slot].child[SC_RIGHT]);
-    replace(tree, slot, successor);
+    const ScSlot successor = leftmost(tree, right);
+    replace(tree, successor, child_of(tree, successor, SC_RIGHT));
+    hang(tree, left, successor, SC_LEFT);
+    hang(tree, child_of(tree, x, SC_RIGHT), successor, SC_RIGHT);
+    replace(tree, x, successor);
     return successor;
 }
 
-ScSlot sc_tree_next(const ScTree *tree, ScSlot slot)
+/* The rest only measures the tree, or looks after its memory. */
+
+ScSlot sc_tree_next(const ScTree *tree, ScSlot x)
 {
-    const ScNode *nodes = tree->nodes;
-    const ScSlot below = slot != SC_NO_SLOT ? nodes[slot].child[SC_RIGHT] : tree->root;
+    const ScSlot below = x != SC_NO_SLOT ? child_of(tree, x, SC_RIGHT) : tree->root;
 
     if (below != SC_NO_SLOT)
-        return leftmost(nodes, below);
-    while (slot != SC_NO_SLOT && slot != tree->root && side_of(nodes, slot) == SC_RIGHT)
-        slot = nodes[slot].parent;
-    return slot != SC_NO_SLOT ? nodes[slot].parent : SC_NO_SLOT;
+        return leftmost(tree, below);
+    while (x != tree->root && side_of(tree, x) == SC_RIGHT)
+        x = parent_of(tree, x);
+    return x != tree->root ? parent_of(tree, x) : SC_NO_SLOT;
 }
 
-uint32_t sc_tree_depth(const ScTree *tree, ScSlot slot)
+uint32_t sc_tree_depth(const ScTree *tree, ScSlot x)
 {
     uint32_t depth = 0;
 
-    for (; slot != SC_NO_SLOT; slot = tree->nodes[slot].parent)
+    for (; x != SC_NO_SLOT; x = parent_of(tree, x))
         depth++;
     return depth;
 }
@@ -227,7 +197,7 @@ uint32_t sc_tree_height(const ScTree *tree)
     uint32_t height = 0;
     uint32_t depth = 1;
 
-    /* Round the outside of the tree: where to go next follows from where we came from. */
+    /* A walk with no stack: the node that we came from tells us where to go next. */
     for (ScSlot at = tree->root, from = SC_NO_SLOT; at != SC_NO_SLOT;) {
         const ScNode *node = &tree->nodes[at];
         ScSlot to = node->parent;
@@ -242,4 +212,19 @@ uint32_t sc_tree_height(const ScTree *tree)
         at = to;
     }
     return height;
+}
+
+void sc_tree_reserve(ScTree *tree, uint32_t slots)
+{
+    tree->nodes = g_renew(ScNode, tree->nodes, slots);
+    tree->nodes[SC_NO_SLOT] = (ScNode){0};
+    tree->urls = g_renew(const ScUrl *, tree->urls, slots);
+    while (tree->slots < slots)
+        tree->urls[tree->slots++] = NULL;
+}
+
+void sc_tree_destroy(ScTree *tree)
+{
+    g_free(tree->nodes);
+    g_free((void *)tree->urls);
 }

@@ -1,12 +1,13 @@
-/* A splay tree (Sleator and Tarjan, 1985), ordered by key bytes and splayed bottom-up.
+/* A splay tree (Sleator and Tarjan, 1985): a binary search tree that lifts each node to the root
+ * when it is used, so that popular keys stay near the top. Keys are ordered by their bytes.
  *
- * Nodes live in one array and are named by their index, which the caller chooses. Nothing here
- * recurses: a sorted trace makes the tree one path as long as the cache. */
+ * Nodes live in one array, and a link is an index into it. Nothing here recurses, because a sorted
+ * trace makes the tree one path as long as the cache. */
 #pragma once
 
-#include "cache/fast/excerpt.h"
+#include "cache/urls.h"
 
-/* An index into the arrays of entries and nodes. Slot 0 is no entry. */
+/* An index into the arrays of entries and nodes. Slot 0 stands for no entry, as NULL would. */
 typedef uint32_t ScSlot;
 #define SC_NO_SLOT UINT32_C(0)
 
@@ -14,22 +15,16 @@ typedef enum { SC_LEFT, SC_RIGHT } ScSide;
 
 typedef enum { SC_ZIG, SC_ZIG_ZIG, SC_ZIG_ZAG } ScSplayStep;
 
-/* One line of the processor's cache. */
 typedef struct {
-    ScExcerpt excerpt; /* from where the tree's keys begin to differ */
-    ScSlot child[2];
+    ScSlot child[2]; /* by ScSide */
     ScSlot parent;
-    uint32_t id; /* of its key; SC_NO_ID once it is removed */
 } ScNode;
 
-#define SC_NO_ID UINT32_MAX
-
+/* Zeroed, it is empty. */
 typedef struct {
-    ScNode *nodes;
-    const ScUrl **urls; /* by slot */
+    ScNode *nodes;      /* by slot */
+    const ScUrl **urls; /* by slot: each node's key */
     ScSlot root;
-    const ScUrl *sample; /* every key seen so far starts with the first `shared` bytes of this */
-    uint32_t shared;
     uint32_t slots;
 } ScTree;
 
@@ -40,52 +35,43 @@ typedef struct {
     ScSide side;
 } ScPlace;
 
-/* A zeroed ScTree is empty. This makes room for slots below @slots. */
+/* Makes room for slots below @slots. */
 void sc_tree_reserve(ScTree *tree, uint32_t slots);
 void sc_tree_destroy(ScTree *tree);
 
-/* Shortens the shared prefix to one that @url has too. Searching does this itself. */
-void sc_tree_expect(ScTree *tree, const ScUrl *url);
+/* Lifts @x, which is not the root, above its parent. */
+void sc_tree_rotate(ScTree *tree, ScSlot x);
 
-/* One step of a search for @url, whose @excerpt is given: false if @slot is its node, or else the
- * @side on which to go on. */
-static inline bool sc_tree_steer(const ScTree *tree, ScSlot slot, const ScUrl *url,
-                                 const ScExcerpt *excerpt, ScSide *side)
-{
-    const ScNode *node = &tree->nodes[slot];
-    const size_t at = sc_excerpt_mismatch(excerpt, &node->excerpt);
+/* Lifts @x, which is not the root, by one level (zig) or by two. */
+ScSplayStep sc_tree_splay_step(ScTree *tree, ScSlot x);
 
-    if (G_LIKELY(at < SC_EXCERPT_BYTES)) {
-        *side = excerpt->bytes[at] > node->excerpt.bytes[at];
-        return true;
-    }
-    if (node->id == url->id)
-        return false;
-    *side = sc_url_compare(url, tree->urls[slot]) > 0;
-    return true;
-}
+/* Lifts @x to the root, and returns the rotations that took. */
+uint32_t sc_tree_splay(ScTree *tree, ScSlot x);
 
-/* Searches from the root. The shape does not change. */
-ScPlace sc_tree_search(ScTree *tree, const ScUrl *url);
+/* A book's "find" is this search and then a splay. Its "insert" is a search, an attach and a splay.
+ * They are separate calls so that the screen can stop between them. */
+ScPlace sc_tree_search(const ScTree *tree, const ScUrl *url);
 
-/* Hangs @url, as the leaf @slot, at the @place where the search for it failed. */
-void sc_tree_attach(ScTree *tree, ScSlot slot, const ScUrl *url, ScPlace place);
+/* Hangs @url, as the leaf @x, at the @place where the search for it failed. */
+void sc_tree_attach(ScTree *tree, ScSlot x, const ScUrl *url, ScPlace place);
 
-/* Lifts @slot, which is not the root, by one level (zig) or two. */
-ScSplayStep sc_tree_splay_step(ScTree *tree, ScSlot slot);
-
-/* Lifts @slot to the root, and returns the rotations that took. */
-uint32_t sc_tree_splay(ScTree *tree, ScSlot slot);
-
-/* Unlinks @slot without splaying. When it has two children its successor takes its place, and is
+/* Unlinks @x without splaying. When it has two children its successor takes its place, and is
  * returned; otherwise SC_NO_SLOT is. */
-ScSlot sc_tree_remove(ScTree *tree, ScSlot slot);
+ScSlot sc_tree_remove(ScTree *tree, ScSlot x);
 
 /* In key order: sc_tree_next(tree, SC_NO_SLOT) is the first, and SC_NO_SLOT follows the last. */
-ScSlot sc_tree_next(const ScTree *tree, ScSlot slot);
+ScSlot sc_tree_next(const ScTree *tree, ScSlot x);
 
-/* The nodes from the root to @slot, both included; 0 for SC_NO_SLOT. */
-uint32_t sc_tree_depth(const ScTree *tree, ScSlot slot);
+/* The nodes from the root to @x, both included; 0 for SC_NO_SLOT. */
+uint32_t sc_tree_depth(const ScTree *tree, ScSlot x);
 
 /* The nodes on the longest path from the root. Walks the whole tree. */
 uint32_t sc_tree_height(const ScTree *tree);
+
+/* Whether a failed search that passed @depth of a tree's @size nodes is to splay the last of them.
+ * Most do not, so that a miss leaves the tree alone. But a path far longer than log n must be cut
+ * short, or every later miss could walk it again. */
+static inline bool sc_tree_is_too_deep(uint32_t depth, uint32_t size)
+{
+    return depth > 32 + 4 * g_bit_storage(size);
+}

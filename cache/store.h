@@ -52,7 +52,7 @@ typedef struct {
 void sc_store_init(ScStore *store, size_t state_size, size_t extra_size, bool sparse);
 void sc_store_destroy(ScStore *store);
 
-/* Doubles `slots`. */
+/* Raises `slots`. */
 void sc_store_grow(ScStore *store);
 
 /* The entry or ghost of key @id, or SC_NO_SLOT. */

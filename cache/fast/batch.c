@@ -1,69 +1,198 @@
-/* Feeds the pipeline: one request, or many with their groundwork laid ahead. */
-#include "cache/fast/prefetch.h"
+/* Many requests at once, with the same counters as cache/pipeline.c gives them one by one.
+ *
+ * Neither the gate nor the tree changes a hit or a miss. So the policy runs ahead on ids alone, and
+ * lists what it did. The gate and the tree then catch up, knowing what memory they will need. */
+#include "cache/entries.h"
+#include "cache/fast/changes.h"
 
-/* In a smaller tree nothing misses the processor's cache, and trails soon go cold. */
-enum { WORTH_SCOUTING = 256 };
+/* Reaching an entry is a chain of cache misses: its slot, then the entry. Each is asked for this
+ * many requests ahead. */
+enum { SLOT_LEAD = 32, ENTRY_LEAD = 12 };
 
-/* Probes are worked out this many requests ahead, which gives their cells time to arrive. */
-enum { PROBE_LEAD = 3, PROBE_RING = 4 };
+/* A map of this many ids is small whatever the cache; and how many it may have for each slot. */
+enum { SMALL_MAP = 1 << 16, IDS_A_SLOT = 16 };
 
-void sc_cache_request(ScCache *cache, const ScRequest *request, ScEvent *event)
+/* These are compiled twice. With no gate and no tree, `changes` is NULL and that work folds away.
+ */
+#define STAGE static inline __attribute__((always_inline))
+
+STAGE void note(ScCache *cache, ScChanges *changes, ScChange change)
 {
-    ScProbes own;
-    ScProbes victim;
-
-    own.planned = victim.planned = 0;
-    sc_cache_serve(cache, request, &(ScGroundwork){NULL, &own, &victim}, event);
-    event->evicted = (const ScUrl *const *)cache->evicted->pdata;
-    event->evicted_count = cache->evicted->len;
+    if (changes == NULL)
+        return;
+    changes->list[changes->count++] = change;
+    if (G_UNLIKELY(changes->count == SC_MAX_CHANGES))
+        sc_changes_apply(changes, cache);
 }
 
-static void probe(const ScCache *cache, const ScRequest *requests, size_t i, ScProbes *ring)
+STAGE void drop(ScCache *cache, ScChanges *changes, ScSlot slot, bool victim)
 {
-    if (cache->has_gate)
-        sc_gate_probe(&cache->gate, sc_gate_hash(&cache->gate, requests[i].url),
-                      &ring[i % PROBE_RING]);
+    sc_entry_remove(cache, slot, victim);
+    note(cache, changes, (ScChange){.kind = SC_CHANGE_REMOVAL, .slot = slot});
 }
 
-/* Scouts search for every request, so they stay home when the gate may save searches. */
-static bool is_worth_scouting(const ScCache *cache)
+/* Most policies take victims from a queue, so the entry behind this one is likely to go next. */
+STAGE void prefetch_next_victim(const ScStore *store, ScSlot victim)
 {
-    return cache->has_tree && cache->doorkeeper == NULL && cache->store.residents >= WORTH_SCOUTING;
+    const ScEntry *next = &store->entries[MIN(store->entries[victim].newer, store->slots - 1)];
+
+    __builtin_prefetch(&store->entries[MIN(next->newer, store->slots - 1)]);
+    sc_id_map_prefetch(&store->slot_of, next->id);
 }
 
-static void count_fully(ScCache *cache, const ScRequest *requests, size_t count)
+STAGE void make_room(ScCache *cache, ScChanges *changes, uint64_t weight, int64_t now)
 {
-    ScTrail trails[SC_SCOUTS];
-    ScProbes ring[PROBE_RING];
-    ScProbes victim;
-    bool scouted = false;
+    ScStore *store = &cache->store;
 
-    victim.planned = 0;
-    for (size_t i = 0; i < MIN(PROBE_LEAD, count); i++)
-        probe(cache, requests, i, ring);
+    if (!sc_needs_room(store, weight))
+        return;
+    while (sc_needs_more_room(store, weight)) {
+        const ScSlot victim = cache->policy->victim(store, now);
+
+        prefetch_next_victim(store, victim);
+        cache->counters->evictions++;
+        drop(cache, changes, victim, true);
+    }
+}
+
+STAGE void reuse(ScCache *cache, ScChanges *changes, ScSlot slot, const ScRequest *request)
+{
+    const ScFit fit = sc_entry_use(cache, slot, request, request->size);
+
+    if (cache->has_tree)
+        note(cache, changes, (ScChange){.kind = SC_CHANGE_HIT, .slot = slot});
+    if (G_UNLIKELY(fit == SC_NO_LONGER_FITS)) {
+        cache->counters->evictions++;
+        drop(cache, changes, slot, false);
+    } else if (G_UNLIKELY(fit == SC_HAS_GROWN)) {
+        make_room(cache, changes, 0, request->time);
+    }
+}
+
+STAGE void fill(ScCache *cache, ScChanges *changes, const ScRequest *request)
+{
+    const uint64_t weight = sc_weight_of(&cache->store, request->size);
+
+    if (G_UNLIKELY(weight > cache->store.largest || cache->config->admit != SC_ADMIT_ALL) &&
+        sc_admit(cache, request, request->size) != SC_STORED) {
+        note(cache, changes, (ScChange){.kind = SC_CHANGE_REFUSAL, .url = request->url});
+        return;
+    }
+
+    const ScSlot slot = sc_entry_prepare(cache, request);
+    make_room(cache, changes, weight, request->time);
+    sc_entry_store(cache, slot, request, weight);
+    cache->policy->on_insert(&cache->store, slot, request);
+    note(cache, changes, (ScChange){.kind = SC_CHANGE_STORE, .url = request->url, .slot = slot});
+    if (changes != NULL && G_UNLIKELY(sc_cache_has_outgrown_gate(cache))) {
+        sc_changes_apply(changes, cache);
+        sc_cache_grow_gate(cache);
+    }
+}
+
+STAGE ScOutcome serve(ScCache *cache, ScChanges *changes, const ScRequest *request)
+{
+    const ScSlot slot = sc_store_find_resident(&cache->store, request->id);
+
+    if (slot != SC_NO_SLOT && G_LIKELY(!sc_is_expired(cache, slot, request))) {
+        reuse(cache, changes, slot, request);
+        return SC_HIT;
+    }
+    if (G_UNLIKELY(slot != SC_NO_SLOT)) {
+        cache->counters->unusable++;
+        drop(cache, changes, slot, false);
+    } else if (cache->has_gate) {
+        note(cache, changes, (ScChange){.kind = SC_CHANGE_LOOKUP, .url = request->url});
+    }
+    if (G_UNLIKELY(sc_ttl_of(cache, request) != 0))
+        sc_expiry_count_miss(cache, request, slot != SC_NO_SLOT);
+    if (changes != NULL && cache->has_tree)
+        __builtin_prefetch(request->url->text + 32);
+    fill(cache, changes, request);
+    return SC_MISS;
+}
+
+STAGE void prefetch_entries(const ScStore *store, const ScRequest *requests, size_t count)
+{
+    if (count <= SLOT_LEAD || store->slot_of.sparse)
+        return;
+    sc_id_map_prefetch(&store->slot_of, requests[SLOT_LEAD].id);
+    __builtin_prefetch(&store->entries[sc_store_find(store, requests[ENTRY_LEAD].id)]);
+}
+
+STAGE size_t serve_all(ScCache *cache, ScChanges *changes, const ScRequest *requests, size_t count,
+                       ScRequest *onward)
+{
+    size_t sent = 0;
+
+    for (size_t i = 0; i < count; i++) {
+        prefetch_entries(&cache->store, &requests[i], count - i);
+
+        const ScOutcome outcome = serve(cache, changes, &requests[i]);
+        sc_count_outcome(cache->counters, &requests[i], outcome);
+        if (G_UNLIKELY(onward != NULL) && outcome == SC_MISS)
+            onward[sent++] = requests[i];
+    }
+    return sent;
+}
+
+static size_t serve_indexed(ScCache *cache, const ScRequest *requests, size_t count,
+                            ScRequest *onward)
+{
+    ScChanges changes;
+
+    changes.count = 0;
+    changes.tree_size = cache->store.residents;
+    changes.turned_away = false;
+
+    const size_t sent = serve_all(cache, &changes, requests, count, onward);
+    sc_changes_apply(&changes, cache);
+    return sent;
+}
+
+/* Whether the policy cannot run ahead, or there is more to decide than hit or miss. */
+static bool needs_pipeline(const ScCache *cache)
+{
+    const ScCacheConfig *config = cache->config;
+
+    return cache->details != NULL || (cache->policy->needs & SC_NEEDS_TREE) ||
+           config->gate.kind == SC_FILTER_CLEARING || config->browser != NULL ||
+           config->blocklist != NULL;
+}
+
+static size_t serve_one_by_one(ScCache *cache, const ScRequest *requests, size_t count,
+                               ScRequest *onward)
+{
+    size_t sent = 0;
+
     for (size_t i = 0; i < count; i++) {
         ScEvent event;
 
-        if (i % SC_SCOUTS == 0) {
-            scouted = i + 1 < count && is_worth_scouting(cache);
-            if (scouted)
-                sc_scout(&cache->tree, &requests[i], MIN(SC_SCOUTS, count - i), trails);
-        }
-        if (i + PROBE_LEAD < count)
-            probe(cache, requests, i + PROBE_LEAD, ring);
-        sc_prefetch_requests(cache, &requests[i], count - i, false);
-
-        const ScTrail *trail = scouted ? &trails[i % SC_SCOUTS] : NULL;
-        sc_cache_serve(cache, &requests[i], &(ScGroundwork){trail, &ring[i % PROBE_RING], &victim},
-                       &event);
+        prefetch_entries(&cache->store, &requests[i], count - i);
+        __builtin_prefetch(requests[MIN(i + ENTRY_LEAD, count - 1)].url->text);
+        sc_cache_request(cache, &requests[i], &event);
+        if (onward != NULL && event.sent_on)
+            onward[sent++] = requests[i];
     }
+    return sent;
+}
+
+size_t sc_cache_sift(ScCache *cache, const ScRequest *requests, size_t count, ScRequest *onward)
+{
+    ScStore *store = &cache->store;
+
+    if (cache->config->one_of_many && !store->slot_of.sparse &&
+        store->slot_of.room > MAX(SMALL_MAP, (uint64_t)IDS_A_SLOT * store->slots))
+        sc_id_map_make_sparse(&store->slot_of);
+
+    if (needs_pipeline(cache))
+        return serve_one_by_one(cache, requests, count, onward);
+    if (cache->has_gate || cache->has_tree)
+        return serve_indexed(cache, requests, count, onward);
+    return serve_all(cache, NULL, requests, count, onward);
 }
 
 void sc_cache_count(ScCache *cache, const ScRequest *requests, size_t count)
 {
-    if (cache->has_gate || cache->has_tree || cache->doorkeeper != NULL ||
-        cache->config->browser != NULL || cache->config->blocklist != NULL)
-        count_fully(cache, requests, count);
-    else
-        sc_cache_count_bare(cache, requests, count);
+    sc_cache_sift(cache, requests, count, NULL);
 }

@@ -30,13 +30,6 @@ typedef struct {
     bool skip_times;                      /* nobody will read the times: leave them unparsed */
 } ScReaderOptions;
 
-/* What a log says that the real cache did with a request. */
-typedef enum {
-    SC_OBSERVED_UNKNOWN,
-    SC_OBSERVED_HIT,  /* the real cache served it */
-    SC_OBSERVED_MISS, /* it went to the origin */
-} ScObserved;
-
 /* The text is as the file has it, not NUL-terminated, and belongs to the batch. */
 typedef struct {
     const char *url;

@@ -1,0 +1,49 @@
+/* Entries that expire. Nothing sweeps them out: one stays, and takes up room, until it is evicted
+ * or a request finds it too old. */
+#include "cache/private.h"
+
+static ScExpiry *expiry_of(ScCache *cache)
+{
+    if (cache->expiry == NULL) {
+        cache->expiry = g_new0(ScExpiry, 1);
+        cache->expiry->seen.sparse = cache->config->per_client;
+        cache->expiry->deadlines = g_new(int64_t, cache->store.slots);
+        for (ScSlot slot = 0; slot < cache->store.slots; slot++)
+            cache->expiry->deadlines[slot] = INT64_MAX;
+    }
+    return cache->expiry;
+}
+
+/* Notes that key @id was asked for, and returns whether it had been before. A bit stands for each
+ * key, 32 of them to a value of the map. */
+static bool was_seen(ScExpiry *expiry, uint32_t id)
+{
+    const uint32_t bits = sc_id_map_get(&expiry->seen, id / 32);
+    const uint32_t bit = UINT32_C(1) << id % 32;
+
+    sc_id_map_set(&expiry->seen, id / 32, bits | bit);
+    return (bits & bit) != 0;
+}
+
+void sc_expiry_count_miss(ScCache *cache, const ScRequest *request, bool expired)
+{
+    if (expired)
+        cache->counters->expired++;
+    else if (was_seen(expiry_of(cache), request->id))
+        cache->counters->capacity_misses++;
+    else
+        cache->counters->first_time_misses++;
+}
+
+void sc_expiry_start(ScCache *cache, ScSlot slot, const ScRequest *request)
+{
+    const int64_t ttl = sc_ttl_of(cache, request);
+    const bool never = ttl == 0 || ttl == SC_NO_EXPIRY || request->time > INT64_MAX - ttl;
+
+    expiry_of(cache)->deadlines[slot] = never ? INT64_MAX : request->time + ttl;
+}
+
+int64_t sc_cache_expiry(const ScCache *cache, ScSlot slot)
+{
+    return cache->expiry != NULL ? cache->expiry->deadlines[slot] : INT64_MAX;
+}

@@ -1,0 +1,33 @@
+/* What a batch of requests did to the store, kept so that the gate and the tree can catch up. */
+#pragma once
+
+#include "cache/private.h"
+
+/* A miss is a LOOKUP, any REMOVALs, and then a STORE or a REFUSAL. A request that finds its entry
+ * expired has that entry's REMOVAL in place of the LOOKUP. */
+typedef enum {
+    SC_CHANGE_HIT,     /* `slot` was used */
+    SC_CHANGE_LOOKUP,  /* `url` was not there */
+    SC_CHANGE_REMOVAL, /* `slot` leaves */
+    SC_CHANGE_STORE,   /* `url` is stored in `slot` */
+    SC_CHANGE_REFUSAL, /* `url` is not stored */
+} ScChangeKind;
+
+typedef struct {
+    const ScUrl *url;
+    ScSlot slot;
+    ScChangeKind kind;
+} ScChange;
+
+enum { SC_MAX_CHANGES = 2048 };
+
+typedef struct {
+    ScChange list[SC_MAX_CHANGES];
+    size_t count;
+    uint32_t tree_size; /* before the first change */
+    bool turned_away;   /* the gate said "definitely not" to the request in progress */
+} ScChanges;
+
+/* Does to the gate, the tree and their counters what the pipeline would have, and empties
+ * @changes. */
+void sc_changes_apply(ScChanges *changes, ScCache *cache);
