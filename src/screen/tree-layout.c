@@ -36,6 +36,7 @@ typedef struct {
 typedef struct {
     const ScTreeLayoutOptions *options;
     ScTreeLayout *layout;
+    bool one_host;
     Style style;
     bool cut; /* a label did not fit an uncut style */
     int levels;
@@ -126,17 +127,31 @@ static bool measure(Work *work, int index)
     return work->layout->width <= work->options->width;
 }
 
-/* Where every URL has one host, naming it in each label would say nothing. */
-static ScLabelStart label_start(const Work *work, const ScUrl *url)
+static const ScUrl *outermost(const ScTree *tree, ScSide side)
 {
-    ScUrlParts parts = {0};
+    ScSlot slot = tree->root;
 
-    if (work->style.uncut)
-        return SC_FROM_HOST;
-    return sc_key_split(url->text, MIN(url->url_length, work->options->tree->shared), &parts) &&
-                   parts.path < work->options->tree->shared
-               ? SC_FROM_PATH
-               : SC_FROM_SITE;
+    while (tree->nodes[slot].child[side] != SC_NO_SLOT)
+        slot = tree->nodes[slot].child[side];
+    return tree->urls[slot];
+}
+
+/* The keys are in order, so all have one host if the first and the last do. */
+static bool has_one_host(const ScTree *tree)
+{
+    const ScUrl *first = outermost(tree, SC_LEFT);
+    const ScUrl *last = outermost(tree, SC_RIGHT);
+    ScUrlParts parts;
+
+    return sc_key_split(first->text, first->url_length, &parts) &&
+           parts.path < MIN(first->url_length, last->url_length) &&
+           memcmp(first->text, last->text, parts.path + 1) == 0;
+}
+
+/* Where every URL has one host, naming it in each label would say nothing. */
+static ScLabelStart label_start(const Work *work)
+{
+    return work->style.uncut ? SC_FROM_HOST : work->one_host ? SC_FROM_PATH : SC_FROM_SITE;
 }
 
 static int add_node(Work *work, ScSlot slot, int parent)
@@ -145,8 +160,7 @@ static int add_node(Work *work, ScSlot slot, int parent)
     const ScUrl *url = options->tree->urls[slot];
     const int index = (int)work->layout->nodes->len;
     ScPlacedNode node = {.slot = slot, .level = parent < 0 ? 0 : node_at(work, parent)->level + 1};
-    const ScName name =
-        sc_url_label(url, label_start(work, url), work->style.label, options->ascii);
+    const ScName name = sc_url_label(url, label_start(work), work->style.label, options->ascii);
     const char *end = NULL;
 
     work->cut |= work->style.uncut && !sc_url_fits(url, work->style.label, options->ascii);
@@ -243,6 +257,7 @@ ScTreeLayout *sc_tree_layout_new(const ScTreeLayoutOptions *options)
     Work work = {
         .options = options,
         .layout = g_new0(ScTreeLayout, 1),
+        .one_host = has_one_host(options->tree),
         .levels = CLAMP(options->levels, 1, MOST_LEVELS),
         .outlines = outlines,
     };

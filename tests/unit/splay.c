@@ -134,6 +134,20 @@ TEST(splay, same_shapes_as_a_recursive_tree)
     sc_tree_destroy(&tree);
 }
 
+TEST(splay, a_rotation_lifts_one_level)
+{
+    g_autoptr(ScUrls) urls = sc_urls_new();
+    ScTree tree = {0};
+    ScSlot last = SC_NO_SLOT;
+
+    sc_tree_reserve(&tree, 16);
+    for (const char *key = "fdgbeacb"; *key; key++)
+        last = place(&tree, urls, key, 1);
+    sc_tree_rotate(&tree, last);
+    has_shape(&tree, "(((a)b((c)d(e)))f(g))");
+    sc_tree_destroy(&tree);
+}
+
 TEST(splay, keys_are_ordered_as_unsigned_bytes)
 {
     static const struct {
