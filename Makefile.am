@@ -232,6 +232,9 @@ libapp_a_SOURCES = \
 	src/cli/generate.c \
 	src/cli/help.c \
 	src/cli/help.h \
+	src/cli/homework-set.c \
+	src/cli/homework.c \
+	src/cli/homework.h \
 	src/cli/iblt-text.c \
 	src/cli/iblt-text.h \
 	src/cli/iblt.c \
@@ -281,6 +284,26 @@ libapp_a_SOURCES = \
 	src/generate/web.c \
 	src/generate/web.h \
 	src/generate/zipf.c \
+	src/homework/assignment.c \
+	src/homework/assignment.h \
+	src/homework/document.c \
+	src/homework/document.h \
+	src/homework/feedback.c \
+	src/homework/feedback.h \
+	src/homework/folder.c \
+	src/homework/folder.h \
+	src/homework/gradebook.c \
+	src/homework/gradebook.h \
+	src/homework/inbox.c \
+	src/homework/inbox.h \
+	src/homework/owners.c \
+	src/homework/owners.h \
+	src/homework/roster-table.c \
+	src/homework/roster-table.h \
+	src/homework/roster.c \
+	src/homework/roster.h \
+	src/homework/zip.c \
+	src/homework/zip.h \
 	src/lesson/claims.c \
 	src/lesson/cues.c \
 	src/lesson/directives.c \
@@ -306,11 +329,15 @@ libapp_a_SOURCES = \
 	src/lesson/stage.c \
 	src/lesson/stage.h \
 	src/quiz/bloom.c \
+	src/quiz/eviction-answer.c \
+	src/quiz/eviction-answer.h \
 	src/quiz/eviction.c \
 	src/quiz/form.c \
 	src/quiz/form.h \
 	src/quiz/marks.c \
 	src/quiz/marks.h \
+	src/quiz/plain-text.c \
+	src/quiz/plain-text.h \
 	src/quiz/replies.c \
 	src/quiz/replies.h \
 	src/quiz/sheet.c \

@@ -1,20 +1,13 @@
+#include "src/homework/document.h"
 #include "src/quiz/marks.h"
 #include "src/settings/command.h"
 #include "src/util/json.h"
-#include "src/util/slurp.h"
-
-extern const ScTopic sc_topic_eviction;
-
-static const char *policy_name(size_t index)
-{
-    return sc_topic_eviction.policies(index);
-}
 
 static const ScOption options[] = {
     {.name = "seed",
      .value = "TEXT",
      .help = "which sheet: any text, such as a student's number (1)"},
-    {.name = "policy", .value = "NAME", .help = "for eviction", .choices = policy_name},
+    {.name = "policy", .value = "NAME", .help = "for eviction", .choices = sc_quiz_policy_name},
     {.name = "answers", .help = "print the worked key"},
     {.name = "check", .value = "FILE", .help = "mark the answers in FILE"},
     {.name = "json", .help = "with --check: the marks as JSON"},
@@ -23,7 +16,7 @@ static const ScOption options[] = {
 
 static void list_topics(void)
 {
-    g_autofree char *policies = sc_names_join(policy_name);
+    g_autofree char *policies = sc_names_join(sc_quiz_policy_name);
     const ScTopic *topic = NULL;
 
     puts("Topics:");
@@ -36,28 +29,6 @@ static void list_topics(void)
            policies);
 }
 
-static char *describe_mark(const ScQuestion *question, const ScMark *mark)
-{
-    g_autofree char *escaped = mark->given != NULL
-                                   ? sc_text_escape(mark->given, strlen(mark->given), false)
-                                   : g_strdup("");
-    g_autofree char *given = sc_text_shorten(escaped, 40);
-
-    switch (mark->kind) {
-    case SC_MARK_RIGHT:
-        return g_strdup("right");
-    case SC_MARK_WRONG:
-        return g_strdup_printf("WRONG: \"%s\"", given);
-    case SC_MARK_UNCLEAR:
-        return g_strdup_printf("NOT UNDERSTOOD: \"%s\" on line %u;\n    write %s", given,
-                               mark->line, question->form->hint);
-    case SC_MARK_TWICE:
-        return g_strdup_printf("ANSWERED TWICE, again on line %u; keep one answer", mark->line);
-    default:
-        return g_strdup("NO ANSWER");
-    }
-}
-
 static void print_marks(const ScSheet *sheet, const ScMarks *marks)
 {
     uint32_t first = marks->count;
@@ -65,7 +36,7 @@ static void print_marks(const ScSheet *sheet, const ScMarks *marks)
     /* Bare answers cannot show that the seed was wrong or left out, so say which it was. */
     printf(SC_SHEET_MARK " %s\n\n", sheet->command);
     for (uint32_t i = 0; i < marks->count; i++) {
-        g_autofree char *text = describe_mark(sc_sheet_question(sheet, i), &marks->marks[i]);
+        g_autofree char *text = sc_marks_describe(marks, sheet, i);
 
         printf("%2u. %s\n", i + 1, text);
         if (marks->marks[i].kind != SC_MARK_RIGHT)
@@ -107,7 +78,7 @@ static void print_marks_json(const ScSheet *sheet, const ScMarks *marks)
 
 static bool check(const ScSheet *sheet, const char *path, bool as_json, GError **error)
 {
-    g_autoptr(GString) text = sc_slurp(path, SC_MAX_ANSWERS_SIZE, error);
+    g_autoptr(GString) text = sc_document_read(path, error);
     if (text == NULL)
         return false;
 
@@ -118,6 +89,9 @@ static bool check(const ScSheet *sheet, const char *path, bool as_json, GError *
     if (marks->stray_line != 0)
         sc_warn("%s:%u: not marked, as the questions are numbered 1 to %u", path, marks->stray_line,
                 marks->count);
+    else if (marks->unread_line != 0)
+        sc_warn("%s:%u: not marked, as it does not begin with a question's number", path,
+                marks->unread_line);
     if (as_json)
         print_marks_json(sheet, marks);
     else

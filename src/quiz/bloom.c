@@ -124,7 +124,7 @@ static uint32_t fill(ScSheet *sheet, ScBloom *filter, const Item *items)
 
 static Verdict ask_query(ScSheet *sheet, const ScBloom *filter, const Item *item, bool added)
 {
-    static const char *const answers[] = {"negative", "true positive", "false positive"};
+    static char *answers[] = {"negative", "true positive", "false positive", NULL};
     static const char *const reasons[] = {
         "One 0 is enough: the filter says \"definitely not\".",
         "All are set, so the filter says \"maybe\"; and this URL was added.",
@@ -138,6 +138,7 @@ static Verdict ask_query(ScSheet *sheet, const ScBloom *filter, const Item *item
                             .form = &verdict_form,
                             .prompt = g_strdup_printf("Query %s", item->url),
                             .subject = g_strdup(item->url),
+                            .choices = g_strdupv(answers),
                             .answer = g_strdup(answers[verdict]),
                             .working = g_strdup_printf(
                                 "Cells %u, %u and %u hold %d, %d and %d.\n%s", (unsigned)cells[0],
@@ -167,7 +168,7 @@ static void describe(ScSheet *sheet, const Item *items)
         "\"maybe\" and the URL was added) or \"false positive\" (\"maybe\", and it was not).\n");
 }
 
-static bool draw(ScSheet *sheet, ScRandom *random)
+static bool draw(ScSheet *sheet, const ScSheetOptions *options G_GNUC_UNUSED, ScRandom *random)
 {
     static const char *const sites[ADDED + STRANGERS] = {"news", "shop", "wiki", "mail", "maps",
                                                          "blog", "bank", "food", "jobs"};

@@ -1,10 +1,20 @@
-/* Follow a dozen requests through a cache of three entries. */
+/* Follow requests through a small cache: usually a dozen, through three entries. */
 #include "cache/cache.h"
-#include "src/quiz/sheet.h"
+#include "filter/error.h"
+#include "src/quiz/eviction-answer.h"
 
-#define CAPACITY 3
-#define URLS 5
-#define REQUESTS 12
+enum {
+    USUAL_CAPACITY = 3,
+    MAX_CAPACITY = 8,
+    REQUESTS_AN_ENTRY = 4,
+    MAX_REQUESTS = 60,
+    REQUESTS_A_LINE = 30,
+    SPARE_URLS = 2, /* a drawn sheet has this many more URLs than fit */
+    URLS = 'Z' + 1, /* a URL is one capital letter or digit, which is also its place in arrays */
+};
+
+/* There is no H, which students write for "hit", and no I. */
+#define DRAWN_URLS "ABCDEFGJKL"
 
 /* What a student keeps track of for a URL. The first three are numbers of requests, from 1. */
 typedef enum { LAST_USE, STORED_AT, NEXT_USE, VISITS, FACTS } Fact;
@@ -15,55 +25,36 @@ typedef struct {
     const char *rule;
     Fact fact; /* the one that decides */
     const char *fact_name;
-    Fact tie_break; /* the same as `fact` when there can be no tie */
+    bool states_tie_break; /* among equals, the entry used longest ago goes */
 } Rule;
 
 static const Rule rules[] = {
     {"lru", "LRU: the entry that was used longest ago goes. Both a hit and\nbeing stored are uses.",
-     LAST_USE, "Last used at request", LAST_USE},
+     LAST_USE, "Last used at request", false},
     {"fifo", "FIFO: the entry that was stored longest ago goes. A hit changes\nnothing.", STORED_AT,
-     "Stored at request", STORED_AT},
+     "Stored at request", false},
     {"lfu",
      "LFU: the entry with the fewest visits goes, and among equals the\none used longest ago. An "
      "entry starts at 1 visit each time it is stored.",
-     VISITS, "Visits", LAST_USE},
+     VISITS, "Visits", true},
     {"opt",
      "OPT, which knows the future: the entry whose next request is\nfurthest away goes, and "
      "\"never again\" is the furthest of all.",
-     NEXT_USE, "Next needed at request", NEXT_USE},
-};
-
-/* Naming who goes implies a miss, so that "evict B" is a whole answer. */
-static const ScForm form = {
-    .kind = SC_FORM_SET,
-    .phrases =
-        (const ScPhrase[]){
-            {"hit|h|a hit|hits|a cache hit", "hit"},
-            {"miss|m|a miss|misses|a cache miss|fault", "miss"},
-            {"a|evict a|evicts a|evicting a|missa|ma", "miss A"},
-            {"b|missb|mb", "miss B"},
-            {"c|missc|mc", "miss C"},
-            {"d|missd|md", "miss D"},
-            {"e|misse|me", "miss E"},
-            {"evict|evicts|evicted|evicting|eviction|evictions|victim|goes|out|leaves|remove|"
-             "removes|removed|drop|drops|dropped|replace|replaces|replaced|replacing|kick|kicked",
-             ""},
-            {"none|nothing|nobody|no one|no eviction|no evictions|no victim|n a|na|room|there", ""},
-            {"cache|cold|compulsory|capacity|request|with", ""},
-            {0},
-        },
-    .aside = "[[{(][a-e](?:[, ]*[a-e]){1,2}[]})]\\W*$", /* what the cache then holds */
-    .hint = "\"hit\", \"miss\" or \"miss, evict B\"",
+     NEXT_USE, "Next needed at request", false},
 };
 
 typedef struct {
     const Rule *rule;
-    char letters[REQUESTS + 1];
+    uint32_t capacity;
+    uint32_t length;
+    bool allows_ties; /* the sheet says how to break one */
+    char letters[MAX_REQUESTS + 1];
+    char urls[URLS]; /* those that an answer may name, as a string */
     bool cached[URLS];
     unsigned facts[URLS][FACTS];
 } Run;
 
-static const char *policy_name(size_t index)
+const char *sc_quiz_policy_name(size_t index)
 {
     return index < G_N_ELEMENTS(rules) ? rules[index].policy : NULL;
 }
@@ -76,10 +67,11 @@ static void append_facts(GString *out, const Run *run, const char *name, Fact fa
     for (int url = 0; url < URLS; url++) {
         if (!run->cached[url])
             continue;
+        g_string_append_printf(out, "%s%c%s", between, url, g_ascii_isdigit(url) ? " -> " : " ");
         if (run->facts[url][fact] == NEVER)
-            g_string_append_printf(out, "%s%c never", between, 'A' + url);
+            g_string_append(out, "never");
         else
-            g_string_append_printf(out, "%s%c %u", between, 'A' + url, run->facts[url][fact]);
+            g_string_append_printf(out, "%u", run->facts[url][fact]);
         between = ", ";
     }
     g_string_append_c(out, '.');
@@ -98,18 +90,18 @@ static bool explain_eviction(GString *out, const Run *run, int victim)
     g_string_append(out, " The cache is full.");
     append_facts(out, run, rule->fact_name, rule->fact);
     if (tied)
-        append_facts(out, run, "Last used at request", rule->tie_break);
-    g_string_append_printf(out, " So %c goes.", 'A' + victim);
-    return !tied || rule->tie_break != rule->fact;
+        append_facts(out, run, "Last used at request", LAST_USE);
+    g_string_append_printf(out, " So %c goes.", victim);
+    return !tied || run->allows_ties;
 }
 
 static void note_request(Run *run, const ScEvent *event)
 {
-    const int url = event->request->url->text[0] - 'A';
+    const int url = (uint8_t)event->request->url->text[0];
     unsigned *facts = run->facts[url];
 
     if (event->evicted_count > 0)
-        run->cached[event->evicted[0]->text[0] - 'A'] = false;
+        run->cached[(uint8_t)event->evicted[0]->text[0]] = false;
     if (event->outcome == SC_MISS) {
         facts[STORED_AT] = (unsigned)event->n;
         facts[VISITS] = 0;
@@ -117,7 +109,8 @@ static void note_request(Run *run, const ScEvent *event)
     run->cached[url] = true;
     facts[VISITS]++;
     facts[LAST_USE] = (unsigned)event->n;
-    facts[NEXT_USE] = event->request->next == SC_NEVER ? NEVER : (unsigned)event->request->next + 1;
+    facts[NEXT_USE] =
+        event->request->next >= run->length ? NEVER : (unsigned)event->request->next + 1;
 }
 
 static bool ask(ScSheet *sheet, Run *run, const ScEvent *event)
@@ -131,7 +124,7 @@ static bool ask(ScSheet *sheet, Run *run, const ScEvent *event)
                     event->outcome == SC_HIT ? " is cached: a hit." : " is not cached: a miss.");
     if (event->evicted_count > 0) {
         g_string_append_printf(answer, ", evict %s", event->evicted[0]->text);
-        clear = explain_eviction(working, run, event->evicted[0]->text[0] - 'A');
+        clear = explain_eviction(working, run, event->evicted[0]->text[0]);
     } else if (event->outcome == SC_MISS) {
         g_string_append(working, " There is room.");
     }
@@ -140,23 +133,27 @@ static bool ask(ScSheet *sheet, Run *run, const ScEvent *event)
     g_string_append(working, "\nThe cache now holds");
     for (int url = 0; url < URLS; url++) {
         if (run->cached[url])
-            g_string_append_printf(working, " %c", 'A' + url);
+            g_string_append_printf(working, " %c", url);
     }
     g_string_append_c(working, '.');
 
     sc_sheet_ask(sheet, (ScQuestion){
-                            .form = &form,
+                            .form = &sc_eviction_form,
+                            .choices = sc_eviction_choices(run->urls),
+                            .choose = sc_eviction_choose,
                             .prompt = g_strdup_printf("Request %s", letter),
-                            .subject = g_ascii_strdown(letter, -1),
+                            .subject = g_strdup(letter),
                             .answer = g_string_free(answer, FALSE),
                             .working = g_string_free(working, FALSE),
                         });
     return clear;
 }
 
+/* Asks about each request. False when that makes a sheet that is unclear or too easy. */
 static bool play(ScSheet *sheet, Run *run)
 {
-    ScCacheConfig config = {.capacity = {.amount = CAPACITY}, .gate = {.kind = SC_FILTER_NONE}};
+    ScCacheConfig config = {.capacity = {.amount = run->capacity},
+                            .gate = {.kind = SC_FILTER_NONE}};
     g_autoptr(ScUrls) urls = sc_urls_new();
     ScCounters counters = {0};
     bool clear = true;
@@ -169,48 +166,130 @@ static bool play(ScSheet *sheet, Run *run)
     for (const char *letter = run->letters; *letter != '\0'; letter++) {
         const ScUrl *url = sc_urls_intern(urls, letter, 1);
         const char *again = strchr(letter + 1, *letter);
+
+        /* Of two URLs that never come again, the one used earlier counts as further away. */
+        const uint64_t never = 2 * run->length - (uint64_t)(letter - run->letters);
         const ScRequest request = {
             .url = url,
             .id = url->id,
-            .next = again != NULL ? (uint64_t)(again - run->letters) : SC_NEVER,
+            .next = again != NULL ? (uint64_t)(again - run->letters) : never,
         };
         ScEvent event;
 
         sc_cache_request(cache, &request, &event);
         clear &= ask(sheet, run, &event);
     }
-    return clear && counters.hits >= 3 && counters.evictions >= 3;
+
+    const uint32_t enough = MIN(3, (run->length - run->capacity) / 3);
+
+    return clear && counters.hits >= enough && counters.evictions >= enough;
 }
 
-static bool draw(ScSheet *sheet, ScRandom *random)
+/* Reads "A B C", "a,b,c" or "ABC" into the run. */
+static bool read_sequence(Run *run, const char *sequence, GError **error)
 {
+    if (!g_regex_match_simple("^[\\s,;]*(?:[A-Z0-9]+|[A-Z0-9](?:[\\s,;]+[A-Z0-9])+)[\\s,;]*$",
+                              sequence, G_REGEX_CASELESS | G_REGEX_RAW, 0)) {
+        g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
+                    "each request of a sequence is one letter or one digit, as in \"A B C A\" or "
+                    "\"7,0,1,2\"");
+        return false;
+    }
+    run->length = 0;
+    for (const char *at = sequence; *at != '\0'; at++) {
+        if (g_ascii_isalnum(*at) && run->length++ < MAX_REQUESTS)
+            run->letters[run->length - 1] = g_ascii_toupper(*at);
+    }
+    for (int url = '0'; url < URLS; url++) {
+        if (strchr(run->letters, url) != NULL)
+            run->urls[strlen(run->urls)] = (char)url;
+    }
+    return true;
+}
+
+/* Fills in what the options decide. */
+static bool plan(Run *run, const ScSheetOptions *options, GError **error)
+{
+    run->capacity = options->capacity != 0 ? options->capacity : USUAL_CAPACITY;
+    if (run->capacity < 2 || run->capacity > MAX_CAPACITY) {
+        g_set_error(error, SC_ERROR, SC_ERROR_INVALID, "a sheet's cache holds 2 to %d entries",
+                    MAX_CAPACITY);
+        return false;
+    }
+
+    const uint32_t fewest = run->capacity + (options->sequence != NULL ? 1 : 3);
+
+    run->length = options->length != 0 ? options->length : REQUESTS_AN_ENTRY * run->capacity;
+    if (options->sequence == NULL)
+        memcpy(run->urls, DRAWN_URLS, run->capacity + SPARE_URLS);
+    else if (!read_sequence(run, options->sequence, error))
+        return false;
+    if (run->length < fewest || run->length > MAX_REQUESTS) {
+        g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
+                    "a sheet for %u entries has %u to %d requests, not %u", run->capacity, fewest,
+                    MAX_REQUESTS, run->length);
+        return false;
+    }
+    return true;
+}
+
+static bool check(const ScSheetOptions *options, GError **error)
+{
+    return plan(&(Run){0}, options, error);
+}
+
+/* Never the same URL twice running, which would ask nothing. */
+static void draw_requests(Run *run, ScRandom *random)
+{
+    const uint64_t urls = strlen(run->urls);
+
+    for (uint64_t i = 0, url = sc_random_below(random, urls); i < run->length; i++) {
+        url = (url + 1 + sc_random_below(random, urls - 1)) % urls;
+        run->letters[i] = run->urls[url];
+    }
+}
+
+static void describe(GString *text, const Run *run)
+{
+    const bool adds_tie_break = run->allows_ties && run->rule->fact == NEXT_USE;
+
+    g_string_append_printf(
+        text,
+        "A cache holds %u entries and starts empty. A request for a cached URL is a hit.\n"
+        "Any other is a miss, and its URL is then stored; if the cache is full, one\n"
+        "entry is evicted first.\n\nThe policy is %s%s\n\nThe requests, in order:\n",
+        run->capacity, run->rule->rule,
+        adds_tie_break ? "\nAmong equals, the one used longest ago goes." : "");
+    for (uint32_t i = 0; i < run->length; i++)
+        g_string_append_printf(text, "%s %c", i % REQUESTS_A_LINE == 0 ? "\n   " : "",
+                               run->letters[i]);
+    g_string_append(text, "\n\nAnswer each with \"hit\", with \"miss\" if nothing is "
+                          "evicted, or else in the form\n\"miss, evict X\".\n");
+}
+
+static bool draw(ScSheet *sheet, const ScSheetOptions *options, ScRandom *random)
+{
+    const bool is_own = options->sequence != NULL;
     Run run = {.rule = rules};
 
     while (!g_str_equal(run.rule->policy, sheet->policy))
         run.rule++;
+    plan(&run, options, NULL);
 
-    g_string_append_printf(
-        sheet->text,
-        "A cache holds %d entries and starts empty. A request for a cached URL is a hit.\n"
-        "Any other is a miss, and its URL is then stored; if the cache is full, one\n"
-        "entry is evicted first.\n\nThe policy is %s\n\nThe requests, in order:\n\n   ",
-        CAPACITY, run.rule->rule);
-
-    /* Never the same URL twice running, which would ask nothing. */
-    for (uint64_t i = 0, url = sc_random_below(random, URLS); i < REQUESTS; i++) {
-        url = (url + 1 + sc_random_below(random, URLS - 1)) % URLS;
-        run.letters[i] = (char)('A' + url);
-        g_string_append_printf(sheet->text, " %c", run.letters[i]);
-    }
-    g_string_append(sheet->text, "\n\nAnswer each with \"hit\", with \"miss\" if nothing is "
-                                 "evicted, or else in the form\n\"miss, evict X\".\n");
-    return play(sheet, &run);
+    /* The usual sheet is drawn again until it has no tie. Other shapes may always have one. */
+    run.allows_ties =
+        run.rule->states_tie_break || is_own || options->capacity != 0 || options->length != 0;
+    if (!is_own)
+        draw_requests(&run, random);
+    describe(sheet->text, &run);
+    return play(sheet, &run) || is_own;
 }
 
 const ScTopic sc_topic_eviction = {
     .name = "eviction",
     .title = "Who gets evicted",
     .summary = "hits, misses and victims under a named policy",
-    .policies = policy_name,
+    .policies = sc_quiz_policy_name,
+    .check = check,
     .draw = draw,
 };

@@ -1,5 +1,7 @@
 #include "src/quiz/marks.h"
 
+#include "src/util/text.h"
+
 const char *sc_mark_name(ScMarkKind kind)
 {
     static const char *const names[] = {
@@ -20,7 +22,7 @@ static ScMarkKind judge(const ScQuestion *question, const char *answer)
         return SC_MARK_UNCLEAR;
 
     g_autofree char *key = sc_form_fold(question->answer);
-    g_autofree char *wanted = sc_form_read(question->form, key);
+    g_autofree char *wanted = sc_question_read(question, key);
 
     return g_strcmp0(meant, wanted) == 0 ? SC_MARK_RIGHT : SC_MARK_WRONG;
 }
@@ -53,6 +55,24 @@ static void mark(const ScQuestion *question, const ScReply *reply, ScMark *mark)
     }
 }
 
+/* A line that was not read may correct the wrong answer just above it, or hold a missing one. */
+static uint32_t find_unread_line(const ScMarks *marks, const GArray *replies)
+{
+    bool has_blank = false;
+
+    for (uint32_t i = 0; i < marks->count; i++)
+        has_blank |= marks->marks[i].kind == SC_MARK_BLANK;
+    for (guint i = 0; i < replies->len; i++) {
+        const ScReply *reply = &g_array_index(replies, ScReply, i);
+        const bool follows_mistake = reply->unread_line == reply->line + 1 &&
+                                     marks->marks[reply->index].kind == SC_MARK_WRONG;
+
+        if (reply->unread_line != 0 && (has_blank || follows_mistake))
+            return reply->unread_line;
+    }
+    return 0;
+}
+
 ScMarks *sc_marks_new(const ScSheet *sheet, const char *name, const char *text, size_t length,
                       GError **error)
 {
@@ -74,6 +94,7 @@ ScMarks *sc_marks_new(const ScSheet *sheet, const char *name, const char *text, 
     }
     for (uint32_t i = 0; i < marks->count; i++)
         marks->score += marks->marks[i].kind == SC_MARK_RIGHT;
+    marks->unread_line = find_unread_line(marks, replies);
     return marks;
 }
 
@@ -83,4 +104,27 @@ void sc_marks_free(ScMarks *marks)
         g_free(marks->marks[i].given);
     g_free(marks->marks);
     g_free(marks);
+}
+
+char *sc_marks_describe(const ScMarks *marks, const ScSheet *sheet, uint32_t index)
+{
+    const ScMark *mark = &marks->marks[index];
+    g_autofree char *escaped = mark->given != NULL
+                                   ? sc_text_escape(mark->given, strlen(mark->given), false)
+                                   : g_strdup("");
+    g_autofree char *given = sc_text_shorten(escaped, 40);
+
+    switch (mark->kind) {
+    case SC_MARK_RIGHT:
+        return g_strdup("right");
+    case SC_MARK_WRONG:
+        return g_strdup_printf("WRONG: \"%s\"", given);
+    case SC_MARK_UNCLEAR:
+        return g_strdup_printf("NOT UNDERSTOOD: \"%s\" on line %u;\n    write %s", given,
+                               mark->line, sc_sheet_question(sheet, index)->form->hint);
+    case SC_MARK_TWICE:
+        return g_strdup_printf("ANSWERED TWICE, again on line %u; keep one answer", mark->line);
+    default:
+        return g_strdup("NO ANSWER");
+    }
 }

@@ -21,7 +21,8 @@ typedef struct {
     ScMark *marks; /* one for each question */
     uint32_t count;
     uint32_t score;
-    uint32_t stray_line; /* the first that answers a question which the sheet lacks, or 0 */
+    uint32_t stray_line;  /* the first that answers a question which the sheet lacks, or 0 */
+    uint32_t unread_line; /* the first that was not read and may have cost a mark, or 0 */
 } ScMarks;
 
 /* Marks any @length bytes at @text, which messages call @name. Fails when they are not text, hold
@@ -30,6 +31,9 @@ ScMarks *sc_marks_new(const ScSheet *sheet, const char *name, const char *text, 
                       GError **error);
 void sc_marks_free(ScMarks *marks);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScMarks, sc_marks_free)
+
+/* What to tell the student about question @index, safe to show: "right", "WRONG: ..." */
+char *sc_marks_describe(const ScMarks *marks, const ScSheet *sheet, uint32_t index);
 
 /* "right", "wrong", "blank", "unclear" or "twice". */
 const char *sc_mark_name(ScMarkKind kind);

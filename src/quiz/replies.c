@@ -1,7 +1,6 @@
 #include "src/quiz/replies.h"
 
 #include "filter/error.h"
-#include "src/util/slurp.h"
 
 /* Unicode normalisation is quadratic at worst, and no answer comes near this. */
 #define MAX_LINE 2000
@@ -58,13 +57,15 @@ static bool add_line(GArray *lines, const ScSheet *sheet, const char *text, uint
     g_autofree char *folded = g_strstrip(sc_form_fold(text));
     const char *command = sc_form_after(folded, "sheet");
 
-    if (command != NULL && sc_form_after(command, "splaycache quiz") != NULL) {
+    if (command != NULL && (sc_form_after(command, "splaycache quiz") != NULL ||
+                            sc_form_after(command, "splaycache homework") != NULL)) {
         if (has_words_of(command, sheet->command))
             return true;
         g_set_error(error, SC_ERROR, SC_ERROR_INPUT,
-                    "these answers are for another sheet than `%s`; give the topic, --policy and "
-                    "--seed that this line names",
-                    sheet->command);
+                    "these answers are for another sheet than `%s`%s", sheet->command,
+                    sheet->topic != NULL && sc_form_after(command, "splaycache quiz") != NULL
+                        ? "; give the topic, --policy and --seed that this line names"
+                        : "");
         return false;
     }
     if (lines->len == MAX_LINES) {
@@ -134,7 +135,9 @@ static bool could_answer(const ScQuestion *question, const char *text)
 
 static ScReply *add_reply(Reading *reading, uint32_t index, const char *text, uint32_t line)
 {
-    const ScReply reply = {index, line, isolate(sc_sheet_question(reading->sheet, index), text)};
+    const ScReply reply = {.index = index,
+                           .line = line,
+                           .text = isolate(sc_sheet_question(reading->sheet, index), text)};
 
     g_array_append_val(reading->replies, reply);
     return &g_array_index(reading->replies, ScReply, reading->replies->len - 1);
@@ -187,7 +190,19 @@ static bool continues(const Reading *reading, const Line *line, const ScReply *l
         return after_numbering(reading, line->text, &number) == NULL ||
                !g_regex_match_simple(CLEAR_NUMBERING "|[a-z]", line->text, 0, 0);
     return question->form->kind == SC_FORM_LIST && line->number == line[-1].number + 1 &&
-           strlen(last->text) < MAX_LINE && could_answer(question, line->text);
+           after_numbering(reading, line->text, &number) == NULL && strlen(last->text) < MAX_LINE &&
+           could_answer(question, line->text);
+}
+
+static void note_unread(Reading *reading, const Line *line)
+{
+    if (reading->replies->len == 0)
+        return;
+
+    ScReply *above = &g_array_index(reading->replies, ScReply, reading->replies->len - 1);
+
+    if (above->unread_line == 0)
+        above->unread_line = line->number;
 }
 
 static void read_numbered(Reading *reading, const GArray *lines)
@@ -199,6 +214,8 @@ static void read_numbered(Reading *reading, const GArray *lines)
 
         if (last == NULL || !continues(reading, line, last)) {
             last = read_numbered_line(reading, line);
+            if (last == NULL)
+                note_unread(reading, line);
             continue;
         }
 
@@ -270,22 +287,6 @@ static bool read_plain_list(Reading *reading, const GArray *lines, const char *n
     return true;
 }
 
-static bool check_is_text(const char *name, const char *text, size_t length, GError **error)
-{
-    if (length > SC_MAX_ANSWERS_SIZE) {
-        g_set_error(error, SC_ERROR, SC_ERROR_LIMIT, "%s: over the limit of 256 KiB for answers",
-                    name);
-        return false;
-    }
-    if (memchr(text, '\0', length) != NULL) {
-        g_set_error(error, SC_ERROR, SC_ERROR_INPUT,
-                    "%s: not plain text (UTF-16, or a word processor's file?); save it as UTF-8",
-                    name);
-        return false;
-    }
-    return true;
-}
-
 GArray *sc_replies_find(const ScSheet *sheet, const char *name, const char *text, size_t length,
                         uint32_t *stray_line, GError **error)
 {
@@ -296,8 +297,11 @@ GArray *sc_replies_find(const ScSheet *sheet, const char *name, const char *text
 
     g_array_set_clear_func(lines, clear_line);
     g_array_set_clear_func(replies, clear_reply);
-    if (!check_is_text(name, text, length, error) ||
-        !split_lines(lines, sheet, name, text, length, error))
+    if (!sc_check_plain_text((ScSpan){text, length}, error)) {
+        g_prefix_error(error, "%s: ", name);
+        return NULL;
+    }
+    if (!split_lines(lines, sheet, name, text, length, error))
         return NULL;
 
     if (is_numbered(&reading, lines))

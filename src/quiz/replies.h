@@ -1,14 +1,14 @@
 /* Which part of a student's file answers which question. */
 #pragma once
 
+#include "src/quiz/plain-text.h"
 #include "src/quiz/sheet.h"
 
-#define SC_MAX_ANSWERS_SIZE (256 * 1024)
-
 typedef struct {
-    uint32_t index; /* of the question */
-    uint32_t line;  /* from 1 */
-    char *text;     /* folded; without the question's number, its prompt or a reason */
+    uint32_t index;       /* of the question */
+    uint32_t line;        /* from 1 */
+    char *text;           /* folded; without the question's number, its prompt or a reason */
+    uint32_t unread_line; /* the first line below it that was left unread, or 0 */
 } ScReply;
 
 /* The ScReplies in any @length bytes at @text, which messages call @name, in their order: at least

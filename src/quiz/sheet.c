@@ -36,6 +36,7 @@ static void clear_question(void *data)
     g_free(question->answer);
     g_free(question->working);
     g_free(question->subject);
+    g_strfreev(question->choices);
 }
 
 static bool choose_policy(ScSheet *sheet, const char *policy, GError **error)
@@ -65,49 +66,83 @@ static char *spell_command(const ScSheet *sheet)
                            sheet->policy != NULL ? sheet->policy : "", seed);
 }
 
-static void draw(ScSheet *sheet)
+static void draw(ScSheet *sheet, const ScSheetOptions *options)
 {
     g_autofree char *seed = g_ascii_strdown(sheet->seed, -1);
     g_autofree char *name = g_strconcat(sheet->topic->name, "\n", seed, NULL);
     ScRandom random = {sc_hash(SC_HASH_MURMUR3, name, strlen(name), 0).h1};
 
-    while (!sheet->topic->draw(sheet, &random)) {
+    while (!sheet->topic->draw(sheet, options, &random)) {
         g_string_truncate(sheet->text, 0);
         g_array_set_size(sheet->questions, 0);
     }
 }
 
+static ScSheet *new_empty_sheet(const char *title)
+{
+    ScSheet *sheet = g_new0(ScSheet, 1);
+
+    sheet->title = g_strdup(title);
+    sheet->text = g_string_new(NULL);
+    sheet->questions = g_array_new(FALSE, FALSE, sizeof(ScQuestion));
+    g_array_set_clear_func(sheet->questions, clear_question);
+    return sheet;
+}
+
 ScSheet *sc_sheet_new(const char *topic, const char *policy, const char *seed, GError **error)
+{
+    return sc_sheet_draw(topic, &(ScSheetOptions){.policy = policy}, seed, error);
+}
+
+ScSheet *sc_sheet_draw(const char *topic, const ScSheetOptions *options, const char *seed,
+                       GError **error)
 {
     size_t index = 0;
 
     if (!sc_names_find(sc_topic_name, "topic", topic, &index, error))
         return NULL;
 
-    g_autoptr(ScSheet) sheet = g_new0(ScSheet, 1);
+    g_autoptr(ScSheet) sheet = new_empty_sheet(topics[index]->title);
 
     sheet->topic = topics[index];
     sheet->seed = g_strstrip(g_strdup(seed));
-    sheet->text = g_string_new(NULL);
-    sheet->questions = g_array_new(FALSE, FALSE, sizeof(ScQuestion));
-    g_array_set_clear_func(sheet->questions, clear_question);
-
     if (sheet->seed[0] == '\0' || strlen(sheet->seed) > MAX_SEED_LENGTH) {
         g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
                     "a seed is a text of 1 to %d bytes, such as a student's number",
                     MAX_SEED_LENGTH);
         return NULL;
     }
-    if (!choose_policy(sheet, policy, error))
+    if (!choose_policy(sheet, options->policy, error) ||
+        (sheet->topic->check != NULL && !sheet->topic->check(options, error)))
         return NULL;
     sheet->command = spell_command(sheet);
-    draw(sheet);
+    draw(sheet, options);
     return g_steal_pointer(&sheet);
+}
+
+ScSheet *sc_sheet_join(const char *title, const char *command, GPtrArray *parts)
+{
+    ScSheet *sheet = new_empty_sheet(title);
+
+    sheet->command = g_strdup(command);
+    for (guint i = 0; i < parts->len; i++) {
+        const ScSheet *part = parts->pdata[i];
+        const guint before = sheet->questions->len;
+        gsize count = 0;
+        g_autofree ScQuestion *questions = g_array_steal(part->questions, &count);
+
+        g_array_append_vals(sheet->questions, questions, (guint)count);
+        g_string_append_printf(sheet->text, "%s== %s (questions %u to %u) ==\n\n%s",
+                               i > 0 ? "\n" : "", part->title, before + 1, sheet->questions->len,
+                               part->text->str);
+    }
+    return sheet;
 }
 
 void sc_sheet_free(ScSheet *sheet)
 {
     g_free(sheet->seed);
+    g_free(sheet->title);
     g_free(sheet->command);
     g_string_free(sheet->text, TRUE);
     g_array_unref(sheet->questions);
@@ -140,7 +175,8 @@ char *sc_question_read(const ScQuestion *question, const char *answer)
     if (strlen(answer) > MAX_ANSWER_LENGTH)
         return NULL;
 
-    const char *rest = question->subject != NULL ? sc_form_after(answer, question->subject) : NULL;
+    const bool skips_subject = question->subject != NULL && question->choose == NULL;
+    const char *rest = skips_subject ? sc_form_after(answer, question->subject) : NULL;
     g_autofree char *text = g_strdup(rest != NULL ? rest : answer);
 
     if (question->form->aside != NULL) {
@@ -154,7 +190,9 @@ char *sc_question_read(const ScQuestion *question, const char *answer)
 
     g_autofree char *meant = sc_form_read(question->form, text);
 
-    return meant != NULL && *meant != '\0' ? g_steal_pointer(&meant) : NULL;
+    if (meant == NULL || *meant == '\0')
+        return NULL;
+    return question->choose != NULL ? question->choose(question, meant) : g_steal_pointer(&meant);
 }
 
 void sc_sheet_print_working(const ScSheet *sheet, size_t index, FILE *file)
@@ -167,7 +205,7 @@ void sc_sheet_print_working(const ScSheet *sheet, size_t index, FILE *file)
 
 void sc_sheet_print(const ScSheet *sheet, bool key, FILE *file)
 {
-    fprintf(file, "%s%s\n" SC_SHEET_MARK " %s\n\n%s\n", sheet->topic->title, key ? ": key" : "",
+    fprintf(file, "%s%s\n" SC_SHEET_MARK " %s\n\n%s\n", sheet->title, key ? ": key" : "",
             sheet->command, sheet->text->str);
     if (key) {
         fputs("Working\n", file);
@@ -177,8 +215,13 @@ void sc_sheet_print(const ScSheet *sheet, bool key, FILE *file)
         }
         fputc('\n', file);
     } else {
-        fputs("Write on this sheet, or in a file of your own with one numbered answer a line.\n\n",
+        fputs("Write on this sheet, or in a file of your own with one numbered answer a line.\n",
               file);
+        if (sheet->topic == NULL)
+            fputs("Hand in plain text or a Word file, with the \"" SC_SHEET_MARK
+                  "\" line above in it.\n",
+                  file);
+        fputc('\n', file);
     }
 
     fputs(SC_ANSWERS_HEADING "\n", file);

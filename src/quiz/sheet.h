@@ -15,21 +15,40 @@
 /* The answers are on the lines after this one. */
 #define SC_ANSWERS_HEADING "Answers"
 
-typedef struct {
+/* Answers are numbered with two digits at most. */
+#define SC_MAX_QUESTIONS 99
+
+typedef struct ScQuestion ScQuestion;
+
+struct ScQuestion {
     const ScForm *form;
     char *prompt;  /* one short line */
     char *answer;  /* as the key gives it */
     char *working; /* why; lines of at most 72 columns */
     char *subject; /* optional: what an answer may begin with, and which is no part of it */
-} ScQuestion;
+    GStrv choices; /* optional: every answer that makes sense, spelt as the key would */
+
+    /* Optional: the one of `choices` that @words stand for, or NULL when they are unclear. @words
+     * come from sc_form_read(), and still have the subject in them. */
+    char *(*choose)(const ScQuestion *question, const char *words);
+};
+
+/* What a teacher may choose for the eviction topic. 0 and NULL ask for the usual. */
+typedef struct {
+    const char *policy;
+    uint32_t capacity;
+    uint32_t length;      /* how many requests */
+    const char *sequence; /* the requests themselves, a letter or a digit each */
+} ScSheetOptions;
 
 typedef struct ScTopic ScTopic;
 
 typedef struct {
-    const ScTopic *topic;
-    const char *policy; /* NULL for a topic that has none */
+    const ScTopic *topic; /* NULL for a sheet that is joined from parts */
+    const char *policy;   /* NULL for a topic that has none */
     char *seed;
-    char *command;     /* the command line that prints it, safe to show */
+    char *title;
+    char *command;     /* what follows SC_SHEET_MARK, safe to show: for a quiz, its command line */
     GString *text;     /* the conventions and the givens */
     GArray *questions; /* ScQuestion */
 } ScSheet;
@@ -40,18 +59,33 @@ struct ScTopic {
     const char *summary;
     const char *(*policies)(size_t index); /* optional: the names, the default first */
 
+    /* Optional: refuses options from which no sheet can be drawn. */
+    bool (*check)(const ScSheetOptions *options, GError **error);
+
     /* Fills in the text and the questions. Returns false when the draw has made a sheet that is
      * trivial or ambiguous, and is then called again on an empty one. */
-    bool (*draw)(ScSheet *sheet, ScRandom *random);
+    bool (*draw)(ScSheet *sheet, const ScSheetOptions *options, ScRandom *random);
 };
 
 /* Row @index of the table, and its name; NULL past the end. */
 const ScTopic *sc_topic_at(size_t index);
 const char *sc_topic_name(size_t index);
 
+/* The policies of the eviction topic, likewise. */
+const char *sc_quiz_policy_name(size_t index);
+
 /* @policy may be NULL. @seed is any text; space around it and ASCII case do not count. Fails with
  * SC_ERROR_INVALID. */
 ScSheet *sc_sheet_new(const char *topic, const char *policy, const char *seed, GError **error);
+
+/* The same with more choices. Its `command` does not name them. */
+ScSheet *sc_sheet_draw(const char *topic, const ScSheetOptions *options, const char *seed,
+                       GError **error);
+
+/* One sheet with the texts and questions of all the ScSheets in @parts, numbered straight through.
+ * It takes the questions out of them, and shows nothing of their seeds. */
+ScSheet *sc_sheet_join(const char *title, const char *command, GPtrArray *parts);
+
 void sc_sheet_free(ScSheet *sheet);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScSheet, sc_sheet_free)
 

@@ -122,7 +122,7 @@ static bool ask_to_judge(ScSheet *sheet, ScRandom *random)
            ask_rate(sheet, g_strdup("The same, once Y holds twice the URLs"), &best, 2 * items);
 }
 
-static bool draw(ScSheet *sheet, ScRandom *random)
+static bool draw(ScSheet *sheet, const ScSheetOptions *options G_GNUC_UNUSED, ScRandom *random)
 {
     g_string_append(
         sheet->text,

@@ -145,7 +145,7 @@ static void describe(ScSheet *sheet, const ScTree *tree)
         levels);
 }
 
-static bool draw(ScSheet *sheet, ScRandom *random)
+static bool draw(ScSheet *sheet, const ScSheetOptions *options G_GNUC_UNUSED, ScRandom *random)
 {
     g_autoptr(ScUrls) urls = sc_urls_new();
     char keys[KEYS + 1] = "ABCDEFGH";

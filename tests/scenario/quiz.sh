@@ -150,12 +150,15 @@ test_a_file_from_any_editor_is_marked_alike() {
     splaycache quiz bloom --seed x --answers >key
     { printf '\xef\xbb\xbf' && sed 's/$/\r/; s/: /:\t /' key | tr '[:lower:]' '[:upper:]'; } >windows
     tr '\n' '\r' <key >mac
-    for file in windows mac; do
+    iconv -t UTF-16 key >wide
+    for file in windows mac wide; do
         run splaycache quiz bloom --seed $' X\r' --check "$file"
         expect_in out 'Score: 9/9'
     done
-    iconv -t UTF-16 key >wide
-    expect_refusal 1 "save it as UTF-8" splaycache quiz bloom --seed x --check wide
+    iconv -t UTF-16LE key >unmarked
+    expect_refusal 1 "save it as UTF-8" splaycache quiz bloom --seed x --check unmarked
+    printf '{\\rtf1\\ansi\n\\f0 1. 0, 2\\\n2. 1}' >rich.rtf
+    expect_refusal 1 "Make Plain Text" splaycache quiz bloom --seed x --check rich.rtf
 }
 
 test_another_sheets_answers_are_refused() {

@@ -1,0 +1,181 @@
+#include "src/cli/homework.h"
+#include "src/homework/folder.h"
+#include "src/util/units.h"
+
+#define MAX_TITLE 200
+
+static const ScOption options[] = {
+    {.name = "roster", .value = "FILE", .help = "a CSV with an ID column, or an ID a line"},
+    {.name = "id-column", .value = "NAME", .help = "the roster's column of IDs, by name or number"},
+    {.name = "topic",
+     .value = "A,B",
+     .help = "what to ask about (eviction)",
+     .choices = sc_topic_name},
+    {.name = "policy",
+     .value = "A,B",
+     .help = "eviction: a part for each (lru)",
+     .choices = sc_quiz_policy_name},
+    {.name = "capacity", .value = "N", .help = "eviction: entries in the cache (3)"},
+    {.name = "length", .value = "N", .help = "eviction: requests (4 for each entry)"},
+    {.name = "sequence",
+     .value = "TEXT",
+     .help = "eviction: your own requests, such as 'A B C A D'"},
+    {.name = "title", .value = "TEXT", .help = "the heading of each sheet (Homework)"},
+    {.name = "add", .help = "give new students on the roster a sheet in DIR"},
+    {0},
+};
+
+/* The first of the space-separated options @names that was given, or NULL. */
+static const char *find_given(const ScArgs *args, const char *names)
+{
+    for (const ScOption *option = options; option->name != NULL; option++) {
+        if (sc_args_has(args, option->name) && sc_span_is_among(sc_span(option->name), names))
+            return option->name;
+    }
+    return NULL;
+}
+
+/* All that was given for option @name, with commas or by repeating it, in lower case. */
+static GStrv read_list(const ScArgs *args, const char *name, const char *usual)
+{
+    const char *const *values = sc_args_values(args, name);
+    g_autofree char *joined = values != NULL ? g_strjoinv(",", (char **)values) : g_strdup(usual);
+    g_autofree char *lower = g_ascii_strdown(*joined != '\0' ? joined : " ", -1);
+    GStrv list = g_strsplit(lower, ",", -1);
+
+    for (char **item = list; *item != NULL; item++)
+        g_strstrip(*item);
+    return list;
+}
+
+static bool read_parts(ScAssignment *assignment, const ScArgs *args, GError **error)
+{
+    g_auto(GStrv) topics = read_list(args, "topic", "eviction");
+    g_auto(GStrv) policies = read_list(args, "policy", sc_quiz_policy_name(0));
+    g_autoptr(GStrvBuilder) parts = g_strv_builder_new();
+    const char *for_eviction = find_given(args, "policy capacity length sequence");
+
+    for (char **topic = topics; *topic != NULL; topic++) {
+        if (!sc_names_find(sc_topic_name, "topic", *topic, &(size_t){0}, error))
+            return false;
+        if (!g_str_equal(*topic, "eviction")) {
+            g_strv_builder_add(parts, *topic);
+            continue;
+        }
+        for (char **policy = policies; *policy != NULL; policy++) {
+            g_autofree char *part = g_strconcat(*topic, ":", *policy, NULL);
+
+            g_strv_builder_add(parts, part);
+        }
+        for_eviction = NULL;
+    }
+    assignment->parts = g_strv_builder_end(parts);
+    if (for_eviction != NULL)
+        g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
+                    "--%s is for the eviction topic; add that to --topic", for_eviction);
+    return for_eviction == NULL;
+}
+
+static ScAssignment *read_assignment(const ScArgs *args, GError **error)
+{
+    g_autoptr(ScAssignment) assignment = sc_assignment_new(sc_args_operands(args)[0]);
+    const char *title = sc_args_has(args, "title") ? sc_args_value(args, "title") : "Homework";
+    uint64_t capacity = 0;
+    uint64_t length = 0;
+
+    if (!sc_args_count(args, "capacity", 1, UINT32_MAX, &capacity, error) ||
+        !sc_args_count(args, "length", 1, UINT32_MAX, &length, error) ||
+        !read_parts(assignment, args, error))
+        return NULL;
+    assignment->title = g_utf8_make_valid(title, (gssize)MIN(strlen(title), MAX_TITLE));
+    assignment->capacity = (uint32_t)capacity;
+    assignment->length = (uint32_t)length;
+    assignment->sequence = g_strdup(sc_args_value(args, "sequence"));
+    return sc_assignment_check(assignment, error) ? g_steal_pointer(&assignment) : NULL;
+}
+
+/* Moves over those of @roster whom @assignment does not have yet. */
+static void enrol(ScAssignment *assignment, GPtrArray *roster)
+{
+    g_autoptr(GHashTable) known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+
+    for (guint i = 0; i < assignment->students->len; i++)
+        g_hash_table_add(known,
+                         sc_student_fold_id(((ScStudent *)assignment->students->pdata[i])->id));
+    for (guint i = 0; i < roster->len; i++) {
+        if (g_hash_table_add(known, sc_student_fold_id(((ScStudent *)roster->pdata[i])->id)))
+            g_ptr_array_add(assignment->students, g_steal_pointer(&roster->pdata[i]));
+    }
+}
+
+static bool check_usage(const ScArgs *args, GError **error)
+{
+    const char *choice = find_given(args, "topic policy capacity length sequence title");
+
+    if (*sc_args_operands(args)[0] == '\0')
+        g_set_error(error, SC_ERROR, SC_ERROR_INVALID, "the folder's name is empty");
+    else if (!sc_args_has(args, "roster"))
+        g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
+                    "name the class with --roster FILE: a CSV with an ID column, or an ID a line");
+    else if (sc_args_has(args, "add") && choice != NULL)
+        g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
+                    "--add keeps the assignment as it was set; leave out --%s", choice);
+    else if (sc_args_has(args, "sequence") && sc_args_has(args, "length"))
+        g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
+                    "a --sequence has its own length; leave out --length");
+    else
+        return true;
+    return false;
+}
+
+static void report(const ScAssignment *assignment, guint count, const char *heading)
+{
+    g_autofree char *sheets = g_build_filename(assignment->folder, SC_SHEETS_FOLDER, NULL);
+    g_autofree char *shown = sc_text_escape(sheets, strlen(sheets), false);
+    g_autofree char *column =
+        heading != NULL ? sc_text_escape(heading, strlen(heading), false) : NULL;
+
+    printf("%s sheet%s written to %s", sc_format_count(count).text, count == 1 ? "" : "s", shown);
+    if (column != NULL)
+        printf(", named by the column \"%s\"", column);
+    puts(".\nHand out only those. Keep the rest of the folder: its secret gives the keys.\n"
+         "Students can still run a sheet's requests through the simulator.");
+}
+
+static bool run(ScArgs *args, GError **error)
+{
+    if (!check_usage(args, error))
+        return false;
+
+    const bool adds = sc_args_has(args, "add");
+    g_autoptr(ScAssignment) assignment =
+        adds ? sc_folder_load(sc_args_operands(args)[0], error) : read_assignment(args, error);
+    if (assignment == NULL)
+        return false;
+
+    g_autofree char *heading = NULL;
+    g_autoptr(GPtrArray) roster = sc_roster_read(sc_args_value(args, "roster"),
+                                                 sc_args_value(args, "id-column"), &heading, error);
+    if (roster == NULL)
+        return false;
+
+    const guint first = assignment->students->len;
+
+    enrol(assignment, roster);
+    if (!(adds ? sc_folder_save(assignment, first, error) : sc_folder_create(assignment, error)))
+        return false;
+    report(assignment, assignment->students->len - first, heading);
+    return true;
+}
+
+const ScCommand sc_command_homework_set = {
+    .name = "set",
+    .summary = "make a secret, and a different sheet for each student",
+    .operands = "DIR",
+    .example = "homework set week3 --roster class.csv --topic eviction,bloom",
+    .details = "Writes DIR/sheets/ID.txt for each student, and never overwrites an assignment. No "
+               "command prints a key without DIR/secret, but the simulator can still be used to "
+               "solve a sheet.",
+    .options = {options},
+    .run = run,
+};

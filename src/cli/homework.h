@@ -1,0 +1,6 @@
+/* The subcommands of `homework` that have files of their own. */
+#pragma once
+
+#include "src/settings/command.h"
+
+extern const ScCommand sc_command_homework_set;

@@ -1,0 +1,55 @@
+/* A piece of homework, and the folder that keeps it:
+ *
+ *     assignment.ini   what was set, and for whom
+ *     secret           from which every sheet follows; only its owner may read it
+ *     sheets/ID.txt    to hand out
+ *     feedback/ID.txt  to hand back
+ */
+#pragma once
+
+#include "src/homework/roster.h"
+#include "src/quiz/sheet.h"
+
+/* A sheet's line reads "Sheet: splaycache homework CODE". */
+#define SC_HOMEWORK_MARK "splaycache homework"
+#define SC_CODE_DIGITS 10
+
+typedef struct {
+    char *folder;
+    char *title;
+    char *secret;
+    GPtrArray *students; /* ScStudent, in the roster's order */
+
+    /* The parts of a sheet: "bloom", or with a policy "eviction:fifo". */
+    GStrv parts;
+
+    /* For the eviction parts, as in ScSheetOptions. */
+    uint32_t capacity;
+    uint32_t length;
+    char *sequence;
+} ScAssignment;
+
+/* With no parts, no students and no secret yet. */
+ScAssignment *sc_assignment_new(const char *folder);
+void sc_assignment_free(ScAssignment *assignment);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScAssignment, sc_assignment_free)
+
+/* Fails unless sheets can be drawn from its parts and options. */
+bool sc_assignment_check(const ScAssignment *assignment, GError **error);
+
+/* The student of that @id, in any letter case; or NULL. */
+const ScStudent *sc_assignment_find(const ScAssignment *assignment, const char *id);
+
+/* Hexadecimal digits that follow from the secret, @purpose and @text, and tell nothing about the
+ * digits for any other purpose or text. */
+char *sc_assignment_derive(const ScAssignment *assignment, const char *purpose, const char *text);
+
+/* What @student's sheet is known by. It is no help in finding the key. */
+char *sc_assignment_code(const ScAssignment *assignment, const ScStudent *student);
+
+/* The whole sheet of @student. A student may see its title, its command, its text, and each
+ * question's prompt, choices and hint; the answers and the working are the key. */
+ScSheet *sc_assignment_sheet(const ScAssignment *assignment, const ScStudent *student);
+
+/* Part @index alone, in a version that is no student's. */
+ScSheet *sc_assignment_variant(const ScAssignment *assignment, size_t index, uint32_t number);

@@ -1,0 +1,54 @@
+/* The marks of a whole class. */
+#pragma once
+
+#include "src/homework/assignment.h"
+#include "src/homework/inbox.h"
+#include "src/quiz/marks.h"
+
+typedef enum {
+    SC_STATUS_MARKED,
+    SC_STATUS_REVIEW, /* a person should look: the score may be too low, or the work another's */
+    SC_STATUS_MISSING,
+    SC_STATUS_UNREADABLE,
+    SC_STATUSES,
+} ScStatus;
+
+/* One file that a student handed in. */
+typedef struct {
+    char *path;
+    bool is_named;   /* its path says whose it is, and not just its text */
+    ScStatus status; /* had it been the only one */
+    ScMarks *marks;  /* or NULL */
+    char *note;      /* why the status is not "marked"; or NULL */
+} ScAttempt;
+
+typedef struct {
+    const ScStudent *student;
+    GPtrArray *attempts; /* ScAttempt */
+
+    /* Set by sc_gradebook_close(). */
+    ScStatus status;
+    const ScAttempt *best; /* the one that counts; NULL when there is none */
+    char *note;            /* "" when there is nothing to say */
+} ScGrade;
+
+typedef struct ScGradebook ScGradebook;
+
+/* @assignment must outlive it. */
+ScGradebook *sc_gradebook_new(const ScAssignment *assignment);
+void sc_gradebook_free(ScGradebook *book);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScGradebook, sc_gradebook_free)
+
+/* Finds whose @file is, and marks it. False when it is nobody's on the roster. */
+bool sc_gradebook_add(ScGradebook *book, const ScHandedIn *file);
+
+/* Settles each student's grade, once all the files are in. */
+void sc_gradebook_close(ScGradebook *book);
+
+/* The grade of student @index of the roster; NULL past the end. */
+const ScGrade *sc_gradebook_grade(const ScGradebook *book, size_t index);
+
+uint32_t sc_grade_score(const ScGrade *grade);
+
+/* "marked", "review", "missing" or "unreadable". */
+const char *sc_status_name(ScStatus status);

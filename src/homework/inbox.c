@@ -1,0 +1,181 @@
+#include "src/homework/inbox.h"
+
+#include "filter/error.h"
+#include "src/homework/document.h"
+#include "src/homework/zip.h"
+#include "src/util/slurp.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+/* A small zip can unpack to any size, and can hold more zips. */
+enum { MAX_FILES = 100000, MAX_ZIP_DEPTH = 3 };
+#define MAX_UNPACKED ((uint64_t)4 << 30)
+
+#define LITTER "(^|/)(__MACOSX/|\\._[^/]*$|~\\$[^/]*$|\\.DS_Store$|Thumbs\\.db$|desktop\\.ini$)"
+
+typedef struct {
+    void (*take)(const ScHandedIn *file, void *data);
+    void *data;
+    size_t tail; /* where it starts in every path */
+    GRegex *litter;
+    uint32_t files;
+    uint64_t unpacked;
+} Inbox;
+
+static bool is_over_limit(const Inbox *inbox)
+{
+    return inbox->files > MAX_FILES || inbox->unpacked > MAX_UNPACKED;
+}
+
+static bool is_litter(Inbox *inbox, const char *path)
+{
+    inbox->files++;
+    return g_regex_match(inbox->litter, path, 0, NULL);
+}
+
+static bool is_zip(const char *path)
+{
+    const char *extension = strrchr(path, '.');
+
+    return extension != NULL && g_ascii_strcasecmp(extension, ".zip") == 0;
+}
+
+static void hand_over(const Inbox *inbox, const char *path, const GString *text,
+                      const char *problem)
+{
+    inbox->take(&(ScHandedIn){path, path + inbox->tail, text, problem}, inbox->data);
+}
+
+static void read_document(const Inbox *inbox, const char *path, const GString *bytes)
+{
+    g_autoptr(GError) problem = NULL;
+    g_autoptr(GString) text = sc_document_text((ScSpan){bytes->str, bytes->len}, &problem);
+
+    hand_over(inbox, path, text, text == NULL ? problem->message : NULL);
+}
+
+static bool read_zip(Inbox *inbox, ScZip *zip, const char *path, int depth, GError **error);
+
+static void read_member(Inbox *inbox, ScZip *zip, const char *path, int depth)
+{
+    g_autoptr(GError) problem = NULL;
+    g_autoptr(GString) bytes = sc_zip_read(zip, SC_MAX_DOCUMENT_SIZE, &problem);
+
+    inbox->unpacked += bytes != NULL ? bytes->len : 0;
+    if (bytes != NULL && is_zip(path) && depth < MAX_ZIP_DEPTH &&
+        bytes->len <= SC_MAX_DOCUMENT_SIZE) {
+        g_autoptr(ScZip) inner = sc_zip_open_bytes((ScSpan){bytes->str, bytes->len});
+
+        read_zip(inbox, inner, path, depth + 1, &problem);
+    } else if (bytes != NULL) {
+        read_document(inbox, path, bytes);
+    }
+    if (problem != NULL)
+        hand_over(inbox, path, NULL, problem->message);
+}
+
+static bool read_zip(Inbox *inbox, ScZip *zip, const char *path, int depth, GError **error)
+{
+    const uint32_t before = inbox->files;
+    GError *damage = NULL;
+
+    for (const char *name; !is_over_limit(inbox) && (name = sc_zip_next(zip, &damage)) != NULL;) {
+        g_autofree char *member = g_strconcat(path, "/", name, NULL);
+
+        if (!is_litter(inbox, member))
+            read_member(inbox, zip, member, depth);
+    }
+    if (damage != NULL)
+        g_propagate_error(error, damage);
+    else if (inbox->files == before)
+        hand_over(inbox, path, NULL, "there is no file in it; hand in the answers themselves");
+    return damage == NULL;
+}
+
+static int compare_paths(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static bool read_path(Inbox *inbox, const char *path, GError **error);
+
+static bool read_folder(Inbox *inbox, const char *path, GError **error)
+{
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GDir) folder = g_dir_open(path, 0, error);
+
+    if (folder == NULL)
+        return false;
+    for (const char *name; (name = g_dir_read_name(folder)) != NULL;)
+        g_ptr_array_add(paths, g_build_filename(path, name, NULL));
+    g_ptr_array_sort(paths, compare_paths);
+
+    for (guint i = 0; i < paths->len && !is_over_limit(inbox); i++) {
+        const char *inner = paths->pdata[i];
+        g_autoptr(GError) problem = NULL;
+
+        if (is_litter(inbox, inner))
+            continue;
+
+        /* A pipe would never end, and a link to a folder may lead in a circle. */
+        if (!g_file_test(inner, G_FILE_TEST_IS_REGULAR) &&
+            (!g_file_test(inner, G_FILE_TEST_IS_DIR) || g_file_test(inner, G_FILE_TEST_IS_SYMLINK)))
+            hand_over(inbox, inner, NULL, "not an ordinary file or folder; copy that here instead");
+        else if (!read_path(inbox, inner, &problem))
+            hand_over(inbox, inner, NULL, problem->message);
+    }
+    return true;
+}
+
+static bool read_path(Inbox *inbox, const char *path, GError **error)
+{
+    if (g_file_test(path, G_FILE_TEST_IS_DIR))
+        return read_folder(inbox, path, error);
+    if (access(path, R_OK) != 0) {
+        g_set_error_literal(error, SC_ERROR, SC_ERROR_IO, g_strerror(errno));
+        return false;
+    }
+    if (is_zip(path)) {
+        g_autoptr(ScZip) zip = sc_zip_open_file(path);
+
+        return read_zip(inbox, zip, path, 1, error);
+    }
+
+    g_autoptr(GString) bytes = sc_slurp(path, SC_MAX_DOCUMENT_SIZE, error);
+
+    if (bytes != NULL)
+        read_document(inbox, path, bytes);
+    return bytes != NULL;
+}
+
+/* Folders far above a file say nothing of whose it is. Only the last one that @path names counts.
+ */
+static size_t find_tail(const char *path)
+{
+    size_t at = strlen(path);
+
+    for (int names = g_file_test(path, G_FILE_TEST_IS_DIR) ? 1 : 2; names > 0; names--) {
+        while (at > 0 && path[at - 1] == '/')
+            at--;
+        while (at > 0 && path[at - 1] != '/')
+            at--;
+    }
+    return at;
+}
+
+bool sc_inbox_read(const char *path, void (*take)(const ScHandedIn *file, void *data), void *data,
+                   GError **error)
+{
+    g_autoptr(GRegex) litter = g_regex_new(LITTER, G_REGEX_RAW, 0, NULL);
+    Inbox inbox = {.take = take, .data = data, .tail = find_tail(path), .litter = litter};
+    const bool read = read_path(&inbox, path, error);
+
+    if (read && !is_over_limit(&inbox))
+        return true;
+    if (read)
+        g_set_error(error, SC_ERROR, SC_ERROR_LIMIT,
+                    "over the limit of 100,000 files, or of 4 GiB unpacked");
+    g_prefix_error(error, "%s: ", path);
+    return false;
+}

@@ -1,0 +1,344 @@
+#include "src/homework/roster-table.h"
+
+#include "filter/error.h"
+#include "src/homework/document.h"
+#include "src/homework/roster.h"
+#include "src/trace/table/cells.h"
+#include "src/util/csv.h"
+#include "src/util/slurp.h"
+
+enum {
+    MAX_SIZE = 16 << 20,
+    TOP_ROWS = 20,     /* the header is among these, below any titles */
+    MAX_COLUMNS = 100, /* later ones are a gradebook's marks */
+    MAX_CELL = 1000,
+};
+
+/* Headings, without their spaces and punctuation. Of the IDs, the first that every student has is
+ * taken. Canvas's "ID" and Moodle's "Identifier" are what their gradebooks import. */
+#define ID_HEADINGS                                                                                \
+    "id identifier studentid studentnumber studentno studentnr studentidnumber idnumber sid "      \
+    "matriculationnumber matrikelnummer idnummer rollnumber rollno candidatenumber "               \
+    "orgdefinedid sisuserid userid uid netid username login loginid sisloginid "                   \
+    "email emailaddress emailadresse mail"
+#define FULL_NAME_HEADINGS "fullname name studentname student"
+#define FIRST_NAME_HEADINGS "firstname givenname forename first vorname"
+#define LAST_NAME_HEADINGS "lastname surname familyname last nachname"
+
+static void free_row(void *data)
+{
+    ScRosterRow *row = data;
+
+    if (row != NULL)
+        g_strfreev(row->cells);
+    g_free(row);
+}
+
+const char *sc_roster_cell(const ScRosterRow *row, int column)
+{
+    return column >= 0 && (uint32_t)column < row->count ? row->cells[column] : "";
+}
+
+char *sc_roster_name(const ScRosterTable *table, const ScRosterRow *row)
+{
+    if (table->first_name < 0 || table->last_name < 0)
+        return g_strdup(sc_roster_cell(row, table->full_name));
+    return g_strstrip(g_strconcat(sc_roster_cell(row, table->first_name), " ",
+                                  sc_roster_cell(row, table->last_name), NULL));
+}
+
+/* A cell without the spaces of any kind around it, or the apostrophe that kept it text. */
+static char *copy_cell(ScSpan cell)
+{
+    const size_t guard = sc_csv_is_guarded(cell.bytes, cell.length);
+    g_autofree char *valid =
+        g_utf8_make_valid(cell.bytes + guard, (gssize)MIN(cell.length - guard, MAX_CELL));
+    GString *text = g_string_new(valid);
+
+    g_string_replace(text, "\u00a0", " ", 0);
+    g_string_replace(text, "\u200b", "", 0);
+    g_string_replace(text, "\ufeff", "", 0);
+    return g_strstrip(g_string_free(text, FALSE));
+}
+
+/* Adds the row that was just split, up to its last cell that holds something. */
+static void add_row(GPtrArray *rows, const ScSplitter *cells, uint32_t line)
+{
+    const guint count = MIN(cells->spans->len, MAX_COLUMNS);
+    ScRosterRow *row = g_new(ScRosterRow, 1);
+
+    *row = (ScRosterRow){.line = line, .cells = g_new0(char *, count + 1)};
+    for (guint i = 0; i < count; i++) {
+        row->cells[i] = copy_cell(sc_cells_data(cells)[i]);
+        row->count = *row->cells[i] != '\0' ? i + 1 : row->count;
+    }
+    if (row->count > 0)
+        g_ptr_array_add(rows, row);
+    else
+        free_row(row);
+}
+
+/* Up to @most rows of @text that hold something. It stops at a quote that is left open, and puts
+ * that line in @bad_line. */
+static GPtrArray *split_rows(ScSpan text, char separator, guint most, uint32_t *bad_line)
+{
+    GPtrArray *rows = g_ptr_array_new_with_free_func(free_row);
+    g_autoptr(GStringChunk) copies = g_string_chunk_new(MAX_CELL);
+    g_auto(ScSplitter) cells;
+
+    sc_cells_init(&cells);
+    for (uint32_t line = 1; text.length > 0 && rows->len < most; line++) {
+        const ScSpan from_here = text;
+        const ScSpan first = sc_span_trim(sc_span_take_line(&text, SC_LINES_OF_TEXT));
+
+        if (first.length == 0 || sc_span_starts(first, "# ") || sc_span_starts(first, "sep="))
+            continue;
+        if (sc_cells_split(&cells, from_here, separator, copies) != SC_SPLIT_DONE) {
+            *bad_line = line;
+            break;
+        }
+        add_row(rows, &cells, line);
+        for (uint32_t i = 0; i < cells.more_lines && text.length > 0; i++, line++)
+            sc_span_take_line(&text, SC_LINES_OF_TEXT);
+        g_string_chunk_clear(copies);
+    }
+    return rows;
+}
+
+/* Where @heading is among @headings, or -1. */
+static int rank_heading(const char *heading, const char *headings)
+{
+    g_autoptr(GString) word = g_string_new(NULL);
+
+    for (const char *at = heading; *at != '\0'; at++) {
+        if (g_ascii_isalnum(*at) || (*at & 0x80) != 0)
+            g_string_append_c(word, *at);
+    }
+    return sc_span_find(sc_span(word->str), headings);
+}
+
+static int find_column(const ScRosterRow *row, const char *headings)
+{
+    for (uint32_t column = 0; row != NULL && column < row->count; column++) {
+        if (rank_heading(row->cells[column], headings) >= 0)
+            return (int)column;
+    }
+    return -1;
+}
+
+static int find_named_column(const ScRosterRow *row, const char *name)
+{
+    for (uint32_t column = 0; row != NULL && name != NULL && column < row->count; column++) {
+        if (g_ascii_strcasecmp(row->cells[column], name) == 0)
+            return (int)column;
+    }
+    return -1;
+}
+
+/* The index of the header among @rows, or -1: the widest row that names a column. A title such as
+ * "Name: Caching 101" may come first, but is narrower. */
+static int find_header(const GPtrArray *rows, const char *id_column)
+{
+    uint32_t widest = 0;
+    int header = -1;
+
+    for (guint i = 0; i < MIN(rows->len, TOP_ROWS); i++) {
+        const ScRosterRow *row = rows->pdata[i];
+
+        /* Below a title, "sid" or "student" on a line of its own may be somebody's login. */
+        const bool may_be_header = i == 0 || row->count > 1 ||
+                                   find_column(row, "id studentid studentnumber idnumber") >= 0;
+
+        if (row->count > widest && may_be_header &&
+            (find_column(row, ID_HEADINGS " " FULL_NAME_HEADINGS " " LAST_NAME_HEADINGS) >= 0 ||
+             find_named_column(row, id_column) >= 0)) {
+            header = (int)i;
+            widest = row->count;
+        }
+    }
+    return header;
+}
+
+/* The one that splits the header, or with no header the first row, into the most cells. */
+static char choose_separator(ScSpan text, const char *id_column)
+{
+    char best = ',';
+    uint32_t best_score = 0;
+
+    for (const char *separator = ",;\t|"; *separator != '\0'; separator++) {
+        g_autoptr(GPtrArray) rows = split_rows(text, *separator, TOP_ROWS, &(uint32_t){0});
+        const int header = find_header(rows, id_column);
+        const ScRosterRow *row = rows->len > 0 ? rows->pdata[MAX(header, 0)] : NULL;
+        const uint32_t score = row != NULL ? row->count + (header >= 0 ? MAX_COLUMNS : 0) : 0;
+
+        if (score > best_score) {
+            best = *separator;
+            best_score = score;
+        }
+    }
+    return best;
+}
+
+static bool is_header_again(const ScRosterRow *row, const ScRosterRow *header)
+{
+    return header != NULL &&
+           g_strv_equal((const char *const *)row->cells, (const char *const *)header->cells);
+}
+
+/* Canvas has rows about the assignments under its header, and a made-up student at the end. */
+static bool is_student(const ScRosterTable *table, const ScRosterRow *row)
+{
+    g_autofree char *name = sc_roster_name(table, row);
+    bool has_id = table->id_columns->len == 0;
+
+    for (guint i = 0; i < table->id_columns->len; i++)
+        has_id |= *sc_roster_cell(row, g_array_index(table->id_columns, int, i)) != '\0';
+    return (has_id || *name != '\0') && !is_header_again(row, table->header) &&
+           rank_heading(row->cells[0], "pointspossible") < 0 &&
+           !g_str_equal(name, "Student, Test") && !g_str_equal(name, "Test Student");
+}
+
+static int compare_id_columns(const void *a, const void *b, void *header)
+{
+    return rank_heading(sc_roster_cell(header, *(const int *)a), ID_HEADINGS) -
+           rank_heading(sc_roster_cell(header, *(const int *)b), ID_HEADINGS);
+}
+
+static void find_columns(ScRosterTable *table, const char *id_column)
+{
+    const ScRosterRow *header = table->header;
+    guint64 number = 0;
+
+    table->full_name = find_column(header, FULL_NAME_HEADINGS);
+    table->first_name = find_column(header, FIRST_NAME_HEADINGS);
+    table->last_name = find_column(header, LAST_NAME_HEADINGS);
+    for (int column = 0; header != NULL && (uint32_t)column < header->count; column++) {
+        if (rank_heading(header->cells[column], ID_HEADINGS) >= 0)
+            g_array_append_val(table->id_columns, column);
+    }
+    g_array_sort_with_data(table->id_columns, compare_id_columns, table->header);
+
+    table->id = find_named_column(header, id_column);
+    if (table->id < 0 && id_column != NULL &&
+        g_ascii_string_to_unsigned(id_column, 10, 1, MAX_COLUMNS, &number, NULL))
+        table->id = (int)number - 1;
+    if (table->id >= 0)
+        g_array_prepend_val(table->id_columns, table->id);
+}
+
+static bool is_filled(const ScRosterTable *table, int column)
+{
+    for (guint i = 0; i < table->rows->len; i++) {
+        if (*sc_roster_cell(table->rows->pdata[i], column) == '\0')
+            return false;
+    }
+    return true;
+}
+
+/* The column to take when none is named, or -1. */
+static int choose_id(const ScRosterTable *table)
+{
+    for (guint i = 0; i < table->id_columns->len; i++) {
+        if (is_filled(table, g_array_index(table->id_columns, int, i)))
+            return g_array_index(table->id_columns, int, i);
+    }
+    if (table->id_columns->len > 0)
+        return g_array_index(table->id_columns, int, 0);
+    for (guint i = 0; i < table->rows->len; i++) {
+        if (((const ScRosterRow *)table->rows->pdata[i])->count > 1)
+            return -1;
+    }
+    return 0;
+}
+
+static bool refuse_columns(const ScRosterTable *table, const char *path, GError **error)
+{
+    const ScRosterRow *row = table->header;
+
+    for (guint i = 0; table->header == NULL && i < table->rows->len; i++) {
+        if (row == NULL || row->count == 1)
+            row = table->rows->pdata[i];
+    }
+
+    g_autofree char *cells = row != NULL ? g_strjoinv("\", \"", row->cells) : g_strdup("");
+
+    g_set_error(error, SC_ERROR, SC_ERROR_INPUT,
+                "%s:%u: no ID column among \"%.300s\"; give its name or number with --id-column",
+                path, row != NULL ? row->line : 1, cells);
+    return false;
+}
+
+static bool fill_table(ScRosterTable *table, const char *path, ScSpan text, const char *id_column,
+                       GError **error)
+{
+    const guint most = SC_MAX_STUDENTS + TOP_ROWS;
+    uint32_t bad_line = 0;
+    g_autoptr(GPtrArray) rows =
+        split_rows(text, choose_separator(text, id_column), most, &bad_line);
+    const int header = find_header(rows, id_column);
+
+    if (bad_line != 0) {
+        g_set_error(error, SC_ERROR, SC_ERROR_INPUT, "%s:%u: a quote is never closed; close it",
+                    path, bad_line);
+        return false;
+    }
+    if (header >= 0)
+        table->header = g_steal_pointer(&rows->pdata[header]);
+    find_columns(table, id_column);
+    for (guint i = (guint)header + 1; i < rows->len; i++) {
+        if (is_student(table, rows->pdata[i]))
+            g_ptr_array_add(table->rows, g_steal_pointer(&rows->pdata[i]));
+    }
+    if (rows->len == most || table->rows->len > SC_MAX_STUDENTS) {
+        g_set_error(error, SC_ERROR, SC_ERROR_LIMIT, "%s: over the limit of %d students", path,
+                    SC_MAX_STUDENTS);
+        return false;
+    }
+    if (id_column == NULL)
+        table->id = choose_id(table);
+    return table->id >= 0 || refuse_columns(table, path, error);
+}
+
+static GString *read_text(const char *path, GError **error)
+{
+    g_autoptr(GString) bytes = sc_slurp(path, MAX_SIZE, error);
+    if (bytes == NULL)
+        return NULL;
+
+    g_autoptr(GString) text = sc_document_decode((ScSpan){bytes->str, bytes->len}, NULL);
+
+    if (bytes->len > MAX_SIZE)
+        g_set_error(error, SC_ERROR, SC_ERROR_LIMIT, "%s: over the limit of 16 MiB for a roster",
+                    path);
+    else if (text == NULL || !g_utf8_validate_len(text->str, text->len, NULL) ||
+             g_str_has_prefix(text->str, "{\\rtf"))
+        g_set_error(error, SC_ERROR, SC_ERROR_INPUT,
+                    "%s: not plain UTF-8 text; save it as \"CSV UTF-8\"", path);
+    else
+        return g_steal_pointer(&text);
+    return NULL;
+}
+
+ScRosterTable *sc_roster_table_read(const char *path, const char *id_column, GError **error)
+{
+    g_autoptr(GString) text = read_text(path, error);
+    if (text == NULL)
+        return NULL;
+
+    g_autoptr(ScRosterTable) table = g_new0(ScRosterTable, 1);
+
+    table->rows = g_ptr_array_new_with_free_func(free_row);
+    table->id_columns = g_array_new(FALSE, FALSE, sizeof(int));
+    if (!fill_table(table, path, sc_span_drop_mark((ScSpan){text->str, text->len}), id_column,
+                    error))
+        return NULL;
+    return g_steal_pointer(&table);
+}
+
+void sc_roster_table_free(ScRosterTable *table)
+{
+    free_row(table->header);
+    g_ptr_array_unref(table->rows);
+    g_array_unref(table->id_columns);
+    g_free(table);
+}

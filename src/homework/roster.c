@@ -1,0 +1,137 @@
+#include "src/homework/roster.h"
+
+#include "filter/error.h"
+#include "src/homework/roster-table.h"
+
+/* Written as %XX throughout, an ID of this length still fits a file's name. */
+#define MAX_ID_LENGTH 80
+
+typedef struct {
+    const ScRosterTable *table;
+    GPtrArray *students;
+    GHashTable *by_id; /* folded ID -> ScStudent */
+} Roster;
+
+static void free_student(void *data)
+{
+    ScStudent *student = data;
+
+    if (student == NULL)
+        return;
+    g_free(student->id);
+    g_free(student->name);
+    g_strfreev(student->aliases);
+    g_free(student);
+}
+
+GPtrArray *sc_students_new(void)
+{
+    return g_ptr_array_new_with_free_func(free_student);
+}
+
+bool sc_student_check_id(const char *id, GError **error)
+{
+    if (*id == '\0')
+        g_set_error(error, SC_ERROR, SC_ERROR_INPUT,
+                    "a student has no ID; fill it in, or choose another column with --id-column");
+    else if (strlen(id) > MAX_ID_LENGTH)
+        g_set_error(error, SC_ERROR, SC_ERROR_LIMIT, "an ID is over the limit of %d bytes",
+                    MAX_ID_LENGTH);
+    else if (g_regex_match_simple("^\\d[.,]\\d+E\\+\\d+$", id, G_REGEX_CASELESS, 0))
+        g_set_error(error, SC_ERROR, SC_ERROR_INPUT,
+                    "a spreadsheet has rounded the ID to %s; export the roster again", id);
+    else if (g_regex_match_simple("\\p{Cc}", id, 0, 0))
+        g_set_error(error, SC_ERROR, SC_ERROR_INPUT,
+                    "an ID has a line break or a control character in it; take that out");
+    else
+        return true;
+    return false;
+}
+
+char *sc_student_fold_id(const char *id)
+{
+    g_autofree char *valid = g_utf8_make_valid(id, -1);
+    g_autofree char *composed = g_utf8_normalize(valid, -1, G_NORMALIZE_NFC);
+
+    return g_utf8_casefold(composed, -1);
+}
+
+char *sc_student_file_name(const char *id)
+{
+    g_autofree char *name = g_uri_escape_string(id, " @+',=", TRUE);
+
+    /* A dot would hide the file, and a hyphen would make it look like an option. */
+    if (name[0] == '.' || name[0] == '-')
+        return g_strdup_printf("%%%02X%s.txt", (unsigned)name[0], name + 1);
+    return g_strconcat(name, ".txt", NULL);
+}
+
+static ScStudent *new_student(const ScRosterTable *table, const ScRosterRow *row)
+{
+    g_autoptr(GStrvBuilder) aliases = g_strv_builder_new();
+    ScStudent *student = g_new(ScStudent, 1);
+
+    student->id = g_strdup(sc_roster_cell(row, table->id));
+    student->name = sc_roster_name(table, row);
+    for (guint i = 0; i < table->id_columns->len; i++) {
+        const int column = g_array_index(table->id_columns, int, i);
+
+        if (column != table->id && *sc_roster_cell(row, column) != '\0')
+            g_strv_builder_add(aliases, sc_roster_cell(row, column));
+    }
+    student->aliases = g_strv_builder_end(aliases);
+    return student;
+}
+
+/* A student in two groups may be listed twice, and is taken once. */
+static bool add_student(Roster *roster, const ScRosterRow *row, GError **error)
+{
+    const char *id = sc_roster_cell(row, roster->table->id);
+
+    if (!sc_student_check_id(id, error))
+        return false;
+
+    g_autofree char *folded = sc_student_fold_id(id);
+    g_autofree char *name = sc_roster_name(roster->table, row);
+    const ScStudent *earlier = g_hash_table_lookup(roster->by_id, folded);
+
+    if (earlier == NULL) {
+        ScStudent *student = new_student(roster->table, row);
+
+        g_ptr_array_add(roster->students, student);
+        g_hash_table_insert(roster->by_id, g_steal_pointer(&folded), student);
+    } else if (!g_str_equal(earlier->id, id) || !g_str_equal(earlier->name, name)) {
+        g_set_error(error, SC_ERROR, SC_ERROR_INPUT,
+                    "the ID \"%s\" is taken by %s, higher up; IDs must differ by more than letter "
+                    "case, so correct it or choose another column with --id-column",
+                    id, *earlier->name != '\0' ? earlier->name : earlier->id);
+        return false;
+    }
+    return true;
+}
+
+GPtrArray *sc_roster_read(const char *path, const char *id_column, char **heading, GError **error)
+{
+    g_autoptr(ScRosterTable) table = sc_roster_table_read(path, id_column, error);
+    if (table == NULL)
+        return NULL;
+
+    g_autoptr(GPtrArray) students = sc_students_new();
+    g_autoptr(GHashTable) by_id = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Roster roster = {table, students, by_id};
+
+    for (guint i = 0; i < table->rows->len; i++) {
+        const ScRosterRow *row = table->rows->pdata[i];
+
+        if (!add_student(&roster, row, error)) {
+            g_prefix_error(error, "%s:%u: ", path, row->line);
+            return NULL;
+        }
+    }
+    if (students->len == 0) {
+        g_set_error(error, SC_ERROR, SC_ERROR_INPUT, "%s: there is no student in it", path);
+        return NULL;
+    }
+    *heading = table->header != NULL ? g_strdup(sc_roster_cell(table->header, table->id)) : NULL;
+    return g_steal_pointer(&students);
+}

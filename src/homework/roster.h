@@ -1,0 +1,28 @@
+/* Who is in the class, from a list of IDs or from a table that a course system exported. */
+#pragma once
+
+#include "filter/span.h"
+
+#define SC_MAX_STUDENTS 20000
+
+typedef struct {
+    char *id;
+    char *name;    /* "" when the roster has none */
+    GStrv aliases; /* the student's other IDs, such as a login and an email address */
+} ScStudent;
+
+/* An empty array that frees the ScStudents put in it. */
+GPtrArray *sc_students_new(void);
+
+/* Whether @id may be a student's. The message names no file. */
+bool sc_student_check_id(const char *id, GError **error);
+
+/* What two IDs have in common when they differ only in letter case. */
+char *sc_student_fold_id(const char *id);
+
+/* @id as the name of a file, with what is unsafe there written as %XX. */
+char *sc_student_file_name(const char *id);
+
+/* The students in the file at @path, at least one. @id_column is a column's name or its number from
+ * 1, or NULL to look for one. @heading gets the name of the column that was used, if it has one. */
+GPtrArray *sc_roster_read(const char *path, const char *id_column, char **heading, GError **error);

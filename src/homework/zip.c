@@ -1,0 +1,93 @@
+#include "src/homework/zip.h"
+
+#include "filter/error.h"
+
+#include <archive.h>
+#include <archive_entry.h>
+#include <locale.h>
+
+enum { BLOCK = 64 << 10 };
+
+struct ScZip {
+    struct archive *archive;
+    bool is_open;
+
+    /* libarchive gives names in the locale's character set, and loses those that do not fit. */
+    locale_t utf8;
+};
+
+static ScZip *open_zip(const char *path, ScSpan bytes)
+{
+    ScZip *zip = g_new0(ScZip, 1);
+
+    zip->utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
+    zip->archive = archive_read_new();
+
+    /* This reader starts from the index at the end, so it notices a download that was cut short. */
+    archive_read_support_format_zip_seekable(zip->archive);
+    zip->is_open = (path != NULL ? archive_read_open_filename(zip->archive, path, BLOCK)
+                                 : archive_read_open_memory(zip->archive, bytes.bytes,
+                                                            bytes.length)) == ARCHIVE_OK;
+    return zip;
+}
+
+ScZip *sc_zip_open_file(const char *path)
+{
+    return open_zip(path, (ScSpan){0});
+}
+
+ScZip *sc_zip_open_bytes(ScSpan bytes)
+{
+    return open_zip(NULL, bytes);
+}
+
+void sc_zip_free(ScZip *zip)
+{
+    archive_read_free(zip->archive);
+    if (zip->utf8 != NULL)
+        freelocale(zip->utf8);
+    g_free(zip);
+}
+
+static void *fail(const ScZip *zip, GError **error)
+{
+    const char *cause = archive_error_string(zip->archive);
+
+    g_set_error(error, SC_ERROR, SC_ERROR_INPUT, "damaged, locked or cut short (%s); get it again",
+                cause != NULL ? cause : "not a whole zip file");
+    return NULL;
+}
+
+const char *sc_zip_next(ScZip *zip, GError **error)
+{
+    const locale_t before = uselocale(zip->utf8);
+    struct archive_entry *entry = NULL;
+    const char *path = NULL;
+    int result = zip->is_open ? ARCHIVE_OK : ARCHIVE_FATAL;
+
+    while (path == NULL && (result == ARCHIVE_OK || result == ARCHIVE_WARN)) {
+        result = archive_read_next_header(zip->archive, &entry);
+        if ((result == ARCHIVE_OK || result == ARCHIVE_WARN) &&
+            archive_entry_filetype(entry) != AE_IFDIR)
+            path = archive_entry_pathname(entry) != NULL ? archive_entry_pathname(entry) : "?";
+    }
+    uselocale(before);
+    return path != NULL || result == ARCHIVE_EOF ? path : fail(zip, error);
+}
+
+GString *sc_zip_read(ScZip *zip, size_t limit, GError **error)
+{
+    g_autoptr(GString) bytes = g_string_new(NULL);
+    char block[BLOCK];
+
+    while (bytes->len <= limit) {
+        const la_ssize_t count = archive_read_data(zip->archive, block, sizeof block);
+
+        if (count < 0)
+            return fail(zip, error);
+        if (count == 0)
+            break;
+        g_string_append_len(bytes, block, count);
+    }
+    return g_steal_pointer(&bytes);
+}
