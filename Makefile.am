@@ -379,6 +379,7 @@ libapp_a_SOURCES = \
 	src/screen/keys/play.c \
 	src/screen/keys/predict.c \
 	src/screen/keys/save.c \
+	src/screen/narrate-steps.c \
 	src/screen/narrate.c \
 	src/screen/narrate.h \
 	src/screen/pane.c \
@@ -388,6 +389,7 @@ libapp_a_SOURCES = \
 	src/screen/panes/intro.c \
 	src/screen/panes/log.c \
 	src/screen/panes/owners.c \
+	src/screen/panes/policy.c \
 	src/screen/panes/race.c \
 	src/screen/panes/stats.c \
 	src/screen/panes/tree.c \
@@ -403,6 +405,8 @@ libapp_a_SOURCES = \
 	src/screen/tree-layout.h \
 	src/screen/view.c \
 	src/screen/view.h \
+	src/session/address.c \
+	src/session/address.h \
 	src/session/checkpoints.c \
 	src/session/checkpoints.h \
 	src/session/frames.c \
@@ -623,6 +627,7 @@ tests_unit_run_SOURCES = \
 	tests/unit/quiz.c \
 	tests/unit/reader.c \
 	tests/unit/scalable.c \
+	tests/unit/screen.c \
 	tests/unit/session.c \
 	tests/unit/splay.c \
 	tests/unit/text.c \
@@ -633,6 +638,7 @@ script_tests = \
 	tests/screen/looking.sh \
 	tests/screen/monkey.sh \
 	tests/screen/playing.sh \
+	tests/screen/policy.sh \
 	tests/screen/terminal.sh \
 	tests/screen/typing.sh \
 	tests/scenario/blocklist.sh \

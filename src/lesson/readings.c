@@ -52,11 +52,11 @@ static void steps(const ScLook *look)
     uint32_t count = 0;
 
     for (uint32_t i = 0; i < sc_frames_count(frames) && count < MAX_LISTED; i++) {
-        const ScStep *step = &sc_frames_get(frames, i)->step;
+        const ScFrame *frame = sc_frames_get(frames, i);
 
-        if (step->kind == SC_STEP_SPLAYED)
+        if (frame->rotation == 1)
             g_string_append_printf(look->out, "%s%s", count++ > 0 ? ", " : "",
-                                   sc_splay_step_name(step->splay));
+                                   sc_splay_step_name(frame->step.splay));
     }
     g_string_append(look->out, count == 0 ? "none" : "");
 }

@@ -87,7 +87,7 @@ static bool find_frame(ScStage *stage, GError **error)
     if (stage->splay_steps < 0)
         return true;
     for (uint32_t i = 0; i < sc_frames_count(frames); i++) {
-        steps += sc_frames_get(frames, i)->step.kind == SC_STEP_SPLAYED;
+        steps += sc_frames_get(frames, i)->rotation == 1;
         if (steps <= stage->splay_steps)
             stage->frame = i + 1;
     }

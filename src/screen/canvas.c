@@ -5,8 +5,8 @@
 #include <string.h>
 
 /* What we draw with, and below each its stand-in. */
-static const gunichar drawn[] = U"─│┌┐┬┴├┤┼━┃┏┓·▲▶▸×…→▁▂▃▄▅▆▇█░▒▓↑↓←‖≈";
-static const char stand_ins[] = "-|..+++++=!++.^>>*~>_.-=+*%#:+%^v<|~";
+static const gunichar drawn[] = U"─│┌┐┬┴├┤┼━┃┏┓·▲▶▸×…→▁▂▃▄▅▆▇█░▒▓↑↓←‖≈◆";
+static const char stand_ins[] = "-|..+++++=!++.^>>*~>_.-=+*%#:+%^v<|~@";
 G_STATIC_ASSERT(G_N_ELEMENTS(drawn) == sizeof stand_ins);
 
 static gunichar to_ascii(gunichar letter)

@@ -1,4 +1,4 @@
-/* An off-screen grid of characters. Panes draw here; terminal.c copies it to the terminal, and
+/* An off-screen grid of characters. Panes draw here; a front end paints it, and
  * sc_canvas_text() gives it as plain text. Whatever falls outside an area is clipped. */
 #pragma once
 
@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* What a character means. The terminal chooses its colour, and its look without colour. */
+/* What a character means. The front end chooses its colour, and its look without colour. */
 typedef enum {
     SC_ROLE_PLAIN,
     SC_ROLE_FAINT,

@@ -2,19 +2,40 @@
 #include "src/screen/private.h"
 #include "src/session/label.h"
 
-enum { ROOMY_WIDTH = 110, ROOMY_HEIGHT = 36, TALL = 30, MOST_MESSAGE_ROWS = 3 };
+enum { ROOMY_WIDTH = 110, ROOMY_HEIGHT = 36, TALL = 30, POLICY_ROWS = 6, MOST_MESSAGE_ROWS = 3 };
+
+/* The list of entries already shows LRU's order, and the tree shows that of policy splay. */
+static bool policy_has_more_to_show(ScView *view)
+{
+    const ScPolicy *policy = sc_session_config(view->session)->policy.policy;
+
+    return strcmp(policy->name, "lru") != 0 && !(policy->needs & SC_NEEDS_TREE) &&
+           sc_cache_store(sc_session_cache(view->session))->residents <= SC_MOST_ENTRIES_PICTURED;
+}
 
 static size_t add_usual_panes(ScScreen *screen, const ScPane **panes, int height)
 {
     ScView *view = &screen->view;
+    const ScFrame *frame = sc_view_frame(view);
     const bool racing = sc_session_lanes(view->session) > 1;
     const bool inspecting = view->suspect != NULL || view->focus == &sc_pane_filter;
+    const bool probing =
+        inspecting || view->heat || (frame != NULL && frame->step.kind == SC_STEP_PROBED);
+
+    /* A small screen has room for one of the race, the policy and the filter; a tall one for two.
+     */
+    const bool policy =
+        policy_has_more_to_show(view) &&
+        (height >= (racing ? ROOMY_HEIGHT : TALL) || (!probing && (!racing || frame != NULL)));
     size_t count = 0;
 
     if (racing)
         panes[count++] = &sc_pane_race;
-    if (!racing || inspecting || view->frame > 0 || height >= TALL)
+    if (height >= TALL || probing || (!policy && (!racing || frame != NULL)))
         panes[count++] = &sc_pane_filter;
+    if (policy)
+        panes[count++] = &sc_pane_policy;
+    height -= policy ? POLICY_ROWS : 0;
     panes[count++] = inspecting && !view->roomy ? &sc_pane_owners : &sc_pane_tree;
     /* The list knows only the present, and would contradict a step from before it. */
     if (view->frame == 0 || view->focus == &sc_pane_entries)
@@ -32,7 +53,7 @@ static size_t add_usual_panes(ScScreen *screen, const ScPane **panes, int height
 static void choose_panes(ScScreen *screen, int height)
 {
     const ScPane *const *chosen = screen->overlay->panes;
-    const bool asking = screen->mode == SC_MODE_GUESS || screen->mode == SC_MODE_PICK;
+    const bool asking = screen->mode == SC_MODE_PREDICT || screen->mode == SC_MODE_PICK;
     size_t count = 0;
 
     /* What the overlay does not show is shown in the usual way, for as long as it is wanted. */
@@ -40,15 +61,17 @@ static void choose_panes(ScScreen *screen, int height)
     for (size_t i = 0; chosen != NULL && chosen[i] != NULL; i++)
         shows_focus |= chosen[i] == screen->view.focus;
 
-    if (chosen != NULL && shows_focus && screen->zoom == NULL) {
-        for (; chosen[count] != NULL && count < SC_MAX_PANES; count++)
-            screen->panes[count] = chosen[count];
-    } else {
+    const bool usual = chosen == NULL || !shows_focus || screen->zoom != NULL;
+    screen->view.number_cells = usual;
+    if (usual) {
         screen->panes[count++] = asking ? &sc_pane_question : &sc_pane_verdict;
         if (screen->zoom != NULL)
             screen->panes[count++] = screen->zoom;
         else
             count += add_usual_panes(screen, screen->panes + count, height);
+    } else {
+        for (; chosen[count] != NULL && count < SC_MAX_PANES; count++)
+            screen->panes[count] = chosen[count];
     }
     screen->panes[count] = NULL;
 }
@@ -69,8 +92,9 @@ static void describe_progress(ScScreen *screen, GString *out)
         g_string_append(out, "waiting for the end");
     else if (sc_session_position(session) != sc_session_goal(session) && !screen->playing)
         g_string_append(out, "rerunning");
-    else if (screen->guesses.on)
-        g_string_append_printf(out, "score %u of %u", screen->guesses.right, screen->guesses.asked);
+    else if (screen->predictions.on)
+        g_string_append_printf(out, "score %u of %u", screen->predictions.right,
+                               screen->predictions.asked);
     else if (screen->playing)
         g_string_append_printf(out, "▶ %g/s", sc_play_rate(screen));
     else if (sc_session_is_running(session))
@@ -161,7 +185,8 @@ int sc_screen_draw(ScScreen *screen, ScCanvas *canvas)
     screen->drawn_length = sc_screen_length(screen);
     screen->view.roomy = all.width >= ROOMY_WIDTH && all.height >= ROOMY_HEIGHT;
     if (!screen->overlay->fixed_script)
-        screen->view.hide_victim = screen->guesses.on;
+        screen->view.hide_victim = screen->predictions.on;
+    sc_labels_trim(screen->view.labels);
     choose_panes(screen, all.height);
     draw_top(screen, sc_area_part(all, 0, 0, all.width, 1));
     if (screen->mode == SC_MODE_HELP) {

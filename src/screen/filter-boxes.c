@@ -2,7 +2,7 @@
 
 enum { MOST_CELLS_READ = 1 << 20 };
 
-ScGateBoxes sc_cells_of(ScView *view, uint32_t room)
+ScGateBoxes sc_gate_boxes(ScView *view, uint32_t room)
 {
     const ScFrame *frame = sc_view_frame(view);
     ScGateBoxes cells = {.gate = sc_view_gate(view)};
@@ -50,7 +50,7 @@ static ScBox read_box(const ScGateBoxes *cells, uint32_t index)
     };
 }
 
-ScBox *sc_cells_boxes(const ScGateBoxes *cells, double *most_collisions)
+ScBox *sc_gate_boxes_read(const ScGateBoxes *cells, double *most_collisions)
 {
     ScBox *boxes = g_new(ScBox, cells->boxes);
 

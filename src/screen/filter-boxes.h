@@ -21,8 +21,8 @@ typedef struct {
 } ScBox;
 
 /* The view's filter, which must exist, in at most @room boxes. */
-ScGateBoxes sc_cells_of(ScView *view, uint32_t room);
+ScGateBoxes sc_gate_boxes(ScView *view, uint32_t room);
 
 /* Every box, as a new array. A box of very many cells is judged by a sample of them.
  * @most_collisions gets the largest such count. */
-ScBox *sc_cells_boxes(const ScGateBoxes *cells, double *most_collisions);
+ScBox *sc_gate_boxes_read(const ScGateBoxes *cells, double *most_collisions);

@@ -1,7 +1,5 @@
 #include "src/screen/narrate.h"
 
-#include "src/session/label.h"
-
 #include <string.h>
 
 enum { NAME_COLUMNS = 28 };
@@ -42,40 +40,23 @@ ScHeadline sc_turn_headline(const ScTurn *turn)
     return turn->outcome == SC_HIT ? good("HIT") : bad("MISS");
 }
 
-static ScName name(const ScView *view, const ScUrl *url)
-{
-    return sc_url_in_short(url, NAME_COLUMNS, view->ascii);
-}
-
-void sc_narrate_evicted(const ScTurn *turn, int width, bool ascii, GString *out)
+void sc_narrate_evicted(ScView *view, const ScTurn *turn, int width, GString *out)
 {
     const uint32_t named = MIN(turn->evicted_count, SC_TURN_EVICTED);
 
     for (uint32_t i = 0; i < named; i++) {
         if (i > 0)
             g_string_append(out, i + 1 == turn->evicted_count ? " and " : ", ");
-        g_string_append(out, sc_url_in_short(turn->evicted[i], width, ascii).text);
+        g_string_append(out, sc_view_label(view, turn->evicted[i], SC_FROM_HOST, width).text);
     }
     if (turn->evicted_count > named)
         g_string_append_printf(out, " and %s more",
                                sc_format_count(turn->evicted_count - named).text);
 }
 
-/* The first probe that found its cell empty, or NULL. */
-static const ScProbe *empty_probe(const ScView *view)
-{
-    uint32_t count = 0;
-    const ScProbe *probes = sc_frames_probes(sc_session_frames(view->session), &count);
-
-    for (uint32_t i = 0; i < count; i++)
-        if (probes[i].value == 0)
-            return &probes[i];
-    return NULL;
-}
-
 static void say_definitely_not(const ScView *view, GString *out)
 {
-    const ScProbe *probe = empty_probe(view);
+    const ScProbe *probe = sc_frames_empty_probe(sc_session_frames(view->session));
 
     g_string_append(out, "The filter said \"definitely not\"");
     if (probe != NULL)
@@ -87,6 +68,10 @@ static void say_lookup(ScView *view, const ScTurn *turn, GString *out)
     const bool has_tree = sc_session_config(view->session)->index == SC_INDEX_SPLAY;
     const char *index = has_tree ? "tree" : "hash table";
 
+    if (view->hide_lookup && turn->gate != SC_GATE_BYPASSED) {
+        g_string_append(out, turn->outcome == SC_MISS ? "It was not in the cache" : "It was in the cache");
+        return;
+    }
     switch (turn->gate) {
     case SC_GATE_BYPASSED:
         g_string_append(out, "The cache was not asked");
@@ -151,15 +136,15 @@ static void say_fate(ScView *view, const ScTurn *turn, GString *out)
     const size_t start = out->len;
 
     g_string_append(out, fates[turn->fate]);
-    if (turn->fate == SC_KEPT && turn->rotations > 0 && turn->reason[0] == '\0')
+    if (turn->fate == SC_KEPT && turn->rotations > 0 && !view->hide_lookup && turn->reason[0] == '\0')
         g_string_append_printf(out, ".\n%s rotation%s made it the root",
                                sc_format_count(turn->rotations).text, sc_plural(turn->rotations));
     if (turn->evicted_count > 0) {
         g_string_append(out, out->len > start ? ", and " : ".\nTo make room, ");
-        sc_narrate_evicted(turn,
+        sc_narrate_evicted(view, turn,
                            turn->evicted_count > 2 ? NAME_COLUMNS / 3 + 1
                                                    : NAME_COLUMNS / (int)turn->evicted_count,
-                           view->ascii, out);
+                           out);
         g_string_append(out, turn->evicted_count > 1 ? " were evicted" : " was evicted");
     } else if (turn->fate == SC_STORED) {
         g_string_append(out, ", and nothing was evicted");
@@ -190,98 +175,4 @@ void sc_narrate_turn(ScView *view, GString *out)
         say_fate(view, turn, out);
     }
     g_string_append_c(out, '.');
-}
-
-static void say_probes(const ScView *view, GString *out)
-{
-    enum { MOST_LISTED = 8 };
-    uint32_t count = 0;
-    const ScProbe *probes = sc_frames_probes(sc_session_frames(view->session), &count);
-
-    g_string_append_printf(out, "The URL hashes to cell%s ", sc_plural(count));
-    for (uint32_t i = 0; i < MIN(count, MOST_LISTED); i++)
-        g_string_append_printf(out, "%s%" G_GUINT64_FORMAT, i > 0 ? ", " : "", probes[i].cell);
-    g_string_append(out, count > MOST_LISTED ? " and more. " : ". ");
-    if (empty_probe(view) != NULL)
-        g_string_append_printf(out, "Cell %" G_GUINT64_FORMAT " is 0, so: \"definitely not\".",
-                               empty_probe(view)->cell);
-    else
-        g_string_append(out, "None is 0, so: \"maybe\".");
-}
-
-static void say_search(ScView *view, const ScFrame *frame, GString *out)
-{
-    const ScSlot slot = frame->step.slot;
-
-    if (frame->tree == NULL || slot == SC_NO_SLOT)
-        g_string_append(out, "There is no node to compare it with.");
-    else if (frame->tree->urls[slot] == sc_view_request(view))
-        g_string_append(out, "From the root, go left for a smaller URL and right for a larger "
-                             "one. The search finds it.");
-    else if (empty_probe(view) != NULL)
-        g_string_append_printf(out,
-                               "The filter spared the lookup, but the URL needs a place in the "
-                               "tree: left for smaller, right for larger, down to %s.",
-                               name(view, frame->tree->urls[slot]).text);
-    else
-        g_string_append_printf(out,
-                               "From the root, go left for a smaller URL and right for a "
-                               "larger one. The search ends at %s: it is not here.",
-                               name(view, frame->tree->urls[slot]).text);
-}
-
-static void say_eviction(ScView *view, const ScFrame *frame, GString *out)
-{
-    const char *policy = sc_session_config(view->session)->policy.label;
-
-    g_string_append(out, "To make room, ");
-    sc_text_append_escaped(out, policy, strlen(policy), view->ascii);
-    g_string_append_printf(out, " evicts %s.", name(view, frame->step.url).text);
-}
-
-static const char *say_splay(ScView *view, const ScFrame *frame, GString *out)
-{
-    const ScName parent = name(view, frame->passed[0]);
-
-    if (frame->step.splay == SC_ZIG) {
-        g_string_append_printf(out, "Its parent, %s, was the root: one rotation lifts it there.",
-                               parent.text);
-        return "ZIG";
-    }
-
-    const ScName grandparent = name(view, frame->passed[1]);
-    if (frame->step.splay == SC_ZIG_ZIG) {
-        g_string_append_printf(out,
-                               "It hung in a straight line below %s and %s: rotate the "
-                               "parent up, then the node.",
-                               parent.text, grandparent.text);
-        return "ZIG-ZIG";
-    }
-    g_string_append_printf(out,
-                           "It hung at a bend below %s and %s: two rotations "
-                           "make them its children.",
-                           parent.text, grandparent.text);
-    return "ZIG-ZAG";
-}
-
-const char *sc_narrate_frame(ScView *view, const ScFrame *frame, GString *out)
-{
-    switch (frame->step.kind) {
-    case SC_STEP_PROBED:
-        say_probes(view, out);
-        return "PROBE";
-    case SC_STEP_SEARCHED:
-        say_search(view, frame, out);
-        return "SEARCH";
-    case SC_STEP_EVICTED:
-        say_eviction(view, frame, out);
-        return "EVICT";
-    case SC_STEP_ATTACHED:
-        g_string_append(out, frame->tree != NULL ? "It joins the tree as a leaf" : "It is stored");
-        g_string_append(out, sc_view_gate(view) != NULL ? ", and is added to its cells." : ".");
-        return "INSERT";
-    case SC_STEP_SPLAYED:
-        break;
-    }
-    return say_splay(view, frame, out);
 }

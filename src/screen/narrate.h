@@ -19,7 +19,11 @@ void sc_narrate_turn(ScView *view, GString *out);
 const char *sc_narrate_frame(ScView *view, const ScFrame *frame, GString *out);
 
 /* Appends the URLs that @turn evicted, as "a, b, c and 2 more", each in @width columns. */
-void sc_narrate_evicted(const ScTurn *turn, int width, bool ascii, GString *out);
+void sc_narrate_evicted(ScView *view, const ScTurn *turn, int width, GString *out);
+
+/* Appends how the policy came to the last request's victims, if it had any. The earliest steps are
+ * left out until the rest fit @rows of @width columns. */
+void sc_narrate_choice(ScView *view, int width, int rows, GString *out);
 
 /* "s", unless @count is 1. */
 const char *sc_plural(uint64_t count);

@@ -7,7 +7,7 @@ enum { LEAST_COLUMN_ROWS = 6, LEAST_WIDTH_FOR_TWO_COLUMNS = 48 };
 
 static const ScPane *const table[] = {
     &sc_pane_verdict, &sc_pane_filter, &sc_pane_tree, &sc_pane_entries, &sc_pane_owners,
-    &sc_pane_summary, &sc_pane_stats,  &sc_pane_log,  &sc_pane_race,
+    &sc_pane_summary, &sc_pane_stats,  &sc_pane_log,  &sc_pane_race,    &sc_pane_policy,
 };
 
 const char *sc_pane_name(size_t index)
@@ -132,16 +132,18 @@ static void draw_rule(const ScPane *pane, ScView *view, ScArea area)
     if (pane->caption != NULL)
         pane->caption(view, caption);
 
-    g_auto(GStrv) parts = g_strsplit(caption->str, "\t", 2);
+    g_auto(GStrv) parts = g_strsplit(caption->str, "\t", -1);
     if (parts[0] == NULL)
         return;
     if (parts[0][0] != '\0')
         x = sc_area_printf(area, x, 0, SC_ROLE_PLAIN, focused ? " %s " : "%s ", parts[0]);
-    if (parts[1] != NULL) {
-        const int start = area.width - (int)sc_text_width(parts[1]) - 2;
+    for (char **legend = &parts[1]; *legend != NULL && **legend != '\0'; legend++) {
+        const int start = area.width - (int)sc_text_width(*legend) - 2;
 
-        if (start >= x)
-            sc_area_printf(area, start, 0, SC_ROLE_FAINT, " %s ", parts[1]);
+        if (start >= x) {
+            sc_area_printf(area, start, 0, SC_ROLE_FAINT, " %s ", *legend);
+            return;
+        }
     }
 }
 

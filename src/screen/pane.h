@@ -17,7 +17,8 @@ struct ScPane {
      * in order; the first pane of a column gets what the others leave. */
     int (*rows)(ScView *view, int width);
 
-    /* Optional: a few words to follow the title and, after a tab, a legend for the far end. */
+    /* Optional: a few words to follow the title and, each after a tab, legends for the far
+     * end, of which the first that fits is shown. */
     void (*caption)(ScView *view, GString *out);
 
     void (*draw)(ScView *view, ScArea area);
@@ -35,6 +36,7 @@ extern const ScPane sc_pane_summary; /* the main statistics, in two rows */
 extern const ScPane sc_pane_stats;
 extern const ScPane sc_pane_log;
 extern const ScPane sc_pane_race;
+extern const ScPane sc_pane_policy; /* its lists, marks, hand and ghosts, and why the victim went */
 
 /* The name in row @index of the table, or NULL past its end; and the pane of a name, or NULL. */
 const char *sc_pane_name(size_t index);

@@ -9,7 +9,7 @@ typedef struct {
     bool said_hit;
     uint32_t asked;
     uint32_t right;
-} ScGuesses;
+} ScPredictions;
 
 typedef struct {
     const char *question;
@@ -54,7 +54,7 @@ struct ScScreen {
     int speed;          /* a row of the table in play.c */
     int64_t played_at;  /* when the last step fell due */
     const char *sought; /* what a run is looking for, or NULL */
-    ScGuesses guesses;
+    ScPredictions predictions;
 
     const ScPane *panes[SC_MAX_PANES + 1]; /* as last drawn */
     ScArea areas[SC_MAX_PANES];            /* only their places: the canvas has been freed */
@@ -126,7 +126,7 @@ void sc_screen_focus(ScScreen *screen, const ScPane *pane);
 void sc_screen_click(ScScreen *screen, int x, int y);
 void sc_do_focus(ScScreen *screen);
 void sc_do_zoom(ScScreen *screen);
-void sc_do_unwind(ScScreen *screen);
+void sc_do_escape(ScScreen *screen);
 void sc_do_move(ScScreen *screen);
 void sc_do_fold(ScScreen *screen);
 void sc_do_sort(ScScreen *screen);
@@ -137,10 +137,10 @@ void sc_do_mouse(ScScreen *screen);
 
 /* predict.c */
 extern const ScPane sc_pane_question;
-bool sc_guess_ask(ScScreen *screen); /* false when the next action is nothing to ask about */
-void sc_do_guessing(ScScreen *screen);
-void sc_do_guess_outcome(ScScreen *screen);
-void sc_do_guess_victim(ScScreen *screen);
+bool sc_predict_ask(ScScreen *screen); /* false when the next action is nothing to ask about */
+void sc_do_predicting(ScScreen *screen);
+void sc_do_predict_outcome(ScScreen *screen);
+void sc_do_predict_victim(ScScreen *screen);
 
 /* save.c */
 void sc_do_save_trace(ScScreen *screen);

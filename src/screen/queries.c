@@ -1,5 +1,7 @@
 #include "src/screen/queries.h"
 
+#include "cache/describe.h"
+
 #include <string.h>
 
 enum { FILL_SAMPLE = 1 << 18, ROWS_AHEAD = 256 };
@@ -9,6 +11,7 @@ struct ScQueryCache {
 
     bool knows_victim;
     const ScUrl *victim;
+    ScPolicyState *policy;
 
     uint32_t *sizes; /* of frame `sizes_frame` */
     uint32_t sizes_frame;
@@ -29,6 +32,7 @@ struct ScQueryCache {
 
 static void forget(ScQueryCache *queries)
 {
+    g_clear_pointer(&queries->policy, sc_state_free);
     g_free(queries->sizes);
     g_clear_pointer(&queries->entries, g_ptr_array_unref);
     g_free(queries->search);
@@ -62,7 +66,7 @@ const ScUrl *sc_query_victim(ScView *view)
 {
     ScQueryCache *queries = current(view);
 
-    if (view->hide_victim)
+    if (view->hide_victim || !sc_view_is_full(view))
         return NULL;
     if (!queries->knows_victim) {
         const ScCache *cache = sc_session_cache(view->session);
@@ -72,6 +76,18 @@ const ScUrl *sc_query_victim(ScView *view)
         queries->knows_victim = true;
     }
     return queries->victim;
+}
+
+const ScPolicyState *sc_query_policy(ScView *view)
+{
+    ScQueryCache *queries = current(view);
+    const ScFrame *frame = sc_view_frame(view);
+
+    if (frame != NULL && frame->policy != NULL)
+        return frame->policy;
+    if (queries->policy == NULL)
+        queries->policy = sc_cache_describe(sc_session_cache(view->session));
+    return queries->policy;
 }
 
 uint32_t *sc_tree_sizes(const ScTree *tree, uint32_t *height)
@@ -118,6 +134,18 @@ uint32_t sc_query_height(ScView *view)
 {
     sc_query_sizes(view);
     return view->queries->height;
+}
+
+/* A node at depth d is in d subtrees, so the sizes add up to the same as the depths. */
+double sc_query_mean_depth(ScView *view)
+{
+    const ScTree *tree = sc_view_tree(view);
+    const uint32_t *sizes = sc_query_sizes(view);
+    uint64_t total = 0;
+
+    for (uint32_t slot = 0; slot < tree->slots; slot++)
+        total += sizes[slot];
+    return (double)total / MAX(sizes[tree->root], 1);
 }
 
 double sc_query_fill(ScView *view)

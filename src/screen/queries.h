@@ -7,8 +7,11 @@
 ScQueryCache *sc_query_cache_new(void);
 void sc_query_cache_free(ScQueryCache *queries);
 
-/* The next victim's URL; NULL when the cache is empty or the view hides it. */
+/* The next victim's URL; NULL unless the cache is full, and when the view hides it. */
 const ScUrl *sc_query_victim(ScView *view);
+
+/* The policy's state in the view's frame, if that has it, or else at present. */
+const ScPolicyState *sc_query_policy(ScView *view);
 
 /* The nodes in each slot's subtree, as a new array, and the nodes on the longest path. */
 uint32_t *sc_tree_sizes(const ScTree *tree, uint32_t *height);
@@ -16,6 +19,9 @@ uint32_t *sc_tree_sizes(const ScTree *tree, uint32_t *height);
 /* The same of the view's tree, which must exist. */
 const uint32_t *sc_query_sizes(ScView *view);
 uint32_t sc_query_height(ScView *view);
+
+/* The mean depth of its nodes, with the root at 1; 0 when it is empty. */
+double sc_query_mean_depth(ScView *view);
 
 /* The share of the gate's cells in use: exact for a small filter, and sampled from a large one. */
 double sc_query_fill(ScView *view);

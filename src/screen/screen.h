@@ -10,7 +10,7 @@
 typedef struct ScScreen ScScreen;
 
 /* What the keys are doing. */
-typedef enum { SC_MODE_KEYS, SC_MODE_BAR, SC_MODE_HELP, SC_MODE_GUESS, SC_MODE_PICK } ScMode;
+typedef enum { SC_MODE_KEYS, SC_MODE_BAR, SC_MODE_HELP, SC_MODE_PREDICT, SC_MODE_PICK } ScMode;
 
 /* One table of these drives the keys, the footer and the help. The first row that has the key and
  * applies wins. A row with no keys ends a table. */

@@ -117,9 +117,9 @@ bool sc_svg_filter(ScView *view, FILE *file, GError **error)
     if (sc_view_gate(view) == NULL)
         return refuse("filter", error);
 
-    const ScGateBoxes cells = sc_cells_of(view, MOST_BOXES);
+    const ScGateBoxes cells = sc_gate_boxes(view, MOST_BOXES);
     double most = 0;
-    g_autofree ScBox *boxes = sc_cells_boxes(&cells, &most);
+    g_autofree ScBox *boxes = sc_gate_boxes_read(&cells, &most);
     g_autofree char *legend =
         g_strdup_printf("%s cells%s, k = %u. Thick frame: probe. Darker: more collisions.",
                         sc_format_count(cells.shape.cells).text,

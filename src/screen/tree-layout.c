@@ -1,7 +1,6 @@
 #include "src/screen/tree-layout.h"
 
 #include "cache/key.h"
-#include "src/session/label.h"
 #include "src/util/text.h"
 
 #include <string.h>
@@ -15,7 +14,7 @@ typedef struct {
     bool uncut; /* each label is a whole host and path, or else the style will not do */
 } Style;
 
-/* Below ten columns a label is a riddle, and it is better to fold the tree. */
+/* Below ten columns a label cannot be recognised, so it is better to fold the tree. */
 static const Style styles[] = {
     {SC_NODE_COLUMNS, 1, true},
     {20, 1, false},
@@ -108,7 +107,7 @@ static void outline_node(Work *work, int index)
     }
 }
 
-/* Outlines node @index and all above it again, and says whether the drawing fits. */
+/* Outlines node @index and all above it again, and says whether the tree fits. */
 static bool measure(Work *work, int index)
 {
     const Outline *whole = &work->outlines[0];
@@ -160,7 +159,8 @@ static int add_node(Work *work, ScSlot slot, int parent)
     const ScUrl *url = options->tree->urls[slot];
     const int index = (int)work->layout->nodes->len;
     ScPlacedNode node = {.slot = slot, .level = parent < 0 ? 0 : node_at(work, parent)->level + 1};
-    const ScName name = sc_url_label(url, label_start(work), work->style.label, options->ascii);
+    const ScName name = sc_labels_get(options->labels, url, label_start(work),
+                                      work->style.label, options->ascii);
     const char *end = NULL;
 
     work->cut |= work->style.uncut && !sc_url_fits(url, work->style.label, options->ascii);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "cache/splay.h"
+#include "src/session/label.h"
 
 #define SC_NODE_COLUMNS 24
 
@@ -12,6 +13,7 @@ typedef struct {
     int width;
     int levels;
     bool ascii;
+    ScLabels *labels;
     ScSlot focus;        /* is shown however deep it is; SC_NO_SLOT for the root */
     GHashTable *folded;  /* of ScUrls, or NULL */
     const ScUrl *boxed;  /* its label is in brackets; or NULL */

@@ -1,7 +1,6 @@
 #include "src/screen/view.h"
 
 #include "src/screen/queries.h"
-#include "src/session/label.h"
 
 enum { SUSPECT_TRIES = 3000000 };
 
@@ -11,6 +10,7 @@ void sc_view_init(ScView *view, ScSession *session)
         .session = session,
         .folded = g_hash_table_new(NULL, NULL),
         .cell = SC_NO_CELL,
+        .labels = sc_labels_new(),
         .queries = sc_query_cache_new(),
     };
 }
@@ -20,6 +20,7 @@ void sc_view_destroy(ScView *view)
     g_hash_table_unref(view->folded);
     g_free(view->search);
     g_free(view->suspect);
+    sc_labels_free(view->labels);
     sc_query_cache_free(view->queries);
 }
 
@@ -27,6 +28,18 @@ void sc_view_return(ScView *view)
 {
     view->frame = 0;
     g_clear_pointer(&view->suspect, g_free);
+}
+
+ScName sc_view_label(ScView *view, const ScUrl *url, ScLabelStart start, int width)
+{
+    return sc_labels_get(view->labels, url, start, width, view->ascii);
+}
+
+const ScUrl *sc_view_key(ScView *view, uint32_t id)
+{
+    const ScUrls *urls = sc_script_catalog(sc_session_script(view->session))->urls;
+
+    return id < sc_urls_count(urls) ? sc_urls_get(urls, id) : NULL;
 }
 
 const ScFrame *sc_view_frame(ScView *view)

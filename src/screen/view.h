@@ -1,6 +1,7 @@
 /* A session as one person is looking at it: cursors, marks and the frame being shown. */
 #pragma once
 
+#include "src/session/label.h"
 #include "src/session/session.h"
 
 #include <stdio.h>
@@ -21,6 +22,7 @@ typedef struct {
     const ScPane *focus; /* takes the arrow keys; or NULL */
     uint32_t frame;      /* of the last request, counted from 1; 0 shows the present */
     bool hide_victim;    /* because it is being asked for */
+    bool hide_lookup; /* the verdict leaves out the filter and the tree */
     const char *welcome; /* what the verdict pane says before the first action; or NULL */
 
     const ScUrl *node;  /* the tree's cursor, or NULL for the root */
@@ -30,12 +32,15 @@ typedef struct {
     char *search; /* only entries that contain it are listed; or NULL */
     uint32_t row; /* the entries' cursor */
 
-    uint64_t cell;    /* the filter's cursor, or SC_NO_CELL */
-    uint64_t cell_up; /* how far apart the filter's rows were when last drawn... */
-    uint64_t cell_by; /* ...and its columns */
-    bool heat;        /* the filter shows collisions, not values */
-    ScUrl *suspect;   /* a URL that would be a false positive; or NULL */
+    uint64_t cell;        /* the filter's cursor, or SC_NO_CELL */
+    uint64_t cell_up;     /* how far apart the filter's rows were when last drawn... */
+    uint64_t cell_by;     /* ...and its columns */
+    bool heat;            /* the filter shows collisions, not values */
+    bool hide_collisions; /* the filter has no bars for them */
+    bool number_cells;    /* the filter asks for the rows that its rulers need */
+    ScUrl *suspect;       /* a URL that would be a false positive; or NULL */
 
+    ScLabels *labels;
     ScQueryCache *queries;
 } ScView;
 
@@ -44,6 +49,12 @@ void sc_view_destroy(ScView *view);
 
 /* Drops the marks that belong to one moment: the frame and the suspect. */
 void sc_view_return(ScView *view);
+
+/* A label for the session's key @url, in @width columns, that no other key has. */
+ScName sc_view_label(ScView *view, const ScUrl *url, ScLabelStart start, int width);
+
+/* The session's key number @id, or NULL when there is none. */
+const ScUrl *sc_view_key(ScView *view, uint32_t id);
 
 /* The frame being shown, or NULL for the present. */
 const ScFrame *sc_view_frame(ScView *view);

@@ -8,6 +8,8 @@
 /* No label shows more bytes than this from either end of a URL. */
 enum { REACH = 4 * SC_LABEL_COLUMNS };
 
+enum { MOST_LABELS_KEPT = 10000 };
+
 ScUrl *sc_loose_url(const char *text, size_t length)
 {
     ScUrl *url = g_malloc0(sizeof *url + length + 1);
@@ -181,4 +183,75 @@ ScName sc_url_label(const ScUrl *url, ScLabelStart start, int width, bool ascii)
 ScName sc_url_in_short(const ScUrl *url, int width, bool ascii)
 {
     return sc_url_label(url, SC_FROM_HOST, width, ascii);
+}
+
+typedef struct {
+    const ScUrl *owner;
+    uint32_t rivals; /* the other keys that wanted it */
+} Claim;
+
+struct ScLabels {
+    GHashTable *claims;  /* from a label to its Claim */
+    GHashTable *numbers; /* from a ScUrl to its number, if it has needed one */
+};
+
+ScLabels *sc_labels_new(void)
+{
+    ScLabels *labels = g_new(ScLabels, 1);
+
+    labels->claims = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    labels->numbers = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    return labels;
+}
+
+void sc_labels_free(ScLabels *labels)
+{
+    g_hash_table_unref(labels->claims);
+    g_hash_table_unref(labels->numbers);
+    g_free(labels);
+}
+
+void sc_labels_trim(ScLabels *labels)
+{
+    if (g_hash_table_size(labels->claims) > MOST_LABELS_KEPT) {
+        g_hash_table_remove_all(labels->claims);
+        g_hash_table_remove_all(labels->numbers);
+    }
+}
+
+/* The claim on @label, which goes to @url if there was none. */
+static Claim *claim(ScLabels *labels, const char *label, const ScUrl *url)
+{
+    Claim *found = g_hash_table_lookup(labels->claims, label);
+
+    if (found == NULL) {
+        found = g_memdup2(&(Claim){.owner = url}, sizeof *found);
+        g_hash_table_insert(labels->claims, g_strdup(label), found);
+    }
+    return found;
+}
+
+ScName sc_labels_get(ScLabels *labels, const ScUrl *url, ScLabelStart start, int width, bool ascii)
+{
+    ScName name = sc_url_label(url, start, width, ascii);
+    uint32_t *number = g_hash_table_lookup(labels->numbers, url);
+
+    if (number == NULL) {
+        Claim *plain = claim(labels, name.text, url);
+
+        if (plain->owner == url)
+            return name;
+        number = g_new(uint32_t, 1);
+        *number = ++plain->rivals + 1;
+        g_hash_table_insert(labels->numbers, (void *)url, number);
+    }
+    for (;; ++*number) {
+        g_autofree char *suffix = g_strdup_printf("#%u", *number);
+
+        name = sc_url_label(url, start, width - (int)strlen(suffix), ascii);
+        g_strlcat(name.text, suffix, sizeof name.text);
+        if (claim(labels, name.text, url)->owner == url ||
+            strlen(name.text) + 1 == sizeof name.text)
+            return name;
+    }
 }

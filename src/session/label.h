@@ -31,5 +31,19 @@ bool sc_url_fits(const ScUrl *url, int width, bool ascii);
 /* The label from the host. */
 ScName sc_url_in_short(const ScUrl *url, int width, bool ascii);
 
+/* The labels that have been given out, so that no two keys get the same one. */
+typedef struct ScLabels ScLabels;
+
+ScLabels *sc_labels_new(void);
+void sc_labels_free(ScLabels *labels);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScLabels, sc_labels_free)
+
+/* sc_url_label(), ending in #2, #3... where another key has that label already. A key keeps its
+ * number at every width. @url must outlive @labels. */
+ScName sc_labels_get(ScLabels *labels, const ScUrl *url, ScLabelStart start, int width, bool ascii);
+
+/* Starts afresh if it remembers very many. Call it between one picture and the next. */
+void sc_labels_trim(ScLabels *labels);
+
 /* A record of @text that belongs to no table, to be hashed or shown. Free it with g_free(). */
 ScUrl *sc_loose_url(const char *text, size_t length);

@@ -85,9 +85,9 @@ static void act(ScSimulation *simulation, ScJournal *journal, const ScAction *ac
     } else if (action->kind == SC_ACTION_REMOVE) {
         sc_journal_add_removal(journal, action, sc_cache_remove(cache, action->request.url));
     } else {
-        sc_cache_observe(cache, frames != NULL ? sc_frames_observe : NULL, frames);
+        sc_frames_watch(frames, cache, sc_simulation_config(simulation)->policy.policy);
         sc_cache_request(cache, &action->request, &event);
-        sc_cache_observe(cache, NULL, NULL);
+        sc_frames_watch(NULL, cache, NULL);
         sc_journal_add_visit(journal, action, &event);
     }
 }

@@ -4,15 +4,23 @@
 
 enum { CHUNK = 256 };
 
+/* An action of the user's. Its position is `after` plus the number of edits before it. */
 typedef struct {
-    uint64_t position;
+    uint64_t after; /* this many of the trace's requests */
     ScAction action;
 } Edit;
 
 struct ScScript {
     ScCatalog *catalog;
     ScRecording *trace;
-    GArray *edits; /* by position */
+
+    /* The edits are split where the last one went in, so that a run of them takes no shifting. */
+    GArray *earlier;
+    GArray *later; /* last first */
+
+    GHashTable *recorded; /* from a URL's text to a GArray of where the trace has it with headers */
+    uint64_t indexed;     /* the requests that have been looked at for that */
+
     uint64_t *next;
     uint64_t foreseen; /* how many of those there are */
     bool open;
@@ -24,14 +32,19 @@ ScScript *sc_script_new(bool raw_urls)
 
     script->catalog = sc_catalog_new(raw_urls);
     script->trace = sc_recording_new(script->catalog);
-    script->edits = g_array_new(FALSE, FALSE, sizeof(Edit));
+    script->earlier = g_array_new(FALSE, FALSE, sizeof(Edit));
+    script->later = g_array_new(FALSE, FALSE, sizeof(Edit));
+    script->recorded = g_hash_table_new_full(
+        g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, (GDestroyNotify)g_array_unref);
     return script;
 }
 
 void sc_script_free(ScScript *script)
 {
     g_free(script->next);
-    g_array_unref(script->edits);
+    g_hash_table_unref(script->recorded);
+    g_array_unref(script->earlier);
+    g_array_unref(script->later);
     sc_recording_free(script->trace);
     sc_catalog_free(script->catalog);
     g_free(script);
@@ -47,9 +60,14 @@ const ScUrl *sc_script_key(ScScript *script, const char *url, size_t length)
     return sc_catalog_key(script->catalog, url, length);
 }
 
+static guint edit_count(const ScScript *script)
+{
+    return script->earlier->len + script->later->len;
+}
+
 uint64_t sc_script_length(const ScScript *script)
 {
-    return sc_recording_length(script->trace) + script->edits->len;
+    return sc_recording_length(script->trace) + edit_count(script);
 }
 
 void sc_script_append(ScScript *script, const ScRecord *records, size_t count)
@@ -86,15 +104,22 @@ bool sc_script_is_open(const ScScript *script)
     return script->open;
 }
 
+static const Edit *edit_at(const ScScript *script, guint index)
+{
+    if (index < script->earlier->len)
+        return &g_array_index(script->earlier, Edit, index);
+    return &g_array_index(script->later, Edit, edit_count(script) - 1 - index);
+}
+
 static guint edits_before(const ScScript *script, uint64_t position)
 {
     guint low = 0;
-    guint high = script->edits->len;
+    guint high = edit_count(script);
 
     while (low < high) {
         const guint middle = low + (high - low) / 2;
 
-        if (g_array_index(script->edits, Edit, middle).position < position)
+        if (edit_at(script, middle)->after + middle < position)
             low = middle + 1;
         else
             high = middle;
@@ -107,19 +132,24 @@ ScAction sc_script_get(const ScScript *script, uint64_t position)
     const guint index = edits_before(script, position);
     ScAction action = {.kind = SC_ACTION_VISIT};
 
-    if (index < script->edits->len &&
-        g_array_index(script->edits, Edit, index).position == position)
-        action = g_array_index(script->edits, Edit, index).action;
+    if (index < edit_count(script) && edit_at(script, index)->after + index == position)
+        action = edit_at(script, index)->action;
     else
         sc_recording_read(script->trace, position - index, &action.request, 1);
     action.request.next = position < script->foreseen ? script->next[position] : SC_NEVER;
     return action;
 }
 
+static void move_last(GArray *from, GArray *to)
+{
+    g_array_append_val(to, g_array_index(from, Edit, from->len - 1));
+    g_array_set_size(from, from->len - 1);
+}
+
 static void insert(ScScript *script, uint64_t position, ScAction action)
 {
     const guint index = edits_before(script, position);
-    Edit edit = {.position = position, .action = action};
+    Edit edit = {.after = position - index, .action = action};
 
     if (sc_script_length(script) > 0) {
         const ScRequest neighbour = sc_script_get(script, MAX(position, 1) - 1).request;
@@ -127,29 +157,61 @@ static void insert(ScScript *script, uint64_t position, ScAction action)
         edit.action.request.client = neighbour.client;
         edit.action.request.time = neighbour.time;
     }
-    for (guint i = index; i < script->edits->len; i++)
-        g_array_index(script->edits, Edit, i).position++;
-    g_array_insert_val(script->edits, index, edit);
+    while (script->earlier->len > index)
+        move_last(script->earlier, script->later);
+    while (script->earlier->len < index)
+        move_last(script->later, script->earlier);
+    g_array_append_val(script->earlier, edit);
+}
+
+/* A trace has headers for all of its requests, or for none. */
+static void index_recorded(ScScript *script)
+{
+    ScRequest request;
+
+    while (sc_recording_read(script->trace, script->indexed, &request, 1) == 1 &&
+           request.http != NULL) {
+        g_autoptr(GBytes) url = g_bytes_new_static(request.url->text, request.url->url_length);
+        GArray *places = g_hash_table_lookup(script->recorded, url);
+
+        if (places == NULL) {
+            places = g_array_new(FALSE, FALSE, sizeof(uint64_t));
+            g_hash_table_insert(script->recorded, g_steal_pointer(&url), places);
+        }
+        g_array_append_val(places, script->indexed);
+        script->indexed++;
+    }
 }
 
 /* Makes @request the trace's latest one for its URL before @position, or else its first after.
- * That brings the headers, and the partition that is part of the key. */
-static void borrow_recorded(const ScScript *script, uint64_t position, ScRequest *request)
+ * That brings the headers, and the partition that is part of the key, unless it names one. */
+static void borrow_recorded(ScScript *script, uint64_t position, ScRequest *request)
 {
     const ScUrl *url = request->url;
-    const uint64_t length = sc_script_length(script);
+    const uint64_t before = position - edits_before(script, position);
+    g_autoptr(GBytes) text = g_bytes_new_static(url->text, url->url_length);
+    guint low = 0;
 
-    for (uint64_t i = 0; i < length; i++) {
-        const ScAction action = sc_script_get(script, i < position ? position - 1 - i : i);
+    index_recorded(script);
 
-        if (action.typed)
-            continue;
-        if (action.request.http == NULL)
-            return;
-        if (action.request.url == url ||
-            (action.request.url->url_length == url->length &&
-             memcmp(action.request.url->text, url->text, url->length) == 0)) {
-            *request = action.request;
+    const GArray *places = g_hash_table_lookup(script->recorded, text);
+    if (places == NULL)
+        return;
+    for (guint high = places->len; low < high;) {
+        const guint middle = low + (high - low) / 2;
+
+        if (g_array_index(places, uint64_t, middle) < before)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    for (guint i = 0; i < places->len; i++) {
+        ScRequest recorded;
+
+        sc_recording_read(script->trace, g_array_index(places, uint64_t, i < low ? low - 1 - i : i),
+                          &recorded, 1);
+        if (recorded.url == url || url->length == url->url_length) {
+            *request = recorded;
             return;
         }
     }

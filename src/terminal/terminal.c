@@ -145,7 +145,8 @@ ScTerminal *sc_terminal_open(GError **error)
     nonl();
     keypad(stdscr, TRUE);
     nodelay(stdscr, TRUE);
-    set_escdelay(ESCAPE_DELAY_MS);
+    if (g_getenv("ESCDELAY") == NULL)
+        set_escdelay(ESCAPE_DELAY_MS);
     mouseinterval(0);
     define_key("\033[200~", KEY_PASTE);
     set_up_colours(terminal);

@@ -5,7 +5,7 @@
 # shellcheck source=tests/scenario/lib.sh
 source "$(dirname "${BASH_SOURCE[0]}")/../scenario/lib.sh"
 
-unset TMUX NO_COLOR LINES COLUMNS
+unset TMUX NO_COLOR LINES COLUMNS ESCDELAY
 patience=${SC_PATIENCE:-60} # seconds before a wait fails
 terminals=0
 
@@ -18,7 +18,8 @@ close_terminal() {
 }
 
 # [size=160x50] start COMMAND...: runs it in a new terminal, by default of 80x24, which stays when
-# it has ended. Its standard error goes to ./err, and its process id to ./pid.
+# it has ended. Its standard error goes to ./err, and its process id to ./pid. The shell
+# around it survives the signals in $outlived.
 start() {
     local size=${size:-80x24}
     command -v tmux >/dev/null || skip "no tmux"
@@ -26,8 +27,8 @@ start() {
     terminals=$((terminals + 1))
     trap close_terminal EXIT
     rm -f pid ended
-    cat >"$scratch/watch" <<'END'
-trap : INT QUIT
+    echo "trap : INT QUIT ${outlived:-}" >"$scratch/watch"
+    cat >>"$scratch/watch" <<'END'
 stty -g >modes-before
 TERM=screen bash -c 'echo $$ >pid; exec "$@"' - "$@" 2>err
 echo $? >ending

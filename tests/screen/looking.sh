@@ -25,11 +25,14 @@ test_a_request_step_by_step() {
     local step
     start splaycache
     visit a b c d a
-    for step in PROBE SEARCH ZIG-ZIG ZIG; do
+    for step in 'PROBE 1' 'SEARCH 2' 'ZIG-ZIG 3' 'ZIG-ZIG 4' 'ZIG 5'; do
         press r
-        wait_for " $step  a" 'of 4'
+        wait_for " ${step% *}  a" "step ${step#* } of 5"
     done
     press R R
+    wait_for 'Rotation 1 of 2' 'b rises above c'
+    expect_equal "$(sed -n '/Splay tree/,/Statistics/p' screen | grep -oP '\b[a-d]\b' | paste -sd '')" dbac
+    press R
     wait_for ' SEARCH  a'
     expect_equal "$(sed -n '/Splay tree/,/Statistics/p' screen | grep -oP '\b[a-d]\b' | paste -sd '')" dcba
     press Escape a

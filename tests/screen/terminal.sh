@@ -140,16 +140,29 @@ test_a_stopped_job_can_be_killed() {
 }
 
 test_a_closed_terminal_ends_it() {
-    # LeakSanitizer stops the program at exit, and hangs if the terminal's SIGCONT undoes that.
-    export ASAN_OPTIONS=${ASAN_OPTIONS:-}:detect_leaks=0
     start splaycache demo
     wait_for '/400'
     close_terminal
     wait_until has_ended "$(<pid)"
-    start bash -c 'trap "" HUP; exec splaycache'
+
+    # The shell outlives the program: its end would send a SIGCONT, which hangs a leak check.
+    outlived=HUP start bash -c 'trap "" HUP; exec splaycache'
     wait_for 'URL ▸'
     close_terminal
-    wait_until has_ended "$(<pid)"
+    wait_until test -e ended
+    expect_equal "$(<ended)" 0 "exit status, with $(head -c 2000 err)"
+}
+
+test_escdelay_is_honoured() {
+    ESCDELAY=600000 start splaycache
+    wait_for 'URL ▸'
+    type_text $'ac\e'
+    wait_for 'URL ▸ a'
+    sleep 0.2 # well past the usual delay, after which Esc alone would leave the bar
+    type_text OD
+    enter b
+    wait_for ' MISS  abc'
+    quit
 }
 
 test_sequences_that_the_terminal_does_not_describe() {

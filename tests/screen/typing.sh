@@ -16,6 +16,52 @@ test_a_miss_then_a_hit_then_an_eviction() {
     quit
 }
 
+test_a_bare_host_is_completed_as_in_a_browser() {
+    start splaycache
+    wait_for 'URL ▸' 'splaycache lesson'
+    enter example.com
+    wait_for ' MISS  https://example.com/' 'Cache 1/16'
+    expect_not_in screen 'next out'
+    enter Example.COM
+    enter https://example.com/
+    wait_for 'Hits 2  Misses 1'
+    quit
+}
+
+test_numbers_are_said_to_sort_as_text() {
+    start splaycache
+    wait_for 'URL ▸'
+    enter '10 20'
+    wait_for 'Cache 2/16' 'mean depth 1.5'
+    enter '5 100 9'
+    wait_for 'Cache 5/16' 'keys sort as text: 100 < 20'
+    quit
+}
+
+test_help_and_quit_hint_at_their_keys() {
+    start splaycache
+    wait_for 'URL ▸'
+    enter Help
+    wait_for 'For help, press ?'
+    enter quit
+    wait_for 'press Esc and then q'
+    quit
+}
+
+test_a_long_paste_is_visited_whole() {
+    start splaycache
+    wait_for 'URL ▸'
+    seq -f 'https://a.example/%.0f' 200000 >urls
+    paste_input <urls
+    press Enter
+    wait_for 'Misses 200,000'
+    press Escape 0
+    paste_input <urls
+    press Enter
+    wait_for '200,000/400,000'
+    quit
+}
+
 test_q_is_a_letter_until_the_bar_is_left() {
     start splaycache
     wait_for 'URL ▸'

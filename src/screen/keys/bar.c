@@ -1,5 +1,6 @@
 /* The address bar: URLs to visit, or the answer to a question. */
 #include "src/screen/private.h"
+#include "src/session/address.h"
 #include "src/trace/text/words.h"
 
 static void drop_question(ScScreen *screen)
@@ -62,40 +63,64 @@ static int64_t take_size(const char *url, size_t *length)
     return (int64_t)bytes;
 }
 
-static bool visit(ScScreen *screen, const char *url, size_t length, GError **error)
+static bool needs_sizes(const ScSession *session)
+{
+    return sc_session_config(session)->capacity.in_bytes &&
+           sc_session_config(session)->browser == NULL;
+}
+
+static bool visit(ScScreen *screen, ScSpan typed, GError **error)
 {
     ScSession *session = screen->view.session;
-    const bool needs_size = sc_session_config(session)->capacity.in_bytes &&
-                            sc_session_config(session)->browser == NULL;
-    const int64_t size = needs_size ? take_size(url, &length) : SC_NO_SIZE;
+    const int64_t size = needs_sizes(session) ? take_size(typed.bytes, &typed.length) : SC_NO_SIZE;
+    g_autoptr(GString) url = sc_address_complete(session, typed);
 
-    if (length > SC_MAX_URL_LENGTH) {
+    if (url->len > SC_MAX_URL_LENGTH) {
         g_set_error(error, SC_ERROR, SC_ERROR_LIMIT, "That URL is over the limit of %s.",
                     sc_format_bytes(SC_MAX_URL_LENGTH).text);
         return false;
     }
-    if (needs_size && size == SC_NO_SIZE &&
-        sc_script_key(sc_session_script(session), url, length)->visits == 0) {
+    if (needs_sizes(session) && size == SC_NO_SIZE &&
+        sc_script_key(sc_session_script(session), url->str, url->len)->visits == 0) {
         g_set_error_literal(
             error, SC_ERROR, SC_ERROR_INVALID,
             "The capacity is in bytes, so add the URL's size, as in: logo.png 20KB");
         return false;
     }
-    sc_session_visit(session, url, length, size);
+    sc_session_visit(session, url->str, url->len, size);
     return true;
 }
 
-static bool visit_lines(ScScreen *screen, const GString *text, GError **error)
+/* Someone who types one of these is probably looking for a key. */
+static void hint_at_keys(ScScreen *screen, const char *text)
 {
+    static const char *const leaving[] = {"q", ":q", "quit", "exit", NULL};
+    g_autofree char *word = g_ascii_strdown(text, (gssize)MIN(strlen(text), sizeof "help"));
+
+    if (strcmp(word, "help") == 0)
+        sc_screen_say(screen, SC_ROLE_ODD, "That was taken for a URL. For help, press ?");
+    else if (g_strv_contains(leaving, word))
+        sc_screen_say(screen, SC_ROLE_ODD,
+                      "That was taken for a URL. To quit, press Esc and then q.");
+}
+
+static bool visit_all(ScScreen *screen, const GString *text, GError **error)
+{
+    const bool sequence = !needs_sizes(screen->view.session) &&
+                          sc_address_is_sequence((ScSpan){text->str, text->len});
+    const char *separators = sequence ? " " : "\r\n";
+
     sc_play_halt(screen);
     for (size_t start = 0, end = 0; start < text->len; start = end + 1) {
-        for (end = start; end < text->len && text->str[end] != '\r' && text->str[end] != '\n';)
+        for (end = start;
+             end < text->len && memchr(separators, text->str[end], strlen(separators)) == NULL;)
             end++;
 
         const ScSpan url = sc_span_trim(sc_span_between(text->str + start, text->str + end));
-        if (url.length > 0 && !visit(screen, url.bytes, url.length, error))
+        if (url.length > 0 && !visit(screen, url, error))
             return false;
     }
+    hint_at_keys(screen, text->str);
     sc_editor_remember(screen->editor);
     return true;
 }
@@ -119,7 +144,7 @@ void sc_do_submit(ScScreen *screen)
     if (screen->question != NULL)
         answer(screen, text, &error);
     else if (text->len > 0)
-        visit_lines(screen, text, &error);
+        visit_all(screen, text, &error);
     else if (!screen->overlay->fixed_script && screen->trace_name != NULL)
         sc_do_step(screen);
     if (error != NULL)

@@ -44,9 +44,9 @@ static bool has_more_help(ScScreen *screen)
     return screen->help_pages > 1;
 }
 
-static bool guessing(ScScreen *screen)
+static bool predicting(ScScreen *screen)
 {
-    return screen->guesses.on;
+    return screen->predictions.on;
 }
 
 static bool in_frames(ScScreen *screen)
@@ -79,7 +79,7 @@ static bool has_suspect(ScScreen *screen)
     return screen->view.suspect != NULL;
 }
 
-static bool is_wound(ScScreen *screen)
+static bool can_go_back(ScScreen *screen)
 {
     return in_frames(screen) || has_focus(screen) || has_suspect(screen) || screen->zoom != NULL ||
            screen->view.search != NULL;
@@ -108,14 +108,14 @@ static const ScBinding table[] = {
     {.mode = SC_MODE_HELP, .keys = "Space PgDn Down Right PgUp Up Left", .footer = "more", .applies = has_more_help, .run = sc_do_turn_help},
     {.mode = SC_MODE_HELP, .keys = "Esc", .footer = "close", .run = sc_do_leave_bar},
 
-    {.mode = SC_MODE_GUESS, .keys = "h", .footer = "hit", .run = sc_do_guess_outcome},
-    {.mode = SC_MODE_GUESS, .keys = "m", .footer = "miss", .run = sc_do_guess_outcome},
-    {.mode = SC_MODE_GUESS, .keys = "Esc g", .footer = "stop predicting", .run = sc_do_guessing},
-    {.mode = SC_MODE_GUESS, .keys = "q", .footer = "quit", .run = sc_screen_quit},
+    {.mode = SC_MODE_PREDICT, .keys = "h", .footer = "hit", .run = sc_do_predict_outcome},
+    {.mode = SC_MODE_PREDICT, .keys = "m", .footer = "miss", .run = sc_do_predict_outcome},
+    {.mode = SC_MODE_PREDICT, .keys = "Esc g", .footer = "stop predicting", .run = sc_do_predicting},
+    {.mode = SC_MODE_PREDICT, .keys = "q", .footer = "quit", .run = sc_screen_quit},
     {.mode = SC_MODE_PICK, .keys = ARROWS, .footer = "pick", .run = sc_do_move},
-    {.mode = SC_MODE_PICK, .keys = "Enter", .footer = "this one goes", .run = sc_do_guess_victim},
-    {.mode = SC_MODE_PICK, .keys = "n", .footer = "nobody goes", .run = sc_do_guess_victim},
-    {.mode = SC_MODE_PICK, .keys = "Esc g", .footer = "stop predicting", .run = sc_do_guessing},
+    {.mode = SC_MODE_PICK, .keys = "Enter", .footer = "this one goes", .run = sc_do_predict_victim},
+    {.mode = SC_MODE_PICK, .keys = "n", .footer = "nobody goes", .run = sc_do_predict_victim},
+    {.mode = SC_MODE_PICK, .keys = "Esc g", .footer = "stop predicting", .run = sc_do_predicting},
     {.mode = SC_MODE_PICK, .keys = "q", .footer = "quit", .run = sc_screen_quit},
 
     {.keys = "r Right", .footer = "next step", .applies = in_frames, .run = sc_do_frame},
@@ -126,9 +126,9 @@ static const ScBinding table[] = {
     {.keys = "x Delete", .footer = "remove", .applies = has_selection, .run = sc_do_remove},
     {.keys = "z", .footer = "fold", .applies = in_tree, .run = sc_do_fold},
     {.keys = "s", .footer = "sort", .applies = in_entries, .run = sc_do_sort},
-    {.keys = "Esc", .footer = "back", .applies = is_wound, .run = sc_do_unwind},
-    {.keys = "n Enter", .footer = "next question", .applies = guessing, .run = sc_do_step, .moves = true},
-    {.keys = "g Esc", .footer = "stop predicting", .applies = guessing, .run = sc_do_guessing, .moves = true},
+    {.keys = "Esc", .footer = "back", .applies = can_go_back, .run = sc_do_escape},
+    {.keys = "n Enter", .footer = "next question", .applies = predicting, .run = sc_do_step, .moves = true},
+    {.keys = "g Esc", .footer = "stop predicting", .applies = predicting, .run = sc_do_predicting, .moves = true},
     {.keys = "Space", .footer = "pause", .applies = advancing, .run = sc_do_play, .moves = true},
     {.keys = "d", .footer = "disagreement", .applies = racing, .run = sc_do_disagreement, .moves = true},
     {.keys = "l", .footer = "other policy", .applies = racing, .run = sc_do_lane},
@@ -149,7 +149,7 @@ static const ScBinding table[] = {
      .keys = "a Enter", .footer = "address bar", .help = "type a URL to visit", .run = sc_do_enter_bar},
     {.keys = "r", .footer = "rotations", .help = "this request, step by step", .run = sc_do_frame},
     {.keys = "!", .help = "find a false positive", .run = sc_do_suspect},
-    {.keys = "g", .help = "predict: hit or miss?", .run = sc_do_guessing, .moves = true},
+    {.keys = "g", .help = "predict: hit or miss?", .run = sc_do_predicting, .moves = true},
 
     {.group = "Change, and rerun",
      .keys = "c", .footer = "capacity", .help = "capacity", .run = sc_do_capacity, .moves = true},
@@ -160,7 +160,7 @@ static const ScBinding table[] = {
     {.group = "Look",
      .keys = "Tab BackTab", .footer = "pick", .help = "pick an entry, node or cell", .run = sc_do_focus},
     {.keys = "1 2 3", .help = "only filter, tree, entries", .run = sc_do_zoom},
-    {.keys = "4 5", .help = "all statistics, the log", .run = sc_do_zoom},
+    {.keys = "4 5 6", .help = "statistics, log, policy", .run = sc_do_zoom},
     {.keys = "s", .help = "sort by recency or visits", .run = sc_do_sort},
     {.keys = "/", .help = "search the entries", .run = sc_do_search},
     {.keys = "z", .help = "fold or unfold a subtree", .run = sc_do_fold},
@@ -176,7 +176,7 @@ static const ScBinding table[] = {
     {.keys = "B", .help = "save the Bloom filter as SVG", .run = sc_do_save_filter},
 
     {.group = "Screen",
-     .keys = "Esc", .help = "leave the bar, or go back", .run = sc_do_unwind},
+     .keys = "Esc", .help = "leave the bar, or go back", .run = sc_do_escape},
     {.keys = "m", .help = "use the mouse, or not", .run = sc_do_mouse},
     {.keys = "? F1", .footer = "help", .help = "this help", .run = sc_do_help},
     {.keys = "q", .footer = "quit", .help = "quit", .run = sc_screen_quit},

@@ -8,7 +8,7 @@ static char *first_key(const ScBinding *binding)
     return g_strndup(binding->keys, strcspn(binding->keys, " "));
 }
 
-static bool is_last_word(const ScBinding *binding)
+static bool is_help_or_quit(const ScBinding *binding)
 {
     return binding->run == sc_do_help || binding->run == sc_screen_quit;
 }
@@ -16,10 +16,10 @@ static bool is_last_word(const ScBinding *binding)
 static bool is_in_footer(ScScreen *screen, const ScBinding *binding)
 {
     g_autofree char *key = first_key(binding);
-    const bool layered = screen->overlay->bindings != NULL && screen->mode == SC_MODE_KEYS;
+    const bool has_overlay = screen->overlay->bindings != NULL && screen->mode == SC_MODE_KEYS;
 
     return binding->footer != NULL && sc_binding_find(screen, key) == binding &&
-           (!layered || !sc_binding_is_own(binding) || is_last_word(binding));
+           (!has_overlay || !sc_binding_is_own(binding) || is_help_or_quit(binding));
 }
 
 /* Writes a key and its words at @x if they end by @end, and returns where the next would go. */
@@ -42,14 +42,14 @@ void sc_footer_draw(ScScreen *screen, ScArea line)
     int x = 1;
 
     for (size_t i = 0; (row = sc_binding_at(screen, i)) != NULL; i++)
-        if (is_last_word(row) && is_in_footer(screen, row))
+        if (is_help_or_quit(row) && is_in_footer(screen, row))
             reserved = draw_hint((ScArea){.canvas = line.canvas}, reserved, INT_MAX, row);
     for (size_t i = 0; (row = sc_binding_at(screen, i)) != NULL; i++)
-        if (!is_last_word(row) && is_in_footer(screen, row))
+        if (!is_help_or_quit(row) && is_in_footer(screen, row))
             x = draw_hint(line, x, line.width - reserved - 1, row);
     x = MAX(x, line.width - reserved + 1);
     for (size_t i = 0; (row = sc_binding_at(screen, i)) != NULL; i++)
-        if (is_last_word(row) && is_in_footer(screen, row))
+        if (is_help_or_quit(row) && is_in_footer(screen, row))
             x = draw_hint(line, x, line.width, row);
 }
 

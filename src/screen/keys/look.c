@@ -5,7 +5,7 @@
 enum { PAGE = 10 };
 
 static const ScPane *const zoomable[] = {&sc_pane_filter, &sc_pane_tree, &sc_pane_entries,
-                                         &sc_pane_stats, &sc_pane_log};
+                                         &sc_pane_stats,  &sc_pane_log,  &sc_pane_policy};
 static const ScPane *const focusable[] = {NULL, &sc_pane_entries, &sc_pane_tree, &sc_pane_filter};
 
 static bool is_key(const ScScreen *screen, const char *name)
@@ -61,7 +61,7 @@ void sc_do_zoom(ScScreen *screen)
     sc_screen_focus(screen, screen->zoom);
 }
 
-void sc_do_unwind(ScScreen *screen)
+void sc_do_escape(ScScreen *screen)
 {
     ScView *view = &screen->view;
 

@@ -79,7 +79,7 @@ void sc_do_play(ScScreen *screen)
 void sc_do_step(ScScreen *screen)
 {
     sc_play_halt(screen);
-    if (!is_at_end(screen) && !(screen->guesses.on && sc_guess_ask(screen)))
+    if (!is_at_end(screen) && !(screen->predictions.on && sc_predict_ask(screen)))
         go(screen, sc_session_goal(screen->view.session) + 1);
 }
 

@@ -35,7 +35,7 @@ static void draw(ScView *view, ScArea area)
 
 const ScPane sc_pane_question = {.name = "question", .rows = rows, .draw = draw};
 
-bool sc_guess_ask(ScScreen *screen)
+bool sc_predict_ask(ScScreen *screen)
 {
     ScView *view = &screen->view;
 
@@ -44,13 +44,13 @@ bool sc_guess_ask(ScScreen *screen)
         return false;
     sc_screen_focus(screen, NULL);
     g_clear_pointer(&view->search, g_free);
-    screen->mode = SC_MODE_GUESS;
+    screen->mode = SC_MODE_PREDICT;
     return true;
 }
 
-void sc_do_guessing(ScScreen *screen)
+void sc_do_predicting(ScScreen *screen)
 {
-    const ScGuesses before = screen->guesses;
+    const ScPredictions before = screen->predictions;
 
     if (!before.on && sc_session_goal(screen->view.session) == sc_screen_length(screen)) {
         sc_screen_say(screen, SC_ROLE_STRONG,
@@ -60,14 +60,14 @@ void sc_do_guessing(ScScreen *screen)
     sc_play_halt(screen);
     sc_screen_focus(screen, NULL);
     screen->mode = SC_MODE_KEYS;
-    screen->guesses = (ScGuesses){.on = !before.on};
+    screen->predictions = (ScPredictions){.on = !before.on};
     if (before.on)
         sc_screen_say(screen, SC_ROLE_STRONG, "Final score: %u of %u.", before.right, before.asked);
     else
         sc_do_step(screen);
 }
 
-/* Takes the step and marks the guesses; @victim counts only after "miss". */
+/* Takes the step and marks the predictions; @victim counts only after "miss". */
 static void reveal(ScScreen *screen, const ScUrl *victim)
 {
     ScSession *session = screen->view.session;
@@ -83,28 +83,28 @@ static void reveal(ScScreen *screen, const ScUrl *victim)
     for (uint32_t i = 0; i < MIN(turn->evicted_count, SC_TURN_EVICTED); i++)
         right_victim |= turn->evicted[i] == victim;
 
-    const bool right = hit == screen->guesses.said_hit && (hit || right_victim);
+    const bool right = hit == screen->predictions.said_hit && (hit || right_victim);
     g_autoptr(GString) truth =
         g_string_new(turn->outcome == SC_HIT    ? "a hit"
                      : turn->outcome == SC_MISS ? "a miss"
                                                 : sc_outcome_name(turn->outcome));
     if (turn->outcome == SC_MISS) {
         g_string_append(truth, turn->evicted_count > 0 ? ", and out went " : ", and nobody went");
-        sc_narrate_evicted(turn, NAME_COLUMNS, screen->view.ascii, truth);
+        sc_narrate_evicted(&screen->view, turn, NAME_COLUMNS, truth);
     }
-    screen->guesses.asked++;
-    screen->guesses.right += right;
+    screen->predictions.asked++;
+    screen->predictions.right += right;
     sc_screen_say(screen, right ? SC_ROLE_GOOD : SC_ROLE_BAD,
                   "%s: %s. Score %u of %u; n asks the next.", right ? "Right" : "Wrong", truth->str,
-                  screen->guesses.right, screen->guesses.asked);
+                  screen->predictions.right, screen->predictions.asked);
 }
 
-void sc_do_guess_outcome(ScScreen *screen)
+void sc_do_predict_outcome(ScScreen *screen)
 {
     ScView *view = &screen->view;
 
-    screen->guesses.said_hit = screen->key[0] == 'h';
-    if (screen->guesses.said_hit ||
+    screen->predictions.said_hit = screen->key[0] == 'h';
+    if (screen->predictions.said_hit ||
         !(sc_view_is_full(view) || sc_session_config(view->session)->capacity.in_bytes)) {
         reveal(screen, NULL);
         return;
@@ -114,7 +114,7 @@ void sc_do_guess_outcome(ScScreen *screen)
     screen->mode = SC_MODE_PICK;
 }
 
-void sc_do_guess_victim(ScScreen *screen)
+void sc_do_predict_victim(ScScreen *screen)
 {
     reveal(screen, screen->key[0] == 'n' ? NULL : sc_screen_selection(screen));
 }

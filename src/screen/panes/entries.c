@@ -29,7 +29,7 @@ static int label_width(ScArea area, const ScDetail *entry)
 static void draw_entry(ScView *view, ScArea line, const ScDetail *entry, ScLabelStart start,
                        bool selected)
 {
-    const bool is_victim = entry->url == sc_query_victim(view) && sc_view_is_full(view);
+    const bool is_victim = entry->url == sc_query_victim(view);
     const ScRole role = selected                              ? SC_ROLE_SELECTED
                         : entry->url == sc_view_request(view) ? SC_ROLE_PATH
                         : is_victim                           ? SC_ROLE_BAD
@@ -47,7 +47,7 @@ static void draw_entry(ScView *view, ScArea line, const ScDetail *entry, ScLabel
     if (line.width >= WIDTH_FOR_SIZES && entry->size > 0)
         sc_area_write_before(line, width + SIZE_COLUMNS, 0, selected ? role : SC_ROLE_FAINT,
                              sc_format_bytes(entry->size).text);
-    sc_area_write(line, 1, 0, role, sc_url_label(entry->url, start, width, view->ascii).text);
+    sc_area_write(line, 1, 0, role, sc_view_label(view, entry->url, start, width).text);
 }
 
 static void draw_victim(ScView *view, ScArea line, ScLabelStart start)
@@ -57,11 +57,8 @@ static void draw_victim(ScView *view, ScArea line, ScLabelStart start)
     if (victim == NULL)
         return;
 
-    const bool full = sc_view_is_full(view);
-    const int x = sc_area_write(line, 0, 0, full ? SC_ROLE_BAD : SC_ROLE_FAINT,
-                                full ? "×next out: " : " next out: ");
-    sc_area_write(line, x, 0, full ? SC_ROLE_BAD : SC_ROLE_FAINT,
-                  sc_url_label(victim, start, line.width - x, view->ascii).text);
+    const int x = sc_area_write(line, 0, 0, SC_ROLE_BAD, "×next out: ");
+    sc_area_write(line, x, 0, SC_ROLE_BAD, sc_view_label(view, victim, start, line.width - x).text);
 }
 
 static void draw(ScView *view, ScArea area)

@@ -1,5 +1,5 @@
 /* The filter's cells, in bands: a ruler if there is room, the values, and under each value its
- * collisions as a bar or, for a probe, an arrow. */
+ * collisions as a bar and, for a probe, an arrow. */
 #include "src/screen/filter-boxes.h"
 #include "src/screen/pane.h"
 #include "src/screen/queries.h"
@@ -7,6 +7,9 @@
 #include <math.h>
 
 enum { WIDEST_BOX = 4, MOST_BANDS = 2 };
+
+/* In 80 columns, this many cells each have room for an arrow and a bar side by side. */
+enum { MOST_WIDE_CELLS = 26 };
 
 typedef struct {
     ScGateBoxes cells;
@@ -31,7 +34,7 @@ static int rows(ScView *view, int width)
         return 1;
 
     const int bands = (int)MIN(bands_needed(view, width), MOST_BANDS);
-    return bands * (bands == 1 || view->roomy ? 3 : 2);
+    return bands * (bands == 1 || view->roomy || view->number_cells ? 3 : 2);
 }
 
 static Grid plan(ScView *view, ScArea area)
@@ -42,7 +45,7 @@ static Grid plan(ScView *view, ScArea area)
     Grid grid = {.band_rows = ruled ? 3 : 2};
     const int bands = MAX(area.height / grid.band_rows, 1);
 
-    grid.cells = sc_cells_of(view, (uint32_t)(room * bands));
+    grid.cells = sc_gate_boxes(view, (uint32_t)(room * bands));
     const int boxes = (int)grid.cells.boxes;
     const int fewest_per_band = (boxes - 1) / bands + 1;
     grid.box_width = CLAMP(room / fewest_per_band, 1, WIDEST_BOX);
@@ -73,7 +76,7 @@ static void draw_box(ScView *view, ScArea area, const Grid *grid, const ScBox *b
     static const gunichar bars[] = U" ▁▂▃▄▅";
     static const ScRole heats[] = {SC_ROLE_PLAIN, SC_ROLE_WARM, SC_ROLE_WARM,
                                    SC_ROLE_HOT,   SC_ROLE_HOT,  SC_ROLE_HOTTEST};
-    const int heat = (int)ceil(5 * box->collisions / MAX(most, 5));
+    const int heat = view->hide_collisions ? 0 : (int)ceil(5 * box->collisions / MAX(most, 5));
     const int x = (grid->box_width - 1) / 2;
 
     if (box->probed)
@@ -85,8 +88,12 @@ static void draw_box(ScView *view, ScArea area, const Grid *grid, const ScBox *b
                 : box->fill > 0 ? SC_ROLE_STRONG
                                 : SC_ROLE_FAINT,
                 face(view, grid, box, most));
-    sc_area_put(area, x, 1, box->probed ? SC_ROLE_PATH : heats[heat],
-                box->probed ? U'▲' : bars[heat]);
+    if (!box->probed)
+        sc_area_put(area, x, 1, heats[heat], bars[heat]);
+    else
+        sc_area_put(area, x, 1, SC_ROLE_PATH, heat > 0 && grid->box_width < 3 ? U'◆' : U'▲');
+    if (box->probed && grid->box_width >= 3)
+        sc_area_put(area, x + 1, 1, heats[heat], bars[heat]);
 }
 
 /* Numbers every box, every fifth or every tenth: as many as stay apart. */
@@ -120,7 +127,7 @@ static void draw(ScView *view, ScArea area)
 
     const Grid grid = plan(view, area);
     double most = 0;
-    g_autofree ScBox *boxes = sc_cells_boxes(&grid.cells, &most);
+    g_autofree ScBox *boxes = sc_gate_boxes_read(&grid.cells, &most);
 
     view->cell_by = grid.cells.per_box;
     view->cell_up = grid.cells.per_box * (uint64_t)grid.per_band;
@@ -153,7 +160,12 @@ static void caption(ScView *view, GString *out)
         g_string_append(out, ": collisions by cell");
     else if (view->frame == 0)
         g_string_append_printf(out, ", %.0f%% full", 100 * sc_query_fill(view));
-    g_string_append(out, gate->config->count_by_cell ? "\t▲ probe  ▁▃▅ collisions" : "\t▲ probe");
+    if (!gate->config->count_by_cell || view->hide_collisions)
+        g_string_append(out, "\t▲ probe");
+    else if (shape->cells <= MOST_WIDE_CELLS)
+        g_string_append(out, "\t▲ probe  ▁▃▅ collisions");
+    else
+        g_string_append(out, "\t▲ probe  ▁▃▅ collisions  ◆ both\t▲ probe  ▃◆ collisions");
 }
 
 static void click(ScView *view, ScArea area, int x, int y)

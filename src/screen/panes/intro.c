@@ -3,7 +3,7 @@
 #include "src/screen/queries.h"
 
 /* The rows that the other panes and this one take from a small screen. */
-enum { MOST_ACTIONS = 12, ROWS_TAKEN = 19 };
+enum { MOST_ACTIONS = 12, ROWS_TAKEN = 21 };
 
 static const char text[] =
     "Each URL asks the Bloom filter first. \"Definitely not\" is a miss; after \"maybe\", the tree "
@@ -30,10 +30,18 @@ static void draw(ScView *view, ScArea area)
     sc_area_wrap(sc_area_part(area, 1, 0, area.width - 2, area.height), 0, SC_ROLE_PLAIN, text);
 }
 
+/* Before the first request, the welcome says this. */
+static void caption(ScView *view, GString *out)
+{
+    if (sc_session_turn(view->session) != NULL)
+        g_string_append(out, "\tto learn more: splaycache lesson");
+}
+
 const ScPane sc_pane_intro = {
     .name = "intro",
     .title = "How it works",
     .placement = SC_PLACE_LEFT,
     .rows = rows,
+    .caption = caption,
     .draw = draw,
 };

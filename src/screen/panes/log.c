@@ -16,13 +16,13 @@ static int rows(ScView *view, int width)
     return view->roomy ? ROWS_ASKED : (int)CLAMP(journal_of(view)->count, 1, ROWS_ASKED);
 }
 
-static void draw_remark(const ScView *view, ScArea area, const ScTurn *turn)
+static void draw_remark(ScView *view, ScArea area, const ScTurn *turn)
 {
     g_autoptr(GString) remark = g_string_new(NULL);
 
     if (turn->action.kind == SC_ACTION_VISIT && turn->evicted_count > 0) {
         g_string_append(remark, "evicted ");
-        sc_narrate_evicted(turn, area.width - (int)remark->len, view->ascii, remark);
+        sc_narrate_evicted(view, turn, area.width - (int)remark->len, remark);
         g_string_append(remark, "  ");
     }
     sc_text_append_escaped(remark, turn->reason, strlen(turn->reason), view->ascii);
@@ -50,7 +50,7 @@ static void draw(ScView *view, ScArea area)
         sc_area_write(area, word, y, headline.role, headline.word);
         if (turn->action.request.url != NULL)
             sc_area_write(area, url, y, y == 0 ? SC_ROLE_STRONG : SC_ROLE_PLAIN,
-                          sc_url_in_short(turn->action.request.url, room, view->ascii).text);
+                          sc_view_label(view, turn->action.request.url, SC_FROM_HOST, room).text);
         draw_remark(view, sc_area_part(area, url + room + 1, y, area.width, 1), turn);
     }
 }

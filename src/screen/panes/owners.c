@@ -40,9 +40,9 @@ static void draw_in_a_row(ScView *view, ScArea area, int x, int y, const ScOwner
 {
     for (uint64_t i = 0; i < owners->count; i++) {
         const ScUrl *url = owners->urls[MIN(i, SC_OWNERS_NAMED - 1)];
-        g_autofree char *text =
-            g_strconcat(i > 0 ? ", " : "", sc_url_in_short(url, NAME_COLUMNS, view->ascii).text,
-                        state_of(view, url), NULL);
+        g_autofree char *text = g_strconcat(
+            i > 0 ? ", " : "", sc_view_label(view, url, SC_FROM_HOST, NAME_COLUMNS).text,
+            state_of(view, url), NULL);
         const int reserve = i + 1 < owners->count ? (int)strlen(" +99") : 0;
 
         if (i == SC_OWNERS_NAMED ||

@@ -108,7 +108,8 @@ static void list_figures(ScView *view, List *list)
         add(list, "Filter fill", "%s", percent(sc_query_fill(view)).text);
     }
     if (sc_view_tree(view) != NULL) {
-        add(list, "Mean tree depth", "%.2f", sc_mean_depth(counters));
+        add(list, "Mean tree depth", "%.2f", sc_query_mean_depth(view));
+        add(list, "Comparisons a search", "%.2f", sc_mean_depth(counters));
         add_count(list, "Rotations", counters->rotations);
     }
 }

@@ -3,7 +3,7 @@
 #include "src/screen/queries.h"
 #include "src/screen/tree-layout.h"
 
-enum { MOST_ROWS_ASKED = 24 };
+enum { MOST_ROWS_ASKED = 24, MOST_KEYS_CHECKED = 100, LONGEST_NUMBER = 6 };
 
 typedef struct {
     ScArea area;
@@ -11,7 +11,7 @@ typedef struct {
     const ScTree *tree;
     const ScTreeLayout *layout;
     ScSlot cursor;
-    int x; /* of the drawing in the area */
+    int x; /* of the tree in the area */
     int y;
     int pitch; /* rows a level */
 } Sheet;
@@ -88,9 +88,10 @@ ScTreeLayout *sc_view_tree_layout(ScView *view, int width, int levels)
         .width = width,
         .levels = levels,
         .ascii = view->ascii,
+        .labels = view->labels,
         .folded = view->folded,
         .boxed = probing ? NULL : sc_view_request(view),
-        .victim = frame == NULL && sc_view_is_full(view) ? sc_query_victim(view) : NULL,
+        .victim = frame == NULL ? sc_query_victim(view) : NULL,
     };
 
     if (view->focus == &sc_pane_tree)
@@ -147,14 +148,40 @@ static int rows(ScView *view, int width)
     return sc_view_has_nodes(view) ? (int)MIN(sc_query_height(view), MOST_ROWS_ASKED) : 1;
 }
 
+static bool is_number(const ScUrl *url)
+{
+    return url->length <= LONGEST_NUMBER && strspn(url->text, "0123456789") == url->length;
+}
+
+/* Warns when the tree has numbers in an order that a student would not expect. */
+static bool explain_order(const ScTree *tree, GString *out)
+{
+    const ScUrl *before = NULL;
+    ScSlot slot = sc_tree_next(tree, SC_NO_SLOT);
+
+    for (int i = 0; i < MOST_KEYS_CHECKED && slot != SC_NO_SLOT;
+         i++, slot = sc_tree_next(tree, slot)) {
+        const ScUrl *url = tree->urls[slot];
+
+        if (!is_number(url))
+            continue;
+        if (before != NULL &&
+            g_ascii_strtoull(before->text, NULL, 10) > g_ascii_strtoull(url->text, NULL, 10)) {
+            g_string_append_printf(out, "; keys sort as text: %s < %s", before->text, url->text);
+            return true;
+        }
+        before = url;
+    }
+    return false;
+}
+
 static void caption(ScView *view, GString *out)
 {
     if (!sc_view_has_nodes(view))
         return;
     g_string_printf(out, "height %s", sc_format_count(sc_query_height(view)).text);
-    if (!view->roomy && view->frame == 0)
-        g_string_append_printf(out, ", mean depth %.1f",
-                               sc_mean_depth(sc_session_counters(view->session)));
+    if (!explain_order(sc_view_tree(view), out) && !view->roomy)
+        g_string_append_printf(out, ", mean depth %.1f", sc_query_mean_depth(view));
     g_string_append(out, "\t━ searched");
     if (view->roomy)
         g_string_append(out, "  [ ] this request  × next out  +n folded");
@@ -183,8 +210,14 @@ char *sc_tree_text(const ScTree *tree, int width, bool ascii)
 
     uint32_t height = 0;
     g_autofree uint32_t *sizes = sc_tree_sizes(tree, &height);
-    g_autoptr(ScTreeLayout) layout = sc_tree_layout_new(&(ScTreeLayoutOptions){
-        .tree = tree, .sizes = sizes, .width = width, .levels = (int)height, .ascii = ascii});
+    g_autoptr(ScLabels) labels = sc_labels_new();
+    g_autoptr(ScTreeLayout) layout =
+        sc_tree_layout_new(&(ScTreeLayoutOptions){.tree = tree,
+                                                  .sizes = sizes,
+                                                  .width = width,
+                                                  .levels = (int)height,
+                                                  .ascii = ascii,
+                                                  .labels = labels});
     g_autoptr(ScCanvas) canvas = sc_canvas_new(width, 2 * layout->levels, ascii);
 
     draw_nodes(

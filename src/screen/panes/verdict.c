@@ -57,6 +57,12 @@ static void draw_turn(ScView *view, ScArea area, const ScTurn *turn)
         &(ScVerdictText){headline.word, headline.badge, request->url, note->str, sentence->str});
 }
 
+static void draw_welcome(const ScView *view, ScArea area)
+{
+    sc_area_wrap(area, sc_area_wrap(area, 0, SC_ROLE_STRONG, view->welcome), SC_ROLE_PLAIN,
+                 "New to caching? `splaycache lesson` lists short lessons.");
+}
+
 static void draw(ScView *view, ScArea area)
 {
     const ScTurn *turn = sc_session_turn(view->session);
@@ -73,8 +79,7 @@ static void draw(ScView *view, ScArea area)
     else if (turn != NULL)
         draw_turn(view, area, turn);
     else if (view->welcome != NULL)
-        sc_area_wrap(sc_area_part(area, 1, 0, area.width - 2, area.height), 0, SC_ROLE_STRONG,
-                     view->welcome);
+        draw_welcome(view, sc_area_part(area, 1, 0, area.width - 2, area.height));
 }
 
 const ScPane sc_pane_verdict = {

@@ -1,0 +1,159 @@
+/* The screen's words and pictures, with no terminal. */
+#include "src/screen/pane.h"
+#include "src/session/address.h"
+#include "tests/unit/harness.h"
+
+/* A session that has visited the space-separated @urls, under the @settings "name=value ...". */
+static ScSession *session_after(const char *settings, const char *urls)
+{
+    g_auto(GStrv) pairs = g_strsplit(settings, " ", -1);
+    g_auto(GStrv) visits = g_strsplit(urls, " ", -1);
+    ScSettings defaults;
+
+    sc_settings_init(&defaults, SC_SCREEN_ENTRIES);
+
+    ScSession *session = sc_session_new(&defaults, NULL);
+    for (char **pair = pairs; *pair != NULL; pair++) {
+        g_auto(GStrv) parts = g_strsplit(*pair, "=", 2);
+
+        CU_ASSERT(sc_session_set(session, parts[0], parts[1], NULL));
+    }
+    for (char **url = visits; *url != NULL; url++)
+        sc_session_visit(session, *url, strlen(*url), SC_NO_SIZE);
+    sc_session_settle(session);
+    return session;
+}
+
+static bool shows(ScSession *session, const ScPane *pane, const char *wanted)
+{
+    ScView view;
+
+    sc_view_init(&view, session);
+
+    g_autofree char *text = sc_panes_text((const ScPane *[]){pane, NULL}, &view, 80, false);
+    sc_view_destroy(&view);
+    return g_regex_match_simple(wanted, text, 0, 0);
+}
+
+TEST(screen, an_address_is_completed_only_when_it_names_a_host)
+{
+    static const char *const cases[][2] = {
+        {"example.com", "https://example.com"},
+        {"WWW.Example.co.uk/A?b", "https://WWW.Example.co.uk/A?b"},
+        {"example.com?q=1.5", "https://example.com?q=1.5"},
+        {"localhost:8080/a", "https://localhost:8080/a"},
+        {"192.0.2.1", "https://192.0.2.1"},
+        {"bücher.example", "https://bücher.example"},
+        {"Old.example", "http://Old.example"},
+        {"key.example", NULL}, {"ftp://example.com", NULL}, {"a", NULL}, {"17", NULL}, {"1.5", NULL},
+        {"a.b", NULL}, {"/a.gif", NULL}, {"Logo.PNG", NULL}, {"img/a.gif", NULL}, {"see example.com", NULL},
+        {"mailto:ann@example.com", NULL},
+    };
+    g_autoptr(ScSession) session = session_after("", "key.example http://old.example/");
+
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(GString) url = sc_address_complete(session, sc_span(cases[i][0]));
+
+        EXPECT_STR(url->str, cases[i][cases[i][1] != NULL]);
+    }
+}
+
+TEST(screen, different_keys_never_share_a_label)
+{
+    static const char *const starts[] = {"http://shop.example", "https://shop.example", "https://www.shop.example", "https://shop.test", "https://shoe.example"};
+    static const char *const paths[] = {"/", "/a/index.html", "/b/index.html", "/a/index.php", "/a-long-name-1-of-many", "/a-long-name-2-of-many"};
+    g_autoptr(ScUrls) urls = sc_urls_new();
+    g_autoptr(ScLabels) labels = sc_labels_new();
+    g_autoptr(GHashTable) owners = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+
+    for (int width = 40; width >= 6; width--) {
+        for (size_t i = 0; i < G_N_ELEMENTS(starts) * G_N_ELEMENTS(paths); i++) {
+            g_autofree char *text = g_strconcat(starts[i % G_N_ELEMENTS(starts)], paths[i / G_N_ELEMENTS(starts)], NULL);
+            ScUrl *url = sc_urls_intern(urls, text, strlen(text));
+            const ScName name = sc_labels_get(labels, url, (ScLabelStart)(width % 3), width, false);
+            const ScUrl *owner = g_hash_table_lookup(owners, name.text);
+
+            CU_ASSERT(owner == NULL || owner == url);
+            CU_ASSERT((int)sc_text_width(name.text) <= width);
+            g_hash_table_insert(owners, g_strdup(name.text), url);
+        }
+    }
+}
+
+TEST(screen, mean_depth_is_the_trees_and_not_the_searches)
+{
+    /* Sorted keys make one path, 1 to 11 deep; each but the first is compared with the root only. */
+    g_autoptr(ScSession) session = session_after("", "a b c d e f g h i j k");
+
+    CU_ASSERT(shows(session, &sc_pane_tree, "height 11, mean depth 6\\.0"));
+    CU_ASSERT(shows(session, &sc_pane_stats, "Mean tree depth +6\\.00"));
+    CU_ASSERT(shows(session, &sc_pane_stats, "Comparisons a search +0\\.91"));
+}
+
+TEST(screen, a_probe_does_not_hide_a_collision)
+{
+    /* The second visit to a probes every cell that a set; 2 URLs of 8 probes collide in 8 cells. */
+    g_autoptr(ScSession) wide = session_after("filter-cells=8 hashes=8", "a b a");
+    g_autoptr(ScSession) narrow = session_after("filter-cells=60 hashes=30", "a b a");
+
+    CU_ASSERT(shows(wide, &sc_pane_filter, "\\n.*▲[▁▂▃▄▅]"));
+    CU_ASSERT(shows(narrow, &sc_pane_filter, "\\n.*◆"));
+}
+
+TEST(screen, each_frame_of_a_splay_is_one_rotation)
+{
+    g_autoptr(ScSession) session = session_after("", "a b c d e f g h a c");
+    ScFrames *frames = sc_session_frames(session);
+    const ScTree *end = sc_cache_tree(sc_session_cache(session));
+    uint32_t rotations = 0;
+
+    for (uint32_t i = 1; i < sc_frames_count(frames); i++) {
+        const ScTree *tree = sc_frames_get(frames, i - 1)->tree;
+        g_autofree ScNode *before = g_memdup2(tree->nodes, tree->slots * sizeof *before);
+        const ScFrame *frame = sc_frames_get(frames, i);
+        uint32_t swapped = 0;
+
+        for (ScSlot slot = 1; slot <= 8; slot++)
+            swapped += before[slot].parent != SC_NO_SLOT && frame->tree->nodes[before[slot].parent].parent == slot;
+        EXPECT_EQ(swapped, frame->rotation > 0);
+        rotations += swapped;
+    }
+    CU_ASSERT(rotations > 2);
+    EXPECT_EQ(rotations, sc_session_turn(session)->rotations);
+    for (ScSlot slot = 1; slot <= 8; slot++)
+        EXPECT_EQ(sc_frames_get(frames, sc_frames_count(frames) - 1)->tree->nodes[slot].parent, end->nodes[slot].parent);
+}
+
+TEST(screen, a_long_sweep_is_summed_up)
+{
+    g_autoptr(ScSession) session = session_after("policy=clock capacity=100", "");
+
+    for (int i = 0; i <= 200; i++) {
+        g_autofree char *url = g_strdup_printf("%d", i < 200 ? i % 100 : 100);
+
+        sc_session_visit(session, url, strlen(url), SC_NO_SIZE);
+    }
+    sc_session_settle(session);
+    CU_ASSERT(shows(session, &sc_pane_policy, "0, 1, 2 and 97 more: the hand finds bit 1.*\\n Evicted 0"));
+}
+
+TEST(screen, typed_actions_go_in_where_they_were_typed)
+{
+    g_autoptr(ScSession) session = session_after("", "");
+    g_autoptr(GRand) chance = g_rand_new_with_seed(1);
+    g_autoptr(GString) wanted = g_string_new(NULL);
+    ScScript *script = sc_session_script(session);
+
+    for (int i = 0; i < 300; i++) {
+        const char url[] = {(char)('a' + i % 26), '\0'};
+        const int at = i % 3 == 0 ? i : g_rand_int_range(chance, 0, i + 1);
+
+        if (i % 3 == 0)
+            sc_script_append_url(script, url, SC_NO_SIZE);
+        else
+            sc_script_insert_visit(script, (uint64_t)at, url, 1, SC_NO_SIZE);
+        g_string_insert(wanted, at, url);
+    }
+    for (size_t i = 0; i < wanted->len; i++)
+        EXPECT_EQ(sc_script_get(script, i).request.url->text[0], wanted->str[i]);
+}
