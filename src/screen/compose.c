@@ -2,7 +2,10 @@
 #include "src/screen/private.h"
 #include "src/session/label.h"
 
-enum { ROOMY_WIDTH = 110, ROOMY_HEIGHT = 36, TALL = 30, POLICY_ROWS = 6, MOST_MESSAGE_ROWS = 3 };
+enum { ROOMY_WIDTH = 110, ROOMY_HEIGHT = 36, TALL = 30, MOST_MESSAGE_ROWS = 3 };
+
+/* For the top line, the bar, the verdict, a small tree, the statistics and the footer. */
+enum { OTHER_ROWS = 15 };
 
 /* The list of entries already shows LRU's order, and the tree shows that of policy splay. */
 static bool policy_has_more_to_show(ScView *view)
@@ -13,29 +16,44 @@ static bool policy_has_more_to_show(ScView *view)
            sc_cache_store(sc_session_cache(view->session))->residents <= SC_MOST_ENTRIES_PICTURED;
 }
 
-static size_t add_usual_panes(ScScreen *screen, const ScPane **panes, int height)
+static int rows_of(const ScPane *pane, ScView *view, int width)
 {
-    ScView *view = &screen->view;
+    return pane->rows(view, width) + (pane->title != NULL);
+}
+
+/* Adds the race, the filter and the policy, or as many of them as there is room for. Takes the
+ * policy's rows off *@height. */
+static size_t add_strips(ScView *view, const ScPane **panes, int width, int *height)
+{
     const ScFrame *frame = sc_view_frame(view);
     const bool racing = sc_session_lanes(view->session) > 1;
-    const bool inspecting = view->suspect != NULL || view->focus == &sc_pane_filter;
-    const bool probing =
-        inspecting || view->heat || (frame != NULL && frame->step.kind == SC_STEP_PROBED);
-
-    /* A small screen has room for one of the race, the policy and the filter; a tall one for two.
-     */
-    const bool policy =
-        policy_has_more_to_show(view) &&
-        (height >= (racing ? ROOMY_HEIGHT : TALL) || (!probing && (!racing || frame != NULL)));
+    const bool probing = view->suspect != NULL || view->focus == &sc_pane_filter || view->heat ||
+                         (frame != NULL && frame->step.kind == SC_STEP_PROBED);
+    const int race_rows = racing ? rows_of(&sc_pane_race, view, width) : 0;
+    const int policy_rows =
+        policy_has_more_to_show(view) ? rows_of(&sc_pane_policy, view, width) : 0;
+    const int room = *height - OTHER_ROWS - race_rows;
+    const bool both_fit = policy_rows + rows_of(&sc_pane_filter, view, width) <= room;
+    const bool policy = policy_rows > 0 && (both_fit || (!probing && policy_rows <= room));
     size_t count = 0;
 
     if (racing)
         panes[count++] = &sc_pane_race;
-    if (height >= TALL || probing || (!policy && (!racing || frame != NULL)))
+    if (probing || (policy ? both_fit : !racing || frame != NULL || *height >= TALL))
         panes[count++] = &sc_pane_filter;
     if (policy)
         panes[count++] = &sc_pane_policy;
-    height -= policy ? POLICY_ROWS : 0;
+    *height -= policy ? policy_rows : 0;
+    return count;
+}
+
+static size_t add_usual_panes(ScScreen *screen, const ScPane **panes, int width, int height)
+{
+    ScView *view = &screen->view;
+    const bool racing = sc_session_lanes(view->session) > 1;
+    const bool inspecting = view->suspect != NULL || view->focus == &sc_pane_filter;
+    size_t count = add_strips(view, panes, width, &height);
+
     panes[count++] = inspecting && !view->roomy ? &sc_pane_owners : &sc_pane_tree;
     /* The list knows only the present, and would contradict a step from before it. */
     if (view->frame == 0 || view->focus == &sc_pane_entries)
@@ -50,7 +68,7 @@ static size_t add_usual_panes(ScScreen *screen, const ScPane **panes, int height
     return count;
 }
 
-static void choose_panes(ScScreen *screen, int height)
+static void choose_panes(ScScreen *screen, int width, int height)
 {
     const ScPane *const *chosen = screen->overlay->panes;
     const bool asking = screen->mode == SC_MODE_PREDICT || screen->mode == SC_MODE_PICK;
@@ -68,7 +86,7 @@ static void choose_panes(ScScreen *screen, int height)
         if (screen->zoom != NULL)
             screen->panes[count++] = screen->zoom;
         else
-            count += add_usual_panes(screen, screen->panes + count, height);
+            count += add_usual_panes(screen, screen->panes + count, width, height);
     } else {
         for (; chosen[count] != NULL && count < SC_MAX_PANES; count++)
             screen->panes[count] = chosen[count];
@@ -187,7 +205,7 @@ int sc_screen_draw(ScScreen *screen, ScCanvas *canvas)
     if (!screen->overlay->fixed_script)
         screen->view.hide_victim = screen->predictions.on;
     sc_labels_trim(screen->view.labels);
-    choose_panes(screen, all.height);
+    choose_panes(screen, all.width, all.height);
     draw_top(screen, sc_area_part(all, 0, 0, all.width, 1));
     if (screen->mode == SC_MODE_HELP) {
         sc_help_draw(screen, sc_area_part(all, 0, 1, all.width, all.height - 2));

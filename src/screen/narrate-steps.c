@@ -160,13 +160,12 @@ static const char *say_rotation(ScView *view, const ScFrame *frame, GString *out
                                node.text, straight ? parent.text : grandparent.text);
     else if (straight)
         g_string_append_printf(
-            out,
-            "Rotation 1 of 2: the path was straight, so the parent goes first: %s rises above %s.",
+            out, "Rotation 1 of 2, on a straight path: the parent, %s, rises above %s.",
             parent.text, grandparent.text);
     else
         g_string_append_printf(
-            out, "Rotation 1 of 2: the path had a bend, so the node goes first: %s rises above %s.",
-            node.text, parent.text);
+            out, "Rotation 1 of 2, on a bent path: the node itself, %s, rises above %s.", node.text,
+            parent.text);
     return straight ? "ZIG-ZIG" : "ZIG-ZAG";
 }
 

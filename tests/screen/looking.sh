@@ -30,7 +30,7 @@ test_a_request_step_by_step() {
         wait_for " ${step% *}  a" "step ${step#* } of 5"
     done
     press R R
-    wait_for 'Rotation 1 of 2' 'b rises above c'
+    wait_for 'Rotation 1 of 2' 'the parent, b, rises above c'
     expect_equal "$(sed -n '/Splay tree/,/Statistics/p' screen | grep -oP '\b[a-d]\b' | paste -sd '')" dbac
     press R
     wait_for ' SEARCH  a'
@@ -160,7 +160,7 @@ test_the_mouse_picks_an_entry() {
     visit cat dog
     press m
     wait_for 'Click a cell'
-    type_text $'\e[M Z-\e[M#Z-' # column 58, row 13
+    type_text $'\e[M Z/\e[M#Z/' # column 58, row 15
     wait_for 'URL ▸ cat'
     quit
 }

@@ -7,7 +7,7 @@ test_clock_shows_its_bits_and_its_hand() {
     start splaycache --policy clock --capacity 3
     wait_for 'URL ▸'
     enter 'a b c a b'
-    wait_for '▸a:1  b:1 ×c:0'
+    wait_for '▸a:1   b:1  ×c:0'
     enter d
     wait_for '▸×a:0   b:0   d:0' 'a, b: the hand finds bit 1, clears it and moves on.' \
         'Evicted c: the hand finds bit 0.'

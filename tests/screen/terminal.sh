@@ -156,8 +156,9 @@ test_a_closed_terminal_ends_it() {
 test_escdelay_is_honoured() {
     ESCDELAY=600000 start splaycache
     wait_for 'URL ▸'
-    type_text $'ac\e'
-    wait_for 'URL ▸ a'
+    type_text ac
+    wait_for 'URL ▸ ac'
+    press Escape
     sleep 0.2 # well past the usual delay, after which Esc alone would leave the bar
     type_text OD
     enter b

@@ -6,9 +6,8 @@
 enum { MOST_ACTIONS = 12, ROWS_TAKEN = 21 };
 
 static const char text[] =
-    "Each URL asks the Bloom filter first. \"Definitely not\" is a miss; after \"maybe\", the tree "
-    "is searched. A visited URL is splayed up to the root, and a full cache evicts one to make "
-    "room.";
+    "Each URL asks the Bloom filter first; only \"maybe\" searches the tree. A visited URL is "
+    "splayed up to the root. A full cache evicts one to make room.";
 
 bool sc_intro_is_due(ScView *view, int height)
 {
