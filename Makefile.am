@@ -160,12 +160,21 @@ libapp_a_SOURCES = \
 	cache/policy/fifo.c \
 	cache/policy/firefox.c \
 	cache/policy/gdsf.c \
+	cache/policy/gdsf.h \
 	cache/policy/heap.c \
 	cache/policy/heap.h \
+	cache/policy/hyperbolic.c \
+	cache/policy/lecar.c \
 	cache/policy/lfu.c \
+	cache/policy/lfuda.c \
+	cache/policy/lhd.c \
 	cache/policy/lirs.c \
+	cache/policy/lottery.c \
+	cache/policy/lottery.h \
 	cache/policy/lru.c \
+	cache/policy/opt-size.c \
 	cache/policy/opt.c \
+	cache/policy/opt.h \
 	cache/policy/plugin-view.c \
 	cache/policy/plugin-view.h \
 	cache/policy/plugin.c \

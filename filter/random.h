@@ -9,9 +9,15 @@ typedef struct {
     uint64_t state;
 } ScRandom;
 
+/* The next state, with its bits not yet mixed. The step is 2^64 over the golden ratio. */
+static inline uint64_t sc_random_step(ScRandom *random)
+{
+    return random->state += UINT64_C(0x9e3779b97f4a7c15);
+}
+
 static inline uint64_t sc_random_next(ScRandom *random)
 {
-    uint64_t x = random->state += UINT64_C(0x9e3779b97f4a7c15);
+    uint64_t x = sc_random_step(random);
 
     x = (x ^ (x >> 30)) * UINT64_C(0xbf58476d1ce4e5b9);
     x = (x ^ (x >> 27)) * UINT64_C(0x94d049bb133111eb);

@@ -1,17 +1,17 @@
 /* Belady's MIN (1966), storing every miss. */
-#include "cache/policy/heap.h"
-#include "cache/policy/queue.h"
+#include "cache/policy/opt.h"
 
 enum { WANTED, FINISHED };
 
-typedef struct {
-    ScHeap wanted;
-    ScQueue finished; /* never requested again: they need no sorting, and are often most misses */
-} Opt;
-
-static void insert(ScStore *store, ScSlot slot, const ScRequest *request)
+uint64_t sc_opt_next(const ScStore *store, ScSlot slot)
 {
-    Opt *opt = store->state;
+    return store->entries[slot].queue == FINISHED ? SC_NEVER
+                                                  : ~sc_heap_key(store, store->state, slot);
+}
+
+void sc_opt_on_insert(ScStore *store, ScSlot slot, const ScRequest *request)
+{
+    ScOpt *opt = store->state;
 
     store->entries[slot].queue = request->next == SC_NEVER ? FINISHED : WANTED;
     if (request->next == SC_NEVER)
@@ -20,9 +20,9 @@ static void insert(ScStore *store, ScSlot slot, const ScRequest *request)
         sc_heap_push(store, &opt->wanted, slot, ~request->next);
 }
 
-static bool evict(ScStore *store, ScSlot slot, bool evicted G_GNUC_UNUSED)
+bool sc_opt_on_evict(ScStore *store, ScSlot slot, bool evicted G_GNUC_UNUSED)
 {
-    Opt *opt = store->state;
+    ScOpt *opt = store->state;
 
     if (store->entries[slot].queue == FINISHED)
         sc_queue_remove(store, &opt->finished, slot);
@@ -31,25 +31,25 @@ static bool evict(ScStore *store, ScSlot slot, bool evicted G_GNUC_UNUSED)
     return false;
 }
 
-static void hit(ScStore *store, ScSlot slot, const ScRequest *request)
+void sc_opt_on_hit(ScStore *store, ScSlot slot, const ScRequest *request)
 {
     if (store->entries[slot].queue == WANTED && request->next != SC_NEVER) {
         sc_heap_update(store, store->state, slot, ~request->next);
         return;
     }
-    evict(store, slot, false);
-    insert(store, slot, request);
+    sc_opt_on_evict(store, slot, false);
+    sc_opt_on_insert(store, slot, request);
 }
 
 /* The number of the entry's next request, counted from 1. */
 static double next_request(const ScStore *store, ScSlot slot)
 {
-    return (double)~sc_heap_key(store, store->state, slot) + 1;
+    return (double)sc_opt_next(store, slot) + 1;
 }
 
-static ScSlot furthest(ScStore *store, int64_t now)
+ScSlot sc_opt_victim(ScStore *store, int64_t now)
 {
-    const Opt *opt = store->state;
+    const ScOpt *opt = store->state;
 
     if (opt->finished.oldest != SC_NO_SLOT)
         return SC_BECAUSE(store, opt->finished.oldest, "it is never requested again");
@@ -59,9 +59,9 @@ static ScSlot furthest(ScStore *store, int64_t now)
                       next_request(store, slot));
 }
 
-static void describe(const ScStore *store, ScPolicyState *state)
+void sc_opt_describe(const ScStore *store, ScPolicyState *state)
 {
-    const Opt *opt = store->state;
+    const ScOpt *opt = store->state;
 
     sc_state_legend(state, "with its next request, furthest first");
     sc_state_begin(state, "never again", false);
@@ -75,12 +75,12 @@ const ScPolicy sc_policy_opt = {
     .summary = "evict the entry wanted again furthest in the future",
     .caveat_in_bytes = "opt is a heuristic under a byte capacity: it is optimal only for entries",
     .needs = SC_NEEDS_FUTURE,
-    .state_size = sizeof(Opt),
+    .state_size = sizeof(ScOpt),
     .destroy = sc_heap_destroy,
     .unshare = sc_heap_unshare,
-    .on_insert = insert,
-    .on_hit = hit,
-    .victim = furthest,
-    .on_evict = evict,
-    .describe = describe,
+    .on_insert = sc_opt_on_insert,
+    .on_hit = sc_opt_on_hit,
+    .victim = sc_opt_victim,
+    .on_evict = sc_opt_on_evict,
+    .describe = sc_opt_describe,
 };

@@ -20,7 +20,12 @@
     ROW(s3fifo)                                                                                    \
     ROW(wtinylfu)                                                                                  \
     ROW(gdsf)                                                                                      \
+    ROW(lfuda)                                                                                     \
+    ROW(lhd)                                                                                       \
+    ROW(hyperbolic)                                                                                \
+    ROW(lecar)                                                                                     \
     ROW(opt)                                                                                       \
+    ROW(opt_size)                                                                                  \
     ROW(chromium)                                                                                  \
     ROW(firefox)
 

@@ -15,7 +15,7 @@ static void print_policies(void)
         for (size_t j = 0; j < SC_MAX_PARAMETERS && policy->parameters[j].name != NULL; j++) {
             const ScParameter *parameter = &policy->parameters[j];
             g_autofree char *term =
-                g_strdup_printf("          :%s=%g", parameter->name, parameter->fallback);
+                g_strdup_printf("          :%s=%.15g", parameter->name, parameter->fallback);
             sc_help_print_row(term, 28, parameter->summary);
         }
     }

@@ -3,8 +3,8 @@
 # shellcheck source=tests/scenario/lib.sh
 source "$(dirname "$0")/lib.sh"
 
-policies=(lru splay fifo random clock lfu slru 2q arc lirs sieve s3fifo wtinylfu gdsf opt chromium
-    firefox)
+policies=(lru splay fifo random clock lfu slru 2q arc lirs sieve s3fifo wtinylfu gdsf lfuda lhd
+    hyperbolic lecar opt opt-size chromium firefox)
 
 # figure NAME TRACE POLICY CAPACITY [OPTION...]
 figure() {
@@ -30,6 +30,57 @@ test_reference_misses() {
         rows=$((rows + 1))
     done < <(tail -n +2 "$SC_SHARED/traces/expected.tsv")
     ((rows > 100))
+}
+
+# expect_near_peer TRACE POLICY CAPACITY MISSES POINTS [OPTION...]
+expect_near_peer() {
+    run splaycache replay "$1" --policy "$2" --capacity "$3" --index hash --filter none --json "${@:6}"
+    expect_json "(.misses - $4 | fabs) * 100 <= $5 * .requests"
+}
+
+test_misses_are_those_of_libcachesim() {
+    need_shared
+    local trace row rows=0
+    while read -r trace row; do
+        [[ -f $trace.oracleGeneral ]] ||
+            splaycache convert "$SC_SHARED/traces/$trace" -o "$trace.oracleGeneral"
+        # shellcheck disable=SC2086
+        expect_near_peer "$trace.oracleGeneral" $row
+        rows=$((rows + 1))
+    done < <(grep -v '^#' "$SC_SOURCE/tests/fixtures/policies/libcachesim.tsv")
+    expect_equal $rows 75
+}
+
+# It first learns after a million requests, and changes its step after six million. The peer's
+# misses were counted as for the test above, on a hundred copies of the trace.
+test_lhd_learns_as_libcachesims_does() {
+    need_shared
+    splaycache convert "$SC_SHARED/traces/bu-1995.csv.xz" -o once.oracleGeneral
+    expect_near_peer <(for _ in {1..100}; do cat once.oracleGeneral; done) lhd 1MiB 1660117 0.5 \
+        --format oracle-general
+}
+
+# LRU and FIFO never hit on a loop that is longer than the cache; keeping any part of it would.
+test_lhd_learns_to_keep_part_of_a_loop() {
+    awk 'BEGIN { for (i = 0; i < 60000; i++) print i % 300 }' >trace
+    expect_equal "$(figure hits trace lru 200)" 0
+    (($(figure hits trace lhd:step=1 200) < 20000))
+    (($(figure hits trace lhd:step=1:interval=1000 200) > 30000))
+}
+
+test_lecar_turns_to_the_adviser_who_is_right() {
+    # Pages that were popular once and never return clog LFU, while LRU follows the change.
+    awk 'BEGIN { for (i = 0; i < 40000; i++) print int(i / 2000) "-" i % 90 }' >trace
+    (($(figure misses trace lecar 100) < $(figure misses trace lecar:rate=0 100)))
+    (($(figure misses trace lecar 100) < 2 * $(figure misses trace lru 100)))
+}
+
+test_opt_size_weighs_the_wait_by_the_size() {
+    printf '%s\n' url,size large,8 a,1 b,1 c,1 large,8 a,1 b,1 c,1 >trace.csv
+    expect_equal "$(evictions trace.csv opt 10B | cut -d' ' -f1)" b
+    expect_equal "$(evictions trace.csv opt-size 10B | cut -d' ' -f1)" large
+    splaycache generate zipf --requests 5000 >trace
+    expect_equal "$(figure misses trace opt-size 300)" "$(figure misses trace opt 300)"
 }
 
 test_beladys_anomaly() {

@@ -13,11 +13,14 @@ typedef struct {
     double frecency; /* Firefox's */
     int64_t second;  /* Chromium's */
     uint64_t next;
+    uint64_t born; /* by the model's clock */
 } Key;
 
 typedef struct {
     Key keys[RIG_KEYS];
-    bool in_bytes;
+    bool by_size;   /* whether GDSF's priority counts it */
+    bool any_equal; /* among equal scores, any may go */
+    uint64_t clock;
     double inflation;
     int64_t second;
 } Model;
@@ -49,6 +52,22 @@ static double by_future(const Model *model G_GNUC_UNUSED, const Key *key)
     return -(double)key->next;
 }
 
+static double by_size_and_future(const Model *model, const Key *key)
+{
+    return key->next == SC_NEVER ? -INFINITY
+                                 : -(double)(key->next - model->clock) * (double)MAX(key->size, 1);
+}
+
+static double by_uses_for_age(const Model *model, const Key *key)
+{
+    return key->uses / (double)(model->clock - key->born);
+}
+
+static double by_uses_for_age_and_size(const Model *model, const Key *key)
+{
+    return key->uses / (double)((model->clock - key->born) * MAX(key->size, 1));
+}
+
 static double by_frecency(const Model *model G_GNUC_UNUSED, const Key *key)
 {
     return key->frecency;
@@ -63,12 +82,13 @@ static void use(Model *model, const ScRequest *request, uint64_t position)
 {
     Key *key = &model->keys[request->id];
     const double n = (double)request->time * (G_LN2 / 21600e6);
-    const double weight = model->in_bytes ? (double)MAX(request->size, 1) : 1;
+    const double weight = model->by_size ? (double)MAX(request->size, 1) : 1;
 
     if (!key->held)
-        *key = (Key){.held = true, .stored = position, .frecency = -INFINITY};
+        *key = (Key){.held = true, .stored = position, .born = model->clock, .frecency = -INFINITY};
     key->used = position;
     key->uses++;
+    model->clock++;
     key->size = request->size;
     key->priority = model->inflation + key->uses / weight;
     key->frecency = log(exp(key->frecency - n) + 1) + n;
@@ -87,12 +107,17 @@ static bool evict_lowest(Model *model, Score score, uint32_t evicted)
     }
     model->inflation = model->keys[evicted].priority;
     model->keys[evicted].held = false;
-    return EXPECT_EQ(evicted, lowest - model->keys);
+    return (model->any_equal && lowest != NULL &&
+            score(model, &model->keys[evicted]) == score(model, lowest)) ||
+           EXPECT_EQ(evicted, lowest - model->keys);
 }
 
-static bool follows(Rig *rig, Score score, const RigTrace *trace)
+static bool follows(Rig *rig, Score score, bool any_equal, const RigTrace *trace)
 {
-    Model model = {.in_bytes = rig->config.capacity.in_bytes, .second = INT64_MIN};
+    Model model = {.by_size = rig->config.capacity.in_bytes &&
+                              strcmp(rig->config.policy.label, "lfuda") != 0,
+                   .any_equal = any_equal,
+                   .second = INT64_MIN};
 
     for (size_t i = 0; i < trace->count; i++) {
         const ScRequest *request = &trace->requests[i];
@@ -129,7 +154,7 @@ static void expect_lowest(const char *policy, Score score)
         for (size_t i = 0; i < G_N_ELEMENTS(capacities); i++) {
             g_autoptr(Rig) rig = rig_new(rig_config(policy, capacities[i]));
 
-            if (!follows(rig, score, trace))
+            if (!follows(rig, score, false, trace))
                 return;
         }
     }
@@ -145,11 +170,36 @@ TEST(policy_scores, counts)
 {
     expect_lowest("lfu", by_uses);
     expect_lowest("gdsf", by_priority);
+    expect_lowest("lfuda", by_priority);
 }
 
 TEST(policy_scores, opt)
 {
     expect_lowest("opt", by_future);
+}
+
+/* These caches hold fewer entries than a sample, so nothing is left to chance. */
+TEST(policy_scores, those_that_change_with_time)
+{
+    static const struct {
+        const char *policy;
+        Score score;
+        ScCapacity capacity;
+    } cases[] = {
+        {"hyperbolic", by_uses_for_age, {3, false}},
+        {"hyperbolic", by_uses_for_age, {45, false}},
+        {"hyperbolic", by_uses_for_age, {20000, true}},
+        {"hyperbolic:by-size=1:samples=96", by_uses_for_age_and_size, {20000, true}},
+        {"opt-size", by_future, {10, false}},
+        {"opt-size", by_size_and_future, {20000, true}},
+    };
+    g_autoptr(RigTrace) trace = rig_trace_new(7, 3000, SIZES_CHANGING, 5000);
+
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(Rig) rig = rig_new(rig_config(cases[i].policy, cases[i].capacity));
+
+        CU_ASSERT(follows(rig, cases[i].score, true, trace));
+    }
 }
 
 TEST(policy_scores, browsers)

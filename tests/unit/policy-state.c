@@ -110,8 +110,9 @@ TEST(policy_state, holds_the_cached_entries_and_names_the_next_victim)
 
 TEST(policy_state, a_ranking_starts_with_the_victim)
 {
-    static const char *const names[] = {"lru",  "fifo", "splay", "lfu",      "slru",
-                                        "lirs", "gdsf", "opt",   "chromium", "firefox"};
+    static const char *const names[] = {"lru",      "fifo",    "splay", "lfu",
+                                        "slru",     "lirs",    "gdsf",  "opt",
+                                        "chromium", "firefox", "lfuda", "hyperbolic"};
     g_autoptr(RigTrace) trace = rig_trace_new(5, REQUESTS, SIZES_FIXED, 4000);
 
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
