@@ -203,7 +203,10 @@ libapp_a_SOURCES = \
 	cache/pool.c \
 	cache/pool.h \
 	cache/private.h \
+	cache/query.c \
 	cache/request.h \
+	cache/sampling.c \
+	cache/sampling.h \
 	cache/simulation.c \
 	cache/simulation.h \
 	cache/splay.c \
@@ -279,10 +282,10 @@ libapp_a_SOURCES = \
 	src/compare/plan.h \
 	src/compare/results.c \
 	src/compare/results.h \
-	src/compare/source.c \
-	src/compare/source.h \
 	src/compare/sweep.c \
 	src/compare/sweep.h \
+	src/compare/workload.c \
+	src/compare/workload.h \
 	src/generate/browse.c \
 	src/generate/loop.c \
 	src/generate/model.c \
@@ -363,6 +366,8 @@ libapp_a_SOURCES = \
 	src/report/html.h \
 	src/report/profile.c \
 	src/report/profile.h \
+	src/report/replay.c \
+	src/report/replay.h \
 	src/report/revisit-print.c \
 	src/report/revisit.c \
 	src/report/revisit.h \
@@ -437,6 +442,7 @@ libapp_a_SOURCES = \
 	src/settings/command.h \
 	src/settings/settings.c \
 	src/settings/settings.h \
+	src/settings/tiers.c \
 	src/terminal/feed.c \
 	src/terminal/feed.h \
 	src/terminal/line-editor.c \
@@ -448,6 +454,7 @@ libapp_a_SOURCES = \
 	src/terminal/terminal.c \
 	src/terminal/terminal.h \
 	src/trace/catalog.c \
+	src/trace/catalog.h \
 	src/trace/collection.c \
 	src/trace/collection.h \
 	src/trace/detect.c \
@@ -667,6 +674,7 @@ script_tests = \
 	tests/scenario/lesson.sh \
 	tests/scenario/library.sh \
 	tests/scenario/limits.sh \
+	tests/scenario/long-traces.sh \
 	tests/scenario/plugin.sh \
 	tests/scenario/policies.sh \
 	tests/scenario/quiz.sh \
@@ -677,6 +685,7 @@ script_tests = \
 	tests/scenario/replay.sh \
 	tests/scenario/report.sh \
 	tests/scenario/revisit.sh \
+	tests/scenario/tiers.sh \
 	tests/scenario/writes.sh
 
 TESTS = tests/unit/run $(script_tests)

@@ -9,11 +9,10 @@ uint32_t sc_config_needs(const ScCacheConfig *config)
 {
     uint32_t needs = config->policy.policy->needs;
 
-    if (config->browser != NULL || (config->ttl != 0 && config->ttl != SC_NO_EXPIRY))
+    if (config->browser != NULL || sc_is_lifetime(config->ttl))
         needs |= SC_NEEDS_TIME;
     for (const ScTierConfig *tier = config->then; tier < config->then + config->then_count; tier++)
-        needs |= tier->policy.policy->needs |
-                 (tier->ttl != 0 && tier->ttl != SC_NO_EXPIRY ? SC_NEEDS_TIME : 0U);
+        needs |= tier->policy.policy->needs | (sc_is_lifetime(tier->ttl) ? SC_NEEDS_TIME : 0U);
     return needs;
 }
 

@@ -101,7 +101,7 @@ static const ScFigure figures[] = {
     COUNT("tree", searches, "requests that searched it, to look up or to insert"),
     COUNT("tree", nodes_visited, "nodes on the path from the root to where each ended"),
     COUNT("tree", rotations, "one for a zig, two for a zig-zig or a zig-zag"),
-    RATIO("tree", "mean_depth", sc_mean_depth, "nodes_visited / searches; the root is at 1"),
+    RATIO("tree", "mean_depth", sc_mean_depth, "comparisons a search: nodes_visited / searches"),
 
     COUNT("browser", network_requests, "requests that reached the server"),
     COUNT("browser", network_bytes, "body bytes that came from it"),

@@ -38,7 +38,7 @@ void sc_expiry_count_miss(ScCache *cache, const ScRequest *request, bool expired
 void sc_expiry_start(ScCache *cache, ScSlot slot, const ScRequest *request)
 {
     const int64_t ttl = sc_ttl_of(cache, request);
-    const bool never = ttl == 0 || ttl == SC_NO_EXPIRY || request->time > INT64_MAX - ttl;
+    const bool never = !sc_is_lifetime(ttl) || request->time > INT64_MAX - ttl;
 
     expiry_of(cache)->deadlines[slot] = never ? INT64_MAX : request->time + ttl;
 }

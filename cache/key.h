@@ -1,8 +1,7 @@
 /* From a URL as written to the key that a browser would cache it under. */
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "filter/span.h"
 
 /* A quick test that most URLs pass: true only when sc_key_normalize() would change nothing. */
 bool sc_key_is_normal(const char *url, size_t length);
@@ -23,3 +22,13 @@ typedef struct {
 
 /* False when @url does not begin with "scheme://". */
 bool sc_key_split(const char *url, size_t length, ScUrlParts *parts);
+
+/* The query of @key, without its "?" or any fragment; absent when there is no "?". */
+ScSpan sc_key_query(ScSpan key);
+
+/* Takes the first "name=value" off @query, which is not empty, and returns it. Sets its @name. */
+ScSpan sc_query_take_parameter(ScSpan *query, ScSpan *name);
+
+/* Takes out of @key, in place, the parameters whose names are in @names, and returns its new
+ * length. @names is "all", or a list such as "utm_*,fbclid". The "?" goes with the last one. */
+size_t sc_key_drop_parameters(char *key, size_t length, const char *names);

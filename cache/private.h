@@ -68,7 +68,7 @@ static inline int64_t sc_ttl_of(const ScCache *cache, const ScRequest *request)
 {
     const int64_t ttl = cache->config->ttl;
 
-    return ttl == 0 ? request->ttl : ttl == SC_NO_EXPIRY ? 0 : ttl;
+    return ttl == 0 ? (int64_t)request->ttl : ttl == SC_NO_EXPIRY ? 0 : ttl;
 }
 
 /* Whether the resident entry in @slot is too old to serve @request. */

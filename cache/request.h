@@ -8,6 +8,12 @@
 /* A TTL that never runs out. */
 #define SC_NO_EXPIRY (INT64_C(1) << 58)
 
+/* Whether @ttl is a real length of time: neither 0 (none given) nor SC_NO_EXPIRY. */
+static inline bool sc_is_lifetime(int64_t ttl)
+{
+    return ttl != 0 && ttl != SC_NO_EXPIRY;
+}
+
 /* What a log says that the real cache did with a request. */
 typedef enum {
     SC_OBSERVED_UNKNOWN,
@@ -26,7 +32,7 @@ typedef struct {
     int64_t time;    /* microseconds since 1970; a trace without times ticks once a second */
     uint64_t next;   /* position of the key's next request, or SC_NEVER; set for SC_NEEDS_FUTURE */
     const ScExchange *http; /* set where HTTP's rules apply, else NULL */
-    int64_t ttl : 60;       /* the trace's own, in microseconds; 0 when it has no such column */
+    uint64_t ttl : 59;      /* the trace's own, in microseconds; 0 when it has no such column */
     uint64_t observed : 2;  /* ScObserved */
     uint64_t warming : 1;   /* part of the warm-up: served, but left out of the figures */
 } ScRequest;

@@ -25,6 +25,7 @@ typedef struct {
 struct ScCurve {
     ScDistances *distances;
     ScCurveTotals totals;
+    ScSampling sampling;
     bool overflowed;
     GPtrArray *watched; /* of ScSimulation */
 
@@ -59,16 +60,17 @@ static GArray *new_tallies(void)
     return g_array_set_size(g_array_new(false, true, sizeof(Tally)), 2);
 }
 
-ScCurve *sc_curve_new(bool in_bytes)
+ScCurve *sc_curve_new(bool in_bytes, double rate)
 {
     ScCurve *curve = g_new0(ScCurve, 1);
 
+    curve->sampling.rate = rate;
     curve->distances = sc_distances_new(in_bytes);
     curve->watched = g_ptr_array_new_with_free_func((GDestroyNotify)sc_simulation_free);
     curve->tallies[false] = new_tallies();
     if (in_bytes) {
         curve->tallies[true] = new_tallies();
-        curve->repeats = g_array_new(false, false, sizeof(Repeat));
+        curve->repeats = rate == 0 ? g_array_new(false, false, sizeof(Repeat)) : NULL;
     }
     return curve;
 }
@@ -86,7 +88,9 @@ void sc_curve_free(ScCurve *curve)
 bool sc_curve_watch(ScCurve *curve, uint64_t bytes, GError **error)
 {
     ScCacheConfig config = {
-        .capacity = {bytes, true}, .gate.kind = SC_FILTER_NONE, .index = SC_INDEX_HASH};
+        .capacity = sc_sampled_capacity((ScCapacity){bytes, true}, curve->sampling.rate),
+        .gate.kind = SC_FILTER_NONE,
+        .index = SC_INDEX_HASH};
 
     if (curve->watched->len == SC_MAX_WATCHED) {
         g_set_error(error, SC_ERROR, SC_ERROR_INVALID, "more than the limit of %d byte capacities",
@@ -115,10 +119,6 @@ static void tally_bytes(ScCurve *curve, const ScDistance *distance, uint64_t siz
     /* No capacity is below one byte, and none above the limit. */
     const Repeat repeat = {CLAMP(distance->bytes, 1, SC_MAX_CAPACITY_BYTES + 1), size};
 
-    curve->totals.largest = MAX(curve->totals.largest, size);
-    curve->totals.shrinkings += distance->shrank;
-    if (distance->entries == 0)
-        return;
     tally(curve->tallies[true], bin_of(repeat.distance, true), size);
     if (curve->repeats != NULL && curve->repeats->len == MAX_REPEATS)
         g_clear_pointer(&curve->repeats, g_array_unref);
@@ -135,48 +135,74 @@ static void add_batch(ScCurve *curve, const ScRequest *requests, size_t count)
     for (size_t i = 0; i < count; i++) {
         if (i + LOOKAHEAD < count && distances[i + LOOKAHEAD].entries < tallies->len)
             __builtin_prefetch(&g_array_index(tallies, Tally, distances[i + LOOKAHEAD].entries));
+        if (distances[i].entries == 0) {
+            curve->totals.keys++;
+            curve->totals.key_bytes += requests[i].size;
+        }
+        if (requests[i].warming)
+            continue;
         tally(tallies, distances[i].entries, requests[i].size);
+        curve->totals.requests++;
         curve->overflowed |= !g_uint64_checked_add(&curve->totals.bytes_requested,
                                                    curve->totals.bytes_requested, requests[i].size);
     }
-    for (size_t i = 0; curve->tallies[true] != NULL && i < count; i++)
-        tally_bytes(curve, &distances[i], requests[i].size);
+    for (size_t i = 0; curve->tallies[true] != NULL && i < count; i++) {
+        curve->totals.largest = MAX(curve->totals.largest, requests[i].size);
+        curve->totals.shrinkings += distances[i].shrank;
+        if (distances[i].entries != 0 && !requests[i].warming)
+            tally_bytes(curve, &distances[i], requests[i].size);
+    }
 }
 
 void sc_curve_add(ScCurve *curve, const ScRequest *requests, size_t count)
 {
-    curve->totals.requests += count;
     for (size_t done = 0; done < count; done += BATCH)
         add_batch(curve, requests + done, MIN(count - done, BATCH));
     for (guint i = 0; i < curve->watched->len; i++)
         sc_simulation_count(curve->watched->pdata[i], requests, count);
 }
 
-static void accumulate(GArray *tallies)
+/* Turns each bin into the hits at its capacity, in the whole trace. */
+static void accumulate(const ScCurve *curve, GArray *tallies)
 {
+    const ScSampling *whole = &curve->sampling;
     Tally *bins = &g_array_index(tallies, Tally, 0);
 
+    bins[0] = (Tally){0};
     for (guint i = 1; i < tallies->len; i++) {
         bins[i].hits += bins[i - 1].hits;
         bins[i].bytes += bins[i - 1].bytes;
     }
+    for (guint i = 1; whole->rate > 0 && i < tallies->len; i++)
+        bins[i] = (Tally){
+            sc_estimate_hits(whole->requests, curve->totals.requests - bins[i].hits, whole->rate),
+            sc_estimate_hits(whole->bytes, curve->totals.bytes_requested - bins[i].bytes,
+                             whole->rate),
+        };
 }
 
-bool sc_curve_finish(ScCurve *curve, GError **error)
+bool sc_curve_finish(ScCurve *curve, const ScSampling *sampling, GError **error)
 {
-    Tally *first_requests = &g_array_index(curve->tallies[false], Tally, 0);
+    ScCurveTotals *totals = &curve->totals;
+    const GArray *by_entries = curve->tallies[false];
 
     if (curve->overflowed) {
         g_set_error(error, SC_ERROR, SC_ERROR_LIMIT,
                     "the sizes add up to more than the limit of 2^64 bytes; check the size column");
         return false;
     }
-    curve->totals.keys = first_requests->hits;
-    curve->totals.key_bytes = first_requests->bytes;
-    *first_requests = (Tally){0};
-    accumulate(curve->tallies[false]);
+    if (curve->sampling.rate > 0)
+        curve->sampling = *sampling;
+    accumulate(curve, curve->tallies[false]);
     if (curve->tallies[true] != NULL)
-        accumulate(curve->tallies[true]);
+        accumulate(curve, curve->tallies[true]);
+    totals->most_hits = g_array_index(by_entries, Tally, by_entries->len - 1).hits;
+    if (curve->sampling.rate > 0) {
+        totals->requests = sampling->requests;
+        totals->bytes_requested = sampling->bytes;
+        totals->keys = sc_scale_up(totals->keys, sampling->rate);
+        totals->key_bytes = sc_scale_up(totals->key_bytes, sampling->rate);
+    }
     for (guint i = 0; i < curve->watched->len; i++) {
         if (!sc_simulation_check(curve->watched->pdata[i], error))
             return false;
@@ -191,15 +217,17 @@ const ScCurveTotals *sc_curve_totals(const ScCurve *curve)
 
 static bool is_exact(const ScCurve *curve, ScCapacity capacity)
 {
-    return !capacity.in_bytes ||
-           (curve->totals.shrinkings == 0 && capacity.amount >= curve->totals.largest);
+    return curve->sampling.rate == 0 &&
+           (!capacity.in_bytes ||
+            (curve->totals.shrinkings == 0 && capacity.amount >= curve->totals.largest));
 }
 
 static ScCurvePoint point_of(const ScCurve *curve, uint64_t bin, bool in_bytes)
 {
     const GArray *tallies = curve->tallies[in_bytes];
     const Tally *total = &g_array_index(tallies, Tally, MIN(bin, tallies->len - 1));
-    const ScCapacity capacity = {capacity_of(bin, in_bytes), in_bytes};
+    const ScCapacity capacity = {sc_scale_up(capacity_of(bin, in_bytes), curve->sampling.rate),
+                                 in_bytes};
 
     return (ScCurvePoint){capacity, total->hits, total->bytes, is_exact(curve, capacity)};
 }
@@ -212,13 +240,24 @@ static uint64_t bin_below(ScCapacity capacity)
 
 ScCurvePoint sc_curve_at(const ScCurve *curve, ScCapacity capacity)
 {
-    for (guint i = 0; capacity.in_bytes && i < curve->watched->len; i++) {
-        const ScCounters *counters = sc_simulation_counters(curve->watched->pdata[i]);
+    const bool sampled = curve->sampling.rate > 0;
+    const ScCapacity scaled = sc_sampled_capacity(capacity, curve->sampling.rate);
 
-        if (sc_simulation_config(curve->watched->pdata[i])->capacity.amount == capacity.amount)
-            return (ScCurvePoint){capacity, counters->hits, counters->bytes_hit, true};
+    for (guint i = 0; capacity.in_bytes && i < curve->watched->len; i++) {
+        const ScSimulation *watched = curve->watched->pdata[i];
+
+        if (sc_simulation_config(watched)->capacity.amount == scaled.amount) {
+            const ScCounters whole =
+                sc_estimate_counters(&curve->sampling, sc_simulation_counters(watched));
+
+            return (ScCurvePoint){capacity, whole.hits, whole.bytes_hit, !sampled};
+        }
     }
-    return point_of(curve, bin_below(capacity), capacity.in_bytes);
+
+    ScCurvePoint point = point_of(curve, bin_below(scaled), capacity.in_bytes);
+    if (sampled)
+        point.capacity = capacity;
+    return point;
 }
 
 /* The first bin from 1 with at least @hits, or the last. */
@@ -243,7 +282,10 @@ bool sc_curve_next(const ScCurve *curve, ScCurvePoint *point)
     const ScCapacity last = point->capacity;
 
     if (!last.in_bytes) {
-        *point = point_of(curve, last.amount + 1, false);
+        *point = point_of(
+            curve,
+            last.amount == 0 ? 1 : sc_sampled_capacity(last, curve->sampling.rate).amount + 1,
+            false);
         return last.amount < curve->totals.keys;
     }
     *point = point_of(curve, bin_reaching(curve->tallies[true], point->hits + 1), true);

@@ -4,20 +4,21 @@
 static bool compare_as_one(const char *const *paths, const ScGrid *grid, ScOutputs *outputs,
                            GError **error)
 {
-    g_autoptr(ScSource) source = sc_source_read(paths, grid, outputs->page != NULL, error);
-    g_autoptr(ScSweep) sweep = source != NULL ? sc_sweep_run(source, grid, error) : NULL;
+    g_autoptr(ScWorkload) workload = sc_workload_open(paths, grid, outputs->page != NULL, error);
+    g_autoptr(ScSweep) sweep = workload != NULL ? sc_sweep_run(workload, grid, error) : NULL;
 
     if (sweep == NULL || !sc_outputs_show_sweep(outputs, sweep, error))
         return false;
-    if (sc_stream_info(source->stream)->has_headers && grid->base.cache.browser == NULL)
+    if (sc_stream_info(workload->stream)->has_headers && grid->base.cache.browser == NULL)
         sc_warn(SC_BROWSER_HINT);
     return true;
 }
 
 static bool add_trace(ScResults *results, const char *path, const ScGrid *grid, GError **error)
 {
-    g_autoptr(ScSource) source = sc_source_read((const char *[]){path, NULL}, grid, false, error);
-    g_autoptr(ScSweep) sweep = source != NULL ? sc_sweep_run(source, grid, error) : NULL;
+    const char *const paths[] = {path, NULL};
+    g_autoptr(ScWorkload) workload = sc_workload_open(paths, grid, false, error);
+    g_autoptr(ScSweep) sweep = workload != NULL ? sc_sweep_run(workload, grid, error) : NULL;
 
     if (sweep == NULL)
         return false;
@@ -87,6 +88,7 @@ const ScCommand sc_command_compare = {
     .example = "compare access.log --policy lru,s3fifo,opt --plot hits.svg",
     .details = "Every combination of the listed values is run, on all cores. A policy may have "
                "parameters, as s3fifo:small=0.2.",
-    .options = {sc_grid_options, sc_outputs_options, options, sc_cache_options, sc_trace_options},
+    .options = {sc_grid_options, sc_outputs_options, options, sc_cache_options, sc_tier_options,
+                sc_warm_up_options, sc_sample_options, sc_trace_options},
     .run = run,
 };

@@ -154,7 +154,7 @@ static bool run(ScArgs *args, GError **error)
     if (output == NULL)
         return false;
 
-    g_autoptr(ScCatalog) catalog = sc_catalog_new(options.raw_urls);
+    g_autoptr(ScCatalog) catalog = sc_catalog_new(&options);
     Job job = {
         .writer = writer,
         .reader = reader,
@@ -162,7 +162,7 @@ static bool run(ScArgs *args, GError **error)
         .output = output,
         .sink = {.catalog = catalog, .anonymize = sc_args_has(args, "anonymize")},
     };
-    catalog->skip_clients = !job.sink.anonymize;
+    catalog->options.skip_clients = !job.sink.anonymize;
     return convert(&job, path, error);
 }
 

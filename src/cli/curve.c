@@ -11,7 +11,7 @@ typedef struct {
     ScCurve *curve;
     GArray *capacities; /* of ScCapacityChoice; NULL unless they were given */
     ScOutputs *outputs;
-    ScSource source; /* without a recording */
+    ScWorkload workload; /* without a recording */
 } Job;
 
 static void clear_job(Job *job)
@@ -20,9 +20,9 @@ static void clear_job(Job *job)
     g_clear_pointer(&job->curve, sc_curve_free);
     g_clear_pointer(&job->capacities, g_array_unref);
     g_clear_pointer(&job->outputs, sc_outputs_free);
-    g_clear_pointer(&job->source.stream, sc_stream_free);
-    g_clear_pointer(&job->source.catalog, sc_catalog_free);
-    g_free(job->source.name);
+    g_clear_pointer(&job->workload.stream, sc_stream_free);
+    g_clear_pointer(&job->workload.catalog, sc_catalog_free);
+    g_free(job->workload.name);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Job, clear_job)
@@ -42,7 +42,7 @@ static bool read_target(const ScArgs *args, ScCurveReport *report, GError **erro
 }
 
 /* Makes the curve: in bytes if that was asked for, or if every capacity is. */
-static bool read_capacities(const ScArgs *args, Job *job, bool *needs_sizes, GError **error)
+static bool read_capacities(const ScArgs *args, Job *job, ScTraceOptions *options, GError **error)
 {
     g_autofree char *text = sc_list_given(args, "capacity");
     g_autoptr(GArray) bytes = g_array_new(false, false, sizeof(uint64_t));
@@ -57,8 +57,9 @@ static bool read_capacities(const ScArgs *args, Job *job, bool *needs_sizes, GEr
     }
     job->report.in_bytes =
         sc_args_has(args, "bytes") || (text != NULL && bytes->len == job->capacities->len);
-    job->report.curve = job->curve = sc_curve_new(job->report.in_bytes);
-    *needs_sizes = job->report.in_bytes || bytes->len > 0;
+    job->report.curve = job->curve = sc_curve_new(job->report.in_bytes, options->sample);
+    job->report.sampled = options->sample > 0;
+    options->needs_sizes = job->report.in_bytes || bytes->len > 0;
     for (guint i = 0; i < bytes->len; i++) {
         if (!sc_curve_watch(job->curve, g_array_index(bytes, uint64_t, i), error)) {
             g_prefix_error(error, "--capacity: ");
@@ -68,28 +69,31 @@ static bool read_capacities(const ScArgs *args, Job *job, bool *needs_sizes, GEr
     return true;
 }
 
-static bool read_trace(Job *job, const char *const *paths, ScTraceOptions *options, GError **error)
+static bool read_trace(Job *job, const char *const *paths, const ScTraceOptions *options,
+                       GError **error)
 {
-    ScSource *source = &job->source;
+    ScWorkload *workload = &job->workload;
     ScRequest *requests;
 
-    options->reader.skip_times = true;
-    source->name = g_strjoinv(", ", (char **)paths);
-    source->catalog = sc_catalog_new(options->raw_urls);
-    source->catalog->skip_clients = true;
-    source->stream = sc_stream_open(paths, options, source->catalog, error);
+    workload->name = g_strjoinv(", ", (char **)paths);
+    workload->catalog = sc_catalog_new(options);
+    workload->stream = sc_stream_open(paths, options, workload->catalog, error);
     for (size_t count = 1; count > 0;) {
-        if (source->stream == NULL || !sc_stream_next(source->stream, &requests, &count, error))
+        if (workload->stream == NULL || !sc_stream_next(workload->stream, &requests, &count, error))
             return false;
         sc_curve_add(job->curve, requests, count);
     }
-    return sc_curve_finish(job->curve, error);
+    if (workload->catalog->has_ttls)
+        sc_warn("the curve leaves out the trace's TTLs; compare applies them");
+
+    const ScSampling sampling = sc_catalog_sampling(workload->catalog);
+    return sc_curve_finish(job->curve, &sampling, error);
 }
 
 static void answer_target(ScCurveReport *report)
 {
     const ScCurveTotals *totals = sc_curve_totals(report->curve);
-    const uint64_t most = totals->requests - totals->keys;
+    const uint64_t most = totals->most_hits;
 
     /* Without the nudge, 7% of 100 requests would be 8. */
     const uint64_t hits = (uint64_t)ceil(report->target * (double)totals->requests * (1 - 1e-15));
@@ -104,7 +108,7 @@ static void pick_points(Job *job)
 {
     ScCurveReport *report = &job->report;
     const ScCurveTotals *totals = sc_curve_totals(job->curve);
-    const uint64_t distinct = sc_catalog_distinct_urls(job->source.catalog);
+    const uint64_t distinct = sc_catalog_distinct_urls(job->workload.catalog);
 
     report->points = g_array_new(false, false, sizeof(ScCurvePoint));
     if (job->capacities == NULL && job->outputs->kind == SC_AS_CSV) {
@@ -112,8 +116,7 @@ static void pick_points(Job *job)
         return;
     }
 
-    const ScCurvePoint best =
-        sc_curve_reach(job->curve, report->in_bytes, totals->requests - totals->keys);
+    const ScCurvePoint best = sc_curve_reach(job->curve, report->in_bytes, totals->most_hits);
     g_autoptr(GArray) choices = job->capacities != NULL ? g_array_ref(job->capacities)
                                                         : sc_capacities_spread(best.capacity);
 
@@ -128,13 +131,27 @@ static void pick_points(Job *job)
         g_array_append_val(report->points, best);
 }
 
+static void warn_of_sample(const Job *job)
+{
+    const ScCurveReport *report = &job->report;
+    g_autoptr(GArray) capacities = g_array_new(false, false, sizeof(ScCapacity));
+
+    for (guint i = 0; i < report->points->len; i++)
+        g_array_append_val(capacities, g_array_index(report->points, ScCurvePoint, i).capacity);
+    g_array_append_vals(capacities, &report->answer.capacity, report->has_target);
+    if (report->sampled && job->outputs->kind == SC_AS_CSV)
+        sc_warn("these figures are estimates from a sample");
+    sc_workload_warn_of_sample(&job->workload, (const ScCapacity *)capacities->data,
+                               capacities->len);
+}
+
 static void print_json(const Job *job)
 {
     g_autoptr(ScJson) json = sc_json_new(stdout);
 
     sc_json_begin_object(json, NULL);
     sc_json_count(json, "schema", 1);
-    sc_json_source(json, &job->source);
+    sc_json_workload(json, &job->workload);
     sc_json_curve(json, &job->report);
     sc_json_end_object(json);
 }
@@ -142,11 +159,11 @@ static void print_json(const Job *job)
 static bool show(const Job *job, GError **error)
 {
     const ScCurveReport *report = &job->report;
-    g_autofree char *description = sc_source_describe(&job->source);
+    g_autofree char *description = sc_workload_describe(&job->workload);
 
     if (job->outputs->kind == SC_AS_TEXT) {
         puts(description);
-        sc_print_skipped(stdout, sc_stream_info(job->source.stream));
+        sc_print_skipped(stdout, sc_stream_info(job->workload.stream));
         sc_curve_print(report, stdout);
     } else if (job->outputs->kind == SC_AS_JSON) {
         print_json(job);
@@ -173,18 +190,21 @@ static bool run(ScArgs *args, GError **error)
     ScSettings settings;
 
     sc_settings_init(&settings, 1);
-    if (!sc_settings_read(&settings, args, error) || !read_target(args, &job.report, error))
+    if (!sc_settings_read(&settings, args, error) || !read_target(args, &job.report, error) ||
+        (settings.trace.warm_up.share > 0 &&
+         !sc_settings_count(&settings, paths, &(ScTraceTotals){0}, error)))
         return false;
 
-    ScTraceOptions options = sc_settings_trace(&settings);
+    ScTraceOptions options = sc_settings_batch_trace(&settings);
 
-    if (!read_capacities(args, &job, &options.needs_sizes, error) ||
+    if (!read_capacities(args, &job, &options, error) ||
         (job.outputs = sc_outputs_open(args, paths, error)) == NULL ||
         !read_trace(&job, paths, &options, error))
         return false;
     if (job.report.has_target)
         answer_target(&job.report);
     pick_points(&job);
+    warn_of_sample(&job);
     return show(&job, error);
 }
 
@@ -206,6 +226,6 @@ const ScCommand sc_command_curve = {
     .operands = "TRACE...",
     .example = "curve access.log.gz --target 90% --plot curve.svg",
     .details = "For other policies, or a cache for each client, use compare.",
-    .options = {options, sc_trace_options},
+    .options = {options, sc_warm_up_options, sc_sample_options, sc_trace_options},
     .run = run,
 };

@@ -78,7 +78,7 @@ const ScCommand sc_command_demo = {
     .details = "NAME is synthetic (generated browsing, the default) or browser (a real recording "
                "of Chromium, under its HTTP rules). Both have a small filter, of --fp-rate 10%. "
                "With no terminal, the summary is printed.",
-    .options = {options, sc_screen_options, sc_cache_options},
+    .options = {options, sc_screen_options, sc_cache_options, sc_tier_options, sc_warm_up_options},
     .operand_choices = demo_name,
     .run = run,
 };

@@ -89,7 +89,7 @@ static bool run(ScArgs *args, GError **error)
         return false;
 
     ScTraceOptions options = sc_settings_trace(&settings);
-    g_autoptr(ScCatalog) catalog = sc_catalog_new(options.raw_urls);
+    g_autoptr(ScCatalog) catalog = sc_catalog_new(&options);
     g_autoptr(ScRecording) recording = sc_recording_new(catalog);
     g_autoptr(ScStream) stream = sc_stream_open(sc_args_operands(args), &options, catalog, error);
     if (stream == NULL || !sc_recording_append_stream(recording, stream, error))

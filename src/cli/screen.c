@@ -30,8 +30,8 @@ static bool can_show(const ScSettings *settings, const char *const *paths, GErro
     if (g_strv_contains(paths, "-") && isatty(STDIN_FILENO))
         return refuse("\"-\" reads a trace from a pipe, as in `tail -f access.log | splaycache -`",
                       error);
-    if (paths[0] == NULL && (settings->capacity.share > 0 || settings->cache.per_client ||
-                             settings->cache.browser != NULL))
+    if (paths[0] == NULL && (sc_settings_need_distinct_urls(settings) ||
+                             settings->cache.per_client || settings->cache.browser != NULL))
         return refuse("--browser, --per-client and a capacity in % need a trace; try `splaycache "
                       "demo` or `splaycache demo browser`",
                       error);
@@ -66,7 +66,12 @@ static bool set(ScSession *session, ScArgs *args, const char *name, GError **err
 bool sc_screen_show(ScArgs *args, const ScSettings *settings, const ScShowing *showing,
                     GError **error)
 {
-    g_autoptr(ScSession) session = sc_session_new(settings, error);
+    ScSettings counted = *settings;
+    if (settings->trace.warm_up.share > 0 && showing->paths[0] != NULL &&
+        !sc_settings_count(&counted, showing->paths, &(ScTraceTotals){0}, error))
+        return false;
+
+    g_autoptr(ScSession) session = sc_session_new(&counted, error);
     if (session == NULL || !set(session, args, "capacity", error) ||
         !set(session, args, "policy", error) ||
         !can_show(sc_session_settings(session), showing->paths, error))
@@ -116,6 +121,7 @@ const ScCommand sc_command_screen = {
     .example = "visits.csv --capacity 32 --policy lru,fifo,opt",
     .details = "With no trace, type URLs into the address bar; - follows a pipe. ? lists the "
                "keys; Esc leaves the bar, and then q quits.",
-    .options = {sc_screen_options, sc_cache_options, sc_trace_options},
+    .options = {sc_screen_options, sc_cache_options, sc_tier_options, sc_warm_up_options,
+                sc_trace_options},
     .run = run,
 };

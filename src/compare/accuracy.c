@@ -40,7 +40,7 @@ ScTable *sc_accuracy_table(const ScResults *results)
         const ScResult *result = sc_results_at(results, 0, run);
 
         any |= has_filter(results, run);
-        with_policy |= result->policy != first->policy || result->admit != first->admit;
+        with_policy |= !sc_results_share_line(result, first);
         with_hash |= result->hash != first->hash;
     }
     if (!any)
@@ -110,7 +110,7 @@ static char *name_line(const ScGrid *grid, ScDimension along, const ScGridCell *
             continue;
         if (name->len > 0)
             g_string_append(name, ", ");
-        if (i == SC_VARY_CAPACITY || i >= SC_VARY_FP_RATE)
+        if (i == SC_VARY_TTL || i == SC_VARY_CAPACITY || i >= SC_VARY_FP_RATE)
             g_string_append_printf(name, "%s ", sc_grid_options[i].name);
         g_string_append(name, cell->values[i]);
     }

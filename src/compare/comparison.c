@@ -4,7 +4,7 @@
 #include "src/compare/league-table.h"
 #include "src/report/summary.h"
 
-enum { MOST_TRACE_TABLES = 4, MOST_SKETCHED_PAIRS = 6 };
+enum { MOST_TRACE_TABLES = 4, MOST_CHARTED_PAIRS = 6 };
 
 /* Frees @table, which may be NULL. */
 static void print_table(const char *title, ScTable *table, FILE *file)
@@ -16,7 +16,7 @@ static void print_table(const char *title, ScTable *table, FILE *file)
     sc_table_free(table);
 }
 
-static void print_sketch(const ScPivot *pivot, FILE *file)
+static void print_chart(const ScPivot *pivot, FILE *file)
 {
     g_autoptr(ScChart) chart = sc_pivot_chart(pivot, NULL, true);
 
@@ -27,8 +27,8 @@ static void print_sketch(const ScPivot *pivot, FILE *file)
                 chart->series->len, pivot->rows->len);
 }
 
-static void print_results(const ScResults *results, const ScMetric *metric, bool with_sketches,
-                          FILE *file)
+static void print_tables(const ScResults *results, const ScMetric *metric, bool with_charts,
+                         FILE *file)
 {
     g_autoptr(GPtrArray) pivots = sc_pivots_new(results, metric);
 
@@ -43,9 +43,17 @@ static void print_results(const ScResults *results, const ScMetric *metric, bool
             fprintf(file, "%s\n", sc_pivot_caveat(pivot));
         if (results->traces > 1 && sc_pivot_has_rivals(pivot))
             print_table(SC_LEAGUE_TITLE, sc_league_table(pivot), file);
-        if (with_sketches && pivot->columns > 1)
-            print_sketch(pivot, file);
+        if (with_charts && pivot->columns > 1)
+            print_chart(pivot, file);
     }
+}
+
+static void print_results(const ScResults *results, const ScMetric *metric, bool with_charts,
+                          FILE *file)
+{
+    print_tables(results, metric, with_charts, file);
+    if ((results->groups & SC_WITH_TIERS) != 0 && metric != &sc_metrics[SC_METRIC_ORIGIN])
+        print_tables(results, &sc_metrics[SC_METRIC_ORIGIN], false, file);
     if (results->traces == 1)
         print_table("False positives of the filter", sc_accuracy_table(results), file);
 }
@@ -55,9 +63,9 @@ static void print_sweep(const ScComparison *comparison, FILE *file)
     g_autoptr(ScChart) accuracy = sc_accuracy_chart(comparison->sweep, NULL);
 
     fprintf(file, "%s\n", comparison->description);
-    sc_print_skipped(file, sc_stream_info(comparison->sweep->source->stream));
+    sc_print_skipped(file, sc_stream_info(comparison->sweep->workload->stream));
     print_results(comparison->results, comparison->metric, accuracy == NULL, file);
-    if (accuracy != NULL && accuracy->series->len <= 2 * MOST_SKETCHED_PAIRS &&
+    if (accuracy != NULL && accuracy->series->len <= 2 * MOST_CHARTED_PAIRS &&
         ((const ScSeries *)accuracy->series->pdata[0])->points->len > 1) {
         fputc('\n', file);
         sc_chart_print(accuracy, file);
@@ -100,7 +108,7 @@ void sc_comparison_print_json(const ScComparison *comparison, FILE *file)
     sc_json_begin_object(json, NULL);
     sc_json_count(json, "schema", 1);
     if (comparison->sweep != NULL) {
-        sc_json_source(json, comparison->sweep->source);
+        sc_json_workload(json, comparison->sweep->workload);
     } else {
         sc_json_count(json, "traces", comparison->results->traces);
         sc_json_begin_array(json, "missing");

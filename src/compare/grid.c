@@ -16,6 +16,9 @@ const ScOption sc_grid_options[] = {
                        .help = "which misses are stored",
                        .choices = sc_admit_names,
                        .minor = true},
+    [SC_VARY_TTL] = {.name = "ttl",
+                     .value = "X,Y",
+                     .help = "times after which entries expire: 1m,1h,1d"},
     [SC_VARY_CAPACITY] = {.name = "capacity",
                           .value = "X,Y",
                           .help = "as 1000, 64MiB or 10% (default: to suit the trace)"},
@@ -171,12 +174,14 @@ GArray *sc_grid_cells(const ScGrid *grid, GError **error)
     return cells;
 }
 
-/* A gate past a limit is refused now, not after an hour of reading. */
+/* A gate past a limit, or a tier that cannot run, is refused now, not after an hour of reading. */
 static bool check_cells(const ScGrid *grid, GError **error)
 {
     g_autoptr(GArray) cells = sc_grid_cells(grid, error);
 
-    for (guint i = 0; cells != NULL && sc_grid_is_gated(grid) && i < cells->len; i++) {
+    for (guint i = 0; cells != NULL &&
+                      (sc_grid_is_gated(grid) || grid->base.cache.then_count > 0) && i < cells->len;
+         i++) {
         const ScGridCell *cell = &g_array_index(cells, ScGridCell, i);
         const ScCacheConfig config = sc_settings_cache(&cell->settings, 1);
         g_autoptr(ScSimulation) simulation = sc_simulation_new(&config, error);
@@ -201,7 +206,7 @@ static bool expand_all(ScGrid *grid, GError **error)
 static const char *usual_values(const ScGrid *grid, ScDimension dimension, bool several_traces)
 {
     if (dimension == SC_VARY_POLICY)
-        return sc_grid_is_gated(grid) ? "lru" : "all";
+        return sc_grid_is_gated(grid) || sc_grid_count(grid, SC_VARY_TTL) > 1 ? "lru" : "all";
     if (dimension != SC_VARY_CAPACITY)
         return NULL;
     if (several_traces)

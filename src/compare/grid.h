@@ -10,6 +10,7 @@
 typedef enum {
     SC_VARY_POLICY,
     SC_VARY_ADMIT,
+    SC_VARY_TTL,
     SC_VARY_CAPACITY,
     SC_VARY_FILTER, /* this and the rest put a gate in front of the cache */
     SC_VARY_HASH,

@@ -30,6 +30,11 @@ static void append_settings(GString *line, const ScArgs *args, const ScGrid *gri
         if ((value == NULL && !sc_args_has(args, name)) ||
             g_strv_contains((const char *[]){"each", "jobs", "threads", NULL}, name))
             continue;
+        for (const char *const *earlier = sc_args_values(args, name);
+             ((const ScOption *)options->pdata[i])->repeats && earlier[1] != NULL; earlier++) {
+            g_string_append_printf(line, " --%s", name);
+            sc_shell_append(line, *earlier);
+        }
         g_string_append_printf(line, " --%s", name);
         if (value != NULL)
             sc_shell_append(line, value);

@@ -9,7 +9,7 @@ static void add_points(ScTable *table, double share)
     sc_table_cell(table, g_ascii_formatd(text, sizeof text, "%.2f", share * 100));
 }
 
-static void add_standing(ScTable *table, const ScPivot *pivot, uint32_t row)
+static void add_row(ScTable *table, const ScPivot *pivot, uint32_t row)
 {
     const uint64_t cases = (uint64_t)pivot->results->traces * pivot->columns;
     uint64_t wins = 0;
@@ -46,7 +46,7 @@ ScTable *sc_league_table(const ScPivot *pivot)
         sc_table_column(table, titles[i], SC_ALIGN_RIGHT);
     for (uint32_t row = 0; row < pivot->rows->len; row++) {
         if (!sc_pivot_row(pivot, row)->looks_ahead)
-            add_standing(table, pivot, row);
+            add_row(table, pivot, row);
     }
     return table;
 }
@@ -74,6 +74,8 @@ static void write_spread(ScJson *json, const ScPivot *pivot, uint32_t row, uint3
     sc_json_begin_object(json, NULL);
     sc_json_string(json, "policy", first->policy);
     sc_json_string(json, "admit", first->admit);
+    if (first->ttl > 0)
+        sc_json_number(json, "ttl", first->ttl);
     if (first->capacity_share > 0)
         sc_json_string(json, "capacity", NULL);
     else

@@ -167,6 +167,8 @@ static bool show(const ScOutputs *outputs, const ScComparison *comparison, GErro
                          ((outputs->plot == NULL || write_plot(outputs->plot, comparison, error)) &&
                           (outputs->page == NULL || write_page(outputs, comparison, error)));
 
+    if (outputs->kind == SC_AS_CSV && (comparison->results->groups & SC_WITH_SAMPLE) != 0)
+        sc_warn("these figures are estimates from a sample");
     if (outputs->kind == SC_AS_CSV)
         sc_results_print_csv(comparison->results, file);
     else if (outputs->kind == SC_AS_JSON)
@@ -178,7 +180,7 @@ static bool show(const ScOutputs *outputs, const ScComparison *comparison, GErro
 
 bool sc_outputs_show_sweep(ScOutputs *outputs, const ScSweep *sweep, GError **error)
 {
-    g_autofree char *description = sc_source_describe(sweep->source);
+    g_autofree char *description = sc_workload_describe(sweep->workload);
     const ScComparison comparison = {
         .results = sweep->results,
         .sweep = sweep,
@@ -194,8 +196,10 @@ bool sc_outputs_show_traces(ScOutputs *outputs, const ScResults *results, const 
 {
     const uint32_t all = results->traces + missing->len;
     g_autofree char *description = g_strdup_printf(
-        "The mean of %s%s%s trace%s", missing->len > 0 ? sc_format_count(results->traces).text : "",
-        missing->len > 0 ? " out of " : "", sc_format_count(all).text, all == 1 ? "" : "s");
+        "The mean of %s%s%s trace%s%s",
+        missing->len > 0 ? sc_format_count(results->traces).text : "",
+        missing->len > 0 ? " out of " : "", sc_format_count(all).text, all == 1 ? "" : "s",
+        (results->groups & SC_WITH_SAMPLE) != 0 ? ", as estimates from a sample" : "");
     const ScComparison comparison = {
         .results = results,
         .missing = missing,

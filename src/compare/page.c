@@ -24,20 +24,28 @@ static bool print_chart(ScChart *chart, FILE *file, GError **error)
     return printed;
 }
 
-static void print_trace(const ScSource *source, FILE *file)
+static void print_trace(const ScWorkload *workload, FILE *file)
 {
-    const ScCatalog *catalog = source->catalog;
-    const ScReaderInfo *info = sc_stream_info(source->stream);
-    const double first_visits = sc_urls_count(catalog->urls) / (double)catalog->requests;
+    const ScCatalog *catalog = workload->catalog;
+    const ScReaderInfo *info = sc_stream_info(workload->stream);
+    const ScSampling whole = sc_catalog_sampling(catalog);
+    const double first_visits =
+        (double)sc_scale_up(sc_urls_count(catalog->urls), whole.rate) / (double)catalog->records;
 
-    sc_html_figure(file, sc_format_count(catalog->requests).text, "requests");
-    sc_html_figure(file, sc_format_count(sc_catalog_distinct_urls(catalog)).text, "distinct URLs");
+    sc_html_figure(file, sc_format_count(whole.requests).text, "requests");
+    sc_html_figure(file, sc_format_count(sc_catalog_counted_urls(catalog)).text, "distinct URLs");
     if (catalog->has_sizes)
-        sc_html_figure(file, sc_format_bytes(catalog->bytes).text, "requested");
+        sc_html_figure(file, sc_format_bytes(whole.bytes).text, "requested");
     if (catalog->has_clients)
         sc_html_figure(file, sc_format_count(sc_urls_count(catalog->clients)).text, "clients");
-    sc_html_figure(file, sc_format_percent(1 - first_visits).text,
-                   "are repeats, the most that can hit");
+    if (catalog->warm_up == 0)
+        sc_html_figure(file, sc_format_percent(MAX(1 - first_visits, 0)).text,
+                       "are repeats, the most that can hit");
+    if (catalog->warm_up > 0 || whole.rate > 0) {
+        g_autofree char *description = sc_workload_describe(workload);
+
+        sc_html_element(file, "small", "%s.", description);
+    }
     if (catalog->has_times)
         sc_html_element(file, "small", "Read as %s, from %.10s to %.10s.", info->format,
                         sc_date_format(catalog->earliest).text,
@@ -127,7 +135,7 @@ static bool print_history(const ScSweep *sweep, const ScPivot *pivot, FILE *file
 
 static bool print_accuracy(const ScSweep *sweep, FILE *file, GError **error)
 {
-    g_autofree char *description = sc_source_describe(sweep->source);
+    g_autofree char *description = sc_workload_describe(sweep->workload);
     ScChart *chart = sc_accuracy_chart(sweep, description);
 
     if (chart == NULL)
@@ -156,12 +164,23 @@ static bool print_filters(const ScSweep *sweep, FILE *file, GError **error)
         !sc_grid_set(grid, SC_VARY_FILTER, "counting,bloom", error))
         return false;
 
-    g_autoptr(ScSweep) gated = sc_sweep_run(sweep->source, grid, error);
+    /* A trace that was not held whole is read again. */
+    ScWorkload *workload = sweep->workload;
+    grid->base.trace.quiet = true;
+    g_autoptr(ScWorkload) again =
+        workload->part_start > 0 ? sc_workload_open(workload->paths, grid, false, error) : NULL;
+    if (workload->part_start > 0 && again == NULL)
+        return false;
+
+    g_autoptr(ScSweep) gated = sc_sweep_run(again != NULL ? again : workload, grid, error);
     return gated != NULL && print_accuracy(gated, file, error);
 }
 
 static void print_top_urls(const ScCatalog *catalog, FILE *file)
 {
+    if (catalog->options.sample > 0)
+        return;
+
     g_autoptr(GPtrArray) top = sc_urls_top(catalog->urls, TOP_URLS);
     ScTable *table = sc_table_new();
 
@@ -213,7 +232,7 @@ bool sc_comparison_print_page(const ScComparison *comparison, const char *const 
     sc_html_element(file, "h1", "Which policy, and how big a cache?");
     sc_html_element(file, "p", "%s", comparison->description);
     if (sweep != NULL)
-        print_trace(sweep->source, file);
+        print_trace(sweep->workload, file);
     for (guint i = 0; i < pivots->len; i++) {
         if (!print_pivot(pivots->pdata[i], comparison->description, file, error))
             return false;
@@ -222,7 +241,7 @@ bool sc_comparison_print_page(const ScComparison *comparison, const char *const 
         print_traces(comparison, file);
     else if (print_history(sweep, pivots->pdata[0], file, error) &&
              print_filters(sweep, file, error))
-        print_top_urls(sweep->source->catalog, file);
+        print_top_urls(sweep->workload->catalog, file);
     else
         return false;
     sc_html_element(file, "h2", "How this page was made");

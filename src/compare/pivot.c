@@ -19,6 +19,13 @@ static double byte_hit_ratio(const ScResult *result)
     return result->byte_hit_ratio;
 }
 
+static double origin_ratio(const ScResult *result)
+{
+    return result->requests > 0
+               ? fmin((double)result->origin_requests / (double)result->requests, 1)
+               : 0;
+}
+
 const ScMetric sc_metrics[] = {
     [SC_METRIC_HITS] = {.name = "hit-ratio", .title = "Hit ratio", .of = hit_ratio},
     [SC_METRIC_MISSES] = {.name = "miss-ratio",
@@ -29,6 +36,10 @@ const ScMetric sc_metrics[] = {
                          .title = "Byte hit ratio",
                          .of = byte_hit_ratio,
                          .needs_sizes = true},
+    [SC_METRIC_ORIGIN] = {.name = "origin-ratio",
+                          .title = "Share that reaches the origin",
+                          .of = origin_ratio,
+                          .lower_is_better = true},
 };
 
 /* A share is a number of entries on one trace, but a different number on each of several. */
@@ -91,7 +102,7 @@ static GArray *take_runs(ScPivot *pivot, uint32_t first, bool *taken)
     for (uint32_t run = first; run < sc_results_runs(pivot->results); run++) {
         const ScResult *result = sc_results_at(pivot->results, 0, run);
 
-        if (result->policy == model->policy && result->admit == model->admit &&
+        if (sc_results_share_line(result, model) &&
             unit_of(pivot->results, result) == pivot->unit) {
             g_array_append_val(runs, run);
             taken[run] = true;
@@ -232,7 +243,8 @@ const char *sc_pivot_caveat(const ScPivot *pivot)
 {
     for (uint32_t row = 0; row < pivot->rows->len; row++) {
         if (strcmp(sc_pivot_result(pivot, 0, row, 0)->optimality, "heuristic") == 0)
-            return "opt is optimal only for entries, with every miss stored; here it can be "
+            return "opt is optimal only for entries, with every miss stored and no expiry; here it "
+                   "can be "
                    "beaten.";
     }
     return NULL;

@@ -3,6 +3,8 @@
 #include "src/settings/settings.h"
 #include "src/util/csv.h"
 
+#include <math.h>
+
 typedef enum { TEXT, COUNT, NUMBER } Type;
 
 typedef struct {
@@ -48,6 +50,19 @@ static const Column columns[] = {
     COLUMN(predicted_fp_rate, NUMBER, SC_WITH_FILTER),
     COLUMN(collisions, COUNT, SC_WITH_FILTER),
     COLUMN(trace, TEXT, SC_WITH_TRACE),
+    COLUMN(ttl, NUMBER, SC_WITH_TTL),
+    COLUMN(expired, COUNT, SC_WITH_TTL),
+    COLUMN(first_time_misses, COUNT, SC_WITH_TTL),
+    COLUMN(capacity_misses, COUNT, SC_WITH_TTL),
+    {"tier2_hits", offsetof(ScResult, tier_hits[0]), COUNT, SC_WITH_TIERS},
+    {"tier3_hits", offsetof(ScResult, tier_hits[1]), COUNT, SC_WITH_TIERS << 1},
+    {"tier4_hits", offsetof(ScResult, tier_hits[2]), COUNT, SC_WITH_TIERS << 2},
+    COLUMN(origin_requests, COUNT, SC_WITH_TIERS),
+    COLUMN(origin_bytes, COUNT, SC_WITH_TIERS),
+    COLUMN(observed_requests, COUNT, SC_WITH_OBSERVED),
+    COLUMN(observed_hits, COUNT, SC_WITH_OBSERVED),
+    COLUMN(observed_agreed, COUNT, SC_WITH_OBSERVED),
+    COLUMN(sample, NUMBER, SC_WITH_SAMPLE),
 };
 static const Column *const columns_end = columns + G_N_ELEMENTS(columns);
 
@@ -61,26 +76,45 @@ static const char *intern(const char *text)
     return g_intern_string(escaped);
 }
 
-static const char *optimality_of(const ScCacheConfig *config)
+static const char *optimality_of(const ScCacheConfig *config, const ScCounters *counters)
 {
     if ((config->policy.policy->needs & SC_NEEDS_FUTURE) == 0)
         return "";
-    return config->capacity.in_bytes || config->admit != SC_ADMIT_ALL || config->browser != NULL
+    return config->capacity.in_bytes || config->admit != SC_ADMIT_ALL || config->browser != NULL ||
+                   sc_is_lifetime(config->ttl) || counters->expired > 0
                ? "heuristic"
                : "optimal";
 }
 
-ScResult sc_result_of(const ScSimulation *simulation, const char *trace, double share)
+static void add_tiers(ScResult *result, const ScSimulation *first, double rate)
+{
+    const ScTraffic origin = sc_simulation_origin(first);
+    uint64_t *hits = result->tier_hits;
+
+    for (const ScSimulation *tier = first; (tier = sc_simulation_next(tier)) != NULL;)
+        *hits++ = sc_scale_up(sc_simulation_counters(tier)->hits, rate);
+    result->origin_requests = MIN(sc_scale_up(origin.requests, rate), result->requests);
+    result->origin_bytes = sc_scale_up(origin.bytes, rate);
+}
+
+ScResult sc_result_of(const ScSimulation *simulation, const char *trace, ScCapacity capacity,
+                      double share, const ScSampling *sampling)
 {
     const ScCacheConfig *config = sc_simulation_config(simulation);
-    const ScCounters *counters = sc_simulation_counters(simulation);
+    const ScCounters whole = sc_estimate_counters(sampling, sc_simulation_counters(simulation));
+    const ScCounters *counters = &whole;
     const ScShape shape = sc_simulation_gate_shape(simulation);
     ScResult result = {
         .trace = intern(trace),
         .policy = intern(config->policy.label),
-        .admit = intern(sc_admit_names(config->admit)),
-        .optimality = intern(optimality_of(config)),
-        .capacity = config->capacity.amount,
+        .admit = intern(sc_admit_label(config).text),
+        .optimality = intern(optimality_of(config, counters)),
+        .ttl = sc_is_lifetime(config->ttl) ? (double)config->ttl / G_USEC_PER_SEC : 0,
+        .observed_requests = counters->observed_requests,
+        .observed_hits = counters->observed_hits,
+        .observed_agreed = counters->observed_agreed,
+        .sample = sampling->rate,
+        .capacity = capacity.amount,
         .capacity_unit = intern(config->capacity.in_bytes ? "bytes" : "entries"),
         .capacity_share = share,
         .filter = intern(sc_filter_kind_name(config->gate.kind)),
@@ -97,7 +131,13 @@ ScResult sc_result_of(const ScSimulation *simulation, const char *trace, double 
         else if (figure != NULL)
             FIELD(double, &result, column) = figure->ratio(counters);
     }
+    add_tiers(&result, simulation, sampling->rate);
     return result;
+}
+
+bool sc_results_share_line(const ScResult *a, const ScResult *b)
+{
+    return a->policy == b->policy && a->admit == b->admit && a->ttl == b->ttl;
 }
 
 ScCapacity sc_result_capacity(const ScResult *result)
@@ -108,10 +148,12 @@ ScCapacity sc_result_capacity(const ScResult *result)
 char *sc_result_label(const ScResult *result)
 {
     const bool admits_all = strcmp(result->admit, "all") == 0;
+    const ScLabel ttl = sc_format_duration_exact((int64_t)llround(result->ttl * G_USEC_PER_SEC));
 
     return g_strconcat(result->policy,
                        strcmp(result->optimality, "heuristic") == 0 ? " (heuristic)" : "",
-                       admits_all ? "" : ", ", admits_all ? "" : result->admit, NULL);
+                       admits_all ? "" : ", ", admits_all ? "" : result->admit,
+                       result->ttl > 0 ? ", ttl " : "", result->ttl > 0 ? ttl.text : "", NULL);
 }
 
 ScResults *sc_results_new(void)
@@ -140,16 +182,19 @@ const ScResult *sc_results_at(const ScResults *results, uint32_t trace, uint32_t
 
 static bool is_same_run(const ScResult *a, const ScResult *b)
 {
-    return a->policy == b->policy && a->admit == b->admit && a->capacity_unit == b->capacity_unit &&
-           a->capacity_share == b->capacity_share &&
+    return sc_results_share_line(a, b) && a->sample == b->sample &&
+           a->capacity_unit == b->capacity_unit && a->capacity_share == b->capacity_share &&
            (a->capacity_share > 0 || a->capacity == b->capacity);
 }
 
 bool sc_results_join(ScResults *results, const ScResults *more)
 {
+    /* These follow from what a trace records, and not only from the settings. */
+    const uint32_t optional = SC_WITH_TRACE | SC_WITH_TTL | SC_WITH_OBSERVED;
+
     if (results->traces > 0) {
         if (more->rows->len != sc_results_runs(results) ||
-            (more->groups | SC_WITH_TRACE) != results->groups)
+            (more->groups | optional) != (results->groups | optional))
             return false;
         for (uint32_t run = 0; run < more->rows->len; run++) {
             if (!is_same_run(sc_results_at(results, 0, run), sc_results_at(more, 0, run)))
@@ -157,7 +202,7 @@ bool sc_results_join(ScResults *results, const ScResults *more)
         }
     }
     g_array_append_vals(results->rows, more->rows->data, more->rows->len);
-    results->groups = more->groups | SC_WITH_TRACE;
+    results->groups |= more->groups | SC_WITH_TRACE;
     results->traces++;
     return true;
 }
@@ -251,7 +296,8 @@ static bool read_field(yajl_val row, const Column *column, ScResult *result)
     double *share = &FIELD(double, result, column);
 
     return sc_parse_number(value->u.number.r, share, NULL) && *share >= 0 &&
-           (*share <= 1 || share == &result->capacity_share);
+           (*share <= 1 || share == &result->capacity_share ||
+            (share == &result->ttl && *share < (double)SC_NO_EXPIRY / G_USEC_PER_SEC));
 }
 
 ScResults *sc_results_read(yajl_val object, const char *trace)

@@ -2,6 +2,7 @@
  * CSV and JSON, and for reading them back. */
 #pragma once
 
+#include "cache/sampling.h"
 #include "cache/simulation.h"
 #include "src/util/json.h"
 #include "src/util/units.h"
@@ -31,6 +32,18 @@ typedef struct {
     double hit_ratio;
     double byte_hit_ratio;
 
+    double ttl; /* seconds; 0 for none, or for the trace's own */
+    uint64_t expired;
+    uint64_t first_time_misses;
+    uint64_t capacity_misses;
+    uint64_t tier_hits[SC_MAX_TIERS - 1]; /* from the second on */
+    uint64_t origin_requests;
+    uint64_t origin_bytes;
+    uint64_t observed_requests;
+    uint64_t observed_hits;
+    uint64_t observed_agreed;
+    double sample;
+
     const char *filter;
     const char *hash;
     uint64_t cells;
@@ -48,6 +61,10 @@ typedef enum {
     SC_WITH_BROWSER = 1 << 0,
     SC_WITH_FILTER = 1 << 1,
     SC_WITH_TRACE = 1 << 2,
+    SC_WITH_TTL = 1 << 3,
+    SC_WITH_OBSERVED = 1 << 4,
+    SC_WITH_SAMPLE = 1 << 5,
+    SC_WITH_TIERS = 1 << 6, /* a second tier; the next bits are for a third and a fourth */
 } ScColumnGroups;
 
 /* Every trace has the same runs in the same order. */
@@ -57,12 +74,17 @@ typedef struct {
     uint32_t groups; /* ScColumnGroups */
 } ScResults;
 
-/* The result of a finished @simulation, whose capacity was asked for as @share if that is not 0. */
-ScResult sc_result_of(const ScSimulation *simulation, const char *trace, double share);
+/* The result of a finished @simulation, scaled up if it ran on a sample. Its @capacity is the
+ * whole trace's, and was asked for as @share if that is not 0. */
+ScResult sc_result_of(const ScSimulation *simulation, const char *trace, ScCapacity capacity,
+                      double share, const ScSampling *sampling);
+
+/* Whether two results differ at most in their capacity and their filter. */
+bool sc_results_share_line(const ScResult *a, const ScResult *b);
 
 ScCapacity sc_result_capacity(const ScResult *result);
 
-/* "lru", "opt (heuristic)", "lru, second-visit". */
+/* "lru", "opt (heuristic)", "lru, second-visit, ttl 10m". */
 char *sc_result_label(const ScResult *result);
 
 ScResults *sc_results_new(void);

@@ -11,14 +11,19 @@ enum { BLOCK = 1024, SHORTEST_WINDOW = 50, PROGRESS_STEP = 64 * BLOCK };
 
 typedef struct {
     uint32_t index;
-    ScCacheConfig config;
+    ScCacheConfig config; /* with the whole trace's capacities */
     double cost;
+    ScSimulation *simulation; /* from the first part to the last */
+    uint32_t window; /* the one that it has reached, and its counters at the start of that */
+    uint64_t requests_before;
+    uint64_t hits_before;
     GError *error;
 } Task;
 
 typedef struct {
     ScSweep *sweep;
     Task *tasks;
+    uint64_t length; /* of the trace, as far as it is run; 0 if that is not known */
     atomic_uint next;
     atomic_bool failed;
     atomic_uint_fast64_t served;
@@ -29,7 +34,7 @@ typedef struct {
 /* Rough, and only so that no long run is left to start last while the other cores idle. */
 static double guess_cost(const ScCacheConfig *config)
 {
-    const uint32_t needs = config->policy.policy->needs;
+    const uint32_t needs = sc_config_needs(config);
     double cost = 1;
 
     if ((needs & SC_NEEDS_TREE) != 0 || config->index == SC_INDEX_SPLAY)
@@ -51,25 +56,27 @@ static int compare_costs(const void *first, const void *second)
     return (a->cost < b->cost) - (a->cost > b->cost);
 }
 
+/* While parts come, the reader draws the bar. */
 static void note_progress(Work *work, uint64_t requests)
 {
     const uint64_t served = atomic_fetch_add(&work->served, requests) + requests;
-    const uint64_t length = sc_recording_length(work->sweep->source->recording);
+    const ScWorkload *workload = work->sweep->workload;
 
-    if (g_thread_self() == work->reporter)
-        sc_progress_update(&work->progress, served, length * work->sweep->cells->len, served);
+    if (workload->part_start == 0 && workload->is_last_part && g_thread_self() == work->reporter)
+        sc_progress_update(&work->progress, served, work->length * work->sweep->cells->len, served);
 }
 
 static void serve(Work *work, ScSimulation *simulation, uint64_t at, uint64_t end)
 {
+    const ScWorkload *workload = work->sweep->workload;
     ScRequest block[BLOCK];
 
     while (at < end && !work->failed) {
         const uint64_t step = MIN(end - at, PROGRESS_STEP);
 
         for (const uint64_t stop = at + step; at < stop;) {
-            const size_t count =
-                sc_recording_read(work->sweep->source->recording, at, block, MIN(stop - at, BLOCK));
+            const size_t count = sc_recording_read(workload->part, at - workload->part_start, block,
+                                                   MIN(stop - at, BLOCK));
 
             sc_simulation_count(simulation, block, count);
             at += count;
@@ -78,29 +85,79 @@ static void serve(Work *work, ScSimulation *simulation, uint64_t at, uint64_t en
     }
 }
 
+/* Where the task's present window ends. The last takes whatever is left. */
+static uint64_t window_end(const Work *work, const Task *task, const ScWindows *windows)
+{
+    const uint64_t warm_up = sc_simulation_counters(task->simulation)->warm_up;
+
+    if (task->window + 1 == windows->count)
+        return UINT64_MAX;
+    return warm_up +
+           (work->length - MIN(warm_up, work->length)) * (task->window + 1) / windows->count;
+}
+
+static void close_window(Task *task, ScWindows *windows)
+{
+    const ScCounters *counters = sc_simulation_counters(task->simulation);
+
+    windows->hit_ratios[task->window++] =
+        (double)(counters->hits - task->hits_before) /
+        (double)MAX(counters->requests - task->requests_before, 1);
+    task->hits_before = counters->hits;
+    task->requests_before = counters->requests;
+}
+
+static bool start_task(const Work *work, Task *task)
+{
+    const double rate = work->sweep->workload->catalog->options.sample;
+    ScCacheConfig config = task->config;
+
+    config.capacity = sc_sampled_capacity(config.capacity, rate);
+    for (uint32_t i = 0; i < config.then_count; i++)
+        config.then[i].capacity = sc_sampled_capacity(config.then[i].capacity, rate);
+    if (config.gate.shape.cells != 0)
+        config.gate.shape.cells =
+            MAX(sc_sampled_capacity((ScCapacity){.amount = config.gate.shape.cells}, rate).amount,
+                SC_MIN_CELLS);
+    work->sweep->windows[task->index].count =
+        (uint32_t)CLAMP(work->length / SHORTEST_WINDOW, 1, SC_MAX_WINDOWS);
+    task->simulation = sc_simulation_new(&config, &task->error);
+    return task->simulation != NULL;
+}
+
+static bool finish_task(const ScSweep *sweep, Task *task)
+{
+    const ScGridCell *cell = &g_array_index(sweep->cells, ScGridCell, task->index);
+    const ScSampling sampling = sc_catalog_sampling(sweep->workload->catalog);
+    ScWindows *windows = &sweep->windows[task->index];
+
+    close_window(task, windows);
+    windows->count = task->window;
+
+    g_autoptr(ScSimulation) simulation = g_steal_pointer(&task->simulation);
+    g_array_index(sweep->results->rows, ScResult, task->index) =
+        sc_result_of(simulation, sweep->workload->name, task->config.capacity,
+                     cell->settings.capacity.share, &sampling);
+    return sc_simulation_check(simulation, &task->error);
+}
+
+/* Runs the workload's present part through the task's cache. */
 static bool run_task(Work *work, Task *task)
 {
-    const ScSweep *sweep = work->sweep;
-    const uint64_t length = sc_recording_length(sweep->source->recording);
-    const ScGridCell *cell = &g_array_index(sweep->cells, ScGridCell, task->index);
-    ScWindows *windows = &sweep->windows[task->index];
-    g_autoptr(ScSimulation) simulation = sc_simulation_new(&task->config, &task->error);
+    const ScWorkload *workload = work->sweep->workload;
+    const uint64_t end = workload->part_start + sc_recording_length(workload->part);
+    ScWindows *windows = &work->sweep->windows[task->index];
 
-    if (simulation == NULL)
+    if (task->simulation == NULL && !start_task(work, task))
         return false;
-    windows->count = (uint32_t)CLAMP(length / SHORTEST_WINDOW, 1, SC_MAX_WINDOWS);
-    for (uint32_t i = 0; i < windows->count; i++) {
-        const uint64_t start = length * i / windows->count;
-        const uint64_t end = length * (i + 1) / windows->count;
-        const uint64_t hits = sc_simulation_counters(simulation)->hits;
-
-        serve(work, simulation, start, end);
-        windows->hit_ratios[i] =
-            (double)(sc_simulation_counters(simulation)->hits - hits) / (double)MAX(end - start, 1);
+    for (uint64_t at = workload->part_start, stop; at < end; at = stop) {
+        stop = CLAMP(window_end(work, task, windows), at + 1, end);
+        serve(work, task->simulation, at, stop);
+        if (stop < end && stop >= window_end(work, task, windows) &&
+            sc_simulation_counters(task->simulation)->requests > 0)
+            close_window(task, windows);
     }
-    g_array_index(sweep->results->rows, ScResult, task->index) =
-        sc_result_of(simulation, sweep->source->name, cell->settings.capacity.share);
-    return sc_simulation_check(simulation, &task->error);
+    return !workload->is_last_part || finish_task(work->sweep, task);
 }
 
 static void *take_tasks(void *data)
@@ -135,52 +192,89 @@ static void share_out(Work *work)
     sc_progress_finish(&work->progress);
 }
 
-static bool run_cells(ScSweep *sweep, GError **error)
+static bool run_parts(Work *work, ScWorkload *workload, GError **error)
 {
-    const guint count = sweep->cells->len;
-    const uint32_t distinct_urls = sc_catalog_distinct_urls(sweep->source->catalog);
-    g_autofree Task *tasks = g_new0(Task, count);
-    Work work = {.sweep = sweep, .tasks = tasks, .reporter = g_thread_self()};
-    GError *first_error = NULL;
-
-    for (guint i = 0; i < count; i++) {
-        tasks[i].index = i;
-        tasks[i].config =
-            sc_settings_cache(&g_array_index(sweep->cells, ScGridCell, i).settings, distinct_urls);
-        tasks[i].cost = guess_cost(&tasks[i].config);
+    for (;;) {
+        work->next = 0;
+        share_out(work);
+        if (work->failed || workload->is_last_part)
+            return !work->failed;
+        if (!sc_workload_advance(workload, error))
+            return false;
     }
-    qsort(tasks, count, sizeof *tasks, compare_costs);
-    share_out(&work);
-    for (guint i = 0; i < count; i++) {
-        if (first_error == NULL)
-            first_error = tasks[i].error;
-        else
-            g_clear_error(&tasks[i].error);
-    }
-    if (first_error != NULL)
-        g_propagate_error(error, first_error);
-    return !work.failed;
 }
 
-ScSweep *sc_sweep_run(const ScSource *source, const ScGrid *grid, GError **error)
+static bool run_cells(ScSweep *sweep, ScWorkload *workload, GError **error)
 {
-    const bool in_browser = grid->base.cache.browser != NULL;
+    const guint count = sweep->cells->len;
+    const double rate = workload->catalog->options.sample;
+    g_autofree Task *tasks = g_new0(Task, count);
+    g_autoptr(GArray) capacities = g_array_new(false, false, sizeof(ScCapacity));
+    Work work = {.sweep = sweep, .tasks = tasks, .reporter = g_thread_self()};
+
+    work.length = workload->is_last_part ? sc_recording_length(workload->part)
+                  : rate > 0             ? (uint64_t)((double)workload->totals.requests * rate)
+                                         : workload->totals.requests;
+    for (guint i = 0; i < count; i++) {
+        ScCacheConfig *config = &tasks[i].config;
+
+        tasks[i].index = i;
+        *config = sc_settings_cache(&g_array_index(sweep->cells, ScGridCell, i).settings,
+                                    workload->totals.distinct_urls);
+        config->one_of_many = !workload->is_last_part && count > 1;
+        tasks[i].cost = guess_cost(config);
+        g_array_append_val(capacities, config->capacity);
+        for (uint32_t tier = 0; tier < config->then_count; tier++)
+            g_array_append_val(capacities, config->then[tier].capacity);
+    }
+    qsort(tasks, count, sizeof *tasks, compare_costs);
+
+    const bool ran = run_parts(&work, workload, error);
+    for (guint i = 0; i < count; i++) {
+        if (tasks[i].error != NULL && error != NULL && *error == NULL)
+            g_propagate_error(error, g_steal_pointer(&tasks[i].error));
+        g_clear_error(&tasks[i].error);
+        g_clear_pointer(&tasks[i].simulation, sc_simulation_free);
+    }
+    if (ran && !sweep->grid->base.trace.quiet)
+        sc_workload_warn_of_sample(workload, (const ScCapacity *)capacities->data, capacities->len);
+    return ran;
+}
+
+/* The ScColumnGroups that the finished @sweep has something to say in. */
+static uint32_t groups_of(const ScSweep *sweep)
+{
+    const ScGrid *grid = sweep->grid;
+    const ScCatalog *catalog = sweep->workload->catalog;
+
+    return (grid->base.cache.browser != NULL ? SC_WITH_BROWSER : 0U) |
+           (sc_grid_is_gated(grid) ? SC_WITH_FILTER : 0U) |
+           (grid->values[SC_VARY_TTL] != NULL || catalog->has_ttls ? SC_WITH_TTL : 0U) |
+           (sc_results_at(sweep->results, 0, 0)->observed_requests > 0 ? SC_WITH_OBSERVED : 0U) |
+           (catalog->options.sample > 0 ? SC_WITH_SAMPLE : 0U) |
+           ((1U << grid->base.cache.then_count) - 1) * SC_WITH_TIERS;
+}
+
+ScSweep *sc_sweep_run(ScWorkload *workload, const ScGrid *grid, GError **error)
+{
     g_autoptr(ScSweep) sweep = g_new0(ScSweep, 1);
 
-    sweep->source = source;
+    sweep->workload = workload;
     sweep->grid = sc_grid_copy(grid);
     sweep->results = sc_results_new();
     if (grid->values[SC_VARY_CAPACITY] == NULL)
-        sc_grid_spread(sweep->grid, sc_source_everything(source, in_browser));
+        sc_grid_spread(sweep->grid,
+                       sc_workload_everything(workload, grid->base.cache.browser != NULL));
     sweep->cells = sc_grid_cells(sweep->grid, error);
     if (sweep->cells == NULL)
         return NULL;
     sweep->windows = g_new0(ScWindows, sweep->cells->len);
     sweep->results->traces = 1;
-    sweep->results->groups =
-        (in_browser ? SC_WITH_BROWSER : 0U) | (sc_grid_is_gated(grid) ? SC_WITH_FILTER : 0U);
     g_array_set_size(sweep->results->rows, sweep->cells->len);
-    return run_cells(sweep, error) ? g_steal_pointer(&sweep) : NULL;
+    if (!run_cells(sweep, workload, error))
+        return NULL;
+    sweep->results->groups = groups_of(sweep);
+    return g_steal_pointer(&sweep);
 }
 
 void sc_sweep_free(ScSweep *sweep)

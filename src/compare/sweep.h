@@ -2,11 +2,12 @@
 #pragma once
 
 #include "src/compare/results.h"
-#include "src/compare/source.h"
+#include "src/compare/workload.h"
 
 #define SC_MAX_WINDOWS 48
 
-/* The trace in `count` equal parts, and a run's hit ratio in each. */
+/* The trace after its warm-up in `count` equal stretches, and a run's hit ratio in each. There is
+ * one stretch unless the trace's length was known ahead. */
 typedef struct {
     uint32_t count;
     double hit_ratios[SC_MAX_WINDOWS];
@@ -14,14 +15,14 @@ typedef struct {
 
 /* Cells, rows and windows go together by index, whatever the number of threads. */
 typedef struct {
-    const ScSource *source;
+    ScWorkload *workload;
     ScGrid *grid; /* with its capacities chosen */
     GArray *cells;
     ScResults *results;
     ScWindows *windows;
 } ScSweep;
 
-/* @source must have been read for @grid, and must outlive the sweep. */
-ScSweep *sc_sweep_run(const ScSource *source, const ScGrid *grid, GError **error);
+/* @workload must have been opened for @grid, and must outlive the sweep. It is read to its end. */
+ScSweep *sc_sweep_run(ScWorkload *workload, const ScGrid *grid, GError **error);
 void sc_sweep_free(ScSweep *sweep);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScSweep, sc_sweep_free)

@@ -33,7 +33,7 @@ static ScCurvePoint summit(const ScCurveReport *report)
 {
     const ScCurveTotals *totals = sc_curve_totals(report->curve);
 
-    return sc_curve_reach(report->curve, report->in_bytes, totals->requests - totals->keys);
+    return sc_curve_reach(report->curve, report->in_bytes, totals->most_hits);
 }
 
 ScChart *sc_curve_chart(const ScCurveReport *report, const char *subtitle)
@@ -140,7 +140,7 @@ void sc_curve_print(const ScCurveReport *report, FILE *file)
     print_table(report, file);
     fputc('\n', file);
     sc_chart_print(chart, file);
-    if (report->in_bytes)
+    if (report->in_bytes && !report->sampled)
         print_exactness(report, file);
     if (report->has_target) {
         g_autofree char *answer = sc_curve_answer(report);

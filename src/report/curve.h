@@ -7,7 +7,8 @@
 
 typedef struct {
     const ScCurve *curve;
-    bool in_bytes;  /* the unit of the chart and of the target */
+    bool in_bytes; /* the unit of the chart and of the target */
+    bool sampled;
     GArray *points; /* of ScCurvePoint: the rows to show */
 
     bool has_target;

@@ -5,9 +5,10 @@
 
 #include <inttypes.h>
 
-void sc_events_write_header(FILE *file)
+void sc_events_write_header(FILE *file, uint32_t tiers)
 {
-    fputs("n,url,outcome,gate,evicted,size,collisions,nodes_visited,rotations,reason\n", file);
+    fputs("n,url,outcome,gate,evicted,size,collisions,nodes_visited,rotations,reason", file);
+    fputs(tiers > 1 ? ",served_by\n" : "\n", file);
 }
 
 static const char *reason_of(const ScEvent *event)
@@ -27,7 +28,7 @@ static void flush_field(FILE *file, GString *text)
     g_string_truncate(text, 0);
 }
 
-void sc_events_write(FILE *file, const ScEvent *event, GString *scratch)
+void sc_events_write(FILE *file, const ScEvent *event, uint32_t tiers, GString *scratch)
 {
     const char *reason = reason_of(event);
 
@@ -48,5 +49,9 @@ void sc_events_write(FILE *file, const ScEvent *event, GString *scratch)
             event->nodes_visited, event->rotations);
     sc_text_append_escaped(scratch, reason, strlen(reason), false);
     flush_field(file, scratch);
+    if (tiers > 1 && event->passed == tiers)
+        fputs(",origin", file);
+    else if (tiers > 1)
+        fprintf(file, ",%u", event->passed + 1);
     putc_unlocked('\n', file);
 }

@@ -5,7 +5,8 @@
 
 #include <stdio.h>
 
-void sc_events_write_header(FILE *file);
+/* With two @tiers or more, a last column says which of them served the request. */
+void sc_events_write_header(FILE *file, uint32_t tiers);
 
 /* @scratch is any string, whose room is reused from row to row. */
-void sc_events_write(FILE *file, const ScEvent *event, GString *scratch);
+void sc_events_write(FILE *file, const ScEvent *event, uint32_t tiers, GString *scratch);

@@ -29,6 +29,20 @@ static void write_figures(ScJson *json, const ScCounters *counters, const char *
     }
 }
 
+static void write_group(ScJson *json, const ScCounters *counters, const char *group)
+{
+    sc_json_begin_object(json, group);
+    write_figures(json, counters, group);
+    sc_json_end_object(json);
+}
+
+/* Whether a TTL applied, from the settings or from the trace. */
+static bool had_ttl(const ScCacheConfig *config, const ScCounters *counters)
+{
+    return sc_is_lifetime(config->ttl) ||
+           counters->expired + counters->first_time_misses + counters->capacity_misses > 0;
+}
+
 void sc_json_simulation(ScJson *json, const ScSimulation *simulation)
 {
     const ScCacheConfig *config = sc_simulation_config(simulation);
@@ -40,7 +54,9 @@ void sc_json_simulation(ScJson *json, const ScSimulation *simulation)
         sc_json_string(json, "caveat", caveat_of(config));
     sc_json_count(json, "capacity", config->capacity.amount);
     sc_json_string(json, "capacity_unit", config->capacity.in_bytes ? "bytes" : "entries");
-    sc_json_string(json, "admit", sc_admit_names(config->admit));
+    sc_json_string(json, "admit", sc_admit_label(config).text);
+    if (sc_is_lifetime(config->ttl))
+        sc_json_number(json, "ttl", (double)config->ttl / G_USEC_PER_SEC);
     sc_json_bool(json, "per_client", config->per_client);
     write_figures(json, counters, NULL);
 
@@ -52,10 +68,11 @@ void sc_json_simulation(ScJson *json, const ScSimulation *simulation)
     write_figures(json, counters, "filter");
     sc_json_end_object(json);
 
-    sc_json_begin_object(json, "tree");
-    write_figures(json, counters, "tree");
-    sc_json_end_object(json);
-
+    write_group(json, counters, "tree");
+    if (had_ttl(config, counters))
+        write_group(json, counters, "expiry");
+    if (counters->observed_requests > 0)
+        write_group(json, counters, "observed");
     if (config->browser != NULL) {
         sc_json_begin_object(json, "browser");
         sc_json_string(json, "name", sc_browser_name(config->browser));
@@ -93,6 +110,21 @@ void sc_json_top_urls(ScJson *json, const ScCatalog *catalog, uint32_t count)
     sc_json_ranking(json, "top_urls", "url", catalog->urls, count);
 }
 
+static void write_tiers(ScJson *json, const ScSimulation *first)
+{
+    const ScTraffic origin = sc_simulation_origin(first);
+
+    sc_json_begin_array(json, "tiers");
+    for (const ScSimulation *tier = first; tier != NULL; tier = sc_simulation_next(tier)) {
+        sc_json_begin_object(json, NULL);
+        sc_json_simulation(json, tier);
+        sc_json_end_object(json);
+    }
+    sc_json_end_array(json);
+    sc_json_count(json, "origin_requests", origin.requests);
+    sc_json_count(json, "origin_bytes", origin.bytes);
+}
+
 void sc_summary_print_json(const ScSummary *summary, FILE *file)
 {
     g_autoptr(ScJson) json = sc_json_new(file);
@@ -100,10 +132,12 @@ void sc_summary_print_json(const ScSummary *summary, FILE *file)
     sc_json_begin_object(json, NULL);
     sc_json_count(json, "schema", 1);
     sc_json_string(json, "format", summary->info->format);
-    sc_json_count(json, "distinct_urls", sc_catalog_distinct_urls(summary->catalog));
+    sc_json_count(json, "distinct_urls", sc_catalog_counted_urls(summary->catalog));
     if (sc_simulation_config(summary->simulation)->per_client)
         sc_json_count(json, "clients", sc_urls_count(summary->catalog->clients));
     sc_json_simulation(json, summary->simulation);
+    if (sc_simulation_next(summary->simulation) != NULL)
+        write_tiers(json, summary->simulation);
     sc_json_skipped(json, summary->info);
     sc_json_top_urls(json, summary->catalog, JSON_TOP_URLS);
     sc_json_end_object(json);
@@ -112,24 +146,52 @@ void sc_summary_print_json(const ScSummary *summary, FILE *file)
 static void print_outcome(FILE *file, const char *name, uint64_t count, uint64_t requests)
 {
     sc_print_row(file, name, sc_format_count(count), "%7s",
-                 sc_format_percent((double)count / (double)requests).text);
+                 sc_format_percent((double)count / (double)MAX(requests, 1)).text);
 }
 
-static void print_cache(const ScSummary *summary, FILE *file)
+/* The three kinds of miss, and what would cure the commonest. */
+static void print_kinds_of_miss(const ScCounters *counters, FILE *file)
 {
-    const ScCacheConfig *config = sc_simulation_config(summary->simulation);
-    const ScCounters *counters = sc_simulation_counters(summary->simulation);
+    const uint64_t most =
+        MAX(counters->expired, MAX(counters->first_time_misses, counters->capacity_misses));
+
+    print_outcome(file, "  first-time", counters->first_time_misses, counters->requests);
+    print_outcome(file, "  capacity", counters->capacity_misses, counters->requests);
+    print_outcome(file, "  expired", counters->expired, counters->requests);
+    if (most == 0)
+        return;
+    if (most == counters->expired)
+        fputs("  Attack the expired misses first: try a longer TTL.\n", file);
+    else if (most == counters->capacity_misses)
+        fputs("  Attack the capacity misses first: try more room, or another policy.\n", file);
+    else
+        fputs("  Attack the first-time misses first. No room or TTL cures them: try fewer\n"
+              "  distinct URLs (--ignore-query), or a warm start (--warm-up).\n",
+              file);
+}
+
+static void print_cache(const ScSummary *summary, const ScSimulation *tier, const char *title,
+                        FILE *file)
+{
+    const ScCacheConfig *config = sc_simulation_config(tier);
+    const ScCounters *counters = sc_simulation_counters(tier);
     g_autofree char *policy = sc_text_escape(config->policy.label, strlen(config->policy.label),
                                              sc_text_is_ascii_locale());
 
-    fprintf(file, "\nCache: %s, %s", policy, sc_format_capacity(config->capacity).text);
+    fprintf(file, "\n%s: %s, %s", title, policy, sc_format_capacity(config->capacity).text);
     if (config->per_client)
         fprintf(file, " for each of %s clients",
                 sc_format_count(sc_urls_count(summary->catalog->clients)).text);
+    if (sc_is_lifetime(config->ttl))
+        fprintf(file, ", TTL %s", sc_format_duration_exact(config->ttl).text);
+    else if (had_ttl(config, counters))
+        fputs(", the trace's own TTLs", file);
     fputc('\n', file);
     if (caveat_of(config) != NULL)
         fprintf(file, "  (%s)\n", caveat_of(config));
 
+    if (tier != summary->simulation)
+        sc_print_count(file, "requests", counters->requests, "");
     print_outcome(file, "hits", counters->hits, counters->requests);
     if (config->browser != NULL)
         print_outcome(file, "revalidated", counters->revalidated, counters->requests);
@@ -145,6 +207,43 @@ static void print_cache(const ScSummary *summary, FILE *file)
         sc_print_count(file, "too large", counters->too_large, "not stored");
     if (config->admit == SC_ADMIT_SECOND_VISIT)
         sc_print_count(file, "first visits", counters->first_visits, "noted, and not stored");
+    else if (config->admit != SC_ADMIT_ALL)
+        sc_print_row(file, "not admitted", sc_format_count(counters->not_admitted), "by %s",
+                     sc_admit_label(config).text);
+    if (had_ttl(config, counters)) {
+        fputs("  The misses, by cause:\n", file);
+        print_kinds_of_miss(counters, file);
+    }
+}
+
+static void print_tiers(const ScSummary *summary, FILE *file)
+{
+    const ScCounters *first = sc_simulation_counters(summary->simulation);
+    const ScTraffic origin = sc_simulation_origin(summary->simulation);
+    uint32_t number = 0;
+
+    if (sc_simulation_next(summary->simulation) == NULL) {
+        print_cache(summary, summary->simulation, "Cache", file);
+        return;
+    }
+    for (const ScSimulation *tier = summary->simulation; tier; tier = sc_simulation_next(tier))
+        print_cache(summary, tier, sc_label("Tier %u", ++number).text, file);
+    fputs("\nOrigin\n", file);
+    print_outcome(file, "requests", origin.requests, first->requests);
+    if (summary->catalog->has_sizes)
+        sc_print_row(
+            file, "bytes", sc_format_bytes(origin.bytes), "%7s",
+            sc_format_percent((double)origin.bytes / (double)MAX(first->bytes_requested, 1)).text);
+}
+
+static void print_observed(const ScCounters *counters, FILE *file)
+{
+    fputs("\nThe real cache, as the log records it\n", file);
+    print_outcome(file, "observed hits", counters->observed_hits, counters->observed_requests);
+    sc_print_row(file, "agreement", sc_format_percent(sc_observed_agreement(counters)),
+                 "the same outcome for %s of %s requests",
+                 sc_format_count(counters->observed_agreed).text,
+                 sc_format_count(counters->observed_requests).text);
 }
 
 static void print_browser(const ScCacheConfig *config, const ScCounters *counters, FILE *file)
@@ -194,8 +293,8 @@ static void print_gate(const ScSimulation *simulation, FILE *file)
 static void print_tree(const ScCacheConfig *config, const ScCounters *counters, FILE *file)
 {
     fputs("\nSplay tree\n", file);
-    sc_print_row(file, "nodes visited", sc_format_count(counters->nodes_visited), "mean depth %.1f",
-                 sc_mean_depth(counters));
+    sc_print_row(file, "nodes visited", sc_format_count(counters->nodes_visited),
+                 "%.1f comparisons a search", sc_mean_depth(counters));
     sc_print_count(file, "rotations", counters->rotations, "");
     if (config->gate.kind != SC_FILTER_NONE && config->admit == SC_ADMIT_ALL &&
         config->browser == NULL)
@@ -227,8 +326,13 @@ void sc_summary_print(const ScSummary *summary, FILE *file)
 
     fprintf(file, "Trace: %s\n", summary->info->format);
     sc_print_count(file, "requests", counters->requests, "");
-    sc_print_count(file, "distinct URLs", sc_catalog_distinct_urls(summary->catalog), "");
-    print_cache(summary, file);
+    sc_print_count(file, "distinct URLs", sc_catalog_counted_urls(summary->catalog), "");
+    if (counters->warm_up > 0)
+        sc_print_count(file, "warm-up", counters->warm_up,
+                       "more requests, left out of every figure");
+    print_tiers(summary, file);
+    if (counters->observed_requests > 0)
+        print_observed(counters, file);
     if (config->browser != NULL)
         print_browser(config, counters, file);
     if (config->blocklist != NULL)

@@ -63,7 +63,7 @@ GString *sc_address_complete(const ScSession *session, ScSpan typed)
 {
     const ScCatalog *catalog = sc_script_catalog(sc_session_script(session));
 
-    if (catalog->raw_urls || !starts_with_host(typed) || is_known(catalog, "", typed))
+    if (catalog->options.raw_urls || !starts_with_host(typed) || is_known(catalog, "", typed))
         return with_scheme("", typed);
 
     const bool plain = is_known(catalog, "http://", typed) && !is_known(catalog, "https://", typed);

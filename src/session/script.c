@@ -26,11 +26,11 @@ struct ScScript {
     bool open;
 };
 
-ScScript *sc_script_new(bool raw_urls)
+ScScript *sc_script_new(const ScTraceOptions *options)
 {
     ScScript *script = g_new0(ScScript, 1);
 
-    script->catalog = sc_catalog_new(raw_urls);
+    script->catalog = sc_catalog_new(options);
     script->trace = sc_recording_new(script->catalog);
     script->earlier = g_array_new(FALSE, FALSE, sizeof(Edit));
     script->later = g_array_new(FALSE, FALSE, sizeof(Edit));

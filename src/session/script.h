@@ -13,7 +13,7 @@ typedef struct {
 
 typedef struct ScScript ScScript;
 
-ScScript *sc_script_new(bool raw_urls);
+ScScript *sc_script_new(const ScTraceOptions *options);
 void sc_script_free(ScScript *script);
 
 const ScCatalog *sc_script_catalog(const ScScript *script);

@@ -80,9 +80,10 @@ ScSession *sc_session_new(const ScSettings *settings, GError **error)
 {
     g_autoptr(ScSession) session = g_new0(ScSession, 1);
     const Setup setup = {.settings = *settings, .lanes = 1};
+    const ScTraceOptions options = sc_settings_trace(settings);
 
     session->values = g_string_chunk_new(64);
-    session->script = sc_script_new(sc_settings_trace(settings).raw_urls);
+    session->script = sc_script_new(&options);
     session->checkpoints = sc_checkpoints_new();
     session->frames = sc_frames_new();
     return restart(session, &setup, error) ? g_steal_pointer(&session) : NULL;
@@ -117,8 +118,7 @@ static bool change(ScSession *session, Setup *setup, GError **error)
     const ScTraceOptions was = sc_settings_trace(&session->setup.settings);
     const ScTraceOptions now = sc_settings_trace(&setup->settings);
 
-    if (now.raw_urls != was.raw_urls || now.reader.http != was.reader.http ||
-        now.reader.partition != was.reader.partition) {
+    if (!sc_trace_options_agree(&now, &was)) {
         g_set_error_literal(error, SC_ERROR, SC_ERROR_INVALID,
                             "that changes how the trace is read; give it on the command line");
         return false;
@@ -244,7 +244,8 @@ void sc_session_stop(ScSession *session)
 bool sc_session_is_waiting(const ScSession *session)
 {
     return sc_script_is_open(session->script) &&
-           (sc_lanes_need_future(session->lanes) || session->setup.settings.capacity.share > 0);
+           (sc_lanes_need_future(session->lanes) ||
+            sc_settings_need_distinct_urls(&session->setup.settings));
 }
 
 /* Works out what depends on the whole script. A new action changes the future of those before
@@ -253,7 +254,8 @@ static void prepare(ScSession *session)
 {
     const uint64_t length = sc_script_length(session->script);
 
-    if (session->setup.settings.capacity.share > 0 && session->setup.distinct_urls == 0) {
+    if (sc_settings_need_distinct_urls(&session->setup.settings) &&
+        session->setup.distinct_urls == 0) {
         session->setup.distinct_urls = sc_catalog_distinct_urls(sc_script_catalog(session->script));
         rerun(session, 0);
     }

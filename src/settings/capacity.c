@@ -27,14 +27,17 @@ bool sc_parse_capacity(const char *text, ScCapacityChoice *choice, GError **erro
            (choice->capacity.amount > 0 || sc_parse_refuse(text, "at least one byte", error));
 }
 
+uint64_t sc_share_of_count(double share, uint64_t count)
+{
+    /* Rounded down, but not by the error in a product such as 0.29 * 100. */
+    return (uint64_t)floor(share * (double)count * (1 + 1e-12));
+}
+
 ScCapacity sc_capacity_resolve(ScCapacityChoice choice, uint64_t distinct_urls)
 {
     if (choice.share == 0)
         return choice.capacity;
-
-    /* Rounded down, but not by the error in a product such as 0.29 * 100. */
-    const double entries = floor(choice.share * (double)distinct_urls * (1 + 1e-12));
-    return (ScCapacity){.amount = MAX((uint64_t)entries, 1)};
+    return (ScCapacity){.amount = MAX(sc_share_of_count(choice.share, distinct_urls), 1)};
 }
 
 ScLabel sc_format_capacity(ScCapacity capacity)

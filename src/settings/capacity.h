@@ -15,6 +15,9 @@ typedef struct {
 bool sc_parse_capacity(const char *text, ScCapacityChoice *choice, GError **error);
 ScCapacity sc_capacity_resolve(ScCapacityChoice choice, uint64_t distinct_urls);
 
+/* @share of @count, rounded down. */
+uint64_t sc_share_of_count(double share, uint64_t count);
+
 ScLabel sc_format_capacity(ScCapacity capacity); /* 1,000 entries */
 
 /* For JSON and CSV: "1000", "20MB" or "1234567B", which sc_parse_capacity() reads back. */

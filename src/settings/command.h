@@ -14,6 +14,7 @@ typedef struct {
     ScNames choices;   /* optional: listed in the help and offered by completion */
     char letter;       /* optional short form */
     bool minor;        /* --help only names it; --help-all explains it */
+    bool repeats;      /* settings only: each time that it is given counts, and not just the last */
 
     /* Settings only: takes in @value, which is NULL for a flag and must outlive @settings. */
     bool (*apply)(ScSettings *settings, const char *value, GError **error);
@@ -32,7 +33,7 @@ struct ScCommand {
     const char *details;  /* optional paragraph, which the help wraps */
 
     /* Lists of options. An option hides any of the same name in a later list. */
-    const ScOption *options[5];
+    const ScOption *options[8];
 
     ScNames operand_choices; /* optional, for completion */
 

@@ -14,7 +14,7 @@ const char *sc_hash_names(size_t index)
 
 const char *sc_admit_names(size_t index)
 {
-    return NAME_AT(index, "all", "second-visit");
+    return NAME_AT(index, "all", "second-visit", "size:BYTES", "chance:SHARE");
 }
 
 static const char *index_name(size_t index)
@@ -61,7 +61,6 @@ static const char *format_name(size_t index)
 CHOICE(set_filter, sc_filter_names, "filter", cache.gate.kind, (ScFilterKind)index)
 CHOICE(set_hash, sc_hash_names, "hash", cache.gate.shape.kind, (ScHashKind)index)
 CHOICE(set_index, index_name, "index", cache.index, (ScIndex)index)
-CHOICE(set_admit, sc_admit_names, "admission rule", cache.admit, (ScAdmit)index)
 CHOICE(set_browser, browser_name, "browser", cache.browser, sc_browser_at(index))
 CHOICE(set_format, format_name, "format", trace.reader.format, format_name(index))
 CHOICE(set_date_order, date_order_name, "order", trace.reader.date_order, date_order_name(index))
@@ -138,6 +137,50 @@ static bool set_fp_rate(ScSettings *settings, const char *value, GError **error)
     return true;
 }
 
+static bool set_admit(ScSettings *settings, const char *value, GError **error)
+{
+    ScCacheConfig *config = &settings->cache;
+    ScSpan rest = sc_span(value);
+    uint64_t bytes;
+    double share;
+    size_t index;
+
+    if (sc_span_skip(&rest, "size:")) {
+        if (!sc_parse_bytes(rest.bytes, &bytes, error))
+            return false;
+        config->admit = SC_ADMIT_SIZE;
+        config->admit_value = (double)bytes;
+    } else if (sc_span_skip(&rest, "chance:")) {
+        if (!sc_parse_share(rest.bytes, &share, NULL) || share < 0 || share > 1)
+            return sc_parse_refuse(rest.bytes, "a chance from 0 to 100%, such as 10%", error);
+        config->admit = SC_ADMIT_CHANCE;
+        config->admit_value = share;
+    } else if (sc_names_find(sc_admit_names, "admission rule", value, &index, error)) {
+        config->admit = (ScAdmit)index;
+    } else {
+        return false;
+    }
+    return true;
+}
+
+ScLabel sc_admit_label(const ScCacheConfig *config)
+{
+    if (config->admit == SC_ADMIT_SIZE)
+        return sc_label("size:%s", sc_format_bytes_exact((uint64_t)config->admit_value).text);
+    if (config->admit == SC_ADMIT_CHANCE)
+        return sc_label("chance:%.10g%%", config->admit_value * 100);
+    return sc_label("%s", sc_admit_names(config->admit));
+}
+
+static bool set_ignored_query(ScSettings *settings, const char *value, GError **error)
+{
+    if (value[strspn(value, ", ")] == '\0' || strpbrk(value, "?&=") != NULL)
+        return sc_parse_refuse(value, "\"all\", or names of parameters such as 'utm_*,fbclid'",
+                               error);
+    settings->trace.ignored_query = value;
+    return true;
+}
+
 /* clang-format off */
 const ScOption sc_cache_options[] = {
     {.name = "capacity", .value = "SIZE", .apply = set_capacity,
@@ -178,6 +221,8 @@ const ScOption sc_trace_options[] = {
      .help = "stop at a malformed line instead of skipping it"},
     {.name = "raw-urls", .apply = set_raw_urls, .minor = true,
      .help = "take URLs as written: keep fragments, capitals and default ports"},
+    {.name = "ignore-query", .value = "NAMES", .apply = set_ignored_query, .minor = true,
+     .help = "leave these query parameters out of keys: 'utm_*,fbclid', or all"},
     {.name = "url-column", .value = "NAME", .apply = set_url_column, .minor = true,
      .help = "the column of URLs, by name or by number from 1"},
     {.name = "size-column", .value = "NAME", .apply = set_size_column, .minor = true,
@@ -198,7 +243,9 @@ const ScOption sc_trace_options[] = {
 };
 /* clang-format on */
 
-static const ScOption *const lists[] = {sc_cache_options, sc_trace_options};
+/* Only compare and curve can work from a sample, so the last list is for command lines alone. */
+static const ScOption *const lists[] = {sc_cache_options, sc_tier_options, sc_warm_up_options,
+                                        sc_trace_options, sc_sample_options};
 
 void sc_settings_init(ScSettings *settings, uint64_t entries)
 {
@@ -220,7 +267,7 @@ bool sc_settings_set(ScSettings *settings, const char *name, const char *value, 
 {
     g_autoptr(GString) names = g_string_new(NULL);
 
-    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
+    for (size_t i = 0; i + 1 < G_N_ELEMENTS(lists); i++) {
         for (const ScOption *option = lists[i]; option->name != NULL; option++) {
             if (option->apply == NULL)
                 continue;
@@ -234,13 +281,24 @@ bool sc_settings_set(ScSettings *settings, const char *name, const char *value, 
     return false;
 }
 
+static bool apply_given(const ScOption *option, ScSettings *settings, const ScArgs *args,
+                        GError **error)
+{
+    if (!option->repeats)
+        return apply(option, settings, sc_args_value(args, option->name), error);
+    for (const char *const *value = sc_args_values(args, option->name); *value != NULL; value++) {
+        if (!apply(option, settings, *value, error))
+            return false;
+    }
+    return true;
+}
+
 bool sc_settings_read(ScSettings *settings, ScArgs *args, GError **error)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
         for (const ScOption *option = lists[i]; option->name != NULL; option++) {
             if (option->apply != NULL && sc_args_option(args, option->name) == option &&
-                sc_args_has(args, option->name) &&
-                !apply(option, settings, sc_args_value(args, option->name), error))
+                sc_args_has(args, option->name) && !apply_given(option, settings, args, error))
                 return false;
         }
     }
@@ -284,7 +342,47 @@ ScTraceOptions sc_settings_trace(const ScSettings *settings)
     /* A HAR whose entries all lack a size is still one that a browser's rules apply to. */
     options.needs_sizes = settings->capacity.capacity.in_bytes;
     options.needs_clients = settings->cache.per_client;
+    options.needs_sizes |= settings->cache.admit == SC_ADMIT_SIZE;
+    options.needs_times = options.warm_up.time > 0 || sc_is_lifetime(settings->cache.ttl);
+    for (uint32_t i = 0; i < settings->cache.then_count; i++) {
+        options.needs_sizes |= settings->tier_capacities[i].capacity.in_bytes ||
+                               settings->cache.then[i].admit == SC_ADMIT_SIZE;
+        options.needs_times |= sc_is_lifetime(settings->cache.then[i].ttl);
+    }
     return options;
+}
+
+ScTraceOptions sc_settings_batch_trace(const ScSettings *settings)
+{
+    const ScCacheConfig config = sc_settings_cache(settings, 1);
+    ScTraceOptions options = sc_settings_trace(settings);
+
+    options.skip_clients = !options.needs_clients;
+    options.reader.skip_times = !options.needs_times && !(sc_config_needs(&config) & SC_NEEDS_TIME);
+    return options;
+}
+
+bool sc_settings_need_distinct_urls(const ScSettings *settings)
+{
+    for (uint32_t i = 0; i < settings->cache.then_count; i++) {
+        if (settings->tier_capacities[i].share > 0)
+            return true;
+    }
+    return settings->capacity.share > 0;
+}
+
+bool sc_settings_count(ScSettings *settings, const char *const *paths, ScTraceTotals *totals,
+                       GError **error)
+{
+    const ScTraceOptions options = sc_settings_trace(settings);
+    ScWarmUp *warm_up = &settings->trace.warm_up;
+
+    if (!sc_trace_count(paths, &options, warm_up->share > 0 ? "--warm-up" : "--capacity", totals,
+                        error))
+        return false;
+    if (warm_up->share > 0)
+        *warm_up = (ScWarmUp){.requests = sc_share_of_count(warm_up->share, totals->requests)};
+    return true;
 }
 
 ScCacheConfig sc_settings_cache(const ScSettings *settings, uint64_t distinct_urls)
@@ -292,6 +390,8 @@ ScCacheConfig sc_settings_cache(const ScSettings *settings, uint64_t distinct_ur
     ScCacheConfig config = settings->cache;
 
     config.capacity = sc_capacity_resolve(capacity_of(settings), distinct_urls);
+    for (uint32_t i = 0; i < config.then_count; i++)
+        config.then[i].capacity = sc_capacity_resolve(settings->tier_capacities[i], distinct_urls);
     if (config.browser != NULL && !settings->policy_given)
         sc_policy_choose(sc_browser_policy(config.browser), &config.policy, NULL);
     return config;

@@ -1,17 +1,26 @@
-#include "src/trace/stream.h"
+#include "src/trace/catalog.h"
 
+#include "cache/http/exchange.h"
 #include "cache/key.h"
 #include "filter/vector.h"
 
 enum { GROUP = 512 };
 
-ScCatalog *sc_catalog_new(bool raw_urls)
+bool sc_trace_options_agree(const ScTraceOptions *a, const ScTraceOptions *b)
+{
+    return a->raw_urls == b->raw_urls && g_strcmp0(a->ignored_query, b->ignored_query) == 0 &&
+           a->reader.http == b->reader.http && a->reader.partition == b->reader.partition &&
+           a->warm_up.requests == b->warm_up.requests && a->warm_up.time == b->warm_up.time &&
+           a->warm_up.share == b->warm_up.share && a->sample == b->sample;
+}
+
+ScCatalog *sc_catalog_new(const ScTraceOptions *options)
 {
     ScCatalog *catalog = g_new0(ScCatalog, 1);
 
     catalog->urls = sc_urls_new();
     catalog->clients = sc_urls_new();
-    catalog->raw_urls = raw_urls;
+    catalog->options = *options;
     return catalog;
 }
 
@@ -29,10 +38,12 @@ static char *rewrite(const ScCatalog *catalog, const ScRecord *record, ScSpan *k
     char *text = g_malloc(record->url_length + partition_length + 3);
     size_t length = record->url_length;
 
-    if (catalog->raw_urls)
+    if (catalog->options.raw_urls)
         memcpy(text, record->url, length);
     else
         length = sc_key_normalize(record->url, length, text);
+    if (catalog->options.ignored_query != NULL)
+        length = sc_key_drop_parameters(text, length, catalog->options.ignored_query);
     if (record->partition != NULL) {
         text[length++] = ' ';
         memcpy(text + length, record->partition, partition_length + 1);
@@ -43,45 +54,84 @@ static char *rewrite(const ScCatalog *catalog, const ScRecord *record, ScSpan *k
     return text;
 }
 
-static void intern_keys(ScCatalog *catalog, const ScRecord *records, size_t count, ScUrl **urls)
-{
-    g_autoptr(GPtrArray) rewritten = g_ptr_array_new_with_free_func(g_free);
+/* The keys of some records, with their hashes. */
+typedef struct {
     ScSpan keys[GROUP];
     ScHash hashes[GROUP];
+    GPtrArray *rewritten;
+} Keys;
 
-    g_assert(count > 0 && count <= GROUP);
-    for (size_t i = 0; i < count; i++) {
-        const ScRecord *record = &records[i];
-        ScSpan *key = &keys[i];
-
-        key->bytes = record->url;
-        key->length = record->url_length;
-        if (record->partition != NULL ||
-            !(catalog->raw_urls || sc_key_is_normal(key->bytes, key->length)))
-            g_ptr_array_add(rewritten, rewrite(catalog, record, key));
-    }
-    sc_hash_many(keys, count, 0, hashes);
-    sc_urls_intern_many(catalog->urls, keys, hashes, count, urls);
+static void clear_keys(Keys *keys)
+{
+    g_clear_pointer(&keys->rewritten, g_ptr_array_unref);
 }
 
-static int64_t advance_clock(ScCatalog *catalog, int64_t time)
+static void make_keys(const ScCatalog *catalog, const ScRecord *records, size_t count, Keys *keys)
 {
-    if (time == SC_NO_TIME)
-        return catalog->has_times ? catalog->clock : (catalog->clock += G_USEC_PER_SEC);
+    const ScTraceOptions *options = &catalog->options;
 
+    keys->rewritten = NULL;
+    for (size_t i = 0; i < count; i++) {
+        const ScSpan url = keys->keys[i] = (ScSpan){records[i].url, records[i].url_length};
+
+        if (records[i].partition == NULL &&
+            (options->raw_urls || sc_key_is_normal(url.bytes, url.length)) &&
+            (options->ignored_query == NULL || !sc_span_has(url, '?')))
+            continue;
+        if (keys->rewritten == NULL)
+            keys->rewritten = g_ptr_array_new_with_free_func(g_free);
+        g_ptr_array_add(keys->rewritten, rewrite(catalog, &records[i], &keys->keys[i]));
+    }
+    sc_hash_many(keys->keys, count, 0, keys->hashes);
+}
+
+/* A URL is in the sample under all of its partitions or none, so that a shared tier sees it whole.
+ */
+static bool is_sampled(const ScCatalog *catalog, const ScRecord *record, ScSpan key, ScHash hash)
+{
+    if (record->partition != NULL)
+        hash = sc_hash(SC_HASH_MURMUR3, key.bytes, key.length - strlen(record->partition) - 1, 0);
+    return sc_is_sampled(hash, catalog->options.sample);
+}
+
+/* Sets each of @urls to its key's record, or to NULL for a key that is not in the sample. */
+static void intern_keys(ScCatalog *catalog, const ScRecord *records, size_t count, ScUrl **urls)
+{
+    Keys keys;
+
+    make_keys(catalog, records, count, &keys);
+    if (catalog->options.sample == 0)
+        sc_urls_intern_many(catalog->urls, keys.keys, keys.hashes, count, urls);
+    for (size_t i = 0; catalog->options.sample != 0 && i < count; i++) {
+        const ScSpan key = keys.keys[i];
+
+        urls[i] = is_sampled(catalog, &records[i], key, keys.hashes[i])
+                      ? sc_urls_intern(catalog->urls, key.bytes, key.length)
+                      : NULL;
+    }
+    clear_keys(&keys);
+}
+
+static inline void advance_clock(ScCatalog *catalog, int64_t time)
+{
+    if (time == SC_NO_TIME) {
+        catalog->clock += catalog->has_times ? 0 : G_USEC_PER_SEC;
+        return;
+    }
+    catalog->first_time = catalog->has_times ? catalog->first_time : time;
     catalog->earliest = catalog->has_times ? MIN(catalog->earliest, time) : time;
     catalog->latest = catalog->has_times ? MAX(catalog->latest, time) : time;
     catalog->has_times = true;
-    return catalog->clock = time;
+    catalog->clock = time;
 }
 
 /* Requests with no client, in a trace where others have one, are one client of their own. */
 static uint32_t client_of(ScCatalog *catalog, const ScRecord *record)
 {
-    if (catalog->skip_clients || (record->client_length == 0 && !catalog->has_clients))
+    if (catalog->options.skip_clients || (record->client_length == 0 && !catalog->has_clients))
         return 0;
-    if (!catalog->has_clients && catalog->requests > 0)
-        sc_urls_intern(catalog->clients, "", 0)->visits = catalog->requests;
+    if (!catalog->has_clients && catalog->records > 1)
+        sc_urls_intern(catalog->clients, "", 0)->visits = catalog->records - 1;
     catalog->has_clients = true;
 
     const char *name = record->client_length > 0 ? record->client : "";
@@ -90,42 +140,89 @@ static uint32_t client_of(ScCatalog *catalog, const ScRecord *record)
     return client->id;
 }
 
-static ScRequest count_request(ScCatalog *catalog, const ScRecord *record, ScUrl *url)
+/* Whether the next record, whose time is on the clock, is part of the warm-up. Once that is over it
+ * stays over, even if the times then run back. */
+static bool is_warming(const ScCatalog *catalog)
 {
-    const uint32_t client = client_of(catalog, record);
+    const ScWarmUp *warm_up = &catalog->options.warm_up;
 
-    if (record->partition != NULL && url->visits == 0) {
+    return catalog->warm_up == catalog->records &&
+           (catalog->records < warm_up->requests ||
+            (warm_up->time > 0 &&
+             (!catalog->has_times || catalog->clock - catalog->first_time < warm_up->time)));
+}
+
+/* A TTL means nothing without times. In a trace that has TTLs, a row with none never expires. */
+static int64_t ttl_of(ScCatalog *catalog, const ScRecord *record)
+{
+    catalog->has_ttls |= record->ttl > 0;
+    if (G_LIKELY(!catalog->has_ttls) || !catalog->has_times)
+        return 0;
+    return record->ttl > 0 ? MIN(record->ttl, SC_NO_EXPIRY) : SC_NO_EXPIRY;
+}
+
+static void leave_out(ScCatalog *catalog, const ScRecord *record, bool warming)
+{
+    if (!warming && record->size > 0)
+        catalog->bytes_overflowed |= __builtin_add_overflow(
+            catalog->bytes_left_out, (uint64_t)record->size, &catalog->bytes_left_out);
+    if (record->http != NULL)
+        sc_exchange_free(record->http);
+}
+
+static inline ScRequest make_request(ScCatalog *catalog, const ScRecord *record, ScUrl *url,
+                                     bool warming)
+{
+    if (record->partition != NULL && url->url_length == url->length) {
         url->url_length = url->length - (uint32_t)strlen(record->partition) - 1;
         catalog->partitioned = true;
     }
-    if (record->size >= 0) {
+    if (record->size >= 0)
         url->size = (uint64_t)record->size;
-        catalog->has_sizes = true;
+    if (G_LIKELY(!warming)) {
+        url->visits++;
+        catalog->requests++;
+        catalog->bytes_recalled += record->size < 0 ? url->size : 0;
+        catalog->bytes_overflowed |=
+            __builtin_add_overflow(catalog->bytes, url->size, &catalog->bytes);
     }
-    url->visits++;
-    catalog->requests++;
-    catalog->bytes_overflowed |= __builtin_add_overflow(catalog->bytes, url->size, &catalog->bytes);
     return (ScRequest){
         .url = url,
         .id = url->id,
-        .client = client,
+        .client = client_of(catalog, record),
         .size = url->size,
-        .time = advance_clock(catalog, record->time),
+        .time = catalog->clock,
         .next = SC_NEVER,
         .http = record->http,
+        .ttl = (uint64_t)ttl_of(catalog, record) & (2 * SC_NO_EXPIRY - 1),
+        .observed = record->observed & 3U,
+        .warming = warming,
     };
 }
 
-void sc_catalog_add(ScCatalog *catalog, const ScRecord *records, size_t count, ScRequest *requests)
+size_t sc_catalog_add(ScCatalog *catalog, const ScRecord *records, size_t count,
+                      ScRequest *requests)
 {
-    for (size_t start = 0; start < count; start += GROUP) {
-        const size_t group = MIN(GROUP, count - start);
-        ScUrl *urls[GROUP];
+    ScUrl *urls[GROUP];
+    size_t made = 0;
 
-        intern_keys(catalog, records + start, group, urls);
-        for (size_t i = 0; i < group; i++)
-            requests[start + i] = count_request(catalog, &records[start + i], urls[i]);
+    for (size_t i = 0; i < count; i++) {
+        const ScRecord *record = &records[i];
+
+        if (i % GROUP == 0)
+            intern_keys(catalog, record, MIN(GROUP, count - i), urls);
+        advance_clock(catalog, record->time);
+
+        const bool warming = is_warming(catalog);
+        catalog->records++;
+        catalog->warm_up += warming;
+        catalog->has_sizes |= record->size >= 0;
+        if (G_LIKELY(urls[i % GROUP] != NULL))
+            requests[made++] = make_request(catalog, record, urls[i % GROUP], warming);
+        else
+            leave_out(catalog, record, warming);
     }
+    return made;
 }
 
 const ScUrl *sc_catalog_key(ScCatalog *catalog, const char *url, size_t length)
@@ -136,15 +233,44 @@ const ScUrl *sc_catalog_key(ScCatalog *catalog, const char *url, size_t length)
     return found;
 }
 
-uint32_t sc_catalog_distinct_urls(const ScCatalog *catalog)
+static uint64_t count_urls(const ScCatalog *catalog, bool only_visited)
 {
-    if (!catalog->partitioned)
-        return sc_urls_count(catalog->urls);
-
     g_autoptr(ScUrls) distinct = sc_urls_new();
-    for (uint32_t id = 0; id < sc_urls_count(catalog->urls); id++) {
-        const ScUrl *url = sc_urls_get(catalog->urls, id);
-        sc_urls_intern(distinct, url->text, url->url_length);
+    uint32_t count = sc_urls_count(catalog->urls);
+
+    if (catalog->partitioned || only_visited) {
+        count = 0;
+        for (uint32_t id = 0; id < sc_urls_count(catalog->urls); id++) {
+            const ScUrl *url = sc_urls_get(catalog->urls, id);
+
+            if (only_visited && url->visits == 0)
+                continue;
+            count += !catalog->partitioned ||
+                     sc_urls_intern(distinct, url->text, url->url_length)->id == count;
+        }
     }
-    return sc_urls_count(distinct);
+    return MIN(sc_scale_up(count, catalog->options.sample),
+               MAX(count, catalog->records - (only_visited ? catalog->warm_up : 0)));
+}
+
+uint64_t sc_catalog_distinct_urls(const ScCatalog *catalog)
+{
+    return count_urls(catalog, false);
+}
+
+uint64_t sc_catalog_counted_urls(const ScCatalog *catalog)
+{
+    return count_urls(catalog, catalog->warm_up > 0);
+}
+
+ScSampling sc_catalog_sampling(const ScCatalog *catalog)
+{
+    const double rate = catalog->options.sample;
+
+    return (ScSampling){
+        .rate = rate,
+        .requests = catalog->records - catalog->warm_up,
+        .bytes = catalog->bytes + catalog->bytes_left_out - catalog->bytes_recalled +
+                 sc_scale_up(catalog->bytes_recalled, rate),
+    };
 }

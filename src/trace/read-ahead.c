@@ -67,8 +67,9 @@ static bool try_resolve(ScReadAhead *ahead)
         *room = slot->batch->count;
         slot->requests = g_renew(ScRequest, slot->requests, *room);
     }
-    sc_catalog_add(ahead->options.catalog, slot->batch->records, slot->batch->count,
-                   slot->requests);
+    ahead->options.catalog->has_ttls |= slot->info.has_ttls;
+    slot->request_count = sc_catalog_add(ahead->options.catalog, slot->batch->records,
+                                         slot->batch->count, slot->requests);
     g_mutex_lock(&ahead->lock);
 
     ahead->resolving = false;
@@ -119,10 +120,16 @@ void sc_read_ahead_free(ScReadAhead *ahead)
 {
     stop(ahead);
     for (uint64_t unused = ahead->consumed + ahead->lent; unused < ahead->read; unused++) {
-        ScBatch *batch = ahead->ring[unused % RING].batch;
+        const ScReadBatch *slot = &ahead->ring[unused % RING];
+        const bool resolved = unused < ahead->resolved && ahead->options.catalog != NULL;
 
-        for (uint32_t i = 0; i < batch->count; i++)
-            g_clear_pointer(&batch->records[i].http, sc_exchange_free);
+        for (size_t i = 0; i < (resolved ? slot->request_count : slot->batch->count); i++) {
+            const ScExchange *http =
+                resolved ? slot->requests[i].http : slot->batch->records[i].http;
+
+            if (http != NULL)
+                sc_exchange_free((ScExchange *)http);
+        }
     }
     for (size_t i = 0; i < RING; i++) {
         g_clear_pointer(&ahead->ring[i].batch, sc_batch_free);

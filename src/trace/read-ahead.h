@@ -5,8 +5,9 @@
 
 typedef struct {
     ScBatch *batch;
-    ScRequest *requests; /* one for each record, if there is a catalog */
-    ScReaderInfo info;   /* just after this batch was read */
+    ScRequest *requests; /* if there is a catalog */
+    size_t request_count;
+    ScReaderInfo info; /* just after this batch was read */
 } ScReadBatch;
 
 typedef struct {

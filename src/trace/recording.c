@@ -2,7 +2,14 @@
 
 #include "cache/http/exchange.h"
 
-/* A column for each field, so that a run reads memory in order. The last three exist only in
+/* The fields of ScRequest that most traces leave 0. */
+typedef struct {
+    uint64_t ttl : 59;
+    uint64_t observed : 2;
+    uint64_t warming : 1;
+} Rare;
+
+/* A column for each field, so that a run reads memory in order. The last four exist only in
  * traces that need them. */
 struct ScRecording {
     const ScCatalog *catalog;
@@ -14,6 +21,7 @@ struct ScRecording {
     int64_t *times;
     uint32_t *clients;
     const ScExchange **exchanges;
+    Rare *rare;
     uint64_t *next;
 };
 
@@ -25,12 +33,19 @@ ScRecording *sc_recording_new(const ScCatalog *catalog)
     return recording;
 }
 
-void sc_recording_free(ScRecording *recording)
+void sc_recording_clear(ScRecording *recording)
 {
     for (uint64_t i = 0; recording->exchanges != NULL && i < recording->length; i++) {
         if (recording->exchanges[i] != NULL)
             sc_exchange_free((ScExchange *)recording->exchanges[i]);
     }
+    recording->length = 0;
+}
+
+void sc_recording_free(ScRecording *recording)
+{
+    sc_recording_clear(recording);
+    g_free(recording->rare);
     g_free((void *)recording->urls);
     g_free(recording->ids);
     g_free(recording->sizes);
@@ -53,6 +68,8 @@ static void reserve(ScRecording *recording, uint64_t length)
     recording->times = g_renew(int64_t, recording->times, room);
     if (recording->clients != NULL)
         recording->clients = g_renew(uint32_t, recording->clients, room);
+    if (recording->rare != NULL)
+        recording->rare = g_renew(Rare, recording->rare, room);
     if (recording->exchanges != NULL)
         recording->exchanges = g_renew(const ScExchange *, recording->exchanges, room);
 }
@@ -68,6 +85,9 @@ void sc_recording_append(ScRecording *recording, ScRequest *requests, size_t cou
             recording->clients = g_new0(uint32_t, recording->room);
         if (request->http != NULL && recording->exchanges == NULL)
             recording->exchanges = g_new0(const ScExchange *, recording->room);
+        if ((request->ttl != 0 || request->observed != 0 || request->warming) &&
+            recording->rare == NULL)
+            recording->rare = g_new0(Rare, recording->room);
 
         recording->urls[at] = request->url;
         recording->ids[at] = request->id;
@@ -75,6 +95,8 @@ void sc_recording_append(ScRecording *recording, ScRequest *requests, size_t cou
         recording->times[at] = request->time;
         if (recording->clients != NULL)
             recording->clients[at] = request->client;
+        if (recording->rare != NULL)
+            recording->rare[at] = (Rare){request->ttl, request->observed, request->warming};
         if (recording->exchanges != NULL)
             recording->exchanges[at] = g_steal_pointer(&request->http);
     }
@@ -157,6 +179,11 @@ size_t sc_recording_read(const ScRecording *recording, uint64_t start, ScRequest
             .next = columns.next != NULL ? columns.next[at] : SC_NEVER,
             .http = columns.exchanges != NULL ? columns.exchanges[at] : NULL,
         };
+        if (columns.rare != NULL) {
+            requests[i].ttl = columns.rare[at].ttl;
+            requests[i].observed = columns.rare[at].observed;
+            requests[i].warming = columns.rare[at].warming;
+        }
     }
     return count;
 }

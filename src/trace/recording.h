@@ -10,6 +10,9 @@ ScRecording *sc_recording_new(const ScCatalog *catalog);
 void sc_recording_free(ScRecording *recording);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScRecording, sc_recording_free)
 
+/* Empties it, and keeps its memory for more. */
+void sc_recording_clear(ScRecording *recording);
+
 /* Takes over the requests' exchanges, setting them to NULL. */
 void sc_recording_append(ScRecording *recording, ScRequest *requests, size_t count);
 

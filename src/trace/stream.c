@@ -5,6 +5,9 @@
 #include "src/trace/read-ahead.h"
 #include "src/util/progress.h"
 #include "src/util/text.h"
+#include "src/util/units.h"
+
+#include <sys/stat.h>
 
 struct ScStream {
     ScReader *reader;
@@ -39,7 +42,8 @@ static void free_exchanges(const ScStream *stream)
 {
     const ScReadBatch *lent = stream->lent;
 
-    for (size_t i = 0; stream->options.reader.http && lent != NULL && i < lent->batch->count; i++) {
+    for (size_t i = 0; stream->options.reader.http && lent != NULL && i < lent->request_count;
+         i++) {
         if (lent->requests[i].http != NULL)
             sc_exchange_free((ScExchange *)lent->requests[i].http);
     }
@@ -55,8 +59,15 @@ void sc_stream_free(ScStream *stream)
 }
 
 static bool check_needs(const ScTraceOptions *options, bool has_sizes, bool has_clients,
-                        GError **error)
+                        bool has_times, GError **error)
 {
+    if (options->needs_times && !has_times) {
+        g_set_error(error, SC_ERROR, SC_ERROR_INPUT,
+                    "%s, but the trace has no times; name a column with --time-column, or %s",
+                    options->warm_up.time > 0 ? "--warm-up is a time" : "a TTL was given",
+                    options->warm_up.time > 0 ? "give a number of requests" : "leave it out");
+        return false;
+    }
     if (options->needs_sizes && !has_sizes) {
         g_set_error(error, SC_ERROR, SC_ERROR_INPUT,
                     "the capacity is in bytes, but the trace has no sizes; give --capacity in "
@@ -79,7 +90,23 @@ bool sc_trace_check_needs(const ScTraceOptions *options, const ScCatalog *catalo
                     "the trace's sizes add up to more than the limit of 64 bits");
         return false;
     }
-    return check_needs(options, catalog->has_sizes, catalog->has_clients, error);
+    return check_needs(options, catalog->has_sizes, catalog->has_clients, catalog->has_times,
+                       error);
+}
+
+/* Fails when the warm-up or the sample has left no request to count. */
+static bool check_some_left(const ScCatalog *catalog, GError **error)
+{
+    if (catalog->requests > 0)
+        return true;
+    if (catalog->warm_up == catalog->records)
+        g_set_error(error, SC_ERROR, SC_ERROR_INPUT,
+                    "the warm-up takes all %s of the trace's requests; give a shorter --warm-up",
+                    sc_format_count(catalog->records).text);
+    else
+        g_set_error(error, SC_ERROR, SC_ERROR_INPUT,
+                    "none of the trace's URLs is in the sample; give a larger --sample, or none");
+    return false;
 }
 
 static bool finish(ScStream *stream, GError **error)
@@ -96,10 +123,12 @@ static bool finish(ScStream *stream, GError **error)
         g_propagate_error(error, g_error_copy(sc_read_ahead_error(stream->ahead)));
         return false;
     }
-    return sc_trace_check_needs(&stream->options, stream->catalog, error);
+    return sc_trace_check_needs(&stream->options, stream->catalog, error) &&
+           check_some_left(stream->catalog, error);
 }
 
-bool sc_stream_next(ScStream *stream, ScRequest **requests, size_t *count, GError **error)
+/* The next batch, of which a sample may have left nothing. */
+static bool next_batch(ScStream *stream, ScRequest **requests, size_t *count, GError **error)
 {
     free_exchanges(stream);
 
@@ -108,7 +137,8 @@ bool sc_stream_next(ScStream *stream, ScRequest **requests, size_t *count, GErro
     *count = 0;
     if (slot == NULL)
         return finish(stream, error);
-    if (!check_needs(&stream->options, slot->info.has_sizes, slot->info.has_clients, error))
+    if (!check_needs(&stream->options, slot->info.has_sizes, slot->info.has_clients,
+                     slot->info.has_times, error))
         return false;
 
     if (stream->options.reader.http && !slot->info.has_headers) {
@@ -119,7 +149,7 @@ bool sc_stream_next(ScStream *stream, ScRequest **requests, size_t *count, GErro
     }
 
     *requests = slot->requests;
-    *count = slot->batch->count;
+    *count = slot->request_count;
     stream->delivered += slot->batch->count;
     if (!stream->options.quiet)
         sc_progress_update(&stream->progress, slot->info.bytes_read, slot->info.bytes_total,
@@ -127,7 +157,53 @@ bool sc_stream_next(ScStream *stream, ScRequest **requests, size_t *count, GErro
     return true;
 }
 
+bool sc_stream_next(ScStream *stream, ScRequest **requests, size_t *count, GError **error)
+{
+    do {
+        if (!next_batch(stream, requests, count, error))
+            return false;
+    } while (*count == 0 && !stream->finished);
+    return true;
+}
+
 const ScReaderInfo *sc_stream_info(const ScStream *stream)
 {
     return sc_reader_info(stream->reader);
+}
+
+bool sc_trace_can_reread(const char *const *paths)
+{
+    for (struct stat status; *paths != NULL; paths++) {
+        if (strcmp(*paths, "-") == 0 ||
+            (stat(*paths, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode)))
+            return false;
+    }
+    return true;
+}
+
+bool sc_trace_count(const char *const *paths, const ScTraceOptions *options, const char *setting,
+                    ScTraceTotals *totals, GError **error)
+{
+    if (!sc_trace_can_reread(paths)) {
+        g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
+                    "%s with %% reads the trace twice, which a pipe does not allow; give an "
+                    "amount, or save the trace to a file",
+                    setting);
+        return false;
+    }
+
+    ScTraceOptions counting = *options;
+    counting.quiet = counting.skip_clients = counting.reader.skip_times = true;
+    counting.needs_clients = counting.needs_times = false;
+    counting.warm_up = (ScWarmUp){0};
+
+    g_autoptr(ScCatalog) catalog = sc_catalog_new(&counting);
+    g_autoptr(ScStream) stream = sc_stream_open(paths, &counting, catalog, error);
+    ScRequest *requests;
+    for (size_t count = 1; count > 0;) {
+        if (stream == NULL || !sc_stream_next(stream, &requests, &count, error))
+            return false;
+    }
+    *totals = (ScTraceTotals){catalog->records, sc_catalog_distinct_urls(catalog)};
+    return true;
 }

@@ -1,6 +1,7 @@
 #include "src/util/units.h"
 
 #include "filter/error.h"
+#include "filter/span.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -197,4 +198,48 @@ ScLabel sc_format_duration(double seconds)
     g_snprintf(label.text, sizeof label.text, "%.10g %s", count,
                count == 1 ? "second" : spans[unit].name);
     return label;
+}
+
+static const struct {
+    const char *names; /* the first is the one that is written */
+    int64_t length;
+} time_units[] = {
+    {"y year years", 365 * G_TIME_SPAN_DAY},
+    {"w week weeks", 7 * G_TIME_SPAN_DAY},
+    {"d day days", G_TIME_SPAN_DAY},
+    {"h hour hours", G_TIME_SPAN_HOUR},
+    {"m min mins minute minutes", G_TIME_SPAN_MINUTE},
+    {"s sec secs second seconds", G_TIME_SPAN_SECOND},
+};
+
+bool sc_parse_duration(const char *text, int64_t *time, GError **error)
+{
+    double count;
+    const char *unit = sc_parse_leading_number(text, &count);
+
+    /* "M" may be months, so it is no minute. */
+    for (size_t i = 0; unit != NULL && strcmp(unit, "M") != 0 && i < G_N_ELEMENTS(time_units);
+         i++) {
+        const double total = round(count * (double)time_units[i].length);
+
+        if (sc_span_is_among(sc_span(*unit != '\0' ? unit : "s"), time_units[i].names) &&
+            total >= 0 && total <= (double)(SC_MAX_YEARS * time_units[0].length)) {
+            *time = (int64_t)total;
+            return true;
+        }
+    }
+    return sc_parse_refuse(
+        text,
+        "a time from 0 to " G_STRINGIFY(SC_MAX_YEARS) "y; write it like 30s, 10m, 1.5h, 7d or 2w",
+        error);
+}
+
+ScLabel sc_format_duration_exact(int64_t time)
+{
+    size_t unit = 2; /* days: few would write 1w for 7d */
+
+    while (unit + 1 < G_N_ELEMENTS(time_units) && time % time_units[unit].length != 0)
+        unit++;
+    return sc_label("%.15g%c", (double)time / (double)time_units[unit].length,
+                    time_units[unit].names[0]);
 }

@@ -24,6 +24,10 @@ bool sc_parse_share(const char *text, double *share, GError **error);
 /* "512B", "1.5MB", "64MiB" in any case (KB is 1000, KiB 1024), or a bare number of bytes. */
 bool sc_parse_bytes(const char *text, uint64_t *bytes, GError **error);
 
+/* "90s", "10m", "1.5h", "7d", "2 weeks" or a bare number of seconds, as microseconds. */
+#define SC_MAX_YEARS 100
+bool sc_parse_duration(const char *text, int64_t *time, GError **error);
+
 /* A short text by value, so that printf("%s", sc_format_count(n).text) needs no clean-up. */
 typedef struct {
     char text[40];
@@ -31,9 +35,10 @@ typedef struct {
 
 ScLabel sc_label(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
-ScLabel sc_format_count(uint64_t count);       /* 12,345 */
-ScLabel sc_format_bytes(uint64_t bytes);       /* 1.5 MB, or 64 MiB when that is exact */
-ScLabel sc_format_percent(double share);       /* 84.39%, with more places when it is tiny */
-ScLabel sc_format_duration(double seconds);    /* 8.2 hours */
-ScLabel sc_format_exact(double number);        /* for JSON and CSV: reads back the same */
-ScLabel sc_format_bytes_exact(uint64_t bytes); /* likewise: 20MB, 1234567B */
+ScLabel sc_format_count(uint64_t count);        /* 12,345 */
+ScLabel sc_format_bytes(uint64_t bytes);        /* 1.5 MB, or 64 MiB when that is exact */
+ScLabel sc_format_percent(double share);        /* 84.39%, with more places when it is tiny */
+ScLabel sc_format_duration(double seconds);     /* 8.2 hours */
+ScLabel sc_format_exact(double number);         /* for JSON and CSV: reads back the same */
+ScLabel sc_format_bytes_exact(uint64_t bytes);  /* likewise: 20MB, 1234567B */
+ScLabel sc_format_duration_exact(int64_t time); /* likewise: 90s, 10m, from microseconds */

@@ -3,12 +3,12 @@
 
 static ScCurve *curve_of(const RigTrace *trace, uint64_t watched)
 {
-    ScCurve *curve = sc_curve_new(true);
+    ScCurve *curve = sc_curve_new(true, 0);
 
     CU_ASSERT(watched == 0 || sc_curve_watch(curve, watched, NULL));
     sc_curve_add(curve, trace->requests, 7);
     sc_curve_add(curve, trace->requests + 7, trace->count - 7);
-    CU_ASSERT(sc_curve_finish(curve, NULL));
+    CU_ASSERT(sc_curve_finish(curve, NULL, NULL));
     return curve;
 }
 
@@ -81,11 +81,11 @@ TEST(curve, finds_the_smallest_capacity_for_a_number_of_hits)
 TEST(curve, steps_once_on_a_long_loop)
 {
     enum { KEYS = 70001, ROUNDS = 11 };
-    g_autoptr(ScCurve) curve = sc_curve_new(true);
+    g_autoptr(ScCurve) curve = sc_curve_new(true, 0);
 
     for (uint32_t i = 0; i < KEYS * ROUNDS; i++)
         sc_curve_add(curve, &(ScRequest){.id = i % KEYS, .size = 3}, 1);
-    CU_ASSERT_FATAL(sc_curve_finish(curve, NULL));
+    CU_ASSERT_FATAL(sc_curve_finish(curve, NULL, NULL));
     EXPECT_EQ(sc_curve_at(curve, (ScCapacity){KEYS - 1, false}).hits, 0);
     EXPECT_EQ(sc_curve_at(curve, (ScCapacity){KEYS, false}).hits, KEYS * (ROUNDS - 1));
     EXPECT_EQ(sc_curve_reach(curve, true, 1).capacity.amount, 3 * KEYS);

@@ -1,0 +1,25 @@
+/* One trace through one configuration, from the files to the summary. */
+#pragma once
+
+#include "src/report/summary.h"
+#include "src/settings/settings.h"
+#include "src/util/output.h"
+
+typedef struct {
+    const char *const *paths;
+    const ScSettings *settings;
+    ScOutput *events;   /* optional: gets a row for each request */
+    bool keeps_details; /* the cache's entries are to be looked at afterwards */
+} ScReplayJob;
+
+typedef struct {
+    ScSummary summary;
+    ScSimulation *simulation;
+    ScCatalog *catalog;
+    ScStream *stream;
+} ScReplay;
+
+/* Runs @job to its end. Print the result with sc_summary_print() or sc_summary_print_json(). */
+ScReplay *sc_replay_run(const ScReplayJob *job, GError **error);
+void sc_replay_free(ScReplay *replay);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScReplay, sc_replay_free)

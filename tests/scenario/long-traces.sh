@@ -1,0 +1,75 @@
+#!/usr/bin/env bash
+# Traces that `compare` reads a part at a time, estimates from a sample, and --ignore-query.
+# shellcheck source=tests/scenario/lib.sh
+source "$(dirname "$0")/lib.sh"
+
+# zipf FILE REQUESTS URLS
+zipf() {
+    splaycache generate zipf --requests "$2" --urls "$3" --alpha 0.7 -o "$1"
+}
+
+test_a_streamed_sweep_equals_one_that_holds_the_trace() {
+    local figures='[.results[] | select(.policy != "opt") | [.policy, .capacity, .hits, .bytes_hit]]'
+    zipf trace.csv 600000 200000
+    splaycache compare trace.csv --policy lru,arc,opt --capacity 50,10%,20MB --json >held
+    splaycache compare trace.csv --policy lru,arc --capacity 50,10%,20MB --json >streamed
+    splaycache compare - --policy lru,arc --capacity 50,10%,20MB --json <trace.csv >piped
+    expect_equal "$(jq -c "$figures" streamed)" "$(jq -c "$figures" held)"
+    expect_equal "$(jq -c "$figures" piped)" "$(jq -c "$figures" held)"
+    expect_equal "$(jq .results[0].hits streamed)" \
+        "$(splaycache replay trace.csv --capacity 50 --index hash --json | jq .hits)"
+}
+
+test_a_sweep_keeps_no_requests() {
+    ! sanitized || skip "the sanitizers' own memory hides it"
+    seq 1000 >round.txt
+    awk '{ line[NR] = $0 } END { for (i = 0; i < 6000000; i++) print line[i % NR + 1] }' round.txt |
+        /usr/bin/time -f %M -o peak splaycache compare - --policy lru,fifo --capacity 1000 --json >out
+    status=0
+    expect_json 'all(.results[]; .misses == 1000)'
+    (($(<peak) < 60000)) || fail "6 million requests took $(<peak) KiB; holding them takes 170 MB"
+}
+
+test_a_sample_is_near_the_truth_and_says_that_it_estimates() {
+    local command
+    zipf trace.csv 500000 200000
+    for command in 'compare --policy lru,s3fifo' curve; do
+        # shellcheck disable=SC2086 # the command has options
+        splaycache $command trace.csv --capacity 20000,60000,500MB --json >exact
+        # shellcheck disable=SC2086
+        run splaycache $command trace.csv --capacity 20000,60000,500MB --sample 10% --json
+        expect_json "$(jq -c '[.results[] | [.capacity, .hit_ratio]]' exact) as \$exact |
+            .estimated and .requests == 500000 and ([\$exact, .results] | transpose |
+            all(.[0][0] == .[1].capacity and (.[0][1] - .[1].hit_ratio | fabs) < 0.015))"
+        expect_not_in err 'too small'
+        # shellcheck disable=SC2086
+        run splaycache $command trace.csv --capacity 500,60000 --sample 10%
+        expect_in out 'estimates from a 10% sample'
+        expect_in err 'at 500 entries or less'
+    done
+    run splaycache curve trace.csv --sample 10% --target 30% --json
+    expect_json "(.target.capacity / $(splaycache curve trace.csv --target 30% --json |
+        jq .target.capacity) - 1 | fabs) < 0.1 and (.target.exact | not)"
+}
+
+test_a_sample_of_nothing_is_refused() {
+    echo a >trace.txt
+    expect_refusal 1 'larger --sample' splaycache compare trace.txt --sample 0.001%
+    expect_refusal 2 'such as 1%' splaycache curve trace.txt --sample 5
+}
+
+keys_with() {
+    printf '%s\n' "${@:2}" | splaycache replay - --format urls --ignore-query "$1" --events - |
+        tail -n +2 | cut -d, -f2 | xargs
+}
+
+test_ignored_parameters_leave_the_key() {
+    expect_equal "$(keys_with 'utm_*, fbclid' '/a?utm_source=x' '/a?id=1&utm_a=2&b' \
+        '/a?fbclid&xutm_=1' 'HTTP://A.example?utm_=1#top' '/a?fbclid2=1' '/a?' '/utm_x')" \
+        '/a /a?id=1&b /a?xutm_=1 http://a.example/ /a?fbclid2=1 /a? /utm_x'
+    expect_equal "$(keys_with all '/a?b=1&c' '/a?' '/a#b?c')" '/a /a /a'
+    expect_equal "$(keys_with '*id*x' '/a?idx=1&aidbx&idxy&id')" '/a?idxy&id'
+    expect_refusal 2 'names of parameters' splaycache replay - --ignore-query 'a=1'
+}
+
+run_tests
