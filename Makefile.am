@@ -69,6 +69,9 @@ libfilter_la_SOURCES = \
 	filter/span.h \
 	filter/storage.c \
 	filter/storage.h \
+	filter/vector-avx2.c \
+	filter/vector-avx512.c \
+	filter/vector-paths.h \
 	filter/vector.c \
 	filter/vector.h
 
@@ -647,7 +650,8 @@ tests_unit_run_SOURCES = \
 	tests/unit/session.c \
 	tests/unit/splay.c \
 	tests/unit/text.c \
-	tests/unit/values.c
+	tests/unit/values.c \
+	tests/unit/vector.c
 script_tests = \
 	tests/screen/counts.sh \
 	tests/screen/lesson.sh \

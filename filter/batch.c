@@ -2,11 +2,11 @@
 #include "filter/concurrent.h"
 #include "filter/item.h"
 #include "filter/scalable.h"
-#include "filter/vector.h"
 
 #include <pthread.h>
 
-/* A round's hashes stay in the nearest cache, unless threads make a long round worth more. */
+/* Items are taken a round at a time. A short round's hashes fit the processor's fastest cache. With
+ * threads a round is long, so that starting them costs little beside it. */
 enum { SHORT_ROUND = 256, LONG_ROUND = 1 << 17 };
 
 /* Fewer items than this take less time than starting a thread does. */
@@ -19,6 +19,7 @@ typedef struct {
     ScHash *hashes;
     bool *found; /* whether each was there before, or seemed to be */
     size_t count;
+    size_t known; /* these items and those of later rounds */
     uint32_t threads;
 } Round;
 
@@ -34,8 +35,8 @@ static uint32_t threads_for(size_t count, uint32_t wanted)
     return (uint32_t)CLAMP(count / WORTH_A_THREAD, 1, CLAMP(wanted, 1, SC_MAX_FILTER_THREADS));
 }
 
-/* POSIX threads, not GLib's, whose own locks ThreadSanitizer cannot see. The share of a thread that
- * the system refuses is done on this one. */
+/* Runs @share once for each thread of the round. If the system refuses to start a thread, its share
+ * is done on this one. */
 static void run(Round round, void *(*share)(void *))
 {
     Worker workers[SC_MAX_FILTER_THREADS];
@@ -62,17 +63,18 @@ static Round part_of(Round round, size_t start, size_t end)
     round.hashes += start;
     round.found += start;
     round.count = end - start;
+    round.known -= start;
     return round;
 }
 
 /* Hashes the items, and looks for them in every layer of bits but the open one. */
 static void search(const ScFilter *filter, Round round)
 {
-    sc_hash_many(round.items, round.count, filter->seed, round.hashes);
+    sc_vector_hash(filter->path, round.items, round.count, round.known, filter->seed, round.hashes);
     memset(round.found, false, round.count);
     for (ScLayer *const *layer = filter->layers; *layer != NULL; layer++) {
         if (filter->cells == SC_CELLS_BITS && *layer != round.open)
-            sc_bloom_find_many(&(*layer)->bloom, round.hashes, round.count, round.found);
+            sc_vector_find(filter->path, &(*layer)->bloom, round.hashes, round.count, round.found);
     }
 }
 
@@ -86,7 +88,8 @@ static void *search_share(void *data)
     return NULL;
 }
 
-/* Shared out by hash, so that the repeats of an item stay on one thread and in their order. */
+/* An item's hash picks its thread, so that the repeats of an item stay on one thread and in order.
+ */
 static void *add_share(void *data)
 {
     const Worker *worker = data;
@@ -112,7 +115,8 @@ static void add_round(Round round)
 {
     run(round, search_share);
     if (round.filter->cells == SC_CELLS_BITS && threads_for(round.count, round.threads) == 1)
-        sc_bloom_add_many(&round.open->bloom, round.hashes, round.count, round.found);
+        sc_vector_add(round.filter->path, &round.open->bloom, round.hashes, round.count,
+                      round.found);
     else
         run(round, add_share);
     for (size_t i = 0; i < round.count; i++)
@@ -141,6 +145,7 @@ size_t sc_filter_add_many(ScFilter *filter, const ScItem *items, size_t count, u
                        .items = items + done,
                        .hashes = hashes,
                        .found = is_new + done,
+                       .known = count - done,
                        .threads = threads};
         const uint64_t room = round.open != NULL ? round.open->capacity - round.open->items : 0;
 
@@ -170,6 +175,7 @@ void sc_filter_contains_many(const ScFilter *filter, const ScItem *items, size_t
         const Round round = {.items = items + done,
                              .hashes = hashes,
                              .found = found + done,
+                             .known = count - done,
                              .count = count_short(items + done, MIN(SHORT_ROUND, count - done))};
 
         search(filter, round);

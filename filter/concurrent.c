@@ -11,8 +11,8 @@ uint32_t sc_bloom_add_concurrent(ScBloom *filter, ScHash hash)
     uint64_t clear[SC_MAX_HASHES];
     uint32_t count = 0;
 
-    /* An atomic write waits for its word alone, so all are read first, side by side. That also
-     * spares the other processors' caches the cells that need no writing. */
+    /* An atomic write cannot overlap its wait for memory with others, so all are read first. That
+     * also spares the other processors' caches the cells that need no writing. */
     for (uint32_t i = 0; i < shape.hashes; i++) {
         const uint64_t cell = sc_shape_probe(&shape, hash, i);
 

@@ -22,7 +22,7 @@ typedef struct {
 bool sc_container_open(ScWordReader *reader, ScContainerKind kind, const void *bytes, size_t length,
                        GError **error);
 
-/* Each fails, taking nothing, when the body has fewer than @count words left. */
+/* Each fails, and takes nothing, when the body has fewer than @count words left. */
 bool sc_container_take_words(ScWordReader *reader, uint64_t *words, uint64_t count);
 bool sc_container_take_bytes(ScWordReader *reader, uint8_t *bytes, uint64_t count);
 

@@ -14,13 +14,13 @@ static uint64_t power(uint64_t base, uint64_t exponent)
     return result;
 }
 
-/* Fermat: a^(p-1) = 1. */
+/* By Fermat's little theorem a^(p-1) = 1, so a^(p-2) is 1 / a. */
 uint64_t sc_field_invert(uint64_t a)
 {
     return power(a, SC_PRIME - 2);
 }
 
-/* This works for any prime that is 3 modulo 4. */
+/* For a prime p that is 3 modulo 4, the root is a^((p+1)/4). */
 uint64_t sc_field_root(uint64_t a)
 {
     return power(a, (SC_PRIME + 1) / 4);

@@ -20,7 +20,7 @@ static inline uint64_t sc_field_subtract(uint64_t a, uint64_t b)
     return a >= b ? a - b : a + SC_PRIME - b;
 }
 
-/* 2^61 is 1 here, so the high bits of a product are added to the low ones. */
+/* 2^61 is 1 modulo the prime, so the high bits of a product are added to the low ones. */
 static inline uint64_t sc_field_multiply(uint64_t a, uint64_t b)
 {
     const __uint128_t product = (__uint128_t)a * b;

@@ -73,7 +73,7 @@ bool sc_iblt_cell_is_empty(const ScIbltCell *cell)
     return any == 0;
 }
 
-/* a d - b c */
+/* The determinant a d - b c. */
 static uint64_t determinant(uint64_t a, uint64_t b, uint64_t c, uint64_t d)
 {
     return sc_field_subtract(sc_field_multiply(a, d), sc_field_multiply(b, c));

@@ -137,8 +137,8 @@ GArray *sc_iblt_get(const ScIblt *table, const void *key, size_t key_length)
     return NULL;
 }
 
-/* Always true of a table that we built. In a forged one it sees to it that each peel empties a cell
- * for good and lengthens none, so that a listing ends, and in the memory that it began with. */
+/* Always true of a table that we built. Checking it protects against a forged file: each peel then
+ * empties a cell for good and lengthens none, so a listing ends and needs no more memory. */
 static bool is_in_its_cells(const ScIblt *table, uint64_t index, ScHash key_hash)
 {
     bool at_home = false;

@@ -47,8 +47,7 @@ void sc_iblt_apply(ScIblt *table, const void *key, size_t key_length, const void
 GArray *sc_iblt_entries_new(void);
 
 /* One step of a listing. If cell @index is pure, appends its entries, takes them out of @table,
- * sets
- * @key_hash and returns true. */
+ * sets @key_hash and returns true. */
 bool sc_iblt_peel(ScIblt *table, uint64_t index, GArray *entries, ScHash *key_hash);
 
 /* sc_iblt_list() without the copy: @table is left with only what could not be listed. */

@@ -111,6 +111,7 @@ static void *parse_filter(const void *bytes, size_t length, GError **error)
         return NULL;
 
     g_autoptr(ScFilter) filter = g_new0(ScFilter, 1);
+    filter->path = sc_vector_path_at(0);
     return parse_body(&reader, filter, error) ? g_steal_pointer(&filter) : NULL;
 }
 

@@ -135,8 +135,11 @@ ScFilter *sc_filter_new(ScCells cells, double error_rate, uint64_t capacity, uin
     }
 
     g_autoptr(ScFilter) filter = g_new(ScFilter, 1);
-    *filter =
-        (ScFilter){.cells = cells, .error_rate = error_rate, .expansion = expansion, .seed = seed};
+    *filter = (ScFilter){.cells = cells,
+                         .error_rate = error_rate,
+                         .expansion = expansion,
+                         .seed = seed,
+                         .path = sc_vector_path_at(0)};
     return add_layer(filter, 0, capacity, error) ? g_steal_pointer(&filter) : NULL;
 }
 

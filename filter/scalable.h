@@ -5,7 +5,7 @@
 
 #include "filter/bloom.h"
 #include "filter/counting.h"
-#include "filter/splaycache-filter.h"
+#include "filter/vector.h"
 
 #define SC_MAX_FILTER_CAPACITY (UINT64_C(1) << 40)
 #define SC_MAX_EXPANSION 32768
@@ -25,6 +25,7 @@ struct ScFilter {
     double error_rate;
     uint32_t expansion;
     uint32_t seed;
+    const ScVectorPath *path;           /* for work on many items at once */
     ScLayer *layers[SC_MAX_LAYERS + 1]; /* NULL-terminated; a layer is set once and never moves */
 };
 
@@ -59,5 +60,5 @@ ScLayer *sc_filter_open_layer(const ScFilter *filter);
 
 /* Adds @hash to the layer that already matches it, or else to @open. Returns whether it is new, in
  * which case the caller is to count it in @open's items: threads can then add their counts at the
- * end, and need not fight over one word. */
+ * end, instead of all writing to one counter. */
 bool sc_filter_place(ScFilter *filter, ScLayer *open, ScHash hash, bool concurrent);

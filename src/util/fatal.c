@@ -6,7 +6,7 @@
 
 typedef void (*Hook)(void);
 
-/* Allocates nothing, as there may be nothing left. */
+/* Must not allocate, since memory may have run out. */
 static void die(const char *domain G_GNUC_UNUSED, GLogLevelFlags level G_GNUC_UNUSED,
                 const char *message, void *hook)
 {

@@ -82,7 +82,8 @@ void sc_json_url(ScJson *json, const char *key, const ScUrl *url)
     sc_json_string(json, key, text);
 }
 
-/* yajl's own numbers are signed, and its doubles have twenty digits. */
+/* We format numbers ourselves: yajl's integers are signed, and it prints doubles to twenty digits.
+ */
 
 void sc_json_count(ScJson *json, const char *key, uint64_t count)
 {

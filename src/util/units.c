@@ -58,7 +58,7 @@ static bool read_count(const char *text, uint64_t *count)
     if (g_ascii_string_to_unsigned(digits->str, 10, 0, UINT64_MAX, count, NULL))
         return true;
 
-    /* A point without an exponent is refused: "1.000" is a thousand to half the world. */
+    /* A point without an exponent is refused, since in many countries "1.000" is a thousand. */
     if (strpbrk(text, "eE") == NULL || !sc_parse_number(text, &number, NULL) || number < 0 ||
         number >= 0x1p64 || number != floor(number))
         return false;

@@ -2,7 +2,8 @@
  * peer's column is empty when this is built without it.
  *
  * Ours is timed both ways: many items a call, as `filter add` and `filter exists` work, and one a
- * call, which is all that libbloom offers. */
+ * call, which is all that libbloom offers. Many a call is timed again with each narrower set of
+ * vector instructions that this processor has, as a processor with nothing wider would run it. */
 #include "filter/scalable.h"
 
 #include <stdio.h>
@@ -27,6 +28,7 @@ typedef struct {
     void (*add)(void *filter, const ScItem *items, bool *answers);
     void (*look_up)(void *filter, const ScItem *items, bool *answers);
     void (*destroy)(void *filter);
+    const ScVectorPath *path; /* NULL for the one that a filter chooses itself */
 } Subject;
 
 static void *our_create(double *bits)
@@ -93,7 +95,7 @@ static void peer_destroy(void *filter)
 }
 #endif
 
-enum { MANY, SINGLY, PEER, SUBJECTS };
+enum { MANY, SINGLY, PEER, SUBJECTS, MOST_SUBJECTS = SUBJECTS + 8 };
 
 static const Subject subjects[SUBJECTS] = {
     [MANY] = {our_create, add_many, look_up_many, our_destroy},
@@ -134,6 +136,9 @@ static bool measure(const Subject *subject, const ScItem *urls, bool *answers, F
     void *filter = subject->create(&bits);
     unsigned found[2] = {0};
 
+    if (subject->path != NULL)
+        ((ScFilter *)filter)->path = subject->path;
+
     const double start = processor_ns();
     subject->add(filter, urls, answers);
 
@@ -164,20 +169,34 @@ int main(void)
     g_autofree char *text = g_malloc_n(2 * KEYS, URL_ROOM);
     g_autofree ScItem *urls = make_urls(text);
     g_autofree bool *answers = g_new(bool, 2 * KEYS);
-    Figures best[SUBJECTS];
+    Subject all[MOST_SUBJECTS];
+    Figures best[MOST_SUBJECTS];
+    size_t count = SUBJECTS;
 
-    for (int i = 0; i < SUBJECTS; i++)
+    memcpy(all, subjects, sizeof subjects);
+    for (size_t i = 1; sc_vector_path_at(i) != NULL && count < MOST_SUBJECTS; i++) {
+        all[count] = subjects[MANY];
+        all[count++].path = sc_vector_path_at(i);
+    }
+    for (size_t i = 0; i < count; i++)
         best[i] = (Figures){.add_ns = G_MAXDOUBLE, .lookup_ns = G_MAXDOUBLE};
-    for (int turn = 0; turn < ROUNDS * SUBJECTS; turn++) {
-        const int i = turn % SUBJECTS;
+    for (size_t turn = 0; turn < ROUNDS * count; turn++) {
+        const size_t i = turn % count;
 
-        if (subjects[i].create != NULL && !measure(&subjects[i], urls, answers, &best[i])) {
+        if (all[i].create != NULL && !measure(&all[i], urls, answers, &best[i])) {
             fputs("a filter gave wrong answers\n", stderr);
             return 1;
         }
     }
     print("ns an add", 1, best[MANY].add_ns, best[PEER].add_ns);
     print("ns a lookup", 1, best[MANY].lookup_ns, best[PEER].lookup_ns);
+    for (size_t i = SUBJECTS; i < count; i++) {
+        g_autofree char *add = g_strconcat("ns an add, ", all[i].path->name, NULL);
+        g_autofree char *lookup = g_strconcat("ns a lookup, ", all[i].path->name, NULL);
+
+        print(add, 1, best[i].add_ns, best[PEER].add_ns);
+        print(lookup, 1, best[i].lookup_ns, best[PEER].lookup_ns);
+    }
     print("ns an add, one a call", 1, best[SINGLY].add_ns, best[PEER].add_ns);
     print("ns a lookup, one a call", 1, best[SINGLY].lookup_ns, best[PEER].lookup_ns);
     print("bits a key", 3, best[MANY].bits, best[PEER].bits);

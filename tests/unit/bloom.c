@@ -64,7 +64,7 @@ TEST(bloom, cells_past_2_to_the_32_get_their_share)
             ScHash lanes[8] = {hash, hash, hash, hash, hash, hash, hash, hash};
             bool found[8] = {false};
 
-            sc_bloom_add_many(&filter, lanes, 8, found);
+            sc_vector_add(sc_vector_path_at(0), &filter, lanes, 8, found);
             CU_ASSERT(sc_bloom_contains(&filter, hash));
         }
         for (uint64_t word = border / 64; word < shape.cells / 64; word++)

@@ -1,5 +1,4 @@
 #include "filter/shape.h"
-#include "filter/vector.h"
 #include "tests/unit/harness.h"
 #include "tests/unit/numbered.h"
 
@@ -79,28 +78,5 @@ TEST(hash, the_step_of_double_hashing_is_constant_and_never_zero)
             CU_ASSERT(step != 0);
             EXPECT_EQ(sc_shape_probe(&shape, hash, 2), (first + 2 * step) % cells);
         }
-    }
-}
-
-TEST(hash, many_at_once_equal_one_at_a_time_for_any_mix_of_lengths)
-{
-    enum { COUNT = 4003, LONGEST = 300 };
-    g_autoptr(GRand) chance = g_rand_new_with_seed(1);
-    g_autofree ScItem *items = g_new(ScItem, COUNT);
-    g_autofree ScHash *hashes = g_new(ScHash, COUNT);
-    char bytes[2 * LONGEST];
-
-    for (size_t i = 0; i < sizeof bytes; i++)
-        bytes[i] = (char)g_rand_int(chance);
-    for (size_t i = 0; i < COUNT; i++)
-        items[i] =
-            (ScItem){bytes + i % LONGEST, i < 8 * LONGEST ? i / 8 : g_rand_int(chance) % LONGEST};
-
-    sc_hash_many(items, COUNT, UINT32_MAX, hashes);
-    for (size_t i = 0; i < COUNT; i++) {
-        const ScHash hash = sc_hash(SC_HASH_MURMUR3, items[i].bytes, items[i].length, UINT32_MAX);
-
-        EXPECT_EQ(hashes[i].h1, hash.h1);
-        EXPECT_EQ(hashes[i].h2, hash.h2);
     }
 }
