@@ -83,7 +83,7 @@ void sc_running_sums_add(ScStore *store, ScSlot slot, int32_t change)
     mark_stale(nodes, slot);
 }
 
-/* Recurses as deep as the treap, whose shape owes nothing to the order of the keys. */
+/* Recurses as deep as the treap, which is balanced by chance whatever the order of the keys. */
 static void mend(ScRunningSumsNode *nodes, ScSlot slot)
 {
     ScRunningSumsNode *node = &nodes[slot];

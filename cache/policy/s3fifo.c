@@ -69,7 +69,7 @@ static ScSlot sweep_main(ScStore *store, ScQueue *queue)
         store->entries[slot].uses--;
         sc_queue_remove(store, queue, slot);
         sc_queue_push(store, queue, slot);
-        SC_TELL(store, slot, "pays one hit to go round main again");
+        SC_TELL(store, slot, "sent round main again, at the price of one hit");
     }
 }
 

@@ -1,6 +1,6 @@
 #include "cache/policy/splay-heights.h"
 
-/* By offset, as a branch on the side would be mispredicted half the time. */
+/* Found by offset, because the processor would mispredict a branch on the side half the time. */
 static uint32_t *below(ScStore *store, ScSlot slot, bool side)
 {
     G_STATIC_ASSERT(offsetof(ScEntry, newer) == offsetof(ScEntry, older) + sizeof(uint32_t));
@@ -39,7 +39,7 @@ void sc_heights_splay(ScStore *store, ScSlot slot)
     }
 }
 
-/* @slot, which has at most one child, gives its place to that. */
+/* @slot, which has at most one child, gives its place to that child. */
 static void splice(ScStore *store, ScSlot slot)
 {
     const ScNode *nodes = store->tree->nodes;

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-/* What we draw with, and below each its stand-in. */
+/* The characters that panes draw with, and in the same order their ASCII stand-ins. */
 static const gunichar drawn[] = U"─│┌┐┬┴├┤┼━┃┏┓·▲▶▸×…→▁▂▃▄▅▆▇█░▒▓↑↓←‖≈◆";
 static const char stand_ins[] = "-|..+++++=!++.^>>*~>_.-=+*%#:+%^v<|~@";
 G_STATIC_ASSERT(G_N_ELEMENTS(drawn) == sizeof stand_ins);

@@ -55,7 +55,7 @@ static size_t add_usual_panes(ScScreen *screen, const ScPane **panes, int width,
     size_t count = add_strips(view, panes, width, &height);
 
     panes[count++] = inspecting && !view->roomy ? &sc_pane_owners : &sc_pane_tree;
-    /* The list knows only the present, and would contradict a step from before it. */
+    /* The list shows the end of the request, so it would contradict a step in the middle. */
     if (view->frame == 0 || view->focus == &sc_pane_entries)
         panes[count++] = &sc_pane_entries;
     panes[count++] = view->roomy && view->frame == 0 ? &sc_pane_stats : &sc_pane_summary;
@@ -74,7 +74,7 @@ static void choose_panes(ScScreen *screen, int width, int height)
     const bool asking = screen->mode == SC_MODE_PREDICT || screen->mode == SC_MODE_PICK;
     size_t count = 0;
 
-    /* What the overlay does not show is shown in the usual way, for as long as it is wanted. */
+    /* While the user is in a pane that the overlay lacks, the usual panes are shown instead. */
     bool shows_focus = screen->view.focus == NULL;
     for (size_t i = 0; chosen != NULL && chosen[i] != NULL; i++)
         shows_focus |= chosen[i] == screen->view.focus;

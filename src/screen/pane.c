@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-/* Strips give way until the columns have this many rows. */
+/* The panes above and below shrink until the columns have this many rows. */
 enum { LEAST_COLUMN_ROWS = 6, LEAST_WIDTH_FOR_TWO_COLUMNS = 48 };
 
 static const ScPane *const table[] = {

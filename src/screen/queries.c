@@ -184,7 +184,7 @@ static void keep_first(ScQueryCache *queries, guint count)
         g_ptr_array_set_size(queries->entries, (gint)count);
 }
 
-/* Sorts only as much as it must: whatever follows the last of @count kept so far is out. */
+/* Keeps the first @count matches in order. One that would follow the last kept is skipped. */
 static void list_entries(ScView *view, ScQueryCache *queries, guint count)
 {
     const ScCache *cache = sc_session_cache(view->session);

@@ -3,7 +3,7 @@
 #include "src/screen/filter-boxes.h"
 #include "src/screen/pane.h"
 
-/* In pixels, but for the limits on what is drawn. */
+/* Sizes are in pixels; the limits count what is drawn. */
 enum { MARGIN = 20, COLUMN = 11, LEVEL = 56, NODE = 28, BOX = 32, BOX_ROW = 56 };
 enum { TREE_COLUMNS = 240, TREE_LEVELS = 32, BOXES_A_ROW = 32, MOST_BOXES = 1024 };
 

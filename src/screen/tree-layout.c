@@ -11,7 +11,7 @@ enum { MOST_NODES = 400, MOST_LEVELS = 100, CONTEXT_BELOW_FOCUS = 2 };
 typedef struct {
     int label;  /* columns */
     int slack;  /* between a label and its corners, and between subtrees */
-    bool uncut; /* each label is a whole host and path, or else the style will not do */
+    bool uncut; /* use it only if every label can be a whole host and path */
 } Style;
 
 /* Below ten columns a label cannot be recognised, so it is better to fold the tree. */
@@ -159,8 +159,8 @@ static int add_node(Work *work, ScSlot slot, int parent)
     const ScUrl *url = options->tree->urls[slot];
     const int index = (int)work->layout->nodes->len;
     ScPlacedNode node = {.slot = slot, .level = parent < 0 ? 0 : node_at(work, parent)->level + 1};
-    const ScName name = sc_labels_get(options->labels, url, label_start(work),
-                                      work->style.label, options->ascii);
+    const ScName name =
+        sc_labels_get(options->labels, url, label_start(work), work->style.label, options->ascii);
     const char *end = NULL;
 
     work->cut |= work->style.uncut && !sc_url_fits(url, work->style.label, options->ascii);
@@ -205,7 +205,7 @@ static bool open_node(Work *work, int index, bool on_the_way)
     return false;
 }
 
-/* Starts again from @way[@above], and opens the way down to @way[0]. */
+/* Starts the layout again with @way[@above] at its top, and unfolds each node down to @way[0]. */
 static bool open_way(Work *work, const ScSlot *way, int above)
 {
     int index = 0;

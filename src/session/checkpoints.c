@@ -28,7 +28,7 @@ static uint64_t position_before(const ScCheckpoints *checkpoints, uint32_t index
     return index > 0 ? checkpoints->kept[index - 1]->position : 0;
 }
 
-/* Drops the one that leaves the smallest gap for its distance from @now. */
+/* Drops the checkpoint that will be missed least: recent ones stay dense, and old ones sparse. */
 static void thin(ScCheckpoints *checkpoints, uint64_t now)
 {
     uint32_t chosen = 0;

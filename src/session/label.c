@@ -147,8 +147,8 @@ static const char *split(const char *text, ScUrlParts *parts)
     return text[parts->host] != '\0' ? text + parts->host : text;
 }
 
-/* Hosts differ by .com and .org, but an ending that is reserved for examples tells nothing. */
-static bool has_idle_ending(const char *host, size_t length)
+/* .com and .org tell hosts apart, but an ending that is reserved for examples can be left out. */
+static bool has_example_ending(const char *host, size_t length)
 {
     g_autofree char *name = g_strndup(host, length);
 
@@ -169,7 +169,7 @@ ScName sc_url_label(const ScUrl *url, ScLabelStart start, int width, bool ascii)
     g_autoptr(GString) label = g_string_new(split(text, &parts));
 
     if (start == SC_FROM_PATH || sc_text_width(label->str) > columns(width) ||
-        (start == SC_FROM_SITE && has_idle_ending(text + parts.host, parts.port - parts.host))) {
+        (start == SC_FROM_SITE && has_example_ending(text + parts.host, parts.port - parts.host))) {
         const bool bare = start == SC_FROM_PATH && text[parts.path] != '\0';
         g_autofree char *site = site_of(text + parts.host, bare ? 0 : parts.port - parts.host);
 

@@ -82,18 +82,6 @@ void sc_script_append(ScScript *script, const ScRecord *records, size_t count)
     }
 }
 
-static ScRecord record_of(const char *url, size_t length, int64_t size)
-{
-    return (ScRecord){.url = url, .url_length = (uint32_t)length, .size = size, .time = SC_NO_TIME};
-}
-
-void sc_script_append_url(ScScript *script, const char *url, int64_t size)
-{
-    const ScRecord record = record_of(url, strlen(url), size);
-
-    sc_script_append(script, &record, 1);
-}
-
 void sc_script_set_open(ScScript *script, bool open)
 {
     script->open = open;
@@ -220,7 +208,8 @@ static void borrow_recorded(ScScript *script, uint64_t position, ScRequest *requ
 void sc_script_insert_visit(ScScript *script, uint64_t position, const char *url, size_t length,
                             int64_t size)
 {
-    const ScRecord record = record_of(url, length, size);
+    const ScRecord record = {
+        .url = url, .url_length = (uint32_t)length, .size = size, .time = SC_NO_TIME};
     const int64_t clock = script->catalog->clock;
     ScAction action = {.kind = SC_ACTION_VISIT, .typed = true};
 

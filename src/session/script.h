@@ -26,9 +26,6 @@ uint64_t sc_script_length(const ScScript *script);
 /* The trace grows at its end. Takes over the records' exchanges. */
 void sc_script_append(ScScript *script, const ScRecord *records, size_t count);
 
-/* The same for one URL. @size may be SC_NO_SIZE. */
-void sc_script_append_url(ScScript *script, const char *url, int64_t size);
-
 /* A script is open while more of its trace is to come; at first it is not. */
 void sc_script_set_open(ScScript *script, bool open);
 bool sc_script_is_open(const ScScript *script);

@@ -175,7 +175,7 @@ ScScript *sc_session_script(const ScSession *session)
 }
 
 /* The position for an action of the user's, which then becomes the goal. */
-static uint64_t make_way(ScSession *session)
+static uint64_t next_position(ScSession *session)
 {
     sc_session_stop(session);
     return session->goal++;
@@ -183,22 +183,22 @@ static uint64_t make_way(ScSession *session)
 
 void sc_session_visit(ScSession *session, const char *url, size_t length, int64_t size)
 {
-    sc_script_insert_visit(session->script, make_way(session), url, length, size);
+    sc_script_insert_visit(session->script, next_position(session), url, length, size);
 }
 
 void sc_session_revisit(ScSession *session, const ScUrl *key)
 {
-    sc_script_insert(session->script, make_way(session), SC_ACTION_VISIT, key);
+    sc_script_insert(session->script, next_position(session), SC_ACTION_VISIT, key);
 }
 
 void sc_session_remove(ScSession *session, const ScUrl *url)
 {
-    sc_script_insert(session->script, make_way(session), SC_ACTION_REMOVE, url);
+    sc_script_insert(session->script, next_position(session), SC_ACTION_REMOVE, url);
 }
 
 void sc_session_clear(ScSession *session)
 {
-    sc_script_insert(session->script, make_way(session), SC_ACTION_CLEAR, NULL);
+    sc_script_insert(session->script, next_position(session), SC_ACTION_CLEAR, NULL);
 }
 
 uint64_t sc_session_position(const ScSession *session)
@@ -280,8 +280,8 @@ static bool is_sought(const ScSession *session)
     return session->until == SC_UNTIL_DISAGREEMENT && sc_session_lanes_differ(session, 0);
 }
 
-/* Runs one action. Only the last of a move is pictured; a search cannot know its last, so it
- * notes the probes and the path of each. */
+/* Runs one action. Pictures are taken only of the last action of a move. A run that looks for
+ * something cannot know which will be its last, so it notes the probes and the path of each. */
 static void advance(ScSession *session, uint64_t length)
 {
     const ScAction action = sc_script_get(session->script, session->lanes->position);

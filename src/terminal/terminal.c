@@ -97,7 +97,7 @@ static void bracket_pastes(bool on)
     fflush(stdout);
 }
 
-/* Only once: a job that is killed while it is stopped would stop again on touching the terminal. */
+/* Restores the terminal once only: a stopped job that is killed would stop again if it wrote. */
 static void leave(void)
 {
     if (isendwin())
@@ -159,7 +159,7 @@ void sc_terminal_close(ScTerminal *terminal)
     if (terminal->screen != NULL) {
         leave();
         delscreen(terminal->screen);
-        clearerr(stdout); /* a terminal that has gone is not a failed result */
+        clearerr(stdout); /* a closed terminal must not make the program report a write error */
     }
     if (terminal->keys != stdin)
         fclose(terminal->keys);
@@ -274,7 +274,7 @@ static bool read_paste(ScTerminal *terminal)
     return fits;
 }
 
-/* After an escape: reads a sequence that ncurses does not know, lest its bytes act as keys. Returns
+/* After an escape: reads a sequence that ncurses does not know, so its bytes are not keys. Returns
  * the character that was meant, or 0. */
 static int finish_escape(void)
 {

@@ -45,8 +45,16 @@ TEST(screen, an_address_is_completed_only_when_it_names_a_host)
         {"192.0.2.1", "https://192.0.2.1"},
         {"bücher.example", "https://bücher.example"},
         {"Old.example", "http://Old.example"},
-        {"key.example", NULL}, {"ftp://example.com", NULL}, {"a", NULL}, {"17", NULL}, {"1.5", NULL},
-        {"a.b", NULL}, {"/a.gif", NULL}, {"Logo.PNG", NULL}, {"img/a.gif", NULL}, {"see example.com", NULL},
+        {"key.example", NULL},
+        {"ftp://example.com", NULL},
+        {"a", NULL},
+        {"17", NULL},
+        {"1.5", NULL},
+        {"a.b", NULL},
+        {"/a.gif", NULL},
+        {"Logo.PNG", NULL},
+        {"img/a.gif", NULL},
+        {"see example.com", NULL},
         {"mailto:ann@example.com", NULL},
     };
     g_autoptr(ScSession) session = session_after("", "key.example http://old.example/");
@@ -60,15 +68,23 @@ TEST(screen, an_address_is_completed_only_when_it_names_a_host)
 
 TEST(screen, different_keys_never_share_a_label)
 {
-    static const char *const starts[] = {"http://shop.example", "https://shop.example", "https://www.shop.example", "https://shop.test", "https://shoe.example"};
-    static const char *const paths[] = {"/", "/a/index.html", "/b/index.html", "/a/index.php", "/a-long-name-1-of-many", "/a-long-name-2-of-many"};
+    static const char *const starts[] = {"http://shop.example", "https://shop.example",
+                                         "https://www.shop.example", "https://shop.test",
+                                         "https://shoe.example"};
+    static const char *const paths[] = {"/",
+                                        "/a/index.html",
+                                        "/b/index.html",
+                                        "/a/index.php",
+                                        "/a-long-name-1-of-many",
+                                        "/a-long-name-2-of-many"};
     g_autoptr(ScUrls) urls = sc_urls_new();
     g_autoptr(ScLabels) labels = sc_labels_new();
     g_autoptr(GHashTable) owners = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
     for (int width = 40; width >= 6; width--) {
         for (size_t i = 0; i < G_N_ELEMENTS(starts) * G_N_ELEMENTS(paths); i++) {
-            g_autofree char *text = g_strconcat(starts[i % G_N_ELEMENTS(starts)], paths[i / G_N_ELEMENTS(starts)], NULL);
+            g_autofree char *text = g_strconcat(starts[i % G_N_ELEMENTS(starts)],
+                                                paths[i / G_N_ELEMENTS(starts)], NULL);
             ScUrl *url = sc_urls_intern(urls, text, strlen(text));
             const ScName name = sc_labels_get(labels, url, (ScLabelStart)(width % 3), width, false);
             const ScUrl *owner = g_hash_table_lookup(owners, name.text);
@@ -82,7 +98,8 @@ TEST(screen, different_keys_never_share_a_label)
 
 TEST(screen, mean_depth_is_the_trees_and_not_the_searches)
 {
-    /* Sorted keys make one path, 1 to 11 deep; each but the first is compared with the root only. */
+    /* Sorted keys make one path, 1 to 11 deep; each but the first is compared with the root only.
+     */
     g_autoptr(ScSession) session = session_after("", "a b c d e f g h i j k");
 
     CU_ASSERT(shows(session, &sc_pane_tree, "height 11, mean depth 6\\.0"));
@@ -114,14 +131,16 @@ TEST(screen, each_frame_of_a_splay_is_one_rotation)
         uint32_t swapped = 0;
 
         for (ScSlot slot = 1; slot <= 8; slot++)
-            swapped += before[slot].parent != SC_NO_SLOT && frame->tree->nodes[before[slot].parent].parent == slot;
+            swapped += before[slot].parent != SC_NO_SLOT &&
+                       frame->tree->nodes[before[slot].parent].parent == slot;
         EXPECT_EQ(swapped, frame->rotation > 0);
         rotations += swapped;
     }
     CU_ASSERT(rotations > 2);
     EXPECT_EQ(rotations, sc_session_turn(session)->rotations);
     for (ScSlot slot = 1; slot <= 8; slot++)
-        EXPECT_EQ(sc_frames_get(frames, sc_frames_count(frames) - 1)->tree->nodes[slot].parent, end->nodes[slot].parent);
+        EXPECT_EQ(sc_frames_get(frames, sc_frames_count(frames) - 1)->tree->nodes[slot].parent,
+                  end->nodes[slot].parent);
 }
 
 TEST(screen, a_long_sweep_is_summed_up)
@@ -134,7 +153,8 @@ TEST(screen, a_long_sweep_is_summed_up)
         sc_session_visit(session, url, strlen(url), SC_NO_SIZE);
     }
     sc_session_settle(session);
-    CU_ASSERT(shows(session, &sc_pane_policy, "0, 1, 2 and 97 more: the hand finds bit 1.*\\n Evicted 0"));
+    CU_ASSERT(shows(session, &sc_pane_policy,
+                    "0, 1, 2 and 97 more: the hand finds bit 1.*\\n Evicted 0"));
 }
 
 TEST(screen, typed_actions_go_in_where_they_were_typed)
@@ -149,7 +169,8 @@ TEST(screen, typed_actions_go_in_where_they_were_typed)
         const int at = i % 3 == 0 ? i : g_rand_int_range(chance, 0, i + 1);
 
         if (i % 3 == 0)
-            sc_script_append_url(script, url, SC_NO_SIZE);
+            sc_script_append(script, &(ScRecord){.url = url, .url_length = 1, .size = SC_NO_SIZE},
+                             1);
         else
             sc_script_insert_visit(script, (uint64_t)at, url, 1, SC_NO_SIZE);
         g_string_insert(wanted, at, url);

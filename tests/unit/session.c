@@ -22,9 +22,13 @@ static ScSession *session_of(const char *policy, const char *words)
     for (uint64_t i = 0; i < BEYOND; i++) {
         const uint64_t id = MIN(sc_hash_mix(i) % URLS, sc_hash_mix(~i) % URLS);
         char url[24];
+        const int length = g_snprintf(url, sizeof url, "/%" G_GUINT64_FORMAT, id);
+        const ScRecord record = {.url = url,
+                                 .url_length = (uint32_t)length,
+                                 .size = (int64_t)(100 + 7 * id),
+                                 .time = SC_NO_TIME};
 
-        g_snprintf(url, sizeof url, "/%" G_GUINT64_FORMAT, id);
-        sc_script_append_url(sc_session_script(session), url, (int64_t)(100 + 7 * id));
+        sc_script_append(sc_session_script(session), &record, 1);
     }
     return session;
 }

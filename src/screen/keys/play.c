@@ -42,7 +42,7 @@ int sc_play_tick(ScScreen *screen)
         return goal != sc_session_position(session) && !sc_session_is_waiting(session) ? 0 : -1;
     }
 
-    /* Time spent stopped, or too busy, is not made up for. */
+    /* After a pause or a slow frame, it does not rush to catch up. */
     screen->played_at = MAX(screen->played_at, now - MAX(interval, G_USEC_PER_SEC / 4));
     const int64_t due = (now - screen->played_at) / interval;
     screen->played_at += due * interval;
