@@ -409,6 +409,7 @@ libapp_a_SOURCES = \
 	src/screen/panes/policy.c \
 	src/screen/panes/race.c \
 	src/screen/panes/stats.c \
+	src/screen/panes/tiers.c \
 	src/screen/panes/tree.c \
 	src/screen/panes/verdict.c \
 	src/screen/private.h \

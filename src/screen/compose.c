@@ -1,6 +1,6 @@
 /* The whole screen: which panes it shows, and the lines above and below them. */
+#include "src/screen/narrate.h"
 #include "src/screen/private.h"
-#include "src/session/label.h"
 
 enum { ROOMY_WIDTH = 110, ROOMY_HEIGHT = 36, TALL = 30, MOST_MESSAGE_ROWS = 3 };
 
@@ -21,25 +21,29 @@ static int rows_of(const ScPane *pane, ScView *view, int width)
     return pane->rows(view, width) + (pane->title != NULL);
 }
 
-/* Adds the race, the filter and the policy, or as many of them as there is room for. Takes the
- * policy's rows off *@height. */
+/* Adds the race, the tiers, the filter and the policy, or as many of them as there is room for.
+ * Takes the policy's rows off *@height. */
 static size_t add_strips(ScView *view, const ScPane **panes, int width, int *height)
 {
     const ScFrame *frame = sc_view_frame(view);
     const bool racing = sc_session_lanes(view->session) > 1;
     const bool probing = view->suspect != NULL || view->focus == &sc_pane_filter || view->heat ||
                          (frame != NULL && frame->step.kind == SC_STEP_PROBED);
-    const int race_rows = racing ? rows_of(&sc_pane_race, view, width) : 0;
+    const bool tiered = sc_session_config(view->session)->then_count > 0;
+    const int taken = (racing ? rows_of(&sc_pane_race, view, width) : 0) +
+                      (tiered ? rows_of(&sc_pane_tiers, view, width) : 0);
     const int policy_rows =
         policy_has_more_to_show(view) ? rows_of(&sc_pane_policy, view, width) : 0;
-    const int room = *height - OTHER_ROWS - race_rows;
+    const int room = *height - OTHER_ROWS - taken;
     const bool both_fit = policy_rows + rows_of(&sc_pane_filter, view, width) <= room;
     const bool policy = policy_rows > 0 && (both_fit || (!probing && policy_rows <= room));
     size_t count = 0;
 
     if (racing)
         panes[count++] = &sc_pane_race;
-    if (probing || (policy ? both_fit : !racing || frame != NULL || *height >= TALL))
+    if (tiered)
+        panes[count++] = &sc_pane_tiers;
+    if (probing || (policy || tiered ? both_fit : !racing || frame != NULL || *height >= TALL))
         panes[count++] = &sc_pane_filter;
     if (policy)
         panes[count++] = &sc_pane_policy;
@@ -133,13 +137,7 @@ static void draw_top(ScScreen *screen, ScArea line)
         describe_progress(screen, right);
     if (right->len > 0)
         g_string_append(right, " │ ");
-    sc_text_append_escaped(right, config->policy.label, strlen(config->policy.label),
-                           screen->view.ascii);
-    g_string_append_printf(right, ", %s", sc_format_capacity(config->capacity).text);
-    if (config->per_client)
-        g_string_append(right, " each");
-    if (config->admit == SC_ADMIT_SECOND_VISIT)
-        g_string_append(right, ", second-visit");
+    sc_narrate_config(config, screen->view.ascii, right);
 
     sc_area_fill(line, SC_ROLE_BAR, ' ');
     const int room = sc_area_write_before(line, line.width - 1, 0, SC_ROLE_BAR, right->str) - 3;

@@ -71,7 +71,7 @@ static void say_remark(const ScView *view, const ScRemark *remark, GString *out)
     g_string_append_c(out, '.');
 }
 
-/* The request's own entry also leaves when it is replaced, or has grown too large. */
+/* The request's own entry also leaves when it expires, is replaced or has grown too large. */
 static bool was_chosen(ScView *view, const ScRemark *remark)
 {
     return remark->text != NULL || remark->id != sc_view_request(view)->id;
@@ -127,8 +127,11 @@ void sc_narrate_choice(ScView *view, int width, int rows, GString *out)
 static const char *say_policy_step(ScView *view, const ScRemark *remark, GString *out)
 {
     if (!was_chosen(view, remark)) {
-        g_string_append(out, "The stored copy can no longer be used, and is taken out.");
-        return "REMOVE";
+        const bool expired = sc_session_turn(view->session)->expired;
+
+        g_string_append_printf(out, "The stored copy %s, and is taken out.",
+                               expired ? "has outlived its TTL" : "can no longer be used");
+        return expired ? "EXPIRE" : "REMOVE";
     }
     if (remark->untold > 0)
         g_string_append_printf(out, "After %s more steps, ", sc_format_count(remark->untold).text);

@@ -31,6 +31,8 @@ ScHeadline sc_turn_headline(const ScTurn *turn)
                             SC_ROLE_PATH, SC_ROLE_CURRENT};
     if (turn->outcome == SC_BLOCKED)
         return odd("BLOCKED");
+    if (turn->expired)
+        return bad("EXPIRED");
     if (turn->gate == SC_GATE_FALSE_POSITIVE || turn->gate == SC_GATE_STALE_POSITIVE)
         return odd("FALSE POSITIVE");
     if (turn->gate == SC_GATE_FALSE_NEGATIVE)
@@ -69,7 +71,8 @@ static void say_lookup(ScView *view, const ScTurn *turn, GString *out)
     const char *index = has_tree ? "tree" : "hash table";
 
     if (view->hide_lookup && turn->gate != SC_GATE_BYPASSED) {
-        g_string_append(out, turn->outcome == SC_MISS ? "It was not in the cache" : "It was in the cache");
+        g_string_append(out, turn->outcome == SC_MISS ? "It was not in the cache"
+                                                      : "It was in the cache");
         return;
     }
     switch (turn->gate) {
@@ -123,6 +126,33 @@ static void say_reason(ScView *view, const ScTurn *turn, GString *out)
         out->str[0] = g_ascii_toupper(out->str[0]);
 }
 
+static bool has_own_reason(const ScView *view, const ScTurn *turn)
+{
+    return turn->outcome == SC_BLOCKED || sc_session_config(view->session)->browser != NULL;
+}
+
+static void say_expiry(const ScView *view, GString *out)
+{
+    const int64_t ttl = sc_session_config(view->session)->ttl;
+
+    g_string_append(out, "A miss: it was in the cache, but had outlived its TTL");
+    if (ttl > 0)
+        g_string_append_printf(out, " of %s",
+                               sc_format_duration((double)ttl / G_USEC_PER_SEC).text);
+}
+
+static void say_source(const ScView *view, const ScTurn *turn, GString *out)
+{
+    const uint32_t tiers = sc_session_config(view->session)->then_count + 1;
+
+    if (tiers == 1 || turn->passed == 0)
+        return;
+    if (turn->passed < tiers)
+        g_string_append_printf(out, ". Tier %u served it", turn->passed + 1);
+    else
+        g_string_append(out, ". It went on to the origin");
+}
+
 /* On a line of its own, so that the eye finds it in the same place each time. */
 static void say_fate(ScView *view, const ScTurn *turn, GString *out)
 {
@@ -136,7 +166,10 @@ static void say_fate(ScView *view, const ScTurn *turn, GString *out)
     const size_t start = out->len;
 
     g_string_append(out, fates[turn->fate]);
-    if (turn->fate == SC_KEPT && turn->rotations > 0 && !view->hide_lookup && turn->reason[0] == '\0')
+    if (turn->fate == SC_NOT_STORED && !has_own_reason(view, turn))
+        g_string_append(out, ".\nThe admission rule keeps it out");
+    if (turn->fate == SC_KEPT && turn->rotations > 0 && !view->hide_lookup &&
+        turn->reason[0] == '\0')
         g_string_append_printf(out, ".\n%s rotation%s made it the root",
                                sc_format_count(turn->rotations).text, sc_plural(turn->rotations));
     if (turn->evicted_count > 0) {
@@ -171,8 +204,27 @@ void sc_narrate_turn(ScView *view, GString *out)
     if (turn->action.kind != SC_ACTION_VISIT) {
         say_removal(view, turn, out);
     } else {
-        (turn->reason[0] != '\0' ? say_reason : say_lookup)(view, turn, out);
+        if (turn->expired)
+            say_expiry(view, out);
+        else if (has_own_reason(view, turn) && turn->reason[0] != '\0')
+            say_reason(view, turn, out);
+        else
+            say_lookup(view, turn, out);
         say_fate(view, turn, out);
+        say_source(view, turn, out);
     }
     g_string_append_c(out, '.');
+}
+
+void sc_narrate_config(const ScCacheConfig *config, bool ascii, GString *out)
+{
+    sc_text_append_escaped(out, config->policy.label, strlen(config->policy.label), ascii);
+    g_string_append_printf(out, ", %s", sc_format_capacity(config->capacity).text);
+    if (config->per_client)
+        g_string_append(out, " each");
+    if (config->admit == SC_ADMIT_SECOND_VISIT)
+        g_string_append(out, ", second-visit");
+    if (config->ttl > 0 && config->ttl != SC_NO_EXPIRY)
+        g_string_append_printf(out, ", TTL %s",
+                               sc_format_duration((double)config->ttl / G_USEC_PER_SEC).text);
 }

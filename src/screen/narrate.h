@@ -25,5 +25,8 @@ void sc_narrate_evicted(ScView *view, const ScTurn *turn, int width, GString *ou
  * left out until the rest fit @rows of @width columns. */
 void sc_narrate_choice(ScView *view, int width, int rows, GString *out);
 
+/* Appends "lru, 16 entries each, TTL 10 minutes". */
+void sc_narrate_config(const ScCacheConfig *config, bool ascii, GString *out);
+
 /* "s", unless @count is 1. */
 const char *sc_plural(uint64_t count);

@@ -6,8 +6,9 @@
 enum { LEAST_COLUMN_ROWS = 6, LEAST_WIDTH_FOR_TWO_COLUMNS = 48 };
 
 static const ScPane *const table[] = {
-    &sc_pane_verdict, &sc_pane_filter, &sc_pane_tree, &sc_pane_entries, &sc_pane_owners,
-    &sc_pane_summary, &sc_pane_stats,  &sc_pane_log,  &sc_pane_race,    &sc_pane_policy,
+    &sc_pane_verdict, &sc_pane_filter,  &sc_pane_tree,  &sc_pane_entries,
+    &sc_pane_owners,  &sc_pane_summary, &sc_pane_stats, &sc_pane_log,
+    &sc_pane_race,    &sc_pane_policy,  &sc_pane_tiers,
 };
 
 const char *sc_pane_name(size_t index)

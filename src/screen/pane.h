@@ -36,6 +36,7 @@ extern const ScPane sc_pane_summary; /* the main statistics, in two rows */
 extern const ScPane sc_pane_stats;
 extern const ScPane sc_pane_log;
 extern const ScPane sc_pane_race;
+extern const ScPane sc_pane_tiers;
 extern const ScPane sc_pane_policy; /* its lists, marks, hand and ghosts, and why the victim went */
 
 /* The name in row @index of the table, or NULL past its end; and the pane of a name, or NULL. */

@@ -33,10 +33,12 @@ void sc_journal_add_visit(ScJournal *journal, const ScAction *action, const ScEv
 {
     ScTurn *turn = add_turn(journal, action);
 
-    turn->n = ++journal->requests;
+    turn->n = ++journal->visits;
     turn->outcome = event->outcome;
     turn->gate = event->gate;
     turn->fate = event->fate;
+    turn->expired = event->expired;
+    turn->passed = event->passed;
     turn->evicted_count = event->evicted_count;
     for (uint32_t i = 0; i < MIN(event->evicted_count, SC_TURN_EVICTED); i++)
         turn->evicted[i] = event->evicted[i];
@@ -45,6 +47,9 @@ void sc_journal_add_visit(ScJournal *journal, const ScAction *action, const ScEv
     turn->rotations = event->rotations;
     if (event->reason != NULL)
         g_strlcpy(turn->reason, event->reason, sizeof turn->reason);
+    if (action->request.warming)
+        return;
+    journal->requests++;
     journal->hits += event->outcome == SC_HIT;
     sample(journal);
 }

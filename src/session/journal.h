@@ -15,6 +15,8 @@ typedef struct {
     ScOutcome outcome;
     ScGateAnswer gate;
     ScFate fate;
+    bool expired;
+    uint32_t passed;                       /* as in ScEvent */
     const ScUrl *evicted[SC_TURN_EVICTED]; /* the first few */
     uint32_t evicted_count;                /* for other actions, the entries removed */
     uint32_t collisions;
@@ -27,7 +29,8 @@ typedef struct {
 typedef struct {
     ScTurn turns[SC_JOURNAL_TURNS];
     uint64_t count;
-    uint64_t requests;
+    uint64_t visits;   /* those of the warm-up too */
+    uint64_t requests; /* since the warm-up, as are the rest */
     uint64_t hits;
     uint64_t hits_by[SC_JOURNAL_SAMPLES + 1]; /* among the first `index << shift` requests */
     uint32_t shift;

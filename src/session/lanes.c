@@ -86,7 +86,7 @@ static void act(ScSimulation *simulation, ScJournal *journal, const ScAction *ac
         sc_journal_add_removal(journal, action, sc_cache_remove(cache, action->request.url));
     } else {
         sc_frames_watch(frames, cache, sc_simulation_config(simulation)->policy.policy);
-        sc_cache_request(cache, &action->request, &event);
+        sc_simulation_request(simulation, &action->request, &event);
         sc_frames_watch(NULL, cache, NULL);
         sc_journal_add_visit(journal, action, &event);
     }

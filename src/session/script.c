@@ -144,6 +144,7 @@ static void insert(ScScript *script, uint64_t position, ScAction action)
 
         edit.action.request.client = neighbour.client;
         edit.action.request.time = neighbour.time;
+        edit.action.request.warming = neighbour.warming;
     }
     while (script->earlier->len > index)
         move_last(script->earlier, script->later);

@@ -42,7 +42,7 @@ static const char *what_is_lost(const ScSession *session)
 {
     if (sc_session_config(session)->browser != NULL)
         return " It has no headers, so it replays without --browser.";
-    if (sc_session_counters(session)->requests < sc_session_position(session))
+    if (sc_requests_served(sc_session_counters(session)) < sc_session_position(session))
         return " A trace has no removals, so its replay may differ.";
     return "";
 }

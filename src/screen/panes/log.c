@@ -32,7 +32,7 @@ static void draw_remark(ScView *view, ScArea area, const ScTurn *turn)
 static void draw(ScView *view, ScArea area)
 {
     const ScJournal *journal = journal_of(view);
-    const int word = (int)strlen(sc_format_count(journal->requests).text) + 2;
+    const int word = (int)strlen(sc_format_count(journal->visits).text) + 2;
     const int url = word + WORD_COLUMNS;
     const int room = (area.width - url) * (sc_session_config(view->session)->browser ? 4 : 5) / 9;
 

@@ -118,7 +118,8 @@ static Grid plan(ScView *view, int label, int width, int most_rows)
 
 static int story_rows(ScView *view)
 {
-    return sc_session_counters(view->session)->evictions > 0 ? STORY_ROWS : 0;
+    return sc_session_counters(view->session)->evictions > 0 || sc_view_is_full(view) ? STORY_ROWS
+                                                                                      : 0;
 }
 
 static int rows(ScView *view, int width)

@@ -72,10 +72,12 @@ static void list_outcomes(ScView *view, List *list, const ScCounters *counters)
 {
     const ScCacheConfig *config = sc_session_config(view->session);
 
+    add_unless_zero(list, "Warm-up, not counted", counters->warm_up);
     add_count(list, "Hits", counters->hits);
     if (config->browser != NULL)
         add_count(list, "Revalidated", counters->revalidated);
     add_count(list, "Misses", counters->misses);
+    add_unless_zero(list, "  expired", counters->expired);
     if (config->blocklist != NULL)
         add_count(list, "Blocked", counters->blocked);
     add(list, "Hit ratio", "%s", sc_format_percent(sc_hit_ratio(counters)).text);
@@ -89,6 +91,7 @@ static void list_outcomes(ScView *view, List *list, const ScCounters *counters)
     add_count(list, "Evictions", counters->evictions);
     add_unless_zero(list, "Too large to store", counters->too_large);
     add_unless_zero(list, "First visits not stored", counters->first_visits);
+    add_unless_zero(list, "Not admitted", counters->not_admitted);
     add_unless_zero(list, "Blocklist false alarms", counters->false_alarms);
 }
 
@@ -152,6 +155,8 @@ static void draw_outcomes(ScView *view, ScArea line, const ScCounters *counters)
     if (sc_session_config(view->session)->browser != NULL)
         put(line, &x, "Revalidated", SC_ROLE_STRONG, sc_format_count(counters->revalidated).text);
     put(line, &x, "Misses", SC_ROLE_BAD, sc_format_count(counters->misses).text);
+    if (counters->expired > 0)
+        put(line, &x, "expired", SC_ROLE_BAD, sc_format_count(counters->expired).text);
     if (sc_session_config(view->session)->blocklist != NULL)
         put(line, &x, "Blocked", SC_ROLE_ODD, sc_format_count(counters->blocked).text);
     put(line, &x, "Hit ratio", SC_ROLE_STRONG, percent(sc_hit_ratio(counters)).text);
@@ -183,10 +188,14 @@ static void summary_caption(ScView *view, GString *out)
 {
     const ScCounters *counters = sc_session_counters(view->session);
 
-    g_string_printf(out, "%s request%s, %s eviction%s%s", sc_format_count(counters->requests).text,
+    g_string_printf(out, "%s request%s, %s eviction%s", sc_format_count(counters->requests).text,
                     sc_plural(counters->requests), sc_format_count(counters->evictions).text,
-                    sc_plural(counters->evictions),
-                    counters->requests > 0 ? "\thit ratio over time" : "");
+                    sc_plural(counters->evictions));
+    if (counters->warm_up > 0)
+        g_string_append_printf(out, ", after a warm-up of %s",
+                               sc_format_count(counters->warm_up).text);
+    if (counters->requests > 0)
+        g_string_append(out, "\thit ratio over time");
 }
 
 static int summary_rows(ScView *view, int width)

@@ -50,6 +50,8 @@ static void draw_turn(ScView *view, ScArea area, const ScTurn *turn)
         g_string_printf(
             note, "client %s  ",
             sc_url_in_full(sc_urls_get(clients, request->client), 16, view->ascii).text);
+    if (request->warming)
+        g_string_append(note, request->size > 0 ? "warm-up  " : "warm-up");
     if (request->size > 0)
         g_string_append(note, sc_format_bytes(request->size).text);
     sc_draw_verdict(
