@@ -7,19 +7,26 @@ typedef struct {
     WINDOW *pad;
     FIELD *fields[2];
     FORM *form;
+
+    /* The form library takes a tenth of a millisecond a character, which is too slow for a long
+     * paste that arrives as keys. So text waits here, and enters the form only to be edited. */
+    GString *typed;
+    bool in_form;
 } Line;
 
 static const int requests[] = {
     [SC_EDIT_LEFT] = REQ_PREV_CHAR,        [SC_EDIT_RIGHT] = REQ_NEXT_CHAR,
     [SC_EDIT_HOME] = REQ_BEG_FIELD,        [SC_EDIT_END] = REQ_END_FIELD,
     [SC_EDIT_BACKSPACE] = REQ_DEL_PREV,    [SC_EDIT_DELETE] = REQ_DEL_CHAR,
-    [SC_EDIT_DELETE_TO_END] = REQ_CLR_EOL, [SC_EDIT_CLEAR] = REQ_CLR_FIELD,
+    [SC_EDIT_DELETE_TO_END] = REQ_CLR_EOL,
 };
 
 static char *line_text(void *data)
 {
     Line *line = data;
 
+    if (!line->in_form)
+        return g_strdup(line->typed->str);
     form_driver_w(line->form, KEY_CODE_YES, REQ_VALIDATION);
 
     const char *text = field_buffer(line->fields[0], 0);
@@ -30,6 +37,8 @@ static int line_cursor(void *data)
 {
     Line *line = data;
 
+    if (!line->in_form)
+        return (int)g_utf8_strlen(line->typed->str, -1);
     pos_form_cursor(line->form);
     return getcurx(line->pad);
 }
@@ -38,12 +47,32 @@ static void line_insert(void *data, gunichar letter)
 {
     const Line *line = data;
 
-    form_driver_w(line->form, OK, (wchar_t)letter);
+    if (line->in_form)
+        form_driver_w(line->form, OK, (wchar_t)letter);
+    else
+        g_string_append_unichar(line->typed, letter);
+}
+
+static void enter_form(Line *line)
+{
+    line->in_form = true;
+    form_driver_w(line->form, KEY_CODE_YES, REQ_CLR_FIELD);
+    for (const char *at = line->typed->str; *at != '\0'; at = g_utf8_next_char(at))
+        line_insert(line, g_utf8_get_char(at));
 }
 
 static void line_edit(void *data, ScEdit edit)
 {
     Line *line = data;
+
+    if (edit == SC_EDIT_CLEAR) {
+        line->in_form = false;
+        g_string_truncate(line->typed, 0);
+        return;
+    }
+    if (!line->in_form)
+        enter_form(line);
+
     g_autofree char *text = line_text(line);
 
     /* The form library would let the cursor leave the text. */
@@ -57,6 +86,7 @@ ScLineEditor sc_line_editor_open(void)
 {
     Line *line = g_new0(Line, 1);
 
+    line->typed = g_string_new(NULL);
     line->pad = newpad(1, SC_LINE_COLUMNS);
     line->fields[0] = new_field(1, SC_LINE_COLUMNS, 0, 0, 0, 0);
     field_opts_off(line->fields[0], O_AUTOSKIP | O_BLANK);
@@ -80,5 +110,6 @@ void sc_line_editor_close(const ScLineEditor *editor)
     free_form(line->form);
     free_field(line->fields[0]);
     delwin(line->pad);
+    g_string_free(line->typed, TRUE);
     g_free(line);
 }

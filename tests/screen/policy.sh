@@ -31,11 +31,14 @@ test_s3fifo_shows_a_promotion_and_a_ghost() {
 
 test_every_policy_says_why_at_any_size() {
     local policy
+    run splaycache replay --policy none /dev/null
+    mv err names
+    expect_in names 'lru, '
     start splaycache demo --paused
     wait_for '0/400'
     press Escape 6 v
     wait_for 'Policy lru' 'it is the entry used longest ago.'
-    for policy in $(splaycache replay --policy none /dev/null 2>&1 | grep -oP '\w+(?=, )'); do
+    for policy in $(grep -oP '[\w-]+(?=, )' names); do
         press p
         enter "$policy"
         wait_for "Policy $policy" 'Evicted '

@@ -104,16 +104,19 @@ static void hint_at_keys(ScScreen *screen, const char *text)
                       "That was taken for a URL. To quit, press Esc and then q.");
 }
 
+static bool ends_visit(char byte, bool in_sequence)
+{
+    return byte == '\r' || byte == '\n' || (in_sequence && byte == ' ');
+}
+
 static bool visit_all(ScScreen *screen, const GString *text, GError **error)
 {
     const bool sequence = !needs_sizes(screen->view.session) &&
                           sc_address_is_sequence((ScSpan){text->str, text->len});
-    const char *separators = sequence ? " " : "\r\n";
 
     sc_play_halt(screen);
     for (size_t start = 0, end = 0; start < text->len; start = end + 1) {
-        for (end = start;
-             end < text->len && memchr(separators, text->str[end], strlen(separators)) == NULL;)
+        for (end = start; end < text->len && !ends_visit(text->str[end], sequence);)
             end++;
 
         const ScSpan url = sc_span_trim(sc_span_between(text->str + start, text->str + end));
