@@ -367,6 +367,8 @@ libapp_a_SOURCES = \
 	src/report/events.h \
 	src/report/html.c \
 	src/report/html.h \
+	src/report/parameters.c \
+	src/report/parameters.h \
 	src/report/profile.c \
 	src/report/profile.h \
 	src/report/replay.c \

@@ -163,8 +163,9 @@ void sc_curve_add(ScCurve *curve, const ScRequest *requests, size_t count)
 }
 
 /* Turns each bin into the hits at its capacity, in the whole trace. */
-static void accumulate(const ScCurve *curve, GArray *tallies)
+static void accumulate(const ScCurve *curve, bool in_bytes)
 {
+    GArray *tallies = curve->tallies[in_bytes];
     const ScSampling *whole = &curve->sampling;
     Tally *bins = &g_array_index(tallies, Tally, 0);
 
@@ -173,12 +174,17 @@ static void accumulate(const ScCurve *curve, GArray *tallies)
         bins[i].hits += bins[i - 1].hits;
         bins[i].bytes += bins[i - 1].bytes;
     }
-    for (guint i = 1; whole->rate > 0 && i < tallies->len; i++)
-        bins[i] = (Tally){
-            sc_estimate_hits(whole->requests, curve->totals.requests - bins[i].hits, whole->rate),
-            sc_estimate_hits(whole->bytes, curve->totals.bytes_requested - bins[i].bytes,
-                             whole->rate),
-        };
+    for (guint i = 1; whole->rate > 0 && i < tallies->len; i++) {
+        const ScCapacity capacity = {sc_scale_up(capacity_of(i, in_bytes), whole->rate), in_bytes};
+        const double share = sc_sampling_miss_share(whole, capacity);
+        const uint64_t hits =
+            sc_estimate_hits(whole->requests, curve->totals.requests - bins[i].hits, share);
+        const uint64_t bytes =
+            sc_estimate_hits(whole->bytes, curve->totals.bytes_requested - bins[i].bytes, share);
+
+        /* The share drifts with the capacity, but LRU never does worse with more room. */
+        bins[i] = (Tally){MAX(hits, bins[i - 1].hits), MAX(bytes, bins[i - 1].bytes)};
+    }
 }
 
 bool sc_curve_finish(ScCurve *curve, const ScSampling *sampling, GError **error)
@@ -193,9 +199,9 @@ bool sc_curve_finish(ScCurve *curve, const ScSampling *sampling, GError **error)
     }
     if (curve->sampling.rate > 0)
         curve->sampling = *sampling;
-    accumulate(curve, curve->tallies[false]);
+    accumulate(curve, false);
     if (curve->tallies[true] != NULL)
-        accumulate(curve, curve->tallies[true]);
+        accumulate(curve, true);
     totals->most_hits = g_array_index(by_entries, Tally, by_entries->len - 1).hits;
     if (curve->sampling.rate > 0) {
         totals->requests = sampling->requests;
@@ -248,7 +254,7 @@ ScCurvePoint sc_curve_at(const ScCurve *curve, ScCapacity capacity)
 
         if (sc_simulation_config(watched)->capacity.amount == scaled.amount) {
             const ScCounters whole =
-                sc_estimate_counters(&curve->sampling, sc_simulation_counters(watched));
+                sc_estimate_counters(&curve->sampling, capacity, sc_simulation_counters(watched));
 
             return (ScCurvePoint){capacity, whole.hits, whole.bytes_hit, !sampled};
         }

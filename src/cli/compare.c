@@ -86,8 +86,8 @@ const ScCommand sc_command_compare = {
     .summary = "run many policies at many capacities, and plot them",
     .operands = "TRACE...",
     .example = "compare access.log --policy lru,s3fifo,opt --plot hits.svg",
-    .details = "Every combination of the listed values is run, on all cores. A policy may have "
-               "parameters, as s3fifo:small=0.2.",
+    .details = "Every combination of the listed values is run. A policy may have parameters: "
+               "s3fifo:small=0.2.",
     .options = {sc_grid_options, sc_outputs_options, options, sc_cache_options, sc_tier_options,
                 sc_warm_up_options, sc_sample_options, sc_trace_options},
     .run = run,

@@ -86,22 +86,31 @@ static const char *optimality_of(const ScCacheConfig *config, const ScCounters *
                : "optimal";
 }
 
-static void add_tiers(ScResult *result, const ScSimulation *first, double rate)
+/* A tier's hits are the misses of the one before it, less its own. */
+static void add_tiers(ScResult *result, const ScSimulation *tier, const ScSampling *sampling)
 {
-    const ScTraffic origin = sc_simulation_origin(first);
-    uint64_t *hits = result->tier_hits;
+    double share = sc_sampling_miss_share(sampling, sc_result_capacity(result));
+    const ScTraffic origin = sc_simulation_origin(tier);
 
-    for (const ScSimulation *tier = first; (tier = sc_simulation_next(tier)) != NULL;)
-        *hits++ = sc_scale_up(sc_simulation_counters(tier)->hits, rate);
-    result->origin_requests = MIN(sc_scale_up(origin.requests, rate), result->requests);
-    result->origin_bytes = sc_scale_up(origin.bytes, rate);
+    for (uint64_t *hits = result->tier_hits; (tier = sc_simulation_next(tier)) != NULL; hits++) {
+        const ScCounters *counters = sc_simulation_counters(tier);
+        const uint64_t arrived = sc_scale_up(counters->requests, share);
+        ScCapacity capacity = sc_simulation_config(tier)->capacity;
+
+        capacity.amount = sc_scale_up(capacity.amount, sampling->rate);
+        share = sc_sampling_miss_share(sampling, capacity);
+        *hits = sc_estimate_hits(arrived, counters->requests - counters->hits, share);
+    }
+    result->origin_requests = MIN(sc_scale_up(origin.requests, share), result->requests);
+    result->origin_bytes = sc_scale_up(origin.bytes, share);
 }
 
 ScResult sc_result_of(const ScSimulation *simulation, const char *trace, ScCapacity capacity,
                       double share, const ScSampling *sampling)
 {
     const ScCacheConfig *config = sc_simulation_config(simulation);
-    const ScCounters whole = sc_estimate_counters(sampling, sc_simulation_counters(simulation));
+    const ScCounters whole =
+        sc_estimate_counters(sampling, capacity, sc_simulation_counters(simulation));
     const ScCounters *counters = &whole;
     const ScShape shape = sc_simulation_gate_shape(simulation);
     ScResult result = {
@@ -131,7 +140,7 @@ ScResult sc_result_of(const ScSimulation *simulation, const char *trace, ScCapac
         else if (figure != NULL)
             FIELD(double, &result, column) = figure->ratio(counters);
     }
-    add_tiers(&result, simulation, sampling->rate);
+    add_tiers(&result, simulation, sampling);
     return result;
 }
 

@@ -178,10 +178,9 @@ void sc_json_workload(ScJson *json, const ScWorkload *workload)
 
 static double sampled_entries(const ScWorkload *workload, ScCapacity capacity)
 {
-    const ScCatalog *catalog = workload->catalog;
-    const double mean_size = (double)MAX(catalog->bytes, 1) / (double)catalog->requests;
+    const ScSampling sampling = sc_catalog_sampling(workload->catalog);
 
-    return (double)capacity.amount * catalog->options.sample / (capacity.in_bytes ? mean_size : 1);
+    return sc_sampling_entries(&sampling, capacity) * sampling.rate;
 }
 
 void sc_workload_warn_of_sample(const ScWorkload *workload, const ScCapacity *capacities,

@@ -1,6 +1,7 @@
 #include "src/report/profile.h"
 
 #include "cache/key.h"
+#include "src/report/parameters.h"
 #include "src/report/rows.h"
 #include "src/report/summary.h"
 #include "src/trace/site.h"
@@ -16,11 +17,13 @@ typedef struct {
     double best_hit_ratio;
     double best_byte_hit_ratio;
     ScUrls *sites; /* each with its visits */
+    ScParameterSplits *splits;
 } Totals;
 
 static void totals_clear(Totals *totals)
 {
     sc_urls_free(totals->sites);
+    sc_parameter_splits_free(totals->splits);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Totals, totals_clear)
@@ -77,6 +80,7 @@ static Totals add_up(const ScProfile *profile)
         .best_byte_hit_ratio =
             (double)(catalog->bytes - profile->first_bytes) / (double)MAX(catalog->bytes, 1),
         .sites = count_sites(catalog->urls),
+        .splits = sc_parameter_splits_new(catalog->urls),
     };
 
     for (uint32_t id = 0; id < profile->seen; id++) {
@@ -147,6 +151,7 @@ void sc_profile_print(const ScProfile *profile, FILE *file)
                      "");
     sc_print_top_urls(file, profile->catalog, profile->top);
     sc_print_ranking(file, "Top sites", totals.sites, profile->top);
+    sc_parameter_splits_print(totals.splits, profile->top, file);
     sc_print_skipped(file, profile->info);
 }
 
@@ -178,5 +183,6 @@ void sc_profile_print_json(const ScProfile *profile, FILE *file)
     sc_json_skipped(json, profile->info);
     sc_json_top_urls(json, catalog, profile->top);
     sc_json_ranking(json, "top_sites", "site", totals.sites, profile->top);
+    sc_json_parameter_splits(json, totals.splits, profile->top);
     sc_json_end_object(json);
 }

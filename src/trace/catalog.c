@@ -21,6 +21,7 @@ ScCatalog *sc_catalog_new(const ScTraceOptions *options)
     catalog->urls = sc_urls_new();
     catalog->clients = sc_urls_new();
     catalog->options = *options;
+    catalog->pilots = options->sample > 0 ? sc_pilots_new(options->sample) : NULL;
     return catalog;
 }
 
@@ -28,6 +29,7 @@ void sc_catalog_free(ScCatalog *catalog)
 {
     sc_urls_free(catalog->urls);
     sc_urls_free(catalog->clients);
+    g_free(catalog->pilots);
     g_free(catalog);
 }
 
@@ -54,17 +56,13 @@ static char *rewrite(const ScCatalog *catalog, const ScRecord *record, ScSpan *k
     return text;
 }
 
-/* The keys of some records, with their hashes. */
+/* The keys of some records. */
 typedef struct {
     ScSpan keys[GROUP];
     ScHash hashes[GROUP];
+    ScUrl *urls[GROUP]; /* NULL for a key that is not in the sample */
     GPtrArray *rewritten;
 } Keys;
-
-static void clear_keys(Keys *keys)
-{
-    g_clear_pointer(&keys->rewritten, g_ptr_array_unref);
-}
 
 static void make_keys(const ScCatalog *catalog, const ScRecord *records, size_t count, Keys *keys)
 {
@@ -86,30 +84,27 @@ static void make_keys(const ScCatalog *catalog, const ScRecord *records, size_t 
 }
 
 /* A URL is in the sample under all of its partitions or none, so that a shared tier sees it whole.
- */
-static bool is_sampled(const ScCatalog *catalog, const ScRecord *record, ScSpan key, ScHash hash)
+ * This leaves the URL's own hash in @keys. */
+static void intern_sampled(ScCatalog *catalog, const ScRecord *record, Keys *keys, size_t i)
 {
+    const ScSpan key = keys->keys[i];
+
     if (record->partition != NULL)
-        hash = sc_hash(SC_HASH_MURMUR3, key.bytes, key.length - strlen(record->partition) - 1, 0);
-    return sc_is_sampled(hash, catalog->options.sample);
+        keys->hashes[i] =
+            sc_hash(SC_HASH_MURMUR3, key.bytes, key.length - strlen(record->partition) - 1, 0);
+    keys->urls[i] = sc_is_sampled(keys->hashes[i], catalog->options.sample)
+                        ? sc_urls_intern(catalog->urls, key.bytes, key.length)
+                        : NULL;
 }
 
-/* Sets each of @urls to its key's record, or to NULL for a key that is not in the sample. */
-static void intern_keys(ScCatalog *catalog, const ScRecord *records, size_t count, ScUrl **urls)
+static void intern_keys(ScCatalog *catalog, const ScRecord *records, size_t count, Keys *keys)
 {
-    Keys keys;
-
-    make_keys(catalog, records, count, &keys);
-    if (catalog->options.sample == 0)
-        sc_urls_intern_many(catalog->urls, keys.keys, keys.hashes, count, urls);
-    for (size_t i = 0; catalog->options.sample != 0 && i < count; i++) {
-        const ScSpan key = keys.keys[i];
-
-        urls[i] = is_sampled(catalog, &records[i], key, keys.hashes[i])
-                      ? sc_urls_intern(catalog->urls, key.bytes, key.length)
-                      : NULL;
-    }
-    clear_keys(&keys);
+    make_keys(catalog, records, count, keys);
+    if (catalog->pilots == NULL)
+        sc_urls_intern_many(catalog->urls, keys->keys, keys->hashes, count, keys->urls);
+    for (size_t i = 0; catalog->pilots != NULL && i < count; i++)
+        intern_sampled(catalog, &records[i], keys, i);
+    g_clear_pointer(&keys->rewritten, g_ptr_array_unref);
 }
 
 static inline void advance_clock(ScCatalog *catalog, int64_t time)
@@ -203,22 +198,24 @@ static inline ScRequest make_request(ScCatalog *catalog, const ScRecord *record,
 size_t sc_catalog_add(ScCatalog *catalog, const ScRecord *records, size_t count,
                       ScRequest *requests)
 {
-    ScUrl *urls[GROUP];
+    Keys keys;
     size_t made = 0;
 
     for (size_t i = 0; i < count; i++) {
         const ScRecord *record = &records[i];
 
         if (i % GROUP == 0)
-            intern_keys(catalog, record, MIN(GROUP, count - i), urls);
+            intern_keys(catalog, record, MIN(GROUP, count - i), &keys);
         advance_clock(catalog, record->time);
 
         const bool warming = is_warming(catalog);
         catalog->records++;
         catalog->warm_up += warming;
         catalog->has_sizes |= record->size >= 0;
-        if (G_LIKELY(urls[i % GROUP] != NULL))
-            requests[made++] = make_request(catalog, record, urls[i % GROUP], warming);
+        if (G_UNLIKELY(catalog->pilots != NULL))
+            sc_pilots_see(catalog->pilots, keys.hashes[i % GROUP], !warming);
+        if (G_LIKELY(keys.urls[i % GROUP] != NULL))
+            requests[made++] = make_request(catalog, record, keys.urls[i % GROUP], warming);
         else
             leave_out(catalog, record, warming);
     }
@@ -227,10 +224,10 @@ size_t sc_catalog_add(ScCatalog *catalog, const ScRecord *records, size_t count,
 
 const ScUrl *sc_catalog_key(ScCatalog *catalog, const char *url, size_t length)
 {
-    ScUrl *found;
+    Keys keys;
 
-    intern_keys(catalog, &(ScRecord){.url = url, .url_length = (uint32_t)length}, 1, &found);
-    return found;
+    intern_keys(catalog, &(ScRecord){.url = url, .url_length = (uint32_t)length}, 1, &keys);
+    return keys.urls[0];
 }
 
 static uint64_t count_urls(const ScCatalog *catalog, bool only_visited)
@@ -266,11 +263,14 @@ uint64_t sc_catalog_counted_urls(const ScCatalog *catalog)
 ScSampling sc_catalog_sampling(const ScCatalog *catalog)
 {
     const double rate = catalog->options.sample;
-
-    return (ScSampling){
+    ScSampling sampling = {
         .rate = rate,
         .requests = catalog->records - catalog->warm_up,
         .bytes = catalog->bytes + catalog->bytes_left_out - catalog->bytes_recalled +
                  sc_scale_up(catalog->bytes_recalled, rate),
     };
+
+    if (catalog->pilots != NULL)
+        sc_pilots_report(catalog->pilots, &sampling);
+    return sampling;
 }

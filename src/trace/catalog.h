@@ -33,6 +33,7 @@ typedef struct {
     ScTraceOptions options;
     ScUrls *urls; /* each with its visits after the warm-up, and its last known size */
     ScUrls *clients;
+    ScPilots *pilots; /* with a sample */
     uint64_t records; /* all that were added */
     uint64_t warm_up; /* the first so many of them */
 

@@ -72,4 +72,15 @@ test_ignored_parameters_leave_the_key() {
     expect_refusal 2 'names of parameters' splaycache replay - --ignore-query 'a=1'
 }
 
+test_describe_ranks_the_parameters_that_split_requests() {
+    printf '%s\n' /a '/a?t=1' '/a?t=2' '/a?t=2' '/b?id=1&t=3' '/b?id=1&t=4' '/b?id=2&t=4' '/c?x=1' >trace.txt
+    run splaycache describe trace.txt --json
+    expect_json '[.query_parameters[] | [.name, .extra_urls, .requests]] == [["t", 3, 6], ["id", 1, 3]]
+        and .extra_urls_from_queries == 4'
+    run splaycache describe trace.txt --ignore-query t --json
+    expect_json '.distinct_urls == 4'
+    splaycache describe trace.txt >out
+    expect_in out '--ignore-query NAME'
+}
+
 run_tests
