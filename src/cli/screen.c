@@ -35,6 +35,10 @@ static bool can_show(const ScSettings *settings, const char *const *paths, GErro
         return refuse("--browser, --per-client and a capacity in % need a trace; try `splaycache "
                       "demo` or `splaycache demo browser`",
                       error);
+    if (paths[0] == NULL && sc_settings_trace(settings).needs_times)
+        return refuse("typed visits have no times, so a TTL or a warm-up in time needs a trace; "
+                      "try `splaycache demo --ttl 1m`",
+                      error);
     return true;
 }
 

@@ -136,7 +136,7 @@ static void say_expiry(const ScView *view, GString *out)
     const int64_t ttl = sc_session_config(view->session)->ttl;
 
     g_string_append(out, "A miss: it was in the cache, but had outlived its TTL");
-    if (ttl > 0)
+    if (sc_is_lifetime(ttl))
         g_string_append_printf(out, " of %s",
                                sc_format_duration((double)ttl / G_USEC_PER_SEC).text);
 }
@@ -222,9 +222,9 @@ void sc_narrate_config(const ScCacheConfig *config, bool ascii, GString *out)
     g_string_append_printf(out, ", %s", sc_format_capacity(config->capacity).text);
     if (config->per_client)
         g_string_append(out, " each");
-    if (config->admit == SC_ADMIT_SECOND_VISIT)
-        g_string_append(out, ", second-visit");
-    if (config->ttl > 0 && config->ttl != SC_NO_EXPIRY)
+    if (config->admit != SC_ADMIT_ALL)
+        g_string_append_printf(out, ", %s", sc_admit_label(config).text);
+    if (sc_is_lifetime(config->ttl))
         g_string_append_printf(out, ", TTL %s",
                                sc_format_duration((double)config->ttl / G_USEC_PER_SEC).text);
 }

@@ -190,9 +190,14 @@ typedef struct {
     uint32_t rivals; /* the other keys that wanted it */
 } Claim;
 
+typedef struct {
+    uint32_t value;
+    bool only_when_cut; /* its clash came from a shortened path, so a whole one needs no number */
+} Number;
+
 struct ScLabels {
     GHashTable *claims;  /* from a label to its Claim */
-    GHashTable *numbers; /* from a ScUrl to its number, if it has needed one */
+    GHashTable *numbers; /* from a ScUrl to its Number, if it has needed one */
 };
 
 ScLabels *sc_labels_new(void)
@@ -231,22 +236,34 @@ static Claim *claim(ScLabels *labels, const char *label, const ScUrl *url)
     return found;
 }
 
+static bool has_whole_path(const char *label, const ScUrl *url, bool ascii)
+{
+    g_autofree char *text = showable(url, ascii);
+    ScUrlParts parts = {0};
+
+    split(text, &parts);
+    return g_str_has_suffix(label, text + parts.path);
+}
+
 ScName sc_labels_get(ScLabels *labels, const ScUrl *url, ScLabelStart start, int width, bool ascii)
 {
     ScName name = sc_url_label(url, start, width, ascii);
-    uint32_t *number = g_hash_table_lookup(labels->numbers, url);
+    Number *number = g_hash_table_lookup(labels->numbers, url);
 
-    if (number == NULL) {
+    if (number == NULL || (number->only_when_cut && has_whole_path(name.text, url, ascii))) {
         Claim *plain = claim(labels, name.text, url);
 
         if (plain->owner == url)
             return name;
-        number = g_new(uint32_t, 1);
-        *number = ++plain->rivals + 1;
-        g_hash_table_insert(labels->numbers, (void *)url, number);
+        if (number == NULL) {
+            number = g_new(Number, 1);
+            number->value = ++plain->rivals + 1;
+            g_hash_table_insert(labels->numbers, (void *)url, number);
+        }
+        number->only_when_cut = !has_whole_path(name.text, url, ascii);
     }
-    for (;; ++*number) {
-        g_autofree char *suffix = g_strdup_printf("#%u", *number);
+    for (;; number->value++) {
+        g_autofree char *suffix = g_strdup_printf("#%u", number->value);
 
         name = sc_url_label(url, start, width - (int)strlen(suffix), ascii);
         g_strlcat(name.text, suffix, sizeof name.text);

@@ -39,7 +39,7 @@ void sc_labels_free(ScLabels *labels);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScLabels, sc_labels_free)
 
 /* sc_url_label(), ending in #2, #3... where another key has that label already. A key keeps its
- * number at every width. @url must outlive @labels. */
+ * number at any width that cannot tell the two apart. @url must outlive @labels. */
 ScName sc_labels_get(ScLabels *labels, const ScUrl *url, ScLabelStart start, int width, bool ascii);
 
 /* Starts afresh if it remembers very many. Call it between one picture and the next. */

@@ -144,7 +144,8 @@ static void insert(ScScript *script, uint64_t position, ScAction action)
 
         edit.action.request.client = neighbour.client;
         edit.action.request.time = neighbour.time;
-        edit.action.request.warming = neighbour.warming;
+        if (sc_recording_length(script->trace) > 0)
+            edit.action.request.warming = neighbour.warming;
     }
     while (script->earlier->len > index)
         move_last(script->earlier, script->later);

@@ -56,6 +56,23 @@ test_other_settings() {
     quit
 }
 
+test_expiry_tiers_and_warm_up() {
+    local demo=$SC_SOURCE/data/demo.csv
+    local tiers=(--capacity 8 --ttl 1m --warm-up 10% --ignore-query all --per-client
+        --then 'capacity=12,policy=fifo,ttl=5m' --then 'capacity=50%,policy=sieve')
+    run_through "$demo" --ttl 30s --warm-up 2m
+    run_through "$demo" "${tiers[@]}"
+    run splaycache replay "$demo" "${tiers[@]}" --json
+    expect_json '.expired > 0 and (.tiers | all(.hits > 0))'
+    matches "expired +$(jq .expired out)$"
+    press 4
+    wait_for Tiers
+    expect_equal "$(grep -oP '\d+ requests +\d+ hits' screen | xargs)" \
+        "$(jq -r '.tiers[] | "\(.requests) requests \(.hits) hits"' out | xargs)"
+    matches "origin +$(jq .origin_requests out) requests"
+    quit
+}
+
 test_a_long_trace_forward_and_back() {
     splaycache generate --requests 150000 -o long.csv
     head -n 100001 long.csv >part.csv

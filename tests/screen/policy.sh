@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Policies' insides, and why a victim went.
+# Policies' insides, and why an entry went.
 # shellcheck source=tests/screen/lib.sh
 source "$(dirname "$0")/lib.sh"
 
@@ -47,6 +47,23 @@ test_every_policy_says_why_at_any_size() {
     resize 160x50
     press 6
     wait_for "Policy $policy" 'Bloom filter' 'Splay tree'
+    quit
+}
+
+test_expiry_and_tiers_are_narrated() {
+    printf '%s\n' time,url 1700000000,a 1700000030,a 1700000061,a >trace.csv
+    start splaycache trace.csv --warm-up 1
+    wait_for '0/3 paused'
+    press Escape :
+    enter 'ttl 60s'
+    press :
+    enter 'then capacity=4'
+    press n
+    wait_for ' MISS  a' 'It went on to the origin.' 'warm-up of 1' 'Hits 0  Misses 0'
+    press n n
+    wait_for ' EXPIRED  a' 'outlived its TTL of 60 seconds' 'Tier 2 served it.' 'expired 1'
+    press r r r
+    wait_for ' EXPIRE  a'
     quit
 }
 
