@@ -160,6 +160,10 @@ libapp_a_SOURCES = \
 	cache/policy/clock.c \
 	cache/policy/count-min.c \
 	cache/policy/count-min.h \
+	cache/policy/exec-pipe.c \
+	cache/policy/exec-pipe.h \
+	cache/policy/exec.c \
+	cache/policy/exec.h \
 	cache/policy/fifo.c \
 	cache/policy/firefox.c \
 	cache/policy/gdsf.c \
@@ -245,8 +249,10 @@ libapp_a_SOURCES = \
 	src/cli/filter.c \
 	src/cli/filter.h \
 	src/cli/generate.c \
+	src/cli/grade.c \
 	src/cli/help.c \
 	src/cli/help.h \
+	src/cli/homework-export.c \
 	src/cli/homework-set.c \
 	src/cli/homework.c \
 	src/cli/homework.h \
@@ -303,10 +309,22 @@ libapp_a_SOURCES = \
 	src/homework/assignment.h \
 	src/homework/document.c \
 	src/homework/document.h \
+	src/homework/export/export.c \
+	src/homework/export/export.h \
+	src/homework/export/moodle.c \
+	src/homework/export/qti.c \
 	src/homework/feedback.c \
 	src/homework/feedback.h \
 	src/homework/folder.c \
 	src/homework/folder.h \
+	src/homework/grade/child.c \
+	src/homework/grade/child.h \
+	src/homework/grade/search.c \
+	src/homework/grade/search.h \
+	src/homework/grade/trial.c \
+	src/homework/grade/trial.h \
+	src/homework/grade/verdict.c \
+	src/homework/grade/verdict.h \
 	src/homework/gradebook.c \
 	src/homework/gradebook.h \
 	src/homework/inbox.c \
@@ -531,6 +549,8 @@ libapp_a_SOURCES = \
 	src/trace/write/writer.h \
 	src/util/csv.c \
 	src/util/csv.h \
+	src/util/divert.c \
+	src/util/divert.h \
 	src/util/fatal.c \
 	src/util/fatal.h \
 	src/util/json.c \
@@ -674,7 +694,10 @@ script_tests = \
 	tests/scenario/filter-files.sh \
 	tests/scenario/filter.sh \
 	tests/scenario/generate.sh \
+	tests/scenario/grade.sh \
 	tests/scenario/har.sh \
+	tests/scenario/homework-class.sh \
+	tests/scenario/homework.sh \
 	tests/scenario/iblt.sh \
 	tests/scenario/interface.sh \
 	tests/scenario/jobs.sh \

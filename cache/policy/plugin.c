@@ -1,5 +1,6 @@
 #include "cache/policy/plugin.h"
 
+#include "cache/policy/exec.h"
 #include "cache/policy/plugin-view.h"
 #include "cache/policy/queue.h"
 #include "filter/error.h"
@@ -148,13 +149,13 @@ static bool check(const ScStore *store, GError **error)
 }
 
 /* A label is shown as it is, so it is printable ASCII; of a long path it keeps the end. */
-static void write_name(Row *row, const char *path)
+static void write_name(char *label, size_t size, const char *path)
 {
     const size_t length = strlen(path);
-    const size_t cut = length < sizeof row->name ? 0 : length - sizeof row->name + sizeof "...";
+    const size_t cut = length < size ? 0 : length - size + sizeof "...";
 
-    g_snprintf(row->name, sizeof row->name, "%s%s", cut > 0 ? "..." : "", path + cut);
-    for (char *c = row->name; *c != '\0'; c++) {
+    g_snprintf(label, size, "%s%s", cut > 0 ? "..." : "", path + cut);
+    for (char *c = label; *c != '\0'; c++) {
         if (!g_ascii_isprint(*c))
             *c = '?';
     }
@@ -171,7 +172,7 @@ static const Row *row_of(const ScPlugin *plugin, const ScPluginView *view, const
     row->plugin = plugin;
     if (view != NULL && view->version == SC_PLUGIN_VIEW_VERSION)
         row->view = *view;
-    write_name(row, path);
+    write_name(row->name, sizeof row->name, path);
     row->policy = (ScPolicy){
         .name = row->name,
         .summary = "evict the entry that the plug-in names",
@@ -245,12 +246,19 @@ bool sc_plugin_is_path(const char *text)
     const char *slash = strchr(text, '/');
 
     /* "s3fifo:small=1/5" is a mistaken number. */
-    return g_str_has_suffix(text, ".so") ||
+    return g_str_has_suffix(text, ".so") || g_str_has_prefix(text, SC_EXEC_PREFIX) ||
            (slash != NULL && memchr(text, '=', (size_t)(slash - text)) == NULL);
 }
 
 bool sc_plugin_choose(const char *path, ScPolicyChoice *choice, GError **error)
 {
+    if (g_str_has_prefix(path, SC_EXEC_PREFIX)) {
+        if (!sc_exec_choose(path + strlen(SC_EXEC_PREFIX), choice, error))
+            return false;
+        write_name(choice->label, sizeof choice->label, path);
+        return true;
+    }
+
     void *view = NULL;
     const ScPlugin *plugin = load(path, &view, error);
 

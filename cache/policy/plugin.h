@@ -3,8 +3,8 @@
 
 #include "cache/policy/policy.h"
 
-/* Whether @text names a file rather than a built-in policy. */
+/* Whether @text names a file or a program rather than a built-in policy. */
 bool sc_plugin_is_path(const char *text);
 
-/* Loads the plug-in at @path, which then stays loaded. */
+/* Loads the plug-in at @path, which then stays loaded; or takes "exec:COMMAND" (see exec.h). */
 bool sc_plugin_choose(const char *path, ScPolicyChoice *choice, GError **error);

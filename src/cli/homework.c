@@ -120,5 +120,6 @@ const ScCommand sc_command_homework = {
     .name = "homework",
     .summary = "set and mark a different worksheet for each student",
     .example = "homework set week3 --roster class.csv --topic eviction,bloom",
-    .subcommands = (const ScCommand *const[]){&sc_command_homework_set, &key, &mark, NULL},
+    .subcommands = (const ScCommand *const[]){&sc_command_homework_set, &key, &mark,
+                                              &sc_command_homework_export, NULL},
 };

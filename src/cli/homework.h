@@ -3,4 +3,4 @@
 
 #include "src/settings/command.h"
 
-extern const ScCommand sc_command_homework_set;
+extern const ScCommand sc_command_homework_set, sc_command_homework_export;

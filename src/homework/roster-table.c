@@ -128,7 +128,9 @@ static int find_column(const ScRosterRow *row, const char *headings)
 
 static int find_named_column(const ScRosterRow *row, const char *name)
 {
-    for (uint32_t column = 0; row != NULL && name != NULL && column < row->count; column++) {
+    if (row == NULL || name == NULL || sc_span_is_digits(sc_span(name)))
+        return -1;
+    for (uint32_t column = 0; column < row->count; column++) {
         if (g_ascii_strcasecmp(row->cells[column], name) == 0)
             return (int)column;
     }

@@ -16,18 +16,49 @@ struct ScZip {
     locale_t utf8;
 };
 
+/* A zip can be read from its start, or by the index at its end. */
+static struct archive *new_reader(const char *path, ScSpan bytes, bool by_index, bool *is_open)
+{
+    struct archive *archive = archive_read_new();
+
+    if (by_index)
+        archive_read_support_format_zip_seekable(archive);
+    else
+        archive_read_support_format_zip_streamable(archive);
+    *is_open =
+        (path != NULL ? archive_read_open_filename(archive, path, BLOCK)
+                      : archive_read_open_memory(archive, bytes.bytes, bytes.length)) == ARCHIVE_OK;
+    return archive;
+}
+
+static char *first_name(const char *path, ScSpan bytes, bool by_index)
+{
+    bool is_open = false;
+    struct archive *archive = new_reader(path, bytes, by_index, &is_open);
+    struct archive_entry *entry = NULL;
+    char *name = is_open && archive_read_next_header(archive, &entry) == ARCHIVE_OK
+                     ? g_strdup(archive_entry_pathname(entry))
+                     : NULL;
+
+    archive_read_free(archive);
+    return name;
+}
+
+/* A download that was cut short has lost its index. The index of some .docx inside it may be found
+ * instead, and then the two ways of reading disagree on what comes first. */
 static ScZip *open_zip(const char *path, ScSpan bytes)
 {
     ScZip *zip = g_new0(ScZip, 1);
 
     zip->utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
-    zip->archive = archive_read_new();
 
-    /* This reader starts from the index at the end, so it notices a download that was cut short. */
-    archive_read_support_format_zip_seekable(zip->archive);
-    zip->is_open = (path != NULL ? archive_read_open_filename(zip->archive, path, BLOCK)
-                                 : archive_read_open_memory(zip->archive, bytes.bytes,
-                                                            bytes.length)) == ARCHIVE_OK;
+    const locale_t before = uselocale(zip->utf8);
+    g_autofree char *from_start = first_name(path, bytes, false);
+    g_autofree char *from_index = first_name(path, bytes, true);
+
+    uselocale(before);
+    zip->archive = new_reader(path, bytes, true, &zip->is_open);
+    zip->is_open &= from_start == NULL || g_strcmp0(from_start, from_index) == 0;
     return zip;
 }
 
@@ -51,7 +82,7 @@ void sc_zip_free(ScZip *zip)
 
 static void *fail(const ScZip *zip, GError **error)
 {
-    const char *cause = archive_error_string(zip->archive);
+    const char *cause = zip->is_open ? archive_error_string(zip->archive) : NULL;
 
     g_set_error(error, SC_ERROR, SC_ERROR_INPUT, "damaged, locked or cut short (%s); get it again",
                 cause != NULL ? cause : "not a whole zip file");

@@ -1,5 +1,5 @@
 /* Follow requests through a small cache: usually a dozen, through three entries. */
-#include "cache/cache.h"
+#include "cache/describe.h"
 #include "filter/error.h"
 #include "src/quiz/eviction-answer.h"
 
@@ -23,8 +23,8 @@ typedef enum { LAST_USE, STORED_AT, NEXT_USE, VISITS, FACTS } Fact;
 typedef struct {
     const char *policy;
     const char *rule;
-    Fact fact; /* the one that decides */
-    const char *fact_name;
+    Fact fact;             /* the one that decides */
+    const char *fact_name; /* NULL for a policy with a hand, which explains itself */
     bool states_tie_break; /* among equals, the entry used longest ago goes */
 } Rule;
 
@@ -41,6 +41,17 @@ static const Rule rules[] = {
      "OPT, which knows the future: the entry whose next request is\nfurthest away goes, and "
      "\"never again\" is the furthest of all.",
      NEXT_USE, "Next needed at request", false},
+    {.policy = "clock",
+     .rule = "CLOCK: the entries form a ring in the order they were stored, and\n"
+             "a hand starts at the first. Each has a bit, which is 0 when it is stored and\n"
+             "which a hit sets to 1. To evict, the hand clears each 1 and moves on, until it\n"
+             "finds a 0. That entry goes, the new one takes its place, and the hand moves on."},
+    {.policy = "sieve",
+     .rule = "SIEVE: the entries form a queue, and a new one joins at its end.\n"
+             "Each has a bit, which is 0 when it is stored and which a hit sets to 1. A hand\n"
+             "starts at the oldest. To evict, it clears each 1 and moves on, until it finds\n"
+             "a 0. It moves on once more, that entry goes, and then the new one joins. To\n"
+             "move on is to go to the next newer entry, or from the newest to the oldest."},
 };
 
 typedef struct {
@@ -52,6 +63,8 @@ typedef struct {
     char urls[URLS]; /* those that an answer may name, as a string */
     bool cached[URLS];
     unsigned facts[URLS][FACTS];
+    GString *hand; /* where a policy's hand and bits were before the request, and what it did */
+    const ScUrls *interned;
 } Run;
 
 const char *sc_quiz_policy_name(size_t index)
@@ -88,11 +101,40 @@ static bool explain_eviction(GString *out, const Run *run, int victim)
                 run->facts[url][rule->fact] == run->facts[victim][rule->fact];
 
     g_string_append(out, " The cache is full.");
+    if (rule->fact_name == NULL) {
+        g_string_append_printf(out, "%s So %c goes.", run->hand->str, victim);
+        return true;
+    }
     append_facts(out, run, rule->fact_name, rule->fact);
     if (tied)
         append_facts(out, run, "Last used at request", LAST_USE);
     g_string_append_printf(out, " So %c goes.", victim);
     return !tied || run->allows_ties;
+}
+
+static const char *name_of(const Run *run, uint32_t id)
+{
+    return sc_urls_get(run->interned, id)->text;
+}
+
+static void note_bits(Run *run, const ScCache *cache)
+{
+    g_autoptr(ScPolicyState) state = sc_cache_describe(cache);
+    const ScPolicyList *list = sc_state_list(state, 0);
+
+    g_string_assign(run->hand, "\nIn order, with their bits:");
+    for (uint32_t i = 0; i < list->entries->len; i++)
+        g_string_append_printf(run->hand, " %s=%.0f", name_of(run, sc_list_entry(list, i)->id),
+                               sc_list_entry(list, i)->mark);
+    g_string_append_c(run->hand, '.');
+}
+
+static void note_step(void *data, const ScStore *store, ScSlot slot, bool is_victim G_GNUC_UNUSED,
+                      const char *text)
+{
+    Run *run = data;
+
+    g_string_append_printf(run->hand, "\nAt %s, %s.", name_of(run, store->entries[slot].id), text);
 }
 
 static void note_request(Run *run, const ScEvent *event)
@@ -155,6 +197,8 @@ static bool play(ScSheet *sheet, Run *run)
     ScCacheConfig config = {.capacity = {.amount = run->capacity},
                             .gate = {.kind = SC_FILTER_NONE}};
     g_autoptr(ScUrls) urls = sc_urls_new();
+    g_autoptr(GString) hand = g_string_new(NULL);
+    const ScPolicyListener listener = {note_step, run};
     ScCounters counters = {0};
     bool clear = true;
 
@@ -163,6 +207,8 @@ static bool play(ScSheet *sheet, Run *run)
 
     g_autoptr(ScCache) cache = sc_cache_new(&config, &counters, NULL);
 
+    run->hand = hand;
+    run->interned = urls;
     for (const char *letter = run->letters; *letter != '\0'; letter++) {
         const ScUrl *url = sc_urls_intern(urls, letter, 1);
         const char *again = strchr(letter + 1, *letter);
@@ -176,6 +222,11 @@ static bool play(ScSheet *sheet, Run *run)
         };
         ScEvent event;
 
+        if (run->rule->fact_name == NULL) {
+            sc_cache_listen(cache, NULL);
+            note_bits(run, cache);
+            sc_cache_listen(cache, &listener);
+        }
         sc_cache_request(cache, &request, &event);
         clear &= ask(sheet, run, &event);
     }

@@ -1,0 +1,135 @@
+#include "src/homework/export/export.h"
+
+static void free_pool(void *data)
+{
+    ScPool *pool = data;
+
+    g_free(pool->name);
+    g_ptr_array_unref(pool->variants);
+    g_free(pool);
+}
+
+/* A splay sheet's text is only its tree, so the questions count too. */
+static char *spell_variant(const ScSheet *sheet)
+{
+    GString *all = g_string_new(sheet->text->str);
+
+    for (guint i = 0; i < sheet->questions->len; i++)
+        g_string_append(all, sc_sheet_question(sheet, i)->prompt);
+    return g_string_free(all, FALSE);
+}
+
+static ScPool *new_pool(const ScAssignment *assignment, size_t part, uint32_t variants)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    ScPool *pool = g_new(ScPool, 1);
+
+    pool->variants = g_ptr_array_new_with_free_func((GDestroyNotify)sc_sheet_free);
+
+    /* A short sheet has few variants, and one with the teacher's own sequence has only one. */
+    for (uint32_t number = 0; number < 2 * variants && pool->variants->len < variants; number++) {
+        g_autoptr(ScSheet) sheet = sc_assignment_variant(assignment, part, number);
+
+        if (g_hash_table_add(seen, spell_variant(sheet)))
+            g_ptr_array_add(pool->variants, g_steal_pointer(&sheet));
+    }
+
+    const ScSheet *first = pool->variants->pdata[0];
+
+    pool->name = first->policy != NULL
+                     ? g_strdup_printf("%zu. %s (%s)", part + 1, first->title, first->policy)
+                     : g_strdup_printf("%zu. %s", part + 1, first->title);
+    return pool;
+}
+
+GPtrArray *sc_pools_new(const ScAssignment *assignment, uint32_t variants)
+{
+    GPtrArray *pools = g_ptr_array_new_with_free_func(free_pool);
+
+    for (size_t part = 0; assignment->parts[part] != NULL; part++)
+        g_ptr_array_add(pools, new_pool(assignment, part, variants));
+    return pools;
+}
+
+static void add_spelling(GPtrArray *spellings, char *spelling)
+{
+    if (g_ptr_array_find_with_equal_func(spellings, spelling, g_str_equal, NULL))
+        g_free(spelling);
+    else
+        g_ptr_array_add(spellings, spelling);
+}
+
+GStrv sc_export_spellings(const ScQuestion *question)
+{
+    static const char *const separators[] = {", ", ",", " "};
+    GPtrArray *spellings = g_ptr_array_new_null_terminated(0, NULL, TRUE);
+    g_auto(GStrv) items = g_regex_split_simple(",? ", question->answer, 0, 0);
+
+    add_spelling(spellings, g_strdup(question->answer));
+    for (size_t i = 0; question->choices == NULL && i < G_N_ELEMENTS(separators); i++)
+        add_spelling(spellings, g_strjoinv(separators[i], items));
+    if (question->choices == NULL && question->form->letters != NULL)
+        add_spelling(spellings, g_strjoinv("", items));
+    if (question->form->kind == SC_FORM_PERCENT) {
+        g_autofree char *number = g_strndup(question->answer, strcspn(question->answer, "%"));
+
+        for (const char *mark = ".,"; *mark != '\0'; mark++) {
+            g_strdelimit(number, ".", *mark);
+            add_spelling(spellings, g_strdup(number));
+            add_spelling(spellings, g_strconcat(number, "%", NULL));
+            add_spelling(spellings, g_strconcat(number, " %", NULL));
+        }
+    }
+    return (GStrv)g_ptr_array_free(spellings, FALSE);
+}
+
+/* A course system compares letter for letter, so the student is told what it expects. */
+static const char *spelling_hint(const ScQuestion *question)
+{
+    if (question->form->kind == SC_FORM_CELLS)
+        return " (their numbers, lowest first, with commas between)";
+    return question->form->kind == SC_FORM_COUNT ? " (digits only)" : "";
+}
+
+char *sc_export_question(const ScSheet *sheet,
+                         char *(*blank)(const ScQuestion *question, guint index))
+{
+    g_autofree char *text = g_markup_escape_text(sheet->text->str, -1);
+    GString *html = g_string_new(NULL);
+
+    g_string_append_printf(html, "<pre>%s</pre>\n<ol>\n", text);
+    for (guint i = 0; i < sheet->questions->len; i++) {
+        const ScQuestion *question = sc_sheet_question(sheet, i);
+        g_autofree char *prompt = g_markup_escape_text(question->prompt, -1);
+        g_autofree char *markup = blank(question, i);
+
+        g_string_append_printf(html, "<li>%s%s: %s</li>\n", prompt, spelling_hint(question),
+                               markup);
+    }
+    return g_string_free(g_string_append(html, "</ol>"), FALSE);
+}
+
+char *sc_export_working(const ScSheet *sheet)
+{
+    GString *html = g_string_new("<ol>\n");
+
+    for (guint i = 0; i < sheet->questions->len; i++) {
+        const ScQuestion *question = sc_sheet_question(sheet, i);
+        g_autofree char *item =
+            g_markup_printf_escaped("<li>%s: %s<pre>%s</pre></li>\n", question->prompt,
+                                    question->answer, question->working);
+
+        g_string_append(html, item);
+    }
+    return g_string_free(g_string_append(html, "</ol>"), FALSE);
+}
+
+void sc_xml_print(FILE *file, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    g_autofree char *text = g_markup_vprintf_escaped(format, arguments);
+    va_end(arguments);
+    fputs(text, file);
+}
