@@ -5,6 +5,7 @@
 #include "cache/http/exchange.h"
 #include "filter/container.h"
 #include "src/cli/commands.h"
+#include "src/homework/roster.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -84,6 +85,27 @@ static void fuzz_dates(FILE *file G_GNUC_UNUSED, const uint8_t *data, size_t siz
     sc_http_date_parse((ScSpan){(const char *)data, size}, false, &time);
 }
 
+static void fuzz_roster(FILE *file, const uint8_t *data, size_t size)
+{
+    g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", fileno(file));
+    g_autofree char *heading = NULL;
+
+    write_plain(file, data, size);
+    fflush(file);
+
+    GPtrArray *students = sc_roster_read(path, NULL, &heading, NULL);
+    g_clear_pointer(&students, g_ptr_array_unref);
+}
+
+/* `homework mark` goes by a file's name, both for its student and for whether it is a zip. */
+static void write_submissions(FILE *file G_GNUC_UNUSED, const uint8_t *data, size_t size)
+{
+    static const char *const names[] = {"s1042.txt", "class.zip"};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        g_file_set_contents_full(names[i], (const char *)data, (gssize)size, 0, 0600, NULL);
+}
+
 #define FORMAT(name)                                                                               \
     {                                                                                              \
         name, write_plain, "describe @ --threads 1 --format " name                                 \
@@ -108,6 +130,9 @@ static const Target targets[] = {
     {"container", write_plain, "filter info @;iblt list @"},
     {"blocklist", write_plain, "replay seeds/urls/list --threads 1 --blocklist @"},
     {"lesson", write_plain, "lesson @ --print"},
+    {"roster", fuzz_roster, ""},
+    {"submission", write_submissions,
+     "homework mark seeds/homework s1042.txt;homework mark seeds/homework class.zip"},
     {"quiz", write_plain,
      "quiz eviction --seed 1 --check @;quiz splay --seed 1 --check @;"
      "quiz bloom --seed 1 --check @;quiz sizing --seed 1 --check @"},

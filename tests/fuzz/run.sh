@@ -52,6 +52,16 @@ make_seeds() (
     for topic in eviction splay bloom sizing; do
         splaycache quiz $topic --seed 1 --answers >quiz/$topic
     done
+
+    printf 'Title\nStudent,ID,SIS User ID\n  Points Possible,,\n"Lee, Ann",s1042,41\n' >roster/canvas
+    printf 'First name;Last name;ID number;Email\r\nAnn;Lee;;a@b.example\r\n' | iconv -t UTF-16 >roster/moodle
+    splaycache homework set homework --roster roster/canvas --topic eviction,bloom >/dev/null
+    splaycache homework key homework s1042 | sed -n '2p; /^Answers/,$p' >submission/text
+    mkdir word 'Ann Lee_7_assignsubmission_file'
+    echo '<w:tr><w:p><w:t>1.</w:t><w:tab/><w:t>miss, A in</w:t></w:p></w:tr>' >word/document.xml
+    zip -q0 submission/answers.docx word/document.xml
+    cp submission/text 'Ann Lee_7_assignsubmission_file'
+    zip -qr0 submission/class.zip Ann* submission/answers.docx
 )
 
 make_seeds
