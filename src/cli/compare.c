@@ -1,11 +1,20 @@
 #include "src/compare/jobs.h"
 #include "src/compare/outputs.h"
+#include "src/util/divert.h"
+
+static ScSweep *run_sweep(ScWorkload *workload, const ScGrid *grid, GError **error)
+{
+    g_auto(ScDiversion) diversion = {0};
+
+    sc_diversion_begin(&diversion);
+    return sc_sweep_run(workload, grid, error);
+}
 
 static bool compare_as_one(const char *const *paths, const ScGrid *grid, ScOutputs *outputs,
                            GError **error)
 {
     g_autoptr(ScWorkload) workload = sc_workload_open(paths, grid, outputs->page != NULL, error);
-    g_autoptr(ScSweep) sweep = workload != NULL ? sc_sweep_run(workload, grid, error) : NULL;
+    g_autoptr(ScSweep) sweep = workload != NULL ? run_sweep(workload, grid, error) : NULL;
 
     if (sweep == NULL || !sc_outputs_show_sweep(outputs, sweep, error))
         return false;
@@ -18,7 +27,7 @@ static bool add_trace(ScResults *results, const char *path, const ScGrid *grid, 
 {
     const char *const paths[] = {path, NULL};
     g_autoptr(ScWorkload) workload = sc_workload_open(paths, grid, false, error);
-    g_autoptr(ScSweep) sweep = workload != NULL ? sc_sweep_run(workload, grid, error) : NULL;
+    g_autoptr(ScSweep) sweep = workload != NULL ? run_sweep(workload, grid, error) : NULL;
 
     if (sweep == NULL)
         return false;
@@ -63,7 +72,11 @@ static bool write_jobs(const ScArgs *args, const ScGrid *grid, GError **error)
 static bool run(ScArgs *args, GError **error)
 {
     const bool each = sc_args_has(args, "each") || sc_args_has(args, "jobs");
+    ScDiversion diversion = {0};
+
+    sc_diversion_begin(&diversion);
     g_autoptr(ScGrid) grid = sc_grid_read(args, each, error);
+    sc_diversion_end(&diversion);
     if (grid == NULL)
         return false;
     if (sc_args_has(args, "jobs"))

@@ -4,6 +4,7 @@
 #include "filter/memory.h"
 #include "src/cli/digest.h"
 #include "src/report/replay.h"
+#include "src/util/divert.h"
 
 enum { DEFAULT_ENTRIES = 1000, DEFAULT_DIGEST_CELLS = 1000 };
 
@@ -18,15 +19,21 @@ typedef struct {
 
 static bool replay(const Job *job, GError **error)
 {
+    const bool prints_events = job->events != NULL && sc_output_file(job->events) == stdout;
+    g_auto(ScDiversion) diversion = {0};
+
+    if (!prints_events)
+        sc_diversion_begin(&diversion);
+
     g_autoptr(ScReplay) done = sc_replay_run(
         &(ScReplayJob){job->paths, job->settings, job->events, job->digest != NULL}, error);
 
+    sc_diversion_end(&diversion);
     if (done == NULL || (job->events != NULL && !sc_output_commit(job->events, error)) ||
         (job->digest != NULL &&
          !sc_digest_write(done->simulation, job->digest, job->digest_cells, error)))
         return false;
-    if ((job->events != NULL && sc_output_file(job->events) == stdout) ||
-        g_strcmp0(job->digest, "-") == 0)
+    if (prints_events || g_strcmp0(job->digest, "-") == 0)
         return true;
 
     if (job->json)
@@ -37,6 +44,7 @@ static bool replay(const Job *job, GError **error)
         fflush(stdout);
         sc_warn(SC_BROWSER_HINT);
     }
+    sc_diversion_begin(&diversion); /* a plug-in runs once more, as its cache is freed */
     return true;
 }
 
@@ -73,7 +81,13 @@ static bool run(ScArgs *args, GError **error)
         .paths = sc_args_operands(args), .settings = &settings, .json = sc_args_has(args, "json")};
 
     sc_settings_init(&settings, DEFAULT_ENTRIES);
-    if (!sc_settings_read(&settings, args, error) || !read_digest_options(args, &job, error))
+
+    ScDiversion diversion = {0};
+
+    sc_diversion_begin(&diversion);
+    const bool are_read = sc_settings_read(&settings, args, error);
+    sc_diversion_end(&diversion);
+    if (!are_read || !read_digest_options(args, &job, error))
         return false;
 
     g_auto(GStrv) inputs = sc_settings_inputs(args);

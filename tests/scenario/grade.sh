@@ -104,6 +104,20 @@ test_printing_changes_no_verdict() {
     expect_json '.verdict == "same" and .output != []'
 }
 
+test_printing_stays_out_of_results() {
+    local command
+    in_c "$on_hit puts(\"stray\");/
+        s/^const ScPlugin/static void bye(const ScPluginCache *cache) { puts(\"bye\"); } \\
+            __attribute__((constructor)) static void hello(void) { puts(\"hello\"); } &/
+        s/\\.hit = hit,/& .destroy = bye,/"
+    printf '%s\n' a b a c >trace
+    for command in replay compare; do
+        run splaycache $command trace --policy ./mine.so --capacity 2 --json
+        expect_json '(.results[0] // .).hits == 1'
+        expect_equal "$(sort -u err | xargs)" 'bye hello stray'
+    done
+}
+
 test_a_program_is_a_policy_like_any_other() {
     in_python "$python_lru"
     splaycache generate browse --requests 3000 >trace.csv
