@@ -489,30 +489,38 @@ libapp_a_SOURCES = \
 	src/trace/foreign.c \
 	src/trace/format.c \
 	src/trace/format.h \
-	src/trace/formats/clf.c \
 	src/trace/formats/csv.c \
+	src/trace/formats/dialects.c \
+	src/trace/formats/dialects.h \
+	src/trace/formats/folder.c \
 	src/trace/formats/har-cache.c \
 	src/trace/formats/har-site.c \
 	src/trace/formats/har.c \
 	src/trace/formats/har.h \
 	src/trace/formats/history.c \
+	src/trace/formats/json.c \
 	src/trace/formats/jsonl.c \
 	src/trace/formats/list.c \
 	src/trace/formats/list.h \
+	src/trace/formats/log.c \
 	src/trace/formats/oracle.c \
 	src/trace/formats/oracle.h \
-	src/trace/formats/squid.c \
+	src/trace/formats/research.c \
 	src/trace/formats/w3c.c \
 	src/trace/io/archive.c \
 	src/trace/io/gzip.c \
 	src/trace/io/input.c \
 	src/trace/io/input.h \
+	src/trace/io/members.c \
+	src/trace/io/members.h \
 	src/trace/io/snapshot.c \
 	src/trace/io/snapshot.h \
 	src/trace/io/source.c \
 	src/trace/io/source.h \
 	src/trace/io/stamp.c \
 	src/trace/io/stamp.h \
+	src/trace/order.c \
+	src/trace/order.h \
 	src/trace/read-ahead.c \
 	src/trace/read-ahead.h \
 	src/trace/reader.c \
@@ -529,20 +537,30 @@ libapp_a_SOURCES = \
 	src/trace/table/fields.h \
 	src/trace/table/header.c \
 	src/trace/table/headerless.c \
+	src/trace/table/hosts.c \
+	src/trace/table/hosts.h \
 	src/trace/table/layout.c \
 	src/trace/table/layout.h \
+	src/trace/table/object.c \
+	src/trace/table/object.h \
 	src/trace/table/row.c \
 	src/trace/table/row.h \
 	src/trace/text/date.c \
 	src/trace/text/date.h \
 	src/trace/text/json-tokens.c \
 	src/trace/text/json-tokens.h \
+	src/trace/text/log-format.c \
+	src/trace/text/log-format.h \
+	src/trace/text/log-match.c \
 	src/trace/text/number.c \
 	src/trace/text/number.h \
 	src/trace/text/scan.c \
 	src/trace/text/scan.h \
+	src/trace/text/unwrap.c \
 	src/trace/text/words.c \
 	src/trace/text/words.h \
+	src/trace/text/wrappers.c \
+	src/trace/text/wrappers.h \
 	src/trace/write/compress.c \
 	src/trace/write/compress.h \
 	src/trace/write/writer.c \
@@ -709,6 +727,7 @@ script_tests = \
 	tests/scenario/policies.sh \
 	tests/scenario/quiz.sh \
 	tests/scenario/read-files.sh \
+	tests/scenario/read-kept-logs.sh \
 	tests/scenario/read-lists.sh \
 	tests/scenario/read-logs.sh \
 	tests/scenario/read-tables.sh \

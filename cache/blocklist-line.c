@@ -183,3 +183,50 @@ bool sc_blocklist_parse_line(ScSpan line, GPtrArray *entries, GError **error)
     text[end] = '\0';
     return add_word(text, entries, error);
 }
+
+bool sc_blocklist_is_ad_blocker_line(ScSpan line)
+{
+    line = sc_span_trim(line);
+    return sc_span_skip(&line, "[Adblock") || sc_span_starts(line, "||") ||
+           sc_span_starts(line, "@@");
+}
+
+/* The "host^" of a rule. Most options narrow a rule in ways that a URL alone cannot decide. */
+static bool add_domain(ScSpan rule, GPtrArray *entries)
+{
+    const char *caret = rule.length > 0 ? memchr(rule.bytes, '^', rule.length) : NULL;
+    const guint first = entries->len;
+
+    if (caret == NULL || caret == rule.bytes || sc_span_has(rule, '\0') ||
+        !sc_span_is_among(sc_span_between(caret, sc_span_end(rule)), "^ ^| ^$important ^$all"))
+        return false;
+
+    g_autofree char *host = g_strndup(rule.bytes, (size_t)(caret - rule.bytes));
+    if (!add_host(host, entries, NULL))
+        return false;
+    for (guint i = first, end = entries->len; i < end; i++)
+        g_ptr_array_add(entries, g_strconcat(".", entries->pdata[i], NULL));
+    return true;
+}
+
+bool sc_blocklist_parse_rule(ScSpan line, bool is_declared, GPtrArray *entries)
+{
+    line = sc_span_trim(line);
+    if (line.length == 0 || line.bytes[0] == '!' || sc_span_skip(&line, "[Adblock"))
+        return true;
+    if (sc_span_skip(&line, "||"))
+        return add_domain(line, entries);
+    /* "## heading" is a comment, but "##.banner" and "###ad" hide parts of pages. */
+    if (line.bytes[0] == '#') {
+        const bool may_hide = line.length > 2 && strchr("#@?$", line.bytes[1]) != NULL;
+
+        while (line.length > 0 && line.bytes[0] == '#')
+            line = sc_span_after(line, 1);
+        return !may_hide || line.length == 0 || sc_is_blank(line.bytes[0]);
+    }
+    for (const char *special = "*^$|"; *special != '\0'; special++)
+        if (sc_span_has(line, *special))
+            return false;
+    return (!is_declared || sc_blocklist_is_hosts_line(line)) &&
+           sc_blocklist_parse_line(line, entries, NULL);
+}

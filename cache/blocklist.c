@@ -15,21 +15,42 @@ enum { USUAL_HOST = 256 };
 
 struct ScBlocklist {
     ScFilter *filter;
-    ScUrls *list; /* NULL when there is only the filter */
+    ScUrls *list;     /* NULL when there is only the filter */
+    bool has_domains; /* some entries are ".host", which stands for its subdomains */
+    uint64_t unused_rules;
 };
 
-static bool parse_list(ScUrls *list, ScSpan text, uint64_t *line, GError **error)
+static bool is_ad_blocker_list(ScSpan text)
+{
+    while (text.length > 0)
+        if (sc_blocklist_is_ad_blocker_line(sc_span_take_line(&text, SC_LINES_OF_ITEMS)))
+            return true;
+    return false;
+}
+
+static bool parse_list(ScBlocklist *blocklist, ScSpan text, uint64_t *number, GError **error)
 {
     g_autoptr(GPtrArray) entries = g_ptr_array_new_with_free_func(g_free);
 
-    *line = 1;
+    *number = 1;
     if (!sc_item_skip_mark(&text, error))
         return false;
-    for (; text.length > 0; ++*line) {
-        if (!sc_blocklist_parse_line(sc_span_take_line(&text, SC_LINES_OF_ITEMS), entries, error))
+
+    const bool has_rules = is_ad_blocker_list(text);
+    const bool is_declared = sc_span_starts(text, "[");
+    for (; text.length > 0; ++*number) {
+        const ScSpan line = sc_span_take_line(&text, SC_LINES_OF_ITEMS);
+
+        if (has_rules)
+            blocklist->unused_rules += !sc_blocklist_parse_rule(line, is_declared, entries);
+        else if (!sc_blocklist_parse_line(line, entries, error))
             return false;
-        for (guint i = 0; i < entries->len; i++)
-            sc_urls_intern(list, entries->pdata[i], strlen(entries->pdata[i]));
+        for (guint i = 0; i < entries->len; i++) {
+            const char *entry = entries->pdata[i];
+
+            sc_urls_intern(blocklist->list, entry, strlen(entry));
+            blocklist->has_domains |= entry[0] == '.';
+        }
         g_ptr_array_set_size(entries, 0);
     }
     return true;
@@ -54,7 +75,7 @@ ScBlocklist *sc_blocklist_parse(const char *name, const void *bytes, size_t leng
         blocklist->filter = sc_filter_codec.parse(bytes, length, error);
     } else {
         blocklist->list = sc_urls_new();
-        if (!parse_list(blocklist->list, (ScSpan){bytes, length}, &line, error)) {
+        if (!parse_list(blocklist, (ScSpan){bytes, length}, &line, error)) {
             g_prefix_error(error, "%s:%" PRIu64 ": ", name, line);
             return NULL;
         }
@@ -95,6 +116,11 @@ bool sc_blocklist_is_empty(const ScBlocklist *blocklist)
     return blocklist->list != NULL && sc_urls_count(blocklist->list) == 0;
 }
 
+uint64_t sc_blocklist_unused_rules(const ScBlocklist *blocklist)
+{
+    return blocklist->unused_rules;
+}
+
 static ScBlockAnswer ask(const ScBlocklist *blocklist, const char *text, size_t length)
 {
     if (!sc_filter_contains_hash(blocklist->filter,
@@ -115,7 +141,13 @@ static ScBlockAnswer graver(ScBlockAnswer a, ScBlockAnswer b)
 static ScBlockAnswer ask_host(const ScBlocklist *blocklist, const char *host, size_t length)
 {
     length -= length > 0 && host[length - 1] == '.';
-    return length > 0 ? ask(blocklist, host, length) : SC_BLOCK_CLEAR;
+
+    ScBlockAnswer answer = length > 0 ? ask(blocklist, host, length) : SC_BLOCK_CLEAR;
+    for (size_t at = length > USUAL_HOST ? length - USUAL_HOST : 1;
+         blocklist->has_domains && at < length; at++)
+        if (host[at] == '.')
+            answer = graver(answer, ask(blocklist, host + at, length - at));
+    return answer;
 }
 
 /* A log that names the site but no scheme gives keys like "Host:8080/path", in any letter case. */

@@ -26,5 +26,8 @@ bool sc_blocklist_is_exact(const ScBlocklist *blocklist);
 /* Whether it is a list with no entries. */
 bool sc_blocklist_is_empty(const ScBlocklist *blocklist);
 
+/* How many rules of an ad blocker's list were left out. */
+uint64_t sc_blocklist_unused_rules(const ScBlocklist *blocklist);
+
 /* Checks @url and its host. Any number of threads may call this at once. */
 ScBlockAnswer sc_blocklist_check(const ScBlocklist *blocklist, const ScUrl *url);

@@ -9,7 +9,7 @@
 #include "src/util/text.h"
 #include "src/util/units.h"
 
-enum { LONGEST_HOST = 255 };
+enum { LONGEST_HOST = 255, SHOWN_WIDTH = 160 };
 
 typedef struct {
     uint32_t seen_once;
@@ -128,18 +128,34 @@ static void print_contents(const ScProfile *profile, const Totals *totals, FILE 
         sc_print_count(file, "sites", sc_urls_count(totals->sites), "");
 }
 
+/* The first request as it was understood, with its key before any normalising. */
+static char *describe_record(const ScRecord *record)
+{
+    g_autofree char *url = sc_span_show((ScSpan){record->url, record->url_length}, SHOWN_WIDTH);
+    GString *text = g_string_new(url);
+
+    if (record->size >= 0)
+        g_string_append_printf(text, ", %s bytes", sc_format_count((uint64_t)record->size).text);
+    if (record->time != SC_NO_TIME)
+        g_string_append_printf(text, ", at %s", sc_date_format(record->time).text);
+    if (record->client_length > 0)
+        g_string_append_printf(text, ", from %s",
+                               sc_span_quote((ScSpan){record->client, record->client_length}).text);
+    return g_string_free(text, false);
+}
+
 void sc_profile_print(const ScProfile *profile, FILE *file)
 {
     g_auto(Totals) totals = add_up(profile);
-    const char *columns = profile->info->columns;
+    const ScReaderInfo *info = profile->info;
+    g_autofree char *format = sc_format_and_dialect(info);
+    g_autofree char *request = describe_record(info->first_record);
 
-    fprintf(file, "Format: %s\n", profile->info->format);
-    if (columns != NULL) {
-        g_autofree char *shown =
-            sc_text_escape(columns, strlen(columns), sc_text_is_ascii_locale());
-
-        fprintf(file, "Columns: %s\n", shown);
-    }
+    sc_print_escaped(file, "Trace", info->name);
+    sc_print_escaped(file, "Format", format);
+    sc_print_escaped(file, "Columns", info->columns);
+    sc_print_escaped(file, "First line", info->first_line);
+    sc_print_escaped(file, info->first_line != NULL ? "   read as" : "First request", request);
     fputc('\n', file);
     print_contents(profile, &totals, file);
 
@@ -165,6 +181,7 @@ void sc_profile_print_json(const ScProfile *profile, FILE *file)
     sc_json_begin_object(json, NULL);
     sc_json_count(json, "schema", 1);
     sc_json_string(json, "format", profile->info->format);
+    sc_json_string(json, "dialect", profile->info->dialect);
     sc_json_string(json, "columns", profile->info->columns);
     sc_json_count(json, "requests", catalog->requests);
     sc_json_count(json, "distinct_urls", profile->seen);

@@ -82,6 +82,7 @@ void sc_json_simulation(ScJson *json, const ScSimulation *simulation)
     if (config->blocklist != NULL) {
         sc_json_begin_object(json, "blocklist");
         sc_json_bool(json, "exact", sc_blocklist_is_exact(config->blocklist));
+        sc_json_count(json, "unused_rules", sc_blocklist_unused_rules(config->blocklist));
         write_figures(json, counters, "blocklist");
         sc_json_end_object(json);
     }
@@ -303,6 +304,29 @@ static void print_tree(const ScCacheConfig *config, const ScCounters *counters, 
               file);
 }
 
+void sc_print_escaped(FILE *file, const char *label, const char *text)
+{
+    if (text == NULL)
+        return;
+
+    g_autofree char *shown = sc_text_escape(text, strlen(text), sc_text_is_ascii_locale());
+    fprintf(file, "%s: %s\n", label, shown);
+}
+
+char *sc_format_and_dialect(const ScReaderInfo *info)
+{
+    return g_strconcat(info->format, info->dialect != NULL ? " (" : NULL, info->dialect, ")", NULL);
+}
+
+static void print_reading(FILE *file, const ScReaderInfo *info)
+{
+    g_autofree char *format = sc_format_and_dialect(info);
+    g_autofree char *trace = g_strdup_printf("%s, read as %s", info->name, format);
+
+    sc_print_escaped(file, "Trace", trace);
+    sc_print_escaped(file, "  fields", info->columns);
+}
+
 void sc_print_skipped(FILE *file, const ScReaderInfo *info)
 {
     if (skipped_total(info) > 0)
@@ -324,7 +348,7 @@ void sc_summary_print(const ScSummary *summary, FILE *file)
     const ScCacheConfig *config = sc_simulation_config(summary->simulation);
     const ScCounters *counters = sc_simulation_counters(summary->simulation);
 
-    fprintf(file, "Trace: %s\n", summary->info->format);
+    print_reading(file, summary->info);
     sc_print_count(file, "requests", counters->requests, "");
     sc_print_count(file, "distinct URLs", sc_catalog_counted_urls(summary->catalog), "");
     if (counters->warm_up > 0)

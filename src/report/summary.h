@@ -26,5 +26,9 @@ void sc_json_skipped(ScJson *json, const ScReaderInfo *info);
 void sc_json_top_urls(ScJson *json, const ScCatalog *catalog, uint32_t count);
 
 /* Parts of the text. Each prints nothing when it has nothing to say. */
+void sc_print_escaped(FILE *file, const char *label, const char *text);
 void sc_print_skipped(FILE *file, const ScReaderInfo *info);
 void sc_print_top_urls(FILE *file, const ScCatalog *catalog, uint32_t count);
+
+/* Such as "clf (nginx-ingress, inside Kubernetes CRI)". */
+char *sc_format_and_dialect(const ScReaderInfo *info);

@@ -1,5 +1,6 @@
 #include "src/settings/args.h"
 
+#include "filter/span.h"
 #include "src/util/units.h"
 
 /* What GOption found for one option. */
@@ -88,6 +89,30 @@ static void refuse(const ScArgs *args, const GError *cause, GError **error)
     g_set_error_literal(error, SC_ERROR, SC_ERROR_INVALID, message->str);
 }
 
+/* GOption would take --json=FILE for --json, and --raw-urls=false for --raw-urls. */
+static bool check_switches(const ScArgs *args, const char *const *words, GError **error)
+{
+    for (; *words != NULL && strcmp(*words, "--") != 0; words++) {
+        if (!g_str_has_prefix(*words, "--"))
+            continue;
+
+        g_autofree char *name = g_strndup(*words + 2, strcspn(*words + 2, "="));
+        const ScOption *option = sc_args_option(args, name);
+        const bool has_value = strchr(*words, '=') != NULL;
+
+        if (option != NULL && option->value == NULL && has_value) {
+            g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
+                        "--%s takes no value; give it alone, or leave it out%s", name,
+                        sc_span_is_among(sc_span(name), "json csv")
+                            ? ". To save the output, add > FILE"
+                            : "");
+            return false;
+        }
+        words += option != NULL && option->value != NULL && !has_value && words[1] != NULL;
+    }
+    return true;
+}
+
 ScArgs *sc_args_parse(const ScCommand *command, const char *const *words, size_t first,
                       GError **error)
 {
@@ -103,6 +128,8 @@ ScArgs *sc_args_parse(const ScCommand *command, const char *const *words, size_t
     g_auto(GStrv) rest = g_strdupv((char **)words + first - 1);
     g_autoptr(GError) cause = NULL;
 
+    if (!check_switches(args, words + first, error))
+        return NULL;
     g_option_context_set_help_enabled(context, false);
     g_option_context_add_main_entries(context, entries, NULL);
     if (!g_option_context_parse_strv(context, &rest, &cause)) {

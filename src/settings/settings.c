@@ -1,5 +1,6 @@
 #include "src/settings/settings.h"
 
+#include "src/trace/text/log-format.h"
 #include "src/util/text.h"
 
 enum { MAX_THREADS = 1024 };
@@ -98,7 +99,16 @@ PLAIN(set_size_column, trace.reader.columns[SC_COLUMN_SIZE], value)
 PLAIN(set_time_column, trace.reader.columns[SC_COLUMN_TIME], value)
 PLAIN(set_method_column, trace.reader.columns[SC_COLUMN_METHOD], value)
 PLAIN(set_status_column, trace.reader.columns[SC_COLUMN_STATUS], value)
+PLAIN(set_ttl_column, trace.reader.columns[SC_COLUMN_TTL], value)
 PLAIN(set_client_column, trace.reader.columns[SC_COLUMN_CLIENT], value)
+
+static bool set_log_format(ScSettings *settings, const char *value, GError **error)
+{
+    g_autoptr(ScLogFormat) format = sc_log_format_new(value, false, error);
+
+    settings->trace.reader.log_format = format != NULL ? value : settings->trace.reader.log_format;
+    return format != NULL;
+}
 
 static bool set_capacity(ScSettings *settings, const char *value, GError **error)
 {
@@ -217,6 +227,8 @@ const ScOption sc_cache_options[] = {
 const ScOption sc_trace_options[] = {
     {.name = "format", .value = "NAME", .apply = set_format, .choices = format_name, .minor = true,
      .help = "the trace's format"},
+    {.name = "log-format", .value = "STRING", .apply = set_log_format, .minor = true,
+     .help = "the format string of the server's log, as nginx or Apache has it"},
     {.name = "strict", .apply = set_strict, .minor = true,
      .help = "stop at a malformed line instead of skipping it"},
     {.name = "raw-urls", .apply = set_raw_urls, .minor = true,
@@ -235,6 +247,8 @@ const ScOption sc_trace_options[] = {
      .help = "the column of HTTP status codes"},
     {.name = "client-column", .value = "NAME", .apply = set_client_column, .minor = true,
      .help = "the column of clients"},
+    {.name = "ttl-column", .value = "NAME", .apply = set_ttl_column, .minor = true,
+     .help = "the column of lifetimes in seconds"},
     {.name = "date-order", .value = "ORDER", .apply = set_date_order, .choices = date_order_name,
      .minor = true, .help = "how to read a date such as 01/02/2024"},
     {.name = "threads", .value = "N", .apply = set_threads, .minor = true,
@@ -309,6 +323,10 @@ bool sc_settings_read(ScSettings *settings, ScArgs *args, GError **error)
             return false;
         if (sc_blocklist_is_empty(blocklist))
             sc_warn("%s: no entries, so nothing is blocked", sc_args_value(args, "blocklist"));
+        if (sc_blocklist_unused_rules(blocklist) > 0)
+            sc_warn("%s: left out %s of its rules; only those like ||host^ can be used",
+                    sc_args_value(args, "blocklist"),
+                    sc_format_count(sc_blocklist_unused_rules(blocklist)).text);
         sc_args_keep(args, blocklist, (GDestroyNotify)sc_blocklist_free);
         settings->cache.blocklist = blocklist;
     }

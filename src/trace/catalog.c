@@ -172,20 +172,21 @@ static inline ScRequest make_request(ScCatalog *catalog, const ScRecord *record,
         url->url_length = url->length - (uint32_t)strlen(record->partition) - 1;
         catalog->partitioned = true;
     }
-    if (record->size >= 0)
-        url->size = (uint64_t)record->size;
+
+    const uint64_t size = record->size >= 0 ? (uint64_t)record->size : url->size;
+    if (!record->size_is_incidental)
+        url->size = size;
     if (G_LIKELY(!warming)) {
         url->visits++;
         catalog->requests++;
         catalog->bytes_recalled += record->size < 0 ? url->size : 0;
-        catalog->bytes_overflowed |=
-            __builtin_add_overflow(catalog->bytes, url->size, &catalog->bytes);
+        catalog->bytes_overflowed |= __builtin_add_overflow(catalog->bytes, size, &catalog->bytes);
     }
     return (ScRequest){
         .url = url,
         .id = url->id,
         .client = client_of(catalog, record),
-        .size = url->size,
+        .size = size,
         .time = catalog->clock,
         .next = SC_NEVER,
         .http = record->http,

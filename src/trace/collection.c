@@ -38,7 +38,7 @@ void sc_collection_free(ScCollection *collection)
     g_free(collection);
 }
 
-static ScRecord copy_record(const ScRecord *record, GStringChunk *text)
+ScRecord sc_record_copy(const ScRecord *record, GStringChunk *text)
 {
     ScRecord copy = *record;
 
@@ -50,15 +50,30 @@ static ScRecord copy_record(const ScRecord *record, GStringChunk *text)
     return copy;
 }
 
-void sc_file_collect(ScTraceFile *file, const ScRecord *record)
+void sc_collection_add(ScCollection *collection, const ScRecord *record)
 {
-    ScCollection *collection = file->collection;
-
     if (record->time != SC_NO_TIME)
         collection->last_time = record->time;
 
-    const Entry entry = {copy_record(record, collection->text), collection->last_time};
+    const Entry entry = {sc_record_copy(record, collection->text), collection->last_time};
     g_array_append_val(collection->entries, entry);
+}
+
+void sc_file_collect(ScTraceFile *file, const ScRecord *record)
+{
+    sc_collection_add(file->collection, record);
+}
+
+void sc_collection_reverse(ScCollection *collection)
+{
+    Entry *entries = (Entry *)collection->entries->data;
+
+    for (guint low = 0, high = collection->entries->len; low + 1 < high; low++, high--) {
+        const Entry entry = entries[low];
+
+        entries[low] = entries[high - 1];
+        entries[high - 1] = entry;
+    }
 }
 
 static int by_time(const void *a, const void *b)
@@ -80,6 +95,6 @@ void sc_collection_deliver(ScCollection *collection, ScTraceFile *file)
     while (collection->delivered < collection->entries->len && !sc_file_is_batch_full(file)) {
         const Entry *entry = &g_array_index(collection->entries, Entry, collection->delivered++);
 
-        *sc_file_add(file) = copy_record(&entry->record, file->batch->copies);
+        *sc_file_add(file) = sc_record_copy(&entry->record, file->batch->copies);
     }
 }

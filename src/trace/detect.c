@@ -1,21 +1,19 @@
 #include "src/trace/detect.h"
 
+#include "src/trace/formats/dialects.h"
+#include "src/trace/table/layout.h"
 #include "src/trace/text/scan.h"
+#include "src/trace/text/wrappers.h"
 #include "src/util/text.h"
 
 enum {
-    HEAD_BYTES = 64 << 10,
-    SAMPLE_LINES = 100,     /* not counting comments */
+    SAMPLE_LINES = 100, /* not counting comments, or a server's messages */
+    MOST_LINES = 2000,  /* counting the messages */
+    MOST_WRAPPERS = 4,
     SAMPLE_BYTES = 1 << 20, /* lines that begin beyond this are left out */
     TITLE_LINES = 5,
     PATIENCE_MILLISECONDS = 300,
 };
-
-static bool fail_to_read(ScTraceFile *file, GError **error, const char *kind)
-{
-    file->line = 0;
-    return sc_file_fail(file, error, SC_ERROR_INPUT, "this is %s", kind);
-}
 
 static bool skip_byte_order_mark(ScTraceFile *file, GError **error)
 {
@@ -31,8 +29,9 @@ static bool match_head(ScTraceFile *file, const ScFormat *format, bool *matched,
     for (;;) {
         const ScHead head = {
             .path = file->path,
-            .bytes = {file->window.bytes, MIN(file->window.length, HEAD_BYTES)},
-            .complete = file->at_end || file->window.length >= HEAD_BYTES,
+            .options = file->options,
+            .bytes = {file->window.bytes, MIN(file->window.length, SC_HEAD_BYTES)},
+            .complete = file->at_end || file->window.length >= SC_HEAD_BYTES,
         };
         const ScMatch match = format->recognize_head(&head);
 
@@ -64,7 +63,7 @@ static ScSpan take_sample(const ScTraceFile *file, GArray *lines, ScSample *samp
     size_t counted = 0;
 
     g_array_set_size(lines, 0);
-    while (!(sample->complete = counted == SAMPLE_LINES ||
+    while (!(sample->complete = counted == SAMPLE_LINES || lines->len == MOST_LINES ||
                                 start - file->window.bytes > SAMPLE_BYTES ||
                                 (start == end_of_window && file->at_end))) {
         const char *mark = sc_scanner_next(&scanner);
@@ -77,7 +76,8 @@ static ScSpan take_sample(const ScTraceFile *file, GArray *lines, ScSample *samp
         const ScLine line = {sc_span_between(start, end), number};
         if (sc_span_trim(line.text).length > 0) {
             add_line(lines, line);
-            counted += !sc_is_comment(line.text);
+            counted +=
+                !sc_is_comment(line.text) && !sc_is_server_message(line.text, sample->was_wrapped);
         }
         start = mark != NULL ? mark + 1 : end;
     }
@@ -95,9 +95,10 @@ static bool is_binary(const ScSample *sample, ScSpan bytes)
     for (size_t i = 0; i < bytes.length; i++)
         controls += (unsigned char)bytes.bytes[i] < ' ' && !g_ascii_isspace(bytes.bytes[i]) &&
                     bytes.bytes[i] != '\033' && bytes.bytes[i] != '\a';
-    return !sc_span_is_url(sample->lines[0].text) &&
-           (sc_span_has(sample->lines[0].text, '\0') ||
-            (controls > 4 && controls > bytes.length / 16));
+    if (sc_span_is_url(sample->lines[0].text))
+        return controls > bytes.length / 3;
+    return sc_span_has(sample->lines[0].text, '\0') ||
+           (controls > 4 && controls > bytes.length / 16);
 }
 
 static bool check_text(ScTraceFile *file, const ScSample *sample, ScSpan bytes, GError **error)
@@ -105,18 +106,21 @@ static bool check_text(ScTraceFile *file, const ScSample *sample, ScSpan bytes, 
     if (sample->count == 0)
         return true;
     if (sc_foreign_kind(bytes) != NULL)
-        return fail_to_read(file, error, sc_foreign_kind(bytes));
+        return sc_file_refuse_foreign(file, sc_foreign_kind(bytes), error);
     if (is_binary(sample, bytes))
-        return fail_to_read(file, error,
-                            "binary data, not text; if it is a libCacheSim trace, add "
-                            "--format oracle-general; if it is a log with stray NUL bytes, pipe "
-                            "it through `tr -d '\\0'`");
+        return sc_file_refuse_foreign(
+            file,
+            "binary data, not text; if it is a libCacheSim trace, add "
+            "--format oracle-general; if it is UTF-16, pipe it through `iconv -f "
+            "UTF-16LE -t UTF-8`; if it is a log with stray NUL bytes, through "
+            "`tr -d '\\0'`",
+            error);
     for (size_t i = 0; i < sample->count; i++) {
         if (sample->lines[i].text.length > SC_MAX_URL_LENGTH) {
-            const char *kind = sc_foreign_text_kind(sample->lines[0].text);
+            const char *kind = sc_foreign_text_kind(sample->lines[0].text, bytes);
 
             file->line = sample->lines[i].number;
-            return kind != NULL ? fail_to_read(file, error, kind)
+            return kind != NULL ? sc_file_refuse_foreign(file, kind, error)
                                 : sc_file_refuse_long_line(file, error);
         }
     }
@@ -135,57 +139,141 @@ static bool wait_for_more(ScTraceFile *file, const ScSample *sample, int64_t *de
     return sc_input_wait(file->input, (int)MAX(*deadline - now, 0));
 }
 
+/* The first line that is neither a comment nor a server's message, or NULL. */
+static const ScLine *first_entry(const ScSample *sample)
+{
+    for (const ScLine *line = sample->lines; line < sample->lines + sample->count; line++)
+        if (!sc_is_comment(line->text) && !sc_is_server_message(line->text, sample->was_wrapped))
+            return line;
+    return NULL;
+}
+
 static const ScFormat *match_sample(const ScSample *sample, const ScFormat *chosen)
 {
     const ScFormat *format;
 
     if (chosen != NULL)
         return sample->complete || sc_sample_first(sample) != NULL ? chosen : NULL;
+    /* A server that has just started has yet to log a request. */
+    if (!sample->complete && first_entry(sample) == NULL && sc_sample_first(sample) != NULL &&
+        sc_count_log_lines(sample, false) == 0)
+        return NULL;
     for (size_t i = 0; (format = sc_format_at(i)) != NULL; i++)
         if (format->recognize_sample != NULL && format->recognize_sample(sample))
             return format;
     return NULL;
 }
 
-static void refuse_unknown(ScTraceFile *file, const ScLine *line, GError **error)
+static void refuse_unknown(ScTraceFile *file, const ScSample *sample, GError **error)
 {
     g_autofree char *names = sc_names_join(sc_format_name);
+    const ScLine *line = first_entry(sample);
 
+    line = line != NULL ? line : sc_sample_first(sample);
+    line = line != NULL ? line : sample->lines;
     file->line = line->number;
-    sc_file_fail(file, error, SC_ERROR_INPUT,
-                 "cannot tell the format from %s\nIf each line is one key, add --format urls; for "
-                 "a table, choose its column with --url-column.\nThe formats are %s.",
-                 sc_span_quote(line->text).text, names);
+    file->findings->refusal = SC_REFUSED_AS_NO_TRACE;
+    if (!sc_file_refuse_with_advice(file, line->text, error))
+        sc_file_fail(file, error, SC_ERROR_INPUT,
+                     "cannot tell the format from %s\nFor a server's log, give its format with "
+                     "--log-format. If each line is one key, add --format urls; for a table, "
+                     "choose its column with --url-column.\nThe formats are %s.",
+                     sc_span_quote(line->text).text, names);
 }
 
-/* What the text is, if it is known to be no trace. @first is its first line that is no comment. */
-static const char *foreign_text(const ScSample *sample, const ScLine *first)
+/* What the text is, if it is known to be no trace. */
+static const char *foreign_text(const ScSample *sample, ScSpan bytes)
 {
+    const ScLine *first = sc_sample_first(sample);
+
+    if (first == NULL || sc_count_log_lines(sample, false) > 0)
+        return NULL;
     for (size_t i = 1; i + 1 < sample->count && i <= TITLE_LINES; i++)
         if (sc_span_is(sc_span_trim(sample->lines[i].text), "{") &&
             sc_span_starts(sc_span_trim(sample->lines[i + 1].text), "\"") &&
-            sc_foreign_text_kind(sample->lines[0].text) == NULL)
+            sc_foreign_text_kind(sample->lines[0].text, bytes) == NULL && !sample->was_wrapped)
             return "JSON with other text above it; remove all that is outside its braces";
-    return sc_foreign_text_kind(first->text);
+    return sc_foreign_text_kind(first->text, bytes);
 }
 
-static const ScFormat *detect_lines(ScTraceFile *file, const ScFormat *chosen, GArray *lines,
-                                    ScSample *sample, GError **error)
+/* Whether the columns of a table would be lost with the prefix. */
+static bool is_table(ScUnwrapper *unwrapper, const ScSample *sample)
+{
+    const char separator = sc_unwrapper_kind(unwrapper)->table_separator;
+    g_autoptr(ScLayout) layout = sc_layout_find(sample, false);
+    ScPiece piece;
+
+    if (layout == NULL)
+        return false;
+
+    const ScGridRow *first = &layout->rows[layout->first];
+    if (sc_layout_header_score(first->cells, first->count, sample->options) > 0)
+        return layout->separator == separator ||
+               !sc_unwrapper_peel(unwrapper, first->line.text, &piece);
+    return layout->url_column >= 0 || sc_columns_are_chosen(sample->options);
+}
+
+/* A time or a name at the start of each line may also be a log's or a table's first field. */
+static bool is_really_wrapped(ScUnwrapper *unwrapper, const ScSample *sample)
+{
+    g_autofree ScLine *lines = g_new(ScLine, sample->count);
+    ScSample inside = *sample;
+    bool has_path = false;
+    bool has_json = false;
+
+    if (sc_unwrapper_kind(unwrapper)->table_separator == '\0')
+        return true;
+    inside.lines = lines;
+    for (size_t i = 0; i < sample->count; i++) {
+        ScPiece piece;
+
+        sc_unwrapper_peel(unwrapper, sample->lines[i].text, &piece);
+        lines[i] = (ScLine){piece.text, sample->lines[i].number};
+        has_path |= sc_span_has(piece.text, '/');
+        has_json |= sc_span_starts(piece.text, "{");
+    }
+
+    const size_t log_lines = sc_count_log_lines(sample, true);
+    if (log_lines > sc_count_log_lines(&inside, true))
+        return false;
+    return has_json || sc_count_log_lines(&inside, false) > 0 ||
+           (has_path && !is_table(unwrapper, sample));
+}
+
+/* If the lines of @sample are wrapped, puts the stage that unwraps them on the file's input, and
+ * hands back to it all that has been read. */
+static bool unwrap(ScTraceFile *file, const ScSample *sample)
+{
+    g_autoptr(ScUnwrapper) unwrapper = sample->count > 0 ? sc_unwrapper_find(sample) : NULL;
+
+    if (unwrapper == NULL || !is_really_wrapped(unwrapper, sample))
+        return false;
+    if (file->wrapper == NULL)
+        file->wrapper = sc_unwrapper_kind(unwrapper)->name;
+    file->input = sc_unwrapping_input_new(g_steal_pointer(&unwrapper), file->window, file->input);
+    file->window.length = 0;
+    file->at_end = false;
+    return true;
+}
+
+/* Returns NULL with no error if it took a wrapper off, which @may_unwrap allows. */
+static const ScFormat *detect_lines(ScTraceFile *file, const ScFormat *chosen, bool may_unwrap,
+                                    GArray *lines, ScSample *sample, GError **error)
 {
     int64_t deadline = 0;
 
+    sample->was_wrapped = file->wrapper != NULL;
     do {
         const ScSpan bytes = take_sample(file, lines, sample);
 
         if (!sample->complete && wait_for_more(file, sample, &deadline))
             continue;
-        if (!check_text(file, sample, bytes, error))
+        if (!check_text(file, sample, bytes, error) || (may_unwrap && unwrap(file, sample)))
             return NULL;
 
-        const ScLine *first = sc_sample_first(sample);
-        const char *kind = chosen == NULL && first != NULL ? foreign_text(sample, first) : NULL;
+        const char *kind = chosen == NULL ? foreign_text(sample, bytes) : NULL;
         if (kind != NULL) {
-            fail_to_read(file, error, kind);
+            sc_file_refuse_foreign(file, kind, error);
             return NULL;
         }
 
@@ -193,7 +281,7 @@ static const ScFormat *detect_lines(ScTraceFile *file, const ScFormat *chosen, G
         if (format != NULL)
             return format;
         if (sample->complete) {
-            refuse_unknown(file, first != NULL ? first : sample->lines, error);
+            refuse_unknown(file, sample, error);
             return NULL;
         }
     } while (sc_file_fill(file, error));
@@ -204,43 +292,66 @@ static bool find_chosen(const ScReaderOptions *options, const ScFormat **chosen,
 {
     size_t index;
 
-    if (options->format == NULL || g_ascii_strcasecmp(options->format, "auto") == 0)
-        return true;
-    if (!sc_names_find(sc_format_name, "format", options->format, &index, error))
-        return false;
-    *chosen = sc_format_at(index);
+    if (options->log_format != NULL) {
+        *chosen = &sc_format_log;
+    } else if (options->format != NULL && g_ascii_strcasecmp(options->format, "auto") != 0) {
+        if (!sc_names_find(sc_format_name, "format", options->format, &index, error))
+            return false;
+        *chosen = sc_format_at(index);
+    }
+    return true;
+}
+
+/* Sets @found to the format that the file's first bytes show, if they show one. */
+static bool detect_head(ScTraceFile *file, const ScFormat *chosen, const ScFormat **found,
+                        GError **error)
+{
+    const ScFormat *format;
+    bool matched = false;
+
+    *found = chosen != NULL && chosen->recognize_head != NULL ? chosen : NULL;
+    for (size_t i = 0; chosen == NULL && !matched && (format = sc_format_at(i)) != NULL; i++) {
+        if (format->recognize_head != NULL && !match_head(file, format, &matched, error))
+            return false;
+        *found = matched ? format : NULL;
+    }
     return true;
 }
 
 static const ScFormat *detect(ScTraceFile *file, GArray *lines, ScSample *sample, GError **error)
 {
     const ScFormat *chosen = NULL;
-    const ScFormat *format;
+    const ScFormat *format = NULL;
+    bool is_folder = file->input->is_folder;
+    GError *cause = NULL;
 
-    if (!find_chosen(file->options, &chosen, error) || !skip_byte_order_mark(file, error))
+    if (!find_chosen(file->options, &chosen, error) || !skip_byte_order_mark(file, error) ||
+        (!is_folder && !match_head(file, &sc_format_folder, &is_folder, error)))
         return NULL;
+    if (is_folder)
+        return &sc_format_folder;
     if (file->window.length == 0) {
+        file->findings->refusal = SC_REFUSED_AS_EMPTY;
         sc_file_fail(file, error, SC_ERROR_INPUT, "no requests: it is empty");
         return NULL;
     }
-    if (chosen != NULL && chosen->recognize_head != NULL)
-        return chosen;
-    for (size_t i = 0; chosen == NULL && (format = sc_format_at(i)) != NULL; i++) {
-        bool matched = false;
+    for (int wrappers = 0; format == NULL && cause == NULL; wrappers++) {
+        const bool may_unwrap = wrappers < MOST_WRAPPERS && chosen != &sc_format_urls;
 
-        if (format->recognize_head != NULL && !match_head(file, format, &matched, error))
-            return NULL;
-        if (matched)
-            return format;
+        if (detect_head(file, chosen, &format, &cause) && format == NULL)
+            format = detect_lines(file, chosen, may_unwrap, lines, sample, &cause);
     }
-    return detect_lines(file, chosen, lines, sample, error);
+    if (cause != NULL)
+        g_propagate_error(error, cause);
+    return format;
 }
 
 const ScFormat *sc_detect_format(ScTraceFile *file, GArray *lines, ScSample *sample, GError **error)
 {
     const ScFormat *format = detect(file, lines, sample, error);
 
-    if (format != NULL && !format->has_columns && sc_columns_are_chosen(file->options))
+    if (format != NULL && format != &sc_format_folder && !format->has_columns &&
+        sc_columns_are_chosen(file->options))
         sc_file_warn(file, "the column options do not apply to the format %s", format->name);
     return format;
 }

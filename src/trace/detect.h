@@ -9,8 +9,10 @@
 const ScFormat *sc_detect_format(ScTraceFile *file, GArray *lines, ScSample *sample,
                                  GError **error);
 
+#define SC_SPREADSHEET "a spreadsheet or another Office document; save it as CSV"
+
 /* Why a file that begins with @head is not a trace, and what to do; NULL if it may be one. */
 const char *sc_foreign_kind(ScSpan head);
 
-/* The same for text that begins with @line. */
-const char *sc_foreign_text_kind(ScSpan line);
+/* The same for text that begins with @head, whose first line that is no comment is @line. */
+const char *sc_foreign_text_kind(ScSpan line, ScSpan head);

@@ -3,6 +3,7 @@
 #include "src/trace/collection.h"
 #include "src/trace/detect.h"
 #include "src/trace/io/source.h"
+#include "src/trace/order.h"
 #include "src/trace/text/scan.h"
 
 /* A block and its records stay in the second-level cache until they have been used. The margin
@@ -100,6 +101,11 @@ static bool read_lines(ScTraceFile *file, GError **error)
         if (sc_span_trim(line).length > 0 &&
             !file->format->read_line(file, file->state, line, error))
             return false;
+        sc_file_note_line(file, line);
+        if (G_UNLIKELY(file->line_is_unfinished)) {
+            file->line--;
+            break;
+        }
     }
     sc_file_consume(file, start);
     return true;
@@ -140,14 +146,22 @@ static void trade_buffers(ScTraceFile *file)
 bool sc_file_read(ScTraceFile *file, ScBatchMemory *batch, GError **error)
 {
     file->batch = batch;
-    while (parse_window(file, error)) {
+    while (!sc_order_deliver(file)) {
+        if (!parse_window(file, error))
+            return false;
+
+        const bool has_parsed = batch->batch.count > 0;
         file->records += batch->batch.count;
-        if (batch->batch.count > 0) {
+        sc_file_note_line(file, (ScSpan){0});
+        if (file->order.is_open && sc_order_hold(file))
+            continue;
+        if (has_parsed) {
             trade_buffers(file);
             return true;
         }
         if (file->at_end)
-            return file->records > 0 || sc_file_refuse_no_requests(file, error);
+            return file->records > 0 || file->is_in_folder ||
+                   sc_file_refuse_no_requests(file, error);
         if (file->window.length > SC_MAX_URL_LENGTH) {
             file->line++;
             return sc_file_refuse_long_line(file, error);
@@ -155,7 +169,7 @@ bool sc_file_read(ScTraceFile *file, ScBatchMemory *batch, GError **error)
         if (!sc_file_fill(file, error))
             return false;
     }
-    return false;
+    return true;
 }
 
 static bool collect_all(ScTraceFile *file, GError **error)
@@ -198,6 +212,9 @@ ScTraceFile *sc_file_open(const char *path, ScInput *input, const ScReaderOption
         return NULL;
     if (format->read_all != NULL && !collect_all(file, error))
         return NULL;
+    if (format != &sc_format_folder)
+        sc_file_note_format(file);
+    file->order.is_open = format->recognize_sample != NULL || format == &sc_format_json;
     return g_steal_pointer(&file);
 }
 
@@ -208,6 +225,7 @@ void sc_file_free(ScTraceFile *file)
     if (file->format != NULL && file->format->close != NULL)
         file->format->close(file->state);
     sc_collection_free(file->collection);
+    sc_collection_free(file->order.held);
     sc_input_free(file->input);
     g_free(file->state);
     g_free(file->buffer.bytes);

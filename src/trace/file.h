@@ -17,18 +17,34 @@ typedef struct {
     GStringChunk *copies; /* text that the file does not hold in one piece */
 } ScBatchMemory;
 
+/* Why the last file was refused, for a folder, which passes over some kinds. */
+typedef enum { SC_REFUSED_AS_FAULTY, SC_REFUSED_AS_EMPTY, SC_REFUSED_AS_NO_TRACE } ScRefusal;
+
 /* What the files of one trace add up to. */
 typedef struct {
     ScReaderInfo info;
     ScSkipped skipped[SC_SKIP_COUNT];
     GPtrArray *columns; /* each different description, then NULL */
     char *joined_columns;
+    GStringChunk *texts; /* that the info points to */
+    ScRecord first_record;
+    int64_t last_start; /* the first time in the last file that was named, or SC_NO_TIME */
+    ScRefusal refusal;
+    bool is_first_look; /* at a folder's file, to be thrown away */
 } ScFindings;
 
 void sc_findings_init(ScFindings *findings);
 void sc_findings_clear(ScFindings *findings);
 
 typedef struct ScCollection ScCollection;
+
+/* Which way a file's times run (see order.h). */
+typedef struct {
+    bool is_open; /* it may yet turn out to run newest first */
+    int64_t first_time, last_time;
+    uint64_t records, rises, falls;
+    ScCollection *held; /* the records so far, or NULL */
+} ScOrder;
 
 struct ScTraceFile {
     const char *path;
@@ -43,7 +59,12 @@ struct ScTraceFile {
     ScSpan window;
     bool at_end; /* nothing follows the window */
     ScBuffer buffer;
-    uint64_t line; /* the one being parsed, or else the last that was */
+    uint64_t line;           /* the one being parsed, or else the last that was */
+    bool line_is_unfinished; /* set by `read_line` at a full batch, to be given the line again */
+    const char *wrapper;     /* the name of the outermost that came off, or NULL */
+    const char *dialect;
+    bool is_in_folder;
+    ScOrder order;
 
     ScBatchMemory *batch;
     ScCollection *collection;
@@ -87,6 +108,19 @@ static inline ScRecord *sc_file_add(ScTraceFile *file)
     return &batch->records[batch->count++];
 }
 
+/* Keeps @line, and the batch's first record, for `describe` to show. */
+void sc_file_keep_first(ScTraceFile *file, ScSpan line);
+
+/* Call this after each line that may have added a record. */
+static inline void sc_file_note_line(ScTraceFile *file, ScSpan line)
+{
+    if (G_UNLIKELY(file->findings->info.first_record == NULL) && file->batch->batch.count > 0)
+        sc_file_keep_first(file, line);
+}
+
+/* Adds the file's format, dialect and wrapper to the findings. */
+void sc_file_note_format(ScTraceFile *file);
+
 /* A NUL-terminated copy of @text that lasts as long as the batch's records. */
 ScSpan sc_file_keep(ScTraceFile *file, ScSpan text);
 
@@ -95,3 +129,10 @@ bool sc_file_refuse_long_line(const ScTraceFile *file, GError **error);
 
 /* Fails, saying why the file gave no requests. */
 bool sc_file_refuse_no_requests(ScTraceFile *file, GError **error);
+
+/* Fails, saying what the file is instead of a trace: "this is " and @kind. */
+bool sc_file_refuse_foreign(ScTraceFile *file, const char *kind, GError **error);
+
+/* Whether @line is in some format that only an option can name. If so it sets @error, with that
+ * option. */
+bool sc_file_refuse_with_advice(ScTraceFile *file, ScSpan line, GError **error);

@@ -1,16 +1,20 @@
 /* What is said about a file: its columns, what was skipped, warnings and errors. */
+#include "src/trace/collection.h"
 #include "src/trace/file.h"
 #include "src/util/units.h"
 
 #include <inttypes.h>
 
-enum { MALFORMED_SHOWN = 5, MAX_WARNINGS = 20, MAX_DESCRIPTIONS = 4 };
+enum { MALFORMED_SHOWN = 5, MAX_WARNINGS = 20, MAX_DESCRIPTIONS = 4, FIRST_LINE_WIDTH = 240 };
 
 static const ScSkipped causes[SC_SKIP_COUNT] = {
     [SC_SKIP_MALFORMED] = {.name = "malformed", .why = "malformed"},
     [SC_SKIP_NOT_GET] = {.name = "not_get", .why = "not a GET"},
     [SC_SKIP_NOT_HTTP] = {.name = "not_http", .why = "not http or https"},
     [SC_SKIP_NO_RESPONSE] = {.name = "no_response", .why = "with no response"},
+    [SC_SKIP_MESSAGE] = {.name = "server_message", .why = "the server's own messages"},
+    [SC_SKIP_NOT_A_VISIT] = {.name = "not_a_visit", .why = "synced, or repeated by a redirect"},
+    [SC_SKIP_ZERO_SIZE] = {.name = "zero_size", .why = "of size 0"},
 };
 
 void sc_findings_init(ScFindings *findings)
@@ -20,6 +24,8 @@ void sc_findings_init(ScFindings *findings)
                  .skipped_kinds = SC_SKIP_COUNT,
                  .warnings = g_ptr_array_new_with_free_func(g_free)},
         .columns = g_ptr_array_new_null_terminated(1, g_free, true),
+        .texts = g_string_chunk_new(FIRST_LINE_WIDTH),
+        .last_start = SC_NO_TIME,
     };
     memcpy(findings->skipped, causes, sizeof causes);
 }
@@ -29,6 +35,39 @@ void sc_findings_clear(ScFindings *findings)
     g_ptr_array_unref(findings->info.warnings);
     g_ptr_array_unref(findings->columns);
     g_free(findings->joined_columns);
+    g_string_chunk_free(findings->texts);
+}
+
+void sc_file_name_dialect(ScTraceFile *file, const char *name)
+{
+    file->dialect = name;
+}
+
+void sc_file_note_format(ScTraceFile *file)
+{
+    ScReaderInfo *info = &file->findings->info;
+    g_autoptr(GString) dialect = g_string_new(file->dialect);
+
+    if (file->wrapper != NULL)
+        g_string_append_printf(dialect, "%sinside %s", dialect->len > 0 ? ", " : "", file->wrapper);
+    if (info->format == NULL && dialect->len > 0)
+        info->dialect = g_string_chunk_insert(file->findings->texts, dialect->str);
+    if (info->format != NULL && info->format != file->format->name)
+        info->dialect = NULL;
+    info->format =
+        info->format == NULL || info->format == file->format->name ? file->format->name : "mixed";
+}
+
+void sc_file_keep_first(ScTraceFile *file, ScSpan line)
+{
+    ScFindings *findings = file->findings;
+    g_autofree char *shown = line.bytes != NULL ? sc_span_show(line, FIRST_LINE_WIDTH) : NULL;
+
+    findings->first_record = sc_record_copy(&file->batch->batch.records[0], findings->texts);
+    findings->first_record.http = NULL;
+    findings->info.first_record = &findings->first_record;
+    findings->info.first_line =
+        shown != NULL ? g_string_chunk_insert(findings->texts, shown) : NULL;
 }
 
 void sc_file_declare(ScTraceFile *file, unsigned contents, const char *columns)
@@ -39,6 +78,8 @@ void sc_file_declare(ScTraceFile *file, unsigned contents, const char *columns)
     findings->info.has_times |= (contents & SC_HAS_TIMES) != 0;
     findings->info.has_clients |= (contents & SC_HAS_CLIENTS) != 0;
     findings->info.has_headers |= (contents & SC_HAS_HEADERS) != 0;
+    findings->info.has_ttls |= (contents & SC_HAS_TTLS) != 0;
+    findings->info.has_observed |= (contents & SC_HAS_OBSERVED) != 0;
     if (columns == NULL || findings->columns->len == MAX_DESCRIPTIONS ||
         g_ptr_array_find_with_equal_func(findings->columns, columns, g_str_equal, NULL))
         return;
@@ -52,6 +93,14 @@ void sc_file_skip(ScTraceFile *file, ScSkip cause)
 {
     file->skipped[cause]++;
     file->findings->skipped[cause].count++;
+}
+
+bool sc_file_skip_message(ScTraceFile *file, ScSpan line)
+{
+    if (!sc_is_server_message(sc_span_trim(line), file->wrapper != NULL))
+        return false;
+    sc_file_skip(file, SC_SKIP_MESSAGE);
+    return true;
 }
 
 static char *place(const ScTraceFile *file, const char *message)
@@ -136,11 +185,20 @@ bool sc_file_refuse_no_requests(ScTraceFile *file, GError **error)
         if (file->skipped[cause] > 0)
             g_string_append_printf(why, "%s%s %s", why->len == 0 ? "skipped " : ", ",
                                    sc_format_count(file->skipped[cause]).text, causes[cause].why);
+    file->findings->refusal = why->len == 0 || file->skipped[SC_SKIP_NOT_GET] > 0
+                                  ? SC_REFUSED_AS_EMPTY
+                                  : SC_REFUSED_AS_NO_TRACE;
     if (why->len == 0)
         g_string_append(why, "it has no entries");
     if (file->first_fault != NULL)
-        g_string_append_printf(why, "; if the format is another, choose it with --format\n%s",
-                               file->first_fault);
+        g_string_append_printf(
+            why, "; %s\n%s",
+            file->options->log_format != NULL
+                ? "check --log-format against the server's configuration"
+                : "if the format is another, choose it with --format or --log-format",
+            file->first_fault);
+    else if (file->skipped[SC_SKIP_MESSAGE] > 0 && file->format->has_columns)
+        g_string_append(why, "; if they are requests, name the URL's member with --url-column");
     /* The error says all that the warnings would. */
     g_ptr_array_set_size(file->findings->info.warnings, (int)file->earlier_warnings);
     file->line = 0;

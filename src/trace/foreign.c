@@ -1,83 +1,86 @@
-/* Files that are not traces, and what to tell someone who offers one. */
+/* Files that are not traces, or not without an option, and what to tell someone who offers one. */
 #include "src/trace/detect.h"
 
 #define UTF_16 "UTF-16 text; save it as UTF-8, or pipe it through `iconv -f UTF-16 -t UTF-8`"
 #define PICTURE "a picture, not a trace; give a URL list, a table, a log or a HAR file"
-#define UNPACK "; decompress it first, or use gzip, zstd, xz or bzip2"
-#define SIGNATURE(text)                                                                            \
-    {                                                                                              \
-        (text), sizeof(text) - 1                                                                   \
-    }
+#define PACKED "packed in a way that is not read; unpack it first"
 
-typedef struct {
-    ScSpan signature;
+/* What people offer by mistake. Any other binary file gets a general refusal. */
+static const struct {
+    const char *signature;
     const char *kind;
-    size_t offset;
-} Foreign;
-
-static const Foreign foreign[] = {
-    {SIGNATURE("\xff\xfe\0\0"),
-     .kind = "UTF-32 text; save it as UTF-8, or pipe it through `iconv -f UTF-32 -t UTF-8`"},
-    {SIGNATURE("\xff\xfe"), .kind = UTF_16},
-    {SIGNATURE("\xfe\xff"), .kind = UTF_16},
-    {SIGNATURE("PK\3\4"),
-     .kind = "a spreadsheet or a zip archive; save the sheet as CSV, or unzip the archive and "
-             "name its files"},
-    {SIGNATURE("\xd0\xcf\x11\xe0"),
-     .kind = "a spreadsheet or another Office document; save it as CSV"},
-    {SIGNATURE("ustar"), .offset = 257, .kind = "a tar archive; unpack it and name its files"},
-    {SIGNATURE("7z\xbc\xaf"), .kind = "a 7z archive; unpack it and name its files"},
-    {SIGNATURE("Rar!\x1a"), .kind = "a RAR archive; unpack it and name its files"},
-    {SIGNATURE("\x04\x22\x4d\x18"), .kind = "compressed with lz4" UNPACK},
-    {SIGNATURE("\x1f\x9d"), .kind = "compressed with compress (.Z)" UNPACK},
-    {SIGNATURE("\x89PNG"), .kind = PICTURE},
-    {SIGNATURE("\xff\xd8\xff"), .kind = PICTURE},
-    {SIGNATURE("GIF87a"), .kind = PICTURE},
-    {SIGNATURE("GIF89a"), .kind = PICTURE},
-    {SIGNATURE("%PDF-"), .kind = "a PDF document; save its URLs as plain text, one a line"},
-    {SIGNATURE("{\\rtf"), .kind = "a rich text document; save it as plain text"},
-    {SIGNATURE("PAR1\x15"), .kind = "a Parquet table; export it as CSV"},
+} foreign[] = {
+    {"\xff\xfe", UTF_16},
+    {"\xfe\xff", UTF_16},
+    {"\xd0\xcf\x11\xe0", SC_SPREADSHEET},
+    {"7z\xbc\xaf", "a 7z archive, " PACKED},
+    {"Rar!\x1a", "a RAR archive, " PACKED},
+    {"\x04\x22\x4d\x18", "an lz4 file, " PACKED},
+    {"\x89PNG", PICTURE},
+    {"\xff\xd8\xff", PICTURE},
+    {"%PDF-", "a PDF document; save its URLs as plain text, one a line"},
+    {"{\\rtf", "a rich text document; save it as plain text"},
+    {"PAR1\x15", "a Parquet table; export it as CSV"},
 };
-
-/* Text in UTF-16 with no mark: ASCII with a NUL beside each letter. */
-static bool has_alternate_nuls(ScSpan head)
-{
-    return head.length >= 4 && (head.bytes[0] == '\0') != (head.bytes[1] == '\0') &&
-           (head.bytes[0] == '\0') == (head.bytes[2] == '\0') &&
-           (head.bytes[1] == '\0') == (head.bytes[3] == '\0') &&
-           g_ascii_isprint(head.bytes[0] | head.bytes[1]) &&
-           g_ascii_isprint(head.bytes[2] | head.bytes[3]);
-}
 
 const char *sc_foreign_kind(ScSpan head)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(foreign); i++) {
-        const Foreign *row = &foreign[i];
-
-        /* A signature further in could be chance, unless the file is binary anyway. */
-        if (head.length >= row->offset + row->signature.length &&
-            sc_span_equal((ScSpan){head.bytes + row->offset, row->signature.length},
-                          row->signature) &&
-            (row->offset == 0 || sc_span_has((ScSpan){head.bytes, row->offset}, '\0')))
-            return row->kind;
-    }
-    return has_alternate_nuls(head) ? "UTF-16 text; save it as UTF-8, or pipe it through `iconv -f "
-                                      "UTF-16LE -t UTF-8` (or UTF-16BE)"
-                                    : NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(foreign); i++)
+        if (sc_span_starts(head, foreign[i].signature))
+            return foreign[i].kind;
+    return NULL;
 }
 
-const char *sc_foreign_text_kind(ScSpan line)
+const char *sc_foreign_text_kind(ScSpan line, ScSpan head)
 {
     const ScSpan text = sc_span_trim(line);
     const ScSpan rest = sc_span_trim(sc_span_after(text, 1));
 
+    if (text.bytes[0] == '<' &&
+        (sc_span_contains(head, "<urlset") || sc_span_contains(head, "<sitemapindex")))
+        return "a sitemap, which lists each page once and records no visits; give the site's "
+               "access log, or a HAR of a visit";
     if (text.bytes[0] == '<' && !sc_span_is_url(rest))
         return "HTML or XML; take its URLs out into a list, one a line";
-    if (text.bytes[0] == '[' && (rest.length == 0 || rest.bytes[0] == '{' || rest.bytes[0] == '"' ||
-                                 rest.bytes[0] == '[' || rest.bytes[0] == ']'))
-        return "a JSON array; put each item on a line of its own with `jq -rc '.[]'`";
-    if (text.bytes[0] == '{' && rest.length == 0)
-        return "JSON, but not HAR (it has no log.entries) or JSON Lines; put each request on a "
-               "line of its own, as `jq -c` does";
+    if ((text.bytes[0] == '[' && (rest.length == 0 || strchr("{\"[]", rest.bytes[0]) != NULL)) ||
+        (text.bytes[0] == '{' && rest.length == 0))
+        return "JSON, but no record near its start has a member such as \"url\"; name the member "
+               "with --url-column, or list the URLs one a line with `jq -r`";
     return NULL;
+}
+
+bool sc_file_refuse_foreign(ScTraceFile *file, const char *kind, GError **error)
+{
+    file->line = 0;
+    file->findings->refusal = SC_REFUSED_AS_NO_TRACE;
+    return sc_file_fail(file, error, SC_ERROR_INPUT, "this is %s", kind);
+}
+
+/* How many words @line has, if they are all whole numbers; else 0. */
+static size_t count_numbers(ScSpan line)
+{
+    size_t count = 0;
+
+    for (ScSpan word; (word = sc_span_next_word(&line)).length > 0; count++)
+        if (!sc_span_is_digits(word))
+            return 0;
+    return count;
+}
+
+bool sc_file_refuse_with_advice(ScTraceFile *file, ScSpan line, GError **error)
+{
+    const char *advice = NULL;
+
+    if (sc_line_has_request(line))
+        advice = "It looks like a server's log. Give the format string from the server's "
+                 "configuration, in nginx's or Apache's notation, as in\n"
+                 "  --log-format '$remote_addr [$time_local] \"$request\" $status $bytes_sent'";
+    else if (count_numbers(line) >= 3)
+        advice = "For lines of \"time id size\", add --format webcachesim. For the ARC paper's "
+                 "\"first-block count 0 number\", add --format arc. For another table, choose the "
+                 "column of keys with --url-column.";
+    if (advice != NULL)
+        sc_file_fail(file, error, SC_ERROR_INPUT, "cannot tell the format from %s\n%s",
+                     sc_span_quote(line).text, advice);
+    return advice != NULL;
 }

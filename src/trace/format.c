@@ -2,8 +2,21 @@
 
 /* In the order in which they are tried: the more a format would accept, the later it comes. */
 static const ScFormat *const formats[] = {
-    &sc_format_oracle_general, &sc_format_history, &sc_format_har, &sc_format_jsonl, &sc_format_w3c,
-    &sc_format_squid,          &sc_format_clf,     &sc_format_csv, &sc_format_urls,
+    &sc_format_oracle_general,
+    &sc_format_history,
+    &sc_format_har,
+    &sc_format_json,
+    &sc_format_w3c,
+    &sc_format_squid,
+    &sc_format_clf,
+    &sc_format_log,
+    &sc_format_jsonl,
+    &sc_format_twitter,
+    &sc_format_webcachesim,
+    &sc_format_lirs,
+    &sc_format_arc,
+    &sc_format_csv,
+    &sc_format_urls,
 };
 
 const ScFormat *sc_format_at(size_t index)
@@ -43,16 +56,21 @@ const ScLine *sc_sample_first(const ScSample *sample)
     return NULL;
 }
 
-bool sc_sample_matches(const ScSample *sample, bool (*matches)(ScSpan line))
+bool sc_sample_is_enough(const ScSample *sample, size_t matched)
 {
     size_t lines = 0;
+
+    for (size_t i = 0; i < sample->count; i++)
+        lines += !sc_is_comment(sample->lines[i].text) &&
+                 !sc_is_server_message(sample->lines[i].text, sample->was_wrapped);
+    return matched > 0 && matched * 4 >= lines;
+}
+
+bool sc_sample_matches(const ScSample *sample, bool (*matches)(ScSpan line))
+{
     size_t matched = 0;
 
-    for (size_t i = 0; i < sample->count; i++) {
-        if (!sc_is_comment(sample->lines[i].text)) {
-            lines++;
-            matched += matches(sample->lines[i].text);
-        }
-    }
-    return matched > 0 && matched * 4 >= lines;
+    for (size_t i = 0; i < sample->count; i++)
+        matched += !sc_is_comment(sample->lines[i].text) && matches(sample->lines[i].text);
+    return sc_sample_is_enough(sample, matched);
 }

@@ -9,9 +9,12 @@
 /* One file being read. */
 typedef struct ScTraceFile ScTraceFile;
 
-/* The start of a file, after decompression and any byte order mark. */
+enum { SC_HEAD_BYTES = 64 << 10 };
+
+/* The start of a file, up to SC_HEAD_BYTES, after decompression and any byte order mark. */
 typedef struct {
     const char *path;
+    const ScReaderOptions *options;
     ScSpan bytes;
     bool complete; /* no more will be shown: the file has ended, or this is plenty */
 } ScHead;
@@ -28,7 +31,8 @@ typedef struct {
     const ScReaderOptions *options;
     const ScLine *lines;
     size_t count;
-    bool complete; /* false on a slow pipe: if nobody claims these, more will be shown */
+    bool complete;    /* false on a slow pipe: if nobody claims these, more will be shown */
+    bool was_wrapped; /* by a container or a system logger, whose own text has come off */
 } ScSample;
 
 typedef struct {
@@ -48,15 +52,21 @@ typedef struct {
     void (*close)(void *state);
 
     /* One of these three. `read_line` gets each line that is not blank, and adds at most one
-     * record. `read_window` takes what it can from the file's window (see file.h). `read_all`
-     * reads to the end and calls sc_file_collect(), and its records come out in order of time. */
+     * record (or see ScTraceFile.line_is_unfinished). `read_window` takes what it can from the
+     * file's window (see file.h). `read_all` reads to the end and calls sc_file_collect(), and its
+     * records come out in order of time. */
     bool (*read_line)(ScTraceFile *file, void *state, ScSpan line, GError **error);
     bool (*read_window)(ScTraceFile *file, void *state, GError **error);
     bool (*read_all)(ScTraceFile *file, GError **error);
 } ScFormat;
 
 extern const ScFormat sc_format_urls, sc_format_csv, sc_format_clf, sc_format_squid, sc_format_w3c,
-    sc_format_jsonl, sc_format_har, sc_format_history, sc_format_oracle_general;
+    sc_format_log, sc_format_jsonl, sc_format_json, sc_format_har, sc_format_history,
+    sc_format_oracle_general, sc_format_webcachesim, sc_format_twitter, sc_format_lirs,
+    sc_format_arc;
+
+/* Not in the table, since it is never chosen: a folder or an archive of files in any format. */
+extern const ScFormat sc_format_folder;
 
 /* Row @index of the format table, or NULL past its end. */
 const ScFormat *sc_format_at(size_t index);
@@ -78,21 +88,32 @@ typedef enum {
     SC_HAS_TIMES = 1 << 1,
     SC_HAS_CLIENTS = 1 << 2,
     SC_HAS_HEADERS = 1 << 3,
+    SC_HAS_TTLS = 1 << 4,
+    SC_HAS_OBSERVED = 1 << 5,
 } ScContents;
 
 /* Says what the records can hold (ScContents, or'ed) and, unless NULL, what was recognised. */
 void sc_file_declare(ScTraceFile *file, unsigned contents, const char *columns);
+
+/* Says whose log the file is. @name must last as long as the file. */
+void sc_file_name_dialect(ScTraceFile *file, const char *name);
 
 typedef enum {
     SC_SKIP_MALFORMED,
     SC_SKIP_NOT_GET,
     SC_SKIP_NOT_HTTP,
     SC_SKIP_NO_RESPONSE,
+    SC_SKIP_MESSAGE,
+    SC_SKIP_NOT_A_VISIT,
+    SC_SKIP_ZERO_SIZE,
     SC_SKIP_COUNT,
 } ScSkip;
 
 /* Counts an entry that is sound but is not a request. */
 void sc_file_skip(ScTraceFile *file, ScSkip cause);
+
+/* Counts @line if it is one of a server's own messages, and says whether it was. */
+bool sc_file_skip_message(ScTraceFile *file, ScSpan line);
 
 /* Each of the next four puts "name:line: " before its message, or "name: " at line 0. */
 
@@ -126,6 +147,9 @@ bool sc_columns_are_chosen(const ScReaderOptions *options);
 /* The first line that is not a comment, or NULL. */
 const ScLine *sc_sample_first(const ScSample *sample);
 
-/* For ScFormat.recognize_sample: whether @matches holds for a quarter or more of the lines that
- * are not comments. */
+/* For ScFormat.recognize_sample: whether @matched lines are a quarter or more of those that are
+ * neither comments nor a server's messages. */
+bool sc_sample_is_enough(const ScSample *sample, size_t matched);
+
+/* The same, for the lines that @matches holds for. */
 bool sc_sample_matches(const ScSample *sample, bool (*matches)(ScSpan line));

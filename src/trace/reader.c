@@ -35,6 +35,16 @@ void sc_batch_free(ScBatch *batch)
     g_free(memory);
 }
 
+static void name_trace(ScReader *reader)
+{
+    const guint count = g_strv_length(reader->paths);
+    g_autoptr(GString) name = g_string_new(count > 0 ? sc_source_name(reader->paths[0]) : "");
+
+    if (count > 1)
+        g_string_append_printf(name, " and %u more", count - 1);
+    reader->findings.info.name = g_string_chunk_insert(reader->findings.texts, name->str);
+}
+
 ScReader *sc_reader_open(const char *const *paths, const ScReaderOptions *options, GError **error)
 {
     g_autoptr(ScReader) reader = g_new0(ScReader, 1);
@@ -55,6 +65,7 @@ ScReader *sc_reader_open(const char *const *paths, const ScReaderOptions *option
         sizes_known &= size > 0;
         total += size;
     }
+    name_trace(reader);
     reader->findings.info.bytes_total = sizes_known ? total : 0;
     return g_steal_pointer(&reader);
 }
@@ -81,12 +92,7 @@ static bool open_next_file(ScReader *reader, GError **error)
         return false;
     }
     reader->file = sc_file_open(path, input, &reader->options, &reader->findings, error);
-    if (reader->file == NULL)
-        return false;
-
-    const char *format = reader->file->format->name;
-    info->format = info->format == NULL || info->format == format ? format : "mixed";
-    return true;
+    return reader->file != NULL;
 }
 
 static bool read_batch(ScReader *reader, ScBatchMemory *memory, GError **error)

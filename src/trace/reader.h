@@ -16,12 +16,14 @@ typedef enum {
     SC_COLUMN_METHOD,
     SC_COLUMN_STATUS,
     SC_COLUMN_CLIENT,
+    SC_COLUMN_TTL,
     SC_COLUMN_COUNT,
 } ScColumn;
 
 /* Zeroed, these are the defaults. The strings are borrowed. */
 typedef struct {
     const char *format;                   /* NULL or "auto" to recognise each file */
+    const char *log_format;               /* the server's own format string, or NULL */
     const char *columns[SC_COLUMN_COUNT]; /* a name or a number from 1; NULL to recognise */
     const char *date_order;               /* "dmy" or "mdy", for dates such as 01/02/2024 */
     bool strict;                          /* a malformed line is an error */
@@ -35,13 +37,14 @@ typedef struct {
     const char *url;
     const char *client;
     uint32_t url_length;
-    uint32_t client_length; /* 0 when there is none */
-    int64_t size;           /* SC_NO_SIZE for a 304, a "-", a negative size or none */
-    int64_t time;           /* microseconds since 1970, or SC_NO_TIME */
-    int64_t ttl;            /* microseconds for which it may be kept, or 0 when none is given */
-    uint8_t observed;       /* an ScObserved */
-    const char *partition;  /* NUL-terminated, or NULL */
-    ScExchange *http;       /* with ScReaderOptions.http; whoever reads the batch takes it over */
+    uint32_t client_length;  /* 0 when there is none */
+    int64_t size;            /* SC_NO_SIZE for a 304, a "-" on a 200, a negative size or none */
+    int64_t time;            /* microseconds since 1970, or SC_NO_TIME */
+    int64_t ttl;             /* microseconds for which it may be kept, or 0 when none is given */
+    uint8_t observed;        /* an ScObserved */
+    bool size_is_incidental; /* of a range, a redirect or an error: not the object's own */
+    const char *partition;   /* NUL-terminated, or NULL */
+    ScExchange *http;        /* with ScReaderOptions.http; whoever reads the batch takes it over */
 } ScRecord;
 
 /* The most records that a batch holds. */
@@ -64,7 +67,9 @@ typedef struct {
 
 /* What the reader has learnt so far. */
 typedef struct {
+    const char *name;    /* for people: the first file's, and how many more there are */
     const char *format;  /* of the files read; "mixed" when they differ */
+    const char *dialect; /* for people: whose log it is, and what it was wrapped in; or NULL */
     const char *columns; /* what was recognised, for people; NULL when there is nothing to say */
     bool has_sizes;      /* whether some record could have one: the format or the header says so */
     bool has_times;
@@ -72,8 +77,10 @@ typedef struct {
     bool has_headers;
     bool has_ttls;
     bool has_observed;
-    uint64_t bytes_read;  /* of the files as they are on disk */
-    uint64_t bytes_total; /* 0 on a pipe */
+    const char *first_line; /* that gave a request, escaped; NULL if the format has no lines */
+    const ScRecord *first_record; /* the request that it gave */
+    uint64_t bytes_read;          /* of the files as they are on disk */
+    uint64_t bytes_total;         /* 0 on a pipe */
     const ScSkipped *skipped;
     size_t skipped_kinds;
     GPtrArray *warnings; /* "visits.csv:7: ..." for the first few malformed lines, and the like */
@@ -81,7 +88,8 @@ typedef struct {
 
 typedef struct ScReader ScReader;
 
-/* Reads the NULL-terminated @paths as one trace; "-" is standard input. Copies the list, and
+/* Reads the NULL-terminated @paths as one trace; "-" is standard input, and a folder or an
+ * archive stands for its files in order of time. Copies the list, and
  * fails at once on a file that cannot be opened. */
 ScReader *sc_reader_open(const char *const *paths, const ScReaderOptions *options, GError **error);
 void sc_reader_free(ScReader *reader);

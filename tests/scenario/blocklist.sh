@@ -37,9 +37,18 @@ test_false_alarms_are_counted_and_block_nothing() {
     expect_json '.blocked == 0 and .blocklist.false_alarms > 300 and .blocklist.false_alarms < 500'
 }
 
+test_an_ad_blockers_list() {
+    printf '%s\n' '[Adblock Plus 2.0]' '! Title' '||ads.example^' '||b.example^$script' '##.banner' \
+        '@@||good.example^' '/banner/*' 'news.example##.ad' >rules
+    printf 'http://%s.example/\n' ads cdn.ads roads b news >trace
+    run splaycache replay trace --blocklist rules --json
+    expect_json '.blocked == 2 and .blocklist.unused_rules == 5'
+    expect_in err 'left out 5 of its rules'
+}
+
 test_what_is_not_a_blocklist_is_refused() {
     write_trace
-    printf 'ok.example\n||ads.example^\n' >rules
+    printf 'ok.example\n*.ads.example\n' >rules
     expect_refusal 1 "rules:2: wildcards" splaycache replay trace --blocklist rules
     expect_refusal 1 "standard input:2: wildcards" splaycache filter add f --as-blocklist <rules
     gzip -k rules

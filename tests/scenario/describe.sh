@@ -32,6 +32,24 @@ test_text() {
     done
 }
 
+test_the_first_line_beside_its_request() {
+    given_lines '# a comment' 'web-1  | ::1 - - [01/Mar/2024:10:00:00 +0000] "GET /a HTTP/1.1" 200 1234'{,}
+    run splaycache describe trace
+    expect_in out "Format: clf (Common or Combined, inside Compose's prefixes)"
+    expect_in out 'First line: ::1 - - [01/Mar/2024:10:00:00 +0000] "GET /a HTTP/1.1" 200 1234'
+    expect_in out 'read as: /a, 1,234 bytes, at 2024-03-01T10:00:00Z, from "::1"'
+    run splaycache replay trace
+    expect_in out 'Trace: trace, read as clf'
+    expect_in out 'fields: client, time, request, status, size'
+}
+
+test_a_switch_takes_no_value() {
+    sample
+    expect_refusal 2 '--raw-urls takes no value' splaycache describe trace --raw-urls=false
+    expect_refusal 2 '> FILE' splaycache describe trace --json=out.json
+    expect_refusal 1 'no column "--json=x"' splaycache describe trace --url-column --json=x
+}
+
 test_a_bare_list() {
     given 'a\nb\na\n'
     run splaycache describe trace --json

@@ -71,12 +71,6 @@ test_corrupt_archives() {
     done
 }
 
-test_an_archive_of_files_is_refused() {
-    echo /a >list
-    tar czf trace list
-    is_refused 'tar archive' unpack
-}
-
 test_several_files() {
     printf '/a\n/b' >one
     printf 'size,url\n5,/a\n' | gzip >two
@@ -86,7 +80,6 @@ test_several_files() {
     expect_json '.format == "mixed"'
     expect_refusal 1 'missing: cannot open' splaycache convert one missing
     expect_equal "$(<out)" ""
-    expect_refusal 1 'is a directory' splaycache describe .
 }
 
 # expect_live TEXT KEY [PACKER]: KEY comes through while the pipe that brought TEXT is still open.
@@ -132,6 +125,28 @@ test_chrome_history() {
     xz trace
     mv trace.xz trace
     reads_as history 1 "${rows[@]}"
+}
+
+test_chrome_history_without_repeats_or_other_devices() {
+    sqlite3 trace "CREATE TABLE urls (id INTEGER PRIMARY KEY, url TEXT);
+        CREATE TABLE visits (id INTEGER PRIMARY KEY, url, visit_time, transition, originator_cache_guid);
+        CREATE TABLE visit_source (id INTEGER PRIMARY KEY, source);
+        INSERT INTO urls VALUES (1, 'http://a.example/'), (2, 'http://b.example/');
+        INSERT INTO visits VALUES (1, 1, 0, 0x30000000, ''), (2, 1, 0, 0x40000000, ''),
+            (3, 2, 0, 0x40000000, NULL), (4, 1, 0, 0x30000000, 'phone'), (5, 1, 0, 0x30000000, '');
+        INSERT INTO visit_source VALUES (5, 0), (1, 3);"
+    reads_as history 3 ,,http://a.example/, ,,http://b.example/,
+    need_shared
+    run splaycache replay "$SC_SHARED/formats/chrome-History" --capacity 5 --json
+    expect_json '[.requests, .distinct_urls, .misses, .skipped.not_a_visit] == [49, 30, 30, 12]'
+}
+
+test_safari_forms_and_other_devices() {
+    sqlite3 trace "CREATE TABLE history_items (id INTEGER PRIMARY KEY, url TEXT);
+        CREATE TABLE history_visits (id INTEGER PRIMARY KEY, history_item, visit_time, http_non_get, origin);
+        INSERT INTO history_items VALUES (1, 'https://a.example/');
+        INSERT INTO history_visits VALUES (1, 1, 730980000, 0, 0), (2, 1, 730980001, 1, 0), (3, 1, 730980002, 0, 1);"
+    reads_as history 2 1709287200,,https://a.example/,
 }
 
 test_safari_history() {

@@ -58,6 +58,44 @@ test_an_open_quote_costs_one_row() {
     expect_in err 'trace:5: '
 }
 
+test_two_stray_quotes_swallow_nothing() {
+    { printf 'url,title\n/a,"Hamlet\n' && seq -f '/%g,x' 500 && printf '/b,a disk of 5"\n'; } >trace
+    run splaycache replay trace --json
+    expect_json '.requests == 501 and .skipped.malformed == 1'
+    expect_in err 'trace:2: skipped: a quote that is not closed'
+    given 'url,title\n/a,"Hamlet\nand Lear, too"\n'
+    reads_as csv 0 ,,/a,
+}
+
+test_units_in_the_header() {
+    given 'time (ms),key,object size [kB]\n1500,a,1.5\n1709287200000,b,2\n'
+    reads_as csv 0 1.500,,a,1500 1709287200,,b,2000
+    given 'url,Size in KiB,request_time_ms\n/a,2,5\n'
+    reads_as csv 0 ,,/a,2048
+}
+
+test_op_is_the_method_only_if_it_holds_methods() {
+    given 'key,op\na,SET\na,gets\n'
+    reads_as csv 1 ,,a,
+    given 'key,op\na,28\nb,2a\nkey,op\n'
+    reads_as csv 0 ,,a, ,,b,
+    given 'key,op,op_count\na,GET,3\n'
+    reads_as csv 0 ,,a,
+    expect_in err op_count
+}
+
+test_newest_first() {
+    given 'time,url\n30,/d\n20,/c\n20,/b\n10,/a\n'
+    reads_as csv 0 10,,/a, 20,,/b, 20,,/c, 30,,/d,
+    expect_in err 'newest first'
+    given 'time,url\n30,/d\n20,/c\n10,/b\n40,/a\n'
+    reads_as csv 0 30,,/d, 20,,/c, 10,,/b, 40,,/a,
+    { echo time,url && seq 50000 -1 1 | sed 's|.*|&,/&|'; } >trace
+    expect_equal "$(splaycache convert trace --to urls | cksum)" "$(seq -f /%g 50000 | cksum)"
+    seq 50001 60000 | sed 's|.*|&,/&|' >>trace
+    expect_equal "$(splaycache convert trace --to urls | cksum)" "$(tail -n +2 trace | cut -d, -f2 | cksum)"
+}
+
 test_rows_of_the_wrong_width() {
     given 'time,url,size,note\n1,/a,1\n2,/b\n3,/c,d,4,x\n4,/e,5,,,\n5,,6,\n6,/f,many,\n'
     reads_as csv 4 1,,/a,1 4,,/e,5

@@ -35,6 +35,12 @@ TEST(blocklist, lines_as_people_write_them_block_what_they_mean)
         {"127.0.0.1 localhost\n::1 ip6-localhost\nfe80::1%lo0 localhost\n"
          "255.255.255.255 broadcasthost\n127.0.0.1 a.example",
          "http://a.example/", "http://localhost/"},
+        {"||Ads.Example^", "http://ads.example/", "http://bads.example/"},
+        {"||ads.example^\n@@||good.example^", "https://a.b.ads.example:81/",
+         "http://good.example/"},
+        {"[Adblock Plus 2.0]\n||ads.example^\ngood.example", "cdn.ads.example/x",
+         "http://good.example/"},
+        {"a.example\n||b.example^$third-party", "http://a.example/", "http://b.example/"},
         {"192.0.2.7", "http://192.0.2.7:81/", "http://192.0.2.70/"},
         {"2001:DB8::1", "http://[2001:db8::1]:81/", "http://[2001:db8::2]/"},
         {"b\xc3\xbc"
@@ -58,14 +64,11 @@ TEST(blocklist, lines_as_people_write_them_block_what_they_mean)
 TEST(blocklist, a_line_that_could_be_misread_is_refused_by_its_number)
 {
     static const char *const lines[] = {
-        "||ads.example^",
-        "@@||good.example^",
         "*.ads.example",
         ".ads.example",
         "good.example##.banner",
         "good.example##a[href='/x']",
         "http://*.example/",
-        "[Adblock Plus 2.0]",
         "192.0.2.7 printer",
         "a.example b.example",
         "http://a.example/ spam",

@@ -17,6 +17,9 @@ static const char *const samples[] = {
     "\\u00e9\"},\"size\":1}\n{\"url\":\n",
     "\xef\xbb\xbf {\"log\":{\"entries\":[{\"startedDateTime\":\"2024-03-01T10:00:00Z\",\"request\":"
     "{\"method\":\"GET\",\"url\":\"http://a.example/\"},\"response\":{\"status\":200}}]}}",
+    "2024-03-01T10:00:00.1Z stdout P {\"url\":\r\n2024-03-01T10:00:00.2Z stdout F \"/a\"}\n",
+    "{\"records\":[{\"time\":3,\"url\":\"/a\"},{\"time\":2,\"url\":\"/"
+    "b\"},{\"time\":1,\"url\":7}]}",
 };
 
 /* Hands out its bytes a few at a time, with never a pause. */
@@ -80,8 +83,8 @@ static bool reads_alike_in_any_steps(ScSpan text)
 
 TEST(reader, each_sample_is_read_in_its_format)
 {
-    static const char *const formats[] = {"urls",  "csv", "csv",   "clf",
-                                          "squid", "w3c", "jsonl", "har"};
+    static const char *const formats[] = {"urls", "csv",   "csv", "clf",   "squid",
+                                          "w3c",  "jsonl", "har", "jsonl", "json"};
 
     for (size_t i = 0; i < G_N_ELEMENTS(samples); i++) {
         g_autofree char *story = read_in_steps(sc_span(samples[i]), SIZE_MAX);
@@ -119,6 +122,54 @@ TEST(reader, chunks_do_not_matter_in_damaged_files)
         }
         if (!reads_alike_in_any_steps((ScSpan){text->str, text->len}))
             return;
+    }
+}
+
+/* Each record's TTL in seconds and what the real cache did, as in "60 hit, 0 ?". */
+static char *read_lifetimes(const char *text, const char *log_format)
+{
+    static const char *const words[] = {"?", "hit", "miss"};
+    const ScReaderOptions options = {.log_format = log_format};
+    g_autoptr(ScBatch) batch = sc_batch_new();
+    Trickle *input = g_new(Trickle, 1);
+    GString *story = g_string_new(NULL);
+    ScFindings findings;
+
+    *input = (Trickle){.input = {.read = trickle}, .rest = sc_span(text), .step = SIZE_MAX};
+    sc_findings_init(&findings);
+
+    g_autoptr(ScTraceFile) file = sc_file_open("t", &input->input, &options, &findings, NULL);
+    for (; file != NULL && sc_file_read(file, (ScBatchMemory *)batch, NULL) && batch->count > 0;
+         batch->count = 0)
+        for (const ScRecord *at = batch->records; at < batch->records + batch->count; at++)
+            g_string_append_printf(story, "%g %s, ", (double)at->ttl / G_USEC_PER_SEC,
+                                   words[at->observed]);
+    g_string_append_printf(story, "%s%s", findings.info.has_ttls ? "T" : "",
+                           findings.info.has_observed ? "O" : "");
+    sc_findings_clear(&findings);
+    return g_string_free(story, false);
+}
+
+TEST(reader, lifetimes_and_what_the_real_cache_did)
+{
+    static const char *const cases[][3] = {
+        {"url,ttl,cache_status\n/a,60,HIT\n/b,,EXPIRED\n/c,0.5,-\n", "60 hit, 0 miss, 0.5 ?, TO"},
+        {"url,ttl (ms)\n/a,1500\n", "1.5 ?, T"},
+        {"{\"ClientRequestURI\":\"/a\",\"CacheCacheStatus\":\"stale\"}\n", "0 hit, O"},
+        {"#Fields: cs-uri-stem x-edge-result-type\n/a Hit\n/a RefreshHit\n/a Error\n",
+         "0 hit, 0 miss, 0 ?, O"},
+        {"1 1 ::1 TCP_MEM_HIT/200 5 GET /a - HIER_NONE/- -\n2 1 ::1 TCP_MISS/200 5 GET /a - A/- "
+         "-\n",
+         "0 hit, 0 miss, O"},
+        {"0,a,1,1,1,get,0\n1,a,1,1,1,set,90\n2,a,1,1,1,get,0\n3,b,1,1,1,get,0\n",
+         "0 ?, 90 ?, 0 ?, T"},
+        {"/a MISS\n/a HIT\n/a \n", "0 miss, 0 hit, 0 ?, O", "$request_uri $upstream_cache_status"},
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *story = read_lifetimes(cases[i][0], cases[i][2]);
+
+        EXPECT_STR(story, cases[i][1]);
     }
 }
 

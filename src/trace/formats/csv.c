@@ -1,6 +1,7 @@
 /* Tables. Rows with no quoted cell, which is nearly all of them, are split in place. */
 #include "src/util/csv.h"
 #include "src/trace/table/cells.h"
+#include "src/trace/table/hosts.h"
 #include "src/trace/table/layout.h"
 #include "src/trace/table/row.h"
 #include "src/trace/text/scan.h"
@@ -59,6 +60,7 @@ static bool open_table(ScTraceFile *file, void *state, const ScSample *sample, G
 {
     g_autoptr(ScLayout) layout = sc_layout_find(sample, true);
     Table *table = state;
+    ScHostWatch hosts = {0};
 
     sc_row_reader_init(&table->reader, file);
     sc_cells_init(&table->cells);
@@ -75,6 +77,7 @@ static bool open_table(ScTraceFile *file, void *state, const ScSample *sample, G
         const ScSpan name = header->cells[table->columns.of[table->url_field]];
 
         table->header_line = header->line.number;
+        sc_row_learn_units(&table->reader, &table->columns, header->cells);
         table->url_name = g_strndup(name.bytes, name.length);
     }
     for (size_t i = layout->first + layout->has_header; i < layout->count; i++) {
@@ -82,7 +85,10 @@ static bool open_table(ScTraceFile *file, void *state, const ScSample *sample, G
 
         put_cells(table, &row, layout->rows[i].cells, layout->rows[i].count);
         sc_row_learn_date_order(&table->reader, &row.fields);
+        if (!layout->has_header)
+            sc_host_watch_add(&hosts, layout->rows[i].line.text, &row.fields);
     }
+    sc_host_watch_warn(&hosts, file);
     return true;
 }
 
@@ -118,6 +124,9 @@ static bool check_for_header(ScTraceFile *file, Table *table, ScSpan text, bool 
         sc_cells_split(cells, text, table->separator, file->batch->copies) == SC_SPLIT_DONE &&
         sc_layout_header_score(sc_cells_data(cells), cells->spans->len, file->options) > 0 &&
         sc_table_columns(sc_cells_data(cells), cells->spans->len, file->options, &columns, NULL);
+    if (*found && table->columns.of[SC_FIELD_METHOD] < 0 && columns.of[SC_FIELD_METHOD] >= 0 &&
+        sc_method_name_is_vague(sc_cells_data(cells)[columns.of[SC_FIELD_METHOD]], file->options))
+        columns.of[SC_FIELD_METHOD] = -1;
     if (!*found || memcmp(&columns, &table->columns, sizeof columns) == 0)
         return true;
     *found = sc_layout_header_score(sc_cells_data(cells), cells->spans->len, file->options) > 1;
@@ -187,8 +196,41 @@ static ScSpan joinable_text(const ScTraceFile *file, const char *start)
     return text;
 }
 
-/* Reads the record whose first line is row->text, and lengthens that to the whole record. Leaves
- * it with NULL data if the rest has yet to be read. */
+/* Whether @line, with its quotes taken as plain characters, is a whole row. Sets @has_url. */
+static bool is_whole_row(const Table *table, ScSplitter *cells, ScSpan line, bool *has_url)
+{
+    sc_cells_split_plainly(cells, line, table->separator);
+    if (cells->spans->len != table->width)
+        return false;
+
+    ScSpan url = sc_cells_data(cells)[table->columns.of[table->url_field]];
+    sc_span_skip(&url, "\"");
+    *has_url = sc_span_is_url(url);
+    return *has_url || table->width > 1;
+}
+
+/* Two stray quotes make one cell of all the rows between them. The lines of a real cell are not
+ * rows themselves. */
+static bool swallows_rows(const Table *table, ScSpan record)
+{
+    g_auto(ScSplitter) cells;
+    bool first_has_url = false;
+    size_t lines = 0;
+    size_t rows = 0;
+
+    sc_cells_init(&cells);
+    is_whole_row(table, &cells, sc_span_take_line(&record, SC_LINES_OF_TEXT), &first_has_url);
+    if (cells.spans->len < table->width)
+        return false;
+    for (bool has_url = false; record.length > 0; lines++)
+        rows +=
+            is_whole_row(table, &cells, sc_span_take_line(&record, SC_LINES_OF_TEXT), &has_url) &&
+            (has_url || !first_has_url);
+    return rows * 2 > lines;
+}
+
+/* Reads the record that begins with the line row->text, and widens row->text to cover all its
+ * lines. If some of them have yet to be read, it sets row->text.bytes to NULL instead. */
 G_NO_INLINE static bool read_quoted_row(ScTraceFile *file, Table *table, Row *row, GError **error)
 {
     const char *const start = row->text.bytes;
@@ -204,6 +246,8 @@ G_NO_INLINE static bool read_quoted_row(ScTraceFile *file, Table *table, Row *ro
             row->text.bytes = NULL;
             return true;
         }
+        if (split == SC_SPLIT_DONE && swallows_rows(table, sc_span_between(start, cells->end)))
+            split = SC_SPLIT_BROKEN;
         if (split != SC_SPLIT_DONE)
             table->unjoinable_until = file->line + cells->more_lines;
     }
@@ -224,7 +268,8 @@ G_NO_INLINE static bool read_quoted_row(ScTraceFile *file, Table *table, Row *ro
     return true;
 }
 
-/* It looks backwards, so that a cell with many quotes is not read again for each. */
+/* Whether only blanks lie between @start and @end. Looking backwards stops at the first other byte,
+ * so a cell with many quotes is not read again for each. */
 static bool is_blank_run(const char *start, const char *end)
 {
     while (end > start && sc_is_blank(end[-1]))
@@ -272,7 +317,8 @@ static bool read_window(ScTraceFile *file, void *state, GError **error)
     while (!sc_file_is_batch_full(file)) {
         bool is_quoted = table->separator == SC_BLANKS;
 
-        /* Reading a row can set these two; any other is set by every row or by none. */
+        /* sc_row_read() may have filled these two from a request line. Each other field is either
+         * a column, which the next row overwrites, or is never set. */
         row.fields.of[SC_FIELD_URL] = row.fields.of[SC_FIELD_METHOD] = (ScSpan){0};
 
         const char *end = split_line(table, &scanner, start, &row, &is_quoted);
@@ -292,6 +338,7 @@ static bool read_window(ScTraceFile *file, void *state, GError **error)
                    !read_row(file, table, &row, error)) {
             return false;
         }
+        sc_file_note_line(file, row.text);
         start = end + 1;
     }
     sc_file_consume(file, start);

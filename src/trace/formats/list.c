@@ -11,6 +11,7 @@ typedef struct {
     bool takes_any_line;  /* --format urls was given */
     uint64_t header_line; /* 0 when there is none */
     char *header;
+    bool has_met_star;
     uint32_t unsampled; /* lines to come that detection did not see, and that may be a header */
 } List;
 
@@ -202,6 +203,13 @@ static bool read_line(ScTraceFile *file, void *state, ScSpan line, GError **erro
         if (!is_key(key))
             return sc_file_malformed_text(file, error, "not a URL (--format urls takes any line)",
                                           key);
+    }
+    if (G_UNLIKELY(key.bytes[0] == '*') && key.length == 1 && !list->takes_any_line &&
+        !list->has_met_star) {
+        list->has_met_star = true;
+        sc_file_warn(
+            file,
+            "counted \"*\" as a key; if this is a trace from the LIRS paper, add --format lirs");
     }
     if (key.bytes[0] == '"' || key.bytes[0] == '\'')
         key = unquote(file, list, key);

@@ -59,15 +59,19 @@ static bool read_window(ScTraceFile *file, void *state G_GNUC_UNUSED, GError **e
             return sc_file_fail(file, error, SC_ERROR_INPUT,
                                 "record %" PRIu64 " is not oracleGeneral, so the file is corrupt "
                                 "or in another format; choose that with --format",
-                                file->records + file->batch->batch.count + 1);
+                                file->records + file->skipped[SC_SKIP_ZERO_SIZE] +
+                                    file->batch->batch.count + 1);
 
         const ScSpan key = spell_id(file, GUINT64_FROM_LE(record.id));
-        *sc_file_add(file) = (ScRecord){
-            .url = key.bytes,
-            .url_length = (uint32_t)key.length,
-            .size = GUINT32_FROM_LE(record.size),
-            .time = (int64_t)GUINT32_FROM_LE(record.time) * G_USEC_PER_SEC,
-        };
+        if (record.size == 0) /* as libCacheSim does */
+            sc_file_skip(file, SC_SKIP_ZERO_SIZE);
+        else
+            *sc_file_add(file) = (ScRecord){
+                .url = key.bytes,
+                .url_length = (uint32_t)key.length,
+                .size = GUINT32_FROM_LE(record.size),
+                .time = (int64_t)GUINT32_FROM_LE(record.time) * G_USEC_PER_SEC,
+            };
         file->window = sc_span_after(file->window, sizeof record);
     }
     if (file->at_end && file->window.length > 0 && file->window.length < sizeof record)

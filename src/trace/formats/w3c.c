@@ -9,7 +9,9 @@ typedef struct {
     uint8_t *field_of; /* NULL before the first #Fields */
     size_t width;
     size_t least_width;
-    char *date; /* from #Date, for rows that have only a time of day */
+    char *date;       /* from #Date, for rows that have only a time of day */
+    bool has_dates;   /* the rows have their own */
+    int64_t earliest; /* that the next such row can be, or SC_NO_TIME */
 } Log;
 
 /* What follows the directive @name, or else NULL. */
@@ -42,6 +44,7 @@ static bool open_log(ScTraceFile *file, void *state, const ScSample *sample G_GN
 
     sc_row_reader_init(&log->reader, file);
     sc_cells_init(&log->cells);
+    log->earliest = SC_NO_TIME;
     return true;
 }
 
@@ -76,6 +79,8 @@ static bool read_fields(ScTraceFile *file, Log *log, ScSpan text, GError **error
 
     g_autofree char *description = sc_columns_describe(&columns, names);
     sc_file_declare(file, sc_columns_contents(&columns), description);
+    sc_row_learn_units(&log->reader, &columns, names);
+    log->has_dates = columns.of[SC_FIELD_DATE] >= 0;
     g_free(log->field_of);
     log->field_of = sc_columns_invert(&columns, log->width, &log->least_width);
     return true;
@@ -87,12 +92,28 @@ static bool read_directive(ScTraceFile *file, Log *log, ScSpan line, GError **er
     ScSpan date = directive(line, "#Date:");
 
     if (date.length > 0) {
-        const ScSpan day = sc_span_next_word(&date);
+        int64_t time;
 
+        log->earliest = sc_date_parse(&log->reader.times, date, &time) == SC_DATE_CALENDAR
+                            ? time - 12 * G_TIME_SPAN_HOUR
+                            : SC_NO_TIME;
+
+        const ScSpan day = sc_span_next_word(&date);
         g_free(log->date);
         log->date = g_strndup(day.bytes, day.length);
     }
     return fields.length == 0 || read_fields(file, log, fields, error);
+}
+
+/* A time of day that is well before the last one belongs to the next day. */
+static void pass_midnight(Log *log, ScRecord *record)
+{
+    if (record->time == SC_NO_TIME)
+        return;
+    if (log->earliest != SC_NO_TIME && record->time < log->earliest)
+        record->time += (log->earliest - record->time + G_TIME_SPAN_DAY - 1) / G_TIME_SPAN_DAY *
+                        G_TIME_SPAN_DAY;
+    log->earliest = record->time - G_TIME_SPAN_HOUR;
 }
 
 static bool read_line(ScTraceFile *file, void *state, ScSpan line, GError **error)
@@ -120,7 +141,14 @@ static bool read_line(ScTraceFile *file, void *state, ScSpan line, GError **erro
         row.of[log->field_of[i]] = sc_cells_data(&log->cells)[i];
     if (sc_span_is_nothing(row.of[SC_FIELD_URL]))
         row.of[SC_FIELD_URL].length = 0;
-    return sc_row_read(&log->reader, &row, error);
+
+    ScBatch *batch = &file->batch->batch;
+    const uint32_t index = batch->count;
+    if (!sc_row_read(&log->reader, &row, error))
+        return false;
+    if (batch->count > index && !log->has_dates && log->reader.times.last_kind == SC_DATE_CLOCK)
+        pass_midnight(log, &batch->records[index]);
+    return true;
 }
 
 const ScFormat sc_format_w3c = {

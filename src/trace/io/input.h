@@ -22,6 +22,7 @@ struct ScInput {
     char peeked[16];
     size_t peeked_length;
     bool ended;
+    bool is_folder; /* which has no bytes of its own */
 };
 
 gssize sc_input_read(ScInput *input, char *buffer, size_t room, GError **error);

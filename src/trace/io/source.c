@@ -59,10 +59,6 @@ bool sc_source_check(const char *path, uint64_t *size, GError **error)
     if (is_standard_input(path) ? fstat(STDIN_FILENO, &status) != 0
                                 : stat(path, &status) != 0 || access(path, R_OK) != 0)
         return fail(error, "open");
-    if (S_ISDIR(status.st_mode)) {
-        g_set_error(error, SC_ERROR, SC_ERROR_IO, "is a directory; name the files in it");
-        return false;
-    }
     *size = S_ISREG(status.st_mode) ? (uint64_t)status.st_size : 0;
     return true;
 }
@@ -128,6 +124,7 @@ static bool open_descriptor(Source *source, const char *path, GError **error)
                                          : open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC | O_NOCTTY);
     if (source->fd < 0 || fstat(source->fd, &status) != 0)
         return fail(error, "open");
+    source->input.ended = source->input.is_folder = S_ISDIR(status.st_mode);
     if (!S_ISREG(status.st_mode))
         source->cancel_fd = g_cancellable_get_fd(source->cancellable);
     if (S_ISFIFO(status.st_mode))

@@ -2,45 +2,118 @@
 
 #include "src/trace/format.h"
 
-enum { SHORTEST_NAME = 2, LONGEST_NAME = 64, NAMES_LISTED = 12 };
+enum { SHORTEST_NAME = 2, LONGEST_NAME = 64, NAMES_LISTED = 12, RANK_WITH_UNIT = 50 };
 
 /* Names in lower case without punctuation, best first. They include those of W3C logs, nginx,
- * Caddy, Traefik, Cloudflare, Google Cloud and the Elastic Common Schema. */
+ * Caddy, Envoy, Traefik, Cloudflare, Azure, Google Cloud, Wikimedia and the Elastic Common Schema.
+ */
 static const struct {
     const char *name;
     const char *synonyms;
+    unsigned contents;
 } fields[SC_FIELD_NONE] = {
-    [SC_FIELD_URL] = {"url", "url urls fullurl requesturl httpurl urlfull httprequestrequesturl "
-                             "urloriginal requesturi clientrequesturi csuri uri csuristem uristem "
-                             "requestpath urlpath path pageurl link href key cachekey objid "
-                             "objectid object"},
-    [SC_FIELD_SIZE] = {"size", "size sizebytes sizeinbytes sizeb bytes bodybytessent bodybytes "
-                               "responsesize responsebytes objsize objectsize scbytes bytessent "
-                               "contentlength contentsize filesize edgeresponsebytes "
-                               "downstreamcontentsize httprequestresponsesize "
-                               "httpresponsebodybytes responsebodylen length"},
-    [SC_FIELD_TIME] = {"time", "timestamp datetime timeiso8601 timelocal timeutc timestamputc ts "
-                               "time visittime unixtime epoch msec timestampms starttime startutc "
-                               "edgestarttimestamp"},
+    [SC_FIELD_URL] =
+        {"url", .synonyms =
+                    "url urls fullurl requesturl httpurl urlfull httprequestrequesturl "
+                    "urloriginal originalrequesturiwithargs requesturi clientrequesturi csuri uri "
+                    "csuristem uristem requestpath clientrequestpath urlpath path pageurl titleurl "
+                    "link href key cachekey objid objectid object hashedhostpathquery "
+                    "hashedpathquery hashedhostandpath"},
+    [SC_FIELD_SIZE] =
+        {"size", .contents = SC_HAS_SIZES,
+         .synonyms = "size sizebytes sizeinbytes sizeb bytes bodybytessent bodybytes "
+                     "responsesize responsebytes objsize objectsize scbytes bytessent sentbytes "
+                     "contentlength contentsize filesize edgeresponsebytes edgeresponsebodybytes "
+                     "downstreamcontentsize httprequestresponsesize "
+                     "httpresponsebodybytes responsebodylen responsebodysize length"},
+    [SC_FIELD_TIME] = {"time", .contents = SC_HAS_TIMES,
+                       .synonyms =
+                           "timestamp datetime timeiso8601 timelocal timeutc timestamputc ts "
+                           "time visittime unixtime epoch msec timestampms starttime startutc "
+                           "edgestarttimestamp timegenerated relativeunix"},
     [SC_FIELD_METHOD] = {"method",
-                         "method httpmethod requestmethod csmethod verb "
-                         "clientrequestmethod httprequestmethod httprequestrequestmethod"},
-    [SC_FIELD_STATUS] = {"status", "status statuscode httpstatus responsestatus responsecode "
-                                   "scstatus edgeresponsestatus downstreamstatus httprequeststatus "
-                                   "httpresponsestatuscode response code"},
-    [SC_FIELD_CLIENT] = {"client", "client clientid user userid username clientip requestclientip "
-                                   "ip ipaddress cip remoteaddr remoteip requestremoteip "
-                                   "remotehost clienthost httprequestremoteip sourceip"},
-    [SC_FIELD_REQUEST] = {"request", "request requestline"},
-    [SC_FIELD_DATE] = {"date", "date visitdate"},
-    [SC_FIELD_HOST] = {"host", "xhostheader host httphost requesthost cshost clientrequesthost "
-                               "vhost urldomain servername"},
-    [SC_FIELD_QUERY] = {"query", "csuriquery querystring args query urlquery"},
+                         .synonyms =
+                             "method httpmethod requestmethod csmethod verb "
+                             "clientrequestmethod httprequestmethod httprequestrequestmethod op "
+                             "operation"},
+    [SC_FIELD_STATUS] =
+        {"status", .synonyms =
+                       "status statuscode httpstatus httpstatuscode responsestatus responsecode "
+                       "scstatus edgeresponsestatus downstreamstatus httprequeststatus "
+                       "httpresponsestatuscode response code"},
+    [SC_FIELD_CLIENT] = {"client", .contents = SC_HAS_CLIENTS,
+                         .synonyms =
+                             "client clientid user userid username clientip requestclientip "
+                             "ip ipaddress cip remoteaddr remoteip requestremoteip "
+                             "remotehost clienthost httprequestremoteip sourceip xforwardedfor "
+                             "downstreamremoteaddress"},
+    [SC_FIELD_TTL] = {"ttl", .contents = SC_HAS_TTLS, .synonyms = "ttl timetolive"},
+    [SC_FIELD_REQUEST] = {"request", .synonyms = "request requestline"},
+    [SC_FIELD_DATE] = {"date", .contents = SC_HAS_TIMES, .synonyms = "datelocal date visitdate"},
+    [SC_FIELD_HOST] = {"host",
+                       .synonyms =
+                           "xhostheader originalhost authority host httphost requesthost cshost "
+                           "clientrequesthost vhost urldomain servername"},
+    [SC_FIELD_QUERY] = {"query",
+                        .synonyms = "csuriquery querystring args query urlquery requestquery"},
+    [SC_FIELD_OBSERVED] = {"cache status", .contents = SC_HAS_OBSERVED,
+                           .synonyms = "cachestatus upstreamcachestatus cachecachestatus "
+                                       "xedgeresulttype cfcachestatus xcache"},
+};
+
+static const ScUnit units[] = {
+    {"b byte bytes", SC_FIELD_SIZE, .of_size = NULL},
+    {"kb kilobytes", SC_FIELD_SIZE, .of_size = "KB"},
+    {"kib", SC_FIELD_SIZE, .of_size = "KiB"},
+    {"mb megabytes", SC_FIELD_SIZE, .of_size = "MB"},
+    {"mib", SC_FIELD_SIZE, .of_size = "MiB"},
+    {"gb gigabytes", SC_FIELD_SIZE, .of_size = "GB"},
+    {"gib", SC_FIELD_SIZE, .of_size = "GiB"},
+    {"s sec secs second seconds utc gmt", SC_FIELD_TIME, .seconds = 1},
+    {"ms msec millis milliseconds", SC_FIELD_TIME, .seconds = 1e-3},
+    {"us usec micros microseconds", SC_FIELD_TIME, .seconds = 1e-6},
+    {"ns nsec nanos nanoseconds", SC_FIELD_TIME, .seconds = 1e-9},
+    {"min minutes", SC_FIELD_TIME, .seconds = 60},
+    {"h hours", SC_FIELD_TIME, .seconds = 3600},
 };
 
 const char *sc_field_name(ScField field)
 {
     return fields[field].name;
+}
+
+unsigned sc_field_contents(ScField field)
+{
+    return fields[field].contents;
+}
+
+/* Takes the last run of letters and digits off @name, with the punctuation after it. */
+static ScSpan take_last_word(ScSpan *name)
+{
+    while (name->length > 0 && !g_ascii_isalnum(name->bytes[name->length - 1]))
+        name->length--;
+
+    const char *const end = sc_span_end(*name);
+    while (name->length > 0 && g_ascii_isalnum(name->bytes[name->length - 1]))
+        name->length--;
+    return sc_span_between(sc_span_end(*name), end);
+}
+
+const ScUnit *sc_field_unit(ScField field, ScSpan name)
+{
+    const ScSpan word = take_last_word(&name);
+
+    for (size_t i = 0; name.length > 0 && i < G_N_ELEMENTS(units); i++)
+        if (units[i].field == (field == SC_FIELD_TTL ? SC_FIELD_TIME : field) &&
+            sc_span_is_among(word, units[i].names))
+            return &units[i];
+    return NULL;
+}
+
+bool sc_method_name_is_vague(ScSpan name, const ScReaderOptions *options)
+{
+    return options->columns[SC_COLUMN_METHOD] == NULL &&
+           sc_span_is_among(take_last_word(&name), "op operation");
 }
 
 static bool is_chosen(ScField field, const ScReaderOptions *options)
@@ -58,16 +131,11 @@ static bool is_chosen_name(ScSpan name, const char *choice)
            !sc_span_is_digits(sc_span(choice));
 }
 
-ScMeaning sc_field_meaning(ScSpan name, const ScReaderOptions *options)
+static ScMeaning look_up(ScSpan name, const ScReaderOptions *options)
 {
     char letters[LONGEST_NAME];
     ScSpan plain = {letters, 0};
 
-    for (ScField field = 0; (int)field < SC_COLUMN_COUNT; field++)
-        if (is_chosen_name(name, options->columns[field]))
-            return (ScMeaning){field, -1};
-    if (name.length < SHORTEST_NAME || name.length > LONGEST_NAME || sc_span_has(name, '/'))
-        return (ScMeaning){SC_FIELD_NONE, 0};
     for (size_t i = 0; i < name.length; i++)
         if (g_ascii_isalnum(name.bytes[i]))
             letters[plain.length++] = name.bytes[i];
@@ -80,13 +148,37 @@ ScMeaning sc_field_meaning(ScSpan name, const ScReaderOptions *options)
     return (ScMeaning){SC_FIELD_NONE, 0};
 }
 
+ScMeaning sc_field_meaning(ScSpan name, const ScReaderOptions *options)
+{
+    const ScMeaning none = {SC_FIELD_NONE, 0};
+
+    for (ScField field = 0; (int)field < SC_COLUMN_COUNT; field++)
+        if (is_chosen_name(name, options->columns[field]))
+            return (ScMeaning){field, -1};
+    if (name.length < SHORTEST_NAME || name.length > LONGEST_NAME || sc_span_has(name, '/'))
+        return none;
+
+    ScMeaning meaning = look_up(name, options);
+    if (meaning.field != SC_FIELD_NONE)
+        return meaning;
+
+    /* A known name with a unit after it: "object size (byte)", "time in ms". */
+    ScSpan stem = name;
+    take_last_word(&stem);
+
+    ScSpan shorter = stem;
+    meaning = look_up(sc_span_is(take_last_word(&shorter), "in") ? shorter : stem, options);
+    meaning.rank += RANK_WITH_UNIT;
+    return sc_field_unit(meaning.field, name) != NULL ? meaning : none;
+}
+
 unsigned sc_columns_contents(const ScColumns *columns)
 {
-    const int *of = columns->of;
+    unsigned contents = 0;
 
-    return (of[SC_FIELD_SIZE] >= 0 ? SC_HAS_SIZES : 0U) |
-           (of[SC_FIELD_TIME] >= 0 || of[SC_FIELD_DATE] >= 0 ? SC_HAS_TIMES : 0U) |
-           (of[SC_FIELD_CLIENT] >= 0 ? SC_HAS_CLIENTS : 0U);
+    for (ScField field = 0; field < SC_FIELD_NONE; field++)
+        contents |= columns->of[field] >= 0 ? fields[field].contents : 0;
+    return contents;
 }
 
 char *sc_columns_describe(const ScColumns *columns, const ScSpan *names)

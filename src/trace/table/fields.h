@@ -12,12 +12,19 @@ typedef enum {
     SC_FIELD_METHOD = SC_COLUMN_METHOD,
     SC_FIELD_STATUS = SC_COLUMN_STATUS,
     SC_FIELD_CLIENT = SC_COLUMN_CLIENT,
+    SC_FIELD_TTL = SC_COLUMN_TTL,
     SC_FIELD_REQUEST = SC_COLUMN_COUNT, /* "GET /a.gif HTTP/1.0", or just the URL */
     SC_FIELD_DATE,
     SC_FIELD_HOST,
     SC_FIELD_QUERY,
+    SC_FIELD_OBSERVED, /* what the real cache did */
     SC_FIELD_NONE,
 } ScField;
+
+/* Fields that a row lacks are absent. The extra one is somewhere to put an unwanted cell. */
+typedef struct {
+    ScSpan of[SC_FIELD_NONE + 1];
+} ScFields;
 
 /* Where several names stand for one field, the lowest rank wins. */
 typedef struct {
@@ -28,6 +35,24 @@ typedef struct {
 /* Letter case and punctuation do not matter. A name that @options chooses outranks all others,
  * and no other then stands for that field. */
 ScMeaning sc_field_meaning(ScSpan name, const ScReaderOptions *options);
+
+/* What the last word of a name such as "size (kB)" or "time_ms" says. */
+typedef struct {
+    const char *names;
+    ScField field;       /* SC_FIELD_SIZE or SC_FIELD_TIME; a TTL has a time's units */
+    const char *of_size; /* as sc_parse_bytes() spells it; NULL for bytes */
+    double seconds;
+} ScUnit;
+
+/* The unit that @name gives to the values of @field, or NULL. */
+const ScUnit *sc_field_unit(ScField field, ScSpan name);
+
+/* Whether @name, which means the method, is as often used for something else. Such a column counts
+ * only if it holds methods. */
+bool sc_method_name_is_vague(ScSpan name, const ScReaderOptions *options);
+
+/* What a trace with @field has, as ScContents. */
+unsigned sc_field_contents(ScField field);
 
 /* For people: "url", "size"... The option that chooses a field is --NAME-column. */
 const char *sc_field_name(ScField field);

@@ -1,6 +1,7 @@
 /* From a table's layout to the columns that are read, or to why they cannot be told. */
 #include "src/trace/file.h"
 #include "src/trace/table/layout.h"
+#include "src/trace/table/row.h"
 
 bool sc_table_columns(const ScSpan *names, size_t count, const ScReaderOptions *options,
                       ScColumns *columns, GError **error)
@@ -50,6 +51,9 @@ static bool refuse_without_url(const ScLayout *layout, ScTraceFile *file, GError
     const ScGridRow *row = &layout->rows[layout->first];
     g_autofree char *list = sc_columns_list(row->cells, row->count);
 
+    file->findings->refusal = SC_REFUSED_AS_NO_TRACE;
+    if (sc_file_refuse_with_advice(file, row->line.text, error))
+        return false;
     return sc_file_fail(file, error, SC_ERROR_INPUT,
                         "no URL column among %s; choose one with --url-column%s", list,
                         layout->has_header ? ""
@@ -57,7 +61,36 @@ static bool refuse_without_url(const ScLayout *layout, ScTraceFile *file, GError
                                              "is one key");
 }
 
-/* Titles pass in silence, but not what may have been a request. */
+/* The column that only a vague name makes the method is left out unless it holds methods. */
+static void check_method(const ScLayout *layout, const ScReaderOptions *options, ScColumns *columns)
+{
+    const int column = columns->of[SC_FIELD_METHOD];
+
+    if (column < 0 || !sc_method_name_is_vague(layout->rows[layout->first].cells[column], options))
+        return;
+    for (const ScGridRow *row = layout->rows + layout->first + 1;
+         row < layout->rows + layout->count; row++)
+        if ((size_t)column < row->count &&
+            (sc_is_known_method(row->cells[column]) || sc_is_cache_operation(row->cells[column])))
+            return;
+    columns->of[SC_FIELD_METHOD] = -1;
+}
+
+/* In Meta's traces, a row may stand for several requests in a row. */
+static void warn_of_repeats(const ScLayout *layout, ScTraceFile *file)
+{
+    const ScGridRow *header = &layout->rows[layout->first];
+
+    for (size_t column = 0; column < header->count; column++)
+        if (sc_span_is(header->cells[column], "op_count"))
+            for (const ScGridRow *row = header + 1; row < layout->rows + layout->count; row++)
+                if (column < row->count && !sc_span_is(row->cells[column], "1")) {
+                    sc_file_warn(file, "counted each row as one request, whatever its op_count");
+                    return;
+                }
+}
+
+/* Rows above the table are skipped. Those that hold a URL are reported, as they may be requests. */
 static bool check_titles(const ScLayout *layout, ScTraceFile *file, GError **error)
 {
     for (size_t i = 0; i < layout->first; i++) {
@@ -92,6 +125,10 @@ bool sc_layout_apply(const ScLayout *layout, ScTraceFile *file, ScColumns *colum
         return false;
     if (!sc_columns_have_url(columns))
         return refuse_without_url(layout, file, error);
+    if (layout->has_header) {
+        check_method(layout, file->options, columns);
+        warn_of_repeats(layout, file);
+    }
 
     g_autofree char *description = sc_columns_describe(columns, names);
     sc_file_declare(file, sc_columns_contents(columns), description);

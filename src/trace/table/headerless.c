@@ -38,7 +38,7 @@ static bool is_date(ScSpan cell)
     return date_kind(cell) == SC_DATE_CALENDAR || date_kind(cell) == SC_DATE_AMBIGUOUS;
 }
 
-/* What a cell would hold, but the tail of a URL seldom does. */
+/* A number, a date, a method or an address: usual in a cell, but rare as the end of a URL. */
 static bool is_value(ScSpan cell)
 {
     return sc_span_is_nothing(cell) || date_kind(cell) != SC_DATE_BAD || sc_is_known_method(cell) ||
@@ -50,7 +50,7 @@ static bool is_data(const ScLayout *layout, const ScGridRow *row)
     return !row->is_comment && row->count == layout->width;
 }
 
-/* The width above one that most rows have, and how many have it. */
+/* Sets the layout's width to the commonest above one, and returns how many rows have it. */
 static size_t find_width(ScLayout *layout)
 {
     size_t most = 0;
@@ -188,12 +188,28 @@ static bool is_title(const ScGridRow *row)
     return sc_span_has_blank(row->line.text) && !sc_span_is_url(row->cells[0]);
 }
 
+/* Whether most rows are first split inside brackets, as at the ";" of "Mozilla/5.0 (X11; Linux)".
+ */
+static bool splits_inside_brackets(const ScLayout *layout, size_t wide_rows)
+{
+    size_t count = 0;
+
+    for (const ScGridRow *row = layout->rows; row < layout->rows + layout->count; row++) {
+        const ScSpan cell = row->cells[0];
+        const char *open = cell.length > 0 ? memrchr(cell.bytes, '(', cell.length) : NULL;
+
+        count += row->count > 1 && open != NULL &&
+                 !sc_span_has(sc_span_between(open, sc_span_end(cell)), ')');
+    }
+    return count * 2 >= wide_rows;
+}
+
 ScShapeKind sc_layout_guess(ScLayout *layout, const ScReaderOptions *options)
 {
     const size_t wide_rows = find_width(layout);
     size_t rows = 0;
 
-    if (wide_rows == 0)
+    if (wide_rows == 0 || splits_inside_brackets(layout, wide_rows))
         return SC_SHAPE_NONE;
     find_columns(layout);
     find_unknown_header(layout, options);
@@ -203,7 +219,8 @@ ScShapeKind sc_layout_guess(ScLayout *layout, const ScReaderOptions *options)
         return SC_SHAPE_NONE;
     if (options->columns[SC_COLUMN_URL] != NULL)
         return SC_SHAPE_WITH_URLS;
-    /* Every log is words between blanks, and a path in one need not be a request. */
+    /* Any log can be split at its blanks, so that makes a table only if each cell but the URL is a
+     * plain value. */
     if (layout->separator == SC_BLANKS &&
         (layout->url_column < 0 ||
          !has_only_values_besides(&layout->rows[layout->first], layout->url_column)))

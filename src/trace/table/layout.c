@@ -5,7 +5,7 @@
 
 enum { COPIES_BLOCK = 16 << 10 };
 
-/* Those that are less often part of a cell come first. */
+/* Where two fit equally well the first wins, so those that cells seldom hold come first. */
 static const char separators[] = {'\t', ';', '|', ',', SC_BLANKS, '\0'};
 
 static bool is_empty(const ScSplitter *cells)
@@ -113,8 +113,8 @@ static const ScGridRow *row_after(const ScLayout *layout, size_t index)
     return NULL;
 }
 
-/* A title can hold a word such as "request" too, so a header with little else to show for itself
- * must be as wide as the row under it. */
+/* How many known names row @index has, if it could be the header; else 0. A title can hold a word
+ * such as "request" too, so a row with only one known name must be as wide as the row under it. */
 static size_t score_as_header(const ScLayout *layout, size_t index, const ScSample *sample)
 {
     const ScGridRow *row = &layout->rows[index];

@@ -3,6 +3,10 @@
 #include "src/trace/text/number.h"
 
 #include <inttypes.h>
+#include <math.h>
+
+/* In seconds. One that is longer, at three thousand years, is as good as none. */
+#define LONGEST_TTL 1e11
 
 /* A bare number below this many microseconds, beside a date, is a duration rather than a time. */
 #define EARLIEST_TIMESTAMP (INT64_C(100000000) * G_USEC_PER_SEC)
@@ -20,7 +24,6 @@ void sc_row_reader_init(ScRowReader *reader, ScTraceFile *file)
         .times = {.order = order},
         .dates = {.order = order, .counts_days = true},
         .thousands = ',',
-        .parses_times = !options->skip_times || options->strict,
         .key = g_string_new(NULL),
     };
 }
@@ -37,6 +40,12 @@ bool sc_is_known_method(ScSpan text)
 {
     return sc_span_is_among(text, "get post head put delete options patch connect trace purge "
                                   "propfind proppatch mkcol copy move lock unlock report");
+}
+
+bool sc_is_cache_operation(ScSpan text)
+{
+    return sc_span_is_among(text, "get gets set add replace cas append prepend delete incr decr "
+                                  "get_lease set_lease");
 }
 
 /* Any method, registered or not. */
@@ -153,15 +162,75 @@ G_NO_INLINE static ScSpan join_key(ScRowReader *reader, const ScFields *row)
     return sc_file_keep(reader->file, (ScSpan){key->str, key->len});
 }
 
-static bool is_not_modified(ScSpan status)
+/* "304", "304 Not Modified" or "304.0". Whatever is no HTTP status counts as 200. */
+G_NO_INLINE static int read_status(ScSpan text)
 {
+    ScSpan rest = text;
+    uint64_t digits;
     double number;
 
-    if (status.length < 3 || status.bytes[0] != '3')
-        return false;
-    if (sc_span_starts(status, "304"))
-        return status.length == 3 || !sc_is_digit(status.bytes[3]);
-    return status.length > 3 && sc_number_parse_real(status, &number) && number == 304;
+    sc_number_take_digits(&rest, &digits);
+    if (text.length - rest.length == 3)
+        number = (double)digits;
+    else if (!sc_number_parse_real(text, &number))
+        return 200;
+    return number >= 100 && number < 600 ? (int)number : 200;
+}
+
+/* Only a whole response tells the size of the object. */
+static inline void apply_status(ScRecord *record, const ScFields *row)
+{
+    const ScSpan text = row->of[SC_FIELD_STATUS];
+    const int status = text.length == 0 || (text.length == 3 && sc_span_starts(text, "200"))
+                           ? 200
+                           : read_status(text);
+
+    if (status == 304) {
+        record->size = SC_NO_SIZE;
+    } else if (status != 200) {
+        const bool is_dash = sc_span_is(row->of[SC_FIELD_SIZE], "-");
+
+        record->size = is_dash ? 0 : record->size;
+        record->size_is_incidental = is_dash || status < 200 || status == 204 || status >= 206;
+    }
+}
+
+/* HIT, TCP_MEM_HIT, RefreshHit, "Miss from cloudfront". Asking the origin whether a copy is still
+ * good counts as going there. */
+G_NO_INLINE static ScObserved read_observed(ScSpan text)
+{
+    static const struct {
+        const char *part;
+        ScObserved observed;
+    } parts[] = {{"refresh", SC_OBSERVED_MISS}, {"revalidated", SC_OBSERVED_MISS},
+                 {"hit", SC_OBSERVED_HIT},      {"miss", SC_OBSERVED_MISS},
+                 {"expired", SC_OBSERVED_MISS}, {"pass", SC_OBSERVED_MISS},
+                 {"dynamic", SC_OBSERVED_MISS}, {"stale", SC_OBSERVED_HIT},
+                 {"updating", SC_OBSERVED_HIT}};
+    char lower[48] = "";
+
+    for (size_t i = 0; i < MIN(text.length, sizeof lower - 1); i++)
+        lower[i] = g_ascii_tolower(text.bytes[i]);
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
+        if (strstr(lower, parts[i].part) != NULL)
+            return parts[i].observed;
+    return SC_OBSERVED_UNKNOWN;
+}
+
+G_NO_INLINE static int64_t read_ttl(ScRowReader *reader, ScSpan text)
+{
+    const ScUnit *unit = reader->units[SC_FIELD_TTL];
+    double seconds = 0;
+
+    if (sc_number_parse_real(text, &seconds))
+        seconds *= unit != NULL ? unit->seconds : 1;
+    else if (!sc_span_is_nothing(text) && !reader->warned_of_ttl) {
+        reader->warned_of_ttl = true;
+        sc_file_warn(reader->file, "the TTL %s is not a number of seconds; such requests have none",
+                     sc_span_quote(text).text);
+        return 0;
+    }
+    return seconds > 0 && seconds < LONGEST_TTL ? llround(seconds * G_USEC_PER_SEC) : 0;
 }
 
 /* A time, a date, or a date with the time of day in another field. Sets @text to the one that
@@ -186,6 +255,40 @@ static ScDateKind parse_time(ScRowReader *reader, const ScFields *row, ScSpan *t
     return date_kind;
 }
 
+void sc_row_learn_units(ScRowReader *reader, const ScColumns *columns, const ScSpan *names)
+{
+    for (ScField field = 0; field < SC_FIELD_NONE; field++)
+        reader->units[field] =
+            columns->of[field] >= 0 ? sc_field_unit(field, names[columns->of[field]]) : NULL;
+}
+
+/* A number that is large enough to count from 1970 has shown its unit already. */
+static void apply_time_unit(const ScUnit *unit, ScSpan text, int64_t *time)
+{
+    double number;
+
+    if (unit->seconds != 1 && sc_number_parse_real(text, &number) &&
+        number * unit->seconds < (double)EARLIEST_TIMESTAMP / G_USEC_PER_SEC)
+        *time = llround(number * unit->seconds * G_USEC_PER_SEC);
+}
+
+/* When the times serve only to tell which way the file runs, nothing is said about them, and a date
+ * that could be read in two ways has the day first. */
+G_NO_INLINE static void glance_at_time(ScRowReader *reader, const ScFields *row, int64_t *time)
+{
+    ScSpan text;
+    ScDateKind kind = parse_time(reader, row, &text, time);
+
+    if (kind == SC_DATE_AMBIGUOUS) {
+        ScRowReader guess = *reader;
+
+        guess.times.order = guess.dates.order = SC_ORDER_DAY_FIRST;
+        kind = parse_time(&guess, row, &text, time);
+    }
+    if (kind <= SC_DATE_AMBIGUOUS)
+        *time = SC_NO_TIME;
+}
+
 void sc_row_learn_date_order(ScRowReader *reader, const ScFields *row)
 {
     ScSpan text;
@@ -201,9 +304,11 @@ G_NO_INLINE static bool read_time(ScRowReader *reader, const ScFields *row, int6
     ScSpan text;
     const ScDateKind kind = parse_time(reader, row, &text, time);
 
-    /* Only the first is doubtful, as times that count from 0 pass through this range. */
-    if (G_UNLIKELY(!reader->has_read_time) && kind == SC_DATE_NUMBER &&
-        sc_date_could_count_days(*time))
+    /* Only the first time is doubted, as times that count up from 0 pass through this range. */
+    if (G_UNLIKELY(reader->units[SC_FIELD_TIME] != NULL) && kind == SC_DATE_NUMBER)
+        apply_time_unit(reader->units[SC_FIELD_TIME], text, time);
+    else if (G_UNLIKELY(!reader->has_read_time) && kind == SC_DATE_NUMBER &&
+             sc_date_could_count_days(*time))
         sc_file_warn(file,
                      "read the time %s as seconds; if it is a spreadsheet's count of days, name "
                      "its column \"date\"",
@@ -230,6 +335,16 @@ G_NO_INLINE static bool read_time(ScRowReader *reader, const ScFields *row, int6
 
 G_NO_INLINE static bool read_spelt_size(ScRowReader *reader, ScSpan text, int64_t *size)
 {
+    const ScUnit *unit = reader->units[SC_FIELD_SIZE];
+    char with_unit[80];
+
+    if (unit != NULL && unit->of_size != NULL && text.length < sizeof with_unit - sizeof "KiB" &&
+        sc_is_digit(text.bytes[0]) && sc_is_digit(text.bytes[text.length - 1])) {
+        g_snprintf(with_unit, sizeof with_unit, "%.*s%s", (int)text.length, text.bytes,
+                   unit->of_size);
+        text = sc_span(with_unit);
+    }
+
     const ScSizeKind kind = sc_number_parse_size(text, reader->thousands, size);
     if (kind == SC_SIZE_GUESSED && !reader->warned_of_size) {
         reader->warned_of_size = true;
@@ -245,7 +360,9 @@ static inline bool read_size(ScRowReader *reader, ScSpan text, int64_t *size)
 {
     uint64_t bytes;
 
-    if (!sc_number_parse_digits(text, &bytes))
+    if (!sc_number_parse_digits(text, &bytes) ||
+        G_UNLIKELY(reader->units[SC_FIELD_SIZE] != NULL &&
+                   reader->units[SC_FIELD_SIZE]->of_size != NULL))
         return text.length == 0 || read_spelt_size(reader, text, size);
     *size = (int64_t)bytes;
     return true;
@@ -264,7 +381,8 @@ bool sc_row_read(ScRowReader *reader, ScFields *row, GError **error)
     }
     if (of[SC_FIELD_URL].length > 0 && g_ascii_isupper(of[SC_FIELD_URL].bytes[0]))
         read_request_in_url(row);
-    if (of[SC_FIELD_METHOD].bytes != NULL && !is_get(of[SC_FIELD_METHOD])) {
+    if (of[SC_FIELD_METHOD].bytes != NULL && !is_get(of[SC_FIELD_METHOD]) &&
+        !sc_span_is_among(of[SC_FIELD_METHOD], "gets get_lease")) {
         if (!is_method(of[SC_FIELD_METHOD]) && !sc_span_is(of[SC_FIELD_METHOD], "-"))
             return sc_file_malformed_text(file, error, "not a method", of[SC_FIELD_METHOD]);
         sc_file_skip(file, SC_SKIP_NOT_GET);
@@ -274,19 +392,29 @@ bool sc_row_read(ScRowReader *reader, ScFields *row, GError **error)
         return sc_file_malformed(file, error, "no URL");
     if (!read_size(reader, of[SC_FIELD_SIZE], &size))
         return sc_file_malformed_text(file, error, "not a size in bytes", of[SC_FIELD_SIZE]);
-    if (reader->parses_times && !read_time(reader, row, &time, error))
-        return false;
+    if (!file->options->skip_times || file->options->strict) {
+        if (!read_time(reader, row, &time, error))
+            return false;
+    } else if (G_UNLIKELY(file->order.is_open)) {
+        glance_at_time(reader, row, &time);
+    }
 
     const bool in_pieces = of[SC_FIELD_HOST].length > 0 || of[SC_FIELD_QUERY].length > 0;
     const ScSpan url = in_pieces ? join_key(reader, row) : of[SC_FIELD_URL];
     const ScSpan client = of[SC_FIELD_CLIENT];
-    *sc_file_add(file) = (ScRecord){
+    ScRecord *record = sc_file_add(file);
+    *record = (ScRecord){
         .url = url.bytes,
         .url_length = (uint32_t)url.length,
         .client = client.bytes,
         .client_length = sc_span_is_nothing(client) ? 0 : (uint32_t)client.length,
-        .size = is_not_modified(of[SC_FIELD_STATUS]) ? SC_NO_SIZE : size,
+        .size = size,
         .time = time,
     };
+    apply_status(record, row);
+    if (G_UNLIKELY(of[SC_FIELD_TTL].length > 0))
+        record->ttl = read_ttl(reader, of[SC_FIELD_TTL]);
+    if (G_UNLIKELY(of[SC_FIELD_OBSERVED].length > 0))
+        record->observed = (uint8_t)read_observed(of[SC_FIELD_OBSERVED]);
     return true;
 }

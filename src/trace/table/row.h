@@ -5,21 +5,17 @@
 #include "src/trace/table/fields.h"
 #include "src/trace/text/date.h"
 
-/* Fields that the row lacks are absent. The extra one is somewhere to put an unwanted cell. */
-typedef struct {
-    ScSpan of[SC_FIELD_NONE + 1];
-} ScFields;
-
 typedef struct {
     ScTraceFile *file;
     ScDateParser times;
     ScDateParser dates;
-    char thousands; /* see sc_number_parse_size() */
-    bool parses_times;
-    bool request_lines; /* the request field is known to hold whole request lines */
+    char thousands;                     /* see sc_number_parse_size() */
+    const ScUnit *units[SC_FIELD_NONE]; /* those that the fields' names give, or NULL */
+    bool request_lines;                 /* the request field is known to hold whole request lines */
     bool has_read_time;
     bool warned_of_time;
     bool warned_of_size;
+    bool warned_of_ttl;
     GString *key;
 } ScRowReader;
 
@@ -27,6 +23,9 @@ void sc_row_reader_init(ScRowReader *reader, ScTraceFile *file);
 
 /* Takes an ScRowReader, so that a format with no other state can use it as its `close`. */
 void sc_row_reader_clear(void *state);
+
+/* Notes the units in the @names of @columns. */
+void sc_row_learn_units(ScRowReader *reader, const ScColumns *columns, const ScSpan *names);
 
 /* Notes whether the day or the month comes first, if @row shows that. */
 void sc_row_learn_date_order(ScRowReader *reader, const ScFields *row);
@@ -41,3 +40,6 @@ bool sc_request_line_split(ScSpan line, ScSpan *method, ScSpan *url);
 
 /* Whether @text is one of the methods that HTTP and WebDAV define, in any letter case. */
 bool sc_is_known_method(ScSpan text);
+
+/* The same for the commands of memcached and its like: get, set, delete... */
+bool sc_is_cache_operation(ScSpan text);

@@ -265,33 +265,62 @@ static bool fail_in_file(ScTokens *tokens, GError **error)
     return false;
 }
 
-bool sc_tokens_read_file(ScTraceFile *file, const ScTokenHandler *handler, void *data,
-                         GError **error)
+ScTokens *sc_tokens_new_for_file(ScTraceFile *file, const ScTokenHandler *handler, void *data)
 {
-    g_autoptr(ScTokens) tokens = sc_tokens_new(handler, data);
-    uint64_t pending = 0;
-    ScSpan chunk;
+    ScTokens *tokens = sc_tokens_new(handler, data);
 
     tokens->file = file;
     file->line = 1;
+    return tokens;
+}
+
+/* The bytes that yajl holds of a token that has not ended. */
+static uint64_t pending_bytes(const ScTokens *tokens)
+{
+    return tokens->offset + tokens->chunk.length - tokens->token_end;
+}
+
+bool sc_tokens_feed(ScTokens *tokens, ScSpan chunk, GError **error)
+{
+    return (feed(tokens, chunk) && (pending_bytes(tokens) <= SLACK ||
+                                    check_length(tokens, pending_bytes(tokens) - SLACK))) ||
+           fail_in_file(tokens, error);
+}
+
+bool sc_tokens_finish(ScTokens *tokens, GError **error)
+{
+    if (tokens->values == 0 || tokens->depth > 0 ||
+        yajl_complete_parse(tokens->parser) != yajl_status_ok)
+        return sc_file_fail(tokens->file, error, SC_ERROR_INPUT,
+                            "the JSON is truncated: it ends too soon, at byte %" PRIu64
+                            "; export the file again",
+                            tokens->offset + tokens->chunk.length);
+    tokens->file->line = 0;
+    return true;
+}
+
+bool sc_tokens_read_file(ScTraceFile *file, const ScTokenHandler *handler, void *data,
+                         GError **error)
+{
+    g_autoptr(ScTokens) tokens = sc_tokens_new_for_file(file, handler, data);
+    ScSpan chunk;
+
     do {
         /* yajl reads an unfinished string from its start with each chunk, so chunks must grow with
          * it for the time to stay linear. */
-        if (!sc_file_read_bytes(file, MAX(CHUNK, pending / 2), &chunk, error))
+        if (!sc_file_read_bytes(file, MAX(CHUNK, pending_bytes(tokens) / 2), &chunk, error) ||
+            !sc_tokens_feed(tokens, chunk, error))
             return false;
-        if (!feed(tokens, chunk))
-            return fail_in_file(tokens, error);
-        pending = tokens->offset + chunk.length - tokens->token_end;
-        if (pending > SLACK && !check_length(tokens, pending - SLACK))
-            return fail_in_file(tokens, error);
     } while (chunk.length > 0);
-    if (tokens->values == 0 || yajl_complete_parse(tokens->parser) != yajl_status_ok)
-        return sc_file_fail(file, error, SC_ERROR_INPUT,
-                            "the JSON is truncated: it ends too soon, at byte %" PRIu64
-                            "; export the file again",
-                            tokens->offset);
-    file->line = 0;
-    return true;
+    return sc_tokens_finish(tokens, error);
+}
+
+bool sc_tokens_read_head(ScSpan head, const ScTokenHandler *handler, void *data)
+{
+    g_autoptr(ScTokens) tokens = sc_tokens_new(handler, data);
+
+    feed(tokens, head);
+    return tokens->error == NULL;
 }
 
 typedef struct {
@@ -314,8 +343,6 @@ ScMatch sc_tokens_find(const ScHead *head, const char *const *paths)
 {
     static const ScTokenHandler handler = {.on_token = on_searched_token};
     Search search = {paths, SC_MATCH_NEED_MORE};
-    g_autoptr(ScTokens) tokens = sc_tokens_new(&handler, &search);
 
-    feed(tokens, head->bytes);
-    return tokens->error != NULL ? SC_MATCH_NO : search.match;
+    return sc_tokens_read_head(head->bytes, &handler, &search) ? search.match : SC_MATCH_NO;
 }

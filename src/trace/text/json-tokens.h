@@ -39,6 +39,9 @@ typedef struct {
 bool sc_tokens_read_file(ScTraceFile *file, const ScTokenHandler *handler, void *data,
                          GError **error);
 
+/* Parses the start of a file, until the handler returns false. False if it is not JSON. */
+bool sc_tokens_read_head(ScSpan head, const ScTokenHandler *handler, void *data);
+
 /* For ScFormat.recognize_head: whether the first JSON value in @head has one of the
  * NULL-terminated @paths, such as "log.entries". */
 ScMatch sc_tokens_find(const ScHead *head, const char *const *paths);
@@ -53,3 +56,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScTokens, sc_tokens_free)
 /* Parses @text as one object or array. The error gives a cause but no place, and @tokens can be
  * used again after it. */
 bool sc_tokens_read_text(ScTokens *tokens, ScSpan text, GError **error);
+
+/* sc_tokens_read_file() in steps, for a format that gives out records as it goes. */
+ScTokens *sc_tokens_new_for_file(ScTraceFile *file, const ScTokenHandler *handler, void *data);
+bool sc_tokens_feed(ScTokens *tokens, ScSpan chunk, GError **error);
+bool sc_tokens_finish(ScTokens *tokens, GError **error);

@@ -12,6 +12,25 @@ bool sc_span_is_url(ScSpan span);
 /* "host.name", with a port or without. */
 bool sc_span_is_host(ScSpan span);
 
+/* The same, but not an IP address. */
+bool sc_span_is_host_name(ScSpan span);
+
+/* The first of a list such as "192.0.2.1:5000, 192.0.2.2", without its port. */
+ScSpan sc_span_first_client(ScSpan clients);
+
+bool sc_span_contains(ScSpan span, const char *text);
+
+/* Whether @line holds a method with a URL after it, or a protocol such as " HTTP/1.1". */
+bool sc_line_has_request(ScSpan line);
+
+/* Whether @line, which is no request, is what a server says about itself: it has a level such as
+ * "[error]" near its start. In a container's or the system's log, which holds whatever any program
+ * prints, it is enough that it @was_wrapped and holds no request. */
+bool sc_is_server_message(ScSpan line, bool was_wrapped);
+
+/* Users' text, escaped, without any password, and cut to @width columns. */
+char *sc_span_show(ScSpan span, uint32_t width);
+
 /* Users' text for a message: in quotes, escaped, without any password, and cut if it is long. */
 typedef struct {
     char text[320];

@@ -1,0 +1,193 @@
+/* A server's text log: in one of the known dialects, or in the format that --log-format gives. */
+#include "src/trace/formats/dialects.h"
+#include "src/trace/table/hosts.h"
+#include "src/trace/table/row.h"
+
+typedef struct {
+    ScRowReader reader;
+    const ScLogFormat *format; /* of most lines; NULL if the first lines were in none */
+    ScLogFormat *given;        /* by --log-format */
+    const ScDialect *dialect;  /* NULL with --log-format */
+    bool has_warned_of_words;
+    bool has_warned_of_queries;
+} Log;
+
+static bool is_mostly(const ScFormat *format, const ScSample *sample)
+{
+    size_t count;
+    const ScDialect *dialect = sc_dialect_of_sample(NULL, sample, &count);
+
+    return dialect != NULL && dialect->format == format && sc_sample_is_enough(sample, count);
+}
+
+static bool recognize_clf(const ScSample *sample)
+{
+    return is_mostly(&sc_format_clf, sample);
+}
+
+static bool recognize_squid(const ScSample *sample)
+{
+    return is_mostly(&sc_format_squid, sample);
+}
+
+static bool recognize_other(const ScSample *sample)
+{
+    return is_mostly(&sc_format_log, sample);
+}
+
+/* The dialects to choose from: `--format log` takes any. */
+static const ScFormat *family(const ScTraceFile *file)
+{
+    return file->format == &sc_format_log ? NULL : file->format;
+}
+
+static void declare(ScTraceFile *file, Log *log, const ScLogFormat *format)
+{
+    g_autofree char *description = NULL;
+    const unsigned contents = sc_log_format_describe(format, log->given != NULL, &description);
+
+    log->format = format;
+    sc_file_declare(file, contents, description);
+    sc_file_name_dialect(file, log->dialect != NULL ? log->dialect->name : "as --log-format says");
+}
+
+/* Without its host, /index.html of one site would be a hit for /index.html of another. */
+static void warn_of_unused_hosts(ScTraceFile *file, const Log *log, const ScSample *sample)
+{
+    ScHostWatch watch = {0};
+
+    for (size_t i = 0; i < sample->count; i++) {
+        const ScSpan line = sc_span_trim(sample->lines[i].text);
+        ScLogLine parsed = {0};
+
+        if (!sc_log_format_match(log->format, line, SC_LOG_OPEN_ENDED, &parsed))
+            continue;
+        if (parsed.fields.of[SC_FIELD_HOST].bytes != NULL)
+            return;
+        sc_host_watch_add(&watch, line, &parsed.fields);
+    }
+    sc_host_watch_warn(&watch, file);
+}
+
+static bool open_log(ScTraceFile *file, void *state, const ScSample *sample, GError **error)
+{
+    Log *log = state;
+    size_t count;
+
+    sc_row_reader_init(&log->reader, file);
+    log->reader.request_lines = true;
+    if (file->options->log_format != NULL) {
+        log->given = sc_log_format_new(file->options->log_format, false, error);
+        if (log->given == NULL)
+            return false;
+        declare(file, log, log->given);
+        if (log->given->lacks_the_query)
+            sc_file_warn(file, "the format has paths but no queries, so hits may be overstated");
+    } else if ((log->dialect = sc_dialect_of_sample(family(file), sample, &count)) != NULL) {
+        declare(file, log, sc_dialect_compiled(log->dialect));
+        warn_of_unused_hosts(file, log, sample);
+    }
+    return true;
+}
+
+static void close_log(void *state)
+{
+    Log *log = state;
+
+    sc_row_reader_clear(&log->reader);
+    sc_log_format_free(log->given);
+}
+
+static void warn_of_words(ScTraceFile *file, Log *log, const char *which)
+{
+    if (!log->has_warned_of_words)
+        sc_file_warn(file,
+                     "left out the words %s; if one is the site's host, hits are overstated: give "
+                     "the server's whole format with --log-format",
+                     which);
+    log->has_warned_of_words = true;
+}
+
+/* For a line that is not in the format of most. A log may hold lines of several dialects. */
+G_NO_INLINE static bool match_otherwise(ScTraceFile *file, Log *log, ScSpan line, ScLogLine *parsed)
+{
+    if (log->given != NULL) {
+        line = sc_span_trim(line);
+        if (sc_log_format_match(log->given, line, 0, parsed))
+            return true;
+        if (!sc_log_format_match(log->given, line, SC_LOG_OPEN_ENDED, parsed))
+            return false;
+        warn_of_words(file, log, "past the end of the format");
+        return true;
+    }
+
+    const ScDialect *dialect = sc_dialect_match(family(file), line, parsed);
+    if (dialect != NULL && log->format == NULL) {
+        log->dialect = dialect;
+        declare(file, log, sc_dialect_compiled(dialect));
+    }
+    if (dialect != NULL && dialect->has_unknown_words)
+        warn_of_words(file, log, "before the time that are not known");
+    return dialect != NULL;
+}
+
+static bool skip_line(ScTraceFile *file, const Log *log, ScSpan line, GError **error)
+{
+    if (sc_file_skip_message(file, line))
+        return true;
+    return sc_file_malformed_text(file, error,
+                                  log->given != NULL ? "not in the format that --log-format gives"
+                                  : file->format == &sc_format_clf
+                                      ? "not a Common or Combined log line"
+                                      : "not a line of this log's format",
+                                  line);
+}
+
+static bool read_line(ScTraceFile *file, void *state, ScSpan line, GError **error)
+{
+    Log *log = state;
+    ScLogLine parsed = {0};
+    ScSpan *of = parsed.fields.of;
+    const bool is_settled =
+        log->format != NULL && (log->given != NULL || !log->dialect->has_unknown_words);
+
+    if (sc_is_comment(line))
+        return true;
+    if (!(is_settled && sc_log_format_match(log->format, line,
+                                            log->given != NULL ? 0 : SC_LOG_OPEN_ENDED, &parsed)) &&
+        !match_otherwise(file, log, line, &parsed))
+        return skip_line(file, log, line, error);
+
+    if (file->format == &sc_format_squid && !log->has_warned_of_queries &&
+        of[SC_FIELD_URL].length > 0 && sc_span_end(of[SC_FIELD_URL])[-1] == '?') {
+        log->has_warned_of_queries = true;
+        sc_file_warn(file, "Squid cut the queries off these URLs, so hits are overstated; set "
+                           "`strip_query_terms off` to log them");
+    }
+    of[SC_FIELD_CLIENT] = sc_span_first_client(of[SC_FIELD_CLIENT]);
+    return sc_row_read(&log->reader, &parsed.fields, error);
+}
+
+#define LOG_READER                                                                                 \
+    .state_size = sizeof(Log), .open = open_log, .close = close_log, .read_line = read_line
+
+const ScFormat sc_format_clf = {
+    .name = "clf",
+    .summary = "an Apache or nginx log, Common or Combined",
+    .recognize_sample = recognize_clf,
+    LOG_READER,
+};
+
+const ScFormat sc_format_squid = {
+    .name = "squid",
+    .summary = "Squid's native access log",
+    .recognize_sample = recognize_squid,
+    LOG_READER,
+};
+
+const ScFormat sc_format_log = {
+    .name = "log",
+    .summary = "a log of AWS, Envoy, Istio or HAProxy, or any with --log-format",
+    .recognize_sample = recognize_other,
+    LOG_READER,
+};

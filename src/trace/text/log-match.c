@@ -1,0 +1,271 @@
+/* Each value runs to the first place where the text after it stands. If it then looks wrong, or the
+ * rest of the line does not fit, the next such place is tried. */
+#include "src/trace/text/log-format.h"
+
+#include "src/trace/text/number.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <time.h>
+
+enum {
+    SHORTEST_DATE = 19, /* 2024-03-01T10:00:00 */
+    LONGEST_DATE = 96,
+    LONGEST_ADDRESS = 64,
+    /* Trying again is paid for in bytes looked at, so that no line can take long. */
+    BUDGET_FOR_EACH_BYTE = 16,
+    BUDGET_FOR_EACH_LINE = 8192,
+    COST_OF_A_TRY = 8,
+};
+
+typedef struct {
+    const ScLogStep *last_step;
+    const char *end;
+    unsigned rules;
+    bool skips_escaped_quotes;
+    bool met_escaped_quote;
+    int64_t budget;
+    ScFields *fields;
+    struct tm time;
+    double fraction;
+} Matcher;
+
+/* Past @literal, if it stands at @at; else NULL. */
+static inline const char *skip_literal(const GString *literal, const char *at, const char *end)
+{
+    for (const char *wanted = literal->str; *wanted != '\0'; wanted++) {
+        if (at == end || (*at != *wanted && !(*wanted == ' ' && *at == '\t')))
+            return NULL;
+        at++;
+        /* Blanks after the literal's last are left to the next value, which may be empty. */
+        while (*wanted == ' ' && wanted[1] != '\0' && at < end && sc_is_blank(*at))
+            at++;
+    }
+    return at;
+}
+
+static bool is_number(ScSpan value)
+{
+    for (size_t i = 0; i < value.length; i++)
+        if (!sc_is_digit(value.bytes[i]) && (value.bytes[i] < '+' || value.bytes[i] > '.'))
+            return false;
+    return value.length > 0;
+}
+
+static bool is_capitals(ScSpan value)
+{
+    for (size_t i = 0; i < value.length; i++)
+        if (!g_ascii_isupper(value.bytes[i]) && value.bytes[i] != '_' && value.bytes[i] != '-')
+            return false;
+    return true;
+}
+
+static bool is_address(ScSpan value)
+{
+    char text[LONGEST_ADDRESS] = "";
+
+    memcpy(text, value.bytes, MIN(value.length, sizeof text - 1));
+    return g_hostname_is_ip_address(text);
+}
+
+/* A dotted name, or any name with a port. An address could be a client's, unless it has a port as
+ * short as a server's. */
+static bool is_plainly_host(ScSpan value)
+{
+    const char *colon = memrchr(value.bytes, ':', value.length);
+    const ScSpan name = colon != NULL ? sc_span_between(value.bytes, colon) : value;
+    const ScSpan port = sc_span_after(value, name.length + (colon != NULL));
+
+    if (colon == NULL)
+        return sc_span_is_host_name(name);
+    return sc_span_is_digits(port) && !sc_span_has(name, ':') &&
+           (sc_span_is_host_name(name) ||
+            (port.length <= 4 && (g_ascii_isalpha(value.bytes[0]) || is_address(name))));
+}
+
+static bool begins_with_zone(ScSpan text)
+{
+    sc_span_skip(&text, " ");
+    return text.length > 4 && (text.bytes[0] == '+' || text.bytes[0] == '-') &&
+           sc_span_is_digits((ScSpan){text.bytes + 1, 2}) &&
+           (text.bytes[3] == ':' || sc_is_digit(text.bytes[3]));
+}
+
+static inline bool fits(const Matcher *matcher, ScValueKind kind, ScSpan value)
+{
+    const bool is_guess = matcher->rules & SC_LOG_GUESSING;
+
+    switch (kind) {
+    case SC_VALUE_TEXT:
+        /* nginx lists the answers of several upstreams as "502, 200". */
+        return value.length == 0 || value.bytes[value.length - 1] != ',' ||
+               sc_span_end(value) == matcher->end || *sc_span_end(value) != ' ';
+    case SC_VALUE_NUMBER:
+    case SC_VALUE_FRACTION:
+        return is_number(value) || (value.length == 0 && !is_guess);
+    case SC_VALUE_STATUS:
+        return value.length == 3 ? sc_span_is_digits(value) : sc_span_is_among(value, "- 0 -1");
+    case SC_VALUE_CAPITALS:
+        return is_capitals(value);
+    case SC_VALUE_ADDRESSES:
+        return !is_guess || sc_span_is_among(value, "- unknown") ||
+               is_address(sc_span_first_client(value));
+    case SC_VALUE_HOST:
+        return is_guess ? value.length > 0 && is_plainly_host(value)
+                        : !sc_span_has(value, '/') && !sc_span_has(value, ',');
+    case SC_VALUE_PATH:
+        return value.length == 0 || value.bytes[0] != '"';
+    case SC_VALUE_DATE:
+        return value.length <= LONGEST_DATE && !sc_span_has(value, '[') &&
+               (sc_span_end(value) == matcher->end || *sc_span_end(value) == ']' ||
+                !begins_with_zone(sc_span_between(sc_span_end(value), matcher->end)));
+    default:
+        return value.length > 0;
+    }
+}
+
+static bool may_hold_blanks(const Matcher *matcher, ScValueKind kind)
+{
+    return kind == SC_VALUE_TEXT || kind == SC_VALUE_PATH || kind == SC_VALUE_DATE ||
+           (kind == SC_VALUE_ADDRESSES && !(matcher->rules & SC_LOG_GUESSING));
+}
+
+/* The first @byte or blank from @at on, or else the line's end. */
+static inline const char *find_byte_or_blank(const char *at, const char *end, char byte)
+{
+    while (at < end && *at != byte && !sc_is_blank(*at))
+        at++;
+    return at;
+}
+
+/* The next place from @at on where @step's value, which begins at @start, could end. */
+static inline const char *find_stop(const Matcher *matcher, const ScLogStep *step,
+                                    const char *start, const char *at)
+{
+    const char *const end = matcher->end;
+    char byte = step->after->str[0];
+
+    if (byte == '\0' && step != matcher->last_step)
+        byte = '/'; /* a path follows at once */
+    if (may_hold_blanks(matcher, step->kind) && byte != ' ') {
+        const char *found = byte != '\0' ? memchr(at, byte, (size_t)(end - at)) : NULL;
+
+        return found != NULL ? found : end;
+    }
+    at = find_byte_or_blank(at, end, byte);
+    while ((step->kind == SC_VALUE_CLIENTS || step->kind == SC_VALUE_ADDRESSES) && at < end &&
+           at > start && *at == ' ' && at[-1] == ',')
+        at = find_byte_or_blank(at + 1, end, byte);
+    return at;
+}
+
+/* Where the part of the time that begins at @start ends, or NULL. */
+static const char *take_time_part(Matcher *matcher, const ScLogStep *step, const char *start)
+{
+    char text[LONGEST_DATE] = "";
+
+    memcpy(text, start, MIN((size_t)(matcher->end - start), sizeof text - 1));
+
+    const char *rest = strptime(text, step->strftime, &matcher->time);
+    return rest != NULL ? start + (rest - text) : NULL;
+}
+
+static double read_fraction(ScSpan digits)
+{
+    double fraction = 0;
+
+    for (size_t i = digits.length; i > 0; i--)
+        fraction =
+            (fraction + (sc_is_digit(digits.bytes[i - 1]) ? digits.bytes[i - 1] - '0' : 0)) / 10;
+    return fraction;
+}
+
+static bool match_step(Matcher *matcher, const ScLogStep *step, const char *start);
+
+/* Matches all that follows a value of @step that ends at @stop. */
+static inline bool match_rest(Matcher *matcher, const ScLogStep *step, const char *stop)
+{
+    const char *next = skip_literal(step->after, stop, matcher->end);
+
+    if (next == NULL)
+        return false;
+    if (step != matcher->last_step)
+        return match_step(matcher, step + 1, next);
+    return next == matcher->end || ((matcher->rules & SC_LOG_OPEN_ENDED) && sc_is_blank(*next));
+}
+
+static bool match_step(Matcher *matcher, const ScLogStep *step, const char *start)
+{
+    const char *const end = matcher->end;
+    const bool has_blanks = may_hold_blanks(matcher, step->kind);
+
+    if (step->kind == SC_VALUE_STRFTIME) {
+        const char *stop = take_time_part(matcher, step, start);
+
+        return stop != NULL && match_rest(matcher, step, stop);
+    }
+    /* Words may be padded, to line up in columns. */
+    while (!has_blanks && step->after->str[0] != '\t' && start < end && *start == ' ')
+        start++;
+
+    /* A date holds blanks, colons and dashes of its own. */
+    const bool is_bare_date = step->kind == SC_VALUE_DATE && step->after->str[0] != ']';
+    for (const char *at = is_bare_date ? start + MIN(SHORTEST_DATE, end - start) : start;; at++) {
+        const char *const from = at;
+        at = find_stop(matcher, step, start, from);
+
+        const ScSpan value = sc_span_between(start, at);
+        const bool is_escaped = at < end && *at == '"' && at > start && at[-1] == '\\';
+        matcher->met_escaped_quote |= is_escaped;
+        matcher->budget -= COST_OF_A_TRY + (at - (step->kind == SC_VALUE_TEXT ? from : start));
+        if (!(is_escaped && matcher->skips_escaped_quotes) && fits(matcher, step->kind, value) &&
+            match_rest(matcher, step, at)) {
+            matcher->fields->of[step->field] = sc_span_trim(value);
+            if (step->kind == SC_VALUE_FRACTION)
+                matcher->fraction = read_fraction(value);
+            return true;
+        }
+        if (at == end || matcher->budget < 0 || (!has_blanks && sc_is_blank(*at)))
+            return false;
+    }
+}
+
+/* Spells the time as seconds since 1970, from the parts that the line has. */
+static void join_time(const ScLogFormat *format, Matcher *matcher, ScLogLine *result)
+{
+    ScSpan *field = &result->fields.of[SC_FIELD_TIME];
+    const long zone = matcher->time.tm_gmtoff;
+    uint64_t seconds;
+
+    if (format->has_time_parts)
+        seconds = (uint64_t)MAX(timegm(&matcher->time) - zone, 0);
+    else if (field->length > strlen("1700000000") || !sc_number_parse_digits(*field, &seconds))
+        return;
+    g_snprintf(result->time, sizeof result->time, "%" PRIu64 ".%06ld", seconds,
+               MIN(lround(matcher->fraction * G_USEC_PER_SEC), G_USEC_PER_SEC - 1));
+    *field = sc_span(result->time);
+}
+
+bool sc_log_format_match(const ScLogFormat *format, ScSpan line, unsigned rules, ScLogLine *result)
+{
+    const ScLogStep *first = (const ScLogStep *)format->steps->data;
+    const int64_t budget = BUDGET_FOR_EACH_LINE + BUDGET_FOR_EACH_BYTE * (int64_t)line.length;
+    Matcher matcher = {.last_step = first + format->steps->len - 1,
+                       .end = sc_span_end(line),
+                       .rules = rules,
+                       .skips_escaped_quotes = true,
+                       .budget = budget,
+                       .fields = &result->fields,
+                       .time = {.tm_year = 70, .tm_mday = 1}};
+
+    if (!match_rest(&matcher, first, line.bytes)) {
+        /* Old servers escaped nothing, so a quote after a backslash may end a value after all. */
+        matcher.skips_escaped_quotes = false;
+        matcher.budget = budget;
+        if (!matcher.met_escaped_quote || !match_rest(&matcher, first, line.bytes))
+            return false;
+    }
+    if (format->has_time_parts || matcher.fraction > 0)
+        join_time(format, &matcher, result);
+    return true;
+}
