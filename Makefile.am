@@ -19,11 +19,12 @@ EXTRA_DIST = \
 	tests/bench/run.sh \
 	tests/browser \
 	tests/fixtures \
+	tests/servers \
 	tests/fuzz/run.sh \
 	tests/scenario \
 	tests/screen
 
-.PHONY: bench bench-programs check-browser check-threads coverage deb format fuzz fuzz-targets \
+.PHONY: bench bench-programs check-browser check-servers check-threads coverage deb format fuzz fuzz-targets \
 	print-lint-flags
 
 ## The filter library
@@ -748,6 +749,10 @@ AM_TESTS_ENVIRONMENT = export SC_BUILD='$(abs_top_builddir)' SC_SOURCE='$(abs_to
 # Against the real Chromium, which `make check` does not need.
 check-browser: splaycache$(EXEEXT)
 	node $(srcdir)/tests/browser/live.mjs $(abs_builddir)/splaycache$(EXEEXT)
+
+# Against the real nginx, Apache and HAProxy, likewise.
+check-servers: splaycache$(EXEEXT)
+	SC_BUILD='$(abs_top_builddir)' bash $(srcdir)/tests/servers/logs.sh
 
 # The code that runs on threads, built again under ThreadSanitizer; the rest comes from libapp.a.
 # Its address-space layout does not suit newer kernels' randomising, which setarch turns off.

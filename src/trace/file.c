@@ -195,6 +195,7 @@ ScTraceFile *sc_file_open(const char *path, ScInput *input, const ScReaderOption
                           .options = options,
                           .findings = findings,
                           .input = input,
+                          .skips_times = options->skip_times,
                           .earlier_warnings = findings->info.warnings->len,
                           .window = {nothing + 1, 0}};
     if (!sc_input_decompress(&file->input, error)) {

@@ -64,6 +64,7 @@ struct ScTraceFile {
     const char *wrapper;     /* the name of the outermost that came off, or NULL */
     const char *dialect;
     bool is_in_folder;
+    bool skips_times; /* as the options say, unless it has TTLs, which need them */
     ScOrder order;
 
     ScBatchMemory *batch;

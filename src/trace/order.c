@@ -77,7 +77,7 @@ bool sc_order_hold(ScTraceFile *file)
     }
     for (ScRecord *record = batch->records; record < batch->records + batch->count; record++) {
         may_reverse = may_reverse && follow(order, record->time);
-        if (file->options->skip_times)
+        if (file->skips_times)
             record->time = SC_NO_TIME;
     }
     if (!may_reverse)

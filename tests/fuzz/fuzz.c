@@ -6,6 +6,7 @@
 #include "filter/container.h"
 #include "src/cli/commands.h"
 #include "src/homework/roster.h"
+#include "src/trace/text/log-format.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -106,6 +107,22 @@ static void write_submissions(FILE *file G_GNUC_UNUSED, const uint8_t *data, siz
         g_file_set_contents_full(names[i], (const char *)data, (gssize)size, 0, 0600, NULL);
 }
 
+/* A format string on the first line, and then a line to match against it. */
+static void fuzz_log_format(FILE *file G_GNUC_UNUSED, const uint8_t *data, size_t size)
+{
+    ScSpan rest = {(const char *)data, size};
+
+    if (size == 0)
+        return;
+
+    const ScSpan first = sc_span_take_line(&rest, SC_LINES_OF_TEXT);
+    g_autofree char *string = g_strndup(first.bytes, first.length);
+    g_autoptr(ScLogFormat) format = sc_log_format_new(string, false, NULL);
+    for (unsigned rules = 0; format != NULL && rules <= (SC_LOG_OPEN_ENDED | SC_LOG_GUESSING);
+         rules++)
+        sc_log_format_match(format, rest, rules, &(ScLogLine){0});
+}
+
 #define FORMAT(name)                                                                               \
     {                                                                                              \
         name, write_plain, "describe @ --threads 1 --format " name                                 \
@@ -118,7 +135,16 @@ static const Target targets[] = {
     FORMAT("clf"),
     FORMAT("squid"),
     FORMAT("w3c"),
+    FORMAT("log"),
+    {"log-format", fuzz_log_format, ""},
+    {"wrappers", write_plain, "describe @ --threads 1"},
+    {"archives", write_plain, "describe @ --threads 1"},
     FORMAT("jsonl"),
+    FORMAT("json"),
+    FORMAT("webcachesim"),
+    FORMAT("twitter"),
+    FORMAT("lirs"),
+    FORMAT("arc"),
     FORMAT("history"),
     FORMAT("oracle-general"),
     {"har", write_plain,

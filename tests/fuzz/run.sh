@@ -28,6 +28,22 @@ make_seeds() (
         insert into urls values (1, "http://a.example/"); insert into visits values (1, 1, 13e15)'
     jq -c '.log.entries |= .[:3] | del(.log.entries[] | ._initiator, .timings)' \
         "$source_dir/data/demo.har" >har/demo
+
+    local logs=$source_dir/tests/fixtures/logs file option value
+    while IFS=$'\t' read -r file option value; do
+        [[ $option != --log-format ]] || { echo "$value" && head -n 1 "$logs/$file"; } >"log-format/$file"
+    done < <(cut -f 1,7,8 "$logs/expected.tsv")
+    printf '%s\n' 'LogFormat "%{%F %T}t.%{msec_frac}t %v:%p%U%q" x' '2025-05-17 10:00:00.5 a:80/b?c' >log-format/times
+    for file in log/{aws-alb,aws-s3,envoy,haproxy}.log wrappers/{compose-caddy,docker-json-file}.log \
+        wrappers/{docker-timestamps,haproxy,kubernetes-cri}.log webcachesim/webcachesim.tr twitter/twitter.csv; do
+        head -n 3 "$logs/${file#*/}" >$file
+    done
+    jq -c '.records |= .[:3]' "$logs/azure.json" >json/azure
+    jq '.[] |= .[:3]' "$logs/takeout.json" >json/takeout
+    printf '1\n*\n2\n' >lirs/blocks
+    printf '10 3 0 0\n5 2 0 1\n' >arc/ranges
+    tar cf - -b 1 -C "$logs" rotated >archives/tar
+    zip -qj archives/zip.zip "$logs"/rotated/*
     cp {urls,csv,clf,squid,w3c,jsonl}/* auto --backup=numbered
     for tool in gzip xz zstd bzip2; do $tool -c <csv/generated >auto/$tool; done
 
@@ -37,6 +53,7 @@ make_seeds() (
     printf 'Sun, 06 Nov 1994 08:49:37 GMT' >dates/standard
     printf 'Sunday, 06-Nov-94 08:49:37 PM +0100' >dates/old
     printf '0.0.0.0 ads.example # x\nHTTP://a.example/b\n.b.example\n' >blocklist/lines
+    printf '[Adblock]\n||a.example^\n##.b\n' >blocklist/rules
 
     splaycache filter reserve container/filter 0.1 2
     splaycache filter add container/filter a b c d e >/dev/null

@@ -318,7 +318,7 @@ G_NO_INLINE static bool read_time(ScRowReader *reader, const ScFields *row, int6
         return true;
     *time = SC_NO_TIME;
     if (kind == SC_DATE_AMBIGUOUS)
-        return file->options->skip_times ||
+        return file->skips_times ||
                sc_file_fail(file, error, SC_ERROR_INPUT,
                             "the date %s could have the day or the month first; say which with "
                             "--date-order dmy or --date-order mdy",
@@ -392,7 +392,7 @@ bool sc_row_read(ScRowReader *reader, ScFields *row, GError **error)
         return sc_file_malformed(file, error, "no URL");
     if (!read_size(reader, of[SC_FIELD_SIZE], &size))
         return sc_file_malformed_text(file, error, "not a size in bytes", of[SC_FIELD_SIZE]);
-    if (!file->options->skip_times || file->options->strict) {
+    if (!file->skips_times || file->options->strict) {
         if (!read_time(reader, row, &time, error))
             return false;
     } else if (G_UNLIKELY(file->order.is_open)) {
