@@ -218,7 +218,7 @@ static bool is_really_wrapped(ScUnwrapper *unwrapper, const ScSample *sample)
 {
     g_autofree ScLine *lines = g_new(ScLine, sample->count);
     ScSample inside = *sample;
-    bool has_path = false;
+    bool has_text = false; /* more than the keys and numbers of a table */
     bool has_json = false;
 
     if (sc_unwrapper_kind(unwrapper)->table_separator == '\0')
@@ -229,7 +229,8 @@ static bool is_really_wrapped(ScUnwrapper *unwrapper, const ScSample *sample)
 
         sc_unwrapper_peel(unwrapper, sample->lines[i].text, &piece);
         lines[i] = (ScLine){piece.text, sample->lines[i].number};
-        has_path |= sc_span_has(piece.text, '/');
+        has_text |= sc_span_has(piece.text, '/') ||
+                    (sc_span_has(piece.text, ' ') && !sc_span_has(piece.text, '|'));
         has_json |= sc_span_starts(piece.text, "{");
     }
 
@@ -237,7 +238,7 @@ static bool is_really_wrapped(ScUnwrapper *unwrapper, const ScSample *sample)
     if (log_lines > sc_count_log_lines(&inside, true))
         return false;
     return has_json || sc_count_log_lines(&inside, false) > 0 ||
-           (has_path && !is_table(unwrapper, sample));
+           (has_text && !is_table(unwrapper, sample));
 }
 
 /* If the lines of @sample are wrapped, puts the stage that unwraps them on the file's input, and

@@ -39,7 +39,7 @@ END
 reads_back() {
     run splaycache convert "$1" --strict "${@:3}"
     expect_status 0
-    expect_equal "$(<err)" "" "warnings about $1"
+    expect_equal "$(<err)" "splaycache: skipped 3 not a GET" "messages about $1"
     expect_equal "$(tail -n +2 out | cut -d, -f2- | tr -d '"')" \
         "$(awk "{ print \"127.0.0.1,\" $2 }" sent)" "$1"
     run splaycache describe "$1" --json "${@:3}"

@@ -180,6 +180,22 @@ static double read_fraction(ScSpan digits)
     return fraction;
 }
 
+/* A date or a request line that stands in no brackets or quotes may itself hold the text that is to
+ * end it, so the search for that begins further on. */
+static inline const char *earliest_stop(Matcher *matcher, const ScLogStep *step, const char *start)
+{
+    const size_t left = (size_t)(matcher->end - start);
+
+    if (step->kind == SC_VALUE_DATE && step->after->str[0] != ']')
+        return start + MIN(SHORTEST_DATE, left);
+    if (step->field != SC_FIELD_REQUEST || step->after->str[0] == '"')
+        return start;
+
+    const char *protocol = memmem(start, left, " HTTP/", strlen(" HTTP/"));
+    matcher->budget -= (protocol != NULL ? protocol : matcher->end) - start;
+    return protocol != NULL ? protocol + strlen(" HTTP/") : start;
+}
+
 static bool match_step(Matcher *matcher, const ScLogStep *step, const char *start);
 
 /* Matches all that follows a value of @step that ends at @stop. */
@@ -208,9 +224,7 @@ static bool match_step(Matcher *matcher, const ScLogStep *step, const char *star
     while (!has_blanks && step->after->str[0] != '\t' && start < end && *start == ' ')
         start++;
 
-    /* A date holds blanks, colons and dashes of its own. */
-    const bool is_bare_date = step->kind == SC_VALUE_DATE && step->after->str[0] != ']';
-    for (const char *at = is_bare_date ? start + MIN(SHORTEST_DATE, end - start) : start;; at++) {
+    for (const char *at = earliest_stop(matcher, step, start);; at++) {
         const char *const from = at;
         at = find_stop(matcher, step, start, from);
 
