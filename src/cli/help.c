@@ -76,6 +76,8 @@ static void print_options(const ScCommand *command, bool all)
             g_autofree char *indented = g_strconcat("  ", term, NULL);
             g_autofree char *text = sc_option_text(option);
             sc_help_print_row(indented, OPTION_INDENT, text);
+        } else if (g_str_has_suffix(option->name, "-column") && strstr(minor->str, "-column")) {
+            continue; /* the first stands for its siblings, to keep the help to one screen */
         } else if (!g_str_has_prefix(option->name, "help")) {
             g_string_append_printf(minor, " --%s", option->name);
         }

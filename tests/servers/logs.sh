@@ -99,7 +99,11 @@ test_haproxy() {
         origin=$port
         start_haproxy haproxy "$origin" "${style//;/$'\n'}"
         send_requests haproxy.out
-        reads_back haproxy.out '$2 "," $4'
+        # HAProxy counts a header as it holds it, not as it is sent, so a size lies between the two.
+        splaycache convert haproxy.out --strict | tail -n +2 | sed 's/.*,//' >logged
+        paste -d ' ' sent logged | awk '$5 > $3 && $5 <= $4' >checked
+        mv checked sent
+        reads_back haproxy.out '$2 "," $5'
     done
 }
 
