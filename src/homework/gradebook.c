@@ -4,7 +4,7 @@
 
 struct ScGradebook {
     const ScAssignment *assignment;
-    ScOwners *owners;
+    ScOwnerIndex *owners;
     ScGrade *grades;      /* in the roster's order */
     GHashTable *grade_of; /* ScStudent -> ScGrade */
 };
@@ -36,7 +36,7 @@ ScGradebook *sc_gradebook_new(const ScAssignment *assignment)
     ScGradebook *book = g_new(ScGradebook, 1);
 
     book->assignment = assignment;
-    book->owners = sc_owners_new(assignment);
+    book->owners = sc_owner_index_new(assignment);
     book->grades = g_new0(ScGrade, assignment->students->len);
     book->grade_of = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < assignment->students->len; i++) {
@@ -53,7 +53,7 @@ void sc_gradebook_free(ScGradebook *book)
         g_ptr_array_unref(book->grades[i].attempts);
         g_free(book->grades[i].note);
     }
-    sc_owners_free(book->owners);
+    sc_owner_index_free(book->owners);
     g_hash_table_unref(book->grade_of);
     g_free(book->grades);
     g_free(book);

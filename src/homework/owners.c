@@ -14,7 +14,7 @@
 enum { MOST_WORDS = 8, LONGEST_PATH = 1000 };
 
 /* Each table leads to a ScStudent, or to NULL from a key that several share. */
-struct ScOwners {
+struct ScOwnerIndex {
     GHashTable *by_file_name; /* of the sheet, folded */
     GHashTable *by_id;        /* the ID's words, with spaces between */
     GHashTable *by_alias;     /* likewise */
@@ -58,7 +58,7 @@ static void add(GHashTable *table, char *key, const ScStudent *student)
 }
 
 /* The family name may come first or last, so the name is added starting from each of its words. */
-static void add_name(ScOwners *owners, const ScStudent *student)
+static void add_name(ScOwnerIndex *owners, const ScStudent *student)
 {
     g_auto(GStrv) words = split_words(student->name);
     const guint count = g_strv_length(words);
@@ -77,11 +77,11 @@ static GHashTable *new_table(void)
     return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 }
 
-ScOwners *sc_owners_new(const ScAssignment *assignment)
+ScOwnerIndex *sc_owner_index_new(const ScAssignment *assignment)
 {
-    ScOwners *owners = g_new(ScOwners, 1);
+    ScOwnerIndex *owners = g_new(ScOwnerIndex, 1);
 
-    *owners = (ScOwners){new_table(), new_table(), new_table(), new_table(), new_table()};
+    *owners = (ScOwnerIndex){new_table(), new_table(), new_table(), new_table(), new_table()};
     for (guint i = 0; i < assignment->students->len; i++) {
         const ScStudent *student = assignment->students->pdata[i];
         g_autofree char *file_name = sc_student_file_name(student->id);
@@ -96,7 +96,7 @@ ScOwners *sc_owners_new(const ScAssignment *assignment)
     return owners;
 }
 
-void sc_owners_free(ScOwners *owners)
+void sc_owner_index_free(ScOwnerIndex *owners)
 {
     g_hash_table_unref(owners->by_file_name);
     g_hash_table_unref(owners->by_id);
@@ -116,14 +116,14 @@ static GStrv match(const char *pattern, const char *text)
     return g_regex_match(regex, text, 0, &info) ? g_match_info_fetch_all(info) : NULL;
 }
 
-static const ScStudent *find_id(const ScOwners *owners, const char *words)
+static const ScStudent *find_id(const ScOwnerIndex *owners, const char *words)
 {
     const ScStudent *student = g_hash_table_lookup(owners->by_id, words);
 
     return student != NULL ? student : g_hash_table_lookup(owners->by_alias, words);
 }
 
-static const ScStudent *find_name(const ScOwners *owners, const char *name)
+static const ScStudent *find_name(const ScOwnerIndex *owners, const char *name)
 {
     g_autofree char *key = join_words(name, "");
 
@@ -131,7 +131,7 @@ static const ScStudent *find_name(const ScOwners *owners, const char *name)
 }
 
 /* The student with the longest ID anywhere in @text, or else with the longest name. */
-static const ScStudent *find_among_words(const ScOwners *owners, const char *text)
+static const ScStudent *find_among_words(const ScOwnerIndex *owners, const char *text)
 {
     g_auto(GStrv) words = split_words(text);
     const ScStudent *best = NULL;
@@ -160,7 +160,7 @@ static const ScStudent *find_among_words(const ScOwners *owners, const char *tex
 }
 
 /* For a path, or the end of one, that a person chose. */
-static const ScStudent *find_in_own_path(const ScOwners *owners, const char *path)
+static const ScStudent *find_in_own_path(const ScOwnerIndex *owners, const char *path)
 {
     g_autofree char *base = g_path_get_basename(path);
     g_autofree char *folded = sc_student_fold_id(base);
@@ -177,7 +177,7 @@ static const ScStudent *find_in_own_path(const ScOwners *owners, const char *pat
 }
 
 /* A course system knows who handed a file in, so its part of the path outweighs the student's. */
-const ScStudent *sc_owner_by_path(const ScOwners *owners, const char *path)
+const ScStudent *sc_owner_by_path(const ScOwnerIndex *owners, const char *path)
 {
     if (strlen(path) > LONGEST_PATH)
         return NULL;
@@ -199,7 +199,7 @@ const ScStudent *sc_owner_by_path(const ScOwners *owners, const char *path)
     return student != NULL ? student : find_in_own_path(owners, parts[3] + (parts[3][0] == '_'));
 }
 
-const ScStudent *sc_owner_by_code(const ScOwners *owners, const char *text)
+const ScStudent *sc_owner_by_code(const ScOwnerIndex *owners, const char *text)
 {
     g_auto(GStrv) parts =
         match("splaycache\\W+homework\\W+([0-9a-f]{" G_STRINGIFY(SC_CODE_DIGITS) "})", text);
@@ -208,7 +208,7 @@ const ScStudent *sc_owner_by_code(const ScOwners *owners, const char *text)
     return g_hash_table_lookup(owners->by_code, code);
 }
 
-const ScStudent *sc_owner_by_signature(const ScOwners *owners, const char *text)
+const ScStudent *sc_owner_by_signature(const ScOwnerIndex *owners, const char *text)
 {
     g_autofree char *top = g_strndup(text, LONGEST_PATH);
     g_auto(GStrv) parts = match(SIGNATURE, top);
@@ -216,7 +216,7 @@ const ScStudent *sc_owner_by_signature(const ScOwners *owners, const char *text)
     return parts != NULL ? find_among_words(owners, parts[1]) : NULL;
 }
 
-const ScStudent *sc_owner_by_participant(const ScOwners *owners, const char *path)
+const ScStudent *sc_owner_by_participant(const ScOwnerIndex *owners, const char *path)
 {
     g_auto(GStrv) moodle = strlen(path) <= LONGEST_PATH ? match(MOODLE_PATH, path) : NULL;
     const ScStudent *student = moodle != NULL ? find_id(owners, moodle[2]) : NULL;

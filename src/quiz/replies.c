@@ -194,28 +194,20 @@ static bool continues(const Reading *reading, const Line *line, const ScReply *l
            could_answer(question, line->text);
 }
 
-static void note_unread(Reading *reading, const Line *line)
-{
-    if (reading->replies->len == 0)
-        return;
-
-    ScReply *above = &g_array_index(reading->replies, ScReply, reading->replies->len - 1);
-
-    if (above->unread_line == 0)
-        above->unread_line = line->number;
-}
-
 static void read_numbered(Reading *reading, const GArray *lines)
 {
-    ScReply *last = NULL;
+    ScReply *last = NULL;   /* on the line just above */
+    ScReply *latest = NULL; /* on any line above */
 
     for (guint i = 0; i < lines->len; i++) {
         const Line *line = &g_array_index(lines, Line, i);
 
         if (last == NULL || !continues(reading, line, last)) {
             last = read_numbered_line(reading, line);
-            if (last == NULL)
-                note_unread(reading, line);
+            if (last != NULL)
+                latest = last;
+            else if (latest != NULL && latest->unread_line == 0)
+                latest->unread_line = line->number;
             continue;
         }
 

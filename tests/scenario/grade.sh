@@ -48,7 +48,7 @@ test_a_difference_can_be_replayed() {
         expect_json '.verdict == "differs" and .request <= 8 and .got != .expected'
         jq -r '.trace[]' out >trace
         for policy in "${pair%:*}" "${pair#*:}"; do
-            splaycache replay trace --policy "$policy" --capacity "$(jq .capacity out)" --events - >"$policy"
+            splaycache replay trace --policy "$policy" --capacity "$(jq .capacity out)" --events "$policy"
         done
         expect_equal "$(cmp "${pair%:*}" "${pair#*:}" | sed 's/.* //' || true)" "$(jq '.request + 1' out)"
     done

@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
     ScGradeVerdict verdict;
     uint32_t request;    /* from 1, the one that it had come to; 0 when it came to none */
-    ScContents contents; /* after that request, if it differs */
+    ScHeldKeys contents; /* after that request, if it differs */
     char cause[400];     /* of a crash or a timeout; any bytes */
     char output[1200];   /* the last lines that it printed; any bytes */
 } ScChildResult;

@@ -16,8 +16,8 @@ typedef struct {
     ScTrial trial; /* unless the verdict is "same": it ends at the request that goes wrong */
 
     /* When they differ: both caches before that request, and the right one after it. */
-    ScContents before;
-    ScContents expected;
+    ScHeldKeys before;
+    ScHeldKeys expected;
 
     /* What it had got right, before the first trace that it got wrong. */
     uint32_t traces;

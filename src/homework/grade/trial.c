@@ -21,7 +21,7 @@ void sc_trial_renumber(ScTrial *trial)
     }
 }
 
-static void list_contents(const ScCache *cache, const ScUrls *urls, ScContents *contents)
+static void list_contents(const ScCache *cache, const ScUrls *urls, ScHeldKeys *contents)
 {
     contents->count = 0;
     for (uint32_t key = 0; key < sc_urls_count(urls); key++) {

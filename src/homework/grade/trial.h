@@ -19,14 +19,14 @@ typedef struct {
 typedef struct {
     uint32_t count;
     uint16_t keys[SC_TRIAL_MAX_CAPACITY];
-} ScContents;
+} ScHeldKeys;
 
 /* How far a policy has come. It has no pointers, so two processes can share it. */
 typedef struct {
     uint32_t begun; /* requests */
     bool differs;   /* the last of them evicted something else than was expected */
     uint64_t evicted[SC_TRIAL_MAX_LENGTH]; /* for each request, a hash of who went; 0 for nobody */
-    ScContents contents;                   /* after the last */
+    ScHeldKeys contents;                   /* after the last */
 } ScPlay;
 
 /* A key as people read it: A to Z, then A1, B1... */

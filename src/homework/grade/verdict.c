@@ -14,9 +14,9 @@ static const char *const verdict_names[] = {
 };
 
 /* The keys that were held @before, and are not @after. */
-static ScContents find_evicted(const ScContents *before, const ScContents *after)
+static ScHeldKeys find_evicted(const ScHeldKeys *before, const ScHeldKeys *after)
 {
-    ScContents evicted = {0};
+    ScHeldKeys evicted = {0};
 
     for (uint32_t i = 0, j = 0; i < before->count; i++) {
         while (j < after->count && after->keys[j] < before->keys[i])
@@ -34,10 +34,10 @@ static void print_keys(FILE *file, const uint16_t *keys, uint32_t count)
                 sc_trial_key_name(keys[i]).text);
 }
 
-static void print_side(FILE *file, const char *who, const ScContents *before,
-                       const ScContents *after)
+static void print_side(FILE *file, const char *who, const ScHeldKeys *before,
+                       const ScHeldKeys *after)
 {
-    const ScContents evicted = find_evicted(before, after);
+    const ScHeldKeys evicted = find_evicted(before, after);
 
     fprintf(file, "    %s evicts%s", who, evicted.count == 0 ? " nothing" : "");
     print_keys(file, evicted.keys, evicted.count);
