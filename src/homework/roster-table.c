@@ -91,7 +91,8 @@ static GPtrArray *split_rows(ScSpan text, char separator, guint most, uint32_t *
         const ScSpan from_here = text;
         const ScSpan first = sc_span_trim(sc_span_take_line(&text, SC_LINES_OF_TEXT));
 
-        if (first.length == 0 || sc_span_starts(first, "# ") || sc_span_starts(first, "sep="))
+        if (first.length == 0 || sc_span_starts(first, "# ") || sc_span_starts(first, "sep=") ||
+            sc_span_starts(first, "```"))
             continue;
         if (sc_cells_split(&cells, from_here, separator, copies) != SC_SPLIT_DONE) {
             *bad_line = line;
@@ -113,8 +114,30 @@ static int rank_heading(const char *heading, const char *headings)
     for (const char *at = heading; *at != '\0'; at++) {
         if (g_ascii_isalnum(*at) || (*at & 0x80) != 0)
             g_string_append_c(word, *at);
+        else if (*at == '#')
+            g_string_append(word, "number");
     }
     return sc_span_find(sc_span(word->str), headings);
+}
+
+/* The same among ID_HEADINGS. A school's own, such as "Campus ID", ranks with "User ID". */
+static int rank_id_heading(const char *heading)
+{
+    const int rank = rank_heading(heading, ID_HEADINGS);
+    const bool is_own =
+        rank < 0 && g_regex_match_simple("^(?!course|class|section|group|term)\\w+[ _]id$", heading,
+                                         G_REGEX_CASELESS, 0);
+
+    return is_own ? rank_heading("userid", ID_HEADINGS) : rank;
+}
+
+static bool has_id_heading(const ScRosterRow *row)
+{
+    for (uint32_t column = 0; column < row->count; column++) {
+        if (rank_id_heading(row->cells[column]) >= 0)
+            return true;
+    }
+    return false;
 }
 
 static int find_column(const ScRosterRow *row, const char *headings)
@@ -152,7 +175,8 @@ static int find_header(const GPtrArray *rows, const char *id_column)
                                    find_column(row, "id studentid studentnumber idnumber") >= 0;
 
         if (row->count > widest && may_be_header &&
-            (find_column(row, ID_HEADINGS " " FULL_NAME_HEADINGS " " LAST_NAME_HEADINGS) >= 0 ||
+            (has_id_heading(row) ||
+             find_column(row, FULL_NAME_HEADINGS " " LAST_NAME_HEADINGS) >= 0 ||
              find_named_column(row, id_column) >= 0)) {
             header = (int)i;
             widest = row->count;
@@ -196,14 +220,14 @@ static bool is_student(const ScRosterTable *table, const ScRosterRow *row)
     for (guint i = 0; i < table->id_columns->len; i++)
         has_id |= *sc_roster_cell(row, g_array_index(table->id_columns, int, i)) != '\0';
     return (has_id || *name != '\0') && !is_header_again(row, table->header) &&
-           rank_heading(row->cells[0], "pointspossible") < 0 &&
-           !g_str_equal(name, "Student, Test") && !g_str_equal(name, "Test Student");
+           rank_heading(name, "pointspossible") < 0 && !g_str_equal(name, "Student, Test") &&
+           !g_str_equal(name, "Test Student");
 }
 
 static int compare_id_columns(const void *a, const void *b, void *header)
 {
-    return rank_heading(sc_roster_cell(header, *(const int *)a), ID_HEADINGS) -
-           rank_heading(sc_roster_cell(header, *(const int *)b), ID_HEADINGS);
+    return rank_id_heading(sc_roster_cell(header, *(const int *)a)) -
+           rank_id_heading(sc_roster_cell(header, *(const int *)b));
 }
 
 static void find_columns(ScRosterTable *table, const char *id_column)
@@ -215,7 +239,7 @@ static void find_columns(ScRosterTable *table, const char *id_column)
     table->first_name = find_column(header, FIRST_NAME_HEADINGS);
     table->last_name = find_column(header, LAST_NAME_HEADINGS);
     for (int column = 0; header != NULL && (uint32_t)column < header->count; column++) {
-        if (rank_heading(header->cells[column], ID_HEADINGS) >= 0)
+        if (rank_id_heading(header->cells[column]) >= 0)
             g_array_append_val(table->id_columns, column);
     }
     g_array_sort_with_data(table->id_columns, compare_id_columns, table->header);

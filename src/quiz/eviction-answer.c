@@ -40,11 +40,12 @@ const ScForm sc_eviction_form = {
             {"in|goes in|comes in|enters|add|adds|added|adding|insert|inserts|inserted|inserting|"
              "store|stores|stored|storing|load|loads|loaded|loading|bring in|put|put in",
              "in"},
-            {"none|nothing|nobody|no one|no eviction|no evictions|no victim|n a|na|room|no change",
+            {"none|nothing|nobody|no one|no eviction|no evictions|no victim|n a|na|room|no change|"
+             "not full|free slot|a free slot|empty slot|an empty slot|free space",
              "none"},
             {"cache|in cache|in the cache|cached|already|cold|compulsory|capacity|request|with|by|"
              "for|to|into|from|there|full|make room|make room for|oldest|lru|fifo|lfu|opt|"
-             "least recently used",
+             "least recently used|entry|item|page|url|element|block",
              ""},
             {0},
         },

@@ -2,6 +2,8 @@
 
 #include "src/util/text.h"
 
+#define MOST_HIDDEN_WORDS 8
+
 const char *sc_mark_name(ScMarkKind kind)
 {
     static const char *const names[] = {
@@ -27,6 +29,21 @@ static ScMarkKind judge(const ScQuestion *question, const char *answer)
     return g_strcmp0(meant, wanted) == 0 ? SC_MARK_RIGHT : SC_MARK_WRONG;
 }
 
+/* Whether @remark ends in the right answer, as in "miss, because it is full, so evict A". */
+static bool hides_answer(const ScQuestion *question, const char *remark)
+{
+    const char *tail = remark + strlen(remark);
+
+    for (int words = 0; words < MOST_HIDDEN_WORDS && tail > remark; words++) {
+        do
+            tail--;
+        while (tail > remark && tail[-1] != ' ');
+        if (judge(question, tail) == SC_MARK_RIGHT)
+            return true;
+    }
+    return false;
+}
+
 static bool is_answered(ScMarkKind kind)
 {
     return kind == SC_MARK_RIGHT || kind == SC_MARK_WRONG;
@@ -43,8 +60,10 @@ static bool mean_the_same(const ScQuestion *question, const char *one, const cha
 /* An answer that can be read outweighs words that cannot, such as the date in "3 May". */
 static void mark(const ScQuestion *question, const ScReply *reply, ScMark *mark)
 {
-    const ScMarkKind kind = judge(question, reply->text);
+    ScMarkKind kind = judge(question, reply->text);
 
+    if ((kind == SC_MARK_WRONG || kind == SC_MARK_BLANK) && hides_answer(question, reply->remark))
+        kind = SC_MARK_UNCLEAR;
     if (mark->kind == SC_MARK_BLANK || (mark->kind == SC_MARK_UNCLEAR && is_answered(kind))) {
         g_free(mark->given);
         *mark = (ScMark){kind, reply->line, g_strdup(reply->text)};

@@ -11,6 +11,9 @@
     "^[\\s*>|(\\[\"-]*(?:question|answer|[qa#])?[\\s.]*(\\d{1,2})(?!\\d)"                          \
     "(?:\\s*[.):\\]=,|]|\\s*-\\s|-)?"
 
+/* Where a remark begins. */
+#define REMARK "#|//|\\b(?:because|since)\\b"
+
 /* A number that can only be a question's. */
 #define CLEAR_NUMBERING "^\\D*\\d+\\s*[.):](?!\\d)"
 
@@ -34,6 +37,7 @@ static void clear_line(void *line)
 static void clear_reply(void *reply)
 {
     g_free(((ScReply *)reply)->text);
+    g_free(((ScReply *)reply)->remark);
 }
 
 static bool has_words_of(const char *text, const char *other)
@@ -121,7 +125,7 @@ static char *isolate(const ScQuestion *question, const char *text)
 
     if (rest != NULL)
         text = rest + strcspn(rest, ": _") + (rest[strcspn(rest, ": _")] == ':');
-    parts = g_regex_split_simple("#|//|\\b(?:because|since)\\b", text, 0, 0);
+    parts = g_regex_split_simple(REMARK, text, 0, 0);
     return g_strstrip(g_strdelimit(g_strdup(parts[0] != NULL ? parts[0] : ""), "_", ' '));
 }
 
@@ -133,11 +137,19 @@ static bool could_answer(const ScQuestion *question, const char *text)
     return meant != NULL;
 }
 
+static char *find_remark(const char *text)
+{
+    g_auto(GStrv) parts = g_regex_split_simple(REMARK, text, 0, 0);
+
+    return parts[0] != NULL ? g_strjoinv(" ", parts + 1) : g_strdup("");
+}
+
 static ScReply *add_reply(Reading *reading, uint32_t index, const char *text, uint32_t line)
 {
     const ScReply reply = {.index = index,
                            .line = line,
-                           .text = isolate(sc_sheet_question(reading->sheet, index), text)};
+                           .text = isolate(sc_sheet_question(reading->sheet, index), text),
+                           .remark = find_remark(text)};
 
     g_array_append_val(reading->replies, reply);
     return &g_array_index(reading->replies, ScReply, reading->replies->len - 1);
@@ -214,6 +226,8 @@ static void read_numbered(Reading *reading, const GArray *lines)
         g_autofree char *above = last->text;
         g_autofree char *more = isolate(sc_sheet_question(reading->sheet, last->index), line->text);
 
+        g_free(last->remark);
+        last->remark = find_remark(line->text);
         last->line = sc_form_is_empty(above) ? line->number : last->line;
         last->text =
             sc_form_is_empty(above) ? g_strdup(more) : g_strconcat(above, ", ", more, NULL);

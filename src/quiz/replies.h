@@ -8,6 +8,7 @@ typedef struct {
     uint32_t index;       /* of the question */
     uint32_t line;        /* from 1 */
     char *text;           /* folded; without the question's number, its prompt or a reason */
+    char *remark;         /* that reason, or "" */
     uint32_t unread_line; /* the first line below it that was left unread, or 0 */
 } ScReply;
 

@@ -32,6 +32,9 @@ test_rosters_are_read_as_they_are_exported() {
     expect_roster 'ann\nsid\nstudent\n' 'ann,|sid,|student,'
     expect_roster 'Class list, spring\n\nName;Student number\n"Lee; Ann";1\n;\nBo;2\n' '1,"Lee; Ann"|2,Bo'
     expect_roster 'name\tid\n"Ann\nLee"\t1\nname\tid\nBo\t2\n' '1,Ann\x0aLee|2,Bo'
+    expect_roster 'Course ID,Email,Campus ID\nc,a@x.example,1\nc,b@x.example,2\n' '1,|2,'
+    expect_roster 'Student #,Name\n1,Ann\n' '1,Ann'
+    expect_roster 'ID,Student\n,Points Possible\n1,Ann\n' '1,Ann'
     expect_roster 'Ann,1\nBo,2\n' '1,|2,' --id-column 2
     expect_roster 'id,Badge\n1,x\n2,y\n' 'x,|y,' --id-column badge
 

@@ -141,7 +141,7 @@ static const Case cases[] = {
      "4. miss A\n4. Evict a.|4 May 2026\n4. miss A|4. miss A\n4/5/2026|4. miss, evict A [B, C, E]"},
     {"eviction", 4, SC_MARK_WRONG,
      "4. miss|4. a miss|4. hit|4. miss, evict B|4. miss, evict E|4. miss, E replaces B|"
-     "4. miss, evict C, add E|4. a cold miss|4. miss, add E"},
+     "4. miss, evict C, add E|4. a cold miss|4. hit because E is cached|4. miss, add E"},
     {"eviction", 4, SC_MARK_RIGHT,
      "4. miss, E replaces A|4. miss, evict A, add E|4. E evicts A|4. A is replaced by E|"
      "4. miss: replace A with E|4. E in, A out|4. A out, E in|4. miss, insert E and remove A|"
@@ -150,14 +150,16 @@ static const Case cases[] = {
      "mA"},
     {"eviction", 4, SC_MARK_UNCLEAR,
      "4. miss A B|4. hit miss A|4. miss, A replaces E|4. miss, evict E, add A|4. A in, E out|"
-     "4. E out, A in|4. miss, B C E|4. miss, A E|4. miss, evict|4. miss, add A"},
+     "4. E out, A in|4. miss, B C E|4. miss, A E|4. miss, evict|4. miss, add A|"
+     "4. miss because it is full, so evict A|4. miss since A is the oldest"},
     {"eviction", 4, SC_MARK_UNCLEAR,
      "4. not a miss, evict A|4. miss, evict Z|4. E|4. hit or miss A"},
     {"eviction", 4, SC_MARK_TWICE, "4. hit\n4. miss A|4. miss A\n4. hit"},
     {"eviction", 4, SC_MARK_BLANK, "4.|4. Request E: ____|4. ?|3. miss\n5. hit|4.\n5. hit"},
     {"eviction", 1, SC_MARK_RIGHT,
      "1. miss|1. A miss|1. M|1. miss, no eviction|1. miss, evict: none|1. A: miss (room)|"
-     "1. miss, add A|1. miss [A]|1. a compulsory miss|1. miss, A is stored, nothing evicted"},
+     "1. miss, add A|1. miss [A]|1. miss (cache not full)|1. a compulsory miss|1. miss, A is "
+     "stored, nothing evicted"},
     {"eviction", 5, SC_MARK_RIGHT,
      "5. hit|5. H|5. a hit!|5. hit, nothing evicted|5 C hit|5. hit C|5. hit, C is in the cache"},
     {"splay", 5, SC_MARK_RIGHT,
