@@ -141,6 +141,10 @@ libapp_a_SOURCES = \
 	cache/http/freshness.h \
 	cache/http/headers.c \
 	cache/http/headers.h \
+	cache/http/loose-control.c \
+	cache/http/loose-control.h \
+	cache/http/no-vary-search.c \
+	cache/http/no-vary-search.h \
 	cache/http/profile.c \
 	cache/http/profile.h \
 	cache/http/range.c \
@@ -495,7 +499,14 @@ libapp_a_SOURCES = \
 	src/trace/formats/dialects.h \
 	src/trace/formats/folder.c \
 	src/trace/formats/har-cache.c \
+	src/trace/formats/har-cookies.c \
+	src/trace/formats/har-memory.c \
+	src/trace/formats/har-navigation.c \
+	src/trace/formats/har-parse.c \
+	src/trace/formats/har-search.c \
 	src/trace/formats/har-site.c \
+	src/trace/formats/har-size.c \
+	src/trace/formats/har-wipes.c \
 	src/trace/formats/har.c \
 	src/trace/formats/har.h \
 	src/trace/formats/history.c \
@@ -724,6 +735,7 @@ script_tests = \
 	tests/scenario/library.sh \
 	tests/scenario/limits.sh \
 	tests/scenario/long-traces.sh \
+	tests/scenario/page-loads.sh \
 	tests/scenario/plugin.sh \
 	tests/scenario/policies.sh \
 	tests/scenario/quiz.sh \
@@ -732,6 +744,7 @@ script_tests = \
 	tests/scenario/read-lists.sh \
 	tests/scenario/read-logs.sh \
 	tests/scenario/read-tables.sh \
+	tests/scenario/recorders.sh \
 	tests/scenario/replay.sh \
 	tests/scenario/report.sh \
 	tests/scenario/revisit.sh \
@@ -746,9 +759,12 @@ SH_LOG_DRIVER = $(tap_driver)
 SH_LOG_COMPILER = bash
 AM_TESTS_ENVIRONMENT = export SC_BUILD='$(abs_top_builddir)' SC_SOURCE='$(abs_top_srcdir)';
 
-# Against the real Chromium, which `make check` does not need.
-check-browser: splaycache$(EXEEXT)
-	node $(srcdir)/tests/browser/live.mjs $(abs_builddir)/splaycache$(EXEEXT)
+# Against the real Chromium and Firefox, which `make check` does not need. ONLY=WORD picks tests.
+node_modules/playwright-core:
+	npm install --silent --prefix . --no-save --no-package-lock playwright-core@1.66.1
+check-browser: splaycache$(EXEEXT) node_modules/playwright-core
+	NODE_PATH=$(abs_builddir)/node_modules \
+		node $(srcdir)/tests/browser/live.mjs $(abs_builddir)/splaycache$(EXEEXT) $(ONLY)
 
 # Against the real nginx, Apache and HAProxy, likewise.
 check-servers: splaycache$(EXEEXT)

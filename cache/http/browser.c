@@ -9,6 +9,7 @@ typedef struct {
     ScRequestDirectives directives;
     int64_t now;
     ScStored *stored;
+    const char *absence; /* why there is none */
     ScState state;
     ScVerdict *verdict;
 } Turn;
@@ -68,6 +69,14 @@ static bool read_part(const Turn *turn, ScRange *part, uint64_t *total)
            part->end <= wanted.end;
 }
 
+/* A video player asks for all the rest of a file, and then reads only what it needs. */
+static ScRange as_far_as_read(const Turn *turn, ScRange range)
+{
+    if (turn->exchange->cut_short)
+        range.end = MIN(range.end, range.start + turn->exchange->size);
+    return range;
+}
+
 static bool asks_for_credentials(const Turn *turn)
 {
     return turn->exchange->status == 401 || turn->exchange->status == 407;
@@ -76,17 +85,23 @@ static bool asks_for_credentials(const Turn *turn)
 /* Why @fresh may not be stored, or NULL. Gives a 206 its bytes. */
 static const char *admit(const Turn *turn, ScStored *fresh)
 {
-    if (is_head(turn))
+    if (is_head(turn) && !(turn->browser->keying & SC_KEY_HEAD))
         return "it answers a HEAD";
-    if (fresh->freshness.basis == SC_BY_NO_STORE)
-        return "no-store";
+    if (fresh->freshness.basis == SC_BY_NO_STORE) {
+        /* Even this is kept in memory, if the next request for it will look there. */
+        unsigned reuse = turn->exchange->next_reuse & turn->browser->reuse;
+        return reuse & (SC_REUSE_IMAGE | SC_REUSE_ICON) && fresh->held == NULL ? NULL : "no-store";
+    }
     if (turn->directives.no_store)
         return "the request has no-store";
     if (!fresh->freshness.storable || fresh->status < 200 || fresh->status == 304 ||
         fresh->status == 416 || asks_for_credentials(turn))
         return "its status rules that out";
+    if (turn->browser->redirect_needs_location && fresh->status / 100 == 3 &&
+        sc_headers_get(fresh->response, "location") == NULL)
+        return "a redirect needs a Location";
     if (fresh->held == NULL)
-        return NULL;
+        return turn->exchange->cut_short ? "the download was cut short" : NULL;
     ScRange part;
     if (!read_part(turn, &part, &fresh->total))
         return "Content-Range is not the range asked for";
@@ -94,7 +109,7 @@ static const char *admit(const Turn *turn, ScStored *fresh)
         return "Accept-Ranges: none";
     if (!sc_stored_is_resumable(fresh, turn->browser))
         return "a range needs a strong ETag";
-    sc_stored_hold(fresh, part);
+    sc_stored_hold(fresh, as_far_as_read(turn, part));
     return NULL;
 }
 
@@ -120,10 +135,10 @@ static ScRange wanted_range(const Turn *turn)
     ScRange wanted = {0, turn->stored->total};
     if (is_ranged(turn))
         sc_range_parse(turn->directives.range, turn->stored->total, &wanted);
-    return wanted;
+    return as_far_as_read(turn, wanted);
 }
 
-/* The answer to a range past the end of the entry is not taken to be about the entry. */
+/* Whether the range begins past the entry's last byte. The answer then leaves the entry alone. */
 static bool is_past_end(const Turn *turn)
 {
     return is_ranged(turn) && wanted_range(turn).start == turn->stored->total;
@@ -156,7 +171,8 @@ static void take_changed(const Turn *turn)
     uint16_t status = turn->exchange->status;
     /* An entry made of ranges is validated by a request for a range, whatever the page wants. */
     bool in_part = is_ranged(turn) || turn->stored->held != NULL;
-    if (!in_part && status != 206 && status != 416 && !asks_for_credentials(turn)) {
+    if (!turn->browser->caches_ranges ||
+        (!in_part && status != 206 && status != 416 && !asks_for_credentials(turn))) {
         fetch(turn);
         return;
     }
@@ -171,7 +187,9 @@ static ScOutcome validate(const Turn *turn)
 {
     ScValidators offered = sc_stored_validators(turn->stored, turn->browser, turn->state);
     if (!sc_validators_any(offered)) {
-        if (!sc_stored_can_validate(turn->stored, turn->browser))
+        if (!turn->stored->freshness.storable)
+            say(turn, "it was only kept in memory");
+        else if (!sc_stored_can_validate(turn->stored, turn->browser))
             say(turn, "a %u is never revalidated", turn->stored->status);
         else
             say(turn, turn->state == SC_STATE_OTHER_VARIANT ? "no ETag" : "no validator");
@@ -204,6 +222,8 @@ static void say_state(const Turn *turn, ScSpan varied)
         say(turn, "Vary: %.*s differs", (int)MIN(varied.length, 40), varied.bytes);
     else if (turn->state == SC_STATE_DOUBTED)
         say(turn, "the request has %s", turn->directives.header);
+    else if (turn->state == SC_STATE_RELOADED)
+        say(turn, "the page is being reloaded");
     else if (freshness->lifetime == 0 && freshness->grace == 0)
         say(turn, "stale: %s", basis);
     else
@@ -214,7 +234,8 @@ static void say_state(const Turn *turn, ScSpan varied)
 static bool is_usable(const Turn *turn)
 {
     return turn->state == SC_STATE_FRESH || turn->state == SC_STATE_ACCEPTED ||
-           turn->state == SC_STATE_GRACE;
+           turn->state == SC_STATE_GRACE || turn->state == SC_STATE_HISTORY ||
+           turn->state == SC_STATE_IN_MEMORY;
 }
 
 /* The entry has all the bytes that are asked for. */
@@ -227,13 +248,15 @@ static void serve(const Turn *turn)
     turn->verdict->outcome = SC_HIT;
     if (turn->state == SC_STATE_ACCEPTED)
         say(turn, "the request has max-stale");
+    if (turn->state == SC_STATE_HISTORY)
+        say(turn, "Back and Forward use it all the same");
+    if (turn->state == SC_STATE_IN_MEMORY)
+        say(turn, turn->exchange->reuse & SC_REUSE_IMAGE ? "the page has already loaded it"
+                                                         : "an icon is used all the same");
     if (turn->state != SC_STATE_GRACE)
         return;
     say(turn, "used under stale-while-revalidate and refreshed");
-    /* A recorder lists the refresh as a request of its own. */
-    if (turn->exchange->seen == SC_SEEN_HIT)
-        turn->stored->refresh_due = true;
-    else
+    if (!turn->exchange->refresh_listed)
         validate(turn);
 }
 
@@ -266,10 +289,12 @@ static void serve_ranges(const Turn *turn)
 {
     ScStored *stored = turn->stored;
     if (is_head(turn)) {
-        if (is_usable(turn))
+        if (is_usable(turn)) {
             turn->verdict->outcome = SC_HIT;
-        else
-            download(turn, 0);
+        } else {
+            say(turn, "dropped: a HEAD cannot validate ranges");
+            discard(turn);
+        }
         return;
     }
     if (!sc_stored_is_resumable(stored, turn->browser)) {
@@ -317,12 +342,13 @@ static bool invalidates(const Turn *turn)
     const ScExchange *exchange = turn->exchange;
     ScDemand demand = turn->directives.demand;
     bool succeeded = exchange->status >= 200 && exchange->status < 400;
-    if (turn->browser->any_unsafe_method)
-        return succeeded && !sc_exchange_is(exchange, "OPTIONS") &&
-               !sc_exchange_is(exchange, "TRACE");
+    if (turn->browser->invalidation != SC_INVALIDATE_FOUR_METHODS)
+        return !sc_exchange_is_safe(exchange) &&
+               (succeeded || turn->browser->invalidation == SC_INVALIDATE_ALWAYS);
     if (sc_exchange_is(exchange, "POST"))
         return succeeded && demand != SC_DEMAND_PASS;
-    /* These three open the entry as a GET does, and so share its ways of missing or losing it. */
+    /* Chromium looks these three up as it does a GET. So a header that bypasses the cache spares
+     * the entry, and no-cache or a demand for credentials removes it. */
     bool opens = sc_exchange_is(exchange, "PUT") || sc_exchange_is(exchange, "PATCH") ||
                  sc_exchange_is(exchange, "DELETE");
     return opens && demand != SC_DEMAND_PASS && demand != SC_DEMAND_CONDITIONAL &&
@@ -351,12 +377,14 @@ static void decide(Turn *turn)
         if (demand == SC_DEMAND_REFETCH && !is_head(turn))
             fetch(turn);
     } else if (turn->stored == NULL) {
-        say(turn, exchange->warm ? "cached before the recording began" : "not in the cache");
+        say(turn, "%s", turn->absence);
         fetch(turn);
     } else {
         ScSpan varied;
         turn->state =
             sc_stored_state(turn->stored, exchange, &turn->directives, turn->now, &varied);
+        if (exchange->other_query)
+            say(turn, "asked for with another query, which No-Vary-Search allows");
         say_state(turn, varied);
         if (turn->stored->held != NULL)
             serve_ranges(turn);
@@ -365,7 +393,21 @@ static void decide(Turn *turn)
     }
 }
 
-/* For a URL that was typed in: what is stored is what the origin still has. */
+/* Takes note of what other responses have done to the entry since it was last asked for.
+ * A wiped entry lasts for as long as the browser has it in memory. */
+static void check_wipes(Turn *turn)
+{
+    unsigned wipes = turn->stored != NULL ? turn->stored->wipes & turn->browser->wipes : 0;
+    if (wipes == 0 || (turn->exchange->reuse & turn->browser->reuse & SC_REUSE_PART))
+        return;
+    turn->absence = wipes & SC_WIPE_LOCATION ? "removed when a write named it as a Location"
+                                             : "removed by Clear-Site-Data";
+    turn->stored = NULL;
+    drop(turn);
+}
+
+/* A URL that was typed in has no recorded response, so the origin is taken to have the stored one.
+ */
 static ScExchange imagine(const ScRequest *request, const ScStored *stored)
 {
     ScExchange exchange = {
@@ -397,12 +439,16 @@ void sc_browser_decide(const ScBrowser *browser, const ScRequest *request, ScSto
         .directives = sc_request_directives(browser, exchange),
         .now = request->time,
         .stored = stored,
+        .absence = exchange->warm ? "cached before the recording began" : "not in the cache",
         .verdict = verdict,
     };
     verdict->outcome = SC_MISS;
     verdict->stored = stored;
+    check_wipes(&turn);
     decide(&turn);
+    if (verdict->stored != NULL)
+        verdict->stored->wipes |= exchange->wipes;
     verdict->size = verdict->stored != NULL ? verdict->stored->size : 0;
-    verdict->recorded = exchange->seen != SC_SEEN_NOTHING && !exchange->warm;
+    verdict->recorded = exchange->seen != SC_SEEN_NOTHING && !exchange->warm && !exchange->witness;
     verdict->agreed = verdict->recorded && exchange->seen == seen[verdict->outcome];
 }

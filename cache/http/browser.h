@@ -15,6 +15,17 @@ const char *sc_browser_summary(const ScBrowser *browser);
 const char *sc_browser_policy(const ScBrowser *browser);
 uint64_t sc_browser_capacity(const ScBrowser *browser);
 
+/* What shapes a key, beside the URL and the top-level site. A trace is read for one keying. */
+typedef enum {
+    SC_KEY_FRAME = 1 << 0,          /* a frame from another site has entries of its own */
+    SC_KEY_INITIATOR = 1 << 1,      /* so has a page that is reached from another site */
+    SC_KEY_HEAD = 1 << 2,           /* so has a HEAD */
+    SC_KEY_NO_VARY_SEARCH = 1 << 3, /* that header lets URLs share an entry */
+} ScKeying;
+
+/* ScKeying values, or'ed. */
+unsigned sc_browser_keying(const ScBrowser *browser);
+
 /* What a cache entry keeps of its response. It must not point into a request. */
 typedef struct ScStored ScStored;
 ScStored *sc_stored_copy(const ScStored *stored);

@@ -1,8 +1,24 @@
 #include "cache/http/exchange.h"
 
 const char *const sc_response_fields[] = {
-    "accept-ranges", "age",     "cache-control", "content-range", "content-type", "date",
-    "etag",          "expires", "last-modified", "pragma",        "vary",         NULL,
+    "accept-ranges",
+    "age",
+    "cache-control",
+    "clear-site-data",
+    "content-encoding",
+    "content-location",
+    "content-range",
+    "content-type",
+    "date",
+    "etag",
+    "expires",
+    "last-modified",
+    "location",
+    "no-vary-search",
+    "pragma",
+    "set-cookie",
+    "vary",
+    NULL,
 };
 
 void sc_exchange_free(ScExchange *exchange)
@@ -10,6 +26,7 @@ void sc_exchange_free(ScExchange *exchange)
     if (exchange == NULL)
         return;
     sc_headers_unref(exchange->request);
+    sc_headers_unref(exchange->request_on_return);
     sc_headers_unref(exchange->response);
     g_free(exchange);
 }
@@ -19,9 +36,15 @@ bool sc_exchange_is(const ScExchange *exchange, const char *method)
     return g_ascii_strcasecmp(exchange->method, method) == 0;
 }
 
+bool sc_exchange_is_safe(const ScExchange *exchange)
+{
+    return sc_span_is_among(sc_span(exchange->method), "GET HEAD OPTIONS TRACE");
+}
+
 ScHeaders *sc_response_update(const ScHeaders *stored, const ScHeaders *news)
 {
-    static const char *const about_the_body[] = {"content-range", "content-type", "etag", NULL};
+    static const char *const about_the_body[] = {"content-encoding", "content-range",
+                                                 "content-type", "etag", NULL};
     return sc_headers_merge(stored, news, about_the_body);
 }
 

@@ -1,6 +1,7 @@
 #include "cache/http/freshness.h"
 
 #include "cache/http/date.h"
+#include "cache/http/loose-control.h"
 
 #include <inttypes.h>
 
@@ -37,14 +38,23 @@ ScPresence sc_directive_time(const ScBrowser *browser, const char *list, const c
     return presence;
 }
 
+char *sc_control_of(const ScBrowser *browser, const ScHeaders *headers)
+{
+    const char *value = sc_headers_get(headers, "cache-control");
+    return browser->loose_control ? sc_loose_control_respell(value) : g_strdup(value);
+}
+
 ScPresence sc_header_date(const ScBrowser *browser, const ScHeaders *headers, const char *name,
                           int64_t *time)
 {
     const char *value = sc_headers_get(headers, name);
     if (value == NULL)
         return SC_ABSENT;
-    return sc_http_date_parse(sc_first_line(value), browser->lenient_dates, time) ? SC_PRESENT
-                                                                                  : SC_UNREADABLE;
+    if (!sc_http_date_parse(sc_first_line(value), browser->lenient_dates, time))
+        return SC_UNREADABLE;
+    if (browser->seconds_in_32_bits)
+        *time = MAX(*time, 0) % ((INT64_C(1) << 32) * G_USEC_PER_SEC);
+    return SC_PRESENT;
 }
 
 typedef struct {
@@ -91,7 +101,7 @@ static ScBasis stated_lifetime(const Response *response, int64_t *lifetime)
     ScPresence max_age = sc_directive_time(browser, response->control, "max-age", lifetime);
     if (max_age == SC_PRESENT)
         return SC_BY_MAX_AGE;
-    if (max_age == SC_UNREADABLE && browser->invalid_is_stale)
+    if (max_age == SC_UNREADABLE && browser->bad_max_age_is_stale)
         return SC_BY_BAD_MAX_AGE;
 
     int64_t expiry;
@@ -102,8 +112,8 @@ static ScBasis stated_lifetime(const Response *response, int64_t *lifetime)
     }
     if (sc_span_is(sc_first_line(sc_headers_get(response->headers, "expires")), "0"))
         return SC_BY_EXPIRES;
-    return expires == SC_UNREADABLE && browser->invalid_is_stale ? SC_BY_BAD_EXPIRES
-                                                                 : SC_BY_NOTHING;
+    return expires == SC_UNREADABLE && browser->bad_expires_is_stale ? SC_BY_BAD_EXPIRES
+                                                                     : SC_BY_NOTHING;
 }
 
 static ScBasis guessed_lifetime(const Response *response, int64_t *lifetime)
@@ -117,6 +127,8 @@ static ScBasis guessed_lifetime(const Response *response, int64_t *lifetime)
         sc_header_date(browser, response->headers, "last-modified", &modified) == SC_PRESENT &&
         modified <= response->date) {
         *lifetime = (response->date - modified) / 10;
+        if (browser->heuristic_limit > 0)
+            *lifetime = MIN(*lifetime, browser->heuristic_limit);
         return SC_BY_HEURISTIC;
     }
     if (sc_status_in(browser->permanent_statuses, response->status)) {
@@ -132,8 +144,31 @@ static ScBasis guessed_lifetime(const Response *response, int64_t *lifetime)
 static int64_t initial_age(const Response *response, const ScExchange *exchange)
 {
     int64_t age = 0;
-    read_seconds(sc_list_first(sc_headers_get(response->headers, "age")), UINT32_MAX, &age);
+    ScSpan text = sc_list_first(sc_headers_get(response->headers, "age"));
+    if (response->browser->seconds_in_32_bits) {
+        /* As by C's atoi() into an unsigned number, so that a negative age is enormous. */
+        bool negative = sc_span_skip(&text, "-");
+        sc_span_skip(&text, "+");
+        text = negative ? sc_span("4294967295") : sc_value_digits(text);
+    }
+    read_seconds(text, UINT32_MAX, &age);
     return MAX(exchange->answered - response->date, age + exchange->answered - exchange->asked);
+}
+
+static int64_t grace_of(const Response *response, const ScFreshness *freshness)
+{
+    const ScBrowser *browser = response->browser;
+    int64_t grace = 0;
+    int64_t expiry = 0;
+    if (sc_directive_time(browser, response->control, "stale-while-revalidate", &grace) !=
+            SC_PRESENT ||
+        !browser->grace_from_arrival)
+        return grace;
+    if (freshness->basis != SC_BY_MAX_AGE && sc_headers_get(response->headers, "date") != NULL &&
+        sc_header_date(browser, response->headers, "expires", &expiry) != SC_ABSENT &&
+        expiry < response->date)
+        return 0;
+    return grace + MAX(freshness->initial_age - freshness->lifetime, 0);
 }
 
 ScFreshness sc_freshness_of(const ScBrowser *browser, uint16_t status, const ScHeaders *headers,
@@ -142,8 +177,8 @@ ScFreshness sc_freshness_of(const ScBrowser *browser, uint16_t status, const ScH
     if (headers == NULL && exchange->response_unknown)
         return (ScFreshness){.basis = SC_BY_ASSUMPTION, .lifetime = SC_FOREVER, .storable = true};
 
-    Response response = {browser, status, headers, sc_headers_get(headers, "cache-control"),
-                         exchange->answered};
+    g_autofree char *control = sc_control_of(browser, headers);
+    Response response = {browser, status, headers, control, exchange->answered};
     sc_header_date(browser, headers, "date", &response.date);
     ScFreshness freshness = {
         .initial_age = initial_age(&response, exchange),
@@ -152,6 +187,9 @@ ScFreshness sc_freshness_of(const ScBrowser *browser, uint16_t status, const ScH
     };
     if (forbids_storing(&response)) {
         freshness.basis = SC_BY_NO_STORE;
+    } else if (browser->reused_statuses[0] != 0 &&
+               !sc_status_in(browser->reused_statuses, status)) {
+        freshness.basis = SC_BY_UNUSABLE_STATUS;
     } else if (says(&response, "no-cache")) {
         freshness.basis = SC_BY_NO_CACHE;
     } else if (browser->response_pragma &&
@@ -163,8 +201,7 @@ ScFreshness sc_freshness_of(const ScBrowser *browser, uint16_t status, const ScH
             freshness.basis = guessed_lifetime(&response, &freshness.lifetime);
         freshness.never_stale = says(&response, "must-revalidate");
         if (!freshness.never_stale)
-            sc_directive_time(browser, response.control, "stale-while-revalidate",
-                              &freshness.grace);
+            freshness.grace = grace_of(&response, &freshness);
     }
     return freshness;
 }
@@ -180,6 +217,7 @@ void sc_freshness_describe(const ScFreshness *freshness, char *text, size_t size
         [SC_BY_EXPIRES] = "Expires is not after Date",
         [SC_BY_BAD_EXPIRES] = "Expires is not a date",
         [SC_BY_STATUS] = "its status is permanent",
+        [SC_BY_UNUSABLE_STATUS] = "its status is never fresh",
         [SC_BY_ASSUMPTION] = "no headers known, so taken never to expire",
     };
     int64_t seconds = freshness->lifetime / G_USEC_PER_SEC;

@@ -5,7 +5,7 @@
 #include "cache/http/exchange.h"
 #include "cache/http/profile.h"
 
-/* Longer than any header can say, and short enough that a few can be added up. */
+/* Longer than any lifetime in a header, yet small enough that sums do not overflow. */
 #define SC_FOREVER (INT64_C(1) << 61)
 
 /* What settles the lifetime. */
@@ -20,6 +20,7 @@ typedef enum {
     SC_BY_BAD_EXPIRES,
     SC_BY_HEURISTIC,
     SC_BY_STATUS,
+    SC_BY_UNUSABLE_STATUS,
     SC_BY_ASSUMPTION, /* the trace has no headers for it */
 } ScBasis;
 
@@ -32,7 +33,7 @@ typedef struct {
     bool storable;
 } ScFreshness;
 
-/* Of a response with @status and @headers that arrived as @exchange's did. */
+/* The freshness of a response with @status and @headers. @exchange gives its time of arrival. */
 ScFreshness sc_freshness_of(const ScBrowser *browser, uint16_t status, const ScHeaders *headers,
                             const ScExchange *exchange);
 
@@ -44,6 +45,9 @@ typedef enum { SC_ABSENT, SC_UNREADABLE, SC_PRESENT } ScPresence;
 /* The first readable argument of directive @name in the Cache-Control value @list. */
 ScPresence sc_directive_time(const ScBrowser *browser, const char *list, const char *name,
                              int64_t *time);
+
+/* The Cache-Control in @headers as @browser understands it, or NULL. To be freed. */
+char *sc_control_of(const ScBrowser *browser, const ScHeaders *headers);
 
 /* The date in header @name. */
 ScPresence sc_header_date(const ScBrowser *browser, const ScHeaders *headers, const char *name,

@@ -172,6 +172,14 @@ ScSpan sc_first_line(const char *value)
     return value != NULL ? (ScSpan){value, strcspn(value, "\n")} : (ScSpan){"", 0};
 }
 
+ScSpan sc_value_digits(ScSpan value)
+{
+    size_t count = 0;
+    while (count < value.length && sc_is_digit(value.bytes[count]))
+        count++;
+    return (ScSpan){value.bytes, count};
+}
+
 bool sc_value_number(ScSpan value, uint64_t max, uint64_t *number)
 {
     uint64_t sum = 0;

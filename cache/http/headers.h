@@ -37,5 +37,8 @@ bool sc_list_has(const char *list, const char *word);
 /* The first line of a @value that is no list, such as a date. */
 ScSpan sc_first_line(const char *value);
 
+/* The digits that @value begins with. */
+ScSpan sc_value_digits(ScSpan value);
+
 /* Digits and nothing else. A number above @max reads as @max. */
 bool sc_value_number(ScSpan value, uint64_t max, uint64_t *number);

@@ -2,21 +2,16 @@
 
 #include "cache/http/range.h"
 
-/* The first that a request has decides. */
+/* The first of these headers that a request has decides. */
 static const struct {
     const char *name;
-    const char *member; /* NULL for any value */
     ScDemand demand;
-    const char *header;
-} rules[] = {
-    {"if-match", NULL, SC_DEMAND_PASS, "If-Match"},
-    {"if-unmodified-since", NULL, SC_DEMAND_PASS, "If-Unmodified-Since"},
-    {"if-range", NULL, SC_DEMAND_PASS, "If-Range"},
-    {"if-none-match", NULL, SC_DEMAND_CONDITIONAL, "If-None-Match"},
-    {"if-modified-since", NULL, SC_DEMAND_CONDITIONAL, "If-Modified-Since"},
-    {"cache-control", "no-cache", SC_DEMAND_REFETCH, "Cache-Control: no-cache"},
-    {"pragma", "no-cache", SC_DEMAND_REFETCH, "Pragma: no-cache"},
-    {"cache-control", "max-age=0", SC_DEMAND_VALIDATE, "Cache-Control: max-age=0"},
+} conditions[] = {
+    {"If-Match", SC_DEMAND_PASS},
+    {"If-Unmodified-Since", SC_DEMAND_PASS},
+    {"If-Range", SC_DEMAND_PASS},
+    {"If-None-Match", SC_DEMAND_CONDITIONAL},
+    {"If-Modified-Since", SC_DEMAND_CONDITIONAL},
 };
 
 static void read_directives(const ScBrowser *browser, const char *control,
@@ -32,35 +27,68 @@ static void read_directives(const ScBrowser *browser, const char *control,
         directives->header = "Cache-Control: max-age";
 }
 
-static void read_range(const ScExchange *exchange, ScRequestDirectives *directives)
+static void demand(ScRequestDirectives *directives, ScDemand what, const char *header)
+{
+    directives->demand = what;
+    directives->header = header;
+}
+
+static void read_demand(const ScBrowser *browser, const ScHeaders *request, const char *control,
+                        ScRequestDirectives *directives)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(conditions); i++) {
+        if (sc_headers_get(request, conditions[i].name) != NULL) {
+            demand(directives, conditions[i].demand, conditions[i].name);
+            return;
+        }
+    }
+    bool pragma = sc_list_has(sc_headers_get(request, "pragma"), "no-cache");
+    bool refetch = browser->no_cache_refetches || (pragma && browser->hard_reload_refetches);
+    ScDemand on_no_cache = refetch ? SC_DEMAND_REFETCH : SC_DEMAND_VALIDATE;
+    if (directives->no_store && browser->no_store_bypasses)
+        demand(directives, SC_DEMAND_PASS, "Cache-Control: no-store");
+    else if (sc_list_has(control, "no-cache"))
+        demand(directives, on_no_cache, "Cache-Control: no-cache");
+    else if (pragma && browser->request_pragma)
+        demand(directives, on_no_cache, "Pragma: no-cache");
+    else if (sc_list_has(control, "max-age=0"))
+        demand(directives, SC_DEMAND_VALIDATE, "Cache-Control: max-age=0");
+}
+
+static void read_range(const ScBrowser *browser, const ScExchange *exchange,
+                       ScRequestDirectives *directives)
 {
     const char *header = sc_headers_get(exchange->request, "range");
-    if (header == NULL || directives->demand == SC_DEMAND_PASS)
+    if (header == NULL || directives->demand == SC_DEMAND_PASS ||
+        (!browser->caches_ranges && strcmp(header, "bytes=0-") == 0))
         return;
     ScRange range;
-    if (directives->demand != SC_DEMAND_CONDITIONAL && sc_exchange_is(exchange, "GET") &&
-        sc_range_parse(sc_first_line(header), INT64_MAX, &range)) {
+    if (browser->caches_ranges && directives->demand != SC_DEMAND_CONDITIONAL &&
+        sc_exchange_is(exchange, "GET") && sc_range_parse(sc_first_line(header), INT64_MAX, &range))
         directives->range = sc_first_line(header);
-    } else {
-        directives->demand = SC_DEMAND_PASS;
-        directives->header = "Range";
-    }
+    else
+        demand(directives, SC_DEMAND_PASS, "Range");
 }
 
 ScRequestDirectives sc_request_directives(const ScBrowser *browser, const ScExchange *exchange)
 {
     ScRequestDirectives directives = SC_NO_DIRECTIVES;
+    g_autofree char *control = sc_control_of(browser, exchange->request);
     if (browser->request_directives)
-        read_directives(browser, sc_headers_get(exchange->request, "cache-control"), &directives);
-    for (size_t i = 0; i < G_N_ELEMENTS(rules) && directives.demand == SC_DEMAND_NOTHING; i++) {
-        const char *value = sc_headers_get(exchange->request, rules[i].name);
-        if (value != NULL && (rules[i].member == NULL || sc_list_has(value, rules[i].member))) {
-            directives.demand = rules[i].demand;
-            directives.header = rules[i].header;
-        }
-    }
-    if (directives.demand == SC_DEMAND_REFETCH && !browser->no_cache_refetches)
-        directives.demand = SC_DEMAND_VALIDATE;
-    read_range(exchange, &directives);
+        read_directives(browser, control, &directives);
+    read_demand(browser, exchange->request, control, &directives);
+    read_range(browser, exchange, &directives);
+    directives.allows_grace = sc_exchange_is(exchange, "GET") && !exchange->is_refresh &&
+                              (!exchange->navigation || browser->grace_for_pages);
+    ScNavigation came_by = browser->follows_navigation ? exchange->came_by : SC_NAVIGATION_PLAIN;
+    directives.from_history = came_by == SC_NAVIGATION_HISTORY;
+    directives.reloads = came_by == SC_NAVIGATION_RELOAD && exchange->navigation &&
+                         (!exchange->loads_frame || browser->reload_validates_frames);
+    directives.from_memory =
+        (exchange->reuse & browser->reuse & (SC_REUSE_IMAGE | SC_REUSE_ICON)) != 0;
+    directives.authorized = browser->authorization_validates &&
+                            sc_headers_get(exchange->request, "authorization") != NULL;
+    if (directives.authorized && directives.header == NULL)
+        directives.header = "Authorization";
     return directives;
 }

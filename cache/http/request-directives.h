@@ -15,6 +15,11 @@ typedef struct {
     ScDemand demand;
     const char *header; /* static: the one behind the demand, or behind the limits below */
     ScSpan range;       /* the Range header, if there is one that a cache can follow */
+    bool allows_grace;  /* it may be answered under stale-while-revalidate */
+    bool reloads;       /* it is for a document that is being reloaded */
+    bool from_history;  /* it is part of a page that Back or Forward loads */
+    bool from_memory;   /* the browser takes what it has in memory, however stale */
+    bool authorized;    /* it wants an entry that was fetched with Authorization */
     bool no_store;
     int64_t max_age;
     int64_t min_fresh;

@@ -12,10 +12,13 @@ const ScBrowser *sc_shared_cache_profile(void)
         .name = "shared",
         .summary = "a CDN or proxy, by RFC 9111",
         .quoted_arguments = true,
-        .invalid_is_stale = true,
+        .bad_max_age_is_stale = true,
+        .bad_expires_is_stale = true,
         .permanent_statuses = {200, 203, 204, 206, 301, 308, 410},
         .validated_statuses = {200, 206},
-        .any_unsafe_method = true,
+        .request_pragma = true,
+        .caches_ranges = true,
+        .invalidation = SC_INVALIDATE_ON_SUCCESS,
     };
 
     return &profile;

@@ -19,13 +19,14 @@ static void forget_listed_headers(ScStored *stored)
 static void take_arrival(ScStored *stored, const ScBrowser *browser, const ScExchange *exchange,
                          int64_t now)
 {
-    forget_listed_headers(stored);
+    if (!browser->loose_control)
+        forget_listed_headers(stored);
     stored->freshness = sc_freshness_of(browser, stored->status, stored->response, exchange);
     stored->arrived = now + (exchange->answered - exchange->asked);
-    stored->refresh_due = false;
     g_clear_pointer(&stored->request, sc_headers_unref);
     if (sc_headers_get(stored->response, "vary") != NULL)
         stored->request = sc_headers_ref(exchange->request);
+    stored->authorized |= sc_headers_get(exchange->request, "authorization") != NULL;
     stored->request_abridged = exchange->request_abridged;
 }
 
@@ -35,7 +36,7 @@ ScStored *sc_stored_new(const ScBrowser *browser, const ScExchange *exchange, in
     stored->status = exchange->status;
     stored->response = sc_headers_ref(exchange->response);
     stored->old_protocol = exchange->old_protocol;
-    if (exchange->status == 206)
+    if (exchange->status == 206 && browser->caches_ranges)
         stored->held = g_array_new(false, false, sizeof(ScRange));
     else
         stored->size = stored->total = exchange->size;
@@ -107,31 +108,37 @@ ScState sc_stored_state(const ScStored *stored, const ScExchange *exchange,
     int64_t age = sc_stored_age(stored, now);
     int64_t left = freshness->lifetime - age;
     if (directives->demand == SC_DEMAND_VALIDATE || age > directives->max_age ||
+        (directives->authorized && !stored->authorized) ||
         (directives->min_fresh > 0 && left < directives->min_fresh))
         return SC_STATE_DOUBTED;
+    if (directives->reloads &&
+        !sc_list_has(sc_headers_get(stored->response, "cache-control"), "immutable"))
+        return SC_STATE_RELOADED;
     if (left > 0)
         return SC_STATE_FRESH;
+    if (directives->from_memory)
+        return SC_STATE_IN_MEMORY;
     if (!freshness->never_stale && left + directives->max_stale > 0)
         return SC_STATE_ACCEPTED;
-    bool is_the_refresh = stored->refresh_due && exchange->seen != SC_SEEN_HIT;
-    if (left + freshness->grace > 0 && sc_exchange_is(exchange, "GET") && !exchange->navigation &&
-        !is_the_refresh)
+    if (left + freshness->grace > 0 && directives->allows_grace)
         return SC_STATE_GRACE;
+    if (directives->from_history && freshness->storable)
+        return SC_STATE_HISTORY;
     return SC_STATE_STALE;
 }
 
 bool sc_stored_can_validate(const ScStored *stored, const ScBrowser *browser)
 {
-    return sc_status_in(browser->validated_statuses, stored->status);
+    return stored->freshness.storable && sc_status_in(browser->validated_statuses, stored->status);
 }
 
 ScValidators sc_stored_validators(const ScStored *stored, const ScBrowser *browser, ScState state)
 {
     ScValidators validators = sc_response_validators(stored->response);
     bool can_validate = sc_stored_can_validate(stored, browser);
-    if (!can_validate || stored->old_protocol)
+    if (!can_validate || (stored->old_protocol && !browser->validates_old_protocol))
         validators.etag.length = 0;
-    /* Variants may well share a date. */
+    /* Two variants can have the same Last-Modified, so only an ETag tells them apart. */
     if (!can_validate || state == SC_STATE_OTHER_VARIANT)
         validators.modified.length = 0;
     return validators;

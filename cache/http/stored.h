@@ -9,13 +9,14 @@ struct ScStored {
     ScHeaders *response;
     ScHeaders *request; /* that it answered, when it has a Vary */
     bool request_abridged;
+    bool authorized; /* that request had an Authorization header */
     bool old_protocol;
     ScFreshness freshness;
     int64_t arrived;
-    bool refresh_due; /* it was used stale, and the trace has yet to show the refresh */
-    uint64_t size;    /* the bytes held */
-    uint64_t total;   /* of the whole body */
-    GArray *held;     /* of ScRange, for a 206; else NULL */
+    unsigned wipes; /* the ScWipes since it was stored, up to the next request for it */
+    uint64_t size;  /* the bytes held */
+    uint64_t total; /* of the whole body */
+    GArray *held;   /* of ScRange, for a 206; else NULL */
 };
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScStored, sc_stored_free)
@@ -33,9 +34,12 @@ int64_t sc_stored_age(const ScStored *stored, int64_t now);
 
 typedef enum {
     SC_STATE_FRESH,
-    SC_STATE_ACCEPTED, /* stale, which the request allows */
-    SC_STATE_GRACE,    /* stale, but usable while it is refreshed */
+    SC_STATE_ACCEPTED,  /* stale, which the request allows */
+    SC_STATE_GRACE,     /* stale, but usable while it is refreshed */
+    SC_STATE_HISTORY,   /* stale, but Back and Forward show the page as it was */
+    SC_STATE_IN_MEMORY, /* stale, but the browser does not look beyond its memory */
     SC_STATE_STALE,
+    SC_STATE_RELOADED,      /* a reload checks it, however fresh */
     SC_STATE_DOUBTED,       /* the request wants it checked, however fresh */
     SC_STATE_OTHER_VARIANT, /* Vary names a header in which the request differs */
 } ScState;

@@ -357,6 +357,7 @@ ScTraceOptions sc_settings_trace(const ScSettings *settings)
 
     options.reader.http = settings->cache.browser != NULL;
     options.reader.partition = options.reader.http && !settings->no_partition;
+    options.reader.keying = options.reader.http ? sc_browser_keying(settings->cache.browser) : 0;
     /* A HAR whose entries all lack a size is still one that a browser's rules apply to. */
     options.needs_sizes = settings->capacity.capacity.in_bytes;
     options.needs_clients = settings->cache.per_client;

@@ -29,6 +29,7 @@ typedef struct {
     bool strict;                          /* a malformed line is an error */
     bool http;                            /* every method is a request, and has an exchange */
     bool partition;                       /* with http: name each request's partition */
+    unsigned keying;                      /* with http: the browser's ScKeying */
     bool skip_times;                      /* nobody will read the times: leave them unparsed */
 } ScReaderOptions;
 

@@ -1,98 +1,101 @@
-// A headless Chromium with a fresh profile, driven over its DevTools pipe.
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+// Headless Chromium, driven by Playwright. Both recorders watch the same tab: Playwright writes
+// its own HAR, and the DevTools front end, open in a second tab, exports the other.
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
 
-const QUIET = [
-  '--headless', '--disable-gpu', '--disable-quic', '--no-first-run', '--no-proxy-server',
-  '--disable-background-networking', '--disable-component-update', '--disable-sync',
-  '--disable-extensions', '--disable-component-extensions-with-background-pages',
-  '--disable-site-isolation-trials', // a process for each site costs time, and changes no key
-  '--disable-features=HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,BackForwardCache',
-];
+// Unlike import, require() looks in NODE_PATH, which `make check-browser` sets.
+const { chromium } = createRequire(import.meta.url)('playwright-core');
 
-class Connection {
-  #waiting = new Map();
-  #nextId = 1;
-  #child;
-
-  constructor(child) {
-    this.#child = child;
-    let pending = '';
-    child.stdio[4].setEncoding('utf8').on('data', (chunk) => {
-      const messages = (pending + chunk).split('\0');
-      pending = messages.pop();
-      for (const message of messages.map((text) => JSON.parse(text))) {
-        this.#waiting.get(message.id ?? message.method)?.(message);
-        this.#waiting.delete(message.id ?? message.method);
-      }
-    });
-    const abandon = (cause) => {
-      for (const settle of this.#waiting.values()) settle({ error: { message: cause } });
-    };
-    child.on('error', (error) => abandon(`cannot start chromium: ${error.message}`));
-    child.on('exit', () => abandon('chromium has ended'));
-    child.stdio[3].on('error', () => {});
-  }
-
-  // The reply with this id, or the next event of this name.
-  async next(key) {
-    const message = await new Promise((resolve) => this.#waiting.set(key, resolve));
-    if (message.error) throw new Error(message.error.message);
-    return message.result;
-  }
-
-  send(method, params = {}, sessionId = undefined) {
-    const id = this.#nextId++;
-    this.#child.stdio[3].write(`${JSON.stringify({ id, method, params, sessionId })}\0`);
-    return this.next(id);
-  }
-}
-
-async function openTab(connection) {
-  const { targetId } = await connection.send('Target.createTarget', { url: 'about:blank' });
-  const { sessionId } = await connection.send('Target.attachToTarget', { targetId, flatten: true });
-  const send = (method, params) => connection.send(method, params, sessionId);
-  await send('Page.enable');
-  return {
-    async visit(url) {
-      const loaded = connection.next('Page.loadEventFired');
-      const [{ errorText }] = await Promise.all([send('Page.navigate', { url }), loaded]);
-      if (errorText) throw new Error(`${url}: ${errorText}`);
-    },
-    // Runs a function in the page.
-    async call(action, argument) {
-      const { result, exceptionDetails } = await send('Runtime.evaluate', {
-        expression: `(${action})(${JSON.stringify(argument)})`,
-        awaitPromise: true,
-        returnByValue: true,
-      });
-      if (exceptionDetails) throw new Error(result.description);
-      return result.value;
-    },
+// Runs in the DevTools front end.
+async function preserveLog() {
+  const { Settings } = await import('./core/common/common.js');
+  const { NetworkLog } = await import('./models/logs/logs.js');
+  const { ResourceTreeModel, TargetManager } = await import('./core/sdk/sdk.js');
+  const isConnected = () => {
+    try {
+      const tab = TargetManager.TargetManager.instance().primaryPageTarget();
+      return tab.model(ResourceTreeModel.ResourceTreeModel).cachedResourcesLoaded();
+    } catch {
+      return false;
+    }
   };
+  while (!globalThis.document.querySelector('.root-view') || !isConnected())
+    await new Promise((resolve) => setTimeout(resolve, 100));
+  Settings.Settings.instance().moduleSetting('network-log.preserve-log').set(true);
+  NetworkLog.NetworkLog.instance();
+  await TargetManager.TargetManager.instance().primaryPageTarget().networkAgent().invoke_getCookies({});
 }
 
-// Calls use(tab). Whatever host and port the browser asks for, it reaches only this loopback port.
-export async function withChromium(port, flags, use) {
-  const profile = mkdtempSync(join(tmpdir(), 'splaycache-chromium-'));
-  const child = spawn('chromium', [
-    ...QUIET, ...flags, ...(process.getuid() === 0 ? ['--no-sandbox'] : []),
-    `--host-resolver-rules=MAP * 127.0.0.1:${port}`, `--user-data-dir=${profile}`,
-    '--remote-debugging-pipe',
-  ], { stdio: ['ignore', 'ignore', 'ignore', 'pipe', 'pipe'] });
-  const ended = once(child, 'exit').catch(() => {});
-  const connection = new Connection(child);
+// Runs in the DevTools front end.
+async function exportLog() {
+  const { Log } = await import('./models/har/har.js');
+  const { NetworkLog } = await import('./models/logs/logs.js');
+  const requests = NetworkLog.NetworkLog.instance().requests();
+  return JSON.stringify(await Log.Log.build(requests, { sanitize: false }));
+}
+
+async function openDevTools(context, session, profile) {
+  const [port] = readFileSync(join(profile, 'DevToolsActivePort'), 'utf8').split('\n');
+  const { targetInfo } = await session.send('Target.getTargetInfo');
+  const tools = await context.newPage();
+  await tools.goto('devtools://devtools/bundled/devtools_app.html?panel=console' +
+    `&ws=127.0.0.1:${port}/devtools/page/${targetInfo.targetId}`);
+  await tools.evaluate(preserveLog);
+  return tools;
+}
+
+// Whatever host and port the browser asks for, it reaches only the origin's loopback port.
+export async function startChromium(profile, origin, { record, keepsPages, cacheBytes }) {
+  const harPath = join(profile, 'playwright.har');
+  const context = await chromium.launchPersistentContext(profile, {
+    executablePath: execFileSync('sh', ['-c', 'command -v chromium'], { encoding: 'utf8' }).trim(),
+    ignoreDefaultArgs: keepsPages ? ['--disable-back-forward-cache'] : [],
+    args: [
+      '--disable-gpu', '--disable-quic', '--no-proxy-server',
+      `--host-resolver-rules=MAP * 127.0.0.1:${origin.port}, EXCLUDE 127.0.0.1`,
+      // Chromium caches nothing from a certificate whose errors are merely ignored.
+      ...(origin.keyHash ? [`--ignore-certificate-errors-spki-list=${origin.keyHash}`] : []),
+      ...(cacheBytes ? [`--disk-cache-size=${cacheBytes}`] : []),
+      ...(record ? ['--remote-debugging-port=0', '--remote-allow-origins=devtools://devtools'] : []),
+    ],
+    recordHar: record ? { path: harPath, content: 'omit' } : undefined,
+  });
   try {
-    const { product } = await connection.send('Browser.getVersion');
-    return { product, ...(await use(await openTab(connection))) };
-  } finally {
-    connection.send('Browser.close').catch(() => {});
-    const timer = setTimeout(() => child.kill('SIGKILL'), 10000);
-    await ended;
-    clearTimeout(timer);
-    rmSync(profile, { recursive: true, force: true, maxRetries: 10 });
+    const [page] = context.pages();
+    const session = await context.newCDPSession(page);
+    const tools = record && await openDevTools(context, session, profile);
+    await page.bringToFront();
+    return {
+      product: (await session.send('Browser.getVersion')).product,
+      visit: (url) => page.goto(url),
+      reload: (hard) => session.send('Page.reload', { ignoreCache: hard }),
+      async go(distance) {
+        const { currentIndex, entries } = await session.send('Page.getNavigationHistory');
+        await session.send('Page.navigateToHistoryEntry', { entryId: entries[currentIndex + distance].id });
+      },
+      // Runs a function in the page.
+      async call(action, argument) {
+        const { result, exceptionDetails } = await session.send('Runtime.evaluate', {
+          expression: `(${action})(${JSON.stringify(argument)})`,
+          awaitPromise: true, returnByValue: true, userGesture: true,
+        });
+        if (exceptionDetails) throw new Error(result.description);
+        return result.value;
+      },
+      // Returns the log of each recorder.
+      async close() {
+        const devtools = record && await tools.evaluate(exportLog).finally(() => context.close());
+        await context.close();
+        return record && {
+          devtools: JSON.parse(devtools),
+          playwright: JSON.parse(readFileSync(harPath, 'utf8')).log,
+        };
+      },
+    };
+  } catch (error) {
+    await context.close();
+    throw error;
   }
 }

@@ -40,6 +40,27 @@ test_cases_recorded_from_chromium() {
     ((count >= 139))
 }
 
+test_cases_recorded_from_firefox() {
+    need_shared
+    local name wanted count=0 folder=$SC_SHARED/chromium/cases
+    while IFS=$'\t' read -r name wanted; do
+        expect_equal "$(outcomes "$folder/$name.har" --browser firefox)" "$wanted" "$name"
+        count=$((count + 1))
+    done < <(tail -n +2 "$folder/firefox.tsv")
+    ((count >= 139))
+}
+
+# CACHE_TESTS names a checkout of github.com/http-tests/cache-tests.
+test_the_cache_tests_suite() {
+    [[ -d ${CACHE_TESTS:-} ]] || skip "CACHE_TESTS names no checkout of http-tests/cache-tests"
+    local browser
+    for browser in chromium firefox; do
+        node "$SC_SOURCE/tests/browser/cache-tests.mjs" "$SC_BUILD/splaycache" "$CACHE_TESTS" $browser >out
+        expect_equal "$(grep '^differs' out || true)" ''
+        (($(tail -1 out | cut -d' ' -f1) >= 280))
+    done
+}
+
 test_one_site_by_three_recorders() {
     need_shared
     local folder=$SC_SHARED/chromium file

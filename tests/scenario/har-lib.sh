@@ -31,9 +31,12 @@ outcomes() {
     tail -n +2 events | cut -d, -f3 | paste -sd,
 }
 
-# expect_outcomes CHROMIUM [RFC9111]: for the entries so far.
+# expect_outcomes CHROMIUM [RFC9111 [FIREFOX]]: for the entries so far. An empty RFC9111 is as
+# CHROMIUM.
 expect_outcomes() {
     har >case.har
+    [[ -z ${3:-} ]] ||
+        expect_equal "$(outcomes case.har --browser firefox)" "$3" "firefox, line ${BASH_LINENO[0]}"
     expect_equal "$(outcomes case.har --browser rfc9111)" "${2:-$1}" "rfc9111, line ${BASH_LINENO[0]}"
     expect_equal "$(outcomes case.har --browser chromium)" "$1" "chromium, line ${BASH_LINENO[0]}"
 }

@@ -1,35 +1,28 @@
-/* A HAR shows requests after the browser's cache has had its way with them, and each recorder
- * shows that differently. The rules need them as they were before. */
-#include "cache/key.h"
+/* A HAR shows requests after the browser's cache has handled them, and each recorder shows that
+ * differently. The rules need the requests as they were before. */
 #include "src/trace/formats/har.h"
 
-static bool is_hit(const ScHar *har, const ScHarEntry *entry)
+/* Chromium adds Accept-Encoding on the way to the network, so a request that lacks it never got
+ * there. That shows the hits which its recorders do not mark: cached redirects and errors. */
+static bool is_unmarked_hit(const ScHarEntry *entry, const ScHarEntry *earlier)
+{
+    if (entry->record.http == NULL || earlier == NULL || !entry->tells_source)
+        return false;
+    const char *date = sc_har_response_header(entry, "date");
+    return date != NULL && g_strcmp0(date, sc_har_response_header(earlier, "date")) == 0 &&
+           sc_har_request_header(entry, "accept-encoding") == NULL &&
+           sc_har_request_header(entry, "user-agent") != NULL && entry->status > 300;
+}
+
+static bool is_hit(const ScHar *har, const ScHarEntry *entry, const ScHarEntry *earlier)
 {
     if (entry->status == 304)
         return false;
     /* Firefox has no marker, but counts no header bytes; for an image it lists no headers. */
-    bool silent = har->by_firefox && (entry->headers_size == 0 || !entry->has_headers);
-    return entry->from_cache || entry->transfer_size == 0 || silent;
-}
-
-/* The body as it is sent and stored, so compressed. content.size is after decompression. */
-static int64_t size_of(const ScHarEntry *entry)
-{
-    if (entry->body_size > 0)
-        return entry->body_size;
-    if (entry->content_length > 0)
-        return entry->content_length;
-    if (entry->content_size > 0 && entry->body_size < 0 && entry->transfer_size > 0 &&
-        entry->status != 304)
-        return MIN(entry->content_size, entry->transfer_size);
-    if (entry->content_size > 0)
-        return entry->content_size;
-    return entry->body_size == 0 || entry->content_length == 0 ? 0 : SC_NO_SIZE;
-}
-
-static const char *request_header(const ScHarEntry *entry, const char *name)
-{
-    return sc_headers_get(entry->record.http->request, name);
+    bool silent =
+        har->recorder == SC_RECORDER_FIREFOX && (entry->headers_size == 0 || !entry->has_headers);
+    return entry->from_cache || entry->transfer_size == 0 || silent ||
+           is_unmarked_hit(entry, earlier);
 }
 
 static void remove_request_headers(ScExchange *exchange, const char *const *names)
@@ -44,7 +37,7 @@ static void set_response(ScExchange *exchange, ScHeaders *response)
     exchange->response = response;
 }
 
-/* A hit repeats an old response, whose dates go by the clock of that time. */
+/* A hit repeats an old response, so its dates are judged by when that response arrived. */
 static void undo_hit(const ScHarEntry *entry, const ScExchange *earlier)
 {
     ScExchange *exchange = entry->record.http;
@@ -52,6 +45,7 @@ static void undo_hit(const ScHarEntry *entry, const ScExchange *earlier)
     exchange->request_abridged = true;
     exchange->warm = earlier == NULL;
     if (!entry->has_headers) {
+        exchange->status = earlier != NULL ? earlier->status : exchange->status;
         exchange->response_unknown = earlier == NULL || earlier->response_unknown;
         set_response(exchange, earlier != NULL ? sc_headers_ref(earlier->response) : NULL);
     }
@@ -62,8 +56,8 @@ static void undo_hit(const ScHarEntry *entry, const ScExchange *earlier)
     }
 }
 
-/* All that a first-seen 304 tells of the response behind it: the validators that were offered. */
-static ScHeaders *infer_response(const ScExchange *exchange)
+/* A 304 vouches for the validators that were offered, even if it does not repeat them. */
+static ScHeaders *with_offered_validators(const ScHeaders *response, const ScExchange *exchange)
 {
     ScValidators offered = sc_request_validators(exchange->request);
     g_autoptr(GString) lines = g_string_new(NULL);
@@ -73,7 +67,7 @@ static ScHeaders *infer_response(const ScExchange *exchange)
         g_string_append_printf(lines, "Last-Modified:%.*s", (int)offered.modified.length,
                                offered.modified.bytes);
     g_autoptr(ScHeaders) implied = sc_headers_parse(lines->str, lines->len, NULL);
-    return sc_headers_merge(implied, exchange->response, NULL);
+    return sc_headers_merge(response, implied, NULL);
 }
 
 static void undo_revalidation(ScExchange *exchange, const ScExchange *earlier)
@@ -81,84 +75,118 @@ static void undo_revalidation(ScExchange *exchange, const ScExchange *earlier)
     exchange->seen = SC_SEEN_REVALIDATED;
     exchange->warm = earlier == NULL;
     exchange->status = earlier != NULL && earlier->status != 206 ? earlier->status : 200;
-    if (earlier != NULL && !earlier->response_unknown)
-        set_response(exchange, sc_response_update(earlier->response, exchange->response));
-    else
-        set_response(exchange, infer_response(exchange));
+    if (earlier != NULL && !earlier->response_unknown) {
+        /* The earlier response's cookies and orders were carried out once, and are not stored. */
+        static const char *const once[] = {"set-cookie", "clear-site-data", NULL};
+        g_autoptr(ScHeaders) stored = sc_headers_merge(NULL, earlier->response, once);
+        set_response(exchange, sc_response_update(stored, exchange->response));
+    }
+    set_response(exchange, with_offered_validators(exchange->response, exchange));
 }
 
-/* Playwright shows some 304s so: no bytes came, for a body that has some. */
-static bool is_empty_success(const ScHarEntry *entry)
+/* Whether a 200 brought too few bytes to be the body, as when Playwright writes a 304 as a 200.
+ * Over HTTP/2 it counts the header bytes as the body, so that is some tens of bytes and not 0. */
+static bool is_bodiless_success(const ScHarEntry *entry, const ScHarEntry *earlier)
 {
-    return entry->status == 200 && entry->body_size == 0 && size_of(entry) > 0 &&
-           sc_exchange_is(entry->record.http, "GET");
-}
-
-/* A cache offers the validators that it has stored, and no others. It adds them on the way to the
- * wire, so a list that lacks even User-Agent is from before then. */
-static bool is_caches_condition(const ScHarEntry *entry, const ScExchange *earlier)
-{
-    ScValidators offered = sc_request_validators(entry->record.http->request);
-    if (entry->status != 304 && !is_empty_success(entry) &&
-        request_header(entry, "user-agent") == NULL)
+    if (entry->status != 200 || !sc_exchange_is(entry->record.http, "GET"))
         return false;
-    return earlier == NULL || earlier->response_unknown ||
-           sc_headers_get(earlier->response, "vary") != NULL ||
-           sc_validators_match(offered, sc_response_validators(earlier->response)) ||
+    bool counts_headers = entry->headers_size == 0 && entry->body_size == entry->transfer_size;
+    bool unfinished = entry->body_size < 0 && entry->transfer_size < 0;
+    if (entry->body_size != 0 && !counts_headers && !unfinished)
+        return false;
+    if (entry->content_length > 0)
+        return !unfinished && entry->body_size < entry->content_length;
+    /* A 304 describes no body, so it seldom has a Content-Type. */
+    if (entry->tells_source && !entry->has_type && (earlier == NULL || earlier->has_type))
+        return true;
+    if (!counts_headers)
+        return !unfinished && entry->content_size > 0;
+    return entry->body_size < entry->content_size &&
+           (earlier != NULL ? entry->body_size < earlier->record.size / 2 : !entry->is_encoded);
+}
+
+/* Whether the request's validators, if it has any, were added by the cache and not by a script. */
+static bool has_caches_validators(const ScHarEntry *entry, const ScHarEntry *earlier)
+{
+    if (entry->purpose == SC_FOR_DOCUMENT || entry->purpose == SC_FOR_PART)
+        return true;
+    /* The cache adds them on the way to the network. A list of headers that lacks even User-Agent
+     * was made before that, so any validators in it are a script's. */
+    if (entry->status != 304 && !is_bodiless_success(entry, earlier) &&
+        sc_har_request_header(entry, "user-agent") == NULL)
+        return false;
+    /* Otherwise they are the cache's if they are the ones that it has stored. */
+    ScValidators offered = sc_request_validators(entry->record.http->request);
+    return earlier == NULL || earlier->record.http->response_unknown ||
+           earlier->slot != entry->slot || sc_har_response_header(earlier, "vary") != NULL ||
+           sc_validators_match(offered, sc_response_validators(earlier->record.http->response)) ||
            !sc_validators_any(offered);
 }
 
 /* Returns whether the body came from the browser's cache. */
-static bool undo_exchange(const ScHar *har, const ScHarEntry *entry, const ScExchange *earlier)
+static bool undo_exchange(const ScHar *har, ScHarEntry *entry, const ScHarEntry *earlier)
 {
     static const char *const conditions[] = {"if-none-match", "if-modified-since", "if-range",
                                              NULL};
     ScExchange *exchange = entry->record.http;
-    if (is_hit(har, entry)) {
-        undo_hit(entry, earlier);
+    const ScExchange *before = earlier != NULL ? earlier->record.http : NULL;
+    if (is_hit(har, entry, earlier)) {
+        undo_hit(entry, before);
         return true;
     }
-    if (!is_caches_condition(entry, earlier))
+    if (!has_caches_validators(entry, earlier))
         return false;
-    bool unchanged = sc_validators_match(sc_request_validators(exchange->request),
-                                         sc_response_validators(exchange->response));
-    bool revalidated = entry->status == 304 || (unchanged && is_empty_success(entry));
+    ScValidators offered = sc_request_validators(exchange->request);
+    ScValidators current = sc_response_validators(exchange->response);
+    entry->was_conditional = sc_validators_any(offered);
+    bool unchanged = sc_validators_match(offered, current);
+    bool changed = !unchanged && sc_validators_any(current);
+    bool revalidated = entry->status == 304 ||
+                       (entry->was_conditional && !changed && is_bodiless_success(entry, earlier));
     if (revalidated)
-        undo_revalidation(exchange, earlier);
+        undo_revalidation(exchange, before);
     else
         exchange->ignores_validators = unchanged;
     remove_request_headers(exchange, conditions);
     return revalidated;
 }
 
-/* @latest has the last GET of each key. */
-static void undo_entry(const ScHar *har, ScHarEntry *entry, GHashTable *latest)
+/* @earlier is the last GET with the same key, or NULL. */
+static void undo_entry(const ScHar *har, ScHarEntry *entry, const ScHarEntry *earlier,
+                       double compression)
 {
     ScRecord *record = &entry->record;
     ScExchange *exchange = record->http;
-    g_autofree char *key = g_malloc(record->url_length + 2);
-    key[sc_key_normalize(record->url, record->url_length, key)] = '\0';
-    const ScRecord *earlier = g_hash_table_lookup(latest, key);
-
     bool is_get = exchange == NULL || sc_exchange_is(exchange, "GET");
     bool is_head = !is_get && sc_exchange_is(exchange, "HEAD");
-    bool cached = entry->status == 304 || is_hit(har, entry);
+    bool cached = entry->status == 304 || is_hit(har, entry, NULL);
     if (exchange != NULL)
         cached = (is_get || is_head) && exchange->intercepted == NULL &&
-                 undo_exchange(har, entry, earlier != NULL ? earlier->http : NULL);
+                 undo_exchange(har, entry, earlier);
 
-    record->size = size_of(entry);
-    if (earlier != NULL && earlier->size != SC_NO_SIZE && is_get && entry->status != 206 &&
-        (cached || record->size == SC_NO_SIZE))
-        record->size = earlier->size;
+    record->size = sc_har_size(har, entry);
+    if (earlier != NULL && earlier->record.size != SC_NO_SIZE && is_get && entry->status != 206 &&
+        (cached || record->size == SC_NO_SIZE) && !sc_har_is_cut_short(earlier))
+        record->size = earlier->record.size;
     else if (exchange == NULL && entry->status == 304)
         record->size = SC_NO_SIZE;
-    if (is_head || (exchange != NULL && (!is_get || exchange->status == 304) && record->size < 0))
+    else if (cached)
+        sc_har_size_unseen(entry, compression);
+    if (exchange == NULL)
+        return;
+    if (is_head || ((!is_get || exchange->status == 304) && record->size < 0))
         record->size = 0;
-    if (exchange != NULL)
-        exchange->size = (uint64_t)MAX(record->size, 0);
-    if (is_get && (exchange == NULL || (exchange->intercepted == NULL && exchange->status != 304)))
-        g_hash_table_insert(latest, g_steal_pointer(&key), record);
+    exchange->size = (uint64_t)MAX(record->size, 0);
+    exchange->cut_short = is_get && !cached && sc_har_is_cut_short(entry);
+    entry->has_type |= cached && earlier != NULL && earlier->has_type;
+}
+
+/* Whether a later hit or 304 can be about this entry's response. */
+static bool shows_response(const ScHarEntry *entry)
+{
+    const ScExchange *exchange = entry->record.http;
+    return exchange == NULL || (sc_exchange_is(exchange, "GET") && exchange->intercepted == NULL &&
+                                exchange->status != 304);
 }
 
 /* "Disable cache" puts both headers on every request but a few that the browser makes itself. */
@@ -166,57 +194,75 @@ static bool was_disabled(const ScHar *har)
 {
     uint64_t marked = 0;
     for (guint i = 0; i < har->entries->len; i++) {
-        const ScHarEntry *entry = &g_array_index(har->entries, ScHarEntry, i);
-        marked += sc_list_has(request_header(entry, "cache-control"), "no-cache") &&
-                  sc_list_has(request_header(entry, "pragma"), "no-cache");
+        const ScHarEntry *entry = sc_har_entry(har, i);
+        marked += sc_list_has(sc_har_request_header(entry, "cache-control"), "no-cache") &&
+                  sc_list_has(sc_har_request_header(entry, "pragma"), "no-cache");
     }
     return marked > 0 && marked * 10 >= (uint64_t)har->entries->len * 9;
 }
 
-static void undo_disabling(const ScHar *har, ScTraceFile *file)
+static void undo_disabling(const ScHar *har)
 {
     static const char *const added[] = {"cache-control", "pragma", NULL};
     for (guint i = 0; i < har->entries->len; i++) {
-        ScExchange *exchange = g_array_index(har->entries, ScHarEntry, i).record.http;
+        ScExchange *exchange = sc_har_entry(har, i)->record.http;
         remove_request_headers(exchange, added);
         exchange->seen = SC_SEEN_NOTHING;
     }
-    sc_file_warn(file, "recorded with the cache disabled; predicting what it would do if enabled");
+    sc_file_warn(har->file,
+                 "recorded with the cache disabled; predicting what it would do if enabled");
 }
 
 /* A full response shows a miss only in a file that would have shown a hit. */
-static void note_misses(const ScHar *har, ScTraceFile *file)
+static void note_misses(const ScHar *har)
 {
     bool shows_cache = false;
     guint warm = 0;
     for (guint i = 0; i < har->entries->len; i++) {
-        const ScHarEntry *entry = &g_array_index(har->entries, ScHarEntry, i);
+        const ScHarEntry *entry = sc_har_entry(har, i);
         shows_cache |= entry->tells_source || entry->record.http->seen != SC_SEEN_NOTHING;
         warm += entry->record.http->warm;
     }
     for (guint i = 0; shows_cache && i < har->entries->len; i++) {
-        ScExchange *exchange = g_array_index(har->entries, ScHarEntry, i).record.http;
+        ScExchange *exchange = sc_har_entry(har, i)->record.http;
         if (exchange->seen == SC_SEEN_NOTHING && exchange->intercepted == NULL &&
             exchange->status != 304)
             exchange->seen = SC_SEEN_MISS;
     }
     if (warm > 0)
-        sc_file_warn(file,
+        sc_file_warn(har->file,
                      "recorded with a warm cache; ours starts empty, so %u %s that the browser "
                      "already had %s",
                      warm, warm == 1 ? "response" : "responses",
                      warm == 1 ? "counts as a miss" : "count as misses");
 }
 
-void sc_har_undo_cache(ScHar *har, ScTraceFile *file)
+void sc_har_undo_cache(const ScHar *har)
 {
-    g_autoptr(GHashTable) latest = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (guint i = 0; i < har->entries->len; i++)
-        undo_entry(har, &g_array_index(har->entries, ScHarEntry, i), latest);
-    if (!sc_file_options(file)->http)
+    /* The last response for each key, and for each cache entry where partitions make several. */
+    g_autoptr(GHashTable) latest = g_hash_table_new(NULL, NULL);
+    double compression = sc_har_compression(har);
+    guint estimated = 0;
+    for (guint i = 0; i < har->entries->len; i++) {
+        ScHarEntry *entry = sc_har_entry(har, i);
+        const ScHarEntry *earlier = g_hash_table_lookup(latest, entry->slot);
+        undo_entry(har, entry, earlier != NULL ? earlier : g_hash_table_lookup(latest, entry->key),
+                   compression);
+        estimated += entry->size_estimated;
+        if (shows_response(entry))
+            g_hash_table_insert(latest, (void *)entry->key, entry);
+        if (shows_response(entry) && entry->slot != NULL)
+            g_hash_table_insert(latest, (void *)entry->slot, entry);
+    }
+    if (estimated > 0)
+        sc_file_warn(har->file,
+                     "%u cached %s only an uncompressed size; taking the bytes sent to be %.1f "
+                     "times fewer; record with an empty cache for exact figures",
+                     estimated, estimated == 1 ? "response has" : "responses have", compression);
+    if (!sc_file_options(har->file)->http)
         return;
     if (was_disabled(har))
-        undo_disabling(har, file);
+        undo_disabling(har);
     else
-        note_misses(har, file);
+        note_misses(har);
 }

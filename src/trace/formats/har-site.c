@@ -1,20 +1,29 @@
 /* Browsers keep a cache for each top-level site, which a HAR does not name. It follows from the
  * entries that load a page, and each recorder gives other signs of those. */
+#include "cache/http/browser.h"
 #include "cache/key.h"
 #include "src/trace/formats/har.h"
 #include "src/trace/site.h"
 
-/* A tab, as far as the file tells them apart. */
+/* A page and its frames are requested in one burst. A document after this much quiet is a page. */
+#define QUIET G_TIME_SPAN_SECOND
+
+/* What a `pageref` stands for: one page load, or with some recorders a whole tab. */
 typedef struct {
     const char *site; /* NULL until its first entry */
     const char *main_frame;
+    const ScHarEntry *opener;
     bool redirected; /* its last navigation is still under way */
 } Page;
 
 typedef struct {
-    ScHar *har;
-    GHashTable *pages;
-    GHashTable *used_by; /* for each site, the top-level site that last used it */
+    const ScHar *har;
+    bool one_page;           /* the recorder puts every navigation into the same page */
+    GHashTable *pages;       /* by pageref */
+    GHashTable *used_by;     /* for each site, the top-level site that last used it */
+    GHashTable *frame_sites; /* by Playwright's name for the frame */
+    GHashTable *framed_by;   /* for each site, the opener of the last page that had it as a frame */
+    const ScHarEntry *previous;
 } Finder;
 
 /* The scheme and the registrable domain, so that equal sites are the same pointer; or NULL. */
@@ -25,8 +34,12 @@ static const char *site_of(const Finder *finder, const char *url)
         return NULL;
     g_autofree char *scheme = g_ascii_strdown(url, (gssize)parts.authority);
     g_autofree char *host = g_ascii_strdown(url + parts.host, (gssize)(parts.port - parts.host));
-    g_autofree char *site = g_strconcat(scheme, sc_site_of_host(host), NULL);
-    return g_string_chunk_insert_const(finder->har->text, site);
+    return sc_har_intern(finder->har, "%s%s", scheme, sc_site_of_host(host));
+}
+
+static const char *referring_site(const Finder *finder, const ScHarEntry *entry)
+{
+    return site_of(finder, sc_har_request_header(entry, "referer"));
 }
 
 static bool starts_with(const ScHeaders *headers, const char *name, const char *prefix)
@@ -39,38 +52,70 @@ typedef enum { LOADS_PAGE, LOADS_FRAME, LOADS_EITHER, LOADS_PART, LOADS_UNKNOWN 
 
 static Load load_of(const ScHarEntry *entry, const Page *page)
 {
-    const ScExchange *exchange = entry->record.http;
-    ScSpan destination = sc_first_line(sc_headers_get(exchange->request, "sec-fetch-dest"));
+    ScSpan destination = sc_first_line(sc_har_request_header(entry, "sec-fetch-dest"));
     if (sc_span_is(destination, "document"))
         return LOADS_PAGE;
-    if (sc_span_is(destination, "iframe") || sc_span_is(destination, "frame"))
+    if (sc_span_is_among(destination, "iframe frame"))
         return LOADS_FRAME;
-    if (destination.length > 0 || entry->load == SC_LOADS_OTHER)
+    if (destination.length > 0 ||
+        (entry->purpose != SC_FOR_DOCUMENT && entry->purpose != SC_FOR_UNKNOWN))
         return LOADS_PART;
-    if (entry->load == SC_LOADS_DOCUMENT && entry->frame != NULL && page->main_frame != NULL)
+    if (entry->purpose == SC_FOR_DOCUMENT && entry->frame != NULL && page->main_frame != NULL)
         return entry->frame == page->main_frame ? LOADS_PAGE : LOADS_FRAME;
-    if (entry->load == SC_LOADS_DOCUMENT || starts_with(exchange->request, "accept", "text/html"))
+    if (entry->purpose == SC_FOR_DOCUMENT ||
+        starts_with(entry->record.http->request, "accept", "text/html"))
         return LOADS_EITHER;
     return LOADS_UNKNOWN;
 }
 
-/* Where nothing tells a page from a frame or a part: a recorder begins each page with its
- * document, and a frame has a Referer. */
-static bool is_page(const ScHarEntry *entry, const Page *page, Load load, const char *title)
+/* For a recorder that does not say. */
+static ScHarPurpose guess_purpose(const ScHarEntry *entry, Load load)
 {
+    const char *destination = sc_har_request_header(entry, "sec-fetch-dest");
+    if (load != LOADS_PART && load != LOADS_UNKNOWN)
+        return SC_FOR_DOCUMENT;
+    if (destination != NULL)
+        return sc_list_has(destination, "empty") ? SC_FOR_SCRIPT : SC_FOR_PART;
+    /* Plain HTTP has no Sec-Fetch-Dest. */
     const ScExchange *exchange = entry->record.http;
+    const char *type = sc_har_response_header(entry, "content-type");
+    if (starts_with(exchange->request, "accept", "image/") ||
+        starts_with(exchange->request, "accept", "text/css"))
+        return SC_FOR_PART;
+    return type != NULL && strstr(type, "json") != NULL ? SC_FOR_SCRIPT : SC_FOR_UNKNOWN;
+}
+
+/* No header marks the request for a tab's icon, so this goes by the customary names. */
+static bool is_icon(const ScHarEntry *entry)
+{
+    const char *end = entry->key + strcspn(entry->key, "?");
+    const char *name = end;
+    while (name > entry->key && name[-1] != '/')
+        name--;
+    return entry->purpose != SC_FOR_UNKNOWN && entry->purpose != SC_FOR_SCRIPT &&
+           (g_str_has_prefix(name, "favicon") || g_str_has_prefix(name, "apple-touch-icon") ||
+            (end - name > 4 && g_str_has_prefix(end - 4, ".ico")));
+}
+
+/* Where no header tells a page from a frame or a part, two habits do: a recorder begins each page
+ * with its document, and a frame has a Referer. */
+static bool is_page(const Finder *finder, const ScHarEntry *entry, const Page *page, Load load,
+                    const char *title)
+{
     if (load != LOADS_EITHER && load != LOADS_UNKNOWN)
         return load == LOADS_PAGE;
-    bool referred = sc_headers_get(exchange->request, "referer") != NULL;
-    bool html =
-        load == LOADS_EITHER || starts_with(exchange->response, "content-type", "text/html");
+    bool referred = sc_har_request_header(entry, "referer") != NULL;
+    bool html = load == LOADS_EITHER ||
+                starts_with(entry->record.http->response, "content-type", "text/html");
     if (page->redirected)
         return true;
     if (page->site == NULL)
         return html || (title == NULL && !referred);
-    if (entry->page == NULL)
+    bool after_quiet = entry->record.time - QUIET >= finder->previous->ended;
+    if (entry->page == NULL && g_hash_table_size(finder->har->pages) == 0)
         return load == LOADS_EITHER || (html && !referred);
-    return load == LOADS_EITHER && !referred;
+    return load == LOADS_EITHER &&
+           (!referred || (after_quiet && (finder->one_page || entry->page == NULL)));
 }
 
 /* The top-level site of an entry that is not a page. */
@@ -81,49 +126,120 @@ static const char *site_around(const Finder *finder, const ScHarEntry *entry, co
         return page->site;
     if (title != NULL)
         return title;
-    const char *referrer = site_of(finder, sc_headers_get(entry->record.http->request, "referer"));
+    const char *referrer = referring_site(finder, entry);
     if (referrer == NULL)
         return page->site;
+    const ScHarEntry *framer = g_hash_table_lookup(finder->framed_by, referrer);
+    if (framer != NULL && framer == entry->opener)
+        return finder->previous->site;
     const char *user = g_hash_table_lookup(finder->used_by, referrer);
     return user != NULL ? user : referrer;
 }
 
-static const char *follow(const Finder *finder, const ScHarEntry *entry)
+/* The site of the frame that made a request: by Playwright's name for it, or else by Referer. */
+static const char *frame_site(const Finder *finder, const ScHarEntry *entry)
+{
+    const char *site = entry->frame != NULL ? g_hash_table_lookup(finder->frame_sites, entry->frame)
+                                            : referring_site(finder, entry);
+    bool framed = site != NULL && entry->opener != NULL &&
+                  g_hash_table_lookup(finder->framed_by, site) == entry->opener;
+    return framed ? site : entry->site;
+}
+
+static bool comes_from_another_site(const Finder *finder, const ScHarEntry *entry)
+{
+    const char *referrer = referring_site(finder, entry);
+    return referrer != NULL
+               ? referrer != entry->site
+               : sc_list_has(sc_har_request_header(entry, "sec-fetch-site"), "cross-site");
+}
+
+/* Each name ends with the top-level site. */
+static const char *partition_of(const Finder *finder, const ScHarEntry *entry, const char *own)
+{
+    unsigned keying = sc_file_options(finder->har->file)->keying;
+    if (entry->loads_page && (keying & SC_KEY_INITIATOR) && comes_from_another_site(finder, entry))
+        return sc_har_intern(finder->har, "a link to %s", entry->site);
+    if (entry->loads_page || !(keying & SC_KEY_FRAME))
+        return entry->site;
+    if (entry->record.http->loads_frame)
+        return sc_har_intern(finder->har, "a frame of %s in %s", own, entry->site);
+    const char *frame = frame_site(finder, entry);
+    return frame == entry->site ? frame
+                                : sc_har_intern(finder->har, "%s in %s", frame, entry->site);
+}
+
+static Page *page_of(const Finder *finder, const ScHarEntry *entry)
 {
     Page *page = g_hash_table_lookup(finder->pages, entry->page);
     if (page == NULL) {
         page = g_new0(Page, 1);
         g_hash_table_insert(finder->pages, (void *)entry->page, page);
     }
-    const char *title = NULL;
-    if (entry->page != NULL && page->site == NULL)
-        title = site_of(finder, g_hash_table_lookup(finder->har->titles, entry->page));
-
-    Load load = load_of(entry, page);
-    bool opens_page = is_page(entry, page, load, title);
-    const char *own = site_of(finder, entry->record.url);
-    const char *around = opens_page ? NULL : site_around(finder, entry, page, title);
-    page->site = around != NULL ? around : own;
-    if (opens_page) {
-        page->main_frame = entry->frame;
-        page->redirected = entry->status > 300 && entry->status <= 308 && entry->status != 304;
-    }
-    /* A site that has been a page stays its own: another page may link to it. */
-    if (opens_page || g_hash_table_lookup(finder->used_by, own) != own)
-        g_hash_table_insert(finder->used_by, (void *)own, (void *)page->site);
-    entry->record.http->navigation = load != LOADS_PART && load != LOADS_UNKNOWN;
-    return page->site;
+    return page;
 }
 
-void sc_har_find_sites(ScHar *har, bool partition)
+static void follow(const Finder *finder, ScHarEntry *entry)
+{
+    const ScHarEntry *previous = finder->previous;
+    ScExchange *exchange = entry->record.http;
+    Page *page = page_of(finder, entry);
+    const ScHarPage *listed = g_hash_table_lookup(finder->har->pages, entry->page);
+    const char *title =
+        listed != NULL && page->site == NULL ? site_of(finder, listed->title) : NULL;
+    const char *own = site_of(finder, entry->record.url);
+    Load load = load_of(entry, page);
+
+    entry->loads_page = is_page(finder, entry, page, load, title);
+    if (entry->loads_page) {
+        page->opener = page->redirected ? page->opener : entry;
+        page->main_frame = entry->frame;
+        page->redirected = sc_har_is_redirect(entry);
+    }
+    /* DevTools gives no pageref to the requests of a frame from another site. */
+    bool is_stray = entry->page == NULL && !entry->loads_page && previous != NULL;
+    entry->opener = is_stray ? previous->opener : page->opener;
+    const char *around = entry->loads_page ? NULL : site_around(finder, entry, page, title);
+    entry->site = page->site = around != NULL ? around : own;
+    /* A site that has been a page stays its own: another page may link to it. */
+    if (entry->loads_page || g_hash_table_lookup(finder->used_by, own) != own)
+        g_hash_table_insert(finder->used_by, (void *)own, (void *)page->site);
+
+    exchange->navigation = load != LOADS_PART && load != LOADS_UNKNOWN;
+    exchange->loads_frame = exchange->navigation && !entry->loads_page;
+    if (exchange->loads_frame) {
+        g_hash_table_insert(finder->frame_sites, (void *)entry->frame, (void *)own);
+        g_hash_table_insert(finder->framed_by, (void *)own, (void *)entry->opener);
+    }
+    if (entry->purpose == SC_FOR_UNKNOWN)
+        entry->purpose = guess_purpose(entry, load);
+    entry->is_icon = !exchange->navigation && is_icon(entry);
+    if (entry->is_icon)
+        entry->purpose = SC_FOR_BROWSER;
+
+    const ScReaderOptions *options = sc_file_options(finder->har->file);
+    const char *partition = options->partition ? partition_of(finder, entry, own) : NULL;
+    if ((options->keying & SC_KEY_HEAD) && sc_exchange_is(exchange, "HEAD"))
+        partition = sc_har_intern(finder->har, "HEAD %s", partition != NULL ? partition : "");
+    entry->record.partition = partition;
+}
+
+void sc_har_find_sites(const ScHar *har)
 {
     g_autoptr(GHashTable) pages = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     g_autoptr(GHashTable) used_by = g_hash_table_new(NULL, NULL);
-    const Finder finder = {har, pages, used_by};
+    g_autoptr(GHashTable) frame_sites = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) framed_by = g_hash_table_new(NULL, NULL);
+    Finder finder = {
+        .har = har,
+        .one_page = har->recorder != SC_RECORDER_OTHER && g_hash_table_size(har->pages) == 1,
+        .pages = pages,
+        .used_by = used_by,
+        .frame_sites = frame_sites,
+        .framed_by = framed_by,
+    };
     for (guint i = 0; i < har->entries->len; i++) {
-        ScHarEntry *entry = &g_array_index(har->entries, ScHarEntry, i);
-        const char *site = follow(&finder, entry);
-        if (partition)
-            entry->record.partition = site;
+        follow(&finder, sc_har_entry(har, i));
+        finder.previous = sc_har_entry(har, i);
     }
 }

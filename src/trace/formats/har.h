@@ -1,41 +1,135 @@
-/* An entry of an HTTP Archive, shared by the files that read it: har.c parses, har_cache.c takes
- * the recording browser's cache out of the picture, and har_site.c finds the top-level site. */
+/* An HTTP Archive, shared by the files that read it. har.c runs their steps in the order below. */
 #pragma once
 
 #include "cache/http/exchange.h"
 #include "src/trace/format.h"
 
-typedef enum { SC_LOADS_UNKNOWN, SC_LOADS_DOCUMENT, SC_LOADS_OTHER } ScHarLoad;
+/* For ScExchange.intercepted. */
+#define SC_HAR_BY_WORKER "a service worker"
 
-/* Sizes are negative where the file gives none. Strings belong to the ScHar. */
-typedef struct {
+/* What a request is for, by the recorder's word or by Sec-Fetch-Dest. */
+typedef enum {
+    SC_FOR_UNKNOWN,
+    SC_FOR_DOCUMENT, /* a page or a frame */
+    SC_FOR_PART,     /* a script, an image or the like, for which the load event waits */
+    SC_FOR_SCRIPT,   /* fetch() and XMLHttpRequest */
+    SC_FOR_BROWSER,  /* a request of the browser's own, such as for an icon */
+} ScHarPurpose;
+
+typedef struct ScHarEntry ScHarEntry;
+
+/* Sizes are negative where the file gives none. Strings belong to the ScHar, and equal ones are
+ * the same pointer. */
+struct ScHarEntry {
     ScRecord record;
+    const char *key; /* the same for all URLs that may stand for one response */
     uint16_t status;
     int64_t body_size;
     int64_t headers_size;
     int64_t content_size;
     int64_t transfer_size;
     int64_t content_length;
-    bool from_cache;   /* the recorder says so in as many words */
-    bool tells_source; /* it would have said so */
-    bool has_headers;  /* the response lists some */
+    bool from_cache;     /* the recorder says so in as many words */
+    bool tells_source;   /* it would have said so */
+    bool has_headers;    /* the response lists some */
+    bool has_type;       /* one of them is Content-Type */
+    bool is_encoded;     /* one of them is Content-Encoding */
+    bool may_be_encoded; /* one of them is Vary: Accept-Encoding */
+    bool is_text;
+    bool size_estimated;
 
     /* Only with ScReaderOptions.http, and NULL where missing. */
-    ScHarLoad load;
+    ScHarPurpose purpose;
+    bool is_icon;
+    int64_t ended;
     const char *page;
     const char *frame;
-} ScHarEntry;
+    const char *site;          /* the top-level one */
+    const char *slot;          /* the same for all requests that share a cache entry */
+    const ScHarEntry *opener;  /* the first request of the page load that this one is part of */
+    const ScHarEntry *sitting; /* the first opener in its tab since the browser was started */
+    bool loads_page;           /* true of the opener, and of the redirects that follow it */
+    bool was_conditional;      /* the browser's cache added validators to it */
+};
 
 typedef struct {
-    GArray *entries;    /* of ScHarEntry, in order of time */
-    GHashTable *titles; /* by page */
+    const char *title;
+    int64_t loaded; /* the time of its load event, or SC_NO_TIME */
+} ScHarPage;
+
+typedef enum { SC_RECORDER_OTHER, SC_RECORDER_FIREFOX, SC_RECORDER_WEBKIT } ScHarRecorder;
+
+typedef struct {
+    ScTraceFile *file;
+    GArray *entries;   /* of ScHarEntry */
+    GHashTable *pages; /* of ScHarPage, by id */
     GStringChunk *text;
-    bool by_firefox;
+    ScHarRecorder recorder;
+    bool sizes_include_headers; /* in body_size */
 } ScHar;
 
-/* Sets each record's size. Makes each exchange what it would have been with no cache in the way,
- * and notes in it what the cache did. */
-void sc_har_undo_cache(ScHar *har, ScTraceFile *file);
+static inline ScHarEntry *sc_har_entry(const ScHar *har, guint index)
+{
+    return &g_array_index(har->entries, ScHarEntry, index);
+}
 
-/* Marks the exchanges that load a page or a frame and, if @partition, sets each record's. */
-void sc_har_find_sites(ScHar *har, bool partition);
+static inline const char *sc_har_request_header(const ScHarEntry *entry, const char *name)
+{
+    return sc_headers_get(entry->record.http->request, name);
+}
+
+static inline const char *sc_har_response_header(const ScHarEntry *entry, const char *name)
+{
+    return sc_headers_get(entry->record.http->response, name);
+}
+
+static inline bool sc_har_is_redirect(const ScHarEntry *entry)
+{
+    return entry->status > 300 && entry->status <= 308 && entry->status != 304;
+}
+
+/* The file's one copy of a text. */
+const char *sc_har_intern(const ScHar *har, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* The same for the key of @url, as sc_key_normalize() makes it. */
+const char *sc_har_key(const ScHar *har, ScSpan url);
+
+/* The scheme, host and port of @key. */
+ScSpan sc_har_origin(const char *key);
+
+/* har-parse.c: fills in the entries, in the file's order, and the pages. */
+bool sc_har_parse(ScHar *har, GError **error);
+
+/* har-site.c: finds the page and frame that each request belongs to, and so its partition. */
+void sc_har_find_sites(const ScHar *har);
+
+/* har-search.c: gives one key to URLs that No-Vary-Search makes the same. Sets each slot. */
+void sc_har_join_queries(const ScHar *har);
+
+/* har-cache.c: sets each record's size. Makes each exchange what it would have been with no cache
+ * in the way, and notes in it what the cache did. */
+void sc_har_undo_cache(const ScHar *har);
+
+/* har-navigation.c: marks the requests of a reload, of Back and Forward, and of a refresh. */
+void sc_har_find_navigations(const ScHar *har);
+
+/* har-memory.c: marks the requests that the browser can answer from memory. */
+void sc_har_find_reuse(const ScHar *har);
+
+/* har-wipes.c: marks the entries that the response for another URL will remove. */
+void sc_har_find_wipes(const ScHar *har);
+
+/* har-cookies.c: works out the cookies that a returning visitor would send. */
+void sc_har_follow_cookies(const ScHar *har);
+
+/* har-size.c: the bytes of the body that crossed the network for @entry, or SC_NO_SIZE. */
+int64_t sc_har_size(const ScHar *har, const ScHarEntry *entry);
+
+/* har-size.c: whether the browser stopped reading the body before its end. */
+bool sc_har_is_cut_short(const ScHarEntry *entry);
+
+/* har-size.c: how many times smaller the file's compressed responses are than their contents. */
+double sc_har_compression(const ScHar *har);
+
+/* har-size.c: sets the size of a body that the browser had before the recording began. */
+void sc_har_size_unseen(ScHarEntry *entry, double compression);
