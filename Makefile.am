@@ -155,6 +155,8 @@ libapp_a_SOURCES = \
 	cache/http/shared.h \
 	cache/http/stored.c \
 	cache/http/stored.h \
+	cache/http/turn.c \
+	cache/http/turn.h \
 	cache/id-map.c \
 	cache/id-map.h \
 	cache/key.c \

@@ -65,6 +65,11 @@ bool sc_validators_any(ScValidators validators)
     return validators.etag.length > 0 || validators.modified.length > 0;
 }
 
+const char *sc_validators_name(ScValidators offered)
+{
+    return offered.etag.length > 0 ? "ETag" : "Last-Modified";
+}
+
 bool sc_validators_match(ScValidators offered, ScValidators current)
 {
     if (offered.etag.length == 0)

@@ -97,6 +97,9 @@ ScValidators sc_request_validators(const ScHeaders *request);
 
 bool sc_validators_any(ScValidators validators);
 
+/* The header that decides: "ETag" or "Last-Modified". */
+const char *sc_validators_name(ScValidators offered);
+
 /* Whether an origin whose response has @current answers 304 to @offered. The ETag decides when
  * one is offered. */
 bool sc_validators_match(ScValidators offered, ScValidators current);

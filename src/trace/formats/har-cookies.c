@@ -109,7 +109,7 @@ static void keep_set(GArray *jar, const ScHarEntry *entry, ScSpan line)
             cookie.path = part;
         } else if (sc_span_is(part, "max-age=0") || sc_span_skip(&part, "max-age=-") ||
                    (sc_span_skip(&part, "expires=") && sc_http_date_parse(part, true, &expiry) &&
-                    expiry < entry->record.time)) {
+                    expiry < entry->started)) {
             cookie.pair.length = 0;
         }
     }

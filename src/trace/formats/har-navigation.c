@@ -80,7 +80,7 @@ static uint64_t page_number(const ScHarEntry *entry)
  * recordings were joined, as a typed address at which the numbers of the pages start again. */
 static bool follows_restart(const ScHarEntry *from, const ScHarEntry *entry)
 {
-    return from == NULL || entry->record.time - NEW_SITTING > from->record.time ||
+    return from == NULL || entry->started - NEW_SITTING > from->started ||
            (*referer_of(entry) == '\0' && page_number(entry) < page_number(from));
 }
 
@@ -93,7 +93,7 @@ static void begin_load(const Browsing *browsing, ScHarEntry *entry)
     entry->sitting = follows_restart(from, entry) ? entry : from->sitting;
     /* Firefox gives all pages the same load time, and Playwright gives a tab its last one. */
     bool timed = page != NULL && entry->frame == NULL && har->recorder == SC_RECORDER_OTHER;
-    load->loaded = timed && page->loaded > entry->record.time ? page->loaded : SC_NO_TIME;
+    load->loaded = timed && page->loaded > entry->started ? page->loaded : SC_NO_TIME;
     load->parts_ended = entry->ended;
     if (sc_list_has(sc_har_request_header(entry, "cache-control"), "max-age=0")) {
         load->came_by = SC_NAVIGATION_RELOAD;
@@ -114,8 +114,8 @@ static bool is_awaited(const ScHarEntry *entry)
 static bool is_during(const PageLoad *load, const ScHarEntry *entry)
 {
     if (load->loaded != SC_NO_TIME)
-        return entry->record.time <= load->loaded;
-    return entry->record.time <= load->parts_ended + (is_awaited(entry) ? PART_GAP : LOAD_GAP);
+        return entry->started <= load->loaded;
+    return entry->started <= load->parts_ended + (is_awaited(entry) ? PART_GAP : LOAD_GAP);
 }
 
 /* Whether the response to @earlier was plainly stale by the time of @entry, with nothing else,
@@ -127,9 +127,9 @@ static bool is_plainly_stale(const ScHarEntry *earlier, const ScHarEntry *entry)
         if (!sc_span_is(name, "accept-encoding") && entry->record.http->seen != SC_SEEN_HIT)
             return false;
     g_autoptr(ScStored) stored =
-        sc_stored_new(sc_browser_at(0), earlier->record.http, earlier->record.time);
+        sc_stored_new(sc_browser_at(0), earlier->record.http, earlier->started);
     const ScFreshness *freshness = &stored->freshness;
-    int64_t overdue = sc_stored_age(stored, entry->record.time) - freshness->lifetime;
+    int64_t overdue = sc_stored_age(stored, entry->started) - freshness->lifetime;
     return stored->status == 200 && freshness->storable && freshness->grace == 0 &&
            (freshness->lifetime == 0 || overdue > 2 * G_TIME_SPAN_SECOND);
 }

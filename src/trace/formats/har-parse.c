@@ -245,8 +245,7 @@ static ScExchange *make_exchange(const Parser *parser)
     exchange->response =
         sc_headers_parse(parser->response->str, parser->response->len, sc_response_fields);
     double until_answer = MAX(draft->total - draft->receive, 0);
-    int64_t start = draft->entry.record.time != SC_NO_TIME ? draft->entry.record.time : 0;
-    exchange->answered = start + (int64_t)(until_answer * 1000);
+    exchange->answered = draft->entry.started + (int64_t)(until_answer * 1000);
     exchange->asked = exchange->answered - (int64_t)(MIN(draft->wait, until_answer) * 1000);
     return exchange;
 }
@@ -263,7 +262,8 @@ static void keep_entry(Parser *parser)
     if (entry->record.time == SC_NO_TIME && entries->len > 0)
         entry->record.time = g_array_index(entries, ScHarEntry, entries->len - 1).record.time;
     entry->key = sc_har_key(parser->har, (ScSpan){parser->url->str, parser->url->len});
-    entry->ended = entry->record.time + (int64_t)(parser->draft.total * 1000);
+    entry->started = entry->record.time != SC_NO_TIME ? entry->record.time : 0;
+    entry->ended = entry->started + (int64_t)(parser->draft.total * 1000);
     if (parser->http)
         entry->record.http = make_exchange(parser);
     g_array_append_val(entries, *entry);

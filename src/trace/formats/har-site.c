@@ -111,7 +111,7 @@ static bool is_page(const Finder *finder, const ScHarEntry *entry, const Page *p
         return true;
     if (page->site == NULL)
         return html || (title == NULL && !referred);
-    bool after_quiet = entry->record.time - QUIET >= finder->previous->ended;
+    bool after_quiet = entry->started - QUIET >= finder->previous->ended;
     if (entry->page == NULL && g_hash_table_size(finder->har->pages) == 0)
         return load == LOADS_EITHER || (html && !referred);
     return load == LOADS_EITHER &&

@@ -36,7 +36,7 @@ static void date_redirects(const ScHar *har)
         ScHarEntry *entry = sc_har_entry(har, i);
         ScRecord *record = &entry->record;
         if (sc_har_is_redirect(entry) && record->time < year && next >= year) {
-            record->time = entry->ended = next;
+            record->time = entry->started = entry->ended = next;
             if (record->http != NULL)
                 record->http->asked = record->http->answered = next;
         }

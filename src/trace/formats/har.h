@@ -41,6 +41,7 @@ struct ScHarEntry {
     /* Only with ScReaderOptions.http, and NULL where missing. */
     ScHarPurpose purpose;
     bool is_icon;
+    int64_t started; /* the record's time, or 0 if it has none */
     int64_t ended;
     const char *page;
     const char *frame;
