@@ -10,6 +10,7 @@ CLEANFILES = $(EXTRA_PROGRAMS) resources.c resources.xml splaycache.1 completion
 EXTRA_DIST = \
 	$(pkgconfig_templates) \
 	$(resources) \
+	CONTRIBUTING.md \
 	LICENSE \
 	debian \
 	docs \
