@@ -534,6 +534,8 @@ libapp_a_SOURCES = \
 	src/trace/io/source.h \
 	src/trace/io/stamp.c \
 	src/trace/io/stamp.h \
+	src/trace/keys.c \
+	src/trace/keys.h \
 	src/trace/order.c \
 	src/trace/order.h \
 	src/trace/read-ahead.c \
@@ -772,6 +774,7 @@ check-browser: splaycache$(EXEEXT) node_modules/playwright-core
 # Against the real nginx, Apache and HAProxy, likewise.
 check-servers: splaycache$(EXEEXT)
 	SC_BUILD='$(abs_top_builddir)' bash $(srcdir)/tests/servers/logs.sh
+	SC_BUILD='$(abs_top_builddir)' bash $(srcdir)/tests/servers/proxy-cache.sh
 
 # The code that runs on threads, built again under ThreadSanitizer; the rest comes from libapp.a.
 # Its address-space layout does not suit newer kernels' randomising, which setarch turns off.

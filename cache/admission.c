@@ -29,7 +29,7 @@ ScFate sc_admit(ScCache *cache, const ScRequest *request, uint64_t size)
         cache->counters->too_large++;
         return SC_TOO_LARGE;
     }
-    if (rule == SC_ADMIT_SECOND_VISIT && !is_second_visit(cache, request->url->hash, size)) {
+    if (rule == SC_ADMIT_SECOND_VISIT && !is_second_visit(cache, sc_url_hash(request->url), size)) {
         cache->counters->first_visits++;
         return SC_FIRST_VISIT;
     }

@@ -62,7 +62,7 @@ static ScFilter *filter_of(const ScUrls *list, GError **error)
     ScFilter *filter = sc_filter_new(SC_CELLS_BITS, LIST_FP_RATE, MAX(count, 1), 0, 0, error);
 
     for (uint32_t id = 0; filter != NULL && id < count; id++)
-        sc_filter_add_hash(filter, sc_urls_get(list, id)->hash, NULL);
+        sc_filter_add_hash(filter, sc_url_hash(sc_urls_get(list, id)), NULL);
     return filter;
 }
 

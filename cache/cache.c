@@ -50,6 +50,8 @@ static void reserve_slots(ScCache *cache, uint32_t in_use)
         cache->details = sc_pool_grow(cache->details, in_use, slots, sizeof(ScDetail));
     if (cache->expiry != NULL)
         cache->expiry->deadlines = g_renew(int64_t, cache->expiry->deadlines, slots);
+    if (cache->hashes != NULL)
+        cache->hashes = g_renew(ScHash, cache->hashes, slots);
     if (cache->aids != NULL)
         sc_search_aids_reserve(cache->aids, in_use, slots);
 
@@ -122,6 +124,7 @@ void sc_cache_free(ScCache *cache)
         g_free(cache->expiry);
     }
     g_free(cache->verdict);
+    g_free(cache->hashes);
     g_clear_error(&cache->error);
     g_free(cache);
 }

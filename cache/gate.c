@@ -27,9 +27,7 @@ const ScShape *sc_gate_shape(const ScGate *gate)
 
 ScHash sc_gate_hash(const ScGate *gate, const ScUrl *url)
 {
-    const ScHashKind kind = gate->config->shape.kind;
-
-    return kind == SC_HASH_MURMUR3 ? url->hash : sc_hash(kind, url->text, url->length, 0);
+    return sc_hash(gate->config->shape.kind, url->text, url->length, 0);
 }
 
 void sc_gate_probe(const ScGate *gate, const ScUrl *url, ScProbes *probes)

@@ -2,7 +2,8 @@
 
 #include "filter/memory.h"
 
-enum { FIRST_ROOM = 8 };
+/* A table is kept half empty, but a small one fuller: there may be one for each of many clients. */
+enum { FIRST_ROOM = 8, SMALL_ROOM = 64 };
 
 void sc_id_map_destroy(ScIdMap *map)
 {
@@ -33,14 +34,11 @@ uint32_t sc_id_map_get_slowly(const ScIdMap *map, uint32_t id)
 
 static void grow_array(ScIdMap *map, uint32_t id)
 {
-    const uint32_t room = (uint32_t)MAX(FIRST_ROOM, MIN((uint64_t)id * 2, UINT32_MAX));
-    uint32_t *values = g_new0(uint32_t, room);
+    const uint32_t room = (uint32_t)MAX(FIRST_ROOM, MIN((uint64_t)id + id / 4 + 1, UINT32_MAX));
 
-    sc_memory_advise_random(values, room * sizeof(uint32_t));
-    if (map->room > 0)
-        memcpy(values, map->values, map->room * sizeof(uint32_t));
-    g_free(map->values);
-    map->values = values;
+    map->values = g_renew(uint32_t, map->values, room);
+    sc_memory_advise_random(map->values, room * sizeof(uint32_t));
+    memset(map->values + map->room, 0, (room - map->room) * sizeof(uint32_t));
     map->room = room;
 }
 
@@ -83,7 +81,7 @@ void sc_id_map_set_slowly(ScIdMap *map, uint32_t id, uint32_t value)
         map->values[id] = value;
         return;
     }
-    if (map->count >= map->room / 2)
+    if (map->count >= (map->room <= SMALL_ROOM ? map->room / 4 * 3 : map->room / 2))
         grow_table(map);
 
     const uint32_t bucket = locate(map, id);

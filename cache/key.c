@@ -115,9 +115,26 @@ static size_t skip_plain_host(const char *url, size_t i, size_t length)
     return i;
 }
 
+/* Most URLs are too short for a call to memchr() to pay. */
+static inline bool has_fragment(const char *url, size_t length)
+{
+#ifdef __SSE2__
+    if (length >= 16 && length <= 128) {
+        __m128i found = _mm_setzero_si128();
+
+#pragma GCC unroll 8
+        for (size_t at = 0; at < 128; at += 16)
+            found |= _mm_cmpeq_epi8(_mm_loadu_si128((const __m128i *)(url + MIN(at, length - 16))),
+                                    _mm_set1_epi8('#'));
+        return _mm_movemask_epi8(found) != 0;
+    }
+#endif
+    return memchr(url, '#', length) != NULL;
+}
+
 bool sc_key_is_normal(const char *url, size_t length)
 {
-    if (memchr(url, '#', length) != NULL)
+    if (has_fragment(url, length))
         return false;
 
     const size_t host = length < 8                        ? 0

@@ -24,7 +24,8 @@ struct ScCache {
     ScGate gate;
     ScDoorkeeper *doorkeeper; /* for second-visit admission */
     ScExpiry *expiry;         /* from the first request that has a TTL */
-    ScSearchAids *aids;       /* cache/fast/'s, once the tree is large */
+    ScSearchAids *aids;       /* cache/fast/'s, once the cache is large */
+    ScHash *hashes;           /* likewise, by slot: so that an eviction need not read its URL */
     int64_t now;
 
     /* From the first sc_cache_request(). The last event points to the other two. */

@@ -1,31 +1,46 @@
 #include "cache/urls.h"
 
+#include "cache/pool.h"
 #include "filter/memory.h"
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 /* Records are packed into chunks that never move, and named by a 32-bit reference: the chunk, then
  * the offset in words. A chunk is large enough for the longest key. */
 enum { WORD = 8, OFFSET_BITS = 19, CHUNK_BYTES = WORD << OFFSET_BITS };
-enum { MAX_CHUNKS = 1 << (32 - OFFSET_BITS), FIRST_BUCKET_BITS = 6 };
+enum { MAX_CHUNKS = 1 << (32 - OFFSET_BITS), FIRST_BUCKET_BITS = 3 };
+
+/* One line of the processor's cache, filled from its first place on. A key whose home bucket is
+ * full goes to the next. The table doubles when it is seven eighths full. */
+enum { PLACES = 8 };
 
 typedef struct {
-    uint32_t tag;       /* the top of the hash, which also gives the home bucket */
-    uint32_t reference; /* 0 in an empty bucket */
+    uint32_t tags[PLACES]; /* the top of the hash, which also gives the home bucket; 0 if empty */
+    uint32_t references[PLACES];
 } Bucket;
 
 struct ScUrls {
-    Bucket *buckets; /* linear probing, at most half full */
+    Bucket *buckets;
     uint32_t bucket_bits;
     GArray *references; /* by id */
     GPtrArray *chunks;
     uint32_t chunk_used; /* words */
 };
 
+static Bucket *new_buckets(uint32_t bits)
+{
+    return memset(sc_pool_grow(NULL, 0, (size_t)1 << bits, sizeof(Bucket)), 0,
+                  sizeof(Bucket) << bits);
+}
+
 ScUrls *sc_urls_new(void)
 {
     ScUrls *urls = g_new0(ScUrls, 1);
 
     urls->bucket_bits = FIRST_BUCKET_BITS;
-    urls->buckets = g_new0(Bucket, 1 << FIRST_BUCKET_BITS);
+    urls->buckets = new_buckets(FIRST_BUCKET_BITS);
     urls->references = g_array_new(false, false, sizeof(uint32_t));
     urls->chunks = g_ptr_array_new_with_free_func(g_aligned_free);
     return urls;
@@ -33,7 +48,7 @@ ScUrls *sc_urls_new(void)
 
 void sc_urls_free(ScUrls *urls)
 {
-    g_free(urls->buckets);
+    sc_pool_free(urls->buckets);
     g_array_unref(urls->references);
     g_ptr_array_unref(urls->chunks);
     g_free(urls);
@@ -48,7 +63,7 @@ static ScUrl *record_at(const ScUrls *urls, uint32_t reference)
 
 static uint32_t tag_of(ScHash hash)
 {
-    return (uint32_t)(hash.h1 >> 32);
+    return (uint32_t)(hash.h1 >> 32) | 1;
 }
 
 static Bucket *home_of(const ScUrls *urls, uint32_t tag)
@@ -56,51 +71,78 @@ static Bucket *home_of(const ScUrls *urls, uint32_t tag)
     return &urls->buckets[tag >> (32 - urls->bucket_bits)];
 }
 
-/* From @bucket on, the first that is empty or has @tag. */
-static inline Bucket *seek(const ScUrls *urls, Bucket *bucket, uint32_t tag)
+static Bucket *next_bucket(const ScUrls *urls, const Bucket *bucket)
 {
-    const Bucket *end = urls->buckets + ((size_t)1 << urls->bucket_bits);
+    return &urls->buckets[(size_t)(bucket - urls->buckets + 1) &
+                          (((size_t)1 << urls->bucket_bits) - 1)];
+}
 
-    for (;; bucket++) {
-        if (bucket == end)
-            bucket = urls->buckets;
-        if (bucket->tag == tag || bucket->reference == 0)
-            return bucket;
+static bool is_full(const Bucket *bucket)
+{
+    return bucket->tags[PLACES - 1] != 0;
+}
+
+/* A bit for each place of @bucket that has @tag. */
+static inline uint32_t places_of(const Bucket *bucket, uint32_t tag)
+{
+#ifdef __SSE2__
+    const __m128i *tags = (const __m128i *)bucket->tags;
+    const __m128i wanted = _mm_set1_epi32((int)tag);
+    const __m128i equal =
+        _mm_packs_epi32(_mm_cmpeq_epi32(tags[0], wanted), _mm_cmpeq_epi32(tags[1], wanted));
+
+    return (uint32_t)_mm_movemask_epi8(_mm_packs_epi16(equal, _mm_setzero_si128()));
+#else
+    uint32_t places = 0;
+
+    for (uint32_t i = 0; i < PLACES; i++)
+        places |= (uint32_t)(bucket->tags[i] == tag) << i;
+    return places;
+#endif
+}
+
+static inline bool has_key(const ScUrl *url, ScSpan key)
+{
+    return url->length == key.length && memcmp(url->text, key.bytes, key.length) == 0;
+}
+
+static ScUrl *find(const ScUrls *urls, ScSpan key, uint32_t tag)
+{
+    for (const Bucket *bucket = home_of(urls, tag);; bucket = next_bucket(urls, bucket)) {
+        for (uint32_t places = places_of(bucket, tag); places != 0; places &= places - 1) {
+            ScUrl *url = record_at(urls, bucket->references[__builtin_ctz(places)]);
+
+            if (has_key(url, key))
+                return url;
+        }
+        if (!is_full(bucket))
+            return NULL;
     }
 }
 
-/* The bucket of @key, or the empty one where it belongs. */
-static inline Bucket *locate(const ScUrls *urls, ScSpan key, ScHash hash)
+static void put(const ScUrls *urls, uint32_t tag, uint32_t reference)
 {
-    const uint32_t tag = tag_of(hash);
+    Bucket *bucket = home_of(urls, tag);
 
-    for (Bucket *bucket = home_of(urls, tag);; bucket++) {
-        bucket = seek(urls, bucket, tag);
-        if (bucket->reference == 0)
-            return bucket;
+    while (is_full(bucket))
+        bucket = next_bucket(urls, bucket);
 
-        const ScUrl *url = record_at(urls, bucket->reference);
-        if (url->length == key.length && memcmp(url->text, key.bytes, key.length) == 0)
-            return bucket;
-    }
+    const int place = __builtin_ctz(places_of(bucket, 0));
+    bucket->tags[place] = tag;
+    bucket->references[place] = reference;
 }
 
 static void grow(ScUrls *urls)
 {
-    const size_t old_count = (size_t)1 << urls->bucket_bits++;
-    g_autofree Bucket *old = urls->buckets;
+    Bucket *old = urls->buckets;
+    const Bucket *end = old + ((size_t)1 << urls->bucket_bits);
 
-    urls->buckets = g_new0(Bucket, 2 * old_count);
-    sc_memory_advise_random(urls->buckets, 2 * old_count * sizeof(Bucket));
-    for (size_t i = 0; i < old_count; i++) {
-        if (old[i].reference == 0)
-            continue;
-
-        Bucket *bucket = seek(urls, home_of(urls, old[i].tag), old[i].tag);
-        while (bucket->reference != 0)
-            bucket = seek(urls, bucket + 1, old[i].tag);
-        *bucket = old[i];
+    urls->buckets = new_buckets(++urls->bucket_bits);
+    for (const Bucket *bucket = old; bucket < end; bucket++) {
+        for (uint32_t i = 0; i < PLACES && bucket->tags[i] != 0; i++)
+            put(urls, bucket->tags[i], bucket->references[i]);
     }
+    sc_pool_free(old);
 }
 
 static uint32_t allocate(ScUrls *urls, uint32_t words)
@@ -123,32 +165,30 @@ static uint32_t allocate(ScUrls *urls, uint32_t words)
     return reference;
 }
 
-static ScUrl *add(ScUrls *urls, Bucket *bucket, ScSpan key, ScHash hash)
+static ScUrl *add(ScUrls *urls, ScSpan key, uint32_t tag)
 {
     const uint32_t reference =
         allocate(urls, (uint32_t)(offsetof(ScUrl, text) + key.length + WORD) / WORD);
     ScUrl *url = record_at(urls, reference);
 
-    url->hash = hash;
     url->visits = url->size = 0;
     url->id = urls->references->len;
     url->length = url->url_length = (uint32_t)key.length;
     memcpy(url->text, key.bytes, key.length);
     url->text[key.length] = '\0';
 
-    *bucket = (Bucket){.tag = tag_of(hash), .reference = reference};
+    put(urls, tag, reference);
     g_array_append_val(urls->references, reference);
-    if (urls->references->len >> (urls->bucket_bits - 1) != 0)
+    if (urls->references->len >> urls->bucket_bits == PLACES - 1)
         grow(urls);
     return url;
 }
 
-static inline ScUrl *intern(ScUrls *urls, ScSpan key, ScHash hash)
+static ScUrl *intern(ScUrls *urls, ScSpan key, uint32_t tag)
 {
-    Bucket *bucket = locate(urls, key, hash);
+    ScUrl *url = find(urls, key, tag);
 
-    return bucket->reference != 0 ? record_at(urls, bucket->reference)
-                                  : add(urls, bucket, key, hash);
+    return url != NULL ? url : add(urls, key, tag);
 }
 
 static ScHash hash_of(const char *text, size_t length)
@@ -156,23 +196,35 @@ static ScHash hash_of(const char *text, size_t length)
     return sc_hash(SC_HASH_MURMUR3, text, length, 0);
 }
 
-ScUrl *sc_urls_intern(ScUrls *urls, const char *text, size_t length)
+ScHash sc_url_hash(const ScUrl *url)
 {
-    return intern(urls, (ScSpan){text, length}, hash_of(text, length));
+    return hash_of(url->text, url->length);
 }
 
-static inline __attribute__((always_inline)) void prefetch_record(const ScUrls *urls, ScSpan key,
-                                                                  ScHash hash)
+ScUrl *sc_urls_intern(ScUrls *urls, const char *text, size_t length)
 {
-    const uint32_t tag = tag_of(hash);
-    const uint32_t reference = seek(urls, home_of(urls, tag), tag)->reference;
+    return intern(urls, (ScSpan){text, length}, tag_of(hash_of(text, length)));
+}
 
-    if (reference != 0) {
-        const ScUrl *url = record_at(urls, reference);
-        __builtin_prefetch(url);
-        __builtin_prefetch((const char *)url + 64);
-        __builtin_prefetch(url->text + key.length);
+/* The first record with @tag, which is nearly always that of @key, or NULL. Starts to fetch it. */
+static inline ScUrl *guess(const ScUrls *urls, ScSpan key, uint32_t tag)
+{
+    const Bucket *bucket = home_of(urls, tag);
+    uint32_t places;
+
+    while (G_UNLIKELY((places = places_of(bucket, tag)) == 0)) {
+        if (!is_full(bucket))
+            return NULL;
+        bucket = next_bucket(urls, bucket);
     }
+
+    ScUrl *url = record_at(urls, bucket->references[__builtin_ctz(places)]);
+    __builtin_prefetch(url, 1);
+    __builtin_prefetch(url->text + key.length / 2);
+    __builtin_prefetch(url->text + key.length);
+    __builtin_prefetch(key.bytes);
+    __builtin_prefetch(key.bytes + key.length);
+    return url;
 }
 
 void sc_urls_intern_many(ScUrls *urls, const ScSpan *keys, const ScHash *hashes, size_t count,
@@ -182,21 +234,21 @@ void sc_urls_intern_many(ScUrls *urls, const ScSpan *keys, const ScHash *hashes,
     const size_t lead = 16;
 
     for (size_t i = 0; i < count + 2 * lead; i++) {
+        const size_t guessed = i - lead;
+        const size_t due = i - 2 * lead;
+
         if (i < count)
             __builtin_prefetch(home_of(urls, tag_of(hashes[i])));
-        if (i >= lead && i - lead < count)
-            prefetch_record(urls, keys[i - lead], hashes[i - lead]);
-        if (i >= 2 * lead)
-            records[i - 2 * lead] = intern(urls, keys[i - 2 * lead], hashes[i - 2 * lead]);
+        if (guessed < count)
+            records[guessed] = guess(urls, keys[guessed], tag_of(hashes[guessed]));
+        if (due < count && (records[due] == NULL || !has_key(records[due], keys[due])))
+            records[due] = intern(urls, keys[due], tag_of(hashes[due]));
     }
 }
 
 const ScUrl *sc_urls_find(const ScUrls *urls, const char *text, size_t length)
 {
-    const uint32_t reference =
-        locate(urls, (ScSpan){text, length}, hash_of(text, length))->reference;
-
-    return reference != 0 ? record_at(urls, reference) : NULL;
+    return find(urls, (ScSpan){text, length}, tag_of(hash_of(text, length)));
 }
 
 uint32_t sc_urls_count(const ScUrls *urls)

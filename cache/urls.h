@@ -11,7 +11,6 @@
 #define SC_MAX_URL_LENGTH (UINT32_C(2) << 20)
 
 typedef struct {
-    ScHash hash;     /* murmur3 of the key, seed 0 */
     uint64_t visits; /* for the table's owner to keep */
     uint64_t size;   /* the last size known, likewise */
     uint32_t id;
@@ -19,6 +18,9 @@ typedef struct {
     uint32_t url_length; /* of the URL at the key's start; a partition's name may follow it */
     char text[];         /* the key: any bytes, then a NUL */
 } ScUrl;
+
+/* The murmur3 hash of the key, with seed 0. It is not kept, as it would be a tenth of the table. */
+ScHash sc_url_hash(const ScUrl *url);
 
 typedef struct ScUrls ScUrls;
 
@@ -30,8 +32,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScUrls, sc_urls_free)
  * change, so other threads may read the rest while one thread goes on adding. */
 ScUrl *sc_urls_intern(ScUrls *urls, const char *text, size_t length);
 
-/* sc_urls_intern() of each key in turn, given its ScUrl.hash; several times faster, as it overlaps
- * the memory reads. */
+/* sc_urls_intern() of each key in turn, given its sc_url_hash(); several times faster, as it
+ * overlaps the memory reads. */
 void sc_urls_intern_many(ScUrls *urls, const ScSpan *keys, const ScHash *hashes, size_t count,
                          ScUrl **records);
 

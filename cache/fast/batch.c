@@ -102,12 +102,11 @@ STAGE ScOutcome serve(ScCache *cache, ScChanges *changes, const ScRequest *reque
         cache->counters->unusable++;
         drop(cache, changes, slot, false);
     } else if (cache->has_gate) {
-        note(cache, changes, (ScChange){.kind = SC_CHANGE_LOOKUP, .url = request->url});
+        note(cache, changes,
+             (ScChange){.kind = SC_CHANGE_LOOKUP, .url = request->url, .hash = &request->hash});
     }
     if (G_UNLIKELY(sc_ttl_of(cache, request) != 0))
         sc_expiry_count_miss(cache, request, slot != SC_NO_SLOT);
-    if (changes != NULL && cache->has_tree)
-        __builtin_prefetch(request->url->text + 32);
     fill(cache, changes, request);
     return SC_MISS;
 }

@@ -1,13 +1,22 @@
 #include "cache/fast/changes.h"
 
 #include "cache/fast/tree.h"
+#include "filter/vector.h"
 
-/* In a smaller tree, searches are too short to be worth the aids' memory. */
-enum { WORTH_SCOUTING = 100 };
+/* In a smaller cache nothing is slow enough to be worth more memory. */
+enum { WORTH_AIDS = 32 };
 
-/* Reaching an entry's cells is a chain of cache misses: its slot, its URL, the cells. Each is
- * asked for this many changes ahead. */
-enum { SLOT_LEAD = 36, URL_LEAD = 18, PROBE_LEAD = 4, PROBE_RING = 8 };
+/* A tree of this many nodes no longer stays in the processor's cache by itself. */
+enum { FAR_TREE = 8192 };
+
+/* How many changes ahead an entry's memory is asked for, and then what that links to. */
+enum { FAR_LEAD = 40, NEAR_LEAD = 16 };
+
+/* Probes are worked out this many changes ahead, which gives their cells time to arrive. */
+enum { PROBE_LEAD = 7, PROBE_RING = 16 };
+
+/* The paths of hits are fetched for this many changes at a time. */
+enum { GROUP = 32 };
 
 /* A filter of this many counters stays in the processor's cache by itself. */
 enum { ALWAYS_NEAR = 1 << 16 };
@@ -37,24 +46,33 @@ static inline const ScUrl *url_of(const ScCache *cache, const ScChange *change)
 
 static inline const ScProbes *probe(const ScGate *gate, const ScUrl *url, Probed *probed)
 {
-    const ScCounting *counting = &gate->counting;
-
-    if (probed->url == url)
-        return &probed->probes;
-    probed->url = url;
-    sc_gate_probe(gate, url, &probed->probes);
-    for (uint32_t i = 0; counting->shape.cells > ALWAYS_NEAR && i < counting->shape.hashes; i++)
-        __builtin_prefetch(&counting->counts[probed->probes.cells[i]]);
+    if (G_UNLIKELY(probed->url != url)) {
+        probed->url = url;
+        sc_gate_probe(gate, url, &probed->probes);
+    }
     return &probed->probes;
 }
 
 static inline void probe_ahead(Work *work, size_t at)
 {
+    const ScCache *cache = work->cache;
     const ScChange *change = &work->changes->list[at];
-    const ScUrl *url = url_of(work->cache, change);
+    const ScShape *shape = sc_gate_shape(&cache->gate);
+    Probed *probed = &work->probed[at % PROBE_RING];
+    const ScUrl *url = url_of(cache, change);
 
-    if (change->kind != SC_CHANGE_STORE && url != NULL)
-        probe(&work->cache->gate, url, &work->probed[at % PROBE_RING]);
+    if (change->kind > SC_CHANGE_REMOVAL || url == NULL)
+        return;
+    if (change->kind == SC_CHANGE_REMOVAL)
+        probed->probes.hash = cache->hashes[change->slot];
+    else if (change->hash->h1 != 0 && shape->kind == SC_HASH_MURMUR3)
+        probed->probes.hash = *change->hash;
+    else
+        probed->probes.hash = sc_gate_hash(&cache->gate, url);
+    probed->url = url;
+    sc_shape_probe_all(shape, probed->probes.hash, probed->probes.cells);
+    for (uint32_t i = 0; cache->gate.counting.shape.cells > ALWAYS_NEAR && i < shape->hashes; i++)
+        __builtin_prefetch(&cache->gate.counting.counts[probed->probes.cells[i]], 1);
 }
 
 static inline void look_up(Work *work, const ScUrl *url, Probed *probed)
@@ -67,11 +85,14 @@ static inline void look_up(Work *work, const ScUrl *url, Probed *probed)
     work->looked_up = probed;
 }
 
-static inline void add_to_gate(Work *work, const ScUrl *url)
+static inline void add_to_gate(Work *work, const ScChange *change)
 {
-    ScGate *gate = &work->cache->gate;
+    ScCache *cache = work->cache;
+    const ScProbes *probes = probe(&cache->gate, change->url, work->looked_up);
 
-    work->cache->counters->collisions += sc_gate_add(gate, url, probe(gate, url, work->looked_up));
+    cache->counters->collisions += sc_gate_add(&cache->gate, change->url, probes);
+    if (cache->hashes != NULL)
+        cache->hashes[change->slot] = probes->hash;
 }
 
 /* The tree. A search for a hit would end at a slot that is known already, after passing as many
@@ -94,6 +115,10 @@ static void send_scouts(Work *work, size_t at)
         work->scouts[sent].url = changes->list[at].url;
         sent += changes->list[at].kind == SC_CHANGE_STORE;
     }
+    for (size_t next = at; next < MIN(at + 3 * SC_SCOUTS, changes->count); next++) {
+        if (changes->list[next].kind == SC_CHANGE_STORE)
+            sc_scout_prefetch(work->cache->aids, changes->list[next].url);
+    }
     sc_scouts_send(&work->cache->tree, work->cache->aids, work->scouts, sent);
     work->scouts_used = 0;
     work->scouts_sent = sent;
@@ -115,6 +140,21 @@ static inline void add_to_tree(Work *work, size_t at)
 
     const uint32_t rotations = sc_fast_splay(tree, change->slot);
     count_search(work->cache->counters, rotations, rotations);
+}
+
+/* For the group of changes from number @first on. */
+static void fetch_paths_of_hits(const Work *work, size_t first)
+{
+    ScSlot slots[GROUP];
+    size_t count = 0;
+
+    for (size_t at = first; at < MIN(first + GROUP, work->changes->count); at++) {
+        const ScChange *change = &work->changes->list[at];
+
+        slots[count] = change->slot;
+        count += (change->kind == SC_CHANGE_HIT) & (work->cache->tree.urls[change->slot] != NULL);
+    }
+    sc_fetch_paths(&work->cache->tree, slots, count);
 }
 
 static inline void remove_from_tree(ScCache *cache, ScSlot slot)
@@ -140,13 +180,13 @@ static void search_in_vain(const Work *work, const ScUrl *url)
 static inline __attribute__((always_inline)) void prefetch(const Work *work, size_t at)
 {
     const ScCache *cache = work->cache;
-    const ScChange *far = &work->changes->list[at + SLOT_LEAD];
-    const ScChange *near = &work->changes->list[at + URL_LEAD];
-    const char *url = (const char *)url_of(cache, near);
+    const ScChange *far = &work->changes->list[at + FAR_LEAD];
+    const ScChange *near = &work->changes->list[at + NEAR_LEAD];
 
     __builtin_prefetch(&cache->tree.urls[far->slot]);
-    __builtin_prefetch(url);
-    if (cache->aids != NULL) {
+    if (cache->hashes != NULL)
+        __builtin_prefetch(&cache->hashes[far->slot]);
+    if (cache->aids != NULL && work->changes->tree_size >= FAR_TREE) {
         const ScNodeAid *aid = &cache->aids->nodes[near->slot];
 
         __builtin_prefetch(&cache->tree.nodes[far->slot]);
@@ -185,7 +225,7 @@ static inline void apply(Work *work, size_t at)
         break;
     case SC_CHANGE_STORE:
         if (cache->has_gate)
-            add_to_gate(work, url);
+            add_to_gate(work, change);
         if (cache->has_tree)
             add_to_tree(work, at);
         cache->tree.urls[change->slot] = url;
@@ -200,13 +240,27 @@ static inline void apply(Work *work, size_t at)
     }
 }
 
+/* Gives a cache that has grown large enough the memory that speeds it up. */
+static void add_aids(ScCache *cache)
+{
+    if (cache->has_tree)
+        cache->aids = sc_search_aids_new(&cache->tree);
+    if (!cache->has_gate)
+        return;
+    cache->hashes = g_new(ScHash, cache->tree.slots);
+    for (ScSlot slot = 0; slot < cache->tree.slots; slot++) {
+        if (cache->tree.urls[slot] != NULL)
+            cache->hashes[slot] = sc_gate_hash(&cache->gate, cache->tree.urls[slot]);
+    }
+}
+
 void sc_changes_apply(ScChanges *changes, ScCache *cache)
 {
     Work work;
 
-    if (cache->aids == NULL && cache->has_tree && !cache->config->per_client &&
-        changes->tree_size >= WORTH_SCOUTING)
-        cache->aids = sc_search_aids_new(&cache->tree);
+    if (cache->aids == NULL && cache->hashes == NULL && !cache->config->per_client &&
+        changes->tree_size >= WORTH_AIDS)
+        add_aids(cache);
     work.cache = cache;
     work.changes = changes;
     work.looked_up = work.probed;
@@ -215,10 +269,12 @@ void sc_changes_apply(ScChanges *changes, ScCache *cache)
         work.probed[i].url = NULL;
 
     for (size_t at = 0; at < changes->count; at++) {
-        if (at + SLOT_LEAD < changes->count)
+        if (at + FAR_LEAD < changes->count)
             prefetch(&work, at);
-        if (cache->has_gate && at + PROBE_LEAD < changes->count)
+        if (cache->hashes != NULL && at + PROBE_LEAD < changes->count)
             probe_ahead(&work, at + PROBE_LEAD);
+        if (at % GROUP == 0 && changes->tree_size >= FAR_TREE && cache->has_tree)
+            fetch_paths_of_hits(&work, at + GROUP);
         apply(&work, at);
     }
     changes->count = 0;

@@ -6,9 +6,9 @@
 /* A miss is a LOOKUP, any REMOVALs, and then a STORE or a REFUSAL. A request that finds its entry
  * expired has that entry's REMOVAL in place of the LOOKUP. */
 typedef enum {
-    SC_CHANGE_HIT,     /* `slot` was used */
     SC_CHANGE_LOOKUP,  /* `url` was not there */
     SC_CHANGE_REMOVAL, /* `slot` leaves */
+    SC_CHANGE_HIT,     /* `slot` was used */
     SC_CHANGE_STORE,   /* `url` is stored in `slot` */
     SC_CHANGE_REFUSAL, /* `url` is not stored */
 } ScChangeKind;
@@ -17,9 +17,10 @@ typedef struct {
     const ScUrl *url;
     ScSlot slot;
     ScChangeKind kind;
+    const ScHash *hash; /* of a lookup: as in ScRequest */
 } ScChange;
 
-enum { SC_MAX_CHANGES = 2048 };
+enum { SC_MAX_CHANGES = 1024 };
 
 typedef struct {
     ScChange list[SC_MAX_CHANGES];

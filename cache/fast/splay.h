@@ -15,7 +15,12 @@ static inline void sc_adopt(ScNode *nodes, ScSlot parent, ScSide side, ScSlot ch
 /* `yes ? a : b`, spelt so that the compiler cannot make it a branch. */
 static inline ScSlot sc_choose(bool yes, ScSlot a, ScSlot b)
 {
+#ifdef __x86_64__
+    __asm__("test %1, %1\n\tcmovnz %2, %0" : "+r"(b) : "q"(yes), "r"(a) : "cc");
+    return b;
+#else
     return b ^ ((a ^ b) & -(ScSlot)yes);
+#endif
 }
 
 /* sc_tree_splay(). The links of x itself are written once, when it has reached the root. */

@@ -114,11 +114,14 @@ void sc_scouts_send(const ScTree *tree, ScSearchAids *aids, ScScout *scouts, siz
 
         for (size_t i = 0; i < left; i++) {
             ScScout *scout = walking[i];
+            const ScSlot *children = shape.nodes[scout->at].child;
 
+            /* Both children: the splay will give the other one a new parent. */
+            __builtin_prefetch(&shape.nodes[children[SC_LEFT]]);
+            __builtin_prefetch(&shape.nodes[children[SC_RIGHT]]);
             walking[still] = scout;
             still += descend(&shape, nodes, scout);
             __builtin_prefetch(&nodes[scout->at]);
-            __builtin_prefetch(&shape.nodes[scout->at]);
         }
         left = still;
     }
@@ -197,4 +200,24 @@ void sc_fast_remove(ScTree *tree, ScSearchAids *aids, ScSlot x)
     sc_adopt(nodes, successor, SC_LEFT, left);
     sc_adopt(nodes, successor, SC_RIGHT, nodes[x].child[SC_RIGHT]);
     replace(tree, x, successor);
+}
+
+void sc_fetch_paths(const ScTree *tree, ScSlot *slots, size_t count)
+{
+    const ScNode *nodes = tree->nodes;
+
+    for (uint32_t level = 0; count > 0 && level < DEEPEST; level++) {
+        size_t still = 0;
+
+        for (size_t i = 0; i < count; i++) {
+            const ScNode *node = &nodes[slots[i]];
+
+            __builtin_prefetch(&nodes[node->parent]);
+            __builtin_prefetch(&nodes[node->child[SC_LEFT]]);
+            __builtin_prefetch(&nodes[node->child[SC_RIGHT]]);
+            slots[still] = node->parent;
+            still += node->parent != SC_NO_SLOT;
+        }
+        count = still;
+    }
 }

@@ -41,6 +41,14 @@ typedef struct {
     ScSlot at;
 } ScScout;
 
+/* Starts to fetch what a scout for @url will read of it. */
+static inline __attribute__((always_inline)) void sc_scout_prefetch(const ScSearchAids *aids,
+                                                                    const ScUrl *url)
+{
+    __builtin_prefetch(&url->id);
+    __builtin_prefetch(url->text + aids->shared + SC_EXCERPT_BYTES - 1);
+}
+
 /* Sends out @count @scouts, at most SC_SCOUTS, whose `url` is set. */
 void sc_scouts_send(const ScTree *tree, ScSearchAids *aids, ScScout *scouts, size_t count);
 
@@ -49,3 +57,7 @@ void sc_fast_attach(ScTree *tree, ScSearchAids *aids, ScSlot x, ScScout *scout);
 
 /* sc_tree_remove(). */
 void sc_fast_remove(ScTree *tree, ScSearchAids *aids, ScSlot x);
+
+/* Fetches from memory what splaying each of the @count @slots would touch, and spoils @slots. Each
+ * must be a node, or have been one. */
+void sc_fetch_paths(const ScTree *tree, ScSlot *slots, size_t count);

@@ -14,7 +14,6 @@ ScUrl *sc_loose_url(const char *text, size_t length)
 {
     ScUrl *url = g_malloc0(sizeof *url + length + 1);
 
-    url->hash = sc_hash(SC_HASH_MURMUR3, text, length, 0);
     url->length = url->url_length = (uint32_t)length;
     memcpy(url->text, text, length);
     return url;

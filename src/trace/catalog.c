@@ -1,10 +1,11 @@
 #include "src/trace/catalog.h"
 
 #include "cache/http/exchange.h"
-#include "cache/key.h"
-#include "filter/vector.h"
+#include "src/trace/keys.h"
 
-enum { GROUP = 512 };
+/* Keys are looked up a group at a time. Another core has written the records, so each is asked for
+ * a few turns ahead. */
+enum { GROUP = 512, LEAD = 12 };
 
 bool sc_trace_options_agree(const ScTraceOptions *a, const ScTraceOptions *b)
 {
@@ -34,78 +35,15 @@ void sc_catalog_free(ScCatalog *catalog)
     g_free(catalog);
 }
 
-/* For the few keys that are not the record's own bytes. Returns them, to be freed. */
-static char *rewrite(const ScCatalog *catalog, const ScRecord *record, ScSpan *key)
+/* The record of a key, or NULL if it is not in the sample. A URL is in it under all of its
+ * partitions or none, so that a shared tier sees it whole: @hash becomes that of the URL alone. */
+static ScUrl *intern_sampled(ScCatalog *catalog, const ScRecord *record, ScSpan key, ScHash *hash)
 {
-    const size_t partition_length = record->partition != NULL ? strlen(record->partition) : 0;
-    char *text = g_malloc(record->url_length + partition_length + 3);
-    size_t length = record->url_length;
-
-    if (catalog->options.raw_urls)
-        memcpy(text, record->url, length);
-    else
-        length = sc_key_normalize(record->url, length, text);
-    if (catalog->options.ignored_query != NULL)
-        length = sc_key_drop_parameters(text, length, catalog->options.ignored_query);
-    if (record->partition != NULL) {
-        text[length++] = ' ';
-        memcpy(text + length, record->partition, partition_length + 1);
-        length += partition_length;
-    }
-    key->bytes = text;
-    key->length = length;
-    return text;
-}
-
-/* The keys of some records. */
-typedef struct {
-    ScSpan keys[GROUP];
-    ScHash hashes[GROUP];
-    ScUrl *urls[GROUP]; /* NULL for a key that is not in the sample */
-    GPtrArray *rewritten;
-} Keys;
-
-static void make_keys(const ScCatalog *catalog, const ScRecord *records, size_t count, Keys *keys)
-{
-    const ScTraceOptions *options = &catalog->options;
-
-    keys->rewritten = NULL;
-    for (size_t i = 0; i < count; i++) {
-        const ScSpan url = keys->keys[i] = (ScSpan){records[i].url, records[i].url_length};
-
-        if (records[i].partition == NULL &&
-            (options->raw_urls || sc_key_is_normal(url.bytes, url.length)) &&
-            (options->ignored_query == NULL || !sc_span_has(url, '?')))
-            continue;
-        if (keys->rewritten == NULL)
-            keys->rewritten = g_ptr_array_new_with_free_func(g_free);
-        g_ptr_array_add(keys->rewritten, rewrite(catalog, &records[i], &keys->keys[i]));
-    }
-    sc_hash_many(keys->keys, count, 0, keys->hashes);
-}
-
-/* A URL is in the sample under all of its partitions or none, so that a shared tier sees it whole.
- * This leaves the URL's own hash in @keys. */
-static void intern_sampled(ScCatalog *catalog, const ScRecord *record, Keys *keys, size_t i)
-{
-    const ScSpan key = keys->keys[i];
-
     if (record->partition != NULL)
-        keys->hashes[i] =
-            sc_hash(SC_HASH_MURMUR3, key.bytes, key.length - strlen(record->partition) - 1, 0);
-    keys->urls[i] = sc_is_sampled(keys->hashes[i], catalog->options.sample)
-                        ? sc_urls_intern(catalog->urls, key.bytes, key.length)
-                        : NULL;
-}
-
-static void intern_keys(ScCatalog *catalog, const ScRecord *records, size_t count, Keys *keys)
-{
-    make_keys(catalog, records, count, keys);
-    if (catalog->pilots == NULL)
-        sc_urls_intern_many(catalog->urls, keys->keys, keys->hashes, count, keys->urls);
-    for (size_t i = 0; catalog->pilots != NULL && i < count; i++)
-        intern_sampled(catalog, &records[i], keys, i);
-    g_clear_pointer(&keys->rewritten, g_ptr_array_unref);
+        *hash = sc_hash(SC_HASH_MURMUR3, key.bytes, key.length - strlen(record->partition) - 1, 0);
+    return sc_is_sampled(*hash, catalog->options.sample)
+               ? sc_urls_intern(catalog->urls, key.bytes, key.length)
+               : NULL;
 }
 
 static inline void advance_clock(ScCatalog *catalog, int64_t time)
@@ -167,7 +105,7 @@ static void leave_out(ScCatalog *catalog, const ScRecord *record, bool warming)
 }
 
 static inline ScRequest make_request(ScCatalog *catalog, const ScRecord *record, ScUrl *url,
-                                     bool warming)
+                                     ScHash hash, bool warming)
 {
     if (record->partition != NULL && url->url_length == url->length) {
         url->url_length = url->length - (uint32_t)strlen(record->partition) - 1;
@@ -194,42 +132,70 @@ static inline ScRequest make_request(ScCatalog *catalog, const ScRecord *record,
         .ttl = (uint64_t)ttl_of(catalog, record) & (2 * SC_NO_EXPIRY - 1),
         .observed = record->observed & 3U,
         .warming = warming,
+        .hash = catalog->pilots == NULL ? hash : (ScHash){0},
     };
 }
 
-size_t sc_catalog_add(ScCatalog *catalog, const ScRecord *records, size_t count,
-                      ScRequest *requests)
+size_t sc_catalog_add_keyed(ScCatalog *catalog, const ScRecord *records, const ScKeys *keys,
+                            size_t count, ScRequest *requests)
 {
-    Keys keys;
+    ScUrl *urls[GROUP];
     size_t made = 0;
 
     for (size_t i = 0; i < count; i++) {
         const ScRecord *record = &records[i];
 
-        if (i % GROUP == 0)
-            intern_keys(catalog, record, MIN(GROUP, count - i), &keys);
+        __builtin_prefetch(&records[MIN(i + LEAD, count - 1)]);
         advance_clock(catalog, record->time);
 
         const bool warming = is_warming(catalog);
         catalog->records++;
         catalog->warm_up += warming;
         catalog->has_sizes |= record->size >= 0;
-        if (G_UNLIKELY(catalog->pilots != NULL))
-            sc_pilots_see(catalog->pilots, keys.hashes[i % GROUP], !warming);
-        if (G_LIKELY(keys.urls[i % GROUP] != NULL))
-            requests[made++] = make_request(catalog, record, keys.urls[i % GROUP], warming);
+        if (G_UNLIKELY(catalog->pilots != NULL)) {
+            urls[i % GROUP] = intern_sampled(catalog, record, keys->keys[i], &keys->hashes[i]);
+            sc_pilots_see(catalog->pilots, keys->hashes[i], !warming);
+        } else if (i % GROUP == 0) {
+            sc_urls_intern_many(catalog->urls, &keys->keys[i], &keys->hashes[i],
+                                MIN(GROUP, count - i), urls);
+        }
+        if (G_LIKELY(urls[i % GROUP] != NULL))
+            requests[made++] =
+                make_request(catalog, record, urls[i % GROUP], keys->hashes[i], warming);
         else
             leave_out(catalog, record, warming);
     }
     return made;
 }
 
+size_t sc_catalog_add(ScCatalog *catalog, const ScRecord *records, size_t count,
+                      ScRequest *requests)
+{
+    ScSpan spans[GROUP];
+    ScHash hashes[GROUP];
+    ScKeys keys = {.keys = spans, .hashes = hashes};
+    size_t made = 0;
+
+    for (size_t start = 0; start < count; start += GROUP) {
+        const size_t group = MIN(GROUP, count - start);
+
+        sc_keys_make(&keys, &catalog->options, records + start, group);
+        made += sc_catalog_add_keyed(catalog, records + start, &keys, group, requests + made);
+    }
+    sc_keys_clear(&keys);
+    return made;
+}
+
 const ScUrl *sc_catalog_key(ScCatalog *catalog, const char *url, size_t length)
 {
-    Keys keys;
+    ScKeys keys = {.keys = &(ScSpan){0}, .hashes = &(ScHash){0}};
 
-    intern_keys(catalog, &(ScRecord){.url = url, .url_length = (uint32_t)length}, 1, &keys);
-    return keys.urls[0];
+    sc_keys_make(&keys, &catalog->options, &(ScRecord){.url = url, .url_length = (uint32_t)length},
+                 1);
+
+    const ScUrl *found = sc_urls_intern(catalog->urls, keys.keys->bytes, keys.keys->length);
+    sc_keys_clear(&keys);
+    return found;
 }
 
 static uint64_t count_urls(const ScCatalog *catalog, bool only_visited)

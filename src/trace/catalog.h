@@ -66,6 +66,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScCatalog, sc_catalog_free)
 size_t sc_catalog_add(ScCatalog *catalog, const ScRecord *records, size_t count,
                       ScRequest *requests);
 
+/* The same for records whose @keys have been made (keys.h). It may change their hashes. */
+typedef struct ScKeys ScKeys;
+size_t sc_catalog_add_keyed(ScCatalog *catalog, const ScRecord *records, const ScKeys *keys,
+                            size_t count, ScRequest *requests);
+
 /* The record of @url as it would be keyed, without counting a visit. */
 const ScUrl *sc_catalog_key(ScCatalog *catalog, const char *url, size_t length);
 

@@ -1,10 +1,12 @@
 #include "src/trace/read-ahead.h"
 
 #include "cache/http/exchange.h"
+#include "src/trace/keys.h"
 
-/* Batches go round a ring, in order, through three stages: read, resolved (by the catalog) and
- * consumed. The reading thread reads and the caller consumes. Resolving falls to whichever of the
- * two would otherwise wait, so the work splits evenly whether the cache is slow or fast. */
+/* Batches go round a ring, in order, through three stages: read (and keyed), resolved (by the
+ * catalog) and consumed. The reading thread reads and the caller consumes. Resolving falls to
+ * whichever of the two would otherwise wait, so the work splits evenly whether the cache is slow or
+ * fast. */
 enum { RING = 8 };
 
 struct ScReadAhead {
@@ -12,8 +14,9 @@ struct ScReadAhead {
     ScReadAheadOptions options;
     GThread *thread;
     ScReadBatch ring[RING];
-    uint32_t room[RING]; /* for requests */
-    bool lent;           /* the caller has batch number `consumed` */
+    ScKeys keys[RING];
+    ScTraceOptions trace; /* the catalog's, away from the memory that the other thread writes */
+    bool lent;            /* the caller has batch number `consumed` */
 
     GMutex lock; /* for all below */
     GCond changed;
@@ -24,6 +27,16 @@ struct ScReadAhead {
     bool ended;
     GError *error;
 };
+
+static void make_keys(const ScReadAhead *ahead, ScReadBatch *slot, ScKeys *keys)
+{
+    if (slot->requests == NULL) {
+        slot->requests = g_new(ScRequest, SC_BATCH_ROOM);
+        keys->keys = g_new(ScSpan, SC_BATCH_ROOM);
+        keys->hashes = g_new(ScHash, SC_BATCH_ROOM);
+    }
+    sc_keys_make(keys, &ahead->trace, slot->batch->records, slot->batch->count);
+}
 
 /* The next two are called with the lock held, and release it while they work. */
 
@@ -40,6 +53,8 @@ static bool try_read(ScReadAhead *ahead)
         slot->batch = sc_batch_new();
     const bool more = sc_reader_read(ahead->reader, slot->batch, &error) && slot->batch->count > 0;
     slot->info = *sc_reader_info(ahead->reader);
+    if (more && ahead->options.catalog != NULL)
+        make_keys(ahead, slot, &ahead->keys[slot - ahead->ring]);
     g_mutex_lock(&ahead->lock);
 
     ahead->error = error;
@@ -59,17 +74,13 @@ static bool try_resolve(ScReadAhead *ahead)
         return false;
 
     ScReadBatch *slot = &ahead->ring[ahead->resolved % RING];
-    uint32_t *room = &ahead->room[ahead->resolved % RING];
 
     ahead->resolving = true;
     g_mutex_unlock(&ahead->lock);
-    if (slot->batch->count > *room) {
-        *room = slot->batch->count;
-        slot->requests = g_renew(ScRequest, slot->requests, *room);
-    }
     ahead->options.catalog->has_ttls |= slot->info.has_ttls;
-    slot->request_count = sc_catalog_add(ahead->options.catalog, slot->batch->records,
-                                         slot->batch->count, slot->requests);
+    slot->request_count =
+        sc_catalog_add_keyed(ahead->options.catalog, slot->batch->records,
+                             &ahead->keys[slot - ahead->ring], slot->batch->count, slot->requests);
     g_mutex_lock(&ahead->lock);
 
     ahead->resolving = false;
@@ -97,6 +108,8 @@ ScReadAhead *sc_read_ahead_new(ScReader *reader, const ScReadAheadOptions *optio
 
     ahead->reader = reader;
     ahead->options = *options;
+    if (options->catalog != NULL)
+        ahead->trace = options->catalog->options;
     g_mutex_init(&ahead->lock);
     g_cond_init(&ahead->changed);
     if (options->threaded)
@@ -134,6 +147,9 @@ void sc_read_ahead_free(ScReadAhead *ahead)
     for (size_t i = 0; i < RING; i++) {
         g_clear_pointer(&ahead->ring[i].batch, sc_batch_free);
         g_free(ahead->ring[i].requests);
+        sc_keys_clear(&ahead->keys[i]);
+        g_free(ahead->keys[i].keys);
+        g_free(ahead->keys[i].hashes);
     }
     g_clear_error(&ahead->error);
     g_cond_clear(&ahead->changed);

@@ -41,7 +41,7 @@ static uint64_t request(ScCache *cache, ScUrls *urls, uint32_t key, uint32_t sec
 
     sc_cache_request(cache, &request, &event);
     for (uint32_t i = 0; i < event.evicted_count; i++)
-        evicted += event.evicted[i]->hash.h1;
+        evicted += sc_url_hash(event.evicted[i]).h1;
     return evicted;
 }
 
