@@ -571,6 +571,8 @@ libapp_a_SOURCES = \
 	src/trace/text/log-match.c \
 	src/trace/text/number.c \
 	src/trace/text/number.h \
+	src/trace/text/outcome.c \
+	src/trace/text/outcome.h \
 	src/trace/text/scan.c \
 	src/trace/text/scan.h \
 	src/trace/text/unwrap.c \

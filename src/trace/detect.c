@@ -230,7 +230,8 @@ static bool is_really_wrapped(ScUnwrapper *unwrapper, const ScSample *sample)
         sc_unwrapper_peel(unwrapper, sample->lines[i].text, &piece);
         lines[i] = (ScLine){piece.text, sample->lines[i].number};
         has_text |= sc_span_has(piece.text, '/') ||
-                    (sc_span_has(piece.text, ' ') && !sc_span_has(piece.text, '|'));
+                    ((sc_span_has(piece.text, ' ') || sc_span_has(piece.text, ',')) &&
+                     !sc_span_has(piece.text, '|'));
         has_json |= sc_span_starts(piece.text, "{");
     }
 

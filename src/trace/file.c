@@ -6,8 +6,8 @@
 #include "src/trace/order.h"
 #include "src/trace/text/scan.h"
 
-/* A block and its records stay in the second-level cache until they have been used. The margin
- * holds the byte before the window, and a line end after it. */
+/* A block is small enough to stay in the processor's cache, with its records, until they are used.
+ * The margin is room for one byte before the window and for a line end after it. */
 enum { BLOCK = 256 << 10, MARGIN = 2 };
 
 const char *sc_file_name(const ScTraceFile *file)
@@ -96,7 +96,7 @@ static bool read_lines(ScTraceFile *file, GError **error)
         if (end - start > SC_MAX_URL_LENGTH)
             return sc_file_refuse_long_line(file, error);
 
-        /* Files that were joined with cat have their marks in the middle. */
+        /* Files that were joined with cat have byte order marks in the middle. */
         const ScSpan line = sc_span_drop_mark(sc_span_between(start, end));
         if (sc_span_trim(line).length > 0 &&
             !file->format->read_line(file, file->state, line, error))

@@ -9,8 +9,8 @@ typedef struct {
     size_t room;
 } ScBuffer;
 
-/* What an ScBatch is the start of. Records point straight into the buffer that the file was read
- * into, which the file then trades for the batch's old one. */
+/* An ScBatch with the memory that its records point into. To save copying, a full batch takes the
+ * buffer that the file was read into, and gives the file its own old buffer in return. */
 typedef struct {
     ScBatch batch;
     ScBuffer buffer;
@@ -20,7 +20,7 @@ typedef struct {
 /* Why the last file was refused, for a folder, which passes over some kinds. */
 typedef enum { SC_REFUSED_AS_FAULTY, SC_REFUSED_AS_EMPTY, SC_REFUSED_AS_NO_TRACE } ScRefusal;
 
-/* What the files of one trace add up to. */
+/* What has been learnt from all the files of one trace. */
 typedef struct {
     ScReaderInfo info;
     ScSkipped skipped[SC_SKIP_COUNT];

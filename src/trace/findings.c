@@ -65,6 +65,10 @@ void sc_file_keep_first(ScTraceFile *file, ScSpan line)
 
     findings->first_record = sc_record_copy(&file->batch->batch.records[0], findings->texts);
     findings->first_record.http = NULL;
+    if (sc_span_contains((ScSpan){findings->first_record.url, findings->first_record.url_length},
+                         " HTTP/"))
+        sc_file_warn(file, "the key is a whole line of a log, so no two will match; give those "
+                           "lines alone, as `jq -r` or `cut` prints them, with no column option");
     findings->info.first_record = &findings->first_record;
     findings->info.first_line =
         shown != NULL ? g_string_chunk_insert(findings->texts, shown) : NULL;

@@ -18,6 +18,7 @@ test_the_expected_values() {
         options=(${option:+"$option" "$value"})
         run splaycache replay "$fixtures/logs/$file" --policy fifo --capacity 4 --json "${options[@]}"
         expect_json "$wanted"
+        expect_not_in err 'left out'
         splaycache convert "$fixtures/logs/$file" --to urls "${options[@]}" >keys
         [[ -z $key ]] || expect_equal "$(sed -E '1!d; s|^https?://||' keys)" "$key" "$file"
         # Without its option, a file is right, or else the message names that option.
@@ -119,6 +120,15 @@ test_only_a_host_is_taken_for_one() {
     given_lines "$request "{a,b}.example
     reads_as clf 0 $row $row
     expect_in err 'left out words such as "a.example" and "b.example"'
+}
+
+test_doubtful_fields_are_reported() {
+    given_lines "${request/200 5/200 5 77}"
+    reads_as clf 0 $row
+    expect_in err 'the first of two numbers'
+    jq -n --arg line "$request" '{events: [{text: $line}]}' >trace
+    run splaycache replay trace --url-column text
+    expect_in err 'a whole line of a log'
 }
 
 test_an_unknown_log_points_to_the_option() {

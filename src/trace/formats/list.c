@@ -108,7 +108,7 @@ static void find_header(List *list, const ScSample *sample)
     }
 }
 
-/* Rows such as "/a?id=1,200" are read whole, but not in silence. */
+/* A line such as "/a?id=1,200" is read as one URL, with a warning that it may be two cells. */
 static void warn_if_like_table(ScTraceFile *file, const ScSample *sample)
 {
     g_autoptr(ScLayout) layout = sc_layout_find(sample, true);
@@ -163,7 +163,8 @@ static void close_list(void *state)
     g_free(list->header);
 }
 
-/* On a slow pipe, a title of one word passes for a list until the header comes. */
+/* On a slow pipe, a table's one-word title may come alone, and be taken for the start of a list.
+ * The header that follows shows the mistake. */
 static bool is_late_header(const ScTraceFile *file, List *list, ScSpan line)
 {
     const ScLine only = {line, file->line};

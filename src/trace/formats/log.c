@@ -51,10 +51,20 @@ static void declare(ScTraceFile *file, Log *log, const ScLogFormat *format)
     sc_file_name_dialect(file, log->dialect != NULL ? log->dialect->name : "as --log-format says");
 }
 
-/* Without its host, /index.html of one site would be a hit for /index.html of another. */
-static void warn_of_unused_hosts(ScTraceFile *file, const Log *log, const ScSample *sample)
+/* Whether one more number stands between the @size and the quoted fields of a Combined @line. */
+static bool has_rival_size(ScSpan line, ScSpan size)
+{
+    ScSpan rest = sc_span_between(sc_span_end(size), sc_span_end(line));
+
+    return sc_span_is_digits(sc_span_next_word(&rest)) && sc_span_starts(rest, " \"");
+}
+
+/* A dialect fits a line's start, and what it leaves out may matter. Without its host, /index.html
+ * of one site would be a hit for /index.html of another. */
+static void warn_of_unused_words(ScTraceFile *file, const Log *log, const ScSample *sample)
 {
     ScHostWatch watch = {0};
+    bool doubts_size = false;
 
     for (size_t i = 0; i < sample->count; i++) {
         const ScSpan line = sc_span_trim(sample->lines[i].text);
@@ -62,10 +72,14 @@ static void warn_of_unused_hosts(ScTraceFile *file, const Log *log, const ScSamp
 
         if (!sc_log_format_match(log->format, line, SC_LOG_OPEN_ENDED, &parsed))
             continue;
-        if (parsed.fields.of[SC_FIELD_HOST].bytes != NULL)
-            return;
-        sc_host_watch_add(&watch, line, &parsed.fields);
+        doubts_size |=
+            file->format == &sc_format_clf && has_rival_size(line, parsed.fields.of[SC_FIELD_SIZE]);
+        if (parsed.fields.of[SC_FIELD_HOST].bytes == NULL)
+            sc_host_watch_add(&watch, line, &parsed.fields);
     }
+    if (doubts_size)
+        sc_file_warn(file, "took the first of two numbers after the status for the size; if it is "
+                           "the second, give the server's format with --log-format");
     sc_host_watch_warn(&watch, file);
 }
 
@@ -85,7 +99,7 @@ static bool open_log(ScTraceFile *file, void *state, const ScSample *sample, GEr
             sc_file_warn(file, "the format has paths but no queries, so hits may be overstated");
     } else if ((log->dialect = sc_dialect_of_sample(family(file), sample, &count)) != NULL) {
         declare(file, log, sc_dialect_compiled(log->dialect));
-        warn_of_unused_hosts(file, log, sample);
+        warn_of_unused_words(file, log, sample);
     }
     return true;
 }
@@ -164,7 +178,8 @@ static bool read_line(ScTraceFile *file, void *state, ScSpan line, GError **erro
         sc_file_warn(file, "Squid cut the queries off these URLs, so hits are overstated; set "
                            "`strip_query_terms off` to log them");
     }
-    of[SC_FIELD_CLIENT] = sc_span_first_client(of[SC_FIELD_CLIENT]);
+    if (sc_span_has(of[SC_FIELD_CLIENT], ','))
+        of[SC_FIELD_CLIENT] = sc_span_first_client(of[SC_FIELD_CLIENT]);
     return sc_row_read(&log->reader, &parsed.fields, error);
 }
 

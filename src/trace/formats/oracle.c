@@ -10,7 +10,7 @@ bool sc_is_oracle_name(const char *path)
     g_auto(GStrv) parts = g_strsplit(name, ".", -1);
     bool found = false;
 
-    /* What was made of such a file, as in "web.oracleGeneral.csv", is not one. */
+    /* A later ending wins: "web.oracleGeneral.csv" is a table that was converted from one. */
     for (char **part = parts; *part != NULL; part++) {
         found |= sc_span_is_among(sc_span(*part), "oraclegeneral oracle-general oraclegeneralbin");
         found &= !sc_span_is_among(sc_span(*part), "csv tsv txt log json jsonl har urls");
@@ -42,8 +42,9 @@ static ScSpan spell_id(ScTraceFile *file, uint64_t id)
     return sc_span_between(start, end);
 }
 
-/* With no signature, this is the only sign of a file in some other format. Positions may run past
- * the end, since traces get cut and sampled, and some tools write "never" as the largest number. */
+/* The format has no signature, so an impossible position is how a wrong file is noticed. Positions
+ * may run past the end, since traces get cut and sampled, and some tools write "never" as the
+ * largest number. */
 static bool is_position(int64_t next)
 {
     return (next >= -2 && next < INT64_C(1) << 48) || next == INT64_MAX;

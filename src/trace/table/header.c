@@ -52,13 +52,15 @@ static bool refuse_without_url(const ScLayout *layout, ScTraceFile *file, GError
     g_autofree char *list = sc_columns_list(row->cells, row->count);
 
     file->findings->refusal = SC_REFUSED_AS_NO_TRACE;
-    if (sc_file_refuse_with_advice(file, row->line.text, error))
+    if (sc_span_has_blank(row->line.text) &&
+        sc_file_refuse_with_advice(file, row->line.text, error))
         return false;
     return sc_file_fail(file, error, SC_ERROR_INPUT,
                         "no URL column among %s; choose one with --url-column%s", list,
-                        layout->has_header ? ""
-                                           : " and its number, or add --format urls if each line "
-                                             "is one key");
+                        layout->has_header  ? ""
+                        : layout->width > 2 ? " and its number"
+                                            : " and its number, or add --format urls if each line "
+                                              "is one key");
 }
 
 /* The column that only a vague name makes the method is left out unless it holds methods. */

@@ -4,7 +4,8 @@
 
 enum { LONGEST_LINE = 4096 };
 
-/* The first word of @line that is a host's name, but neither @client nor a part of @url. */
+/* The first word of @line that is a host's name, unlike S3's REST.GET.OBJECT, and is neither
+ * @client nor a part of @url. */
 static ScSpan find_name(ScSpan line, ScSpan client, ScSpan url)
 {
     for (size_t at = 0, length; at < line.length; at += length + 1) {
@@ -13,7 +14,8 @@ static ScSpan find_name(ScSpan line, ScSpan client, ScSpan url)
             length++;
 
         const ScSpan word = {line.bytes + at, length};
-        if (sc_span_is_host_name(word) && !sc_span_equal(word, client) &&
+        if (sc_span_is_host_name(word) && !g_ascii_isupper(word.bytes[length - 1]) &&
+            !sc_span_equal(word, client) &&
             memmem(url.bytes, url.length, word.bytes, word.length) == NULL)
             return word;
     }

@@ -41,7 +41,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScLayout, sc_layout_free)
 /* How many of @cells are names of fields, if one names the URL and none is data; else 0. */
 size_t sc_layout_header_score(const ScSpan *cells, size_t count, const ScReaderOptions *options);
 
-/* Works out a table with no known header from its cells. Returns how much it looks like one. */
+/* How much some lines look like a table, from least to most. */
 typedef enum {
     SC_SHAPE_NONE,
     SC_SHAPE_LIST,    /* URLs that happen to hold the separator in every line */
@@ -49,6 +49,7 @@ typedef enum {
     SC_SHAPE_WITH_URLS,
 } ScShapeKind;
 
+/* Finds the columns of a table with no known header from what its cells hold. */
 ScShapeKind sc_layout_guess(ScLayout *layout, const ScReaderOptions *options);
 
 /* Whether @line, perhaps in quotes, is only a name for a column of URLs. */

@@ -160,7 +160,7 @@ void sc_object_add(ScObjectReader *reader, const char *path, const ScToken *toke
     }
 }
 
-/* The first request stands for all, and shows whether the chosen members exist. */
+/* Describes the file by its first request, and warns if that lacks a member that was chosen. */
 static void describe(ScObjectReader *reader)
 {
     ScTraceFile *file = reader->rows.file;

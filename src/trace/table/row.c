@@ -1,6 +1,7 @@
 #include "src/trace/table/row.h"
 
 #include "src/trace/text/number.h"
+#include "src/trace/text/outcome.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -162,28 +163,13 @@ G_NO_INLINE static ScSpan join_key(ScRowReader *reader, const ScFields *row)
     return sc_file_keep(reader->file, (ScSpan){key->str, key->len});
 }
 
-/* "304", "304 Not Modified" or "304.0". Whatever is no HTTP status counts as 200. */
-G_NO_INLINE static int read_status(ScSpan text)
-{
-    ScSpan rest = text;
-    uint64_t digits;
-    double number;
-
-    sc_number_take_digits(&rest, &digits);
-    if (text.length - rest.length == 3)
-        number = (double)digits;
-    else if (!sc_number_parse_real(text, &number))
-        return 200;
-    return number >= 100 && number < 600 ? (int)number : 200;
-}
-
 /* Only a whole response tells the size of the object. */
 static inline void apply_status(ScRecord *record, const ScFields *row)
 {
     const ScSpan text = row->of[SC_FIELD_STATUS];
     const int status = text.length == 0 || (text.length == 3 && sc_span_starts(text, "200"))
                            ? 200
-                           : read_status(text);
+                           : sc_status_parse(text);
 
     if (status == 304) {
         record->size = SC_NO_SIZE;
@@ -193,28 +179,6 @@ static inline void apply_status(ScRecord *record, const ScFields *row)
         record->size = is_dash ? 0 : record->size;
         record->size_is_incidental = is_dash || status < 200 || status == 204 || status >= 206;
     }
-}
-
-/* HIT, TCP_MEM_HIT, RefreshHit, "Miss from cloudfront". Asking the origin whether a copy is still
- * good counts as going there. */
-G_NO_INLINE static ScObserved read_observed(ScSpan text)
-{
-    static const struct {
-        const char *part;
-        ScObserved observed;
-    } parts[] = {{"refresh", SC_OBSERVED_MISS}, {"revalidated", SC_OBSERVED_MISS},
-                 {"hit", SC_OBSERVED_HIT},      {"miss", SC_OBSERVED_MISS},
-                 {"expired", SC_OBSERVED_MISS}, {"pass", SC_OBSERVED_MISS},
-                 {"dynamic", SC_OBSERVED_MISS}, {"stale", SC_OBSERVED_HIT},
-                 {"updating", SC_OBSERVED_HIT}};
-    char lower[48] = "";
-
-    for (size_t i = 0; i < MIN(text.length, sizeof lower - 1); i++)
-        lower[i] = g_ascii_tolower(text.bytes[i]);
-    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
-        if (strstr(lower, parts[i].part) != NULL)
-            return parts[i].observed;
-    return SC_OBSERVED_UNKNOWN;
 }
 
 G_NO_INLINE static int64_t read_ttl(ScRowReader *reader, ScSpan text)
@@ -415,6 +379,6 @@ bool sc_row_read(ScRowReader *reader, ScFields *row, GError **error)
     if (G_UNLIKELY(of[SC_FIELD_TTL].length > 0))
         record->ttl = read_ttl(reader, of[SC_FIELD_TTL]);
     if (G_UNLIKELY(of[SC_FIELD_OBSERVED].length > 0))
-        record->observed = (uint8_t)read_observed(of[SC_FIELD_OBSERVED]);
+        record->observed = (uint8_t)sc_observed_parse(of[SC_FIELD_OBSERVED]);
     return true;
 }

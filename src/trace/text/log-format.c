@@ -2,8 +2,6 @@
 
 #include "src/trace/format.h"
 
-enum { MOST_STEPS = 256 };
-
 /* The rank of $request_uri, the one URL that always has its query. */
 enum { WHOLE_URL = 0 };
 
@@ -226,9 +224,9 @@ static bool take_steps(Compiler *compiler, GError **error)
     while (*compiler->next != '\0') {
         const char *at = compiler->next;
 
-        if (compiler->format->steps->len > MOST_STEPS) {
+        if (compiler->format->steps->len > SC_MOST_LOG_STEPS) {
             g_set_error(error, SC_ERROR, SC_ERROR_INVALID, "more fields than the limit of %d",
-                        MOST_STEPS);
+                        SC_MOST_LOG_STEPS);
             return false;
         }
         if (is_nginx && is_variable(at)) {

@@ -4,6 +4,8 @@
 
 #include "src/trace/table/fields.h"
 
+enum { SC_MOST_LOG_STEPS = 256 };
+
 /* What a value must look like. */
 typedef enum {
     SC_VALUE_EMPTY, /* of the first step, which holds the text that a line begins with */

@@ -18,6 +18,11 @@ enum {
     COST_OF_A_TRY = 8,
 };
 
+/* Where a value is being tried. */
+typedef struct {
+    const char *start, *stop;
+} Place;
+
 typedef struct {
     const ScLogStep *last_step;
     const char *end;
@@ -44,8 +49,12 @@ static inline const char *skip_literal(const GString *literal, const char *at, c
     return at;
 }
 
-static bool is_number(ScSpan value)
+static inline bool is_number(ScSpan value)
 {
+    uint64_t number;
+
+    if (G_LIKELY(sc_number_parse_digits(value, &number)))
+        return true;
     for (size_t i = 0; i < value.length; i++)
         if (!sc_is_digit(value.bytes[i]) && (value.bytes[i] < '+' || value.bytes[i] > '.'))
             return false;
@@ -96,6 +105,9 @@ static inline bool fits(const Matcher *matcher, ScValueKind kind, ScSpan value)
     const bool is_guess = matcher->rules & SC_LOG_GUESSING;
 
     switch (kind) {
+    case SC_VALUE_EMPTY:
+    case SC_VALUE_STRFTIME:
+        return true;
     case SC_VALUE_TEXT:
         /* nginx lists the answers of several upstreams as "502, 200". */
         return value.length == 0 || value.bytes[value.length - 1] != ',' ||
@@ -104,7 +116,9 @@ static inline bool fits(const Matcher *matcher, ScValueKind kind, ScSpan value)
     case SC_VALUE_FRACTION:
         return is_number(value) || (value.length == 0 && !is_guess);
     case SC_VALUE_STATUS:
-        return value.length == 3 ? sc_span_is_digits(value) : sc_span_is_among(value, "- 0 -1");
+        return value.length == 3 ? sc_is_digit(value.bytes[0]) && sc_is_digit(value.bytes[1]) &&
+                                       sc_is_digit(value.bytes[2])
+                                 : sc_span_is_among(value, "- 0 -1");
     case SC_VALUE_CAPITALS:
         return is_capitals(value);
     case SC_VALUE_ADDRESSES:
@@ -130,9 +144,23 @@ static bool may_hold_blanks(const Matcher *matcher, ScValueKind kind)
            (kind == SC_VALUE_ADDRESSES && !(matcher->rules & SC_LOG_GUESSING));
 }
 
-/* The first @byte or blank from @at on, or else the line's end. */
+/* The first @byte or blank from @at on, or else the line's end. It looks at 16 bytes at a time,
+ * because a loop over words of every length is mispredicted at its end. */
 static inline const char *find_byte_or_blank(const char *at, const char *end, char byte)
 {
+    typedef char Bytes __attribute__((vector_size(16)));
+
+    for (; end - at >= (ptrdiff_t)sizeof(Bytes); at += sizeof(Bytes)) {
+        Bytes bytes;
+        uint64_t halves[2];
+
+        memcpy(&bytes, at, sizeof bytes);
+        bytes = (Bytes)((bytes == byte) | (bytes == ' ') | (bytes == '\t'));
+        memcpy(halves, &bytes, sizeof halves);
+        if ((halves[0] | halves[1]) != 0)
+            return at + 8 * (halves[0] == 0) +
+                   __builtin_ctzll(GUINT64_FROM_LE(halves[halves[0] == 0])) / 8;
+    }
     while (at < end && *at != byte && !sc_is_blank(*at))
         at++;
     return at;
@@ -196,51 +224,83 @@ static inline const char *earliest_stop(Matcher *matcher, const ScLogStep *step,
     return protocol != NULL ? protocol + strlen(" HTTP/") : start;
 }
 
-static bool match_step(Matcher *matcher, const ScLogStep *step, const char *start);
-
-/* Matches all that follows a value of @step that ends at @stop. */
-static inline bool match_rest(Matcher *matcher, const ScLogStep *step, const char *stop)
+/* Where @step's value is first tried, if it begins at @start. Its stop is NULL if it is nowhere. */
+static inline Place first_place(Matcher *matcher, const ScLogStep *step, const char *start)
 {
-    const char *next = skip_literal(step->after, stop, matcher->end);
-
-    if (next == NULL)
-        return false;
-    if (step != matcher->last_step)
-        return match_step(matcher, step + 1, next);
-    return next == matcher->end || ((matcher->rules & SC_LOG_OPEN_ENDED) && sc_is_blank(*next));
-}
-
-static bool match_step(Matcher *matcher, const ScLogStep *step, const char *start)
-{
-    const char *const end = matcher->end;
-    const bool has_blanks = may_hold_blanks(matcher, step->kind);
-
-    if (step->kind == SC_VALUE_STRFTIME) {
-        const char *stop = take_time_part(matcher, step, start);
-
-        return stop != NULL && match_rest(matcher, step, stop);
-    }
+    if (G_UNLIKELY(step->kind == SC_VALUE_STRFTIME))
+        return (Place){start, take_time_part(matcher, step, start)};
     /* Words may be padded, to line up in columns. */
-    while (!has_blanks && step->after->str[0] != '\t' && start < end && *start == ' ')
+    while (start < matcher->end && *start == ' ' && !may_hold_blanks(matcher, step->kind))
         start++;
 
-    for (const char *at = earliest_stop(matcher, step, start);; at++) {
-        const char *const from = at;
-        at = find_stop(matcher, step, start, from);
+    const char *stop = find_stop(matcher, step, start, earliest_stop(matcher, step, start));
+    matcher->budget -= stop - start;
+    return (Place){start, stop};
+}
 
-        const ScSpan value = sc_span_between(start, at);
-        const bool is_escaped = at < end && *at == '"' && at > start && at[-1] == '\\';
-        matcher->met_escaped_quote |= is_escaped;
-        matcher->budget -= COST_OF_A_TRY + (at - (step->kind == SC_VALUE_TEXT ? from : start));
-        if (!(is_escaped && matcher->skips_escaped_quotes) && fits(matcher, step->kind, value) &&
-            match_rest(matcher, step, at)) {
-            matcher->fields->of[step->field] = sc_span_trim(value);
-            if (step->kind == SC_VALUE_FRACTION)
-                matcher->fraction = read_fraction(value);
-            return true;
+/* Lengthens the value at @place to the next stop, if there is one. */
+static bool next_place(Matcher *matcher, const ScLogStep *step, Place *place)
+{
+    const char *const last = place->stop;
+
+    if (step->kind == SC_VALUE_EMPTY || step->kind == SC_VALUE_STRFTIME || last == matcher->end ||
+        matcher->budget < 0 || (sc_is_blank(*last) && !may_hold_blanks(matcher, step->kind)))
+        return false;
+    place->stop = find_stop(matcher, step, place->start, last + 1);
+    matcher->budget -=
+        COST_OF_A_TRY + (place->stop - (step->kind == SC_VALUE_TEXT ? last : place->start));
+    return true;
+}
+
+/* Takes the value at @place and the literal after it, and returns what follows; or else NULL. */
+static inline const char *take_value(Matcher *matcher, const ScLogStep *step, Place place)
+{
+    const char *next =
+        place.stop != NULL ? skip_literal(step->after, place.stop, matcher->end) : NULL;
+
+    if (next == NULL)
+        return NULL;
+
+    const ScSpan value = sc_span_between(place.start, place.stop);
+    if (G_UNLIKELY(value.length > 0 && place.stop[-1] == '\\' && step->after->str[0] == '"')) {
+        matcher->met_escaped_quote = true;
+        if (matcher->skips_escaped_quotes)
+            return NULL;
+    }
+    if (!fits(matcher, step->kind, value))
+        return NULL;
+    if (G_UNLIKELY(step->kind == SC_VALUE_FRACTION))
+        matcher->fraction = read_fraction(value);
+    matcher->fields->of[step->field] =
+        may_hold_blanks(matcher, step->kind) ? sc_span_trim(value) : value;
+    return next;
+}
+
+/* Goes forward while the values fit, and back to the last one that can be longer when they don't.
+ */
+static bool match_steps(Matcher *matcher, const ScLogStep *first, const char *line)
+{
+    Place places[SC_MOST_LOG_STEPS + 2];
+    Place *place = places;
+    const ScLogStep *step = first;
+
+    *place = (Place){line, line};
+    for (;;) {
+        const char *next = take_value(matcher, step, *place);
+
+        if (next != NULL && step != matcher->last_step) {
+            *++place = first_place(matcher, ++step, next);
+            continue;
         }
-        if (at == end || matcher->budget < 0 || (!has_blanks && sc_is_blank(*at)))
-            return false;
+        if (next != NULL &&
+            (next == matcher->end || ((matcher->rules & SC_LOG_OPEN_ENDED) && sc_is_blank(*next))))
+            return true;
+        for (; !next_place(matcher, step, place); step--, place--) {
+            if (step == first) {
+                *matcher->fields = (ScFields){0};
+                return false;
+            }
+        }
     }
 }
 
@@ -272,11 +332,11 @@ bool sc_log_format_match(const ScLogFormat *format, ScSpan line, unsigned rules,
                        .fields = &result->fields,
                        .time = {.tm_year = 70, .tm_mday = 1}};
 
-    if (!match_rest(&matcher, first, line.bytes)) {
+    if (!match_steps(&matcher, first, line.bytes)) {
         /* Old servers escaped nothing, so a quote after a backslash may end a value after all. */
         matcher.skips_escaped_quotes = false;
         matcher.budget = budget;
-        if (!matcher.met_escaped_quote || !match_rest(&matcher, first, line.bytes))
+        if (!matcher.met_escaped_quote || !match_steps(&matcher, first, line.bytes))
             return false;
     }
     if (format->has_time_parts || matcher.fraction > 0)
