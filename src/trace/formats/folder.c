@@ -96,8 +96,9 @@ static bool look_at(ScTraceFile *file, Folder *folder, size_t index, ScBatch *ba
         member != NULL && sc_file_read(member, (ScBatchMemory *)batch, &cause);
     const ScRefusal refusal = findings.refusal;
     if (has_requests || (member != NULL && refusal == SC_REFUSED_AS_EMPTY)) {
-        Part part = {
-            .index = index, .start = SC_NO_TIME, .is_list = member->format == &sc_format_urls};
+        Part part = {.index = index,
+                     .start = SC_NO_TIME,
+                     .is_list = has_requests && member->format == &sc_format_urls};
 
         for (uint32_t i = 0; has_requests && i < batch->count && part.start == SC_NO_TIME; i++)
             part.start = batch->records[i].time;

@@ -104,7 +104,8 @@ const ScUnit *sc_field_unit(ScField field, ScSpan name)
     const ScSpan word = take_last_word(&name);
 
     for (size_t i = 0; name.length > 0 && i < G_N_ELEMENTS(units); i++)
-        if (units[i].field == (field == SC_FIELD_TTL ? SC_FIELD_TIME : field) &&
+        if (units[i].field ==
+                (field == SC_FIELD_TTL || field == SC_FIELD_DATE ? SC_FIELD_TIME : field) &&
             sc_span_is_among(word, units[i].names))
             return &units[i];
     return NULL;

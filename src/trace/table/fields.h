@@ -39,7 +39,7 @@ ScMeaning sc_field_meaning(ScSpan name, const ScReaderOptions *options);
 /* What the last word of a name such as "size (kB)" or "time_ms" says. */
 typedef struct {
     const char *names;
-    ScField field;       /* SC_FIELD_SIZE or SC_FIELD_TIME; a TTL has a time's units */
+    ScField field;       /* SC_FIELD_SIZE or SC_FIELD_TIME; a date or a TTL has a time's units */
     const char *of_size; /* as sc_parse_bytes() spells it; NULL for bytes */
     double seconds;
 } ScUnit;
