@@ -66,7 +66,7 @@ void sc_cache_keep_details(ScCache *cache)
         return;
     cache->details = sc_pool_grow(NULL, 0, cache->store.slots, sizeof(ScDetail));
     cache->evicted = g_ptr_array_new();
-    cache->verdict = cache->config->browser != NULL ? g_new(ScVerdict, 1) : NULL;
+    cache->verdict = g_new(ScVerdict, 1);
 }
 
 ScCache *sc_cache_new(const ScCacheConfig *config, ScCounters *counters, GError **error)
@@ -104,7 +104,7 @@ ScCache *sc_cache_new(const ScCacheConfig *config, ScCounters *counters, GError 
 
 void sc_cache_free(ScCache *cache)
 {
-    if (cache->config->browser != NULL) {
+    if (cache->details != NULL) {
         for (ScSlot slot = sc_cache_next(cache, SC_NO_SLOT); slot;
              slot = sc_cache_next(cache, slot))
             sc_stored_free(cache->details[slot].stored);

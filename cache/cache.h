@@ -39,9 +39,10 @@ typedef struct {
     double admit_value; /* the size that objects must be under, or the chance */
     int64_t ttl;        /* microseconds; 0 takes each request's own, and SC_NO_EXPIRY none */
     uint64_t seed;
-    bool per_client;              /* one of very many caches: start small and grow */
-    bool one_of_many;             /* one of a sweep's caches: spend no memory on uncached keys */
-    const ScBrowser *browser;     /* or NULL */
+    bool per_client;          /* one of very many caches: start small and grow */
+    bool one_of_many;         /* one of a sweep's caches: spend no memory on uncached keys */
+    bool shared;              /* a later tier: it obeys the headers of requests that have them */
+    const ScBrowser *browser; /* or NULL */
     const ScBlocklist *blocklist; /* or NULL */
 
     /* Only an ScSimulation reads these. */

@@ -45,8 +45,6 @@ static void unshare_details(ScCache *cache)
     cache->evicted = g_ptr_array_new();
     cache->details =
         copy_pool(cache->details, cache->store.next_unused, cache->store.slots, sizeof(ScDetail));
-    if (cache->config->browser == NULL)
-        return;
     cache->verdict = g_new(ScVerdict, 1);
     for (ScSlot slot = sc_cache_next(cache, SC_NO_SLOT); slot; slot = sc_cache_next(cache, slot)) {
         if (cache->details[slot].stored != NULL)

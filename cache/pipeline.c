@@ -294,7 +294,7 @@ static void serve_by_headers(Visit *visit)
     ScStored *before = slot != SC_NO_SLOT && !expired ? cache->details[slot].stored : NULL;
 
     *verdict = (ScVerdict){0};
-    sc_browser_decide(cache->config->browser, request, before, verdict);
+    sc_browser_decide(sc_rules_for(cache, request), request, before, verdict);
     sc_count_verdict(cache->counters, verdict, before != NULL);
     event->outcome = verdict->outcome;
     event->sent_on = verdict->used_network;
@@ -356,7 +356,7 @@ void sc_cache_request(ScCache *cache, const ScRequest *request, ScEvent *event)
     cache->now = request->time;
 
     if (!is_blocked(cache, event)) {
-        if (cache->config->browser != NULL)
+        if (sc_rules_for(cache, request) != NULL)
             serve_by_headers(&visit);
         else
             serve(&visit);

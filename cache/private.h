@@ -3,6 +3,7 @@
 
 #include "cache/cache.h"
 #include "cache/doorkeeper.h"
+#include "cache/http/shared.h"
 
 /* Which entries expire when, and which keys have ever been asked for. */
 typedef struct {
@@ -37,6 +38,13 @@ struct ScCache {
     void *observer_data;
     GError *error;
 };
+
+/* The rules of HTTP that apply to @request, or NULL when whatever is cached will do. */
+static inline const ScBrowser *sc_rules_for(const ScCache *cache, const ScRequest *request)
+{
+    return cache->config->shared && request->http != NULL ? sc_shared_cache_profile()
+                                                          : cache->config->browser;
+}
 
 /* cache.c */
 

@@ -28,7 +28,8 @@ static ScCacheConfig next_tier_of(const ScCacheConfig *config)
     next.ttl = tier->ttl;
     next.per_client = false;
     next.blocklist = NULL;
-    next.browser = config->browser != NULL ? sc_shared_cache_profile() : NULL;
+    next.browser = NULL;
+    next.shared = true;
     next.then_count--;
     memcpy(next.then, config->then + 1, next.then_count * sizeof *next.then);
     return next;
@@ -206,7 +207,7 @@ ScTraffic sc_simulation_origin(const ScSimulation *simulation)
         simulation = simulation->next;
 
     const ScCounters *counters = &simulation->counters;
-    if (simulation->config.browser != NULL)
+    if (simulation->config.browser != NULL || counters->network_requests > 0)
         return (ScTraffic){counters->network_requests, counters->network_bytes};
     return (ScTraffic){counters->misses, counters->bytes_missed};
 }

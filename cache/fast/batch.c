@@ -150,12 +150,12 @@ static size_t serve_indexed(ScCache *cache, const ScRequest *requests, size_t co
 }
 
 /* Whether the policy cannot run ahead, or there is more to decide than hit or miss. */
-static bool needs_pipeline(const ScCache *cache)
+static bool needs_pipeline(const ScCache *cache, const ScRequest *first)
 {
     const ScCacheConfig *config = cache->config;
 
     return cache->details != NULL || (cache->policy->needs & SC_NEEDS_TREE) ||
-           config->gate.kind == SC_FILTER_CLEARING || config->browser != NULL ||
+           config->gate.kind == SC_FILTER_CLEARING || sc_rules_for(cache, first) != NULL ||
            config->blocklist != NULL;
 }
 
@@ -184,7 +184,9 @@ size_t sc_cache_sift(ScCache *cache, const ScRequest *requests, size_t count, Sc
         store->slot_of.room > MAX(SMALL_MAP, (uint64_t)IDS_A_SLOT * store->slots))
         sc_id_map_make_sparse(&store->slot_of);
 
-    if (needs_pipeline(cache))
+    if (count == 0)
+        return 0;
+    if (needs_pipeline(cache, requests))
         return serve_one_by_one(cache, requests, count, onward);
     if (cache->has_gate || cache->has_tree)
         return serve_indexed(cache, requests, count, onward);

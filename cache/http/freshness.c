@@ -85,20 +85,47 @@ static bool is_marked(const Response *response)
     return says(response, "public") || says(response, "private");
 }
 
+/* Whether a shared cache must keep out of it, because it is for one person (RFC 9111, 3.5). */
+static bool is_personal(const Response *response, const ScExchange *exchange)
+{
+    int64_t unused;
+
+    return response->browser->shared &&
+           (says(response, "private") ||
+            (sc_headers_get(exchange->request, "authorization") != NULL &&
+             !says(response, "public") && !says(response, "must-revalidate") &&
+             sc_directive_time(response->browser, response->control, "s-maxage", &unused) !=
+                 SC_PRESENT));
+}
+
+/* The directive that gives this cache its lifetime. */
+static const char *age_directive(const Response *response)
+{
+    int64_t unused;
+
+    return response->browser->shared && sc_directive_time(response->browser, response->control,
+                                                          "s-maxage", &unused) != SC_ABSENT
+               ? "s-maxage"
+               : "max-age";
+}
+
 static bool is_cacheable(const Response *response)
 {
     const ScBrowser *browser = response->browser;
     int64_t unused;
     return browser->stores_any_status || is_marked(response) ||
            sc_status_in(browser->heuristic_statuses, response->status) ||
+           sc_status_in(browser->permanent_statuses, response->status) ||
            sc_headers_get(response->headers, "expires") != NULL ||
-           sc_directive_time(browser, response->control, "max-age", &unused) != SC_ABSENT;
+           sc_directive_time(browser, response->control, age_directive(response), &unused) !=
+               SC_ABSENT;
 }
 
 static ScBasis stated_lifetime(const Response *response, int64_t *lifetime)
 {
     const ScBrowser *browser = response->browser;
-    ScPresence max_age = sc_directive_time(browser, response->control, "max-age", lifetime);
+    ScPresence max_age =
+        sc_directive_time(browser, response->control, age_directive(response), lifetime);
     if (max_age == SC_PRESENT)
         return SC_BY_MAX_AGE;
     if (max_age == SC_UNREADABLE && browser->bad_max_age_is_stale)
@@ -183,7 +210,8 @@ ScFreshness sc_freshness_of(const ScBrowser *browser, uint16_t status, const ScH
     ScFreshness freshness = {
         .initial_age = initial_age(&response, exchange),
         .never_stale = true,
-        .storable = !forbids_storing(&response) && is_cacheable(&response),
+        .storable = !forbids_storing(&response) && !is_personal(&response, exchange) &&
+                    is_cacheable(&response),
     };
     if (forbids_storing(&response)) {
         freshness.basis = SC_BY_NO_STORE;

@@ -19,6 +19,10 @@ struct ScBrowser {
     uint64_t capacity;
     unsigned keying; /* of ScKeying */
 
+    /* It serves many people: s-maxage, private and Authorization count, and no request can make it
+     * validate. */
+    bool shared;
+
     /* Reading a response. */
     bool lenient_dates;        /* any text with a day, a month and a year is a date */
     bool loose_control;        /* Cache-Control is read as loose-control.h describes */

@@ -76,7 +76,8 @@ ScRequestDirectives sc_request_directives(const ScBrowser *browser, const ScExch
     g_autofree char *control = sc_control_of(browser, exchange->request);
     if (browser->request_directives)
         read_directives(browser, control, &directives);
-    read_demand(browser, exchange->request, control, &directives);
+    if (!browser->shared)
+        read_demand(browser, exchange->request, control, &directives);
     read_range(browser, exchange, &directives);
     directives.allows_grace = sc_exchange_is(exchange, "GET") && !exchange->is_refresh &&
                               (!exchange->navigation || browser->grace_for_pages);

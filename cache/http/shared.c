@@ -11,13 +11,14 @@ const ScBrowser *sc_shared_cache_profile(void)
     static const ScBrowser profile = {
         .name = "shared",
         .summary = "a CDN or proxy, by RFC 9111",
+        .shared = true,
         .quoted_arguments = true,
         .bad_max_age_is_stale = true,
         .bad_expires_is_stale = true,
         .permanent_statuses = {200, 203, 204, 206, 301, 308, 410},
-        .validated_statuses = {200, 206},
-        .request_pragma = true,
         .caches_ranges = true,
+        .validated_statuses = {200, 206},
+        .grace_for_pages = true,
         .invalidation = SC_INVALIDATE_ON_SUCCESS,
     };
 

@@ -72,7 +72,7 @@ ScWorkload *sc_workload_open(const char *const *paths, const ScGrid *grid, bool 
     /* To choose capacities for each client, or in bytes, sc_workload_everything() looks ahead. */
     const bool chooses = grid->values[SC_VARY_CAPACITY] == NULL;
     const bool looks_ahead =
-        needs.future || (chooses && (workload->per_client || needs.options.reader.http));
+        needs.future || (chooses && (workload->per_client || grid->base.cache.browser != NULL));
     const bool needs_totals = chooses || needs.distinct_urls || for_report;
     const bool holds_all = looks_ahead || (needs_totals && !sc_trace_can_reread(paths));
 

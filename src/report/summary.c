@@ -194,7 +194,7 @@ static void print_cache(const ScSummary *summary, const ScSimulation *tier, cons
     if (tier != summary->simulation)
         sc_print_count(file, "requests", counters->requests, "");
     print_outcome(file, "hits", counters->hits, counters->requests);
-    if (config->browser != NULL)
+    if (config->browser != NULL || counters->revalidated > 0)
         print_outcome(file, "revalidated", counters->revalidated, counters->requests);
     print_outcome(file, "misses", counters->misses, counters->requests);
     if (config->blocklist != NULL)

@@ -358,6 +358,9 @@ ScTraceOptions sc_settings_trace(const ScSettings *settings)
     options.reader.http = settings->cache.browser != NULL;
     options.reader.partition = options.reader.http && !settings->no_partition;
     options.reader.keying = options.reader.http ? sc_browser_keying(settings->cache.browser) : 0;
+    /* Later tiers obey the headers of a trace that has them, whatever the first one does. */
+    options.reader.keep_plain = !options.reader.http && settings->cache.then_count > 0;
+    options.reader.http |= options.reader.keep_plain;
     /* A HAR whose entries all lack a size is still one that a browser's rules apply to. */
     options.needs_sizes = settings->capacity.capacity.in_bytes;
     options.needs_clients = settings->cache.per_client;

@@ -10,10 +10,10 @@ enum { GROUP = 512, LEAD = 12 };
 bool sc_trace_options_agree(const ScTraceOptions *a, const ScTraceOptions *b)
 {
     return a->raw_urls == b->raw_urls && g_strcmp0(a->ignored_query, b->ignored_query) == 0 &&
-           a->reader.http == b->reader.http && a->reader.partition == b->reader.partition &&
-           a->reader.keying == b->reader.keying && a->warm_up.requests == b->warm_up.requests &&
-           a->warm_up.time == b->warm_up.time && a->warm_up.share == b->warm_up.share &&
-           a->sample == b->sample;
+           (a->reader.http && !a->reader.keep_plain) == (b->reader.http && !b->reader.keep_plain) &&
+           a->reader.partition == b->reader.partition && a->reader.keying == b->reader.keying &&
+           a->warm_up.requests == b->warm_up.requests && a->warm_up.time == b->warm_up.time &&
+           a->warm_up.share == b->warm_up.share && a->sample == b->sample;
 }
 
 ScCatalog *sc_catalog_new(const ScTraceOptions *options)

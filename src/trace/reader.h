@@ -28,9 +28,10 @@ typedef struct {
     const char *date_order;               /* "dmy" or "mdy", for dates such as 01/02/2024 */
     bool strict;                          /* a malformed line is an error */
     bool http;                            /* every method is a request, and has an exchange */
-    bool partition;                       /* with http: name each request's partition */
-    unsigned keying;                      /* with http: the browser's ScKeying */
-    bool skip_times;                      /* nobody will read the times: leave them unparsed */
+    bool keep_plain; /* with http: still only GETs are requests, and a trace may lack headers */
+    bool partition;  /* with http: name each request's partition */
+    unsigned keying; /* with http: the browser's ScKeying */
+    bool skip_times; /* nobody will read the times: leave them unparsed */
 } ScReaderOptions;
 
 /* The text is as the file has it, not NUL-terminated, and belongs to the batch. */

@@ -141,7 +141,8 @@ static bool next_batch(ScStream *stream, ScRequest **requests, size_t *count, GE
                      slot->info.has_times, error))
         return false;
 
-    if (stream->options.reader.http && !slot->info.has_headers) {
+    if (stream->options.reader.http && !stream->options.reader.keep_plain &&
+        !slot->info.has_headers) {
         g_set_error(error, SC_ERROR, SC_ERROR_INPUT,
                     "a browser's rules need response headers, and a %s trace has none; give a HAR",
                     slot->info.format);

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # `make bench`: one table of speed and memory, beside libCacheSim's cachesim and distUtil when they
 # are on PATH. BENCH="replay curve" picks parts, and RUNS=1 shortens each. It writes about 3 GB
-# under TMPDIR, and the peer's sweep takes about 11 GB of memory.
+# under TMPDIR, and the peer's sweep with its stock tables takes 15 GB of memory.
 set -euo pipefail
 
 build=$(cd "${SC_BUILD:-$(dirname "$0")/../../build}" && pwd)
@@ -32,21 +32,42 @@ calc() {
     awk "BEGIN { printf \"$1\", ($2) }"
 }
 
-# row NAME OURS PEAK PEER PEER_PEAK RATIO
+# row NAME OURS CPU PEAK PEER PEER_CPU PEER_PEAK RATIO
 row() {
-    printf '%-56s %10s %7s %9s %9s %7s\n' "$1" "$2" "${3:+$3 MB}" "${4:-}" "${5:+$5 MB}" "${6:-}" |
-        sed 's/ *$//'
+    printf '%-56s %9s %8s %7s %9s %8s %8s %6s\n' "$1" "$2" "${3:+$3 s}" "${4:+$4 MB}" "${5:-}" \
+        "${6:+$6 s}" "${7:+$7 MB}" "${8:-}" | sed 's/ *$//'
 }
 
-# versus NAME INPUT PEER_COMMAND...: a row for what was just measured, beside the peer.
+# ours NAME: a row for what was just measured.
+ours() {
+    row "$1" "$wall s" "$cpu" "$peak"
+}
+
+# versus NAME INPUT OUR_ARGUMENT... -- PEER_COMMAND...: a row beside the peer, and one for a single
+# thread. PEER_RUNS=1 runs a slow peer once.
 versus() {
-    local ours=$wall our_peak=$peak
+    local arguments=() name=$1 input=$2 alone
+    for ((i = 3; i <= $#; i++)); do
+        [[ ${!i} != -- ]] || break
+        arguments+=("${!i}")
+    done
+    shift "$i"
+    measure "$input" splaycache "${arguments[@]}" --threads 1
+    alone=("$wall" "$cpu" "$peak")
+    measure "$input" splaycache "${arguments[@]}"
+    both=("$wall" "$cpu" "$peak")
     mv out ours
+    against "$name" "$input" "$@"
+    row "  on one thread ($(calc %.1f "${alone[0]} / ${both[0]}") times as long)" "${alone[0]} s" "${alone[@]:1}"
+}
+
+# against NAME INPUT PEER_COMMAND...: our last figures in versus, beside that command's.
+against() {
     if command -v "$3" >/dev/null; then
-        measure "${@:2}"
-        row "$1" "$ours s" "$our_peak" "$wall s" "$peak" "$(calc %.1fx "$wall / $ours")"
+        runs=${PEER_RUNS:-$runs} measure "${@:2}"
+        row "$1" "${both[0]} s" "${both[@]:1}" "$wall s" "$cpu" "$peak" "$(calc %.1fx "$wall / ${both[0]}")"
     else
-        row "$1" "$ours s" "$our_peak"
+        row "$1" "${both[0]} s" "${both[@]:1}"
     fi
 }
 
@@ -66,15 +87,15 @@ zipf() {
 }
 
 replay_versus_peer() {
-    measure 10m.csv splaycache replay 10m.csv --json --capacity "${@:2}"
-    versus "$1" 10m.csv cachesim 10m.csv csv lru "$2" --ignore-obj-size 1 "${peer_csv[@]}"
+    versus "$1" 10m.csv replay 10m.csv --json --capacity "${@:2}" -- \
+        cachesim 10m.csv csv lru "$2" --ignore-obj-size 1 "${peer_csv[@]}"
     check_same_miss_ratio
 }
 
 bench_replay() {
     zipf 10m.csv 10000000
     measure 10m.csv wc -l 10m.csv
-    row 'wc -l on the 10M CSV requests (the floor)' "$wall s" "$peak"
+    ours 'wc -l on the 10M CSV requests (the floor)'
     replay_versus_peer 'replay, gate and tree, 1,000 entries' 1000
     replay_versus_peer 'replay, gate and tree, 100,000 entries' 100000
     replay_versus_peer 'replay, --index hash --filter none, 100,000 entries' 100000 \
@@ -85,16 +106,15 @@ bench_oracle() {
     local trace=10m.oracleGeneral.bin
     zipf 10m.csv 10000000
     splaycache convert 10m.csv --to oracle-general -o $trace
-    measure $trace splaycache replay $trace --json --capacity 100000 --index hash --filter none
     versus 'the same on oracleGeneral' $trace \
+        replay $trace --json --capacity 100000 --index hash --filter none -- \
         cachesim $trace oracleGeneral lru 100000 --ignore-obj-size 1
     check_same_miss_ratio
 }
 
 bench_curve() {
     zipf 10m.csv 10000000
-    measure 10m.csv splaycache curve 10m.csv --csv
-    runs=1 versus 'curve, 10M requests (peer: distUtil)' 10m.csv \
+    PEER_RUNS=1 versus 'curve, 10M requests (peer: distUtil)' 10m.csv curve 10m.csv --csv -- \
         distUtil 10m.csv csv stack_dist cntTxt distances "${peer_csv[@]}"
 }
 
@@ -102,10 +122,38 @@ bench_sweep() {
     local policies=lru,fifo,clock,lfu,arc,sieve,s3fifo,lirs
     local capacities=1000,2000,5000,10000,20000,50000,100000,200000
     zipf 2m.csv 2000000
-    measure 2m.csv splaycache compare 2m.csv --csv --policy $policies --capacity $capacities
-    runs=1 versus 'compare, 8 policies x 8 capacities, 2M requests' 2m.csv \
-        cachesim 2m.csv csv $policies $capacities --ignore-obj-size 1 --num-thread "$(nproc)" \
-        "${peer_csv[@]}"
+    local job=(csv "$policies" "$capacities" --ignore-obj-size 1 --num-thread "$(nproc)" "${peer_csv[@]}")
+
+    # cachesim gives each cache a table of 2^24 buckets, or of 2^16 if the trace's path has
+    # "data/trace." in it. It has no option for this, and either table grows as it must.
+    mkdir -p data && ln -f 2m.csv data/trace.csv
+    PEER_RUNS=1 versus 'compare, 8 policies x 8 capacities, 2M requests' 2m.csv \
+        compare 2m.csv --csv --policy $policies --capacity $capacities -- \
+        cachesim data/trace.csv "${job[@]}"
+    PEER_RUNS=1 against "  beside the peer with its stock tables" 2m.csv cachesim 2m.csv "${job[@]}"
+}
+
+# long REQUESTS ARGUMENT...: a trace too long to keep, through a pipe. The figures are of the reader.
+long() {
+    splaycache generate zipf --requests "$1" --urls 1000000 --alpha 0.9 |
+        /usr/bin/time -f '%e %U %S %M' -o timings splaycache "${@:2}" - --csv >out 2>err
+    read -r wall cpu peak < <(awk '{ printf "%.2f %.2f %.0f\n", $1, $2 + $3, $4 * 1024 / 1e6 }' timings)
+    rm timings
+}
+
+bench_long() {
+    local sweep=(compare --policy 'lru,fifo,arc,s3fifo' --capacity '10000,30000,100000,300000') exact
+    long 10000000 "${sweep[@]}"
+    row 'compare, 4 x 4, 10M requests through a pipe' '' "$cpu" "$peak"
+    long 100000000 "${sweep[@]}"
+    row '  ten times the requests' '' "$cpu" "$peak"
+    exact=$cpu
+    mv out exact.csv
+    long 100000000 "${sweep[@]}" --sample 1%
+    row "  the same with --sample 1% ($(calc %.1f "$exact / $cpu") times as fast)" '' "$cpu" "$peak"
+    paste -d, <(cut -d, -f6 exact.csv) <(cut -d, -f6 out) | awk -F, 'NR > 1 {
+        error = 100 * ($1 > $2 ? $1 - $2 : $2 - $1); sum += error; if (error > worst) worst = error
+    } END { printf "  its error in points of hit ratio: %.2f on average, %.2f at worst\n", sum / (NR - 1), worst }'
 }
 
 bench_readers() {
@@ -118,7 +166,7 @@ bench_readers() {
     }' 2m.csv >combined.log
     measure combined.log splaycache replay combined.log --index hash --filter none
     row 'replay of a Combined log, no tree, by CPU time' \
-        "$(calc %.0f "$(stat -c %s combined.log) / 1e6 / $cpu") MB/s" "$peak"
+        "$(calc %.0f "$(stat -c %s combined.log) / 1e6 / $cpu") MB/s" "$cpu" "$peak"
 
     awk 'BEGIN {
         for (body = "0123456789abcdef"; length(body) < 4000000;) body = body body
@@ -132,14 +180,14 @@ bench_readers() {
         print "]}}"
     }' >big.har
     measure big.har splaycache replay big.har
-    row 'replay of a 500 MB HAR with 4 MB bodies' "$wall s" "$peak"
+    ours 'replay of a 500 MB HAR with 4 MB bodies'
     rm combined.log big.har
 }
 
 bench_filter() {
     local name ours peer
     while IFS=$'\t' read -r name ours peer; do
-        row "Bloom filter, $name (peer: libbloom)" "$ours" '' "$peer" '' \
+        row "Bloom filter, $name (peer: libbloom)" "$ours" '' '' "$peer" '' '' \
             "${peer:+$(calc %.1fx "$peer / $ours")}"
     done < <(filter)
 }
@@ -148,12 +196,12 @@ bench_scale() {
     zipf 10m.csv 10000000
     runs=1 measure 10m.csv bash -c \
         '{ cat 10m.csv; for _ in {1..9}; do tail -n +2 10m.csv; done; } | splaycache replay -'
-    row 'replay, 1,000 entries, 100M requests through a pipe' "$wall s" "$peak"
+    ours 'replay, 1,000 entries, 100M requests through a pipe'
 
     awk -F, '{ print NR == 1 ? "client,url" : NR % 100000 "," $2 } NR > 1000000 { exit }' \
         10m.csv >clients.csv
     measure clients.csv splaycache replay clients.csv --per-client
-    row 'replay --per-client, 100,000 clients, 1M requests' "$wall s" "$peak"
+    ours 'replay --per-client, 100,000 clients, 1M requests'
 }
 
 # shape NAME REQUESTS
@@ -185,13 +233,13 @@ bench_hostile() {
             echo "$policy $cpu $peak $(calc %.1f "$cpu / $small")"
         done >results
         read -r policy cpu peak _ < <(sort -k2,2gr results)
-        row "$name, 2M: CPU a request, worst policy ($policy)" "$(calc %.0f "$cpu * 500") ns" "$peak"
+        row "$name, 2M: CPU a request, worst policy ($policy)" "$(calc %.0f "$cpu * 500") ns" '' "$peak"
         read -r policy _ _ growth < <(sort -k4,4gr results)
         row "  that against a tenth the size, worst ($policy)" "${growth}x"
     done
 }
 
-row '' splaycache '' peer '' faster
-for part in ${BENCH:-replay oracle curve sweep readers filter scale hostile}; do
+printf '%56s %9s %8s %7s %9s %8s %8s %6s\n' '' splaycache CPU memory peer CPU memory faster
+for part in ${BENCH:-replay oracle curve sweep long readers filter scale hostile}; do
     "bench_$part"
 done

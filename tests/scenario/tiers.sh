@@ -2,6 +2,8 @@
 # Expiry, tiers, warm-up and admission, against a naive second implementation in awk.
 # shellcheck source=tests/scenario/lib.sh
 source "$(dirname "$0")/lib.sh"
+# shellcheck source=tests/scenario/har-lib.sh
+source "$(dirname "$0")/har-lib.sh"
 
 # 4,000 requests by 5 clients for 120 URLs, about one a second. Each URL has a TTL of its own.
 make_trace() {
@@ -124,6 +126,39 @@ test_two_tiers_equal_a_replay_of_the_first_ones_misses() {
             jq -S --slurpfile tier second 'with_entries(select(.key | in($tier[0])))' >alone
         diff second alone
     done
+}
+
+# expect_served_by TIER HEADER...: who answers the second of two requests, 100 s apart, for a URL
+# that the first tier has had no room to keep.
+expect_served_by() {
+    local browser
+    entry 0 https://a.example/x "${@:2}"
+    entry 1 https://a.example/other 'Cache-Control: max-age=9999'
+    entry 100 https://a.example/x "${@:2}"
+    har >case.har
+    for browser in '' chromium; do
+        splaycache replay case.har --capacity 1 --policy lru ${browser:+--browser $browser} \
+            --then "capacity=9,ttl=${ttl:-1h}" --events events.csv --json >out 2>err
+        expect_equal "$(tail -n 1 events.csv | sed 's/.*,//')" "$1" "${*:2}, behind '$browser'"
+        expect_equal "$(splaycache replay case.har --capacity 1 --policy lru ${browser:+--browser $browser} \
+            --then "capacity=9,ttl=${ttl:-1h}" --json 2>err | jq .origin_requests)" \
+            "$(grep -c ',origin$' events.csv)"
+    done
+}
+
+test_a_shared_tier_obeys_the_headers() {
+    expect_served_by 2 'Cache-Control: max-age=600'
+    expect_served_by origin 'Cache-Control: max-age=60'
+    expect_served_by 2 'Cache-Control: max-age=0, s-maxage=600'
+    expect_served_by origin 'Cache-Control: max-age=600, s-maxage=60'
+    expect_served_by origin 'Cache-Control: private, max-age=600'
+    expect_served_by origin 'Cache-Control: no-store'
+    expect_served_by origin 'Cache-Control: max-age=600' '>Authorization: Basic x'
+    expect_served_by 2 'Cache-Control: public, max-age=600' '>Authorization: Basic x'
+    expect_served_by 2 'Cache-Control: s-maxage=600' '>Authorization: Basic x'
+    expect_served_by 2 'Content-Type: text/css'
+    ttl=100s expect_served_by origin 'Content-Type: text/css'
+    ttl=100s expect_served_by origin 'Cache-Control: max-age=600'
 }
 
 test_events_say_which_tier_served() {

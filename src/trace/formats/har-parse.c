@@ -276,7 +276,8 @@ static bool end_entry(Parser *parser, GError **error)
         return sc_file_malformed(parser->file, error, "an entry with no request.url");
     if (!sc_is_http_url((ScSpan){parser->url->str, parser->url->len}))
         sc_file_skip(parser->file, SC_SKIP_NOT_HTTP);
-    else if (!parser->http && !sc_exchange_is(&draft->exchange, "GET"))
+    else if ((!parser->http || sc_file_options(parser->file)->keep_plain) &&
+             !sc_exchange_is(&draft->exchange, "GET"))
         sc_file_skip(parser->file, SC_SKIP_NOT_GET);
     else if (draft->fault != NULL || draft->status > 999)
         return sc_file_malformed(parser->file, error, "an entry with %s",
