@@ -404,6 +404,7 @@ libapp_a_SOURCES = \
 	src/report/revisit.h \
 	src/report/rows.c \
 	src/report/rows.h \
+	src/report/summary-json.c \
 	src/report/summary.c \
 	src/report/summary.h \
 	src/report/table.c \
@@ -472,6 +473,7 @@ libapp_a_SOURCES = \
 	src/settings/capacity.c \
 	src/settings/capacity.h \
 	src/settings/command.h \
+	src/settings/derived.c \
 	src/settings/settings.c \
 	src/settings/settings.h \
 	src/settings/tiers.c \

@@ -16,6 +16,16 @@ uint32_t sc_config_needs(const ScCacheConfig *config)
     return needs;
 }
 
+bool sc_config_has_tree(const ScCacheConfig *config)
+{
+    return config->index == SC_INDEX_SPLAY || (config->policy.policy->needs & SC_NEEDS_TREE);
+}
+
+const char *sc_config_caveat(const ScCacheConfig *config)
+{
+    return sc_policy_caveat(&config->policy, config->capacity.in_bytes);
+}
+
 uint64_t sc_cache_expected_entries(const ScCache *cache)
 {
     const ScCapacity capacity = cache->config->capacity;
@@ -79,7 +89,7 @@ ScCache *sc_cache_new(const ScCacheConfig *config, ScCounters *counters, GError 
     cache->policy = policy;
     cache->counters = counters;
     cache->has_gate = config->gate.kind != SC_FILTER_NONE;
-    cache->has_tree = config->index == SC_INDEX_SPLAY || (policy->needs & SC_NEEDS_TREE);
+    cache->has_tree = sc_config_has_tree(config);
 
     sc_store_init(store, policy->state_size, policy->extra_size, config->per_client);
     store->capacity = store->largest = config->capacity.amount;

@@ -53,6 +53,12 @@ typedef struct {
 /* The ScPolicyNeeds of all its tiers, with SC_NEEDS_TIME where a TTL or HTTP's rules apply. */
 uint32_t sc_config_needs(const ScCacheConfig *config);
 
+/* Whether its cache keeps a splay tree. */
+bool sc_config_has_tree(const ScCacheConfig *config);
+
+/* A sentence to show beside its results, or NULL. */
+const char *sc_config_caveat(const ScCacheConfig *config);
+
 typedef struct ScCache ScCache;
 
 /* @config and @counters must outlive the cache. It adds to @counters, which caches on one thread

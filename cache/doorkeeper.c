@@ -10,8 +10,8 @@ struct ScDoorkeeper {
     uint64_t offered;
     uint64_t offered_bytes;
 
-    /* Stands in for the filter while that would be under 1/32 full, where its false-positive rate
-     * is below 10^-11 and a list gives the same answers. */
+    /* A plain list of the first few hashes, used instead of the filter to save memory. A filter
+     * under 1/32 full errs less than once in 10^11 times, so the answers are the same. */
     GArray *waiting;
 };
 

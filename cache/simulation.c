@@ -196,6 +196,14 @@ void sc_simulation_count(ScSimulation *simulation, const ScRequest *requests, si
     }
 }
 
+bool sc_simulation_has_ttl(const ScSimulation *simulation)
+{
+    const ScCounters *counters = &simulation->counters;
+
+    return sc_is_lifetime(simulation->config.ttl) ||
+           counters->expired + counters->first_time_misses + counters->capacity_misses > 0;
+}
+
 const ScSimulation *sc_simulation_next(const ScSimulation *simulation)
 {
     return simulation->next;

@@ -82,7 +82,8 @@ static void squeeze(ScDistances *distances)
             continue;
         distances->positions[id] -= holes - holes_after(distances, position);
 
-        /* Only differences matter, so the earlier bytes close up towards the end. */
+        /* Only differences between starts are used, so the key may move towards the end of the tape
+         * by the size of the holes after it. */
         if (distances->in_bytes)
             distances->extents[id].start += sc_suffix_sums_after(&distances->hole_bytes, position);
     }

@@ -25,7 +25,8 @@ void sc_suffix_sums_destroy(ScSuffixSums *sums)
 
 void sc_suffix_sums_add(ScSuffixSums *sums, uint64_t position, uint64_t amount)
 {
-    /* A window on this masks the earlier siblings, so the loop has no branch to mispredict. */
+    /* Eight of these, read from the right offset, are all ones for the earlier siblings and zero
+     * for the rest. The loop below can then add to those siblings with no branch. */
     static const uint64_t masks[2 * FAN_OUT] = {UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX,
                                                 UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX};
 

@@ -1,6 +1,7 @@
 #include "cache/policy/running-sums.h"
 
-/* Whatever lies above a stale node is stale too. */
+/* A node's sums cover its subtree, so when they go out of date, so do those of all its ancestors.
+ */
 static void mark_stale(ScRunningSumsNode *nodes, ScSlot slot)
 {
     for (; slot != SC_NO_SLOT && nodes[slot].peak_slot != SC_NO_SLOT; slot = nodes[slot].parent)

@@ -1,6 +1,7 @@
 #include "cache/policy/splay-heights.h"
 
-/* Found by offset, because the processor would mispredict a branch on the side half the time. */
+/* The field is chosen by its offset and not by an `if`, which the processor would guess wrong half
+ * the time. */
 static uint32_t *below(ScStore *store, ScSlot slot, bool side)
 {
     G_STATIC_ASSERT(offsetof(ScEntry, newer) == offsetof(ScEntry, older) + sizeof(uint32_t));

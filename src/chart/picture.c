@@ -150,7 +150,7 @@ static void draw_series(const Canvas *canvas, const ScSeries *series, GArray *la
         g_array_append_val(labels, label);
 }
 
-/* Lines that end together are listed by their height over the whole chart. */
+/* Lines that end at the same height are ordered by their height over the whole chart. */
 static int compare_labels(const void *first, const void *second)
 {
     const Label *a = first;
@@ -208,7 +208,7 @@ static void draw_label(const Canvas *canvas, const Label *label, bool with_leade
     show(cairo, x + SAMPLE + 6, label->y + 4, 0, name);
 }
 
-/* Where many lines end together, leaders would be a fan that leads nowhere. */
+/* When many lines end at one point, lines from the labels to it would not tell them apart. */
 static void draw_labels(const Canvas *canvas, GArray *array)
 {
     Label *labels = (Label *)(void *)array->data;

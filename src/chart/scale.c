@@ -122,7 +122,7 @@ ScScales sc_scales_fit(const ScChart *chart, uint32_t y_ticks)
     open_up(&scales.y);
     tick(&scales.y, y_ticks, true);
 
-    /* A few chosen values are their own best ticks. */
+    /* When the points lie at only a few values, put a tick at each. */
     if (longest != NULL && longest->len <= MOST_POINT_TICKS) {
         for (guint i = 0; i < longest->len; i++)
             add_tick(&scales.x, g_array_index(longest, ScPoint, i).x);

@@ -213,7 +213,7 @@ static const char *usual_values(const ScGrid *grid, ScDimension dimension, bool 
     if (several_traces)
         return grid->base.cache.browser != NULL ? "1MB,10MB,100MB" : "0.1%,1%,10%";
 
-    /* A list of the filter's sizes takes the capacities' place along the plot. */
+    /* When a list of filter sizes is swept, the plot runs along that, so one capacity is enough. */
     for (ScDimension i = SC_VARY_FP_RATE; i < SC_DIMENSIONS; i++) {
         if (sc_grid_count(grid, i) > 1)
             return "1000";

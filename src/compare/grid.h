@@ -6,7 +6,7 @@
 
 #define SC_MAX_GRID_CELLS 10000
 
-/* From the one that changes least often in the results. */
+/* In the order of nested loops: the first changes least often from one result to the next. */
 typedef enum {
     SC_VARY_POLICY,
     SC_VARY_ADMIT,

@@ -127,7 +127,8 @@ static bool check_sizes(const ScMetric *metric, const ScResults *results, GError
     return true;
 }
 
-/* The filter's chart, if there is one, comes first, and then a lone line is not worth another. */
+/* The filter's chart, if there is one, comes first. A chart of hit ratios is then added only if it
+ * has several policies and capacities. */
 static bool write_plot(ScPlot *plot, const ScComparison *comparison, GError **error)
 {
     g_autoptr(GPtrArray) pivots = sc_pivots_new(comparison->results, comparison->metric);
@@ -207,7 +208,7 @@ bool sc_outputs_show_traces(ScOutputs *outputs, const ScResults *results, const 
         .description = description,
     };
 
-    /* Nothing at all is not worth an older file's place. */
+    /* If no trace gave a result, leave any older output file as it is. */
     if (results->traces == 0 && sc_output_file(outputs->output) != stdout)
         return false;
     return show(outputs, &comparison, error) && missing->len == 0;

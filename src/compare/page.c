@@ -152,7 +152,8 @@ static bool print_accuracy(const ScSweep *sweep, FILE *file, GError **error)
     return true;
 }
 
-/* Runs that were asked for have no filter unless that was asked for too. */
+/* A sweep has no filter unless the user asked for one. The report then runs a sweep of its own to
+ * measure the filters. */
 static bool print_filters(const ScSweep *sweep, FILE *file, GError **error)
 {
     if (sc_grid_is_gated(sweep->grid))

@@ -18,7 +18,7 @@ extern const ScMetric sc_metrics[SC_METRICS];
 
 typedef struct {
     char *label;
-    bool looks_ahead; /* a yardstick, which takes no part in the ranking */
+    bool looks_ahead; /* it knows the future, as opt does, so it is not ranked */
     uint32_t style;
     double mean;
     uint32_t *runs; /* by column */
@@ -28,7 +28,7 @@ typedef struct {
     const ScResults *results;
     const ScMetric *metric;
     ScUnit unit;      /* of the capacities */
-    GPtrArray *rows;  /* the yardsticks, then the rest, each from the best */
+    GPtrArray *rows;  /* those that look ahead, then the rest, each from the best */
     uint32_t columns; /* by rising capacity */
 } ScPivot;
 
@@ -40,14 +40,14 @@ const ScResult *sc_pivot_result(const ScPivot *pivot, uint32_t trace, uint32_t r
                                 uint32_t column);
 double sc_pivot_mean(const ScPivot *pivot, uint32_t row, uint32_t column);
 
-/* How far @row is behind the best that is no yardstick: on one trace, or SC_ALL_TRACES. */
+/* How far @row is behind the best that does not look ahead: on one trace, or SC_ALL_TRACES. */
 #define SC_ALL_TRACES UINT32_MAX
 double sc_pivot_lag(const ScPivot *pivot, uint32_t trace, uint32_t row, uint32_t column);
 
 /* Whether there are two policies or more to rank. */
 bool sc_pivot_has_rivals(const ScPivot *pivot);
 
-/* Whether @row is one of the few to draw where all would be a tangle: a yardstick, the best two,
+/* Whether @row is one of the few to draw where all would be a tangle: opt, the best two,
  * the worst or lru. Every row of a small pivot is. */
 bool sc_pivot_is_featured(const ScPivot *pivot, uint32_t row);
 

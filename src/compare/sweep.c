@@ -31,13 +31,14 @@ typedef struct {
     ScProgress progress;
 } Work;
 
-/* Rough, and only so that no long run is left to start last while the other cores idle. */
+/* A rough guess at how long a run takes. The longest start first, so that all cores finish
+ * together. */
 static double guess_cost(const ScCacheConfig *config)
 {
     const uint32_t needs = sc_config_needs(config);
     double cost = 1;
 
-    if ((needs & SC_NEEDS_TREE) != 0 || config->index == SC_INDEX_SPLAY)
+    if (sc_config_has_tree(config))
         cost += 15;
     if ((needs & SC_NEEDS_TIME) != 0)
         cost += 8;
@@ -56,7 +57,8 @@ static int compare_costs(const void *first, const void *second)
     return (a->cost < b->cost) - (a->cost > b->cost);
 }
 
-/* While parts come, the reader draws the bar. */
+/* Draws the progress bar for a trace that is held whole. For one read in parts, the reader draws
+ * it. */
 static void note_progress(Work *work, uint64_t requests)
 {
     const uint64_t served = atomic_fetch_add(&work->served, requests) + requests;

@@ -2,7 +2,8 @@
 
 #include "src/report/summary.h"
 
-/* A part is long enough that each cache gets back into the processor's memory before it ends. */
+/* The caches take turns at each part, and each must first be fetched from memory again. A long part
+ * makes that cost small. */
 enum { BLOCK = 256, PART = 1 << 18 };
 
 /* What the cells of a grid, between them, ask of a trace. */
@@ -105,7 +106,7 @@ void sc_workload_free(ScWorkload *workload)
     g_free(workload);
 }
 
-/* Each of a cache's URLs has exactly one request with none to follow. */
+/* Each URL has exactly one last request, so counting those counts the distinct URLs. */
 ScCapacity sc_workload_everything(const ScWorkload *workload, bool in_bytes)
 {
     if (!workload->per_client && !in_bytes)

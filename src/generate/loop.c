@@ -4,7 +4,7 @@
 static void next(const ScRecipe *recipe, G_GNUC_UNUSED void *state, G_GNUC_UNUSED ScRandom *random,
                  uint64_t index, ScRow *row)
 {
-    /* Chance plays no part, so the seed chooses which URLs they are. */
+    /* The order is fixed, so the seed only chooses which URLs go round. */
     sc_row_request_object(row, index, recipe->seed * SC_MAX_GENERATED_URLS + index % recipe->urls);
 }
 

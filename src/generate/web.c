@@ -87,7 +87,8 @@ static uint64_t take(uint64_t *bits, uint64_t count)
 
 void sc_row_request_object(ScRow *row, uint64_t index, uint64_t object)
 {
-    /* The mix is one-to-one, and the URL spells out all 64 bits of it, so no two objects share. */
+    /* Different objects mix to different numbers, and the URL spells out all 64 bits, so no two
+     * objects have the same URL. */
     const uint64_t name = sc_hash_mix(object + 1);
     uint64_t bits = name;
     const Kind *kind = &kinds[take(&bits, G_N_ELEMENTS(kinds))];

@@ -149,7 +149,8 @@ void sc_curve_print(const ScCurveReport *report, FILE *file)
     }
 }
 
-/* Unless @tidy, to 17 places by integer arithmetic, which is several times as fast. */
+/* With @tidy, the shortest digits that read back the same. Without it, 17 places by integer
+ * arithmetic, which is several times as fast. */
 static ScLabel format_ratio(uint64_t part, uint64_t whole, bool tidy)
 {
     if (tidy || part == 0 || part == whole)

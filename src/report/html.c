@@ -52,7 +52,8 @@ void sc_html_figure(FILE *file, const char *value, const char *caption)
     fputs("</div>\n", file);
 }
 
-/* An image each, since the letters of two inline pictures would have the same ids. */
+/* Each chart is a separate image. Inline SVG would not do: cairo gives the letters of every picture
+ * the same ids. */
 bool sc_html_chart(FILE *file, const ScChart *chart, GError **error)
 {
     g_autoptr(GByteArray) svg = sc_plot_svg(chart, error);

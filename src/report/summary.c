@@ -1,148 +1,10 @@
+/* The summary as text. */
 #include "src/report/summary.h"
 
 #include "src/report/rows.h"
 #include "src/settings/settings.h"
 
-enum { TOP_URLS = 5, JSON_TOP_URLS = 10 };
-
-static const char *caveat_of(const ScCacheConfig *config)
-{
-    return sc_policy_caveat(&config->policy, config->capacity.in_bytes);
-}
-
-static bool has_tree(const ScCacheConfig *config)
-{
-    return config->index == SC_INDEX_SPLAY || (config->policy.policy->needs & SC_NEEDS_TREE);
-}
-
-static void write_figures(ScJson *json, const ScCounters *counters, const char *group)
-{
-    for (size_t i = 0; sc_figure_at(i) != NULL; i++) {
-        const ScFigure *figure = sc_figure_at(i);
-
-        if (g_strcmp0(figure->group, group) != 0)
-            continue;
-        if (figure->ratio != NULL)
-            sc_json_number(json, figure->name, figure->ratio(counters));
-        else
-            sc_json_count(json, figure->name, sc_figure_count(figure, counters));
-    }
-}
-
-static void write_group(ScJson *json, const ScCounters *counters, const char *group)
-{
-    sc_json_begin_object(json, group);
-    write_figures(json, counters, group);
-    sc_json_end_object(json);
-}
-
-/* Whether a TTL applied, from the settings or from the trace. */
-static bool had_ttl(const ScCacheConfig *config, const ScCounters *counters)
-{
-    return sc_is_lifetime(config->ttl) ||
-           counters->expired + counters->first_time_misses + counters->capacity_misses > 0;
-}
-
-void sc_json_simulation(ScJson *json, const ScSimulation *simulation)
-{
-    const ScCacheConfig *config = sc_simulation_config(simulation);
-    const ScCounters *counters = sc_simulation_counters(simulation);
-    const ScShape shape = sc_simulation_gate_shape(simulation);
-
-    sc_json_string(json, "policy", config->policy.label);
-    if (caveat_of(config) != NULL)
-        sc_json_string(json, "caveat", caveat_of(config));
-    sc_json_count(json, "capacity", config->capacity.amount);
-    sc_json_string(json, "capacity_unit", config->capacity.in_bytes ? "bytes" : "entries");
-    sc_json_string(json, "admit", sc_admit_label(config).text);
-    if (sc_is_lifetime(config->ttl))
-        sc_json_number(json, "ttl", (double)config->ttl / G_USEC_PER_SEC);
-    sc_json_bool(json, "per_client", config->per_client);
-    write_figures(json, counters, NULL);
-
-    sc_json_begin_object(json, "filter");
-    sc_json_string(json, "kind", sc_filter_kind_name(config->gate.kind));
-    sc_json_string(json, "hash", sc_hash_names(config->gate.shape.kind));
-    sc_json_count(json, "cells", shape.cells);
-    sc_json_count(json, "hashes", shape.hashes);
-    write_figures(json, counters, "filter");
-    sc_json_end_object(json);
-
-    write_group(json, counters, "tree");
-    if (had_ttl(config, counters))
-        write_group(json, counters, "expiry");
-    if (counters->observed_requests > 0)
-        write_group(json, counters, "observed");
-    if (config->browser != NULL) {
-        sc_json_begin_object(json, "browser");
-        sc_json_string(json, "name", sc_browser_name(config->browser));
-        write_figures(json, counters, "browser");
-        sc_json_end_object(json);
-    }
-    if (config->blocklist != NULL) {
-        sc_json_begin_object(json, "blocklist");
-        sc_json_bool(json, "exact", sc_blocklist_is_exact(config->blocklist));
-        sc_json_count(json, "unused_rules", sc_blocklist_unused_rules(config->blocklist));
-        write_figures(json, counters, "blocklist");
-        sc_json_end_object(json);
-    }
-}
-
-static uint64_t skipped_total(const ScReaderInfo *info)
-{
-    uint64_t total = 0;
-
-    for (size_t i = 0; i < info->skipped_kinds; i++)
-        total += info->skipped[i].count;
-    return total;
-}
-
-void sc_json_skipped(ScJson *json, const ScReaderInfo *info)
-{
-    sc_json_begin_object(json, "skipped");
-    sc_json_count(json, "total", skipped_total(info));
-    for (size_t i = 0; i < info->skipped_kinds; i++)
-        sc_json_count(json, info->skipped[i].name, info->skipped[i].count);
-    sc_json_end_object(json);
-}
-
-void sc_json_top_urls(ScJson *json, const ScCatalog *catalog, uint32_t count)
-{
-    sc_json_ranking(json, "top_urls", "url", catalog->urls, count);
-}
-
-static void write_tiers(ScJson *json, const ScSimulation *first)
-{
-    const ScTraffic origin = sc_simulation_origin(first);
-
-    sc_json_begin_array(json, "tiers");
-    for (const ScSimulation *tier = first; tier != NULL; tier = sc_simulation_next(tier)) {
-        sc_json_begin_object(json, NULL);
-        sc_json_simulation(json, tier);
-        sc_json_end_object(json);
-    }
-    sc_json_end_array(json);
-    sc_json_count(json, "origin_requests", origin.requests);
-    sc_json_count(json, "origin_bytes", origin.bytes);
-}
-
-void sc_summary_print_json(const ScSummary *summary, FILE *file)
-{
-    g_autoptr(ScJson) json = sc_json_new(file);
-
-    sc_json_begin_object(json, NULL);
-    sc_json_count(json, "schema", 1);
-    sc_json_string(json, "format", summary->info->format);
-    sc_json_count(json, "distinct_urls", sc_catalog_counted_urls(summary->catalog));
-    if (sc_simulation_config(summary->simulation)->per_client)
-        sc_json_count(json, "clients", sc_urls_count(summary->catalog->clients));
-    sc_json_simulation(json, summary->simulation);
-    if (sc_simulation_next(summary->simulation) != NULL)
-        write_tiers(json, summary->simulation);
-    sc_json_skipped(json, summary->info);
-    sc_json_top_urls(json, summary->catalog, JSON_TOP_URLS);
-    sc_json_end_object(json);
-}
+enum { TOP_URLS = 5 };
 
 static void print_outcome(FILE *file, const char *name, uint64_t count, uint64_t requests)
 {
@@ -185,11 +47,11 @@ static void print_cache(const ScSummary *summary, const ScSimulation *tier, cons
                 sc_format_count(sc_urls_count(summary->catalog->clients)).text);
     if (sc_is_lifetime(config->ttl))
         fprintf(file, ", TTL %s", sc_format_duration_exact(config->ttl).text);
-    else if (had_ttl(config, counters))
+    else if (sc_simulation_has_ttl(tier))
         fputs(", the trace's own TTLs", file);
     fputc('\n', file);
-    if (caveat_of(config) != NULL)
-        fprintf(file, "  (%s)\n", caveat_of(config));
+    if (sc_config_caveat(config) != NULL)
+        fprintf(file, "  (%s)\n", sc_config_caveat(config));
 
     if (tier != summary->simulation)
         sc_print_count(file, "requests", counters->requests, "");
@@ -211,7 +73,7 @@ static void print_cache(const ScSummary *summary, const ScSimulation *tier, cons
     else if (config->admit != SC_ADMIT_ALL)
         sc_print_row(file, "not admitted", sc_format_count(counters->not_admitted), "by %s",
                      sc_admit_label(config).text);
-    if (had_ttl(config, counters)) {
+    if (sc_simulation_has_ttl(tier)) {
         fputs("  The misses, by cause:\n", file);
         print_kinds_of_miss(counters, file);
     }
@@ -329,7 +191,7 @@ static void print_reading(FILE *file, const ScReaderInfo *info)
 
 void sc_print_skipped(FILE *file, const ScReaderInfo *info)
 {
-    if (skipped_total(info) > 0)
+    if (sc_skipped_total(info) > 0)
         fputs("\nSkipped\n", file);
     for (size_t i = 0; i < info->skipped_kinds; i++) {
         if (info->skipped[i].count > 0)
@@ -363,7 +225,7 @@ void sc_summary_print(const ScSummary *summary, FILE *file)
         print_blocklist(config, counters, file);
     if (config->gate.kind != SC_FILTER_NONE)
         print_gate(summary->simulation, file);
-    if (has_tree(config))
+    if (sc_config_has_tree(config))
         print_tree(config, counters, file);
     sc_print_top_urls(file, summary->catalog, TOP_URLS);
     sc_print_skipped(file, summary->info);

@@ -14,6 +14,9 @@ typedef struct {
 void sc_summary_print(const ScSummary *summary, FILE *file);
 void sc_summary_print_json(const ScSummary *summary, FILE *file);
 
+/* The lines and entries that gave no request, of every cause. */
+uint64_t sc_skipped_total(const ScReaderInfo *info);
+
 /* Parts of that JSON, written as members of an open object. */
 
 /* "policy", "capacity", the counters, "filter", "tree" and so on. */

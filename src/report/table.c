@@ -88,7 +88,7 @@ void sc_table_shade(ScTable *table, double shade)
     cell_at(table, 0, table->cells->len - 1)->shade = fmin(fmax(shade, 0), 1);
 }
 
-/* The mark stands in the gap, so that the digits of a column stay in line. */
+/* The * goes in the space between two columns, so that the digits stay in line. */
 static void append_cell(GString *line, const ScTable *table, uint32_t row, uint32_t index)
 {
     const Column *column = column_at(table, index);
