@@ -101,7 +101,8 @@ ScFilter *sc_filter_load(const char *path, GError **error);
 bool sc_filter_save(const ScFilter *filter, const char *path, GError **error);
 
 /* Invertible Bloom lookup tables: key-value pairs in a fixed number of cells. Any number may go in,
- * and they can be listed whenever few enough remain (with 4 hashes, 1.3 cells a key or more). */
+ * and they can be listed whenever few enough remain (with 4 hashes, allow 2 cells a key plus 30;
+ * a very large table needs only 1.3 a key). */
 
 typedef struct ScIblt ScIblt;
 

@@ -223,9 +223,9 @@ static bool list(const ScArgs *args, ScIblt *table, bool difference, GError **er
             "%s",
             sc_format_count(entries->len).text, sc_format_count(stuck).text,
             sc_format_count(table->cell_count).text,
-            difference ? "make both again with about two cells for each difference "
+            difference ? "make both again with two cells for each difference, plus 30 "
                          "(--cells, or --digest-cells in replay)"
-                       : "delete some pairs, or make a table with about two --cells a key");
+                       : "delete some pairs, or make a table with two --cells a key, plus 30");
     else if (!complete)
         g_set_error(error, SC_ERROR, SC_ERROR_INPUT,
                     "the list is incomplete: each key marked ? has three values or more, and only "
@@ -256,7 +256,7 @@ static bool run_diff(ScArgs *args, GError **error)
 }
 
 static const ScOption create_options[] = {
-    {.name = "cells", .value = "N", .help = "about two for each key to be listed (100)"},
+    {.name = "cells", .value = "N", .help = "two for each key to be listed, plus 30 (100)"},
     {.name = "hashes", .value = "K", .help = "cells for each key, one in each subtable (4)"},
     {.name = "seed", .value = "N", .help = "the seed of the hash (0)"},
     {0},

@@ -114,7 +114,7 @@ static const ScOption options[] = {
      .minor = true},
     {.name = "digest-cells",
      .value = "N",
-     .help = "the digest's cells (1000): about 2 for each URL that two caches may differ by",
+     .help = "the digest's cells (1000): 2 for each URL that two caches may differ by, plus 30",
      .minor = true},
     {0},
 };
