@@ -55,7 +55,8 @@ char *sc_panes_text(const ScPane *const *panes, ScView *view, int width, bool as
 /* The view's tree, which must have nodes, as the tree pane would lay it out. */
 ScTreeLayout *sc_view_tree_layout(ScView *view, int width, int levels);
 
-/* Any tree, as the tree pane draws it with nothing marked. */
+/* Any tree, as the tree pane draws it with nothing marked. A level takes @pitch rows, 1 or 2. */
+void sc_tree_draw(const ScTree *tree, ScArea area, int pitch);
 char *sc_tree_text(const ScTree *tree, int width, bool ascii);
 
 typedef struct {

@@ -203,10 +203,10 @@ static void click(ScView *view, ScArea area, int x, int y)
     }
 }
 
-char *sc_tree_text(const ScTree *tree, int width, bool ascii)
+void sc_tree_draw(const ScTree *tree, ScArea area, int pitch)
 {
-    if (tree->root == SC_NO_SLOT)
-        return g_strdup("");
+    if (tree->root == SC_NO_SLOT || area.width == 0 || area.height == 0)
+        return;
 
     uint32_t height = 0;
     g_autofree uint32_t *sizes = sc_tree_sizes(tree, &height);
@@ -214,14 +214,19 @@ char *sc_tree_text(const ScTree *tree, int width, bool ascii)
     g_autoptr(ScTreeLayout) layout =
         sc_tree_layout_new(&(ScTreeLayoutOptions){.tree = tree,
                                                   .sizes = sizes,
-                                                  .width = width,
-                                                  .levels = (int)height,
-                                                  .ascii = ascii,
+                                                  .width = area.width,
+                                                  .levels = (area.height + pitch - 1) / pitch,
+                                                  .ascii = area.canvas->ascii,
                                                   .labels = labels});
-    g_autoptr(ScCanvas) canvas = sc_canvas_new(width, 2 * layout->levels, ascii);
 
-    draw_nodes(
-        &(Sheet){.area = sc_canvas_area(canvas), .tree = tree, .layout = layout, .pitch = 2});
+    draw_nodes(&(Sheet){.area = area, .tree = tree, .layout = layout, .pitch = pitch});
+}
+
+char *sc_tree_text(const ScTree *tree, int width, bool ascii)
+{
+    g_autoptr(ScCanvas) canvas = sc_canvas_new(width, 2 * (int)sc_tree_height(tree), ascii);
+
+    sc_tree_draw(tree, sc_canvas_area(canvas), 2);
     return sc_canvas_text(canvas);
 }
 
