@@ -358,6 +358,7 @@ libapp_a_SOURCES = \
 	src/lesson/panes.h \
 	src/lesson/panes/iblt.c \
 	src/lesson/panes/table.c \
+	src/lesson/panes/two-trees.c \
 	src/lesson/panes/words.c \
 	src/lesson/parse.c \
 	src/lesson/peeling.c \
@@ -366,7 +367,11 @@ libapp_a_SOURCES = \
 	src/lesson/player.h \
 	src/lesson/readings.c \
 	src/lesson/readings.h \
+	src/lesson/rotated.c \
+	src/lesson/rotated.h \
 	src/lesson/set.c \
+	src/lesson/slides.c \
+	src/lesson/slides.h \
 	src/lesson/stage.c \
 	src/lesson/stage.h \
 	src/quiz/bloom.c \
@@ -614,6 +619,7 @@ resources = \
 	data/lessons/admission.lesson \
 	data/lessons/bloom.lesson \
 	data/lessons/browser.lesson \
+	data/lessons/clock.lesson \
 	data/lessons/eviction.lesson \
 	data/lessons/forgetting.lesson \
 	data/lessons/hits.lesson \

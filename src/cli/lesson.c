@@ -1,9 +1,13 @@
 #include "src/lesson/player.h"
+#include "src/lesson/slides.h"
 #include "src/settings/command.h"
 #include "src/terminal/run.h"
+#include "src/util/output.h"
 
 static const ScOption options[] = {
     {.name = "print", .help = "write it as a Markdown handout"},
+    {.name = "slides", .value = "FILE.pdf", .help = "write it as slides, a step a page"},
+    {.name = "no-answers", .help = "leave the answers out of the handout or the slides"},
     {.name = "source", .help = "write its file, to start your own from"},
     {0},
 };
@@ -18,12 +22,13 @@ static bool list_lessons(GError **error)
 
         if (lesson == NULL)
             return false;
-        printf("  %zu  %-11s %-44s %2u min\n", i + 1, name, lesson->title,
+        printf(" %2zu  %-11s %-44s %2u min\n", i + 1, name, lesson->title,
                (unsigned)lesson->minutes);
     }
     printf("\n  splaycache lesson %-14s runs one, by its name or its number\n"
            "  splaycache lesson ./mine.lesson  runs your own\n"
-           "  ... --print                      writes a handout\n",
+           "  ... --print                      writes a handout\n"
+           "  ... --slides FILE.pdf            writes slides\n",
            sc_lesson_name(0));
     return true;
 }
@@ -42,15 +47,49 @@ static bool print_source(const char *name, GError **error)
     return source != NULL;
 }
 
+static bool write_slides(const ScLesson *lesson, ScArgs *args, GError **error)
+{
+    g_autoptr(ScOutput) output =
+        sc_output_open(sc_args_value(args, "slides"), sc_args_operands(args), error);
+
+    return output != NULL &&
+           sc_lesson_slides(lesson, !sc_args_has(args, "no-answers"), sc_output_file(output),
+                            error) &&
+           sc_output_commit(output, error);
+}
+
+static bool names_a_pdf(const char *path)
+{
+    g_autofree char *lower = g_ascii_strdown(path, -1);
+
+    return g_str_has_suffix(lower, ".pdf") || g_str_equal(path, "-");
+}
+
+/* What is wrong with the command line, or NULL. */
+static const char *find_misuse(const ScArgs *args)
+{
+    const char *slides = sc_args_value(args, "slides");
+    const int handouts = sc_args_has(args, "print") + (slides != NULL);
+    const int outputs = handouts + sc_args_has(args, "source");
+
+    if (outputs > 0 && sc_args_operands(args)[0] == NULL)
+        return "name a lesson first; `splaycache lesson` lists them";
+    if (outputs > 1)
+        return "choose one of --print, --slides and --source";
+    if (sc_args_has(args, "no-answers") && handouts == 0)
+        return "--no-answers needs --print or --slides";
+    if (slides != NULL && !names_a_pdf(slides))
+        return "--slides writes a PDF; end the file's name in .pdf";
+    return NULL;
+}
+
 static bool run(ScArgs *args, GError **error)
 {
     const char *name = sc_args_operands(args)[0];
-    const int outputs = sc_args_has(args, "print") + sc_args_has(args, "source");
+    const char *misuse = find_misuse(args);
 
-    if (outputs > (name != NULL)) {
-        g_set_error_literal(error, SC_ERROR, SC_ERROR_INVALID,
-                            name == NULL ? "name a lesson first; `splaycache lesson` lists them"
-                                         : "choose either --print or --source");
+    if (misuse != NULL) {
+        g_set_error_literal(error, SC_ERROR, SC_ERROR_INVALID, misuse);
         return false;
     }
     if (name == NULL)
@@ -63,7 +102,9 @@ static bool run(ScArgs *args, GError **error)
     if (lesson == NULL)
         return false;
     if (sc_args_has(args, "print"))
-        return sc_lesson_print(lesson, stdout, error);
+        return sc_lesson_print(lesson, !sc_args_has(args, "no-answers"), stdout, error);
+    if (sc_args_has(args, "slides"))
+        return write_slides(lesson, args, error);
     if (!sc_screen_is_possible()) {
         g_set_error_literal(error, SC_ERROR, SC_ERROR_IO,
                             "a lesson needs a terminal; add --print to read it as text");
@@ -81,7 +122,7 @@ const ScCommand sc_command_lesson = {
     .operands = "[NAME]",
     .example = "lesson hits",
     .details = "With no NAME, lists the lessons. NAME is a lesson's name or number, or a file of "
-               "your own. Right or Space goes on, Left goes back, a letter answers a question, u "
+               "your own. Right or Space goes on, Left goes back, the key in brackets answers, u "
                "visits a URL of your own, and q leaves.",
     .options = {options},
     .operand_choices = sc_lesson_name,

@@ -1,7 +1,7 @@
 /* Filling figures into text, and checking what a lesson claims of them. */
 #include "src/lesson/figures.h"
 
-/* A saved value may quote others, so without this a few lines could double it for ever. */
+/* Without a limit, each line "@let a = {a}{a}" would double the memory that is needed. */
 #define MAX_FILLED 4096
 
 typedef struct {

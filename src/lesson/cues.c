@@ -10,12 +10,12 @@ static const ScUrl *key_of(ScStage *stage, const char *url)
     return sc_script_key(sc_session_script(stage->session), url, strlen(url));
 }
 
-/* The words of @text. With commas between them, "a," would silently be another URL than "a". */
+/* The words of @text. Refuses "a, b", because "a," and "a" would be two different URLs. */
 static GStrv split_urls(const char *text, GError **error)
 {
     if (strstr(text, ", ") == NULL)
         return sc_lesson_words(text);
-    sc_lesson_fail(error, "part the URLs with spaces, and no commas");
+    sc_lesson_fail(error, "put spaces between the URLs, and no commas");
     return NULL;
 }
 
@@ -117,14 +117,22 @@ static bool traffic(ScStage *stage, const char *text, GError **error)
     return next(stage, "all", error);
 }
 
+static bool pause_after(ScStage *stage, const char *count, GError **error)
+{
+    return sc_parse_count(count, 0, SC_STAGE_MAX_REQUESTS, &stage->pause.count, error) &&
+           sc_stage_settle(stage, error);
+}
+
 static bool splay(ScStage *stage, const char *text, GError **error)
 {
-    uint64_t steps = 0;
+    stage->pause.kind = SC_PAUSE_AFTER_STEPS;
+    return pause_after(stage, text, error);
+}
 
-    if (!sc_parse_count(text, 0, SC_STAGE_MAX_REQUESTS, &steps, error))
-        return false;
-    stage->splay_steps = (int)steps;
-    return sc_stage_settle(stage, error);
+static bool rotate(ScStage *stage, const char *text, GError **error)
+{
+    stage->pause.kind = SC_PAUSE_AFTER_ROTATIONS;
+    return pause_after(stage, text, error);
 }
 
 static bool probe(ScStage *stage, const char *text, GError **error)
@@ -216,7 +224,7 @@ static bool peel(ScStage *stage, const char *text, GError **error)
 {
     uint64_t count = 0;
 
-    /* Each peel empties a cell for good, so there are no more of them than cells. */
+    /* A peeled cell stays empty, so there cannot be more peels than cells. */
     if (!need_table(stage, error) || !parse_amount(text, stage->peeling.cells, &count, error))
         return false;
     stage->peeling.peels += (uint32_t)count;
@@ -231,6 +239,7 @@ static const ScCue cues[] = {
     {"rewind", "", go_back},
     {"traffic", "MODEL [NAME=VALUE...]", traffic},
     {"splay", "N", splay},
+    {"rotate", "N", rotate},
     {"probe", "URL", probe},
     {"serve", "URL SIZE [| HEADER...]", serve},
     {"wait", "SECONDS", pass_time},
@@ -249,7 +258,7 @@ bool sc_stage_run(ScStage *stage, const ScCue *cue, const char *text, GError **e
     const uint64_t work = stage->work;
 
     stage->settled = false;
-    stage->splay_steps = -1;
+    stage->pause.kind = SC_NO_PAUSE;
     stage->probed = NULL;
 
     const bool done = cue->run(stage, text, error);

@@ -5,7 +5,6 @@
 
 #define MAX_TITLE 50
 #define MAX_CHOICE 54
-#define MAX_TABLE_WIDTH (SC_LESSON_COLUMNS - 2)
 #define MAX_TABLE_ROWS (SC_PANE_ROWS - 2)
 
 typedef struct {
@@ -60,17 +59,41 @@ static bool show(ScDraft *draft, const char *text, GError **error)
     return true;
 }
 
+/* In the order of the ScHidden flags. */
+static const char *hidden_name(size_t index)
+{
+    static const char *const names[] = {"collisions", "lookup"};
+
+    return index < G_N_ELEMENTS(names) ? names[index] : NULL;
+}
+
+static bool hide(ScDraft *draft, const char *text, GError **error)
+{
+    g_auto(GStrv) names = sc_lesson_words(text);
+    size_t index = 0;
+
+    draft->page->hidden = 0;
+    for (char **name = names; *name != NULL; name++) {
+        if (!sc_names_find(hidden_name, "detail", *name, &index, error))
+            return false;
+        draft->page->hidden |= 1U << index;
+    }
+    return true;
+}
+
 static bool reset(ScDraft *draft, G_GNUC_UNUSED const char *text, GError **error)
 {
     const uint64_t work = draft->stage->work;
+    const uint64_t budget = draft->stage->budget;
 
     sc_stage_free(draft->stage);
     draft->stage = sc_stage_new();
+    draft->stage->budget = budget;
     draft->page->first_cue = draft->lesson->cues->len;
     return sc_stage_charge(draft->stage, work + 1000, error);
 }
 
-/* The first choice that is @text in any letter case; or the NULL that ends them. */
+/* The first choice that equals @text in any letter case. If none does, the list's final NULL. */
 static char **find_choice(const ScPage *page, const char *text)
 {
     char **choice = page->choices;
@@ -80,6 +103,19 @@ static char **find_choice(const ScPage *page, const char *text)
     return choice;
 }
 
+/* Many choices are numbers, so the labels are letters. But "[a] b  [b] a" would confuse too. */
+static const char *choose_keys(char **choices)
+{
+    bool letter = false;
+    bool digit = false;
+
+    for (char **choice = choices; *choice != NULL; choice++) {
+        letter |= strlen(*choice) == 1 && g_ascii_isalpha(**choice);
+        digit |= strlen(*choice) == 1 && g_ascii_isdigit(**choice);
+    }
+    return letter && !digit ? "123456" : "abcdef";
+}
+
 static bool ask(ScDraft *draft, const char *text, GError **error)
 {
     ScPage *page = draft->page;
@@ -87,6 +123,7 @@ static bool ask(ScDraft *draft, const char *text, GError **error)
     if (page->reveals)
         return sc_lesson_fail(error, "a step asks one question at most; begin another with ==");
     page->choices = sc_lesson_fields(text);
+    page->keys = choose_keys(page->choices);
 
     const guint count = g_strv_length(page->choices);
 
@@ -149,9 +186,9 @@ static bool add_row(ScDraft *draft, const char *text, GError **error)
     if (g_strv_length(fields) != g_strv_length(table->pdata[0]))
         return sc_lesson_fail(error, "the table has %u columns, and this row has %u",
                               g_strv_length(table->pdata[0]), g_strv_length(fields));
-    if (table->len > MAX_TABLE_ROWS + 1 || sc_table_width(table) > MAX_TABLE_WIDTH)
+    if (table->len > MAX_TABLE_ROWS + 1 || sc_table_width(table) > SC_TEXT_COLUMNS)
         return sc_lesson_fail(error, "a table fits in %d rows and %d columns of text",
-                              MAX_TABLE_ROWS, MAX_TABLE_WIDTH);
+                              MAX_TABLE_ROWS, SC_TEXT_COLUMNS);
     return true;
 }
 
@@ -173,6 +210,7 @@ static const Directive directives[] = {
     {.name = "summary", .usage = "TEXT", .run = set_summary, .in_head = true},
     {.name = "minutes", .usage = "N", .run = set_minutes, .in_head = true},
     {.name = "show", .usage = "[PANE...]", .run = show},
+    {.name = "hide", .usage = "[DETAIL...]", .run = hide},
     {.name = "reset", .usage = "", .run = reset},
     {.name = "ask", .usage = "CHOICE | CHOICE...", .run = ask},
     {.name = "answer", .usage = "CHOICE", .run = answer},

@@ -41,14 +41,17 @@ static void append_counter(GString *out, const ScFigure *figure, const ScCounter
         g_string_append(out, sc_format_percent(figure->ratio(counters)).text);
 }
 
-/* What keeps @figure from having a value here, or NULL. */
+/* Why @figure has no value here; NULL when it has one. */
 static const char *find_lack(const ScReading *figure, const ScLook *look, const char *argument)
 {
     if ((figure->needs & SC_TAKES_URL) && argument == NULL)
         return "needs a URL after its name";
     if ((figure->needs & SC_TAKES_CELL) && argument == NULL)
         return "needs a cell's number after its name";
-    if (!(figure->needs & (SC_TAKES_URL | SC_TAKES_CELL | SC_TAKES_POLICY)) && argument != NULL)
+    if ((figure->needs & SC_TAKES_LOAD) && (argument == NULL || strchr(argument, '/') == NULL))
+        return "needs the keys and the cells after its name, as in 14/28";
+    if (!(figure->needs & (SC_TAKES_URL | SC_TAKES_CELL | SC_TAKES_POLICY | SC_TAKES_LOAD)) &&
+        argument != NULL)
         return "takes nothing after its name";
     if ((figure->needs & SC_READS_TURN) && look->turn == NULL)
         return "is about the last request, and there has been none";
@@ -59,12 +62,24 @@ static const char *find_lack(const ScReading *figure, const ScLook *look, const 
     return NULL;
 }
 
+/* Reads "KEYS/CELLS", and charges for the trials of such a table. */
+static bool read_load(ScStage *stage, const char *text, ScPeelingLoad *load, GError **error)
+{
+    g_auto(GStrv) sides = g_strsplit(text, "/", 2);
+
+    return sc_parse_count(sides[0], 1, SC_STAGE_MAX_CELLS, &load->keys, error) &&
+           sc_parse_count(sides[1], stage->peeling.hashes, SC_STAGE_MAX_CELLS, &load->cells,
+                          error) &&
+           sc_stage_charge(stage, SC_PEELING_TRIALS * (2 * load->keys + load->cells / 8), error);
+}
+
 static bool append_figure(GString *out, ScStage *stage, const ScReading *figure,
                           const char *argument, GError **error)
 {
     ScSession *session = stage->session;
     ScLook look = {.stage = stage, .cache = sc_session_cache(session), .out = out};
     g_autoptr(ScPeeling) peeling = NULL;
+    g_autoptr(ScRotated) rotated = NULL;
     uint32_t lane = 0;
 
     if (!find_lane(session, figure->needs & SC_TAKES_POLICY ? argument : NULL, &lane, error))
@@ -82,6 +97,8 @@ static bool append_figure(GString *out, ScStage *stage, const ScReading *figure,
     if ((figure->needs & SC_TAKES_CELL) &&
         !sc_parse_count(argument, 0, cell_count - 1, &look.cell, error))
         return false;
+    if ((figure->needs & SC_TAKES_LOAD) && !read_load(stage, argument, &look.load, error))
+        return false;
     if (!sc_stage_charge(stage, figure->needs & SC_READS_PEELING ? 16 * work : work, error))
         return false;
 
@@ -92,7 +109,13 @@ static bool append_figure(GString *out, ScStage *stage, const ScReading *figure,
         look.url = sc_script_key(sc_session_script(session), argument, strlen(argument));
     if (figure->needs & SC_READS_PEELING)
         peeling = sc_peeling_new(&stage->peeling, look.cache);
+    if (figure->needs & SC_READS_ROTATED) {
+        rotated = sc_stage_rotate(stage, error);
+        if (rotated == NULL)
+            return false;
+    }
     look.peeling = peeling;
+    look.rotated = rotated;
     figure->append(&look);
     return true;
 }

@@ -1,4 +1,4 @@
-/* The figures that a lesson's text quotes, as {hits} or {depth a}, and its claims about them. */
+/* The figures that a lesson's text quotes, as {hits} or {level a}, and its claims about them. */
 #pragma once
 
 #include "src/lesson/stage.h"

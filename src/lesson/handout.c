@@ -1,7 +1,7 @@
 /* A lesson as Markdown. */
 #include "src/lesson/panes.h"
 
-/* So that what a lesson says stays text, and is never a tag, a link or a list. */
+/* Escapes Markdown's signs, so that a lesson's text never becomes a tag, a link or a list. */
 static void put_text(const char *text, FILE *file)
 {
     for (const char *at = text; *at != '\0'; at++) {
@@ -39,20 +39,15 @@ static void put_picture(const char *picture, FILE *file)
 
 static char *draw_picture(const ScLesson *lesson, const ScPage *page, GError **error)
 {
-    g_autoptr(ScStage) stage = sc_lesson_stage(lesson, page, error);
-    ScScene scene = {.lesson = lesson, .page = page, .stage = stage};
-    ScView view;
+    g_autoptr(ScStill) still = sc_still_new(lesson, page, error);
 
-    if (stage == NULL)
+    if (still == NULL)
         return NULL;
-    sc_view_init(&view, stage->session);
-    sc_scene_show(&scene, &view);
 
     g_autofree char *picture =
-        sc_panes_text(page->panes, &view, SC_LESSON_COLUMNS, sc_text_is_ascii_locale());
+        sc_panes_text(page->panes, &still->view, SC_LESSON_COLUMNS, sc_text_is_ascii_locale());
     g_autoptr(GRegex) bare_rows = g_regex_new("(?<=\\n)(?: +[|│]\\n)+$", 0, 0, NULL);
 
-    sc_view_destroy(&view);
     return g_regex_replace_literal(bare_rows, picture, -1, 0, "", 0, error);
 }
 
@@ -67,13 +62,13 @@ static void put_words(const ScPage *page, const ScPage *before, FILE *file)
     if (page->text->len > 0)
         put_paragraph("", page->text->str, "", file);
     for (guint i = 0; page->choices != NULL && page->choices[i] != NULL; i++) {
-        fprintf(file, "- (%c) ", 'a' + (int)i);
+        fprintf(file, "- (%c) ", page->keys[i]);
         put_text(page->choices[i], file);
         fputs(page->choices[i + 1] != NULL ? "\n" : "\n\n", file);
     }
 }
 
-bool sc_lesson_print(const ScLesson *lesson, FILE *file, GError **error)
+bool sc_lesson_print(const ScLesson *lesson, bool answers, FILE *file, GError **error)
 {
     g_autofree char *last = g_strdup("");
 
@@ -82,6 +77,10 @@ bool sc_lesson_print(const ScLesson *lesson, FILE *file, GError **error)
         put_paragraph("", lesson->summary, "", file);
     for (guint i = 0; i < lesson->pages->len; i++) {
         const ScPage *page = sc_lesson_page(lesson, i);
+
+        if (page->reveals && !answers)
+            continue;
+
         char *picture = draw_picture(lesson, page, error);
 
         if (picture == NULL)

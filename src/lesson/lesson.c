@@ -4,9 +4,10 @@
 
 #include <gio/gio.h>
 
-/* Each is data/lessons/NAME.lesson. */
+/* Each is data/lessons/NAME.lesson. Teachers refer to lessons by number, so new ones go last. */
 static const char *const names[] = {
-    "hits", "splay", "eviction", "bloom", "sizing", "forgetting", "admission", "browser", "iblt",
+    "hits",       "splay",     "eviction", "bloom", "sizing",
+    "forgetting", "admission", "browser",  "iblt",  "clock",
 };
 
 const char *sc_lesson_name(size_t index)
@@ -66,6 +67,19 @@ void sc_lesson_free(ScLesson *lesson)
 const ScPage *sc_lesson_page(const ScLesson *lesson, uint32_t index)
 {
     return lesson->pages->pdata[index];
+}
+
+int sc_page_choice(const ScPage *page, char key)
+{
+    const char typed[] = {g_ascii_tolower(key), '\0'};
+
+    /* Where the choices are letters, their labels are digits, and either may be typed. */
+    for (int i = 0; page->choices[i] != NULL; i++) {
+        if (page->keys[i] == typed[0] ||
+            (g_ascii_isdigit(page->keys[i]) && g_ascii_strcasecmp(page->choices[i], typed) == 0))
+            return i;
+    }
+    return -1;
 }
 
 ScStage *sc_lesson_stage(const ScLesson *lesson, const ScPage *page, GError **error)

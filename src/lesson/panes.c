@@ -5,7 +5,7 @@
 /* What sc_panes_draw() keeps for the panes that stand side by side. */
 #define COLUMN_ROWS 6
 
-static const ScPane *const own_panes[] = {&sc_pane_table, &sc_pane_iblt};
+static const ScPane *const own_panes[] = {&sc_pane_table, &sc_pane_iblt, &sc_pane_two_trees};
 
 static const char *pane_name(size_t index)
 {
@@ -32,6 +32,31 @@ void sc_scene_show(ScScene *scene, ScView *view)
     g_free(view->suspect);
     view->suspect = probed != NULL ? sc_loose_url(probed->text, probed->length) : NULL;
     view->hide_victim = scene->page->choices != NULL || !sc_view_is_full(view);
+    view->hide_collisions = (scene->page->hidden & SC_HIDE_COLLISIONS) != 0;
+    view->hide_lookup = (scene->page->hidden & SC_HIDE_LOOKUP) != 0;
+}
+
+ScStill *sc_still_new(const ScLesson *lesson, const ScPage *page, GError **error)
+{
+    ScStage *stage = sc_lesson_stage(lesson, page, error);
+
+    if (stage == NULL)
+        return NULL;
+
+    ScStill *still = g_new(ScStill, 1);
+
+    still->stage = stage;
+    still->scene = (ScScene){.lesson = lesson, .page = page, .stage = stage};
+    sc_view_init(&still->view, stage->session);
+    sc_scene_show(&still->scene, &still->view);
+    return still;
+}
+
+void sc_still_free(ScStill *still)
+{
+    sc_view_destroy(&still->view);
+    sc_stage_free(still->stage);
+    g_free(still);
 }
 
 static bool has_own_actions(const ScScene *scene)

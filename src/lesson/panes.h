@@ -5,6 +5,7 @@
 
 #define SC_NOT_ANSWERED (-1)
 
+/* The page that is being shown. */
 typedef struct {
     const ScLesson *lesson;
     const ScPage *page;
@@ -15,25 +16,42 @@ typedef struct {
 } ScScene;
 
 extern const ScPane sc_pane_words;   /* the page's text, and its question or answer */
-extern const ScPane sc_pane_outcome; /* the verdict, unasked, once the student has left the page */
+extern const ScPane sc_pane_outcome; /* the verdict on a request that the student made */
 extern const ScPane sc_pane_table;
 extern const ScPane sc_pane_iblt;
+extern const ScPane sc_pane_two_trees;
 
-/* One of the screen's panes, or "table" or "iblt". Fails with the valid names. */
+/* One of the screen's panes, or one that only lessons have. Fails with the valid names. */
 const ScPane *sc_lesson_pane_find(const char *name, GError **error);
 
-/* Points @view, which is of the stage's session, at @scene as the lesson left it. */
+/* Makes @view, a view of the stage's session, show @scene without the student's changes. */
 void sc_scene_show(ScScene *scene, ScView *view);
 
-/* Whether the student has picked a pane, or called up steps or a URL that the page does not show.
- * And whether they have left the page in any way: by that, or by changing the cache. */
+/* A page that is set up to be drawn once, for a handout or a slide. */
+typedef struct {
+    ScStage *stage;
+    ScScene scene;
+    ScView view;
+} ScStill;
+
+ScStill *sc_still_new(const ScLesson *lesson, const ScPage *page, GError **error);
+void sc_still_free(ScStill *still);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScStill, sc_still_free)
+
+/* Whether the student is looking at something that the page does not show: a picked pane, the
+ * steps of a request, or another URL's cells. */
 bool sc_scene_is_inspected(const ScView *view);
+
+/* Whether the screen differs from the page at all: it is inspected, or the cache was changed. */
 bool sc_scene_is_left(const ScView *view);
 
 bool sc_page_shows(const ScPage *page, const ScPane *pane);
 
 /* The rows that the words of @page take in @width columns. */
 int sc_page_rows(const ScPage *page, int width);
+
+/* Whether its choices fit side by side in @width columns. */
+bool sc_page_choices_fit_a_row(const ScPage *page, int width);
 
 /* The least rows that its panes need at 80 columns, on its settled @stage. */
 int sc_page_pane_rows(const ScPage *page, const ScStage *stage);

@@ -37,6 +37,7 @@ void sc_draft_begin_page(ScDraft *draft, const char *heading, uint32_t line)
     page->table = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
     if (before != NULL) {
         memcpy(page->panes, before->panes, sizeof page->panes);
+        page->hidden = before->hidden;
         page->first_cue = before->first_cue;
         for (guint i = 0; i < before->table->len; i++)
             g_ptr_array_add(page->table, g_strdupv(before->table->pdata[i]));
@@ -78,6 +79,20 @@ static char *find_fault(const ScDraft *draft)
     return NULL;
 }
 
+/* Each page is set up again when it is shown or printed, from the last @reset on. */
+static bool charge_for_showing(const ScPage *page, ScStage *stage, GError **error)
+{
+    stage->settled = false;
+    if (!sc_stage_settle(stage, error) || !sc_stage_charge(stage, stage->setup_work, error))
+        return false;
+    if (!sc_page_shows(page, &sc_pane_two_trees))
+        return true;
+
+    g_autoptr(ScRotated) rotated = sc_stage_rotate(stage, error);
+
+    return rotated != NULL;
+}
+
 bool sc_draft_end_page(ScDraft *draft, GError **error)
 {
     ScPage *page = draft->page;
@@ -85,10 +100,7 @@ bool sc_draft_end_page(ScDraft *draft, GError **error)
     g_string_truncate(page->text, strlen(g_strchomp(page->text->str)));
     page->end_cue = draft->lesson->cues->len;
 
-    /* Each page is set up afresh when it is shown or printed, from the last @reset on. */
-    draft->stage->settled = false;
-    if (sc_stage_settle(draft->stage, error) &&
-        sc_stage_charge(draft->stage, draft->stage->setup_work, error)) {
+    if (charge_for_showing(page, draft->stage, error)) {
         g_autofree char *fault = find_fault(draft);
 
         if (fault == NULL)
@@ -158,7 +170,7 @@ static bool read_version(const char *line, GError **error)
     return true;
 }
 
-/* The line without the space around it; NULL unless all of it can be shown as it is. */
+/* The line without the space around it. Fails if it has a byte that is not safe to show. */
 static char *clean_line(const char *bytes, size_t length, GError **error)
 {
     if (!g_utf8_validate_len(bytes, length, NULL)) {
@@ -209,10 +221,10 @@ static bool read_lines(ScDraft *draft, ScSpan text, bool head_only, GError **err
     return sc_draft_end_page(draft, error);
 }
 
-ScLesson *sc_lesson_parse(const char *name, const char *text, size_t length, bool head_only,
-                          GError **error)
+static ScLesson *parse(const char *name, ScSpan text, bool head_only, uint64_t budget,
+                       GError **error)
 {
-    if (length > SC_MAX_LESSON_SIZE) {
+    if (text.length > SC_MAX_LESSON_SIZE) {
         g_set_error(error, SC_ERROR, SC_ERROR_LIMIT, "%s: over the limit of 64 KiB for a lesson",
                     name);
         return NULL;
@@ -223,18 +235,29 @@ ScLesson *sc_lesson_parse(const char *name, const char *text, size_t length, boo
     g_autoptr(GError) mistake = NULL;
     ScDraft draft = {.lesson = lesson, .stage = sc_stage_new(), .saved = saved, .line = 1};
 
+    draft.stage->budget = budget;
     lesson->pages = g_ptr_array_new_with_free_func(free_page);
     lesson->cues = g_array_new(FALSE, FALSE, sizeof(ScCueLine));
     g_array_set_clear_func(lesson->cues, clear_cue);
 
-    const bool read =
-        read_lines(&draft, sc_span_drop_mark((ScSpan){text, length}), head_only, &mistake);
+    const bool read = read_lines(&draft, sc_span_drop_mark(text), head_only, &mistake);
 
     sc_stage_free(draft.stage);
     if (read)
         return g_steal_pointer(&lesson);
 
-    /* Whatever refused it, the mistake is in the file and not on the command line. */
+    /* A bad @set gives a usage error. But the mistake is in the file, so it is bad input. */
     g_set_error(error, SC_ERROR, SC_ERROR_INPUT, "%s:%u: %s", name, draft.line, mistake->message);
     return NULL;
+}
+
+ScLesson *sc_lesson_parse(const char *name, const char *text, size_t length, bool head_only,
+                          GError **error)
+{
+    return parse(name, (ScSpan){text, length}, head_only, SC_LESSON_BUDGET, error);
+}
+
+ScLesson *sc_lesson_parse_within(const char *name, ScSpan text, uint64_t budget, GError **error)
+{
+    return parse(name, text, false, budget, error);
 }

@@ -1,6 +1,7 @@
 #include "src/lesson/peeling.h"
 
 #include "src/util/text.h"
+#include "src/util/units.h"
 
 static void add_key(ScPeeling *peeling, const ScUrl *url, int sign, bool cancels)
 {
@@ -75,6 +76,25 @@ void sc_peeling_free(ScPeeling *peeling)
     g_array_unref(peeling->left);
     g_array_unref(peeling->peeled);
     g_free(peeling);
+}
+
+double sc_peeling_stuck_rate(ScPeelingLoad load, uint32_t hashes)
+{
+    uint32_t stuck = 0;
+
+    for (uint32_t seed = 0; seed < SC_PEELING_TRIALS; seed++) {
+        g_autoptr(ScIblt) table = sc_iblt_new(load.cells, hashes, seed, NULL);
+        bool complete = false;
+
+        for (uint64_t key = 0; key < load.keys; key++) {
+            const ScLabel name = sc_format_count(key);
+
+            sc_iblt_apply(table, name.text, strlen(name.text), "", 0, 1);
+        }
+        g_array_unref(sc_iblt_drain(table, &complete));
+        stuck += !complete;
+    }
+    return (double)stuck / SC_PEELING_TRIALS;
 }
 
 uint64_t sc_peeling_probe(const ScPeeling *peeling, const ScUrl *url, uint32_t i)

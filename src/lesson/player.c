@@ -1,14 +1,15 @@
-/* Each page is set up afresh, so whatever the student typed on one never makes the next untrue. */
+/* Every page gets a new stage. So the student's own requests cannot change what a later page
+ * shows. */
 #include "src/lesson/player.h"
 
 #include "src/lesson/panes.h"
 
 struct ScPlayer {
-    ScScene scene; /* first, as the panes take the view's data for one */
+    ScScene scene; /* must come first: the panes read the view's data as an ScScene */
     ScStage *stage;
     uint32_t index; /* of the page; one past the last is the closing page */
     int *chosen;    /* for each page */
-    bool reminded;  /* that this page waits for an answer */
+    bool reminded;  /* the student was told that this page has a question */
     const char *next;
     ScPage closing;
     const ScPane *panes[SC_MAX_SHOWN + 3];
@@ -37,7 +38,7 @@ static const ScPage *close_lesson(ScPlayer *player)
         g_string_append_printf(text, "Your predictions: %u of %u right.\n", right, asked);
     if (player->next != NULL)
         g_string_append_printf(text, "Next: splaycache lesson %s\n", player->next);
-    g_string_append(text, "Press q to leave, or Left to look back.");
+    g_string_append(text, "Press q to leave, or Left to go back.");
 
     const ScPage *last = sc_lesson_page(lesson, lesson->pages->len - 1);
 
@@ -82,7 +83,7 @@ static bool is_asking(ScScreen *screen)
     return player_of(screen)->scene.page->choices != NULL;
 }
 
-/* While the student is looking around, the arrows and Enter are the screen's. */
+/* While the student inspects a pane, the arrows and Enter move in it and do not turn pages. */
 static bool turns_pages(ScScreen *screen)
 {
     return !sc_scene_is_inspected(sc_screen_view(screen));
@@ -98,10 +99,12 @@ static bool is_left(ScScreen *screen)
     return sc_scene_is_left(sc_screen_view(screen));
 }
 
-/* Letters, because so many of the choices are numbers. */
-static char last_choice(const ScPlayer *player)
+static void name_the_keys(ScScreen *screen, const char *before, const char *after)
 {
-    return (char)('a' + g_strv_length(player->scene.page->choices) - 1);
+    const ScPage *page = player_of(screen)->scene.page;
+
+    sc_screen_say(screen, SC_ROLE_ODD, "%s press a key from %c to %c.%s", before, page->keys[0],
+                  page->keys[g_strv_length(page->choices) - 1], after);
 }
 
 static void go_on(ScScreen *screen)
@@ -111,9 +114,7 @@ static void go_on(ScScreen *screen)
     if (is_asking(screen) && player->chosen[player->index] == SC_NOT_ANSWERED &&
         !player->reminded) {
         player->reminded = true;
-        sc_screen_say(screen, SC_ROLE_ODD,
-                      "Predict first: press a letter from a to %c. To skip, press this key again.",
-                      last_choice(player));
+        name_the_keys(screen, "Predict first:", " To skip, press this key again.");
         return;
     }
     turn_to(screen, player, player->index + 1);
@@ -139,18 +140,19 @@ static void resume(ScScreen *screen)
 static void choose(ScScreen *screen)
 {
     ScPlayer *player = player_of(screen);
-    const char letter = g_ascii_tolower(sc_screen_key(screen)[0]);
 
     if (!is_asking(screen)) {
         sc_screen_say(screen, SC_ROLE_ODD, "There is no question here. To type a URL, press u.");
         return;
     }
-    if (letter < 'a' || letter > last_choice(player)) {
-        sc_screen_say(screen, SC_ROLE_ODD, "Press the letter of your choice, from a to %c.",
-                      last_choice(player));
+
+    const int choice = sc_page_choice(player->scene.page, sc_screen_key(screen)[0]);
+
+    if (choice < 0) {
+        name_the_keys(screen, "To answer,", "");
         return;
     }
-    player->chosen[player->index] = letter - 'a';
+    player->chosen[player->index] = choice;
     turn_to(screen, player, player->index + 1);
 }
 

@@ -1,6 +1,8 @@
 #include "src/lesson/readings.h"
 
-#define TRIALS 100000 /* of URLs never seen, for the measured rate */
+#include "cache/describe.h"
+
+#define TRIALS 100000 /* new URLs that are tried to measure the false-positive rate */
 #define MAX_LISTED 64
 
 static void put_count(const ScLook *look, uint64_t count)
@@ -98,6 +100,50 @@ static void cached(const ScLook *look)
     g_string_append(look->out, sc_cache_find(look->cache, look->url) != SC_NO_SLOT ? "yes" : "no");
 }
 
+/* The list of the policy's @state that holds the URL, and its @entry there; or NULL. */
+static const ScPolicyList *find_listed(const ScLook *look, const ScPolicyState *state,
+                                       const ScListedEntry **entry)
+{
+    for (uint32_t i = 0; i < state->lists->len; i++) {
+        const ScPolicyList *list = sc_state_list(state, i);
+
+        for (uint32_t at = 0; at < list->entries->len; at++) {
+            *entry = sc_list_entry(list, at);
+            if ((*entry)->id == look->url->id)
+                return list;
+        }
+    }
+    return NULL;
+}
+
+static void list_of(const ScLook *look)
+{
+    g_autoptr(ScPolicyState) state = sc_cache_describe(look->cache);
+    const ScListedEntry *entry = NULL;
+    const ScPolicyList *list = find_listed(look, state, &entry);
+
+    g_string_append(look->out, list != NULL ? list->name : "none");
+}
+
+static void mark_of(const ScLook *look)
+{
+    g_autoptr(ScPolicyState) state = sc_cache_describe(look->cache);
+    const ScListedEntry *entry = NULL;
+    char text[G_ASCII_DTOSTR_BUF_SIZE] = "none";
+
+    if (find_listed(look, state, &entry) != NULL && !isnan(entry->mark))
+        g_ascii_formatd(text, sizeof text, "%g", entry->mark);
+    g_string_append(look->out, text);
+}
+
+static void hand(const ScLook *look)
+{
+    g_autoptr(ScPolicyState) state = sc_cache_describe(look->cache);
+
+    put_url(look,
+            state->hand != SC_NO_SLOT ? sc_cache_detail(look->cache, state->hand)->url : NULL);
+}
+
 static void root(const ScLook *look)
 {
     put_url(look, look->tree->root != SC_NO_SLOT ? look->tree->urls[look->tree->root] : NULL);
@@ -120,6 +166,21 @@ static void level(const ScLook *look)
         put_count(look, levels);
     else
         g_string_append(look->out, "none");
+}
+
+static void zigs_height(const ScLook *look)
+{
+    put_count(look, sc_tree_height(&look->rotated->tree));
+}
+
+static void zigs_compared(const ScLook *look)
+{
+    put_count(look, look->rotated->compared);
+}
+
+static void zigs_nodes_visited(const ScLook *look)
+{
+    put_count(look, look->rotated->counters.nodes_visited);
 }
 
 static void cells(const ScLook *look)
@@ -244,6 +305,13 @@ static void iblt_theirs(const ScLook *look)
     sc_peeling_append_peeled(look->out, look->peeling, -1, false);
 }
 
+static void iblt_stuck_rate(const ScLook *look)
+{
+    const double rate = sc_peeling_stuck_rate(look->load, look->peeling->table->hashes);
+
+    g_string_append(look->out, sc_format_percent(rate).text);
+}
+
 static const ScReading readings[] = {
     {.name = "outcome", .append = outcome, .needs = SC_READS_TURN | SC_TAKES_POLICY},
     {.name = "gate", .append = gate_answer, .needs = SC_READS_TURN | SC_TAKES_POLICY},
@@ -255,9 +323,15 @@ static const ScReading readings[] = {
     {.name = "entries", .append = entries},
     {.name = "victim", .append = victim},
     {.name = "cached", .append = cached, .needs = SC_TAKES_URL},
+    {.name = "list_of", .append = list_of, .needs = SC_TAKES_URL},
+    {.name = "mark_of", .append = mark_of, .needs = SC_TAKES_URL},
+    {.name = "hand", .append = hand},
     {.name = "root", .append = root},
     {.name = "height", .append = height},
     {.name = "level", .append = level, .needs = SC_TAKES_URL},
+    {.name = "zigs_height", .append = zigs_height, .needs = SC_READS_ROTATED},
+    {.name = "zigs_compared", .append = zigs_compared, .needs = SC_READS_ROTATED | SC_READS_TURN},
+    {.name = "zigs_nodes_visited", .append = zigs_nodes_visited, .needs = SC_READS_ROTATED},
     {.name = "cells", .append = cells, .needs = SC_READS_GATE},
     {.name = "hashes", .append = hashes, .needs = SC_READS_GATE},
     {.name = "held", .append = held, .needs = SC_READS_GATE},
@@ -275,6 +349,9 @@ static const ScReading readings[] = {
     {.name = "iblt_peeled", .append = iblt_peeled, .needs = SC_READS_PEELING},
     {.name = "iblt_ours", .append = iblt_ours, .needs = SC_READS_PEELING},
     {.name = "iblt_theirs", .append = iblt_theirs, .needs = SC_READS_PEELING},
+    {.name = "iblt_stuck_rate",
+     .append = iblt_stuck_rate,
+     .needs = SC_READS_PEELING | SC_TAKES_LOAD},
 };
 
 const ScReading *sc_reading_at(size_t index)

@@ -11,8 +11,11 @@ typedef enum {
     SC_TAKES_URL = 1 << 3,
     SC_TAKES_CELL = 1 << 4,
     SC_TAKES_POLICY = 1 << 5, /* optionally, one of a race */
+    SC_READS_ROTATED = 1 << 6,
+    SC_TAKES_LOAD = 1 << 7, /* "KEYS/CELLS" */
 } ScReadingNeeds;
 
+/* What a reading looks at, and the text that it appends its value to. */
 typedef struct {
     ScStage *stage;
     const ScCache *cache;
@@ -20,8 +23,10 @@ typedef struct {
     const ScTree *tree; /* as the step shows it, which may be in mid-splay */
     const ScTurn *turn;
     const ScPeeling *peeling;
+    const ScRotated *rotated;
     const ScUrl *url;
     uint64_t cell;
+    ScPeelingLoad load;
     GString *out;
 } ScLook;
 
@@ -29,7 +34,7 @@ typedef struct {
     const char *name;
     void (*append)(const ScLook *look);
     uint32_t needs; /* ScReadingNeeds; the look then has those parts */
-    uint32_t work;  /* beyond a walk of the cache and the filter */
+    uint32_t work;  /* what it costs, apart from reading the cache and the filter once */
 } ScReading;
 
 /* Row @index of the table, or NULL past its end; and how many there are. */

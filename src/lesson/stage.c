@@ -2,10 +2,7 @@
 
 #include "cache/http/exchange.h"
 
-/* A few seconds' worth, and about twice what any built-in lesson takes. */
-#define MAX_WORK 3000000
-
-/* Passing a node of the tree is a small part of a request. */
+/* Visiting this many nodes of a tree is charged as one request. */
 #define STEPS_A_REQUEST 16
 
 /* A request costs more with many hashes, and once a run outgrows the processor's caches. */
@@ -54,7 +51,7 @@ ScStage *sc_stage_new(void)
     sc_settings_init(&settings, SC_SCREEN_ENTRIES);
     stage->session = sc_session_new(&settings, NULL);
     stage->origin = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)sc_exchange_free);
-    stage->splay_steps = -1;
+    stage->budget = SC_LESSON_BUDGET;
     return stage;
 }
 
@@ -69,31 +66,44 @@ void sc_stage_free(ScStage *stage)
 bool sc_stage_charge(ScStage *stage, uint64_t work, GError **error)
 {
     stage->work += work;
-    if (stage->work <= MAX_WORK)
+    if (stage->work <= stage->budget)
         return true;
     return sc_lesson_fail(error,
-                          "the lesson is over the limit of %d million requests' worth of work, "
+                          "the lesson is over the limit of %s requests' worth of work, "
                           "reruns included; use fewer requests or a smaller filter",
-                          MAX_WORK / 1000000);
+                          sc_format_count(stage->budget).text);
 }
 
-/* The frame just before splay step number `splay_steps` + 1, or just after the last. */
+ScRotated *sc_stage_rotate(ScStage *stage, GError **error)
+{
+    g_autoptr(ScRotated) rotated = sc_rotated_new(stage->session, stage->budget * STEPS_A_REQUEST);
+    const uint64_t work = sc_script_length(sc_session_script(stage->session)) +
+                          rotated->counters.nodes_visited / STEPS_A_REQUEST;
+
+    return sc_stage_charge(stage, work, error) ? g_steal_pointer(&rotated) : NULL;
+}
+
+/* Finds the last frame before the splay step, or the rotation, that follows the pause. */
 static bool find_frame(ScStage *stage, GError **error)
 {
     ScFrames *frames = sc_session_frames(stage->session);
-    int steps = 0;
+    const bool by_steps = stage->pause.kind == SC_PAUSE_AFTER_STEPS;
+    uint64_t begun = 0;
 
     stage->frame = 0;
-    if (stage->splay_steps < 0)
+    if (stage->pause.kind == SC_NO_PAUSE)
         return true;
     for (uint32_t i = 0; i < sc_frames_count(frames); i++) {
-        steps += sc_frames_get(frames, i)->rotation == 1;
-        if (steps <= stage->splay_steps)
+        const uint32_t rotation = sc_frames_get(frames, i)->rotation;
+
+        begun += by_steps ? rotation == 1 : rotation != 0;
+        if (begun <= stage->pause.count)
             stage->frame = i + 1;
     }
-    if (stage->frame == 0 || steps < stage->splay_steps)
-        return sc_lesson_fail(error, "the last request took %d splay steps, not %d", steps,
-                              stage->splay_steps);
+    if (stage->frame == 0 || begun < stage->pause.count)
+        return sc_lesson_fail(error, "the last request took %s %s, not %s",
+                              sc_format_count(begun).text, by_steps ? "splay steps" : "rotations",
+                              sc_format_count(stage->pause.count).text);
     return true;
 }
 

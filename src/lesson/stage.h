@@ -1,17 +1,29 @@
-/* What a lesson acts on: a session of the real engine, and the props around it.
+/* What a lesson acts on: a session of the real engine, with a clock, a web server's answers and
+ * an IBLT. A "cue" is a directive that changes the stage, such as @visit.
  *
  * A lesson file is untrusted input, so a stage keeps its cache and filter small, loads no code,
  * opens no file, and gives up when it has been asked for too much work. */
 #pragma once
 
 #include "src/lesson/peeling.h"
+#include "src/lesson/rotated.h"
 #include "src/screen/view.h"
 
 #define SC_STAGE_MAX_REQUESTS 100000
 #define SC_STAGE_MAX_CELLS (UINT64_C(1) << 22)
 
+/* The work that a lesson may ask for, counted in requests. It takes a few seconds, and is about
+ * twice what any built-in lesson needs. */
+#define SC_LESSON_BUDGET 3000000
+
 /* Setting up or reading this many cells is charged as one request. */
 #define SC_CELLS_A_REQUEST 64
+
+/* How far the last request is shown: to its end, or only for `count` splay steps or rotations. */
+typedef struct {
+    enum { SC_NO_PAUSE, SC_PAUSE_AFTER_STEPS, SC_PAUSE_AFTER_ROTATIONS } kind;
+    uint64_t count;
+} ScPause;
 
 typedef struct {
     ScSession *session;
@@ -19,12 +31,13 @@ typedef struct {
     int64_t clock;      /* seconds since the lesson's first request */
     GHashTable *origin; /* from a ScUrl to the ScExchange that its server answers with */
     ScPeelingPlan peeling;
-    int splay_steps;     /* the last request is shown after this many; -1 shows its end */
-    uint32_t frame;      /* the same, as ScView.frame; known once settled */
+    ScPause pause;
+    uint32_t frame;      /* that pause as a ScView.frame; known once settled */
     const ScUrl *probed; /* whose cells are marked in place of the last request's; or NULL */
     bool settled;
     uint64_t setup_work; /* the part of `work` that the cues themselves took */
     uint64_t work;       /* in units of about one request */
+    uint64_t budget;     /* the most work that is allowed */
 } ScStage;
 
 ScStage *sc_stage_new(void);
@@ -37,7 +50,10 @@ bool sc_stage_settle(ScStage *stage, GError **error);
 /* Counts @work, and fails once there has been too much. */
 bool sc_stage_charge(ScStage *stage, uint64_t work, GError **error);
 
-/* A directive that changes the stage: a row in the table in cues.c. */
+/* The tree that single rotations make of a settled @stage's requests. Its work is charged. */
+ScRotated *sc_stage_rotate(ScStage *stage, GError **error);
+
+/* A row in the table in cues.c. */
 typedef struct {
     const char *name;
     const char *usage; /* what follows the name; [] is optional */
@@ -53,10 +69,10 @@ bool sc_stage_run(ScStage *stage, const ScCue *cue, const char *text, GError **e
 /* Cues with files of their own. */
 bool sc_cue_set(ScStage *stage, const char *text, GError **error);
 
-/* The words of @text, which spaces part. */
+/* The words of @text, split at spaces. */
 GStrv sc_lesson_words(const char *text);
 
-/* The fields of @text, which bars part, each without the spaces around it. */
+/* The fields of @text, split at "|", each without the spaces around it. */
 GStrv sc_lesson_fields(const char *text);
 
 /* Sets @error to a mistake in a lesson, and returns false. */

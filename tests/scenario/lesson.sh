@@ -23,11 +23,12 @@ expect_text() {
     grep -qxF -- "$1" out || fail "no line '$1' in: $(<out)"
 }
 
-test_nine_lessons_are_listed_and_print() {
+test_the_lessons_are_listed_and_print() {
     local number name minutes
     splaycache lesson | awk '$1 ~ /^[0-9]/ { print $1, $2, $(NF - 1) }' >listed
-    expect_equal "$(wc -l <listed)" 9
-    expect_equal "$(find "$SC_SOURCE/data/lessons" -type f | wc -l)" 9
+    expect_equal "$(head -n 9 listed | cut -d ' ' -f 2 | xargs)" \
+        'hits splay eviction bloom sizing forgetting admission browser iblt' "the first nine"
+    expect_equal "$(wc -l <listed)" "$(find "$SC_SOURCE/data/lessons" -type f | wc -l)"
     while read -r number name minutes; do
         ((minutes >= 5 && minutes <= 10))
         splaycache lesson "$number" --source | cmp - "$SC_SOURCE/data/lessons/$name.lesson"
@@ -49,6 +50,101 @@ test_figures_come_from_the_engine() {
         '{one} {cells} {hashes} {fill} {{1}'
     expect_text 'x y / z' '@iblt 16 2' '@visit a x y' '@subtract a z z' '@peel all' \
         '@expect {iblt_left} = 0' '@expect {iblt_theirs} = z' 'x y / {iblt_theirs}'
+}
+
+# On the path d, c, b, a, a zig-zig first lifts b above c, and then a above b.
+test_a_request_can_stop_after_any_rotation() {
+    expect_text '4 3 2 / 3 2 3 / 2 3 4 / 1 3 4' '@visit a b c d a' \
+        '@rotate 0' '{level a} {level b} {level c} /' '@rotate 1' '{level a} {level b} {level c} /' \
+        '@rotate 2' '{level a} {level b} {level c} /' '@rotate 3' '{level a} {level b} {level c}'
+    expect_mistake 5 'took 3 rotations, not 4' '@visit a b c d a' '@rotate 4'
+}
+
+# Storing n keys in order costs n - 1. With only zigs, visiting them in order then costs n for the
+# first and n, n - 1 ... 2 for the others, and leaves the same path.
+test_only_zigs_leave_a_long_path_long() {
+    expect_text '5 5 4' '@visit a b c d e a' '{zigs_height} {zigs_compared} {height}'
+    expect_text '23 5 e' '@visit a b c d e a b c d e' '@show two-trees' \
+        '{zigs_nodes_visited} {zigs_height} {root}'
+    expect_in out 'Only zigs height 5'
+}
+
+test_a_policy_can_be_read() {
+    expect_text 'c 0 1 none' '@set capacity 3' '@set policy sieve' '@visit a b c a c d' \
+        '{hand} {mark_of a} {mark_of c} {mark_of b}'
+    expect_text 'main ghosts small none' '@set capacity 3' '@set policy s3fifo' \
+        '@visit a a a b c d' '{list_of a} {list_of b} {list_of d} {list_of z}'
+}
+
+# Two keys jam when they share every cell: with 2 hashes and 2 cells for each, one time in four.
+test_the_rate_of_stuck_tables_is_measured() {
+    expect_text 'from 0.00% to 100.00%' '@iblt 4 2' '@expect {iblt_stuck_rate 2/4} > 21%' \
+        '@expect {iblt_stuck_rate 2/4} < 29%' 'from {iblt_stuck_rate 1/2} to {iblt_stuck_rate 2/2}'
+    expect_mistake 5 'as in 14/28' '@iblt 4 2' '{iblt_stuck_rate 14}'
+    expect_mistake 5 'worth of work' '@iblt 4 2' '{iblt_stuck_rate 100000/200000}'
+}
+
+test_what_is_not_yet_taught_can_be_hidden() {
+    local steps=('@set filter-cells 8' '@visit a b c d' '@show verdict filter' x)
+    expect_text x "${steps[@]}"
+    expect_in out 'collisions'
+    expect_in out 'The filter said'
+    expect_text x '@hide collisions lookup' "${steps[@]}"
+    expect_in out 'It was not in the cache'
+    if grep -E 'collisions|said|▁|▂|▃|▄|▅' out; then fail "not hidden"; fi
+    expect_mistake 4 'no detail "bars"' '@hide bars'
+}
+
+test_letters_are_not_labelled_with_letters() {
+    expect_text '- (1) b' x '@ask b | a' '@answer a'
+    expect_text '- (a) 2' x '@ask 2 | 1' '@answer 1'
+}
+
+test_a_handout_can_leave_out_the_answers() {
+    local file
+    write 'Which goes?' '@set capacity 1' '@visit old' '@show log entries' '@ask old | none' \
+        '@visit secret' '@answer {evicted}' 'The reason.'
+    splaycache lesson my.lesson --print --no-answers >handout
+    splaycache lesson my.lesson --slides my.pdf --no-answers
+    pdftotext my.pdf slides
+    for file in handout slides; do
+        expect_in "$file" '(b) none'
+        if grep -E 'Answer|reason|secret|next out' "$file"; then fail "$file gives it away"; fi
+    done
+    expect_refusal 2 'needs --print or --slides' splaycache lesson 1 --no-answers
+}
+
+# pages FILE
+pages() {
+    pdfinfo "$1" | awk '/^Pages:/ { print $2 }'
+}
+
+test_slides_have_a_page_for_each_step_and_each_answer() {
+    local steps text
+    splaycache lesson bloom --source >bloom.lesson
+    steps=$(grep -c '^== ' bloom.lesson)
+    run splaycache lesson bloom --slides all.PDF
+    expect_status 0
+    expect_equal "$(cat out err)" '' "messages"
+    expect_equal "$(pages all.PDF)" $((steps + $(grep -c '^@ask' bloom.lesson)))
+    splaycache lesson bloom --slides - --no-answers >asked.pdf
+    expect_equal "$(pages asked.pdf)" "$steps"
+    pdftotext -layout -f 4 -l 4 all.PDF fourth
+    for text in 'Asking the filter' 'Answer: definitely not' 'Bloom filter' "step 3 of $steps"; do
+        expect_in fourth "$text"
+    done
+}
+
+test_slides_say_what_they_cannot_do() {
+    write $'A letter that no font has: \xf0\x90\x98\x80'
+    run splaycache lesson my.lesson --slides my.pdf
+    expect_status 0
+    expect_in err 'U+10600'
+    cp my.lesson lesson.pdf
+    expect_refusal 2 'input' splaycache lesson lesson.pdf --slides lesson.pdf
+    expect_refusal 2 'end the file' splaycache lesson 1 --slides my.pptx
+    expect_refusal 2 'choose one of' splaycache lesson 1 --slides my.pdf --print
+    expect_refusal 1 'No such file' splaycache lesson 1 --slides missing/my.pdf
 }
 
 test_the_optimum_sees_the_queue() {
@@ -164,6 +260,8 @@ test_a_lesson_cannot_take_for_ever() {
     expect_mistake 4 'at most 4,194,304 cells' '@set filter-cells 1e12'
     expect_mistake 7 'worth of work' '@set policy lru,fifo,opt,lirs,arc,lfu,gdsf,splay' \
         '@set capacity 50000' '@traffic zipf urls=1e9' '{hits}'
+    expect_mistake 6 'worth of work' '@set capacity 1000' \
+        "@visit $(seq -s ' ' -w 400) $(seq -s ' ' -w 400)" "$(printf '{zigs_height}%.0s' {1..900})"
     write "${reruns[@]}"
     expect_refusal 1 "worth of work" timeout 120 splaycache lesson my.lesson --print
 }

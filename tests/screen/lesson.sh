@@ -94,6 +94,17 @@ test_a_question_comes_before_its_answer() {
     quit
 }
 
+test_a_choice_that_is_a_letter_is_picked_by_digit_or_by_itself() {
+    printf '%s\n' 'splaycache-lesson 1' '@title Mine' '== First' 'Who?' '@ask b | a' '@answer a' >my.lesson
+    open_lesson my.lesson
+    wait_for '[1] b   [2] a'
+    press a
+    wait_for ' RIGHT '
+    press Left 1
+    wait_for 'NOT QUITE'
+    quit
+}
+
 test_own_urls_run_on_the_engine_and_are_undone() {
     open_lesson hits
     press Right
@@ -102,6 +113,7 @@ test_own_urls_run_on_the_engine_and_are_undone() {
     enter mine
     enter mine
     wait_for 'HIT  mine' 'Cache 2/3' 'Esc to resume'
+    if grep -E 'filter|tree|root' screen; then fail "not taught yet"; fi
     press Escape
     wait_for 'Esc resume'
     press Escape

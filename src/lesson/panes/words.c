@@ -10,22 +10,26 @@ static int line_width(int width)
     return CLAMP(width - 2, 1, LONGEST_LINE);
 }
 
-/* Puts the choices side by side if they fit, or else one to a row. Returns the rows. */
-static int draw_choices(ScArea area, int y, char **choices)
+bool sc_page_choices_fit_a_row(const ScPage *page, int width)
 {
-    const int count = (int)g_strv_length(choices);
     int total = -CHOICE_GAP;
 
-    for (int i = 0; i < count; i++)
-        total += (int)strlen("[a] ") + (int)sc_text_width(choices[i]) + CHOICE_GAP;
+    for (char **choice = page->choices; *choice != NULL; choice++)
+        total += (int)strlen("[a] ") + (int)sc_text_width(*choice) + CHOICE_GAP;
+    return total <= width;
+}
 
-    const bool side_by_side = total <= area.width;
+/* Puts the choices side by side if they fit, or else one to a row. Returns the rows. */
+static int draw_choices(ScArea area, int y, const ScPage *page)
+{
+    const int count = (int)g_strv_length(page->choices);
+    const bool side_by_side = sc_page_choices_fit_a_row(page, area.width);
 
     for (int i = 0, x = 0; i < count; i++) {
         const int row = side_by_side ? y : y + i;
 
-        x = sc_area_printf(area, side_by_side ? x : 0, row, SC_ROLE_CURRENT, "[%c]", 'a' + i);
-        x = sc_area_write(area, x + 1, row, SC_ROLE_STRONG, choices[i]) + CHOICE_GAP;
+        x = sc_area_printf(area, side_by_side ? x : 0, row, SC_ROLE_CURRENT, "[%c]", page->keys[i]);
+        x = sc_area_write(area, x + 1, row, SC_ROLE_STRONG, page->choices[i]) + CHOICE_GAP;
     }
     return side_by_side ? 1 : count;
 }
@@ -35,10 +39,10 @@ int sc_page_rows(const ScPage *page, int width)
     const ScArea nowhere = {.width = line_width(width)};
 
     return page->reveals + sc_wrapped_rows(page->text->str, nowhere.width) +
-           (page->choices != NULL ? draw_choices(nowhere, 0, page->choices) : 0);
+           (page->choices != NULL ? draw_choices(nowhere, 0, page) : 0);
 }
 
-/* The same on every page with panes, so that they stay where they are. */
+/* The words get the same height on every page, so that the panes below do not jump. */
 static int rows(ScView *view, int width)
 {
     const ScPage *page = ((const ScScene *)view->data)->page;
@@ -94,7 +98,7 @@ static void draw(ScView *view, ScArea area)
     for (char **paragraph = paragraphs; *paragraph != NULL; paragraph++)
         y += sc_area_wrap(body, y, SC_ROLE_PLAIN, *paragraph) + gap;
     if (page->choices != NULL)
-        draw_choices(body, y, page->choices);
+        draw_choices(body, y, page);
 }
 
 const ScPane sc_pane_words = {
