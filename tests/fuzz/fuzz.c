@@ -6,6 +6,7 @@
 #include "filter/container.h"
 #include "src/cli/commands.h"
 #include "src/homework/roster.h"
+#include "src/lesson/lesson.h"
 #include "src/trace/text/log-format.h"
 
 #include <sys/mman.h>
@@ -123,6 +124,17 @@ static void fuzz_log_format(FILE *file G_GNUC_UNUSED, const uint8_t *data, size_
         sc_log_format_match(format, rest, rules, &(ScLogLine){0});
 }
 
+/* A lesson runs real simulations. A small budget keeps each input to milliseconds. */
+static void fuzz_lesson(FILE *file, const uint8_t *data, size_t size)
+{
+    enum { BUDGET = 5000 };
+    g_autoptr(ScLesson) lesson =
+        sc_lesson_parse_within("input", (ScSpan){(const char *)data, size}, BUDGET, NULL);
+
+    if (lesson != NULL)
+        sc_lesson_print(lesson, true, file, NULL);
+}
+
 #define FORMAT(name)                                                                               \
     {                                                                                              \
         name, write_plain, "describe @ --threads 1 --format " name                                 \
@@ -155,7 +167,7 @@ static const Target targets[] = {
     {"iblt", write_iblt, "iblt list @;iblt get @ a"},
     {"container", write_plain, "filter info @;iblt list @"},
     {"blocklist", write_plain, "replay seeds/urls/list --threads 1 --blocklist @"},
-    {"lesson", write_plain, "lesson @ --print"},
+    {"lesson", fuzz_lesson, ""},
     {"roster", fuzz_roster, ""},
     {"submission", write_submissions,
      "homework mark seeds/homework s1042.txt;homework mark seeds/homework class.zip"},
