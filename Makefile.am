@@ -626,6 +626,7 @@ resources = \
 	data/lessons/iblt.lesson \
 	data/lessons/sizing.lesson \
 	data/lessons/splay.lesson \
+	data/lessons/tiers.lesson \
 	data/report.css
 resources.c: $(resources) Makefile
 	$(AM_V_GEN){ echo '<gresources><gresource prefix="/splaycache">'; \

@@ -27,6 +27,28 @@ static bool find_lane(const ScSession *session, const char *policy, uint32_t *la
            sc_lesson_fail(error, "\"%s\" is not a policy that @set has chosen", policy);
 }
 
+/* The simulation that a counter's @argument names: "tier2", a policy of the race, or NULL. */
+static const ScSimulation *find_simulation(const ScSession *session, const char *argument,
+                                           GError **error)
+{
+    const bool is_tier = argument != NULL && g_str_has_prefix(argument, "tier");
+    uint64_t number = 1;
+    uint32_t lane = 0;
+
+    if (!find_lane(session, is_tier ? NULL : argument, &lane, error))
+        return NULL;
+
+    const ScSimulation *tier = sc_session_simulation(session, lane);
+
+    if (is_tier && !sc_parse_count(argument + strlen("tier"), 1, SC_MAX_TIERS, &number, error))
+        return NULL;
+    while (tier != NULL && --number > 0)
+        tier = sc_simulation_next(tier);
+    if (tier == NULL)
+        sc_lesson_fail(error, "there is no %s; each \"@set then\" adds a tier", argument);
+    return tier;
+}
+
 static void append_counter(GString *out, const ScFigure *figure, const ScCounters *counters)
 {
     char text[G_ASCII_DTOSTR_BUF_SIZE];
@@ -124,16 +146,18 @@ bool sc_figure_append(GString *out, ScStage *stage, const char *name, const char
                       GError **error)
 {
     size_t index = 0;
-    uint32_t lane = 0;
 
     if (!sc_names_find(sc_lesson_figure_name, "figure", name, &index, error) ||
         !sc_stage_settle(stage, error))
         return false;
     if (index < sc_reading_count())
         return append_figure(out, stage, sc_reading_at(index), argument, error);
-    if (!find_lane(stage->session, argument, &lane, error))
+
+    const ScSimulation *simulation = find_simulation(stage->session, argument, error);
+
+    if (simulation == NULL)
         return false;
     append_counter(out, sc_figure_at(index - sc_reading_count()),
-                   sc_simulation_counters(sc_session_simulation(stage->session, lane)));
+                   sc_simulation_counters(simulation));
     return true;
 }

@@ -6,8 +6,8 @@
 
 /* Each is data/lessons/NAME.lesson. Teachers refer to lessons by number, so new ones go last. */
 static const char *const names[] = {
-    "hits",       "splay",     "eviction", "bloom", "sizing",
-    "forgetting", "admission", "browser",  "iblt",  "clock",
+    "hits",      "splay",   "eviction", "bloom", "sizing", "forgetting",
+    "admission", "browser", "iblt",     "clock", "tiers",
 };
 
 const char *sc_lesson_name(size_t index)

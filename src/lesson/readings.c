@@ -48,6 +48,23 @@ static void compared(const ScLook *look)
     put_count(look, look->turn->nodes_visited);
 }
 
+static void served_by(const ScLook *look)
+{
+    if (look->turn->passed > sc_session_config(look->stage->session)->then_count)
+        g_string_append(look->out, "the origin");
+    else
+        g_string_append_printf(look->out, "tier %u", look->turn->passed + 1);
+}
+
+static void origin_requests(const ScLook *look)
+{
+    const ScSession *session = look->stage->session;
+
+    put_count(
+        look,
+        sc_simulation_origin(sc_session_simulation(session, sc_session_lane(session))).requests);
+}
+
 static void steps(const ScLook *look)
 {
     ScFrames *frames = sc_session_frames(look->stage->session);
@@ -318,6 +335,8 @@ static const ScReading readings[] = {
     {.name = "evicted", .append = evicted, .needs = SC_READS_TURN | SC_TAKES_POLICY},
     {.name = "compared", .append = compared, .needs = SC_READS_TURN | SC_TAKES_POLICY},
     {.name = "steps", .append = steps, .needs = SC_READS_TURN},
+    {.name = "served_by", .append = served_by, .needs = SC_READS_TURN | SC_TAKES_POLICY},
+    {.name = "origin_requests", .append = origin_requests},
     {.name = "distinct", .append = distinct, .work = SC_STAGE_MAX_REQUESTS / 16},
     {.name = "visited_once", .append = visited_once, .work = SC_STAGE_MAX_REQUESTS / 16},
     {.name = "entries", .append = entries},

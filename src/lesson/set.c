@@ -5,8 +5,9 @@
 
 static const char *setting_name(size_t index)
 {
-    static const char *const names[] = {"capacity", "policy", "filter", "fp-rate", "filter-cells",
-                                        "hashes",   "hash",   "admit",  "seed",    "browser"};
+    static const char *const names[] = {"capacity",     "policy",  "filter", "fp-rate",
+                                        "filter-cells", "hashes",  "hash",   "admit",
+                                        "seed",         "browser", "ttl",    "then"};
 
     return index < G_N_ELEMENTS(names) ? names[index] : NULL;
 }
@@ -16,7 +17,7 @@ static const char *policy_name(size_t index)
     return sc_policy_at(index) != NULL ? sc_policy_at(index)->name : NULL;
 }
 
-/* Any other name would be taken for a plug-in, and opening a lesson must never run code. */
+/* Any other name could be a plug-in or a program, and opening a lesson must never run code. */
 static bool check_built_in(const char *policies, GError **error)
 {
     g_auto(GStrv) choices = g_strsplit(policies, ",", -1);
@@ -32,25 +33,51 @@ static bool check_built_in(const char *policies, GError **error)
     return true;
 }
 
-static bool check_size(ScStage *stage, const ScSettings *settings, GError **error)
+/* The same for the policy in "capacity=4,policy=fifo". Reading the tier would already load it. */
+static bool check_tier_policy(const char *tier, GError **error)
 {
-    ScCacheConfig config = sc_settings_cache(settings, SC_STAGE_MAX_REQUESTS);
-    const uint64_t entries =
-        config.capacity.in_bytes ? SC_STAGE_MAX_REQUESTS : config.capacity.amount;
+    g_auto(GStrv) parts = g_strsplit(tier, ",", -1);
+
+    for (char **part = parts; *part != NULL; part++) {
+        g_auto(GStrv) pair = g_strsplit(*part, "=", 2);
+        size_t index = 0;
+
+        if (g_strv_length(pair) == 2 &&
+            sc_names_find(setting_name, "setting", pair[0], &index, NULL) &&
+            g_str_equal(setting_name(index), "policy") && !check_built_in(pair[1], error))
+            return false;
+    }
+    return true;
+}
+
+static bool check_cache_size(ScStage *stage, ScCapacity capacity, ScGateConfig gate, GError **error)
+{
+    const uint64_t entries = capacity.in_bytes ? SC_STAGE_MAX_REQUESTS : capacity.amount;
 
     if (entries > SC_STAGE_MAX_REQUESTS)
         return sc_lesson_fail(error, "a lesson's cache holds at most %s entries",
                               sc_format_count(SC_STAGE_MAX_REQUESTS).text);
-    if (!sc_shape_complete(&config.gate.shape, entries, config.gate.fp_rate, error))
+    if (!sc_shape_complete(&gate.shape, entries, gate.fp_rate, error))
         return false;
-    if (config.gate.shape.cells > SC_STAGE_MAX_CELLS)
+    if (gate.shape.cells > SC_STAGE_MAX_CELLS)
         return sc_lesson_fail(error, "a lesson's filter has at most %s cells, and this needs %s",
                               sc_format_count(SC_STAGE_MAX_CELLS).text,
-                              sc_format_count(config.gate.shape.cells).text);
-    return sc_stage_charge(stage, (entries + config.gate.shape.cells) / SC_CELLS_A_REQUEST, error);
+                              sc_format_count(gate.shape.cells).text);
+    return sc_stage_charge(stage, (entries + gate.shape.cells) / SC_CELLS_A_REQUEST, error);
 }
 
-/* A browser changes how requests are read, so it takes a new session. */
+static bool check_size(ScStage *stage, const ScSettings *settings, GError **error)
+{
+    const ScCacheConfig config = sc_settings_cache(settings, SC_STAGE_MAX_REQUESTS);
+
+    for (uint32_t i = 0; i < config.then_count; i++) {
+        if (!check_cache_size(stage, config.then[i].capacity, config.gate, error))
+            return false;
+    }
+    return check_cache_size(stage, config.capacity, config.gate, error);
+}
+
+/* A browser changes how requests are read, so it needs a new session. */
 static bool restart(ScStage *stage, const ScSettings *settings, GError **error)
 {
     if (sc_script_length(sc_session_script(stage->session)) > 0 || stage->peeling.peer != NULL ||
@@ -84,6 +111,8 @@ bool sc_cue_set(ScStage *stage, const char *text, GError **error)
         return check_built_in(value, error) && check_size(stage, &settings, error) &&
                sc_session_set(stage->session, name, value, error);
 
+    if (g_str_equal(name, "then") && !check_tier_policy(value, error))
+        return false;
     if (g_str_equal(name, "filter") && g_ascii_strcasecmp(value, CLEARING) == 0)
         settings.cache.gate.kind = SC_FILTER_CLEARING;
     else if (!sc_settings_set(&settings, name, value, error))

@@ -107,6 +107,22 @@ static bool find_frame(ScStage *stage, GError **error)
     return true;
 }
 
+/* The most that one policy's tiers can need for the whole script, without their trees. */
+static uint64_t work_of_a_run(const ScSession *session)
+{
+    const uint64_t length = sc_script_length(sc_session_script(session));
+    uint64_t work = 0;
+
+    for (const ScSimulation *tier = sc_session_simulation(session, 0); tier != NULL;
+         tier = sc_simulation_next(tier)) {
+        const ScShape shape = sc_simulation_gate_shape(tier);
+        const uint64_t weight = 1 + shape.hashes / HASHES_A_REQUEST + length / CACHED_REQUESTS;
+
+        work += length * weight + shape.cells / SC_CELLS_A_REQUEST;
+    }
+    return work;
+}
+
 bool sc_stage_settle(ScStage *stage, GError **error)
 {
     ScSession *session = stage->session;
@@ -115,13 +131,9 @@ bool sc_stage_settle(ScStage *stage, GError **error)
         return true;
 
     /* Any change may mean running everything again, so each is charged as if it did. */
-    const uint64_t length = sc_script_length(sc_session_script(session));
     const uint32_t lanes = sc_session_lanes(session);
-    const ScShape shape = sc_simulation_gate_shape(sc_session_simulation(session, 0));
-    const uint64_t weight = 1 + shape.hashes / HASHES_A_REQUEST + length / CACHED_REQUESTS;
 
-    if (!sc_stage_charge(stage, lanes * (length * weight + shape.cells / SC_CELLS_A_REQUEST),
-                         error))
+    if (!sc_stage_charge(stage, lanes * work_of_a_run(session), error))
         return false;
     sc_session_seek(session, stage->goal);
     sc_session_explain(session);

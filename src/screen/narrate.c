@@ -99,8 +99,7 @@ static void say_lookup(ScView *view, const ScTurn *turn, GString *out)
         break;
     case SC_GATE_NONE:
         if (turn->outcome == SC_MISS) {
-            g_string_append_printf(out, "With no filter to ask, the %s was searched in vain",
-                                   index);
+            g_string_append_printf(out, "The %s did not have it", index);
             return;
         }
         g_string_append_printf(out, "The %s had it", index);

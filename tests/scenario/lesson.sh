@@ -69,6 +69,15 @@ test_only_zigs_leave_a_long_path_long() {
     expect_in out 'Only zigs height 5'
 }
 
+test_tiers_and_expiry_can_be_set_and_read() {
+    expect_text 'tier 2: 1 of 4, 1 of 3, then 2' '@set capacity 1' '@set then capacity=2,policy=fifo' \
+        '@visit a a b a' '{served_by}: {hits tier1} of {requests},' \
+        '{hits tier2} of {requests tier2}, then {origin_requests}'
+    expect_text 'tier 1, the origin, 1' '@set ttl 1m' '@visit a' '@wait 59' '@visit a' '{served_by},' \
+        '@wait 1' '@visit a' '{served_by}, {expired}'
+    expect_mistake 4 'there is no tier2' '{hits tier2}'
+}
+
 test_a_policy_can_be_read() {
     expect_text 'c 0 1 none' '@set capacity 3' '@set policy sieve' '@visit a b c a c d' \
         '{hand} {mark_of a} {mark_of c} {mark_of b}'
@@ -231,6 +240,9 @@ test_a_lesson_runs_no_code_and_opens_no_file() {
     expect_mistake 4 'no plug-in' '@set policy ./evil.so'
     expect_mistake 4 'no plug-in' '@set policy lru,evil.so'
     expect_mistake 4 'no policy "evil"' '@set policy evil'
+    expect_mistake 4 'no policy "exec"' '@set policy exec:true'
+    expect_mistake 4 'no plug-in' '@set then capacity=4,POLICY=./evil.so'
+    expect_mistake 4 'no policy "exec"' '@set then policy=exec:true'
     expect_mistake 4 'no setting "blocklist"' '@set blocklist my.lesson'
 }
 
@@ -257,6 +269,7 @@ test_a_lesson_cannot_take_for_ever() {
     expect_mistake 13 'limit of 4096 bytes' "${doubling[@]}"
     expect_mistake 4 'limit of 100,000 requests' '@traffic zipf requests=1e12'
     expect_mistake 4 'at most 100,000 entries' '@set capacity 1000000000'
+    expect_mistake 4 'at most 100,000 entries' '@set then capacity=1000000000'
     expect_mistake 4 'at most 4,194,304 cells' '@set filter-cells 1e12'
     expect_mistake 7 'worth of work' '@set policy lru,fifo,opt,lirs,arc,lfu,gdsf,splay' \
         '@set capacity 50000' '@traffic zipf urls=1e9' '{hits}'
