@@ -27,6 +27,8 @@ EXTRA_DIST = \
 
 .PHONY: bench bench-programs check-browser check-servers check-threads coverage deb format fuzz fuzz-targets \
 	print-lint-flags
+.PHONY: bench bench-programs check-browser check-recipe check-threads coverage deb format fuzz \
+	fuzz-targets print-lint-flags
 
 ## The filter library
 
@@ -390,8 +392,6 @@ libapp_a_SOURCES = \
 	src/quiz/sheet.h \
 	src/quiz/sizing.c \
 	src/quiz/splay.c \
-	src/report/advice.c \
-	src/report/advice.h \
 	src/report/curve.c \
 	src/report/curve.h \
 	src/report/events.c \
@@ -404,9 +404,6 @@ libapp_a_SOURCES = \
 	src/report/profile.h \
 	src/report/replay.c \
 	src/report/replay.h \
-	src/report/revisit-print.c \
-	src/report/revisit.c \
-	src/report/revisit.h \
 	src/report/rows.c \
 	src/report/rows.h \
 	src/report/summary-json.c \
@@ -414,6 +411,38 @@ libapp_a_SOURCES = \
 	src/report/summary.h \
 	src/report/table.c \
 	src/report/table.h \
+	src/revisit/budget.c \
+	src/revisit/budget.h \
+	src/revisit/causes.c \
+	src/revisit/causes.h \
+	src/revisit/contrast.c \
+	src/revisit/contrast.h \
+	src/revisit/diagnosis.c \
+	src/revisit/diagnosis.h \
+	src/revisit/document-advice.c \
+	src/revisit/document-changes.c \
+	src/revisit/document-totals.c \
+	src/revisit/document.c \
+	src/revisit/document.h \
+	src/revisit/edits.c \
+	src/revisit/edits.h \
+	src/revisit/html.c \
+	src/revisit/json.c \
+	src/revisit/name.c \
+	src/revisit/name.h \
+	src/revisit/resource.c \
+	src/revisit/resource.h \
+	src/revisit/revisit.c \
+	src/revisit/revisit.h \
+	src/revisit/run.c \
+	src/revisit/run.h \
+	src/revisit/site.c \
+	src/revisit/site.h \
+	src/revisit/study.c \
+	src/revisit/study.h \
+	src/revisit/text.c \
+	src/revisit/visits.c \
+	src/revisit/visits.h \
 	src/screen/canvas.c \
 	src/screen/canvas.h \
 	src/screen/compose.c \
@@ -763,6 +792,8 @@ script_tests = \
 	tests/scenario/recorders.sh \
 	tests/scenario/replay.sh \
 	tests/scenario/report.sh \
+	tests/scenario/revisit-advice.sh \
+	tests/scenario/revisit-what-if.sh \
 	tests/scenario/revisit.sh \
 	tests/scenario/tiers.sh \
 	tests/scenario/writes.sh
@@ -786,6 +817,11 @@ check-browser: splaycache$(EXEEXT) node_modules/playwright-core
 check-servers: splaycache$(EXEEXT)
 	SC_BUILD='$(abs_top_builddir)' bash $(srcdir)/tests/servers/logs.sh
 	SC_BUILD='$(abs_top_builddir)' bash $(srcdir)/tests/servers/proxy-cache.sh
+# The manual's recipe for CI, with Playwright from npm and the same Chromium.
+check-recipe: splaycache$(EXEEXT)
+	test -d playwright/node_modules/playwright-core || npm install --prefix playwright \
+	    --no-save --no-audit --no-fund --ignore-scripts playwright-core@1.64.1
+	node $(srcdir)/tests/browser/recipe.mjs splaycache$(EXEEXT) playwright
 
 # The code that runs on threads, built again under ThreadSanitizer; the rest comes from libapp.a.
 # Its address-space layout does not suit newer kernels' randomising, which setarch turns off.

@@ -125,5 +125,7 @@ int sc_commands_run(const char *const *words)
     if (error == NULL)
         return 1;
     sc_warn("%s", error->message);
+    if (error->domain == SC_OVER_BUDGET)
+        return 3;
     return g_error_matches(error, SC_ERROR, SC_ERROR_INVALID) ? 2 : 1;
 }

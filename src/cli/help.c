@@ -9,31 +9,7 @@ enum { WIDTH = 79, OPTION_INDENT = 23, COMMAND_INDENT = 12 };
 
 void sc_help_print_row(const char *term, uint32_t indent, const char *text)
 {
-    size_t column = (size_t)printf("%s", term);
-    bool first = true;
-
-    if (column > 0 && column >= indent) {
-        putchar('\n');
-        column = 0;
-    }
-    for (text += strspn(text, " "); *text != '\0'; text += strspn(text, " ")) {
-        const size_t length = strcspn(text, " \n");
-
-        if (*text == '\n' || (!first && column + 1 + length > WIDTH)) {
-            putchar('\n');
-            column = 0;
-            first = true;
-        }
-        if (*text == '\n') {
-            text++;
-            continue;
-        }
-        column +=
-            (size_t)printf("%*s%.*s", first ? (int)(indent - column) : 1, "", (int)length, text);
-        first = false;
-        text += length;
-    }
-    putchar('\n');
+    sc_text_print_wrapped(stdout, term, indent, text, WIDTH);
 }
 
 char *sc_option_term(const ScOption *option)

@@ -1,113 +1,146 @@
-#include "src/report/revisit.h"
-#include "src/settings/settings.h"
+#include "src/revisit/revisit.h"
+#include "src/compare/lists.h"
+#include "src/util/output.h"
+#include "src/util/units.h"
 
-enum { DEFAULT_TOP = 10, MAX_ABSENCES = 100, MAX_YEARS = 100 };
+enum { DEFAULT_TOP = 10, MAX_ABSENCES = 100 };
 
-static const struct {
-    const char *names[4];
-    int64_t length;
-} units[] = {
-    {{"s", "", "sec", "second"}, G_TIME_SPAN_SECOND},
-    {{"m", "min", "minute"}, G_TIME_SPAN_MINUTE},
-    {{"h", "hour"}, G_TIME_SPAN_HOUR},
-    {{"d", "day"}, G_TIME_SPAN_DAY},
-    {{"w", "week"}, 7 * G_TIME_SPAN_DAY},
-    {{"y", "year"}, 365 * G_TIME_SPAN_DAY},
-};
-
-/* 0 when @text names no unit. "M" may be months and "ms" is no plural, so neither is a minute. */
-static int64_t unit_length(const char *text)
+/* An array of ScAbsence, whose labels last as long as @args. */
+static GArray *read_absences(ScArgs *args, GError **error)
 {
-    g_autofree char *name = g_ascii_strdown(text, -1);
-    if (strlen(name) > 3 && g_str_has_suffix(name, "s"))
-        name[strlen(name) - 1] = '\0';
-    for (size_t i = 0; i < G_N_ELEMENTS(units) && strcmp(text, "M") != 0; i++)
-        for (size_t j = 0; j < G_N_ELEMENTS(units[i].names); j++)
-            if (g_strcmp0(units[i].names[j], name) == 0)
-                return units[i].length;
-    return 0;
-}
-
-static bool parse_absence(const char *text, int64_t *time, GError **error)
-{
-    size_t digits = strspn(text, "0123456789.");
-    g_autofree char *amount = g_strndup(text, digits);
-    int64_t unit = unit_length(text + digits + strspn(text + digits, " "));
-    double count;
-    if (unit == 0 || !sc_parse_number(amount, &count, NULL) ||
-        count * (double)unit > (double)(G_TIME_SPAN_DAY * 365 * MAX_YEARS)) {
-        g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
-                    "--after: \"%s\" is not a time from 0 to %dy; write it like 30s, 10m, 1.5h, "
-                    "7d or 2w",
-                    text, MAX_YEARS);
-        return false;
-    }
-    *time = (int64_t)(count * (double)unit);
-    return true;
-}
-
-/* Sets @times to the lengths of the labels that it returns. */
-static GStrv read_absences(const ScArgs *args, int64_t times[MAX_ABSENCES], GError **error)
-{
-    g_autofree char *list = g_strdup("10m,1d,7d");
-    if (sc_args_has(args, "after")) {
-        g_free(list);
-        list = g_strjoinv(",", (char **)sc_args_values(args, "after"));
-    }
-    g_auto(GStrv) labels = g_strsplit(list, ",", -1);
+    g_autofree char *list = sc_list_given(args, "after");
+    GStrv labels = g_strsplit(list != NULL ? list : "10m,1d,7d", ",", -1);
+    sc_args_keep(args, labels, (GDestroyNotify)g_strfreev);
     if (labels[0] == NULL || g_strv_length(labels) > MAX_ABSENCES) {
         g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
                     "--after takes from 1 to %d times, such as 10m,1d,7d", MAX_ABSENCES);
         return NULL;
     }
-    for (size_t i = 0; labels[i] != NULL; i++)
-        if (!parse_absence(g_strstrip(labels[i]), &times[i], error))
+    g_autoptr(GArray) absences = g_array_new(false, false, sizeof(ScAbsence));
+    for (size_t i = 0; labels[i] != NULL; i++) {
+        ScAbsence absence = {.label = g_strstrip(labels[i])};
+        if (!sc_parse_duration(absence.label, &absence.length, error)) {
+            g_prefix_error(error, "--after: ");
             return NULL;
-    return g_steal_pointer(&labels);
+        }
+        g_array_append_val(absences, absence);
+    }
+    return g_steal_pointer(&absences);
 }
 
-static bool read_settings(ScArgs *args, ScSettings *settings, GError **error)
+/* An array of ScSettings, one for each browser. */
+static GArray *read_settings(ScArgs *args, GError **error)
 {
-    static const char *const names[] = {"browser", "capacity", "no-partition", "strict"};
-    sc_settings_init(settings, 1);
-    settings->cache.browser = sc_browser_at(0);
+    static const char *const names[] = {"capacity", "no-partition", "strict"};
+    ScSettings settings;
+    sc_settings_init(&settings, 1);
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
         if (sc_args_has(args, names[i]) &&
-            !sc_settings_set(settings, names[i], sc_args_value(args, names[i]), error))
+            !sc_settings_set(&settings, names[i], sc_args_value(args, names[i]), error))
+            return NULL;
+
+    const char *given = sc_args_value(args, "browser");
+    g_autofree char *list =
+        g_ascii_strdown(given != NULL ? given : sc_browser_name(sc_browser_at(0)), -1);
+    g_auto(GStrv) browsers = sc_list_split("browser", list, error);
+    if (browsers == NULL)
+        return NULL;
+    g_autoptr(GArray) all = g_array_new(false, false, sizeof(ScSettings));
+    for (char **browser = browsers; *browser != NULL; browser++) {
+        if (!sc_settings_set(&settings, "browser", *browser, error))
+            return NULL;
+        g_array_append_val(all, settings);
+    }
+    return g_steal_pointer(&all);
+}
+
+static bool read_limits(const ScArgs *args, ScRevisitQuestion *question, GError **error)
+{
+    const char *bytes = sc_args_value(args, "max-bytes");
+    if (bytes != NULL && !sc_parse_bytes(bytes, &question->budget.bytes, error)) {
+        g_prefix_error(error, "--max-bytes: ");
+        return false;
+    }
+    return sc_args_count(args, "max-requests", 0, INT64_MAX, &question->budget.requests, error) &&
+           sc_args_count(args, "top", 0, UINT32_MAX, &question->top, error);
+}
+
+static bool is_pipe(const char *path)
+{
+    return strcmp(path, "-") == 0 ||
+           (g_file_test(path, G_FILE_TEST_EXISTS) &&
+            !g_file_test(path, G_FILE_TEST_IS_REGULAR | G_FILE_TEST_IS_DIR));
+}
+
+/* @inputs are all the files to be read. */
+static bool check_question(const ScArgs *args, const ScRevisitQuestion *question,
+                           const char *const *inputs, GError **error)
+{
+    const char *conflict = NULL;
+    if (question->against != NULL && question->changed != NULL)
+        conflict = "--against finds what changed by itself; leave out --changed";
+    if (sc_args_has(args, "json") && g_strcmp0(sc_args_value(args, "report"), "-") == 0)
+        conflict = "--json and --report cannot both go to standard output";
+    for (const char *const *path = inputs; question->settings->len > 1 && *path != NULL; path++)
+        if (is_pipe(*path))
+            conflict = "each browser reads the HAR anew, so save it to a file rather than a pipe";
+    if (conflict != NULL)
+        g_set_error_literal(error, SC_ERROR, SC_ERROR_INVALID, conflict);
+    return conflict == NULL;
+}
+
+static bool answer(const ScArgs *args, const ScRevisitQuestion *question, ScOutput *report,
+                   GError **error)
+{
+    g_autoptr(ScRevisit) revisit = sc_revisit_new(question, error);
+    if (revisit == NULL)
+        return false;
+    if (report != NULL) {
+        sc_revisit_print_html(revisit, sc_output_file(report));
+        if (!sc_output_commit(report, error))
             return false;
-    return true;
+    }
+    g_autoptr(ScOutput) standard = sc_output_open("-", NULL, NULL);
+    if (sc_args_has(args, "json"))
+        sc_revisit_print_json(revisit, stdout);
+    else if (g_strcmp0(sc_args_value(args, "report"), "-") != 0)
+        sc_revisit_print_text(revisit, stdout);
+    if (!sc_output_commit(standard, error))
+        return false;
+    if (revisit->overruns->len == 0)
+        return true;
+    g_autofree char *overruns = sc_revisit_overruns_text(revisit);
+    g_set_error_literal(error, SC_OVER_BUDGET, 0, overruns);
+    return false;
 }
 
 static bool run(ScArgs *args, GError **error)
 {
-    ScSettings settings;
-    uint64_t top = DEFAULT_TOP;
-    int64_t times[MAX_ABSENCES] = {0};
-    g_auto(GStrv) labels = read_absences(args, times, error);
-    if (labels == NULL || !read_settings(args, &settings, error) ||
-        !sc_args_count(args, "top", 0, UINT32_MAX, &top, error))
+    g_autoptr(GArray) absences = read_absences(args, error);
+    g_autoptr(GArray) settings = absences != NULL ? read_settings(args, error) : NULL;
+    ScRevisitQuestion question = {
+        .paths = sc_args_operands(args),
+        .against = sc_args_value(args, "against"),
+        .sets = sc_args_values(args, "set"),
+        .changed = sc_args_values(args, "changed"),
+        .settings = settings,
+        .absences = absences,
+        .budget = {SC_NO_BUDGET, SC_NO_BUDGET},
+        .top = DEFAULT_TOP,
+    };
+    g_autoptr(GPtrArray) files = g_ptr_array_new_null_terminated(2, NULL, true);
+    for (const char *const *path = question.paths; *path != NULL; path++)
+        g_ptr_array_add(files, (void *)*path);
+    if (question.against != NULL)
+        g_ptr_array_add(files, (void *)question.against);
+    const char *const *inputs = (const char *const *)files->pdata;
+    if (settings == NULL || !read_limits(args, &question, error) ||
+        !check_question(args, &question, inputs, error))
         return false;
 
-    ScTraceOptions options = sc_settings_trace(&settings);
-    g_autoptr(ScCatalog) catalog = sc_catalog_new(&options);
-    g_autoptr(ScRecording) recording = sc_recording_new(catalog);
-    g_autoptr(ScStream) stream = sc_stream_open(sc_args_operands(args), &options, catalog, error);
-    if (stream == NULL || !sc_recording_append_stream(recording, stream, error))
-        return false;
-
-    const ScCacheConfig config = sc_settings_cache(&settings, sc_catalog_distinct_urls(catalog));
-    g_autoptr(GPtrArray) revisits = g_ptr_array_new_with_free_func((GDestroyNotify)sc_revisit_free);
-    for (size_t i = 0; labels[i] != NULL; i++) {
-        ScRevisit *revisit = sc_revisit_run(&config, recording, labels[i], times[i], error);
-        if (revisit == NULL)
-            return false;
-        g_ptr_array_add(revisits, revisit);
-    }
-    if (sc_args_has(args, "json"))
-        sc_revisits_print_json(revisits, config.browser, stdout);
-    else
-        sc_revisits_print(revisits, config.browser, top, stdout);
-    return true;
+    const char *path = sc_args_value(args, "report");
+    g_autoptr(ScOutput) report = path != NULL ? sc_output_open(path, inputs, error) : NULL;
+    return (path == NULL || report != NULL) && answer(args, &question, report, error);
 }
 
 static const char *browser_names(size_t index)
@@ -117,12 +150,21 @@ static const char *browser_names(size_t index)
 
 static const ScOption options[] = {
     {.name = "after", .value = "TIMES", .help = "how long the visitor stays away (10m,1d,7d)"},
-    {.name = "top", .value = "N", .help = "how many URLs to explain (10)"},
+    {.name = "browser", .value = "A,B", .help = "whose rules apply", .choices = browser_names},
+    {.name = "set", .value = "RULE", .help = "try a header: '*.js Cache-Control: max-age=3600'"},
+    {.name = "changed", .value = "PATTERN", .help = "these were deployed anew between the visits"},
+    {.name = "against", .value = "FILE", .help = "compare with the HAR of an earlier release"},
+    {.name = "max-bytes", .value = "SIZE", .help = "exit with 3 if a return visit fetches more"},
+    {.name = "max-requests", .value = "N", .help = "likewise, for requests that reach the network"},
+    {.name = "report", .value = "FILE", .help = "also write one HTML page"},
     {.name = "json", .help = "print one JSON object, with every URL"},
-    {.name = "browser", .value = "NAME", .help = "whose rules apply", .choices = browser_names},
-    {.name = "capacity", .value = "SIZE", .help = "of the cache (the browser's own)"},
-    {.name = "no-partition", .help = "let all top-level sites share entries"},
-    {.name = "strict", .help = "stop at a malformed entry"},
+    {.name = "top", .value = "N", .help = "how many URLs each list shows (10)"},
+    {.name = "capacity",
+     .value = "SIZE",
+     .help = "of the cache (the browser's own)",
+     .minor = true},
+    {.name = "no-partition", .help = "let all top-level sites share entries", .minor = true},
+    {.name = "strict", .help = "stop at a malformed entry", .minor = true},
     {0},
 };
 
@@ -131,9 +173,8 @@ const ScCommand sc_command_revisit = {
     .summary = "what a returning visitor would fetch again, and why",
     .operands = "FILE.har...",
     .example = "revisit site.har --after 10m,1d,7d",
-    .details = "Plays the HAR through a browser's cache, waits, and plays it again as if nothing "
-               "on the site had changed. For the URLs that cost the most it names the header to "
-               "blame, and what to set instead.",
+    .details = "Plays the HAR through a browser's cache, waits, and plays it again. It names the "
+               "headers to blame, what to set instead, what that risks and what it saves.",
     .options = {options},
     .run = run,
 };

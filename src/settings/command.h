@@ -5,6 +5,9 @@
 #include "filter/error.h"
 #include "src/util/text.h"
 
+/* The GError domain of a command that did its work, and found a figure over the user's budget. */
+#define SC_OVER_BUDGET g_quark_from_static_string("splaycache-over-budget")
+
 typedef struct ScSettings ScSettings;
 
 typedef struct {
@@ -37,8 +40,8 @@ struct ScCommand {
 
     ScNames operand_choices; /* optional, for completion */
 
-    /* Either this, where SC_ERROR_INVALID means exit status 2 and any other error 1 (as does
-     * false with no error, for a command that has said its piece)... */
+    /* Either this, where SC_ERROR_INVALID means exit status 2, SC_OVER_BUDGET 3 and any other
+     * error 1 (as does false with no error, for a command that has said its piece)... */
     bool (*run)(ScArgs *args, GError **error);
 
     /* ...or a NULL-terminated list of these. */

@@ -82,6 +82,11 @@ void sc_json_url(ScJson *json, const char *key, const ScUrl *url)
     sc_json_string(json, key, text);
 }
 
+void sc_json_integer(ScJson *json, const char *key, int64_t integer)
+{
+    yajl_gen_integer(member(json, key), integer);
+}
+
 /* We format numbers ourselves: yajl's integers are signed, and it prints doubles to twenty digits.
  */
 

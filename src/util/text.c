@@ -113,6 +113,36 @@ char *sc_text_shorten(const char *text, uint32_t width)
     return g_strdup_printf("%.*s%s%s", (int)(head - text), text, dots, tail);
 }
 
+void sc_text_print_wrapped(FILE *file, const char *term, uint32_t indent, const char *text,
+                           uint32_t width)
+{
+    size_t column = (size_t)fprintf(file, "%s", term);
+    bool first = true;
+
+    if (column > 0 && column >= indent) {
+        fputc('\n', file);
+        column = 0;
+    }
+    for (text += strspn(text, " "); *text != '\0'; text += strspn(text, " ")) {
+        const size_t length = strcspn(text, " \n");
+
+        if (*text == '\n' || (!first && column + 1 + length > width)) {
+            fputc('\n', file);
+            column = 0;
+            first = true;
+        }
+        if (*text == '\n') {
+            text++;
+            continue;
+        }
+        column += (size_t)fprintf(file, "%*s%.*s", first ? (int)(indent - column) : 1, "",
+                                  (int)length, text);
+        first = false;
+        text += length;
+    }
+    fputc('\n', file);
+}
+
 bool sc_text_is_ascii_locale(void)
 {
     return !g_get_charset(NULL);

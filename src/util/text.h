@@ -25,6 +25,10 @@ uint32_t sc_text_width(const char *text);
 /* Escaped @text in at most @width columns, with "..." for what is cut from its middle. */
 char *sc_text_shorten(const char *text, uint32_t width);
 
+/* Prints @term in a column of @indent, and escaped @text beside it in lines of up to @width. */
+void sc_text_print_wrapped(FILE *file, const char *term, uint32_t indent, const char *text,
+                           uint32_t width);
+
 /* Whether the locale's terminal lacks UTF-8. */
 bool sc_text_is_ascii_locale(void);
 

@@ -30,11 +30,11 @@ test_the_dearest_come_first_with_blame_and_advice() {
     write_site
     run splaycache revisit site.har --top 2
     expect_status 0
-    expect_equal "$(grep ^https out | paste -sd' ')" "$site/app.3f9a1c2e.js $site/api"
+    expect_equal "$(grep -o 'https://.*' out | paste -sd' ')" "$site/app.3f9a1c2e.js $site/api"
     expect_in out '1 request, 80 KB, after 1d, 7d'
     expect_in out 'Cache-Control: max-age=3600; no ETag or Last-Modified'
     expect_in out 'looks versioned'
-    expect_in out '2 more'
+    expect_in out '1 more'
 }
 
 test_following_the_advice_helps() {
@@ -57,7 +57,7 @@ test_each_cause_is_named() {
     entry 0 $site/6 "$hour" 'Age: 3590' 'ETag: "1"'
     entry 0 $site/7 "$hour" 'Pragma: no-cache'
     har >a.har
-    run splaycache revisit a.har --after 10m
+    run splaycache revisit a.har --after 10m --json
     local blame
     for blame in 'Vary: *' "request's Cache-Control: max-age=0" POST 'Expires: 0' 'bare number' \
         'already 59.8 minutes old' 'Pragma: no-cache'; do
@@ -75,7 +75,7 @@ judged() {
 
 test_only_a_static_file_is_to_be_kept_for_a_year() {
     local url="$site/a?id=1" script='Content-Type: text/javascript'
-    judged "$script" 'Cache-Control: max-age=5'
+    judged "$script" 'Cache-Control: max-age=5' 'ETag: "1"'
     expect_in out 'version its URL'
     expect_not_in out 'another site'
     judged "$script" 'Cache-Control: private, max-age=0'
@@ -112,6 +112,23 @@ test_what_changed_within_the_visit_does_not_change_back() {
     har >a.har
     run splaycache revisit a.har --after 1d --json
     expect_json '.revisits[0] | [.revalidated, .misses] == [2, 2]'
+}
+
+test_a_returning_visitor_sends_the_cookies_of_the_first_visit() {
+    entry 0 $site/ 'Cache-Control: max-age=999999' 'Vary: Cookie' 'Set-Cookie: id=1'
+    entry 1 $site/a 'Cache-Control: max-age=999999' 'Vary: Cookie' '>Cookie: id=1'
+    har >a.har
+    run splaycache revisit a.har --after 1d --json
+    expect_json "[.revisits[0].resources[].url] == [\"$site/\"]"
+}
+
+test_a_warm_cache_does_not_swell_the_first_visit() {
+    entry 0 $site/a.js 'Cache-Control: max-age=60' 'Content-Encoding: gzip' '._fromCache = "disk"' \
+        '.response.bodySize = 0' '.response.content.size = 90000'
+    har >a.har
+    run splaycache revisit a.har --json
+    expect_json '.first_visit.network_bytes | . > 15000 and . < 40000'
+    expect_json '.warnings | any(test("uncompressed"))'
 }
 
 test_times() {

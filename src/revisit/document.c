@@ -1,0 +1,63 @@
+#include "src/revisit/document.h"
+
+ScLabel sc_counted(uint64_t count, const char *noun)
+{
+    return sc_label("%s %s%s", sc_format_count(count).text, noun, count == 1 ? "" : "s");
+}
+
+char *sc_visit_name(const ScPlayed *played)
+{
+    const char *label = played->absence.label;
+    return label != NULL ? g_strconcat("back after ", label, NULL) : g_strdup("first visit");
+}
+
+static ScLabel traffic_text(ScTraffic traffic)
+{
+    return sc_label("%s, %s", sc_counted(traffic.requests, "request").text,
+                    traffic.bytes > 0 ? sc_format_bytes(traffic.bytes).text : "no body");
+}
+
+char *sc_absences_text(const GArray *absences, const GPtrArray *texts, const char *if_none)
+{
+    g_autoptr(GString) joined = g_string_new(NULL);
+    const char *last = "";
+    for (guint i = 0; i < absences->len; i++) {
+        const char *label = g_array_index(absences, ScAbsence, i).label;
+        const char *text = texts->pdata[i];
+        if (*text == '\0')
+            continue;
+        if (strcmp(text, last) == 0)
+            g_string_append_printf(joined, ", %s", label);
+        else
+            g_string_append_printf(joined, "%s%s, after %s", *last ? "; " : "", text, label);
+        last = text;
+    }
+    return g_strdup(joined->len > 0 ? joined->str : if_none);
+}
+
+char *sc_costs_text(const ScStudy *study, const GPtrArray *resources)
+{
+    g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < study->absences->len; i++) {
+        const ScTraffic sum = sc_played_sum(sc_study_return(study, i), resources);
+        g_ptr_array_add(texts, g_strdup(sum.requests > 0 ? traffic_text(sum).text : ""));
+    }
+    return sc_absences_text(study->absences, texts, "nothing");
+}
+
+void sc_document_say(const ScDocument *document, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    document->layout->paragraph(document->file, text);
+}
+
+void sc_document_say_rest(const ScDocument *document, uint64_t count)
+{
+    const uint64_t top = document->revisit->question.top;
+    if (count > top)
+        sc_document_say(document, "%s more; --top %" G_GUINT64_FORMAT " lists them all.",
+                        sc_format_count(count - top).text, count);
+}

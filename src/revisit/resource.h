@@ -1,0 +1,41 @@
+/* One URL of a recorded site, and what kind of thing it seems to be. */
+#pragma once
+
+#include "cache/http/exchange.h"
+#include "src/revisit/name.h"
+
+typedef enum {
+    SC_CONTENT_PAGE,
+    SC_CONTENT_DATA,  /* like a page, it keeps its URL when it changes */
+    SC_CONTENT_CODE,  /* a script or a style sheet */
+    SC_CONTENT_MEDIA, /* an image, a font, a sound or a film */
+    SC_CONTENT_WORKER,
+    SC_CONTENT_BEACON,
+    SC_CONTENT_REDIRECT,
+    SC_CONTENT_ERROR,
+} ScContent;
+
+typedef struct {
+    uint32_t id;       /* from 0, in order of first request */
+    const ScUrl *key;  /* of that request */
+    char *url;         /* fit to show */
+    char *unbusted;    /* the same without its cache-busters; NULL if it has none */
+    ScVersion version; /* only code and media have one */
+    bool third_party;
+    bool worker;
+    bool no_store;        /* as recorded, whatever is changed later */
+    const char *personal; /* static: the sign that it is one visitor's own, or NULL */
+} ScResource;
+
+/* From its first @request. @page is the key of the page that the recording began with. */
+ScResource *sc_resource_new(const ScNameRules *rules, const ScRequest *request, const ScUrl *page);
+void sc_resource_free(ScResource *resource);
+
+/* Takes in what each recorded @exchange shows. */
+void sc_resource_observe(ScResource *resource, const ScExchange *exchange);
+
+/* What the response of @exchange, which is for @resource, holds. */
+ScContent sc_resource_content(const ScResource *resource, const ScExchange *exchange);
+
+/* The header of @exchange that suggests a response for one visitor only, or NULL. */
+const char *sc_personal_sign(const ScExchange *exchange);

@@ -1,0 +1,172 @@
+#include "src/revisit/revisit.h"
+
+#include "src/revisit/edits.h"
+
+static void free_answer(void *data)
+{
+    ScBrowserAnswer *answer = data;
+    g_clear_pointer(&answer->with_first, sc_contrast_free);
+    g_clear_pointer(&answer->release, sc_contrast_free);
+    g_clear_pointer(&answer->edits, sc_contrast_free);
+    g_clear_pointer(&answer->upgrade, sc_study_free);
+    g_clear_pointer(&answer->old, sc_study_free);
+    g_clear_pointer(&answer->before, sc_study_free);
+    g_clear_pointer(&answer->study, sc_study_free);
+    g_clear_pointer(&answer->old_site, sc_recorded_site_free);
+    g_clear_pointer(&answer->site, sc_recorded_site_free);
+    g_free(answer);
+}
+
+void sc_revisit_free(ScRevisit *revisit)
+{
+    g_ptr_array_unref(revisit->warnings);
+    g_array_unref(revisit->overruns);
+    g_ptr_array_unref(revisit->browsers);
+    g_free(revisit);
+}
+
+/* Each browser meets the same doubts, which are said once. */
+G_GNUC_PRINTF(2, 3) static void warn(ScRevisit *revisit, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *warning = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    if (g_ptr_array_find_with_equal_func(revisit->warnings, warning, g_str_equal, NULL))
+        return;
+    sc_warn("%s", warning);
+    g_ptr_array_add(revisit->warnings, g_steal_pointer(&warning));
+}
+
+static ScRecordedSite *read_site(ScRevisit *revisit, const char *const *paths,
+                                 const ScSettings *settings, GError **error)
+{
+    ScSettings quiet = *settings;
+    quiet.trace.quiet = true;
+    ScRecordedSite *site = sc_recorded_site_read(paths, &quiet, error);
+    for (guint i = 0; site != NULL && i < site->warnings->len; i++)
+        warn(revisit, "%s", (const char *)site->warnings->pdata[i]);
+    return site;
+}
+
+/* Takes over @visits. */
+static ScStudy *study_and_advise(const ScRevisit *revisit, const ScRecordedSite *site,
+                                 ScVisits *visits, GError **error)
+{
+    g_autoptr(ScStudy) study = sc_study_new(site, visits, revisit->question.absences, error);
+    return study != NULL && sc_study_advise(study, error) ? g_steal_pointer(&study) : NULL;
+}
+
+static ScStudy *study_as_recorded(const ScRevisit *revisit, const ScRecordedSite *site,
+                                  GError **error)
+{
+    return study_and_advise(revisit, site, sc_visits_copy(site->visits, site->visits), error);
+}
+
+/* Whether a file has a new name, though no page that could name it has changed. */
+static bool renames_without_pages(const ScVisits *visits)
+{
+    bool renames = false;
+    SC_EACH_FETCH (fetch, visits->fetches[SC_RETURN]) {
+        if (fetch->changed &&
+            sc_resource_content(fetch->resource, &fetch->exchange) == SC_CONTENT_PAGE)
+            return false;
+        renames |= fetch->is_new;
+    }
+    return renames;
+}
+
+static ScVisits *edit(ScRevisit *revisit, const ScRecordedSite *site, GError **error)
+{
+    const ScRevisitQuestion *question = &revisit->question;
+    g_autoptr(ScVisits) visits = sc_visits_copy(site->visits, site->visits);
+    for (const char *const *rule = question->sets; rule != NULL && *rule != NULL; rule++) {
+        bool matched = false;
+        if (!sc_edit_set(visits, *rule, &matched, error))
+            return NULL;
+        if (!matched)
+            warn(revisit, "--set '%s' matches no URL; only * is special in a pattern", *rule);
+    }
+    for (const char *const *pattern = question->changed; pattern && *pattern; pattern++)
+        if (!sc_edit_deploy(visits, site->config.browser, *pattern))
+            warn(revisit, "--changed '%s' matches no URL; only * is special in a pattern",
+                 *pattern);
+    if (renames_without_pages(visits))
+        warn(revisit, "--changed gives versioned files new URLs, so the pages that name them would "
+                      "change too; add those with another --changed");
+    return g_steal_pointer(&visits);
+}
+
+/* This hazard is too grave to wait for the end of the answer. */
+static void warn_of_exposure(ScRevisit *revisit, const ScStudy *study)
+{
+    const GPtrArray *hazards = study->findings[SC_LIST_HAZARDS];
+    const ScFinding *gravest = hazards->len > 0 ? hazards->pdata[0] : NULL;
+    if (gravest != NULL && gravest->cause == sc_cause(SC_CAUSE_EXPOSED))
+        warn(revisit, "%s, such as %.200s: %s", gravest->cause->title,
+             ((const ScResource *)gravest->resources->pdata[0])->url, gravest->cause->risk);
+}
+
+static bool compare_releases(ScRevisit *revisit, ScBrowserAnswer *answer,
+                             const ScSettings *settings, GError **error)
+{
+    const char *const paths[] = {revisit->question.against, NULL};
+    answer->old_site = read_site(revisit, paths, settings, error);
+    if (answer->old_site == NULL)
+        return false;
+    answer->old = study_as_recorded(revisit, answer->old_site, error);
+    if (answer->old == NULL)
+        return false;
+    answer->release = sc_contrast_new("old", answer->old, "new", answer->study);
+    ScVisits *visits = sc_edit_upgrade(answer->old_site, answer->site, answer->study->visits);
+    answer->upgrade = sc_study_new(answer->site, visits, revisit->question.absences, error);
+    return answer->upgrade != NULL;
+}
+
+static bool answer_for_browser(ScRevisit *revisit, const ScSettings *settings, GError **error)
+{
+    const ScRevisitQuestion *question = &revisit->question;
+    ScBrowserAnswer *answer = g_new0(ScBrowserAnswer, 1);
+    g_ptr_array_add(revisit->browsers, answer);
+    answer->site = read_site(revisit, question->paths, settings, error);
+    ScVisits *visits = answer->site != NULL ? edit(revisit, answer->site, error) : NULL;
+    answer->study = visits != NULL ? study_and_advise(revisit, answer->site, visits, error) : NULL;
+    if (answer->study == NULL)
+        return false;
+    warn_of_exposure(revisit, answer->study);
+    sc_budget_check(question->budget, answer->study, revisit->overruns);
+
+    if (question->sets != NULL || question->changed != NULL) {
+        answer->before = study_as_recorded(revisit, answer->site, error);
+        if (answer->before == NULL)
+            return false;
+        answer->edits = sc_contrast_new("before", answer->before, "after", answer->study);
+    }
+    const ScBrowserAnswer *first = revisit->browsers->pdata[0];
+    if (answer != first)
+        answer->with_first =
+            sc_contrast_new(sc_browser_name(first->site->config.browser), first->study,
+                            sc_browser_name(answer->site->config.browser), answer->study);
+    return question->against == NULL || compare_releases(revisit, answer, settings, error);
+}
+
+ScRevisit *sc_revisit_new(const ScRevisitQuestion *question, GError **error)
+{
+    g_autoptr(ScRevisit) revisit = g_new(ScRevisit, 1);
+    *revisit = (ScRevisit){
+        .question = *question,
+        .browsers = g_ptr_array_new_with_free_func(free_answer),
+        .overruns = sc_overruns_new(),
+        .warnings = g_ptr_array_new_with_free_func(g_free),
+    };
+    for (guint i = 0; i < question->settings->len; i++)
+        if (!answer_for_browser(revisit, &g_array_index(question->settings, ScSettings, i), error))
+            return NULL;
+    return g_steal_pointer(&revisit);
+}
+
+bool sc_revisit_has_budget(const ScRevisit *revisit)
+{
+    return revisit->question.budget.bytes != SC_NO_BUDGET ||
+           revisit->question.budget.requests != SC_NO_BUDGET;
+}

@@ -1,0 +1,55 @@
+/* What a visitor who comes back, and does the same again, sends to the network: the question as
+ * the command line asks it, and the whole answer. */
+#pragma once
+
+#include "src/revisit/budget.h"
+#include "src/revisit/contrast.h"
+
+/* All is borrowed, and must outlive the answer. Lists of text are NULL-terminated, or NULL. */
+typedef struct {
+    const char *const *paths;
+    const char *against; /* an earlier release's HAR, or NULL */
+    const char *const *sets;
+    const char *const *changed;
+    const GArray *settings; /* of ScSettings, one for each browser */
+    const GArray *absences; /* of ScAbsence */
+    ScTraffic budget;       /* each may be SC_NO_BUDGET */
+    uint64_t top;           /* how many URLs each list for people shows */
+} ScRevisitQuestion;
+
+/* The answer for one browser. What was not asked for is NULL. */
+typedef struct {
+    ScRecordedSite *site;
+    ScStudy *study; /* after any --set and --changed */
+
+    ScStudy *before; /* the site as recorded */
+    ScContrast *edits;
+
+    ScRecordedSite *old_site;
+    ScStudy *old;     /* the earlier release */
+    ScStudy *upgrade; /* a first visit to it, and a return to the new one */
+    ScContrast *release;
+
+    ScContrast *with_first; /* against the first browser */
+} ScBrowserAnswer;
+
+typedef struct {
+    ScRevisitQuestion question;
+    GPtrArray *browsers; /* of ScBrowserAnswer */
+    GArray *overruns;    /* of ScOverrun */
+    GPtrArray *warnings; /* what the answer cannot be sure of */
+} ScRevisit;
+
+/* Also prints the warnings on standard error. */
+ScRevisit *sc_revisit_new(const ScRevisitQuestion *question, GError **error);
+void sc_revisit_free(ScRevisit *revisit);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScRevisit, sc_revisit_free)
+
+bool sc_revisit_has_budget(const ScRevisit *revisit);
+
+void sc_revisit_print_text(const ScRevisit *revisit, FILE *file);
+void sc_revisit_print_json(const ScRevisit *revisit, FILE *file);
+void sc_revisit_print_html(const ScRevisit *revisit, FILE *file);
+
+/* The overruns and their culprits in a few lines, for a CI job's log. */
+char *sc_revisit_overruns_text(const ScRevisit *revisit);

@@ -1,0 +1,194 @@
+#include "src/revisit/site.h"
+
+#include "cache/http/stored.h"
+#include "src/util/units.h"
+
+static void list_first_visit(ScRecordedSite *site)
+{
+    g_autoptr(GHashTable) by_url = g_hash_table_new(g_str_hash, g_str_equal);
+    const ScUrl *page = sc_urls_get(site->catalog->urls, 0);
+    ScRequest request;
+    for (uint64_t at = 0; sc_recording_read(site->recording, at, &request, 1) > 0; at++) {
+        g_autofree char *url = sc_text_url(request.url, false);
+        ScResource *resource = g_hash_table_lookup(by_url, url);
+        if (resource == NULL) {
+            resource = sc_resource_new(site->rules, &request, page);
+            resource->id = site->resources->len;
+            g_ptr_array_add(site->resources, resource);
+            g_hash_table_insert(by_url, resource->url, resource);
+        }
+        sc_resource_observe(resource, request.http);
+        const ScFetch fetch = {.resource = resource, .request = request, .exchange = *request.http};
+        g_array_append_val(site->visits->fetches[SC_FIRST], fetch);
+    }
+}
+
+/* Nothing has changed since the first visit ended, so a URL that changed within it is answered as
+ * it was the @last time (which may be NULL), unless that was for another variant. */
+static void take_last_response(const ScBrowser *browser, ScExchange *exchange,
+                               const ScExchange *last)
+{
+    if (last == NULL || !sc_exchange_is(exchange, "GET") ||
+        sc_headers_get(exchange->request, "range") != NULL)
+        return;
+    g_autoptr(ScStored) stored = sc_stored_new(browser, last, 0);
+    ScSpan varied;
+    if (sc_stored_state(stored, exchange, &SC_NO_DIRECTIVES, 0, &varied) == SC_STATE_OTHER_VARIANT)
+        return;
+    exchange->status = last->status;
+    exchange->response = last->response;
+    exchange->response_unknown = last->response_unknown;
+    exchange->size = last->size;
+    exchange->cut_short = last->cut_short;
+    exchange->asked = last->asked;
+    exchange->answered = last->answered;
+    exchange->ignores_validators = last->ignores_validators;
+    exchange->warm = last->warm;
+}
+
+/* What aged in the recording browser's cache would come new from the origin. */
+static void make_new(const ScBrowser *browser, ScExchange *exchange)
+{
+    if (exchange->warm &&
+        sc_header_date(browser, exchange->response, "date", &exchange->answered) == SC_PRESENT)
+        exchange->asked = exchange->answered;
+    exchange->warm = false;
+}
+
+static void list_return_visit(ScRecordedSite *site)
+{
+    const ScBrowser *browser = site->config.browser;
+    g_autoptr(GHashTable) last = g_hash_table_new(NULL, NULL);
+    SC_EACH_FETCH (fetch, site->visits->fetches[SC_FIRST]) {
+        if (sc_fetch_shows_origin(fetch))
+            g_hash_table_insert(last, (void *)fetch->request.url, (void *)fetch->request.http);
+    }
+    SC_EACH_FETCH (fetch, site->visits->fetches[SC_FIRST]) {
+        ScFetch again = *fetch;
+        if (again.exchange.request_on_return != NULL)
+            again.exchange.request = again.exchange.request_on_return;
+        take_last_response(browser, &again.exchange, g_hash_table_lookup(last, fetch->request.url));
+        make_new(browser, &again.exchange);
+        make_new(browser, &fetch->exchange);
+        again.exchange.seen = SC_SEEN_NOTHING;
+        again.request.size = again.exchange.size;
+        if (fetch->resource->unbusted != NULL)
+            sc_fetch_rename(&again, sc_visits_new_key(site->visits, fetch->request.url));
+        site->unknown += again.exchange.response_unknown;
+        g_array_append_val(site->visits->fetches[SC_RETURN], again);
+    }
+}
+
+static void list_warnings(ScRecordedSite *site, const ScReaderInfo *info)
+{
+    for (guint i = 0; i < info->warnings->len; i++)
+        g_ptr_array_add(site->warnings, g_strdup(info->warnings->pdata[i]));
+    if (site->unknown > 0)
+        g_ptr_array_add(site->warnings,
+                        g_strdup_printf("the HAR has no headers for %s cached %s, taken here never "
+                                        "to expire; record again with an empty cache",
+                                        sc_format_count(site->unknown).text,
+                                        site->unknown == 1 ? "response" : "responses"));
+}
+
+ScRecordedSite *sc_recorded_site_read(const char *const *paths, const ScSettings *settings,
+                                      GError **error)
+{
+    ScTraceOptions options = sc_settings_trace(settings);
+    g_autoptr(ScRecordedSite) site = g_new0(ScRecordedSite, 1);
+    site->catalog = sc_catalog_new(&options);
+    site->recording = sc_recording_new(site->catalog);
+    site->rules = sc_name_rules_new();
+    site->resources = g_ptr_array_new_with_free_func((GDestroyNotify)sc_resource_free);
+    site->visits = sc_visits_new(site->catalog->urls);
+    site->warnings = g_ptr_array_new_with_free_func(g_free);
+
+    g_autoptr(ScStream) stream = sc_stream_open(paths, &options, site->catalog, error);
+    if (stream == NULL || !sc_recording_append_stream(site->recording, stream, error))
+        return NULL;
+    site->config = sc_settings_cache(settings, sc_catalog_distinct_urls(site->catalog));
+    /* Neither the tree nor the gate changes an outcome, and only outcomes are shown. */
+    site->config.index = SC_INDEX_HASH;
+    site->config.gate.kind = SC_FILTER_NONE;
+    list_first_visit(site);
+    list_return_visit(site);
+    list_warnings(site, sc_stream_info(stream));
+    return g_steal_pointer(&site);
+}
+
+void sc_recorded_site_free(ScRecordedSite *site)
+{
+    g_ptr_array_unref(site->warnings);
+    sc_visits_free(site->visits);
+    g_ptr_array_unref(site->resources);
+    sc_name_rules_free(site->rules);
+    sc_recording_free(site->recording);
+    sc_catalog_free(site->catalog);
+    g_free(site);
+}
+
+const char *sc_recorded_site_local_url(const ScRecordedSite *site, const char *url)
+{
+    const char *home = ((const ScResource *)site->resources->pdata[0])->url;
+    const size_t origin_length = (size_t)(sc_name_target(home) - home);
+    const bool is_home = strncmp(url, home, origin_length) == 0 && url[origin_length] == '/';
+    return is_home ? url + origin_length : url;
+}
+
+static char *pairing_name(const ScRecordedSite *site, const ScResource *resource, bool exact)
+{
+    if (exact)
+        return g_strdup(sc_recorded_site_local_url(site, resource->url));
+    const char *url = sc_recorded_site_local_url(
+        site, resource->unbusted != NULL ? resource->unbusted : resource->url);
+    if (resource->version == SC_UNVERSIONED)
+        return g_strdup(url);
+    const char *target = sc_name_target(url);
+    g_autofree char *plain = sc_name_without_version(site->rules, target);
+    return g_strdup_printf("%.*s%s", (int)(target - url), url, plain);
+}
+
+/* Pairs those still without a partner. Several of one name are paired in order of request. */
+static void pair_by_name(const ScRecordedSite *site, const ScRecordedSite *other, bool exact,
+                         const ScResource **partners, bool *taken)
+{
+    g_autoptr(GHashTable) waiting =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_queue_free);
+    for (guint id = 0; id < other->resources->len; id++) {
+        if (taken[id])
+            continue;
+        g_autofree char *name = pairing_name(other, other->resources->pdata[id], exact);
+        if (!g_hash_table_contains(waiting, name))
+            g_hash_table_insert(waiting, g_strdup(name), g_queue_new());
+        g_queue_push_tail(g_hash_table_lookup(waiting, name), other->resources->pdata[id]);
+    }
+    for (guint id = 0; id < site->resources->len; id++) {
+        if (partners[id] != NULL)
+            continue;
+        g_autofree char *name = pairing_name(site, site->resources->pdata[id], exact);
+        GQueue *queue = g_hash_table_lookup(waiting, name);
+        partners[id] = queue != NULL ? g_queue_pop_head(queue) : NULL;
+        if (partners[id] != NULL)
+            taken[partners[id]->id] = true;
+    }
+}
+
+const ScResource **sc_recorded_site_pair(const ScRecordedSite *site, const ScRecordedSite *other)
+{
+    const ScResource **partners = g_new0(const ScResource *, site->resources->len);
+    g_autofree bool *taken = g_new0(bool, other->resources->len);
+    pair_by_name(site, other, true, partners, taken);
+    pair_by_name(site, other, false, partners, taken);
+    return partners;
+}
+
+const ScExchange **sc_recorded_site_responses(const ScRecordedSite *site, const ScVisits *visits,
+                                              ScVisit visit)
+{
+    const ScExchange **responses = g_new0(const ScExchange *, site->resources->len);
+    SC_EACH_FETCH (fetch, visits->fetches[visit]) {
+        if (responses[fetch->resource->id] == NULL || sc_fetch_shows_origin(fetch))
+            responses[fetch->resource->id] = &fetch->exchange;
+    }
+    return responses;
+}
