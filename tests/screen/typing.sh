@@ -48,7 +48,7 @@ test_help_and_quit_hint_at_their_keys() {
     quit
 }
 
-test_a_long_paste_is_visited_whole() {
+test_a_long_paste_is_visited_whole_and_can_be_interrupted() {
     start splaycache
     wait_for 'URL ▸'
     seq -f 'https://a.example/%.0f' 200000 >urls
@@ -59,7 +59,10 @@ test_a_long_paste_is_visited_whole() {
     paste_input <urls
     press Enter
     wait_for '200,000/400,000'
-    quit
+    paste_input <urls
+    press Enter
+    kill -INT "$(<pid)"
+    expect_end 130
 }
 
 test_q_is_a_letter_until_the_bar_is_left() {
