@@ -22,7 +22,7 @@ struct ScQueryCache {
 
     GPtrArray *entries; /* the first matches, for this order and search */
     uint32_t matches;
-    ScOrder order;
+    ScEntryOrder order;
     char *search;
 
     ScOwners *owners; /* of these cells */
@@ -172,7 +172,7 @@ static int compare_entries(const void *a, const void *b, void *order)
     const ScDetail *first = *(const ScDetail *const *)a;
     const ScDetail *second = *(const ScDetail *const *)b;
 
-    if (*(const ScOrder *)order == SC_BY_VISITS && first->visits != second->visits)
+    if (*(const ScEntryOrder *)order == SC_BY_VISITS && first->visits != second->visits)
         return first->visits > second->visits ? -1 : 1;
     return (first->last_visit < second->last_visit) - (first->last_visit > second->last_visit);
 }

@@ -11,7 +11,7 @@
 typedef struct ScPane ScPane;
 typedef struct ScQueryCache ScQueryCache;
 
-typedef enum { SC_BY_RECENCY, SC_BY_VISITS } ScOrder;
+typedef enum { SC_BY_RECENCY, SC_BY_VISITS } ScEntryOrder;
 
 typedef struct {
     ScSession *session; /* borrowed */
@@ -22,13 +22,13 @@ typedef struct {
     const ScPane *focus; /* takes the arrow keys; or NULL */
     uint32_t frame;      /* of the last request, counted from 1; 0 shows the present */
     bool hide_victim;    /* because it is being asked for */
-    bool hide_lookup; /* the verdict leaves out the filter and the tree */
+    bool hide_lookup;    /* the verdict leaves out the filter and the tree */
     const char *welcome; /* what the verdict pane says before the first action; or NULL */
 
     const ScUrl *node;  /* the tree's cursor, or NULL for the root */
     GHashTable *folded; /* the ScUrls whose subtrees the user has folded */
 
-    ScOrder order;
+    ScEntryOrder order;
     char *search; /* only entries that contain it are listed; or NULL */
     uint32_t row; /* the entries' cursor */
 

@@ -23,7 +23,7 @@ test_with_no_terminal() {
     run splaycache demo
     expect_status 0
     expect_in out synthetic
-    splaycache replay "$SC_SOURCE/data/demo.csv" --capacity 16 --fp-rate 10% >wanted
+    env -C "$SC_SOURCE/data" splaycache replay demo.csv --capacity 16 --fp-rate 10% >wanted
     tail -n +3 out | diff wanted -
     run splaycache demo browser
     expect_in out revalidated
