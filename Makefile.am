@@ -5,8 +5,7 @@ AM_CPPFLAGS = -D_GNU_SOURCE -I$(top_srcdir) $(FILTER_CFLAGS) $(DEPS_CFLAGS)
 AM_CFLAGS = -std=c11 -Wall -Wextra -ffp-contract=off -fno-semantic-interposition
 ARFLAGS = cr
 
-CLEANFILES = $(EXTRA_PROGRAMS) resources.c resources.xml splaycache.1 completion/splaycache \
-	threads/code.o threads/splaycache threads/unit
+CLEANFILES = $(EXTRA_PROGRAMS) resources.c resources.xml splaycache.1 completion/splaycache
 EXTRA_DIST = \
 	$(pkgconfig_templates) \
 	$(resources) \
@@ -17,12 +16,14 @@ EXTRA_DIST = \
 	filter/splaycache-filter.sym \
 	quickstart \
 	src/manual/completion.bash \
+	tests/arm64 \
 	tests/bench/run.sh \
 	tests/browser \
 	tests/fixtures \
 	tests/servers \
 	tests/fuzz/run.sh \
 	tests/scenario \
+	tests/threads \
 	tests/screen
 
 .PHONY: bench bench-programs check-browser check-servers check-threads coverage deb format fuzz fuzz-targets \
@@ -790,6 +791,7 @@ script_tests = \
 	tests/scenario/read-logs.sh \
 	tests/scenario/read-tables.sh \
 	tests/scenario/recorders.sh \
+	tests/scenario/release.sh \
 	tests/scenario/replay.sh \
 	tests/scenario/report.sh \
 	tests/scenario/revisit-advice.sh \
@@ -823,21 +825,24 @@ check-recipe: splaycache$(EXEEXT)
 	    --no-save --no-audit --no-fund --ignore-scripts playwright-core@1.64.1
 	node $(srcdir)/tests/browser/recipe.mjs splaycache$(EXEEXT) playwright
 
-# The code that runs on threads, built again under ThreadSanitizer; the rest comes from libapp.a.
-# Its address-space layout does not suit newer kernels' randomising, which setarch turns off.
-thread_sources = $(srcdir)/filter/*.c $(srcdir)/src/cli/filter.c $(srcdir)/src/cli/items.c
-thread_compile = $(CC) $(AM_CPPFLAGS) $(AM_CFLAGS) -g -O1 -fsanitize=thread
-thread_libs = libapp.a $(FILTER_LIBS) $(DEPS_LIBS) -lm
-check-threads: libapp.a
-	@$(MKDIR_P) threads
-	@$(thread_compile) -r -nostdlib -o threads/code.o $(thread_sources)
-	@$(thread_compile) -o threads/splaycache $(srcdir)/src/main.c threads/code.o $(thread_libs)
-	@$(thread_compile) -o threads/unit $(srcdir)/tests/unit/harness.c \
-	  $(srcdir)/tests/unit/filter-threads.c threads/code.o $(thread_libs) $(CUNIT_LIBS)
-	@SC_BUILD='$(abs_top_builddir)/threads' setarch -R bash $(srcdir)/tests/scenario/threads.sh
+# Everything again under ThreadSanitizer, in threads/. Its address-space layout does not suit newer
+# kernels' randomising, which setarch turns off.
+thread_flags = -O1 -g1 -fsanitize=thread
+thread_wraps = -Wl,--wrap=g_mutex_lock,--wrap=g_mutex_unlock,--wrap=g_cond_wait
+check-threads:
+	test -f threads/Makefile || { $(MKDIR_P) threads && cd threads && \
+	  setarch -R $(abs_top_srcdir)/configure --quiet --disable-shared CC='$(CC)' CFLAGS='$(thread_flags)'; }
+	$(CC) $(FILTER_CFLAGS) $(thread_flags) -c -o threads/locks.o $(srcdir)/tests/threads/glib-locks.c
+	$(MAKE) -C threads splaycache$(EXEEXT) tests/unit/run$(EXEEXT) LDFLAGS='-Wl,locks.o $(thread_wraps)'
+	SC_BUILD='$(abs_top_builddir)/threads' setarch -R bash $(srcdir)/tests/threads/run.sh
+
+# The unit tests, built for arm64 in arm64/ and run under QEMU.
+check-arm64:
+	$(MKDIR_P) arm64 && cd arm64 && bash $(abs_top_srcdir)/tests/arm64/run.sh
 
 format:
-	cd $(srcdir) && find filter cache src tests docs -name '*.[ch]' -exec clang-format -i {} +
+	cd $(srcdir) && find filter cache src tests docs -name '*.[ch]' ! -path 'tests/fixtures/*' \
+	  -exec clang-format -i {} +
 
 # The lines that `make check` runs, from a second build in coverage/. Needs gcovr.
 coverage:
@@ -875,5 +880,8 @@ fuzz-targets:
 	test -f fuzz/Makefile || { $(MKDIR_P) fuzz && cd fuzz && \
 	  $(abs_top_srcdir)/configure --quiet --disable-shared CC=clang CFLAGS='$(fuzz_flags)'; }
 	$(MAKE) -C fuzz tests/fuzz/fuzz$(EXEEXT)
+.PHONY: check-arm64 check-fuzz
+check-fuzz: fuzz-targets splaycache$(EXEEXT)
+	cd fuzz && SC_BUILD='$(abs_top_builddir)' bash $(abs_top_srcdir)/tests/fuzz/run.sh --brief
 fuzz: fuzz-targets splaycache$(EXEEXT)
 	cd fuzz && SC_BUILD='$(abs_top_builddir)' bash $(abs_top_srcdir)/tests/fuzz/run.sh

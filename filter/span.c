@@ -29,9 +29,12 @@ bool sc_span_is(ScSpan span, const char *word)
 bool sc_span_mentions(ScSpan span, const char *text)
 {
     const size_t length = strlen(text);
+    const char lower = g_ascii_tolower(*text);
+    const char upper = g_ascii_toupper(*text);
 
     for (size_t at = 0; at + length <= span.length; at++)
-        if (g_ascii_strncasecmp(span.bytes + at, text, length) == 0)
+        if (length == 0 || ((span.bytes[at] == lower || span.bytes[at] == upper) &&
+                            g_ascii_strncasecmp(span.bytes + at, text, length) == 0))
             return true;
     return false;
 }

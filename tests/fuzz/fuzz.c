@@ -7,6 +7,7 @@
 #include "src/cli/commands.h"
 #include "src/homework/roster.h"
 #include "src/lesson/lesson.h"
+#include "src/quiz/marks.h"
 #include "src/trace/text/log-format.h"
 
 #include <sys/mman.h>
@@ -135,6 +136,26 @@ static void fuzz_lesson(FILE *file, const uint8_t *data, size_t size)
         sc_lesson_print(lesson, true, file, NULL);
 }
 
+/* The first byte picks the topic. Drawing a sheet takes far longer than marking it, so each is
+ * drawn once. */
+static void fuzz_quiz(FILE *file G_GNUC_UNUSED, const uint8_t *data, size_t size)
+{
+    static GPtrArray *sheets;
+
+    if (sheets == NULL) {
+        sheets = g_ptr_array_new();
+        for (size_t i = 0; sc_topic_name(i) != NULL; i++)
+            g_ptr_array_add(sheets, sc_sheet_new(sc_topic_name(i), NULL, "1", NULL));
+    }
+    if (size == 0)
+        return;
+
+    const ScSheet *sheet = sheets->pdata[data[0] % sheets->len];
+    g_autoptr(ScMarks) marks = sc_marks_new(sheet, "input", (const char *)data + 1, size - 1, NULL);
+    for (uint32_t i = 0; marks != NULL && i < marks->count; i++)
+        g_free(sc_marks_describe(marks, sheet, i));
+}
+
 #define FORMAT(name)                                                                               \
     {                                                                                              \
         name, write_plain, "describe @ --threads 1 --format " name                                 \
@@ -171,9 +192,7 @@ static const Target targets[] = {
     {"roster", fuzz_roster, ""},
     {"submission", write_submissions,
      "homework mark seeds/homework s1042.txt;homework mark seeds/homework class.zip"},
-    {"quiz", write_plain,
-     "quiz eviction --seed 1 --check @;quiz splay --seed 1 --check @;"
-     "quiz bloom --seed 1 --check @;quiz sizing --seed 1 --check @"},
+    {"quiz", fuzz_quiz, ""},
 };
 
 static const Target *chosen_target(void)

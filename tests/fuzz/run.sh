@@ -1,6 +1,8 @@
 #!/usr/bin/env bash
 # `make fuzz` runs this in its own build folder. FUZZ="csv har" picks targets, and FUZZ_SECONDS is
 # the time for each. Inputs that were found are kept in corpus/, and faults in findings/.
+# With --brief, as `make check-fuzz` runs it, every target starts afresh from one seed, and together
+# they take two minutes.
 set -euo pipefail
 
 source_dir=$(cd "$(dirname "$0")/../.." && pwd)
@@ -9,7 +11,7 @@ targets=$(SC_FUZZ='' tests/fuzz/fuzz)
 
 make_seeds() (
     rm -rf seeds
-    for target in $targets; do mkdir -p "seeds/$target" "corpus/$target"; done
+    for target in $targets; do mkdir -p "seeds/$target" "$corpus/$target"; done
     cd seeds
 
     printf '# list\nurl\nHTTP://me:pw@A.example:80#x\n/a b\r\n17\n' >urls/list
@@ -71,8 +73,10 @@ make_seeds() (
         { gsub(/requests=[0-9]+/, "requests=20"); gsub(/{measured_rate}/, "{fill}") }
         /^==/ { print $0 "\nx {hits}" >file }
         /^@/ && !/^@(title|summary|minutes|expect)/ { print >file }' "$source_dir"/data/lessons/*
-    for topic in eviction splay bloom sizing; do
-        splaycache quiz $topic --seed 1 --answers >quiz/$topic
+    index=0
+    for topic in $(splaycache quiz | awk '/^$/ { exit } /^  / { print $1 }'); do
+        { printf '%b' "\\x$(printf %02x $((index++)))"
+            splaycache quiz "$topic" --seed 1 --answers | grep -E '^(Answers| ?[0-9]+\.)'; } >"quiz/$topic"
     done
 
     printf 'Title\nStudent,ID,SIS User ID\n  Points Possible,,\n"Lee, Ann",s1042,41\n' >roster/canvas
@@ -86,17 +90,29 @@ make_seeds() (
     zip -qr0 submission/class.zip Ann* submission/answers.docx
 )
 
+# fuzz TARGET: reports in TAP.
+fuzz() {
+    if SC_FUZZ=$1 tests/fuzz/fuzz -max_total_time="$seconds" -seed="$seed" -timeout=20 \
+        -max_len=8192 -close_fd_mask=3 -artifact_prefix="findings/$1-" \
+        "$corpus/$1" "seeds/$1" >"$1.log" 2>&1; then
+        echo "ok - $1: $(tail -n 1 "$1.log")"
+    else
+        echo "not ok - $1: see $PWD/$1.log"
+        grep -m 1 -A 12 -E 'ERROR|runtime error' "$1.log" | sed 's/^/# /'
+        return 1
+    fi
+}
+
+chosen=${FUZZ:-$targets}
+seconds=${FUZZ_SECONDS:-120} seed=0 corpus=corpus # libFuzzer takes seed 0 to mean any
+if [[ ${1:-} == --brief ]]; then
+    count=$(wc -w <<<"$chosen")
+    seconds=$((120 / ((count + $(nproc) - 1) / $(nproc)) - 1)) seed=1 corpus=brief
+    rm -rf brief
+fi
 make_seeds
 mkdir -p findings
-status=0
-for target in ${FUZZ:-$targets}; do
-    if SC_FUZZ=$target tests/fuzz/fuzz -max_total_time="${FUZZ_SECONDS:-120}" -timeout=20 \
-        -max_len=8192 -close_fd_mask=3 -artifact_prefix="findings/$target-" \
-        "corpus/$target" "seeds/$target" >"$target.log" 2>&1; then
-        echo "$target: $(tail -n 1 "$target.log")"
-    else
-        echo "$target: FAULT; see $PWD/$target.log"
-        status=1
-    fi
-done
-exit $status
+export -f fuzz
+export seconds seed corpus
+# shellcheck disable=SC2016
+xargs -n 1 -P "$(nproc)" bash -c 'fuzz "$0"' <<<"$chosen"

@@ -8,13 +8,13 @@ install_library() {
     export PKG_CONFIG_PATH=$PWD/usr/lib/pkgconfig LD_LIBRARY_PATH=$PWD/usr/lib
 }
 
-# compile SOURCE PROGRAM: with the build's own flags, since a sanitized library needs them.
+# compile SOURCE PROGRAM [FLAG...]: with the build's own flags, since a sanitized library needs them.
 compile() {
     local static=() build library
     [[ -e usr/lib/libsplaycache-filter.so ]] || static=(--static)
     read -ra build < <(sed -n 's/^\(CC\|CFLAGS\|LDFLAGS\) = //p' "$SC_BUILD/Makefile" | paste -sd ' ')
     read -ra library < <(pkg-config "${static[@]}" --cflags --libs splaycache-filter)
-    "${build[@]}" -std=c11 -Wall -Wextra -Werror "$1" "${library[@]}" -o "$2"
+    "${build[@]}" -std=c11 -Wall -Wextra -Werror "${@:3}" "$1" "${library[@]}" -o "$2"
 }
 
 test_an_outside_program_shares_files_with_the_commands() {
@@ -29,6 +29,25 @@ test_an_outside_program_shares_files_with_the_commands() {
     expect_equal "$(readlink out.bf out.iblt | paste -sd ' ') $(stat -c %a real.bf)" 'real.bf new.iblt 666'
     expect_equal "$(splaycache filter exists out.bf ada bob eve | paste -sd ' ')" "1 1 0"
     expect_equal "$(splaycache iblt list out.iblt)" $'1\ta\\x00b\tvalue'
+}
+
+test_a_program_built_against_the_released_header_still_runs() {
+    local release=$SC_SOURCE/tests/fixtures/release-0.1.0
+    install_library
+    compile "$SC_SOURCE/tests/scenario/outside.c" outside -I"$release/include"
+    cat "$release/filter.bf" >in.bf
+    expect_equal "$(./outside)" "0 0"
+    expect_equal "$(splaycache filter exists out.bf 100 bob | paste -sd ' ')" "1 1"
+
+    # Each function that it declared still links, and is declared as it was.
+    { echo '#include <splaycache-filter.h>'
+        cc -E -P -fpreprocessed "$release/include/splaycache-filter.h" 2>/dev/null | tr '\n' ' ' |
+            grep -oE '(const )?\w+ \*?sc_\w+\([^)]*\);'
+        echo 'void (*const functions[])(void) = {'
+        grep -oE '\bsc_[a-z_]+\(' "$release/include/splaycache-filter.h" | sed 's/\(.*\)(/(void (*)(void))\1,/'
+        echo '}; int main(void) { return 0; }'; } >all.c
+    expect_in all.c 'bool sc_iblt_save(const ScIblt *table'
+    compile all.c all
 }
 
 test_the_manuals_example_builds_and_runs() {

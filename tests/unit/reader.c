@@ -2,7 +2,6 @@
 #include "tests/unit/harness.h"
 
 #include <inttypes.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 static const char *const samples[] = {
@@ -184,15 +183,14 @@ TEST(reader, earlier_batches_stay_valid)
 {
     enum { KEYS = 100000 };
     g_autoptr(GPtrArray) batches = g_ptr_array_new_with_free_func((GDestroyNotify)sc_batch_free);
-    const int fd = memfd_create("trace", 0);
-    FILE *file = fdopen(fd, "w");
+    FILE *file = tmpfile();
     uint64_t next = 0;
 
     for (int key = 0; key < KEYS; key++)
         fprintf(file, "%d\n", key);
     fflush(file);
 
-    ScReader *reader = open_descriptor(fd);
+    ScReader *reader = open_descriptor(fileno(file));
     for (uint32_t count = 1; count > 0;) {
         ScBatch *batch = sc_batch_new();
 
