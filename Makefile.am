@@ -26,7 +26,8 @@ EXTRA_DIST = \
 	tests/threads \
 	tests/screen
 
-.PHONY: bench bench-programs check-browser check-servers check-threads coverage deb format fuzz fuzz-targets \
+.PHONY: bench bench-programs check-arm64 check-fuzz \
+	check-browser check-servers check-threads coverage deb format fuzz fuzz-targets \
 	print-lint-flags
 .PHONY: bench bench-programs check-browser check-recipe check-threads coverage deb format fuzz \
 	fuzz-targets print-lint-flags
@@ -880,7 +881,6 @@ fuzz-targets:
 	test -f fuzz/Makefile || { $(MKDIR_P) fuzz && cd fuzz && \
 	  $(abs_top_srcdir)/configure --quiet --disable-shared CC=clang CFLAGS='$(fuzz_flags)'; }
 	$(MAKE) -C fuzz tests/fuzz/fuzz$(EXEEXT)
-.PHONY: check-arm64 check-fuzz
 check-fuzz: fuzz-targets splaycache$(EXEEXT)
 	cd fuzz && SC_BUILD='$(abs_top_builddir)' bash $(abs_top_srcdir)/tests/fuzz/run.sh --brief
 fuzz: fuzz-targets splaycache$(EXEEXT)

@@ -84,13 +84,13 @@ size_t sc_key_normalize(const char *url, size_t length, char *key)
     }
 
     char *out = append_lower(key, url, url + parts.authority);
-    out = mempcpy(out, url + parts.authority, parts.host - parts.authority);
+    out = sc_span_put(out, (ScSpan){url + parts.authority, parts.host - parts.authority});
     out = append_lower(out, url + parts.host, url + parts.port);
     if (!is_default_port(url, parts.authority, url + parts.port, parts.path - parts.port))
-        out = mempcpy(out, url + parts.port, parts.path - parts.port);
+        out = sc_span_put(out, (ScSpan){url + parts.port, parts.path - parts.port});
     if (parts.path == length || url[parts.path] != '/')
         *out++ = '/';
-    out = mempcpy(out, url + parts.path, length - parts.path);
+    out = sc_span_put(out, (ScSpan){url + parts.path, length - parts.path});
     return (size_t)(out - key);
 }
 

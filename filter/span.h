@@ -5,6 +5,11 @@
 
 #include <string.h>
 
+/* Every current C library has it, but glibc declares it only among GNU's extensions. */
+#if defined(__GLIBC__) && !defined(_GNU_SOURCE)
+void *memmem(const void *bytes, size_t length, const void *wanted, size_t wanted_length);
+#endif
+
 /* {bytes, length}, not NUL-terminated. With NULL bytes it is absent, which is not the same as
  * empty. The installed library calls this same type an item. */
 typedef ScItem ScSpan;

@@ -97,7 +97,7 @@ static bool read_value(const ScPolicy *policy, const ScParameter *parameter, con
 static bool set_parameter(ScPolicyChoice *choice, char *setting, bool given[], GError **error)
 {
     const ScPolicy *policy = choice->policy;
-    char *value = strchrnul(setting, '=');
+    char *value = setting + strcspn(setting, "=");
 
     if (*value != '\0')
         *value++ = '\0';

@@ -49,7 +49,7 @@ static char *put_row(char *out, const ScRow *row)
         out = sc_put_decimal(stpcpy(out, "user"), row->client);
         *out++ = ',';
     }
-    out = mempcpy(out, row->url, row->url_length);
+    out = sc_span_put(out, (ScSpan){row->url, row->url_length});
     *out++ = ',';
     out = sc_put_decimal(out, row->size);
     *out++ = '\n';

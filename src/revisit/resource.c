@@ -23,19 +23,19 @@ static ScSpan ending_of(const char *url)
 {
     const char *path = sc_name_target(url);
     const char *end = path + strcspn(path, "?");
-    const char *dot = memrchr(path, '.', (size_t)(end - path));
+    const char *dot = sc_span_last(sc_span_between(path, end), '.');
     return sc_span_between(dot != NULL ? dot + 1 : end, end);
 }
 
 static ScContent content_of_body(const char *url, const ScExchange *exchange)
 {
     const char *type = sc_headers_get(exchange->response, "content-type");
-    const bool typed = type != NULL && strcasestr(type, "octet-stream") == NULL;
+    const bool typed = type != NULL && !sc_span_mentions(sc_span(type), "octet-stream");
     for (size_t i = 0; i < G_N_ELEMENTS(contents); i++) {
         if (!typed && sc_span_is_among(ending_of(url), contents[i].endings))
             return contents[i].content;
         for (const char *const *word = contents[i].types; typed && *word != NULL; word++)
-            if (strcasestr(type, *word) != NULL)
+            if (sc_span_mentions(sc_span(type), *word))
                 return contents[i].content;
     }
     return exchange->navigation ? SC_CONTENT_PAGE : SC_CONTENT_DATA;
@@ -83,7 +83,8 @@ static char *domain_of(const char *text)
 /* In a partitioned cache, the top-level site is the last word of the key. */
 static bool is_third_party(const ScUrl *key, const ScUrl *page)
 {
-    const char *space = memrchr(key->text + key->url_length, ' ', key->length - key->url_length);
+    const char *space =
+        sc_span_last((ScSpan){key->text + key->url_length, key->length - key->url_length}, ' ');
     g_autofree char *own = domain_of(key->text);
     g_autofree char *top = domain_of(space != NULL ? space + 1 : page->text);
     return top != NULL && g_strcmp0(own, top) != 0;

@@ -200,7 +200,7 @@ static void list_entries(ScView *view, ScQueryCache *queries, guint count)
          slot = sc_cache_next(cache, slot)) {
         const ScDetail *detail = sc_cache_detail(cache, slot);
 
-        if (view->search != NULL && strcasestr(detail->url->text, view->search) == NULL)
+        if (view->search != NULL && !sc_span_mentions(sc_span(detail->url->text), view->search))
             continue;
         queries->matches++;
         if (last == NULL || compare_entries(&detail, &last, &queries->order) < 0)

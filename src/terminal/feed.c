@@ -1,10 +1,10 @@
 #include "src/terminal/feed.h"
 
 #include "filter/error.h"
+#include "src/terminal/signals.h"
 #include "src/trace/read-ahead.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -60,7 +60,7 @@ ScFeed *sc_feed_open(const char *const *paths, const ScReaderOptions *options, S
     g_autoptr(ScFeed) feed = g_new(ScFeed, 1);
 
     *feed = (ScFeed){.script = script, .live = has_pipe(paths), .wake = {-1, -1}};
-    if (pipe2(feed->wake, O_CLOEXEC | O_NONBLOCK) != 0) {
+    if (!sc_open_wake_pipe(feed->wake)) {
         g_set_error(error, SC_ERROR, SC_ERROR_IO, "cannot watch the trace: %s", g_strerror(errno));
         return NULL;
     }

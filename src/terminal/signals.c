@@ -4,7 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <glib.h>
+#include <glib-unix.h>
 #include <signal.h>
 #include <string.h>
 #include <termios.h>
@@ -55,9 +55,16 @@ static void set_handler(int number, void (*handler)(int))
     sigaction(number, &(struct sigaction){.sa_handler = handler, .sa_flags = SA_RESTART}, NULL);
 }
 
+bool sc_open_wake_pipe(int ends[2])
+{
+    return g_unix_open_pipe(ends, FD_CLOEXEC, NULL) &&
+           g_unix_set_fd_nonblocking(ends[0], true, NULL) &&
+           g_unix_set_fd_nonblocking(ends[1], true, NULL);
+}
+
 void sc_signals_catch(void)
 {
-    if (pipe2(wake, O_CLOEXEC | O_NONBLOCK) != 0)
+    if (!sc_open_wake_pipe(wake))
         wake[0] = wake[1] = -1;
     tcgetattr(STDOUT_FILENO, &modes);
     sc_set_fatal_hook(restore_terminal);

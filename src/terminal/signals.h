@@ -5,6 +5,9 @@
 
 #define SC_END_BRACKETED_PASTE "\033[?2004l"
 
+/* A pipe whose ends never block, by which a signal handler or a thread wakes the main loop. */
+bool sc_open_wake_pipe(int ends[2]);
+
 /* Also notes the terminal's modes, to go back to after a crash or when memory runs out. */
 void sc_signals_catch(void);
 

@@ -7,12 +7,25 @@
 #include <signal.h>
 #include <stdio.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#ifdef __linux__
+#include <sys/prctl.h>
+#endif
+
 enum { MOST_OUTPUT = 16 << 20, NAP_MICROSECONDS = 300 };
+
+static int open_unnamed_file(void)
+{
+    FILE *file = tmpfile();
+    const int descriptor = file != NULL ? fcntl(fileno(file), F_DUPFD_CLOEXEC, 0) : -1;
+
+    if (file != NULL)
+        fclose(file);
+    return descriptor;
+}
 
 typedef enum {
     STAGE_RUNNING,
@@ -38,7 +51,9 @@ static void confine(ScChildLimits limits, int output)
 {
     /* In a group of its own, it can be stopped along with all that it starts. */
     setpgid(0, 0);
+#ifdef __linux__
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+#endif
     dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
     dup2(output, STDOUT_FILENO);
     dup2(output, STDERR_FILENO);
@@ -163,7 +178,7 @@ bool sc_child_run(const char *name, const ScTrial *trial, const ScPlay *expected
 {
     Shared *shared =
         mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    const int output = memfd_create("output", MFD_CLOEXEC);
+    const int output = open_unnamed_file();
 
     /* Whoever started us may have had children ignored, and then none could be waited for. */
     signal(SIGCHLD, SIG_DFL);

@@ -50,7 +50,7 @@ void sc_do_recall(ScScreen *screen)
 /* Takes a last word such as "20KB" off the URL. */
 static int64_t take_size(const char *url, size_t *length)
 {
-    const char *space = memrchr(url, ' ', *length);
+    const char *space = sc_span_last((ScSpan){url, *length}, ' ');
     uint64_t bytes = 0;
 
     if (space == NULL)

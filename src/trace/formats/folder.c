@@ -139,11 +139,30 @@ static void drop_lists_among_logs(ScTraceFile *file, Folder *folder)
 
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
+static char *sort_key(const char *name)
+{
+    g_autofree char *valid = g_utf8_make_valid(name, -1);
+
+    return g_utf8_collate_key_for_filename(valid, -1);
+}
+
+/* As a file manager does, with web2 before web10. */
+static int compare_names(const char *a, const char *b)
+{
+    if (strcmp(a, b) == 0)
+        return 0;
+
+    g_autofree char *first = sort_key(a);
+    g_autofree char *second = sort_key(b);
+    const int order = strcmp(first, second);
+    return order != 0 ? order : strcmp(a, b);
+}
+
 static int by_series_then_time(const void *a, const void *b)
 {
     const Part *first = a;
     const Part *second = b;
-    const int names = strverscmp(first->series, second->series);
+    const int names = compare_names(first->series, second->series);
 
     if (names != 0)
         return names;

@@ -45,7 +45,7 @@ static ScSpan drop_remark(ScSpan line)
 /* Whether words follow @key, as opposed to the rest of a name such as "/my file.pdf". */
 static bool has_tail(ScSpan key)
 {
-    const char *blank = memrchr(key.bytes, ' ', key.length);
+    const char *blank = sc_span_last(key, ' ');
 
     if (blank == NULL || is_quoted(key))
         return false;

@@ -70,7 +70,8 @@ typedef struct {
 
 static ScSpan take_last_cell(ScSpan *line)
 {
-    const char *comma = line->length > 0 ? memrchr(line->bytes, ',', line->length) : NULL;
+    const char *comma =
+        line->length > 0 ? sc_span_last((ScSpan){line->bytes, line->length}, ',') : NULL;
     const ScSpan cell =
         sc_span_between(comma != NULL ? comma + 1 : line->bytes, sc_span_end(*line));
 

@@ -68,10 +68,13 @@ static bool wait_for_bytes(ScInput *input, int milliseconds)
     const Source *source = (Source *)input;
     struct pollfd watched[] = {{.fd = source->fd, .events = POLLIN},
                                {.fd = source->cancel_fd, .events = POLLIN}};
-    int ready = 1;
+    int ready;
 
-    if (source->cancel_fd >= 0)
-        ready = (int)TEMP_FAILURE_RETRY(poll(watched, G_N_ELEMENTS(watched), milliseconds));
+    if (source->cancel_fd < 0)
+        return true;
+    do
+        ready = poll(watched, G_N_ELEMENTS(watched), milliseconds);
+    while (ready < 0 && errno == EINTR);
     return ready != 0;
 }
 
@@ -127,8 +130,10 @@ static bool open_descriptor(Source *source, const char *path, GError **error)
     source->input.ended = source->input.is_folder = S_ISDIR(status.st_mode);
     if (!S_ISREG(status.st_mode))
         source->cancel_fd = g_cancellable_get_fd(source->cancellable);
+#ifdef F_SETPIPE_SZ
     if (S_ISFIFO(status.st_mode))
         fcntl(source->fd, F_SETPIPE_SZ, PIPE_ROOM);
+#endif
     return true;
 }
 

@@ -196,7 +196,7 @@ static bool splits_inside_brackets(const ScLayout *layout, size_t wide_rows)
 
     for (const ScGridRow *row = layout->rows; row < layout->rows + layout->count; row++) {
         const ScSpan cell = row->cells[0];
-        const char *open = cell.length > 0 ? memrchr(cell.bytes, '(', cell.length) : NULL;
+        const char *open = cell.length > 0 ? sc_span_last(cell, '(') : NULL;
 
         count += row->count > 1 && open != NULL &&
                  !sc_span_has(sc_span_between(open, sc_span_end(cell)), ')');

@@ -133,7 +133,7 @@ G_NO_INLINE static void read_request_in_url(ScFields *row)
 
 static void append_host(GString *key, ScSpan host)
 {
-    const char *colon = memrchr(host.bytes, ':', host.length);
+    const char *colon = sc_span_last(host, ':');
 
     if (colon != NULL && sc_span_is_among(sc_span_between(colon, sc_span_end(host)), ":80 :443"))
         host = sc_span_between(host.bytes, colon);

@@ -81,7 +81,7 @@ static bool is_address(ScSpan value)
  * short as a server's. */
 static bool is_plainly_host(ScSpan value)
 {
-    const char *colon = memrchr(value.bytes, ':', value.length);
+    const char *colon = sc_span_last(value, ':');
     const ScSpan name = colon != NULL ? sc_span_between(value.bytes, colon) : value;
     const ScSpan port = sc_span_after(value, name.length + (colon != NULL));
 
