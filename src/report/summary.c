@@ -135,12 +135,18 @@ static void print_blocklist(const ScCacheConfig *config, const ScCounters *count
     sc_print_count(file, "false alarms", counters->false_alarms, "\"maybe\", and not on the list");
 }
 
+/* With tiers, the gate and the tree that are shown are the first one's. */
+static const char *whose(const ScCacheConfig *config)
+{
+    return config->then_count > 0 ? " of tier 1" : "";
+}
+
 static void print_gate(const ScSimulation *simulation, FILE *file)
 {
     const ScCounters *counters = sc_simulation_counters(simulation);
     const ScShape shape = sc_simulation_gate_shape(simulation);
 
-    fprintf(file, "\nGate: %s filter, %s cells, %u %s\n",
+    fprintf(file, "\nGate%s: %s filter, %s cells, %u %s\n", whose(sc_simulation_config(simulation)),
             sc_filter_kind_name(sc_simulation_config(simulation)->gate.kind),
             sc_format_count(shape.cells).text, shape.hashes, shape.hashes == 1 ? "hash" : "hashes");
     sc_print_count(file, "negatives", counters->negatives, "\"definitely not\": no lookup");
@@ -155,7 +161,7 @@ static void print_gate(const ScSimulation *simulation, FILE *file)
 
 static void print_tree(const ScCacheConfig *config, const ScCounters *counters, FILE *file)
 {
-    fputs("\nSplay tree\n", file);
+    fprintf(file, "\nSplay tree%s\n", whose(config));
     sc_print_row(file, "nodes visited", sc_format_count(counters->nodes_visited),
                  "%.1f comparisons a search", sc_mean_depth(counters));
     sc_print_count(file, "rotations", counters->rotations, "");

@@ -117,6 +117,10 @@ static bool finish(ScStream *stream, GError **error)
     const bool say = !stream->finished && !stream->options.quiet && warnings != NULL;
     for (uint32_t i = 0; say && i < warnings->len; i++)
         sc_warn("%s", (const char *)warnings->pdata[i]);
+    if (!stream->finished && !stream->options.quiet && stream->catalog->has_ttls &&
+        !sc_reader_info(stream->reader)->has_times)
+        sc_warn("the trace has TTLs but no times, so nothing expires; name a column with "
+                "--time-column");
     stream->finished = true;
 
     if (sc_read_ahead_error(stream->ahead) != NULL) {

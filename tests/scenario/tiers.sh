@@ -222,6 +222,8 @@ test_mistakes_are_refused() {
     expect_refusal 1 'no times' splaycache replay trace.txt --then ttl=1m
     expect_refusal 1 'no times' splaycache compare trace.txt --ttl 1m,1h
     expect_refusal 1 'no times' splaycache replay trace.txt --warm-up 1h
+    printf '%s\n' url,ttl a,1 a,1 | splaycache replay - >out 2>err
+    expect_in err 'TTLs but no times'
     expect_refusal 1 'no sizes' splaycache replay trace.txt --then capacity=1GB
     expect_refusal 1 'takes all 3' splaycache replay trace.txt --warm-up 3
     expect_refusal 2 'a pipe' splaycache replay - --warm-up 10%
