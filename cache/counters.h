@@ -15,7 +15,6 @@ typedef struct {
     uint64_t blocked;
     uint64_t bytes_requested;
     uint64_t bytes_hit;
-    uint64_t bytes_missed;
     uint64_t evictions;
     uint64_t too_large;
     uint64_t first_visits;
@@ -88,12 +87,18 @@ static inline void sc_count_outcome(ScCounters *counters, const ScRequest *reque
     counters->blocked += outcome == SC_BLOCKED;
     counters->bytes_requested += request->size;
     counters->bytes_hit += hit * request->size;
-    counters->bytes_missed += (outcome == SC_MISS) * request->size;
     if (G_UNLIKELY(request->observed != SC_OBSERVED_UNKNOWN)) {
         counters->observed_requests++;
         counters->observed_hits += request->observed == SC_OBSERVED_HIT;
         counters->observed_agreed += (request->observed == SC_OBSERVED_HIT) == hit;
     }
+}
+
+/* Adds the fetch of a miss, where no rules of HTTP apply. */
+static inline void sc_count_fetch(ScCounters *counters, const ScRequest *request)
+{
+    counters->network_requests++;
+    counters->network_bytes += request->size;
 }
 
 /* Adds what a browser decided; @had_entry tells whether the key was resident. */

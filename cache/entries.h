@@ -47,7 +47,7 @@ static inline void sc_entry_store(ScCache *cache, ScSlot slot, const ScRequest *
     store->entries[slot].weight = weight;
     store->used += weight;
     store->residents++;
-    if (G_UNLIKELY(cache->expiry != NULL))
+    if (G_UNLIKELY(cache->expiry != NULL || sc_ttl_of(cache, request) != 0))
         sc_expiry_start(cache, slot, request);
 }
 

@@ -271,6 +271,8 @@ static void serve(Visit *visit)
     }
     event->outcome = found && !event->expired ? SC_HIT : SC_MISS;
     event->sent_on = event->outcome == SC_MISS;
+    if (event->outcome == SC_MISS)
+        sc_count_fetch(visit->cache->counters, request);
     if (event->outcome == SC_MISS && sc_ttl_of(visit->cache, request) != 0)
         sc_expiry_count_miss(visit->cache, request, event->expired);
 

@@ -111,8 +111,16 @@ ScCounters sc_estimate_counters(const ScSampling *sampling, ScCapacity capacity,
             G_STRUCT_MEMBER(uint64_t, &whole, sc_figure_at(i)->offset) =
                 sc_scale_up(sc_figure_count(sc_figure_at(i), sampled), rate);
     }
-    whole.predicted_false_positives /= rate;
+    whole.predicted_false_positives =
+        sc_predicted_fp_rate(sampled) * (double)(whole.negatives + whole.false_positives);
     whole.requests = sampling->requests;
+    whole.observed_requests =
+        (uint64_t)round((double)sampled->observed_requests / (double)MAX(sampled->requests, 1) *
+                        (double)whole.requests);
+    whole.observed_hits = sc_estimate_hits(
+        whole.observed_requests, sampled->observed_requests - sampled->observed_hits, rate);
+    whole.observed_agreed = sc_estimate_hits(
+        whole.observed_requests, sampled->observed_requests - sampled->observed_agreed, rate);
     whole.blocked = MIN(whole.blocked, whole.requests);
     whole.revalidated = MIN(whole.revalidated, whole.requests - whole.blocked);
     whole.misses = MIN(whole.misses, whole.requests - whole.blocked - whole.revalidated);

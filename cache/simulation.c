@@ -213,11 +213,7 @@ ScTraffic sc_simulation_origin(const ScSimulation *simulation)
 {
     while (simulation->next != NULL)
         simulation = simulation->next;
-
-    const ScCounters *counters = &simulation->counters;
-    if (simulation->config.browser != NULL || counters->network_requests > 0)
-        return (ScTraffic){counters->network_requests, counters->network_bytes};
-    return (ScTraffic){counters->misses, counters->bytes_missed};
+    return (ScTraffic){simulation->counters.network_requests, simulation->counters.network_bytes};
 }
 
 bool sc_simulation_check(const ScSimulation *simulation, GError **error)

@@ -107,6 +107,7 @@ STAGE ScOutcome serve(ScCache *cache, ScChanges *changes, const ScRequest *reque
     }
     if (G_UNLIKELY(sc_ttl_of(cache, request) != 0))
         sc_expiry_count_miss(cache, request, slot != SC_NO_SLOT);
+    sc_count_fetch(cache->counters, request);
     fill(cache, changes, request);
     return SC_MISS;
 }

@@ -15,15 +15,23 @@ static void print_outcome(FILE *file, const char *name, uint64_t count, uint64_t
 /* The three kinds of miss, and what would cure the commonest. */
 static void print_kinds_of_miss(const ScCounters *counters, FILE *file)
 {
-    const uint64_t most =
-        MAX(counters->expired, MAX(counters->first_time_misses, counters->capacity_misses));
+    const uint64_t other = counters->misses - counters->expired - counters->first_time_misses -
+                           counters->capacity_misses;
+    const uint64_t most = MAX(MAX(counters->expired, other),
+                              MAX(counters->first_time_misses, counters->capacity_misses));
 
     print_outcome(file, "  first-time", counters->first_time_misses, counters->requests);
     print_outcome(file, "  capacity", counters->capacity_misses, counters->requests);
     print_outcome(file, "  expired", counters->expired, counters->requests);
+    if (other > 0)
+        print_outcome(file, "  other", other, counters->requests);
     if (most == 0)
         return;
-    if (most == counters->expired)
+    if (most == other)
+        fputs("  The commonest are none of the three: HTTP's headers forced them, or they came\n"
+              "  before the trace's TTLs began.\n",
+              file);
+    else if (most == counters->expired)
         fputs("  Attack the expired misses first: try a longer TTL.\n", file);
     else if (most == counters->capacity_misses)
         fputs("  Attack the capacity misses first: try more room, or another policy.\n", file);

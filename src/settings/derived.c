@@ -71,8 +71,13 @@ ScCacheConfig sc_settings_cache(const ScSettings *settings, uint64_t distinct_ur
     ScCacheConfig config = settings->cache;
 
     config.capacity = sc_capacity_resolve(capacity_of(settings), distinct_urls);
-    for (uint32_t i = 0; i < config.then_count; i++)
+    for (uint32_t i = 0; i < config.then_count; i++) {
         config.then[i].capacity = sc_capacity_resolve(settings->tier_capacities[i], distinct_urls);
+
+        /* --ttl none sets the trace's own TTLs aside for every tier. */
+        if (config.ttl == SC_NO_EXPIRY && config.then[i].ttl == 0)
+            config.then[i].ttl = SC_NO_EXPIRY;
+    }
     if (config.browser != NULL && !settings->policy_given)
         sc_policy_choose(sc_browser_policy(config.browser), &config.policy, NULL);
     return config;

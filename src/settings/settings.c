@@ -327,6 +327,9 @@ bool sc_settings_read(ScSettings *settings, ScArgs *args, GError **error)
             sc_warn("%s: left out %s of its rules; only those like ||host^ can be used",
                     sc_args_value(args, "blocklist"),
                     sc_format_count(sc_blocklist_unused_rules(blocklist)).text);
+        if (settings->trace.ignored_query != NULL)
+            sc_warn("the blocklist sees URLs without the ignored parameters, so a rule that names "
+                    "one blocks nothing");
         sc_args_keep(args, blocklist, (GDestroyNotify)sc_blocklist_free);
         settings->cache.blocklist = blocklist;
     }

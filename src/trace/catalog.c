@@ -59,6 +59,17 @@ static inline void advance_clock(ScCatalog *catalog, int64_t time)
     catalog->clock = time;
 }
 
+/* Where times matter, rows with none that come before the first time take that time. */
+static void start_clock(ScCatalog *catalog, const ScRecord *records, size_t count)
+{
+    if (!catalog->options.needs_times && !catalog->has_ttls)
+        return;
+    for (size_t i = 0; i < count && !catalog->has_times; i++) {
+        if (records[i].time != SC_NO_TIME)
+            advance_clock(catalog, records[i].time);
+    }
+}
+
 /* Requests with no client, in a trace where others have one, are one client of their own. */
 static uint32_t client_of(ScCatalog *catalog, const ScRecord *record)
 {
@@ -142,6 +153,7 @@ size_t sc_catalog_add_keyed(ScCatalog *catalog, const ScRecord *records, const S
     ScUrl *urls[GROUP];
     size_t made = 0;
 
+    start_clock(catalog, records, count);
     for (size_t i = 0; i < count; i++) {
         const ScRecord *record = &records[i];
 

@@ -84,7 +84,7 @@ void sc_file_declare(ScTraceFile *file, unsigned contents, const char *columns)
     findings->info.has_headers |= (contents & SC_HAS_HEADERS) != 0;
     findings->info.has_ttls |= (contents & SC_HAS_TTLS) != 0;
     findings->info.has_observed |= (contents & SC_HAS_OBSERVED) != 0;
-    file->skips_times &= (contents & SC_HAS_TTLS) == 0;
+    file->skips_times &= !findings->info.has_ttls;
     if (columns == NULL || findings->columns->len == MAX_DESCRIPTIONS ||
         g_ptr_array_find_with_equal_func(findings->columns, columns, g_str_equal, NULL))
         return;

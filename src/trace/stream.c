@@ -17,6 +17,7 @@ struct ScStream {
     ScProgress progress;
     uint64_t delivered;
     const ScReadBatch *lent; /* to the caller; or NULL */
+    bool gave[2];            /* requests without headers, and with them */
     bool finished;           /* the caller has been told of the end */
 };
 
@@ -150,6 +151,15 @@ static bool next_batch(ScStream *stream, ScRequest **requests, size_t *count, GE
         g_set_error(error, SC_ERROR, SC_ERROR_INPUT,
                     "a browser's rules need response headers, and a %s trace has none; give a HAR",
                     slot->info.format);
+        return false;
+    }
+
+    if (slot->request_count > 0)
+        stream->gave[slot->requests->http != NULL] = true;
+    if (stream->options.reader.keep_plain && stream->gave[false] && stream->gave[true]) {
+        g_set_error(error, SC_ERROR, SC_ERROR_INPUT,
+                    "a later tier obeys headers, and only some of these files have them; give the "
+                    "HAR files alone, or `convert` them to CSV first");
         return false;
     }
 

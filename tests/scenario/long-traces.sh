@@ -52,6 +52,15 @@ test_a_sample_is_near_the_truth_and_says_that_it_estimates() {
         jq .target.capacity) - 1 | fabs) < 0.1 and (.target.exact | not)"
 }
 
+test_estimates_stay_within_their_totals() {
+    zipf trace.csv 5000 3000
+    awk '{ print $0 (NR == 1 ? ",cache_status" : NR % 3 ? ",HIT" : ",MISS") }' trace.csv >log.csv
+    run splaycache compare log.csv --policy lru --capacity 400 --sample 10% --warm-up 20% \
+        --filter bloom --filter-cells 8 --json
+    expect_json '.results[0] | .observed_requests == 4000 and .observed_hits <= 4000 and
+        .predicted_fp_rate <= 1'
+}
+
 test_a_sample_of_nothing_is_refused() {
     echo a >trace.txt
     expect_refusal 1 'larger --sample' splaycache compare trace.txt --sample 0.001%

@@ -161,6 +161,28 @@ test_a_shared_tier_obeys_the_headers() {
     ttl=100s expect_served_by origin 'Cache-Control: max-age=600'
 }
 
+test_files_with_and_without_ttls_or_times() {
+    printf '%s\n' time,url,ttl ,/a,5 1700000000,/b,5 1700000001,/a,5 >first.csv
+    printf '%s\n' time,url 1700000100,/a 1700000100,/b >second.csv
+    run splaycache replay first.csv second.csv --json
+    expect_json '[.hits, .expired] == [1, 2]'
+    run splaycache replay first.csv second.csv --ttl 1d --json
+    expect_json '[.hits, .expired] == [3, 0]'
+    run splaycache replay first.csv second.csv --capacity 1 --ttl none --then capacity=9 --json
+    expect_json '.origin_requests == 2'
+    entry 0 https://a.example/
+    har >case.har
+    expect_refusal 1 'only some of these files' splaycache replay first.csv case.har --then capacity=9
+}
+
+test_a_ttl_applies_to_what_a_hard_reload_stored() {
+    entry 0 https://a.example/ 'Cache-Control: max-age=9999' '>Cache-Control: no-cache'
+    entry 100 https://a.example/ 'Cache-Control: max-age=9999'
+    har >case.har
+    expect_equal "$(outcomes case.har --browser chromium)" miss,hit
+    expect_equal "$(outcomes case.har --browser chromium --ttl 1m)" miss,miss
+}
+
 test_events_say_which_tier_served() {
     printf '%s\n' a b a a >trace.txt
     splaycache replay trace.txt --capacity 1 --then capacity=2 --events - >events.csv
