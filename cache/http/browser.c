@@ -124,9 +124,9 @@ static void pass_conditional(const ScTurn *turn)
         turn->verdict->outcome = SC_REVALIDATED;
     else if (!ours)
         turn->verdict->bypassed = true;
-    if (ours && unchanged)
+    if (ours && unchanged && !turn->browser->ignores_own_304)
         sc_turn_refresh(turn);
-    else if (ours)
+    else if (ours && !unchanged)
         sc_turn_take_changed(turn);
 }
 
@@ -135,17 +135,18 @@ static bool invalidates(const ScTurn *turn)
     const ScExchange *exchange = turn->exchange;
     ScDemand demand = turn->directives.demand;
     bool succeeded = exchange->status >= 200 && exchange->status < 400;
-    if (turn->browser->invalidation != SC_INVALIDATE_FOUR_METHODS)
-        return !sc_exchange_is_safe(exchange) &&
-               (succeeded || turn->browser->invalidation == SC_INVALIDATE_ALWAYS);
+    if (turn->browser->invalidation == SC_INVALIDATE_ALWAYS)
+        return !sc_exchange_is_safe(exchange) && sc_headers_get(exchange->request, "range") == NULL;
+    if (turn->browser->invalidation == SC_INVALIDATE_ON_SUCCESS)
+        return !sc_exchange_is_safe(exchange) && succeeded;
     if (sc_exchange_is(exchange, "POST"))
         return succeeded && demand != SC_DEMAND_PASS;
     /* Chromium looks these three up as it does a GET. So a header that bypasses the cache spares
-     * the entry, and no-cache or a demand for credentials removes it. */
+     * the entry, and a demand for credentials removes it. */
     bool opens = sc_exchange_is(exchange, "PUT") || sc_exchange_is(exchange, "PATCH") ||
                  sc_exchange_is(exchange, "DELETE");
     return opens && demand != SC_DEMAND_PASS && demand != SC_DEMAND_CONDITIONAL &&
-           (succeeded || demand == SC_DEMAND_REFETCH || sc_turn_asks_for_credentials(turn));
+           (succeeded || sc_turn_asks_for_credentials(turn));
 }
 
 static void decide(ScTurn *turn)

@@ -28,7 +28,7 @@ typedef enum {
 
 /* Why a browser might answer a request from memory, whatever has become of the entry. */
 typedef enum {
-    SC_REUSE_PART = 1 << 0,  /* an earlier page in this sitting used it, so it outlives a wipe */
+    SC_REUSE_PART = 1 << 0,  /* the tab used it since it came to this site, so it outlives a wipe */
     SC_REUSE_IMAGE = 1 << 1, /* this very document has already loaded the image */
     SC_REUSE_ICON = 1 << 2,  /* it is the icon for the tab */
 } ScReuse;

@@ -48,6 +48,7 @@ static const ScBrowser profiles[] = {
         .request_directives = true,
         .no_store_bypasses = true,
         .authorization_validates = true,
+        .ignores_own_304 = true,
         .follows_navigation = true,
         .reload_validates_frames = true,
         .grace_for_pages = true,

@@ -8,7 +8,7 @@
 typedef enum {
     SC_INVALIDATE_FOUR_METHODS, /* POST, PUT, PATCH and DELETE, if answered 2xx or 3xx */
     SC_INVALIDATE_ON_SUCCESS,   /* any unsafe method, if answered 2xx or 3xx */
-    SC_INVALIDATE_ALWAYS,       /* any unsafe method, whatever the answer */
+    SC_INVALIDATE_ALWAYS,       /* any unsafe method, whatever the answer, unless it has a Range */
 } ScInvalidation;
 
 /* Each list of statuses ends with 0. */
@@ -57,6 +57,7 @@ struct ScBrowser {
     bool request_directives;    /* no-store, max-age above 0, min-fresh and max-stale are obeyed */
     bool no_store_bypasses;     /* with no-store, nothing stored is used either */
     bool authorization_validates; /* that header doubts an entry that was stored without it */
+    bool ignores_own_304;         /* a 304 to the page's own validators does not renew the entry */
 
     /* Loading a page. */
     bool follows_navigation; /* it is part of the browser, so it knows of reloads and of Back */

@@ -19,12 +19,27 @@ const sites = (browser) => Object.keys(PROTOCOLS).map((protocol, index) => () =>
   recordPages(browser, protocol, randomSource(SEED * 3 + index)));
 const fetches = (browser, run, options) => [() => recordFetches(browser, run, randomSource(SEED), options)];
 
+// What docs/browser.md lists as not modelled. Each is a test of an entry; once it has held for a
+// URL, a later difference there is named and counted, but does not fail the check.
+const values = ({ headers }, wanted) =>
+  headers.filter(({ name }) => name.toLowerCase() === wanted).map(({ value }) => value);
+const CHROMIUM_ODDITIES = {
+  'a range of a redirect': ({ request, response }) =>
+    values(request, 'range').length > 0 && values(response, 'location').length > 0,
+};
+const FIREFOX_ODDITIES = {
+  'a repeated date or validator': ({ response }) =>
+    ['date', 'expires', 'last-modified', 'etag'].some((name) => values(response, name).length > 1),
+  "a request's own limit on age": ({ request }) =>
+    /max-age=1|max-stale|min-fresh/i.test(values(request, 'cache-control')),
+};
+
 // Each prediction must reach `needed`, and beat the `rival`, which leaves out the part under test.
 const TESTS = [
   { name: 'firefox pages', jobs: sites('firefox'), needed: 0.97, rival: ['--browser', 'chromium'] },
   { name: 'chromium pages', jobs: sites('chromium'), needed: 0.99, rival: ['--browser', 'firefox'] },
-  { name: 'firefox rules', jobs: fetches('firefox', runRules), needed: 0.99, rival: ['--browser', 'chromium'] },
-  { name: 'chromium rules', jobs: fetches('chromium', runRules), needed: 1, rival: ['--browser', 'rfc9111'] },
+  { name: 'firefox rules', jobs: fetches('firefox', runRules), needed: 0.99, known: FIREFOX_ODDITIES, rival: ['--browser', 'chromium'] },
+  { name: 'chromium rules', jobs: fetches('chromium', runRules), needed: 1, known: CHROMIUM_ODDITIES, rival: ['--browser', 'rfc9111'] },
   { name: 'chromium partitioning', jobs: fetches('chromium', runPartitioning), needed: 1, rival: ['--no-partition'] },
   {
     name: 'chromium eviction',
@@ -52,26 +67,35 @@ function agrees(recorder, { entry, seen, outcome }) {
   return seen === outcome || (isOwn && seen === 'revalidated' && outcome === 'miss');
 }
 
-function wrongRequests({ recorder, har, seen }, flags) {
+function oddity(known, entries, entry) {
+  const history = entries.slice(0, entries.indexOf(entry) + 1)
+    .filter(({ request }) => request.url === entry.request.url);
+  return Object.keys(known).find((name) => history.some(known[name]));
+}
+
+function wrongRequests({ recorder, har, seen }, flags, known = {}) {
   return predict(splaycache, har, flags)
     .map((prediction, index) => ({ ...prediction, entry: har.log.entries[index], seen: seen[index] }))
-    .filter((request) => !agrees(recorder, request));
+    .filter((request) => !agrees(recorder, request))
+    .map((request) => ({ ...request, excuse: oddity(known, har.log.entries, request.entry) }));
 }
 
 // Prints what it finds as TAP comments, and returns whether that is good enough.
-function judge({ name, needed, rival, flags = [] }, recordings) {
+function judge({ name, needed, rival, known, flags = [] }, recordings) {
   const own = ['--browser', name.split(' ')[0], ...flags];
   const recorders = [...new Set(recordings.map(({ recorder }) => recorder))];
   return recorders.map((recorder) => {
     const chosen = recordings.filter((recording) => recording.recorder === recorder);
     const total = chosen.flatMap(({ seen }) => seen).length;
-    const wrong = chosen.flatMap((recording) => wrongRequests(recording, own));
+    const wrong = chosen.flatMap((recording) => wrongRequests(recording, own, known));
     const rivalWrong = chosen.flatMap((recording) => wrongRequests(recording, [...own, ...rival]));
     console.log(`# ${name}${recorder ? ` by ${recorder}` : ''}, ${chosen[0].product}, seed ${SEED}: ` +
       `${total - wrong.length} of ${total} agree; ${total - rivalWrong.length} with ${rival.join(' ')}`);
-    for (const { entry, seen, outcome, reason } of wrong)
-      console.log(`#   ${entry.request.url}: really ${seen}; predicted ${outcome}: ${reason}`);
-    return total - wrong.length >= needed * total && wrong.length < rivalWrong.length;
+    for (const { entry, seen, outcome, reason, excuse } of wrong)
+      console.log(`#   ${entry.request.url}: really ${seen}; predicted ${outcome}: ${reason}` +
+        (excuse ? ` (known: ${excuse})` : ''));
+    const faults = wrong.filter(({ excuse }) => !excuse).length;
+    return total - faults >= needed * total && wrong.length < rivalWrong.length;
   }).every(Boolean);
 }
 

@@ -28,7 +28,7 @@ void sc_har_find_reuse(const ScHar *har)
         if (entry->is_icon)
             exchange->reuse |= SC_REUSE_ICON;
         if (entry->purpose == SC_FOR_PART && earlier->purpose == SC_FOR_PART) {
-            if (entry->sitting != NULL && entry->sitting == earlier->sitting)
+            if (entry->stay != NULL && entry->stay == earlier->stay && !sc_har_is_redirect(earlier))
                 exchange->reuse |= SC_REUSE_PART;
             if (is_image(entry) && is_same_document(entry, earlier))
                 exchange->reuse |= SC_REUSE_IMAGE;

@@ -55,7 +55,7 @@ static bool could_be_link(const ScHarEntry *from, const ScHarEntry *to)
 /* How @entry's page was reached, going by the request alone. The tab was showing @from. */
 static ScNavigation guess(const ScHar *har, const ScHarEntry *from, const ScHarEntry *entry)
 {
-    if (entry->sitting != from->sitting || could_be_link(from, entry))
+    if (could_be_link(from, entry))
         return SC_NAVIGATION_PLAIN;
     /* Firefox adds no header to a reload. */
     if (identify(har, from) == identify(har, entry))
@@ -66,22 +66,19 @@ static ScNavigation guess(const ScHar *har, const ScHarEntry *from, const ScHarE
     return SC_NAVIGATION_HISTORY;
 }
 
-/* 7 for the pageref "page_7"; 0 if it has no number. */
-static uint64_t page_number(const ScHarEntry *entry)
+/* "page" for the pageref "page_7". Whoever joins two recordings must rename the pages of one. */
+static ScSpan recording_of(const ScHarEntry *entry)
 {
     const char *mark = entry->page != NULL ? strrchr(entry->page, '_') : NULL;
-    uint64_t number = 0;
-    if (mark != NULL)
-        sc_value_number(sc_span(mark + 1), UINT64_MAX, &number);
-    return number;
+    return mark != NULL ? sc_span_between(entry->page, mark) : sc_span("");
 }
 
-/* A restart loses the history and the memory cache. It shows as a long pause or, where two
- * recordings were joined, as a typed address at which the numbers of the pages start again. */
+/* A restart loses the history and the memory cache. */
 static bool follows_restart(const ScHarEntry *from, const ScHarEntry *entry)
 {
     return from == NULL || entry->started - NEW_SITTING > from->started ||
-           (*referer_of(entry) == '\0' && page_number(entry) < page_number(from));
+           (from->page != NULL && entry->page != NULL &&
+            !sc_span_equal(recording_of(from), recording_of(entry)));
 }
 
 static void begin_load(const Browsing *browsing, ScHarEntry *entry)
@@ -90,14 +87,15 @@ static void begin_load(const Browsing *browsing, ScHarEntry *entry)
     const ScHarEntry *from = g_hash_table_lookup(browsing->showing, entry->frame);
     const ScHarPage *page = g_hash_table_lookup(har->pages, entry->page);
     PageLoad *load = g_new0(PageLoad, 1);
-    entry->sitting = follows_restart(from, entry) ? entry : from->sitting;
+    bool restarted = follows_restart(from, entry);
+    entry->stay = restarted || from->site != entry->site ? entry : from->stay;
     /* Firefox gives all pages the same load time, and Playwright gives a tab its last one. */
     bool timed = page != NULL && entry->frame == NULL && har->recorder == SC_RECORDER_OTHER;
     load->loaded = timed && page->loaded > entry->started ? page->loaded : SC_NO_TIME;
     load->parts_ended = entry->ended;
     if (sc_list_has(sc_har_request_header(entry, "cache-control"), "max-age=0")) {
         load->came_by = SC_NAVIGATION_RELOAD;
-    } else if (from != NULL && sc_har_request_header(entry, "cache-control") == NULL &&
+    } else if (!restarted && sc_har_request_header(entry, "cache-control") == NULL &&
                g_hash_table_contains(browsing->history, identify(har, entry))) {
         load->is_repeat = true;
         load->came_by = guess(har, from, entry);
@@ -160,7 +158,7 @@ static void follow(Browsing *browsing, ScHarEntry *entry)
     if (entry->opener == entry)
         begin_load(browsing, entry);
     else if (entry->opener != NULL)
-        entry->sitting = entry->opener->sitting;
+        entry->stay = entry->opener->stay;
     PageLoad *load = g_hash_table_lookup(browsing->loads, entry->opener);
     if (load != NULL && is_awaited(entry) && is_during(load, entry)) {
         load->parts_ended = MAX(load->parts_ended, entry->ended);
@@ -206,7 +204,9 @@ void sc_har_find_navigations(const ScHar *har)
     for (guint i = 0; i < har->entries->len; i++) {
         const ScHarEntry *entry = sc_har_entry(har, i);
         const PageLoad *load = g_hash_table_lookup(loads, entry->opener);
-        if (load != NULL && is_during(load, entry))
+        /* A frame from another site runs in another process, which a reload does not reach. */
+        if (load != NULL && is_during(load, entry) &&
+            !(load->came_by == SC_NAVIGATION_RELOAD && entry->is_foreign_frame))
             entry->record.http->came_by = load->came_by;
     }
     if (browsing.corrected > 0)

@@ -12,7 +12,7 @@
 typedef struct {
     const char *site; /* NULL until its first entry */
     const char *main_frame;
-    const ScHarEntry *opener;
+    ScHarEntry *opener;
     bool redirected; /* its last navigation is still under way */
 } Page;
 
@@ -118,6 +118,15 @@ static bool is_page(const Finder *finder, const ScHarEntry *entry, const Page *p
            (!referred || (after_quiet && (finder->one_page || entry->page == NULL)));
 }
 
+/* The opener of the page that has a frame from @site, if @entry may belong to that frame. DevTools
+ * gives such a request no pageref, and it can come after the next page has begun. */
+static const ScHarEntry *framer_of(const Finder *finder, const ScHarEntry *entry, const char *site)
+{
+    const ScHarEntry *framer = g_hash_table_lookup(finder->framed_by, site);
+    bool is_stray = entry->page == NULL && g_hash_table_size(finder->har->pages) > 0;
+    return framer == entry->opener || is_stray ? framer : NULL;
+}
+
 /* The top-level site of an entry that is not a page. */
 static const char *site_around(const Finder *finder, const ScHarEntry *entry, const Page *page,
                                const char *title)
@@ -129,9 +138,9 @@ static const char *site_around(const Finder *finder, const ScHarEntry *entry, co
     const char *referrer = referring_site(finder, entry);
     if (referrer == NULL)
         return page->site;
-    const ScHarEntry *framer = g_hash_table_lookup(finder->framed_by, referrer);
-    if (framer != NULL && framer == entry->opener)
-        return finder->previous->site;
+    const ScHarEntry *framer = framer_of(finder, entry, referrer);
+    if (framer != NULL)
+        return framer->site;
     const char *user = g_hash_table_lookup(finder->used_by, referrer);
     return user != NULL ? user : referrer;
 }
@@ -141,9 +150,7 @@ static const char *frame_site(const Finder *finder, const ScHarEntry *entry)
 {
     const char *site = entry->frame != NULL ? g_hash_table_lookup(finder->frame_sites, entry->frame)
                                             : referring_site(finder, entry);
-    bool framed = site != NULL && entry->opener != NULL &&
-                  g_hash_table_lookup(finder->framed_by, site) == entry->opener;
-    return framed ? site : entry->site;
+    return framer_of(finder, entry, site) != NULL ? site : entry->site;
 }
 
 static bool comes_from_another_site(const Finder *finder, const ScHarEntry *entry)
@@ -201,12 +208,16 @@ static void follow(const Finder *finder, ScHarEntry *entry)
     entry->opener = is_stray ? previous->opener : page->opener;
     const char *around = entry->loads_page ? NULL : site_around(finder, entry, page, title);
     entry->site = page->site = around != NULL ? around : own;
+    /* Redirects may lead to another site, and the whole page load belongs to the last. */
+    if (entry->loads_page)
+        page->opener->site = own;
     /* A site that has been a page stays its own: another page may link to it. */
     if (entry->loads_page || g_hash_table_lookup(finder->used_by, own) != own)
         g_hash_table_insert(finder->used_by, (void *)own, (void *)page->site);
 
     exchange->navigation = load != LOADS_PART && load != LOADS_UNKNOWN;
     exchange->loads_frame = exchange->navigation && !entry->loads_page;
+    entry->is_foreign_frame = exchange->loads_frame && own != entry->site;
     if (exchange->loads_frame) {
         g_hash_table_insert(finder->frame_sites, (void *)entry->frame, (void *)own);
         g_hash_table_insert(finder->framed_by, (void *)own, (void *)entry->opener);
