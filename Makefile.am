@@ -810,10 +810,12 @@ SH_LOG_COMPILER = bash
 AM_TESTS_ENVIRONMENT = export SC_BUILD='$(abs_top_builddir)' SC_SOURCE='$(abs_top_srcdir)';
 
 # Against the real Chromium and Firefox, which `make check` does not need. ONLY=WORD picks tests.
-node_modules/playwright-core:
-	npm install --silent --prefix . --no-save --no-package-lock playwright-core@1.66.1
-check-browser: splaycache$(EXEEXT) node_modules/playwright-core
-	NODE_PATH=$(abs_builddir)/node_modules \
+playwright = playwright/node_modules/playwright-core
+$(playwright):
+	npm install --prefix playwright --no-save --no-audit --no-fund --ignore-scripts \
+	    playwright-core@1.66.1
+check-browser: splaycache$(EXEEXT) $(playwright)
+	NODE_PATH=$(abs_builddir)/playwright/node_modules \
 		node $(srcdir)/tests/browser/live.mjs $(abs_builddir)/splaycache$(EXEEXT) $(ONLY)
 
 # Against the real nginx, Apache and HAProxy, likewise.
@@ -821,9 +823,7 @@ check-servers: splaycache$(EXEEXT)
 	SC_BUILD='$(abs_top_builddir)' bash $(srcdir)/tests/servers/logs.sh
 	SC_BUILD='$(abs_top_builddir)' bash $(srcdir)/tests/servers/proxy-cache.sh
 # The manual's recipe for CI, with Playwright from npm and the same Chromium.
-check-recipe: splaycache$(EXEEXT)
-	test -d playwright/node_modules/playwright-core || npm install --prefix playwright \
-	    --no-save --no-audit --no-fund --ignore-scripts playwright-core@1.64.1
+check-recipe: splaycache$(EXEEXT) $(playwright)
 	node $(srcdir)/tests/browser/recipe.mjs splaycache$(EXEEXT) playwright
 
 # Everything again under ThreadSanitizer, in threads/. Its address-space layout does not suit newer

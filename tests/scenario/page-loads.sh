@@ -184,6 +184,22 @@ test_a_document_loads_an_image_once() {
         miss,miss,hit,miss,revalidated
 }
 
+# return_with SET-COOKIE: what becomes of a page that varies by cookie, ten minutes later.
+return_with() {
+    page 0 $site/shop/ "$hour" 'Vary: Cookie' 'ETag: "1"' '>Cookie: old=1'
+    entry 1 $site/api/start "Set-Cookie: $1" "$hour"
+    har >cookies.har
+    splaycache revisit cookies.har --after 10m --json | jq '.revisits[0].revalidated'
+}
+
+test_a_returning_visitor_has_the_cookies_of_the_first_visit() {
+    expect_equal "$(return_with 'id=7; Path=/')" 1
+    expect_equal "$(return_with 'id=7; Domain=.site.example; Path=/shop')" 1
+    expect_equal "$(return_with 'old=; Path=/; Max-Age=0')" 1
+    expect_equal "$(return_with 'old=1; Path=/')" 0
+    expect_equal "$(return_with 'id=7')" 0
+}
+
 test_a_listed_refresh_is_counted_once() {
     local soon=('Cache-Control: max-age=1, stale-while-revalidate=60' 'ETag: "1"')
     entry 0 $site/a.css "${soon[@]}" '._resourceType = "stylesheet"'
