@@ -77,7 +77,7 @@ test_forward_needs_a_witness_which_is_no_part_of_the_agreement() {
     page 30 $site/a ">Referer: $site/" "${stale[@]}" "${cached[@]}"
     part 30 $site/a.js "${stale[@]}" "${cached[@]}"
     expect_outcomes miss,miss,miss,hit,hit,hit
-    expect_in err 'cannot tell Back or Forward'
+    expect_in err 'cannot tell Back, Forward or a reload'
     run splaycache replay case.har --browser chromium --json
     expect_json '[.browser.recorded, .browser.agreed] == [5, 5]'
 }

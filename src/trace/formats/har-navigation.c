@@ -142,13 +142,20 @@ static void check_guess(Browsing *browsing, PageLoad *load, const ScHarEntry *en
     if (earlier == NULL || earlier->opener == entry->opener || exchange->seen == SC_SEEN_NOTHING)
         return;
     bool used = exchange->seen == SC_SEEN_HIT;
-    bool assumed = load->came_by == SC_NAVIGATION_HISTORY;
     bool has_validators = sc_validators_any(sc_response_validators(earlier->record.http->response));
-    load->settled =
-        is_plainly_stale(earlier, entry) && (used || entry->was_conditional || !has_validators);
-    if (!load->settled || used == assumed)
-        return;
-    load->came_by = used ? SC_NAVIGATION_HISTORY : SC_NAVIGATION_PLAIN;
+    if (load->came_by == SC_NAVIGATION_RELOAD) {
+        /* A reload checks the page, however fresh it is, unless it is immutable. */
+        load->settled = true;
+        if (!used || sc_list_has(sc_har_response_header(entry, "cache-control"), "immutable"))
+            return;
+        load->came_by = SC_NAVIGATION_PLAIN;
+    } else {
+        load->settled =
+            is_plainly_stale(earlier, entry) && (used || entry->was_conditional || !has_validators);
+        if (!load->settled || used == (load->came_by == SC_NAVIGATION_HISTORY))
+            return;
+        load->came_by = used ? SC_NAVIGATION_HISTORY : SC_NAVIGATION_PLAIN;
+    }
     exchange->witness = true;
     browsing->corrected++;
 }
@@ -211,8 +218,8 @@ void sc_har_find_navigations(const ScHar *har)
     }
     if (browsing.corrected > 0)
         sc_file_warn(har->file,
-                     "headers cannot tell Back or Forward from a new visit in %u page %s; what the "
-                     "browser did with one request of each decided, and those are left out of the "
-                     "agreement",
+                     "headers cannot tell Back, Forward or a reload from a new visit in %u page "
+                     "%s; what the browser did with one request of each decided, and those are "
+                     "left out of the agreement",
                      browsing.corrected, browsing.corrected == 1 ? "load" : "loads");
 }
