@@ -78,6 +78,8 @@ test_playwright_writes_a_304_as_a_200() {
     expect_in events 'the server ignores its ETag'
     run splaycache replay case.har --browser chromium --json
     expect_json '.browser | [.network_bytes, .recorded, .agreed] == [2000, 4, 4]'
+    run splaycache replay case.har --json
+    expect_json '.bytes_requested == 4000'
 }
 
 test_a_small_body_is_no_304() {

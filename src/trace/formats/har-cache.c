@@ -88,7 +88,8 @@ static void undo_revalidation(ScExchange *exchange, const ScExchange *earlier)
  * Over HTTP/2 it counts the header bytes as the body, so that is some tens of bytes and not 0. */
 static bool is_bodiless_success(const ScHarEntry *entry, const ScHarEntry *earlier)
 {
-    if (entry->status != 200 || !sc_exchange_is(entry->record.http, "GET"))
+    if (entry->status != 200 ||
+        (entry->record.http != NULL && !sc_exchange_is(entry->record.http, "GET")))
         return false;
     bool counts_headers = entry->headers_size == 0 && entry->body_size == entry->transfer_size;
     bool unfinished = entry->body_size < 0 && entry->transfer_size < 0;
@@ -159,10 +160,13 @@ static void undo_entry(const ScHar *har, ScHarEntry *entry, const ScHarEntry *ea
     ScExchange *exchange = record->http;
     bool is_get = exchange == NULL || sc_exchange_is(exchange, "GET");
     bool is_head = !is_get && sc_exchange_is(exchange, "HEAD");
-    bool cached = entry->status == 304 || is_hit(har, entry, NULL);
+    bool cached;
     if (exchange != NULL)
         cached = (is_get || is_head) && exchange->intercepted == NULL &&
                  undo_exchange(har, entry, earlier);
+    else /* The request's headers were not read, so the response alone must tell. */
+        cached = entry->status == 304 || is_hit(har, entry, NULL) ||
+                 (earlier != NULL && !entry->has_type && is_bodiless_success(entry, earlier));
 
     record->size = sc_har_size(har, entry);
     if (earlier != NULL && earlier->record.size != SC_NO_SIZE && is_get && entry->status != 206 &&
@@ -172,13 +176,13 @@ static void undo_entry(const ScHar *har, ScHarEntry *entry, const ScHarEntry *ea
         record->size = SC_NO_SIZE;
     else if (cached)
         sc_har_size_unseen(entry, compression);
+    entry->has_type |= cached && earlier != NULL && earlier->has_type;
     if (exchange == NULL)
         return;
     if (is_head || ((!is_get || exchange->status == 304) && record->size < 0))
         record->size = 0;
     exchange->size = (uint64_t)MAX(record->size, 0);
     exchange->cut_short = is_get && !cached && sc_har_is_cut_short(entry);
-    entry->has_type |= cached && earlier != NULL && earlier->has_type;
 }
 
 /* Whether a later hit or 304 can be about this entry's response. */
