@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-static void say_state(const ScTurn *turn, ScSpan varied)
+static void say_state(const ScHttpTurn *turn, ScSpan varied)
 {
     const ScFreshness *freshness = &turn->stored->freshness;
     char basis[64];
@@ -24,7 +24,7 @@ static void say_state(const ScTurn *turn, ScSpan varied)
                     sc_stored_age(turn->stored, turn->now) / G_USEC_PER_SEC);
 }
 
-static bool is_usable(const ScTurn *turn)
+static bool is_usable(const ScHttpTurn *turn)
 {
     return turn->state == SC_STATE_FRESH || turn->state == SC_STATE_ACCEPTED ||
            turn->state == SC_STATE_GRACE || turn->state == SC_STATE_HISTORY ||
@@ -32,7 +32,7 @@ static bool is_usable(const ScTurn *turn)
 }
 
 /* The entry has all the bytes that are asked for. */
-static void serve(const ScTurn *turn)
+static void serve(const ScHttpTurn *turn)
 {
     if (!is_usable(turn)) {
         turn->verdict->outcome = sc_turn_validate(turn);
@@ -54,7 +54,7 @@ static void serve(const ScTurn *turn)
 }
 
 /* The entry is ranges, and lacks some of @wanted. They are asked for one gap at a time. */
-static void fill_gaps(const ScTurn *turn, ScRange wanted, uint64_t held)
+static void fill_gaps(const ScHttpTurn *turn, ScRange wanted, uint64_t held)
 {
     ScStored *stored = turn->stored;
     ScValidators offered = sc_stored_validators(stored, turn->browser, turn->state);
@@ -78,7 +78,7 @@ static void fill_gaps(const ScTurn *turn, ScRange wanted, uint64_t held)
     }
 }
 
-static void serve_ranges(const ScTurn *turn)
+static void serve_ranges(const ScHttpTurn *turn)
 {
     ScStored *stored = turn->stored;
     if (sc_turn_is_head(turn)) {
@@ -106,13 +106,13 @@ static void serve_ranges(const ScTurn *turn)
 }
 
 /* The request goes to the origin as it is. */
-static void pass(const ScTurn *turn)
+static void pass(const ScHttpTurn *turn)
 {
     turn->verdict->bypassed = true;
     sc_turn_download(turn, turn->exchange->size);
 }
 
-static void pass_conditional(const ScTurn *turn)
+static void pass_conditional(const ScHttpTurn *turn)
 {
     ScValidators offered = sc_request_validators(turn->exchange->request);
     bool unchanged = turn->exchange->status == 304 || sc_turn_is_unchanged(turn, offered);
@@ -130,7 +130,7 @@ static void pass_conditional(const ScTurn *turn)
         sc_turn_take_changed(turn);
 }
 
-static bool invalidates(const ScTurn *turn)
+static bool invalidates(const ScHttpTurn *turn)
 {
     const ScExchange *exchange = turn->exchange;
     ScDemand demand = turn->directives.demand;
@@ -149,7 +149,7 @@ static bool invalidates(const ScTurn *turn)
            (succeeded || sc_turn_asks_for_credentials(turn));
 }
 
-static void decide(ScTurn *turn)
+static void decide(ScHttpTurn *turn)
 {
     const ScExchange *exchange = turn->exchange;
     ScDemand demand = turn->directives.demand;
@@ -189,7 +189,7 @@ static void decide(ScTurn *turn)
 
 /* Takes note of what other responses have done to the entry since it was last asked for.
  * A wiped entry lasts for as long as the browser has it in memory. */
-static void check_wipes(ScTurn *turn)
+static void check_wipes(ScHttpTurn *turn)
 {
     unsigned wipes = turn->stored != NULL ? turn->stored->wipes & turn->browser->wipes : 0;
     if (wipes == 0 || (turn->exchange->reuse & turn->browser->reuse & SC_REUSE_PART))
@@ -227,7 +227,7 @@ void sc_browser_decide(const ScBrowser *browser, const ScRequest *request, ScSto
         [SC_HIT] = SC_SEEN_HIT, [SC_MISS] = SC_SEEN_MISS, [SC_REVALIDATED] = SC_SEEN_REVALIDATED};
     const ScExchange imagined = imagine(request, stored);
     const ScExchange *exchange = request->http != NULL ? request->http : &imagined;
-    ScTurn turn = {
+    ScHttpTurn turn = {
         .browser = browser,
         .exchange = exchange,
         .directives = sc_request_directives(browser, exchange),

@@ -1,6 +1,6 @@
 #include "cache/http/turn.h"
 
-void sc_turn_say(const ScTurn *turn, const char *format, ...)
+void sc_turn_say(const ScHttpTurn *turn, const char *format, ...)
 {
     char *reason = turn->verdict->reason;
     size_t size = sizeof turn->verdict->reason;
@@ -16,35 +16,35 @@ void sc_turn_say(const ScTurn *turn, const char *format, ...)
             *letter = '?';
 }
 
-void sc_turn_download(const ScTurn *turn, uint64_t bytes)
+void sc_turn_download(const ScHttpTurn *turn, uint64_t bytes)
 {
     turn->verdict->used_network = true;
     turn->verdict->network_bytes = bytes;
 }
 
-void sc_turn_drop(const ScTurn *turn)
+void sc_turn_drop(const ScHttpTurn *turn)
 {
     turn->verdict->stored = NULL;
 }
 
-void sc_turn_discard(const ScTurn *turn)
+void sc_turn_discard(const ScHttpTurn *turn)
 {
     sc_turn_download(turn, turn->exchange->size);
     sc_turn_drop(turn);
 }
 
-bool sc_turn_is_head(const ScTurn *turn)
+bool sc_turn_is_head(const ScHttpTurn *turn)
 {
     return sc_exchange_is(turn->exchange, "HEAD");
 }
 
-bool sc_turn_is_ranged(const ScTurn *turn)
+bool sc_turn_is_ranged(const ScHttpTurn *turn)
 {
     return turn->directives.range.length > 0;
 }
 
 /* Whether the response is the very range that was asked for. */
-static bool read_part(const ScTurn *turn, ScRange *part, uint64_t *total)
+static bool read_part(const ScHttpTurn *turn, ScRange *part, uint64_t *total)
 {
     ScSpan header = sc_list_first(sc_headers_get(turn->exchange->response, "content-range"));
     ScRange wanted;
@@ -54,20 +54,20 @@ static bool read_part(const ScTurn *turn, ScRange *part, uint64_t *total)
 }
 
 /* A video player asks for all the rest of a file, and then reads only what it needs. */
-static ScRange as_far_as_read(const ScTurn *turn, ScRange range)
+static ScRange as_far_as_read(const ScHttpTurn *turn, ScRange range)
 {
     if (turn->exchange->cut_short)
         range.end = MIN(range.end, range.start + turn->exchange->size);
     return range;
 }
 
-bool sc_turn_asks_for_credentials(const ScTurn *turn)
+bool sc_turn_asks_for_credentials(const ScHttpTurn *turn)
 {
     return turn->exchange->status == 401 || turn->exchange->status == 407;
 }
 
 /* Why @fresh may not be stored, or NULL. Gives a 206 its bytes. */
-static const char *admit(const ScTurn *turn, ScStored *fresh)
+static const char *admit(const ScHttpTurn *turn, ScStored *fresh)
 {
     if (sc_turn_is_head(turn) && !(turn->browser->keying & SC_KEY_HEAD))
         return "it answers a HEAD";
@@ -97,7 +97,7 @@ static const char *admit(const ScTurn *turn, ScStored *fresh)
     return NULL;
 }
 
-void sc_turn_fetch(const ScTurn *turn)
+void sc_turn_fetch(const ScHttpTurn *turn)
 {
     sc_turn_download(turn, turn->exchange->size);
     ScStored *fresh = sc_stored_new(turn->browser, turn->exchange, turn->now);
@@ -113,7 +113,7 @@ void sc_turn_fetch(const ScTurn *turn)
     turn->verdict->stored = fresh;
 }
 
-ScRange sc_turn_wanted_range(const ScTurn *turn)
+ScRange sc_turn_wanted_range(const ScHttpTurn *turn)
 {
     ScRange wanted = {0, turn->stored->total};
     if (sc_turn_is_ranged(turn))
@@ -121,12 +121,12 @@ ScRange sc_turn_wanted_range(const ScTurn *turn)
     return as_far_as_read(turn, wanted);
 }
 
-bool sc_turn_is_past_end(const ScTurn *turn)
+bool sc_turn_is_past_end(const ScHttpTurn *turn)
 {
     return sc_turn_is_ranged(turn) && sc_turn_wanted_range(turn).start == turn->stored->total;
 }
 
-void sc_turn_refresh(const ScTurn *turn)
+void sc_turn_refresh(const ScHttpTurn *turn)
 {
     if (turn->directives.no_store || sc_turn_is_past_end(turn))
         return;
@@ -137,12 +137,12 @@ void sc_turn_refresh(const ScTurn *turn)
     }
 }
 
-bool sc_turn_is_unchanged(const ScTurn *turn, ScValidators offered)
+bool sc_turn_is_unchanged(const ScHttpTurn *turn, ScValidators offered)
 {
     return sc_validators_match(offered, sc_response_validators(turn->exchange->response));
 }
 
-void sc_turn_take_changed(const ScTurn *turn)
+void sc_turn_take_changed(const ScHttpTurn *turn)
 {
     uint16_t status = turn->exchange->status;
     /* An entry made of ranges is validated by a request for a range, whatever the page wants. */
@@ -160,7 +160,7 @@ void sc_turn_take_changed(const ScTurn *turn)
     }
 }
 
-ScOutcome sc_turn_validate(const ScTurn *turn)
+ScOutcome sc_turn_validate(const ScHttpTurn *turn)
 {
     ScValidators offered = sc_stored_validators(turn->stored, turn->browser, turn->state);
     if (!sc_validators_any(offered)) {

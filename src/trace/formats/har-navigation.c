@@ -100,6 +100,10 @@ static void begin_load(const Browsing *browsing, ScHarEntry *entry)
         load->is_repeat = true;
         load->came_by = guess(har, from, entry);
     }
+    /* A link on a page that the back/forward cache kept: its process has lived on too. */
+    if (!restarted && !load->is_repeat && entry->referring_page != NULL &&
+        entry->referring_page->frame == entry->frame)
+        entry->stay = entry->referring_page->stay;
     g_hash_table_insert(browsing->loads, (void *)entry, load);
 }
 

@@ -23,6 +23,7 @@ typedef struct {
     GHashTable *used_by;     /* for each site, the top-level site that last used it */
     GHashTable *frame_sites; /* by Playwright's name for the frame */
     GHashTable *framed_by;   /* for each site, the opener of the last page that had it as a frame */
+    GHashTable *visited;     /* for each key, the last page that had it */
     const ScHarEntry *previous;
 } Finder;
 
@@ -111,7 +112,8 @@ static bool is_page(const Finder *finder, const ScHarEntry *entry, const Page *p
         return true;
     if (page->site == NULL)
         return html || (title == NULL && !referred);
-    bool after_quiet = entry->started - QUIET >= finder->previous->ended;
+    bool after_quiet =
+        finder->previous != NULL && entry->started - QUIET >= finder->previous->ended;
     if (entry->page == NULL && g_hash_table_size(finder->har->pages) == 0)
         return load == LOADS_EITHER || (html && !referred);
     return load == LOADS_EITHER &&
@@ -127,10 +129,24 @@ static const ScHarEntry *framer_of(const Finder *finder, const ScHarEntry *entry
     return framer == entry->opener || is_stray ? framer : NULL;
 }
 
+/* The earlier page of the same origin that @entry names as its Referer, or NULL. If that is not
+ * the page last loaded, the back/forward cache has brought it back, with no request to show it. */
+static const ScHarEntry *referring_page(const Finder *finder, const ScHarEntry *entry)
+{
+    const char *referer = sc_har_request_header(entry, "referer");
+    if (referer == NULL || !sc_span_equal(sc_har_origin(referer), sc_har_origin(entry->key)))
+        return NULL;
+    return g_hash_table_lookup(finder->visited, referer);
+}
+
 /* The top-level site of an entry that is not a page. */
 static const char *site_around(const Finder *finder, const ScHarEntry *entry, const Page *page,
                                const char *title)
 {
+    const ScHarEntry *source = entry->referring_page;
+    if (source != NULL && source->frame == entry->frame &&
+        framer_of(finder, entry, source->site) == NULL)
+        return source->site;
     if (page->site != NULL && entry->page != NULL)
         return page->site;
     if (title != NULL)
@@ -198,7 +214,9 @@ static void follow(const Finder *finder, ScHarEntry *entry)
     Load load = load_of(entry, page);
 
     entry->loads_page = is_page(finder, entry, page, load, title);
+    entry->referring_page = referring_page(finder, entry);
     if (entry->loads_page) {
+        g_hash_table_insert(finder->visited, (void *)entry->key, entry);
         page->opener = page->redirected ? page->opener : entry;
         page->main_frame = entry->frame;
         page->redirected = sc_har_is_redirect(entry);
@@ -241,6 +259,7 @@ void sc_har_find_sites(const ScHar *har)
     g_autoptr(GHashTable) used_by = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) frame_sites = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) framed_by = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) visited = g_hash_table_new(g_str_hash, g_str_equal);
     Finder finder = {
         .har = har,
         .one_page = har->recorder != SC_RECORDER_OTHER && g_hash_table_size(har->pages) == 1,
@@ -248,6 +267,7 @@ void sc_har_find_sites(const ScHar *har)
         .used_by = used_by,
         .frame_sites = frame_sites,
         .framed_by = framed_by,
+        .visited = visited,
     };
     for (guint i = 0; i < har->entries->len; i++) {
         follow(&finder, sc_har_entry(har, i));

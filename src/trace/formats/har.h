@@ -49,9 +49,10 @@ struct ScHarEntry {
     const char *slot;         /* the same for all requests that share a cache entry */
     const ScHarEntry *opener; /* the first request of the page load that this one is part of */
     const ScHarEntry *stay;   /* the first opener since its tab came to this site, or was started */
-    bool is_foreign_frame;    /* it loads a frame from another site */
-    bool loads_page;          /* true of the opener, and of the redirects that follow it */
-    bool was_conditional;     /* the browser's cache added validators to it */
+    const ScHarEntry *referring_page; /* the page that its Referer names, if of its own origin */
+    bool is_foreign_frame;            /* it loads a frame from another site */
+    bool loads_page;                  /* true of the opener, and of the redirects that follow it */
+    bool was_conditional;             /* the browser's cache added validators to it */
 };
 
 typedef struct {
