@@ -36,6 +36,17 @@ test_pages_browsed_in_chromium() {
     expect_equal "$right of $total" "260 of 260"
 }
 
+# Made by `KEEP=FOLDER make check-browser`. Beside each HAR is what the origin saw.
+test_recordings_of_the_live_check() {
+    local file name right total count=0
+    for file in "$SC_SOURCE"/tests/fixtures/pages/*.har.xz; do
+        name=${file##*/} right=0 total=0 count=$((count + 1))
+        agreement "$file" "${name%%-*}" "$(<"${file%.har.xz}.txt")"
+        ((total > 0 && right * 100 >= total * 99)) || fail "$name: $right of $total"
+    done
+    ((count >= 3))
+}
+
 # there_and_back REFERER: /a has a stale script. It is reached from /, left for /b, and reached again.
 there_and_back() {
     page 0 $site/
