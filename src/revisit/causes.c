@@ -14,8 +14,8 @@ static const ScCause causes[SC_CAUSE_COUNT] = {
         {
             .name = "cache_buster",
             .title = "A cache-buster makes the URL new on every visit",
-            .risk = "someone wanted it never to be reused; keep the parameter if the server reads "
-                    "it, or if the response is confidential",
+            .risk = "someone wanted it never to be reused; leave it if the server reads the "
+                    "parameter, or if the response is too confidential to stay on the disk",
             .advice = "drop the parameter, and keep it current with an ETag and "
                       "Cache-Control: " CHECKED,
             .fix = {.cache_control = CHECKED, .validator = true, .no_buster = true},

@@ -248,9 +248,10 @@ static ScCauseId find_cause(Case *found, const ScFetch *fetch, const ScStored *s
         blame_lifetime(&found->result, response);
         return by_content;
     }
-    /* Without its buster, a no-store response would still come in full. */
-    if (found->resource->unbusted != NULL && response->freshness.storable) {
-        blame(&found->result, "a cache-buster in its query");
+    /* What is both personal and no-store is left as it is, buster and all. */
+    const bool no_store = response->freshness.basis == SC_BY_NO_STORE;
+    if (found->resource->unbusted != NULL && !(no_store && found->personal != NULL)) {
+        blame(&found->result, "a cache-buster in its query%s", no_store ? "; no-store" : "");
         return SC_CAUSE_BUSTED;
     }
     const bool is_outdated = fetch->changed && stored != NULL &&

@@ -55,6 +55,14 @@ test_cache_busters_are_new_on_every_visit() {
     expect_json '[.advice[] | .cause, .saves[0].network_bytes] == ["cache_buster", 6000]'
 }
 
+test_advice_for_a_buster_with_no_store_deals_with_both() {
+    entry 0 "$site/list?_=1600000000000" 'Cache-Control: no-store'
+    entry 0 "$site/account?_=1600000000000" 'Cache-Control: no-store'
+    judge
+    expect_json '[.revisits[0].resources[].cause] == ["cache_buster", "personal"]'
+    expect_json '[.advice[].saves[0].network_bytes] == [1000]'
+}
+
 test_what_looks_personal_is_given_no_lifetime() {
     local sign n=0
     for sign in 'Cache-Control: private, max-age=0' 'Cache-Control: no-store' 'Vary: Cookie' \
