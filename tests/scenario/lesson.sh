@@ -104,6 +104,10 @@ test_what_is_not_yet_taught_can_be_hidden() {
     expect_mistake 4 'no detail "bars"' '@hide bars'
 }
 
+test_a_choice_may_be_in_any_language() {
+    expect_text '- (b) 不' 'Ça va?' '@ask sí | 不' '@answer sí'
+}
+
 test_letters_are_not_labelled_with_letters() {
     expect_text '- (1) b' x '@ask b | a' '@answer a'
     expect_text '- (a) 2' x '@ask 2 | 1' '@answer 1'

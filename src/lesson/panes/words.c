@@ -19,8 +19,8 @@ bool sc_page_choices_fit_a_row(const ScPage *page, int width)
     return total <= width;
 }
 
-/* Puts the choices side by side if they fit, or else one to a row. Returns the rows. */
-static int draw_choices(ScArea area, int y, const ScPage *page)
+/* Puts the choices side by side if they fit, or else one to a row. */
+static void draw_choices(ScArea area, int y, const ScPage *page)
 {
     const int count = (int)g_strv_length(page->choices);
     const bool side_by_side = sc_page_choices_fit_a_row(page, area.width);
@@ -31,15 +31,17 @@ static int draw_choices(ScArea area, int y, const ScPage *page)
         x = sc_area_printf(area, side_by_side ? x : 0, row, SC_ROLE_CURRENT, "[%c]", page->keys[i]);
         x = sc_area_write(area, x + 1, row, SC_ROLE_STRONG, page->choices[i]) + CHOICE_GAP;
     }
-    return side_by_side ? 1 : count;
 }
 
 int sc_page_rows(const ScPage *page, int width)
 {
-    const ScArea nowhere = {.width = line_width(width)};
+    const int rows = page->reveals + sc_wrapped_rows(page->text->str, line_width(width));
 
-    return page->reveals + sc_wrapped_rows(page->text->str, nowhere.width) +
-           (page->choices != NULL ? draw_choices(nowhere, 0, page) : 0);
+    if (page->choices == NULL)
+        return rows;
+    return rows + (sc_page_choices_fit_a_row(page, line_width(width))
+                       ? 1
+                       : (int)g_strv_length(page->choices));
 }
 
 /* The words get the same height on every page, so that the panes below do not jump. */
