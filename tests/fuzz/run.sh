@@ -67,10 +67,13 @@ make_seeds() (
         tail -c +33 "container/${file#*/}" | head -c -8 >$file
     done
 
-    # Short lessons that fit the target's budget: the built-in ones, cut before each @reset, with
+    # Short lessons that fit the target's budget: the built-in ones, cut where a step resets, with
     # little traffic, a line of text, and no claims that this would make false.
-    awk 'FNR == 1 || /^@reset/ { file = "lesson/" ++count; print "splaycache-lesson 1\n@title A\n== A\nx" >file }
-        { gsub(/requests=[0-9]+/, "requests=20"); gsub(/{measured_rate}/, "{fill}") }
+    awk 'FNR == 1 || (/^@reset/ && last ~ /^==/) {
+            file = "lesson/" ++count
+            print "splaycache-lesson 1\n@title A\n== A\nx" >file
+        }
+        { last = $0; gsub(/requests=[0-9]+/, "requests=20"); gsub(/{measured_rate}/, "{fill}") }
         /^==/ { print $0 "\nx {hits}" >file }
         /^@/ && !/^@(title|summary|minutes|expect)/ { print >file }' "$source_dir"/data/lessons/*
     index=0
