@@ -44,7 +44,7 @@ typedef struct {
     int64_t first_time, last_time;
     uint64_t records, rises, falls;
     ScCollection *held; /* the records so far, or NULL */
-} ScOrder;
+} ScTimeOrder;
 
 struct ScTraceFile {
     const char *path;
@@ -65,7 +65,7 @@ struct ScTraceFile {
     const char *dialect;
     bool is_in_folder;
     bool skips_times; /* as the options say, unless it has TTLs, which need them */
-    ScOrder order;
+    ScTimeOrder order;
 
     ScBatchMemory *batch;
     ScCollection *collection;

@@ -10,14 +10,14 @@ enum {
     PATIENCE_MILLISECONDS = 300,
 };
 
-static bool runs_backwards(const ScOrder *order)
+static bool runs_backwards(const ScTimeOrder *order)
 {
     return order->falls >= LEAST_FALLS && order->rises * FALLS_FOR_EACH_RISE <= order->falls &&
            order->last_time < order->first_time;
 }
 
 /* Counts a record's @time, and returns whether the file could still run newest first. */
-static bool follow(ScOrder *order, int64_t time)
+static bool follow(ScTimeOrder *order, int64_t time)
 {
     if (order->records++ == 0) {
         order->first_time = order->last_time = time;
@@ -47,7 +47,7 @@ static void check_against_last_file(ScTraceFile *file, int64_t start)
 
 static void settle(ScTraceFile *file, bool is_whole)
 {
-    ScOrder *order = &file->order;
+    ScTimeOrder *order = &file->order;
     const bool reverses = is_whole && runs_backwards(order);
     const uint64_t line = file->line;
 
@@ -63,7 +63,7 @@ static void settle(ScTraceFile *file, bool is_whole)
 
 bool sc_order_hold(ScTraceFile *file)
 {
-    ScOrder *order = &file->order;
+    ScTimeOrder *order = &file->order;
     ScBatch *batch = &file->batch->batch;
     bool may_reverse = true;
 

@@ -38,7 +38,7 @@ make_seeds() (
     printf '%s\n' 'LogFormat "%{%F %T}t.%{msec_frac}t %v:%p%U%q" x' '2025-05-17 10:00:00.5 a:80/b?c' >log-format/times
     for file in log/{aws-alb,aws-s3,envoy,haproxy}.log wrappers/{compose-caddy,docker-json-file}.log \
         wrappers/{docker-timestamps,haproxy,kubernetes-cri}.log webcachesim/webcachesim.tr twitter/twitter.csv; do
-        head -n 3 "$logs/${file#*/}" >$file
+        head -n 3 "$logs/${file#*/}" >"$file"
     done
     jq -c '.records |= .[:3]' "$logs/azure.json" >json/azure
     jq '.[] |= .[:3]' "$logs/takeout.json" >json/takeout

@@ -37,6 +37,7 @@ test_false_alarms_are_counted_and_block_nothing() {
     expect_json '.blocked == 0 and .blocklist.false_alarms > 300 and .blocklist.false_alarms < 500'
 }
 
+# shellcheck disable=SC2016
 test_an_ad_blockers_list() {
     printf '%s\n' '[Adblock Plus 2.0]' '! Title' '||ads.example^' '||b.example^$script' '##.banner' \
         '@@||good.example^' '/banner/*' 'news.example##.ad' >rules

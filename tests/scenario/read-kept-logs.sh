@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Logs as they are kept today: wrapped, in a balancer's or the user's own format, as JSON, rotated.
+# shellcheck disable=SC2016
 # shellcheck source=tests/scenario/reading.sh
 source "$(dirname "$0")/reading.sh"
 
@@ -144,7 +145,6 @@ reads_with() {
     reads_as log 0 "$3"
 }
 
-# shellcheck disable=SC2016
 test_nginx_formats() {
     reads_with '$msec\t$scheme://$host$uri$is_args$args\t$unknown\t${bytes_sent}B' \
         $'1709287200.250\thttps://a.example/a?b\tx y\t5B' '1709287200.250,,a.example/a?b,5'
@@ -165,7 +165,6 @@ test_apache_formats() {
     reads_with '%{%m/%d/%y %I%p}t %U %q' '03/01/24 10AM /a ' 1709287200,,/a,
 }
 
-# shellcheck disable=SC2016
 test_formats_that_cannot_work() {
     given_lines "$request"
     expect_refusal 2 'names no request' splaycache replay trace --log-format ' - [] ""'

@@ -61,7 +61,7 @@ static const struct {
                                        "xedgeresulttype cfcachestatus xcache"},
 };
 
-static const ScUnit units[] = {
+static const ScFieldUnit units[] = {
     {"b byte bytes", SC_FIELD_SIZE, .of_size = NULL},
     {"kb kilobytes", SC_FIELD_SIZE, .of_size = "KB"},
     {"kib", SC_FIELD_SIZE, .of_size = "KiB"},
@@ -99,7 +99,7 @@ static ScSpan take_last_word(ScSpan *name)
     return sc_span_between(sc_span_end(*name), end);
 }
 
-const ScUnit *sc_field_unit(ScField field, ScSpan name)
+const ScFieldUnit *sc_field_unit(ScField field, ScSpan name)
 {
     const ScSpan word = take_last_word(&name);
 

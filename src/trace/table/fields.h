@@ -42,10 +42,10 @@ typedef struct {
     ScField field;       /* SC_FIELD_SIZE or SC_FIELD_TIME; a date or a TTL has a time's units */
     const char *of_size; /* as sc_parse_bytes() spells it; NULL for bytes */
     double seconds;
-} ScUnit;
+} ScFieldUnit;
 
 /* The unit that @name gives to the values of @field, or NULL. */
-const ScUnit *sc_field_unit(ScField field, ScSpan name);
+const ScFieldUnit *sc_field_unit(ScField field, ScSpan name);
 
 /* Whether @name, which means the method, is as often used for something else. Such a column counts
  * only if it holds methods. */

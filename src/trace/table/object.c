@@ -20,7 +20,7 @@ static const struct {
 
 typedef struct {
     ScMeaning meaning;
-    const ScUnit *unit;
+    const ScFieldUnit *unit;
     bool is_vague; /* it counts only if it holds a method */
     char path[];
 } Member;

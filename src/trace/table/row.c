@@ -79,7 +79,12 @@ static const char *find_protocol(ScSpan text)
 
 bool sc_request_line_split(ScSpan line, ScSpan *method, ScSpan *url)
 {
-    *method = sc_span_next_word(&line);
+    if (G_LIKELY(sc_span_starts(line, "GET /"))) {
+        *method = (ScSpan){line.bytes, strlen("GET")};
+        line = sc_span_after(line, strlen("GET "));
+    } else {
+        *method = sc_span_next_word(&line);
+    }
 
     const char *protocol = find_protocol(line);
     *url = sc_span_trim(protocol != NULL ? sc_span_between(line.bytes, protocol) : line);
@@ -183,7 +188,7 @@ static inline void apply_status(ScRecord *record, const ScFields *row)
 
 G_NO_INLINE static int64_t read_ttl(ScRowReader *reader, ScSpan text)
 {
-    const ScUnit *unit = reader->units[SC_FIELD_TTL];
+    const ScFieldUnit *unit = reader->units[SC_FIELD_TTL];
     double seconds = 0;
 
     if (sc_number_parse_real(text, &seconds))
@@ -227,7 +232,7 @@ void sc_row_learn_units(ScRowReader *reader, const ScColumns *columns, const ScS
 }
 
 /* A number that is large enough to count from 1970 has shown its unit already. */
-static void apply_time_unit(const ScUnit *unit, ScSpan text, int64_t *time)
+static void apply_time_unit(const ScFieldUnit *unit, ScSpan text, int64_t *time)
 {
     double number;
 
@@ -299,7 +304,7 @@ G_NO_INLINE static bool read_time(ScRowReader *reader, const ScFields *row, int6
 
 G_NO_INLINE static bool read_spelt_size(ScRowReader *reader, ScSpan text, int64_t *size)
 {
-    const ScUnit *unit = reader->units[SC_FIELD_SIZE];
+    const ScFieldUnit *unit = reader->units[SC_FIELD_SIZE];
     char with_unit[80];
 
     if (unit != NULL && unit->of_size != NULL && text.length < sizeof with_unit - sizeof "KiB" &&

@@ -9,9 +9,9 @@ typedef struct {
     ScTraceFile *file;
     ScDateParser times;
     ScDateParser dates;
-    char thousands;                     /* see sc_number_parse_size() */
-    const ScUnit *units[SC_FIELD_NONE]; /* those that the fields' names give, or NULL */
-    bool request_lines;                 /* the request field is known to hold whole request lines */
+    char thousands;                          /* see sc_number_parse_size() */
+    const ScFieldUnit *units[SC_FIELD_NONE]; /* those that the fields' names give, or NULL */
+    bool request_lines; /* the request field is known to hold whole request lines */
     bool has_read_time;
     bool warned_of_time;
     bool warned_of_size;

@@ -200,7 +200,7 @@ static bool take_directive(Compiler *compiler, GError **error)
     compiler->next = at + 1;
 
     const ScSpan written = sc_span_between(start, compiler->next);
-    const char letter = at[-1] != '}' && g_ascii_isalpha(at[-1]) ? '?' : *at;
+    const int letter = g_ascii_isalpha(at[-1]) ? '?' : (unsigned char)*at;
     if (letter == 't') {
         add_apache_time(compiler, argument, written);
     } else if (letter == 'i' || letter == 'o') {
@@ -209,7 +209,7 @@ static bool take_directive(Compiler *compiler, GError **error)
 
         add_variable(compiler, sc_span(g_strdelimit(name, "-", '_')), written);
     } else {
-        const char *name = directives[(unsigned char)letter];
+        const char *name = directives[letter];
 
         add_variable(compiler, sc_span(name != NULL ? name : ""), written);
     }
@@ -237,7 +237,7 @@ static bool take_steps(Compiler *compiler, GError **error)
         } else if ((!is_nginx && at[0] == '%') ||
                    (at[0] == '\\' && at[1] != '\0' && strchr("tn\"'\\", at[1]) != NULL)) {
             if (at[1] != 'n')
-                add_literal(compiler->format, at[1] == 't' ? '\t' : at[1]);
+                add_literal(compiler->format, (char)(at[1] == 't' ? '\t' : at[1]));
             compiler->next += 2;
         } else {
             add_literal(compiler->format, *compiler->next++);

@@ -10,6 +10,7 @@
 
 enum {
     SHORTEST_DATE = 19, /* 2024-03-01T10:00:00 */
+    COMMON_DATE = 26,   /* 01/Mar/2024:10:00:00 +0000 */
     LONGEST_DATE = 96,
     LONGEST_ADDRESS = 64,
     /* Trying again is paid for in bytes looked at, so that no line can take long. */
@@ -21,6 +22,7 @@ enum {
 /* Where a value is being tried. */
 typedef struct {
     const char *start, *stop;
+    bool is_checked; /* it is known to look right */
 } Place;
 
 typedef struct {
@@ -31,7 +33,7 @@ typedef struct {
     bool met_escaped_quote;
     int64_t budget;
     ScFields *fields;
-    struct tm time;
+    struct tm *time;
     double fraction;
 } Matcher;
 
@@ -49,12 +51,8 @@ static inline const char *skip_literal(const GString *literal, const char *at, c
     return at;
 }
 
-static inline bool is_number(ScSpan value)
+static bool is_number(ScSpan value)
 {
-    uint64_t number;
-
-    if (G_LIKELY(sc_number_parse_digits(value, &number)))
-        return true;
     for (size_t i = 0; i < value.length; i++)
         if (!sc_is_digit(value.bytes[i]) && (value.bytes[i] < '+' || value.bytes[i] > '.'))
             return false;
@@ -105,9 +103,6 @@ static inline bool fits(const Matcher *matcher, ScValueKind kind, ScSpan value)
     const bool is_guess = matcher->rules & SC_LOG_GUESSING;
 
     switch (kind) {
-    case SC_VALUE_EMPTY:
-    case SC_VALUE_STRFTIME:
-        return true;
     case SC_VALUE_TEXT:
         /* nginx lists the answers of several upstreams as "502, 200". */
         return value.length == 0 || value.bytes[value.length - 1] != ',' ||
@@ -116,9 +111,7 @@ static inline bool fits(const Matcher *matcher, ScValueKind kind, ScSpan value)
     case SC_VALUE_FRACTION:
         return is_number(value) || (value.length == 0 && !is_guess);
     case SC_VALUE_STATUS:
-        return value.length == 3 ? sc_is_digit(value.bytes[0]) && sc_is_digit(value.bytes[1]) &&
-                                       sc_is_digit(value.bytes[2])
-                                 : sc_span_is_among(value, "- 0 -1");
+        return value.length == 3 ? sc_span_is_digits(value) : sc_span_is_among(value, "- 0 -1");
     case SC_VALUE_CAPITALS:
         return is_capitals(value);
     case SC_VALUE_ADDRESSES:
@@ -157,9 +150,10 @@ static inline const char *find_byte_or_blank(const char *at, const char *end, ch
         memcpy(&bytes, at, sizeof bytes);
         bytes = (Bytes)((bytes == byte) | (bytes == ' ') | (bytes == '\t'));
         memcpy(halves, &bytes, sizeof halves);
-        if ((halves[0] | halves[1]) != 0)
-            return at + 8 * (halves[0] == 0) +
-                   __builtin_ctzll(GUINT64_FROM_LE(halves[halves[0] == 0])) / 8;
+        if (halves[0] != 0)
+            return at + __builtin_ctzll(GUINT64_FROM_LE(halves[0])) / 8;
+        if (halves[1] != 0)
+            return at + 8 + __builtin_ctzll(GUINT64_FROM_LE(halves[1])) / 8;
     }
     while (at < end && *at != byte && !sc_is_blank(*at))
         at++;
@@ -167,8 +161,8 @@ static inline const char *find_byte_or_blank(const char *at, const char *end, ch
 }
 
 /* The next place from @at on where @step's value, which begins at @start, could end. */
-static inline const char *find_stop(const Matcher *matcher, const ScLogStep *step,
-                                    const char *start, const char *at)
+G_ALWAYS_INLINE static inline const char *find_stop(const Matcher *matcher, const ScLogStep *step,
+                                                    const char *start, const char *at)
 {
     const char *const end = matcher->end;
     char byte = step->after->str[0];
@@ -194,7 +188,7 @@ static const char *take_time_part(Matcher *matcher, const ScLogStep *step, const
 
     memcpy(text, start, MIN((size_t)(matcher->end - start), sizeof text - 1));
 
-    const char *rest = strptime(text, step->strftime, &matcher->time);
+    const char *rest = strptime(text, step->strftime, matcher->time);
     return rest != NULL ? start + (rest - text) : NULL;
 }
 
@@ -224,18 +218,57 @@ static inline const char *earliest_stop(Matcher *matcher, const ScLogStep *step,
     return protocol != NULL ? protocol + strlen(" HTTP/") : start;
 }
 
+/* The length of the value at @start if it is of the usual sort for @step, and so needs no search
+ * and no check: digits, a "-", or a time such as 01/Mar/2024:10:00:00 +0000. Else 0. */
+static inline size_t usual_length(const ScLogStep *step, const char *start, size_t left)
+{
+    const char stop = step->after->str[0];
+    size_t length = 0;
+
+    switch (step->kind) {
+    case SC_VALUE_STATUS:
+        length = left > 3 && sc_is_digit(start[0]) && sc_is_digit(start[1]) && sc_is_digit(start[2])
+                     ? 3
+                     : 0;
+        break;
+    case SC_VALUE_NUMBER:
+        while (length < left && sc_is_digit(start[length]))
+            length++;
+        break;
+    case SC_VALUE_TEXT:
+        length = left > 1 && start[0] == '-';
+        break;
+    case SC_VALUE_DATE:
+        length = left > COMMON_DATE && start[2] == '/' && start[11] == ':' && start[20] == ' '
+                     ? COMMON_DATE
+                     : 0;
+        break;
+    default:
+        return 0;
+    }
+    return length < left && start[length] == (stop != '\0' ? stop : ' ') &&
+                   (stop != '\0' || step->kind == SC_VALUE_NUMBER)
+               ? length
+               : 0;
+}
+
 /* Where @step's value is first tried, if it begins at @start. Its stop is NULL if it is nowhere. */
 static inline Place first_place(Matcher *matcher, const ScLogStep *step, const char *start)
 {
+    const size_t length = usual_length(step, start, (size_t)(matcher->end - start));
+
+    matcher->budget -= (int64_t)length;
+    if (length > 0)
+        return (Place){start, start + length, true};
     if (G_UNLIKELY(step->kind == SC_VALUE_STRFTIME))
-        return (Place){start, take_time_part(matcher, step, start)};
+        return (Place){start, take_time_part(matcher, step, start), true};
     /* Words may be padded, to line up in columns. */
     while (start < matcher->end && *start == ' ' && !may_hold_blanks(matcher, step->kind))
         start++;
 
     const char *stop = find_stop(matcher, step, start, earliest_stop(matcher, step, start));
     matcher->budget -= stop - start;
-    return (Place){start, stop};
+    return (Place){start, stop, false};
 }
 
 /* Lengthens the value at @place to the next stop, if there is one. */
@@ -243,9 +276,11 @@ static bool next_place(Matcher *matcher, const ScLogStep *step, Place *place)
 {
     const char *const last = place->stop;
 
-    if (step->kind == SC_VALUE_EMPTY || step->kind == SC_VALUE_STRFTIME || last == matcher->end ||
-        matcher->budget < 0 || (sc_is_blank(*last) && !may_hold_blanks(matcher, step->kind)))
+    if (last == NULL || step->kind == SC_VALUE_EMPTY || step->kind == SC_VALUE_STRFTIME ||
+        last == matcher->end || matcher->budget < 0 ||
+        (sc_is_blank(*last) && !may_hold_blanks(matcher, step->kind)))
         return false;
+    place->is_checked = false;
     place->stop = find_stop(matcher, step, place->start, last + 1);
     matcher->budget -=
         COST_OF_A_TRY + (place->stop - (step->kind == SC_VALUE_TEXT ? last : place->start));
@@ -262,6 +297,10 @@ static inline const char *take_value(Matcher *matcher, const ScLogStep *step, Pl
         return NULL;
 
     const ScSpan value = sc_span_between(place.start, place.stop);
+    if (place.is_checked) {
+        matcher->fields->of[step->field] = value;
+        return next;
+    }
     if (G_UNLIKELY(value.length > 0 && place.stop[-1] == '\\' && step->after->str[0] == '"')) {
         matcher->met_escaped_quote = true;
         if (matcher->skips_escaped_quotes)
@@ -284,7 +323,7 @@ static bool match_steps(Matcher *matcher, const ScLogStep *first, const char *li
     Place *place = places;
     const ScLogStep *step = first;
 
-    *place = (Place){line, line};
+    *place = (Place){line, line, true};
     for (;;) {
         const char *next = take_value(matcher, step, *place);
 
@@ -308,11 +347,11 @@ static bool match_steps(Matcher *matcher, const ScLogStep *first, const char *li
 static void join_time(const ScLogFormat *format, Matcher *matcher, ScLogLine *result)
 {
     ScSpan *field = &result->fields.of[SC_FIELD_TIME];
-    const long zone = matcher->time.tm_gmtoff;
+    const long zone = matcher->time->tm_gmtoff;
     uint64_t seconds;
 
     if (format->has_time_parts)
-        seconds = (uint64_t)MAX(timegm(&matcher->time) - zone, 0);
+        seconds = (uint64_t)MAX(timegm(matcher->time) - zone, 0);
     else if (field->length > strlen("1700000000") || !sc_number_parse_digits(*field, &seconds))
         return;
     g_snprintf(result->time, sizeof result->time, "%" PRIu64 ".%06ld", seconds,
@@ -324,13 +363,14 @@ bool sc_log_format_match(const ScLogFormat *format, ScSpan line, unsigned rules,
 {
     const ScLogStep *first = (const ScLogStep *)format->steps->data;
     const int64_t budget = BUDGET_FOR_EACH_LINE + BUDGET_FOR_EACH_BYTE * (int64_t)line.length;
+    struct tm time = {.tm_year = 70, .tm_mday = 1};
     Matcher matcher = {.last_step = first + format->steps->len - 1,
                        .end = sc_span_end(line),
                        .rules = rules,
                        .skips_escaped_quotes = true,
                        .budget = budget,
                        .fields = &result->fields,
-                       .time = {.tm_year = 70, .tm_mday = 1}};
+                       .time = &time};
 
     if (!match_steps(&matcher, first, line.bytes)) {
         /* Old servers escaped nothing, so a quote after a backslash may end a value after all. */
