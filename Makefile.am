@@ -624,6 +624,7 @@ libapp_a_SOURCES = \
 	src/trace/write/writer.h \
 	src/util/csv.c \
 	src/util/csv.h \
+	src/util/digits.h \
 	src/util/divert.c \
 	src/util/divert.h \
 	src/util/fatal.c \

@@ -3,7 +3,7 @@
 #include "cache/pool.h"
 
 /* A small store grows in small steps, since there may be one for each of very many clients. */
-enum { FIRST_SLOTS = 4, SMALL_SLOTS = 64 };
+enum { FIRST_SLOTS = 4, SMALL_STEP = 8, SMALL_SLOTS = 64 };
 
 void sc_store_init(ScStore *store, size_t state_size, size_t extra_size, bool sparse)
 {
@@ -28,7 +28,7 @@ void sc_store_destroy(ScStore *store)
 
 void sc_store_grow(ScStore *store)
 {
-    store->slots += MAX(FIRST_SLOTS, store->slots < SMALL_SLOTS ? store->slots / 2 : store->slots);
+    store->slots += store->slots < SMALL_SLOTS ? SMALL_STEP : store->slots;
     store->entries =
         sc_pool_grow(store->entries, store->next_unused, store->slots, sizeof(ScEntry));
     store->extras = g_realloc_n(store->extras, store->slots, store->extra_size);

@@ -43,15 +43,15 @@ static bool read_recipe(ScRecipe *recipe, const ScArgs *args, GError **error)
 /* By hand, as fprintf() would take longer than making the row did. */
 static char *put_row(char *out, const ScRow *row)
 {
-    out = sc_put_decimal(out, row->time);
+    out = sc_put_digits(out, row->time);
     *out++ = ',';
     if (row->client != 0) {
-        out = sc_put_decimal(stpcpy(out, "user"), row->client);
+        out = sc_put_digits(stpcpy(out, "user"), row->client);
         *out++ = ',';
     }
     out = sc_span_put(out, (ScSpan){row->url, row->url_length});
     *out++ = ',';
-    out = sc_put_decimal(out, row->size);
+    out = sc_put_digits(out, row->size);
     *out++ = '\n';
     return out;
 }

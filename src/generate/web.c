@@ -33,17 +33,6 @@ static const Kind kinds[] = {
     {"https://static.", "/css/", ".css", 6000},     {"https://api.", "/v2/items/", ".json", 900},
 };
 
-char *sc_put_decimal(char *out, uint64_t number)
-{
-    char *end = out + 1;
-
-    for (uint64_t rest = number; rest >= 10; rest /= 10)
-        end++;
-    for (char *digit = end; digit > out; number /= 10)
-        *--digit = (char)('0' + number % 10);
-    return end;
-}
-
 void sc_row_append(ScRow *row, const char *text)
 {
     row->url_length = (uint32_t)(stpcpy(row->url + row->url_length, text) - row->url);
@@ -51,7 +40,7 @@ void sc_row_append(ScRow *row, const char *text)
 
 void sc_row_append_number(ScRow *row, uint64_t number)
 {
-    row->url_length = (uint32_t)(sc_put_decimal(row->url + row->url_length, number) - row->url);
+    row->url_length = (uint32_t)(sc_put_digits(row->url + row->url_length, number) - row->url);
     row->url[row->url_length] = '\0';
 }
 

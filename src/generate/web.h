@@ -2,6 +2,7 @@
 #pragma once
 
 #include "src/generate/model.h"
+#include "src/util/digits.h"
 
 /* Each appends to the row's URL. */
 void sc_row_append(ScRow *row, const char *text);
@@ -16,6 +17,3 @@ void sc_row_set_size(ScRow *row, uint64_t typical);
 /* The whole of row @index, as a request for @object. Each object has a long URL of its own, on one
  * of 4,096 sites, and the order of the URLs says nothing about the order of the objects. */
 void sc_row_request_object(ScRow *row, uint64_t index, uint64_t object);
-
-/* Writes @number in decimal, with no NUL, and returns the end. */
-char *sc_put_decimal(char *out, uint64_t number);

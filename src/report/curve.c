@@ -2,6 +2,7 @@
 
 #include "src/report/table.h"
 #include "src/settings/capacity.h"
+#include "src/util/digits.h"
 #include "src/util/text.h"
 
 #include <inttypes.h>
@@ -149,33 +150,54 @@ void sc_curve_print(const ScCurveReport *report, FILE *file)
     }
 }
 
-/* With @tidy, the shortest digits that read back the same. Without it, 17 places by integer
- * arithmetic, which is several times as fast. */
-static ScLabel format_ratio(uint64_t part, uint64_t whole, bool tidy)
+/* These add a comma and a field to a row. A whole curve has a row for each distinct URL, and
+ * printf() would take a quarter of the run. */
+
+static char *put_text(char *out, const char *text)
 {
-    if (tidy || part == 0 || part == whole)
-        return sc_format_exact(ratio(part, whole));
+    *out++ = ',';
+    return stpcpy(out, text);
+}
 
-    ScLabel label = {"0."};
-    uint64_t places = (uint64_t)((__uint128_t)part * UINT64_C(100000000000000000) / whole);
+static char *put_count(char *out, uint64_t count)
+{
+    *out++ = ',';
+    return sc_put_digits(out, count);
+}
 
-    for (size_t i = 18; i >= 2; i--, places /= 10)
-        label.text[i] = (char)('0' + places % 10);
-    return label;
+/* With @tidy, the shortest digits that read back the same. Without it, 17 places, which is several
+ * times as fast. */
+static char *put_ratio(char *out, uint64_t part, uint64_t whole, bool tidy)
+{
+    const uint64_t scale = UINT64_C(100000000000000000);
+
+    if (tidy || part == 0 || part >= whole)
+        return put_text(out, sc_format_exact(ratio(part, whole)).text);
+
+    /* The 1 of `scale` keeps the leading zeroes, and is then overwritten by the point. */
+    char *point = put_text(out, "0");
+    out = sc_put_digits(point, scale + (uint64_t)((__uint128_t)part * scale / whole));
+    *point = '.';
+    return out;
 }
 
 static void print_row(const ScCurveReport *report, const ScCurvePoint *point, bool tidy, FILE *file)
 {
     const ScCurveTotals *totals = sc_curve_totals(report->curve);
+    char row[11 * sizeof(ScLabel)];
+    char *out = stpcpy(row, "lru");
 
-    fprintf(file,
-            "lru,%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%s,%s,%" PRIu64 ",%" PRIu64
-            ",%s,%s\n",
-            point->capacity.amount, totals->requests, point->hits, totals->requests - point->hits,
-            format_ratio(point->hits, totals->requests, tidy).text, unit_of(point),
-            totals->bytes_requested, point->bytes_hit,
-            format_ratio(point->bytes_hit, totals->bytes_requested, tidy).text,
-            point->exact ? "true" : "false");
+    out = put_count(out, point->capacity.amount);
+    out = put_count(out, totals->requests);
+    out = put_count(out, point->hits);
+    out = put_count(out, totals->requests - point->hits);
+    out = put_ratio(out, point->hits, totals->requests, tidy);
+    out = put_text(out, unit_of(point));
+    out = put_count(out, totals->bytes_requested);
+    out = put_count(out, point->bytes_hit);
+    out = put_ratio(out, point->bytes_hit, totals->bytes_requested, tidy);
+    out = put_text(out, point->exact ? "true\n" : "false\n");
+    fwrite(row, 1, (size_t)(out - row), file);
 }
 
 void sc_curve_print_csv(const ScCurveReport *report, bool whole, FILE *file)

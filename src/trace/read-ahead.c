@@ -7,7 +7,7 @@
  * catalog) and consumed. The reading thread reads and the caller consumes. Resolving falls to
  * whichever of the two would otherwise wait, so the work splits evenly whether the cache is slow or
  * fast. */
-enum { RING = 8 };
+enum { RING = 6 };
 
 struct ScReadAhead {
     ScReader *reader;

@@ -1,5 +1,6 @@
 #include "src/util/text.h"
 #include "src/settings/capacity.h"
+#include "src/util/digits.h"
 #include "tests/unit/harness.h"
 
 static void check(char *actual, const char *expected)
@@ -75,4 +76,16 @@ TEST(units, labels)
     EXPECT_STR(sc_format_exact(0.1 + 0.2).text, "0.30000000000000004");
     EXPECT_STR(sc_format_exact(1).text, "1.0");
     EXPECT_STR(sc_format_capacity_exact((ScCapacity){1500000, true}).text, "1500KB");
+}
+
+TEST(text, digits_are_those_of_printf)
+{
+    for (uint64_t number = 0, step = 1; step <= UINT64_MAX - number; number += step) {
+        char ours[SC_DIGITS_ROOM + 1];
+
+        *sc_put_digits(ours, number) = '\0';
+        if (!EXPECT_STR(ours, sc_label("%" G_GUINT64_FORMAT, number).text))
+            break;
+        step = 1 + number / 2000;
+    }
 }

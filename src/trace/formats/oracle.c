@@ -1,6 +1,7 @@
 #include "src/trace/formats/oracle.h"
 
 #include "src/trace/file.h"
+#include "src/util/digits.h"
 
 #include <inttypes.h>
 
@@ -33,13 +34,9 @@ static bool open_trace(ScTraceFile *file, void *state G_GNUC_UNUSED,
 /* Writes @id in decimal over the record at the window's start, which has been read and has room. */
 static ScSpan spell_id(ScTraceFile *file, uint64_t id)
 {
-    char *const end = (char *)file->window.bytes + sizeof(ScOracleRecord);
-    char *start = end;
+    char *const start = (char *)file->window.bytes;
 
-    do
-        *--start = (char)('0' + id % 10);
-    while ((id /= 10) > 0);
-    return sc_span_between(start, end);
+    return sc_span_between(start, sc_put_digits(start, id));
 }
 
 /* The format has no signature, so an impossible position is how a wrong file is noticed. Positions
