@@ -4,7 +4,8 @@
  *
  * The request arrives with its key made (key.c). look_up() asks the gate and then the tree. A hit
  * goes to reuse(), and a miss to fill(), where the policy picks who leaves. sc_cache_request(), at
- * the end, puts those together and gives out the event. */
+ * the end, puts those together and gives out the event. It calls serve(), which is the one to read
+ * first, or serve_by_headers() where HTTP's rules apply. */
 #include "cache/entries.h"
 
 /* One request in progress. */
@@ -12,9 +13,9 @@ typedef struct {
     ScCache *cache;
     const ScRequest *request;
     ScEvent *event;
-    ScPlace place;  /* where the tree has the key, or would put it... */
-    bool placed;    /* ...as long as this is true */
-    bool uncounted; /* there was a search, which is not in the counters yet */
+    ScPlace place; /* where the tree has the key, or would put it */
+    bool place_is_valid;
+    bool search_is_uncounted;
 } Visit;
 
 /* Lets the screen look at the cache between two steps. */
@@ -70,7 +71,7 @@ static void search(Visit *visit)
     const ScUrl *url = visit->request->url;
 
     visit->place = sc_tree_search(&visit->cache->tree, url);
-    visit->placed = visit->uncounted = true;
+    visit->place_is_valid = visit->search_is_uncounted = true;
     observe(visit->cache,
             (ScStep){.kind = SC_STEP_SEARCHED, .slot = last_node_seen(visit), .url = url});
 }
@@ -79,9 +80,9 @@ static void search(Visit *visit)
  * Returns the nodes on that path, or 0 if there is no search to count. */
 static uint32_t count_search(Visit *visit)
 {
-    if (!visit->uncounted)
+    if (!visit->search_is_uncounted)
         return 0;
-    visit->uncounted = false;
+    visit->search_is_uncounted = false;
     visit->event->nodes_visited = sc_tree_depth(&visit->cache->tree, last_node_seen(visit));
     visit->cache->counters->searches++;
     visit->cache->counters->nodes_visited += visit->event->nodes_visited;
@@ -106,9 +107,10 @@ static void splay(Visit *visit, ScSlot slot)
     }
 }
 
-/* Ends a search that no use and no insertion follows. A policy that reads the tree's shape must
- * see the same shape with a gate and without one, so under it nothing moves. */
-static void abandon_search(Visit *visit)
+/* Counts a search that no splay has followed, if there was one, and shortens a path that is far too
+ * long. A policy that reads the tree's shape must see the same shape with a gate and without one,
+ * so under it nothing moves. */
+static void finish_search(Visit *visit)
 {
     const ScCache *cache = visit->cache;
 
@@ -159,7 +161,7 @@ static void drop(Visit *visit, ScSlot slot, bool victim)
 
         /* A failed search stays good for the insertion, unless the node that it ended at moves. */
         if (visit->place.parent == slot || visit->place.parent == moved)
-            visit->placed = false;
+            visit->place_is_valid = false;
     }
     if (cache->has_gate)
         remove_from_gate(&cache->gate, detail->url);
@@ -167,6 +169,8 @@ static void drop(Visit *visit, ScSlot slot, bool victim)
     observe(cache, (ScStep){.kind = SC_STEP_EVICTED, .slot = slot, .url = detail->url});
 }
 
+/* An entry leaves for lack of room: as the policy's @victim, or because it has outgrown the cache.
+ */
 static void evict(Visit *visit, ScSlot slot, bool victim)
 {
     ScCache *cache = visit->cache;
@@ -176,6 +180,8 @@ static void evict(Visit *visit, ScSlot slot, bool victim)
     drop(visit, slot, victim);
 }
 
+/* Evicts until @weight more fits; with 0, until what is there fits. Some policies, once they start,
+ * go on to free a little extra. */
 static void make_room(Visit *visit, uint64_t weight)
 {
     ScStore *store = &visit->cache->store;
@@ -221,12 +227,14 @@ static void fill(Visit *visit, uint64_t size, ScStored *stored)
     }
 
     /* The search that the gate skipped is needed after all, to find the new leaf's place. */
-    if (cache->has_tree && !visit->placed)
+    if (cache->has_tree && !visit->place_is_valid)
         search(visit);
 
     const ScSlot slot = sc_entry_prepare(cache, request);
     make_room(visit, weight);
-    if (cache->has_tree && !visit->placed)
+
+    /* An eviction may have moved that place. */
+    if (cache->has_tree && !visit->place_is_valid)
         search(visit);
 
     sc_entry_store(cache, slot, request, weight);
@@ -315,11 +323,12 @@ static void serve_by_headers(Visit *visit)
         !verdict->bypassed)
         sc_expiry_count_miss(cache, request, expired);
 
+    /* The verdict says what the entry is to hold now: a new response, nothing, or the same. */
     if (slot == SC_NO_SLOT || expired) {
         if (verdict->stored != NULL)
             fill(visit, verdict->size, verdict->stored);
     } else if (verdict->stored == NULL) {
-        abandon_search(visit);
+        finish_search(visit);
         drop(visit, slot, false);
     } else if (verdict->stored != before || !verdict->bypassed) {
         if (verdict->stored != before)
@@ -362,7 +371,7 @@ void sc_cache_request(ScCache *cache, const ScRequest *request, ScEvent *event)
             serve_by_headers(&visit);
         else
             serve(&visit);
-        abandon_search(&visit);
+        finish_search(&visit);
     }
 
     event->evicted = (const ScUrl *const *)cache->evicted->pdata;

@@ -12,9 +12,11 @@ static ScSlot child_of(const ScTree *tree, ScSlot node, ScSide side)
     return tree->nodes[node].child[side];
 }
 
-/* The side of its parent that @node hangs on. */
+/* The side of its parent that @node hangs on. The root has no side, and any answer will do. */
 static ScSide side_of(const ScTree *tree, ScSlot node)
 {
+    if (node == tree->root)
+        return SC_LEFT;
     return child_of(tree, parent_of(tree, node), SC_RIGHT) == node ? SC_RIGHT : SC_LEFT;
 }
 
@@ -151,7 +153,10 @@ static ScSlot leftmost(const ScTree *tree, ScSlot node)
 }
 
 /* Remove: an only child takes x's place. Of two children neither can, so the next larger key does.
- * That successor has no left child, which makes it easy to take out of its own place. */
+ * That successor has no left child, which makes it easy to take out of its own place.
+ *
+ * A book would splay here too. We do not, because being evicted says nothing about which keys will
+ * be wanted next. */
 ScSlot sc_tree_remove(ScTree *tree, ScSlot x)
 {
     const ScSlot left = child_of(tree, x, SC_LEFT);
@@ -165,6 +170,8 @@ ScSlot sc_tree_remove(ScTree *tree, ScSlot x)
     const ScSlot successor = leftmost(tree, right);
     replace(tree, successor, child_of(tree, successor, SC_RIGHT));
     hang(tree, left, successor, SC_LEFT);
+
+    /* Not `right`, which may have been the successor itself. */
     hang(tree, child_of(tree, x, SC_RIGHT), successor, SC_RIGHT);
     replace(tree, x, successor);
     return successor;

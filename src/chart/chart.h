@@ -6,11 +6,11 @@
 #include <stdint.h>
 #include <stdio.h>
 
-typedef enum { SC_UNIT_COUNT, SC_UNIT_BYTES, SC_UNIT_SHARE } ScUnit;
+typedef enum { SC_UNIT_COUNT, SC_UNIT_BYTES, SC_UNIT_SHARE } ScAxisUnit;
 
 typedef struct {
     const char *title; /* borrowed */
-    ScUnit unit;
+    ScAxisUnit unit;
     bool logarithmic; /* points at 0 are then left out */
 } ScAxis;
 

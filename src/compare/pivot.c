@@ -43,7 +43,7 @@ const ScMetric sc_metrics[] = {
 };
 
 /* A share is a number of entries on one trace, but a different number on each of several. */
-static ScUnit unit_of(const ScResults *results, const ScResult *result)
+static ScAxisUnit unit_of(const ScResults *results, const ScResult *result)
 {
     if (sc_result_capacity(result).in_bytes)
         return SC_UNIT_BYTES;
@@ -118,7 +118,7 @@ static GArray *take_runs(ScPivot *pivot, uint32_t first, bool *taken)
     return g_array_set_size(runs, kept);
 }
 
-static ScPivot *new_pivot(const ScResults *results, const ScMetric *metric, ScUnit unit)
+static ScPivot *new_pivot(const ScResults *results, const ScMetric *metric, ScAxisUnit unit)
 {
     g_autofree bool *taken = g_new0(bool, sc_results_runs(results));
     ScPivot *pivot = g_new(ScPivot, 1);
@@ -152,7 +152,7 @@ GPtrArray *sc_pivots_new(const ScResults *results, const ScMetric *metric)
 {
     GPtrArray *pivots = g_ptr_array_new_with_free_func(free_pivot);
 
-    for (ScUnit unit = SC_UNIT_COUNT; unit <= SC_UNIT_SHARE; unit++) {
+    for (ScAxisUnit unit = SC_UNIT_COUNT; unit <= SC_UNIT_SHARE; unit++) {
         ScPivot *pivot = new_pivot(results, metric, unit);
 
         if (pivot->rows->len > 0)

@@ -27,7 +27,7 @@ typedef struct {
 typedef struct {
     const ScResults *results;
     const ScMetric *metric;
-    ScUnit unit;      /* of the capacities */
+    ScAxisUnit unit;  /* of the capacities */
     GPtrArray *rows;  /* those that look ahead, then the rest, each from the best */
     uint32_t columns; /* by rising capacity */
 } ScPivot;

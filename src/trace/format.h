@@ -45,8 +45,9 @@ typedef struct {
     ScMatch (*recognize_head)(const ScHead *head);
     bool (*recognize_sample)(const ScSample *sample);
 
-    /* Optional. The state is zeroed, and @sample (NULL unless the format is made of lines) lasts
-     * only for the call. `close` is called even if `open` failed. */
+    /* Optional, but `open` is where a format whose records have sizes, times or clients calls
+     * sc_file_declare(). The state is zeroed, and @sample (NULL unless the format is made of lines)
+     * lasts only for the call. `close` is called even if `open` failed. */
     size_t state_size;
     bool (*open)(ScTraceFile *file, void *state, const ScSample *sample, GError **error);
     void (*close)(void *state);

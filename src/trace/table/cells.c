@@ -21,7 +21,7 @@ void sc_cells_clear(ScSplitter *cells)
 
 static void add(ScSplitter *cells, ScSpan cell)
 {
-    if (cells->spans->len < SC_MAX_CELLS)
+    if (cells->spans->len < SC_MAX_ROW_CELLS)
         g_array_append_val(cells->spans, cell);
 }
 
@@ -100,7 +100,7 @@ ScSplit sc_cells_split(ScSplitter *cells, ScSpan text, char separator, GStringCh
         cells->end = find_line_end(text.bytes, sc_span_end(text));
 
         ScSpan rest = sc_span_trim(sc_span_between(text.bytes, cells->end));
-        while (rest.length > 0 && cells->spans->len < SC_MAX_CELLS)
+        while (rest.length > 0 && cells->spans->len < SC_MAX_ROW_CELLS)
             add(cells, next_padded_cell(&rest));
         return SC_SPLIT_DONE;
     }

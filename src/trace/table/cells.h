@@ -9,7 +9,7 @@
 #define SC_BLANKS ' '
 
 /* Cells past this many are dropped. */
-enum { SC_MAX_CELLS = 1 << 14 };
+enum { SC_MAX_ROW_CELLS = 1 << 14 };
 
 typedef struct {
     GArray *spans;       /* of ScSpan, without quotes or the blanks around them */
