@@ -40,4 +40,8 @@ fi
     CPPFLAGS="-idirafter $root/usr/include -idirafter $root/usr/include/$host" \
     LDFLAGS="-L$root/usr/lib/$host -L$root/lib/$host -Wl,-rpath-link,$root/usr/lib/$host:$root/lib/$host"
 make -s -j "$(nproc)" tests/unit/run
-qemu-aarch64 -L "$root" tests/unit/run | awk '{ print } /^not ok/ { failed = 1 } END { exit failed }'
+
+# Emulation is about ten times as slow, so the suites share the cores. SUITES="hash iblt" picks some.
+suites=${SUITES:-$(grep -ohP '^TEST\(\K\w+' "$source_dir"/tests/unit/*.c | sort -u)}
+tr -s ' ' '\n' <<<"$suites" | xargs -P "$(nproc)" -I SUITE qemu-aarch64 -L "$root" tests/unit/run SUITE/ |
+    awk '{ print } /^ok/ { passed++ } /^not ok/ { failed++ } END { exit failed || !passed }'
