@@ -77,6 +77,12 @@ test_partial_lines_are_joined() {
     reads_as clf 0 $row
 }
 
+test_wrapped_lines_end_in_any_way() {
+    given "$stamp $request\r$stamp $request\r\n$stamp x HTTP/1.1"
+    reads_as clf 1 $row $row
+    expect_in err 'trace:3: skipped'
+}
+
 test_a_long_start_up() {
     { seq -f 'db-1   | step %g of starting' 500 && echo "web-1  | $request"; } >trace
     reads_as clf 500 $row

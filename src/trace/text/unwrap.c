@@ -1,6 +1,7 @@
 /* The stage that takes a wrapper off: a stream of bytes on top of another. */
 #include "src/trace/text/wrappers.h"
 
+#include "src/trace/text/scan.h"
 #include "src/util/units.h"
 
 enum { BLOCK = 64 << 10 };
@@ -16,6 +17,7 @@ typedef struct {
     GString *pieces[2]; /* the unfinished lines of standard output and standard error */
     GString *unwrapped;
     size_t delivered; /* bytes of that */
+    bool after_cr;    /* the last line ended in one, so an LF may complete its end */
     bool below_ended;
 } Unwrapping;
 
@@ -24,7 +26,6 @@ static void unwrap_line(Unwrapping *self, ScSpan line)
 {
     ScPiece piece;
 
-    line.length -= line.length > 0 && line.bytes[line.length - 1] == '\r';
     sc_unwrapper_peel(self->unwrapper, sc_span_drop_mark(line), &piece);
 
     GString *pieces = self->pieces[piece.is_stderr];
@@ -40,10 +41,15 @@ static void unwrap_whole_lines(Unwrapping *self)
 {
     const char *const end = self->wrapped->str + self->wrapped->len;
     const char *start = self->wrapped->str;
+    ScDelimiters marks;
+    ScScanner scanner =
+        sc_scanner_start(&marks, sc_span_between(start + self->searched, end), '\n', '\n');
 
-    for (const char *at = start + self->searched;
-         (at = memchr(at, '\n', (size_t)(end - at))) != NULL; start = ++at)
-        unwrap_line(self, sc_span_between(start, at));
+    for (const char *at; (at = sc_scanner_next(&scanner)) != NULL; start = at + 1) {
+        if (!(self->after_cr && at == start && *at == '\n'))
+            unwrap_line(self, sc_span_between(start, at));
+        self->after_cr = *at == '\r';
+    }
     g_string_erase(self->wrapped, 0, start - self->wrapped->str);
     self->searched = self->wrapped->len;
 }
