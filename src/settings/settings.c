@@ -200,7 +200,7 @@ const ScOption sc_cache_options[] = {
     {.name = "filter", .value = "KIND", .apply = set_filter, .choices = sc_filter_names,
      .help = "the gate before the tree"},
     {.name = "browser", .value = "NAME", .apply = set_browser, .choices = browser_name,
-     .help = "apply HTTP's rules to a HAR, as"},
+     .help = "HTTP's rules for a HAR, as"},
     {.name = "per-client", .apply = set_per_client,
      .help = "give each client in a log a cache of its own"},
     {.name = "fp-rate", .value = "RATE", .apply = set_fp_rate, .minor = true,
