@@ -1,28 +1,9 @@
 #include "src/cli/replay.h"
 #include "src/cli/screen.h"
+#include "src/session/demos.h"
 #include "src/terminal/run.h"
 
-/* Few enough cells to read on one row of 80 columns, and false positives worth waiting for. */
-#define DEMO_FP_RATE "10%"
-
-typedef struct {
-    const char *name;
-    const char *path;
-    const char *label;
-    const char *browser;
-} Demo;
-
-static const Demo demos[] = {
-    {"synthetic", SC_BUILT_IN "demo.csv", "demo: synthetic browsing", NULL},
-    {"browser", SC_BUILT_IN "demo.har", "demo: a real Chromium recording", "chromium"},
-};
-
-static const char *demo_name(size_t index)
-{
-    return index < G_N_ELEMENTS(demos) ? demos[index].name : NULL;
-}
-
-static bool summarize(ScArgs *args, ScSettings *settings, const Demo *demo, GError **error)
+static bool summarize(ScArgs *args, ScSettings *settings, const ScDemo *demo, GError **error)
 {
     const char *list = sc_args_value(args, "policy");
     g_auto(GStrv) policies = g_strsplit(list != NULL ? list : "", ",", -1);
@@ -43,18 +24,12 @@ static bool summarize(ScArgs *args, ScSettings *settings, const Demo *demo, GErr
 
 static bool run(ScArgs *args, GError **error)
 {
-    const char *name = sc_args_operands(args)[0];
-    size_t index = 0;
     ScSettings settings;
 
-    if (name != NULL && !sc_names_find(demo_name, "demo", name, &index, error))
-        return false;
-
-    const Demo *demo = &demos[index];
     sc_settings_init(&settings, SC_SCREEN_ENTRIES);
-    if (!sc_settings_set(&settings, "fp-rate", DEMO_FP_RATE, error) ||
-        (demo->browser != NULL && !sc_settings_set(&settings, "browser", demo->browser, error)) ||
-        !sc_settings_read(&settings, args, error))
+
+    const ScDemo *demo = sc_demo_choose(sc_args_operands(args)[0], &settings, error);
+    if (demo == NULL || !sc_settings_read(&settings, args, error))
         return false;
     if (!sc_screen_is_possible())
         return summarize(args, &settings, demo, error);
@@ -79,6 +54,6 @@ const ScCommand sc_command_demo = {
                "of Chromium, under its HTTP rules). Both have a small filter, of --fp-rate 10%. "
                "With no terminal, the summary is printed.",
     .options = {options, sc_screen_options, sc_cache_options, sc_tier_options, sc_warm_up_options},
-    .operand_choices = demo_name,
+    .operand_choices = sc_demo_name,
     .run = run,
 };

@@ -6,7 +6,7 @@
 #include "src/report/replay.h"
 #include "src/util/divert.h"
 
-enum { DEFAULT_ENTRIES = 1000, DEFAULT_DIGEST_CELLS = 1000 };
+enum { DEFAULT_DIGEST_CELLS = 1000 };
 
 typedef struct {
     const char *const *paths;
@@ -80,7 +80,7 @@ static bool run(ScArgs *args, GError **error)
     Job job = {
         .paths = sc_args_operands(args), .settings = &settings, .json = sc_args_has(args, "json")};
 
-    sc_settings_init(&settings, DEFAULT_ENTRIES);
+    sc_settings_init(&settings, SC_REPLAY_ENTRIES);
 
     ScDiversion diversion = {0};
 

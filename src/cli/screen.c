@@ -1,5 +1,6 @@
 #include "src/cli/screen.h"
 
+#include "src/session/demos.h"
 #include "src/terminal/run.h"
 
 #include <unistd.h>
@@ -30,8 +31,7 @@ static bool can_show(const ScSettings *settings, const char *const *paths, GErro
     if (g_strv_contains(paths, "-") && isatty(STDIN_FILENO))
         return refuse("\"-\" reads a trace from a pipe, as in `tail -f access.log | splaycache -`",
                       error);
-    if (paths[0] == NULL && (sc_settings_need_distinct_urls(settings) ||
-                             settings->cache.per_client || settings->cache.browser != NULL))
+    if (paths[0] == NULL && sc_settings_need_trace(settings))
         return refuse("--browser, --per-client and a capacity in % need a trace; try `splaycache "
                       "demo` or `splaycache demo browser`",
                       error);

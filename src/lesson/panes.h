@@ -58,3 +58,10 @@ int sc_page_pane_rows(const ScPage *page, const ScStage *stage);
 
 /* The columns that @table, as in ScPage, takes. */
 int sc_table_width(const GPtrArray *table);
+
+/* The IBLT pane's sum for a @cell: "a+b-c", with "..." after the terms that fit @width columns. */
+char *sc_peeling_spell_sum(const ScPeeling *peeling, uint64_t cell, uint32_t subtable, int width,
+                           bool ascii);
+
+/* Its line about the keys of @sign that have been peeled. */
+GString *sc_peeling_spell_finding(const ScPeeling *peeling, int sign, bool ascii);

@@ -5,6 +5,9 @@
 #include "src/settings/settings.h"
 #include "src/util/output.h"
 
+/* The capacity when none is given. */
+#define SC_REPLAY_ENTRIES 1000
+
 typedef struct {
     const char *const *paths;
     const ScSettings *settings;

@@ -69,3 +69,19 @@ typedef struct {
 
 /* Draws @text in the manner of the verdict pane. */
 void sc_draw_verdict(ScView *view, ScArea area, const ScVerdictText *text);
+
+/* What the panes say, for a front end that draws it in its own way. */
+
+/* Passes the verdict pane's text to @read. False when there is none yet. */
+typedef void (*ScVerdictReader)(ScView *view, const ScVerdictText *text, void *data);
+bool sc_view_tell(ScView *view, ScVerdictReader read, void *data);
+
+/* Passes each statistic to @read. The name of one that is a part of another is indented. */
+typedef void (*ScStatisticReader)(const char *name, const char *value, void *data);
+void sc_view_list_statistics(ScView *view, bool with_tree, ScStatisticReader read, void *data);
+
+/* How the tree pane marks a @node of the view's layout, leaving aside the cursor. */
+ScRole sc_view_node_role(ScView *view, const ScPlacedNode *node);
+
+/* The mark of an entry in the policy pane, as ":1"; empty for none. */
+ScLabel sc_listed_mark_text(double mark);

@@ -82,3 +82,66 @@ bool sc_address_is_sequence(ScSpan typed)
     }
     return memchr(typed.bytes, ' ', typed.length) != NULL;
 }
+
+/* Takes a last word such as "20KB" off the URL. */
+static int64_t take_size(const char *url, size_t *length)
+{
+    const char *space = sc_span_last((ScSpan){url, *length}, ' ');
+    uint64_t bytes = 0;
+
+    if (space == NULL)
+        return SC_NO_SIZE;
+
+    g_autofree char *word = g_strndup(space + 1, (size_t)(url + *length - space - 1));
+    if (!sc_parse_bytes(word, &bytes, NULL) || bytes > INT64_MAX)
+        return SC_NO_SIZE;
+    *length = sc_span_trim(sc_span_between(url, space)).length;
+    return (int64_t)bytes;
+}
+
+static bool needs_sizes(const ScSession *session)
+{
+    return sc_session_config(session)->capacity.in_bytes &&
+           sc_session_config(session)->browser == NULL;
+}
+
+static bool visit(ScSession *session, ScSpan typed, GError **error)
+{
+    const int64_t size = needs_sizes(session) ? take_size(typed.bytes, &typed.length) : SC_NO_SIZE;
+    g_autoptr(GString) url = sc_address_complete(session, typed);
+
+    if (url->len > SC_MAX_URL_LENGTH) {
+        g_set_error(error, SC_ERROR, SC_ERROR_LIMIT, "That URL is over the limit of %s.",
+                    sc_format_bytes(SC_MAX_URL_LENGTH).text);
+        return false;
+    }
+    if (needs_sizes(session) && size == SC_NO_SIZE &&
+        sc_script_key(sc_session_script(session), url->str, url->len)->visits == 0) {
+        g_set_error_literal(
+            error, SC_ERROR, SC_ERROR_INVALID,
+            "The capacity is in bytes, so add the URL's size, as in: logo.png 20KB");
+        return false;
+    }
+    sc_session_visit(session, url->str, url->len, size);
+    return true;
+}
+
+static bool ends_visit(char byte, bool in_sequence)
+{
+    return byte == '\r' || byte == '\n' || (in_sequence && byte == ' ');
+}
+
+bool sc_address_visit(ScSession *session, ScSpan typed, GError **error)
+{
+    const bool sequence = !needs_sizes(session) && sc_address_is_sequence(typed);
+
+    for (size_t start = 0, end = 0; start < typed.length; start = end + 1) {
+        for (end = start; end < typed.length && !ends_visit(typed.bytes[end], sequence);)
+            end++;
+
+        const ScSpan url = sc_span_trim(sc_span_between(typed.bytes + start, typed.bytes + end));
+        if (url.length > 0 && !visit(session, url, error))
+            return false;
+    }
+    return true;
+}

@@ -10,3 +10,7 @@ GString *sc_address_complete(const ScSession *session, ScSpan typed);
 
 /* Whether @typed is several numbers or single letters, as in "10 20 5": a visit to each. */
 bool sc_address_is_sequence(ScSpan typed);
+
+/* Visits each URL in @typed, which has one a line or is such a sequence. Where the capacity is in
+ * bytes, a new URL needs its size after it: "logo.png 20KB". */
+bool sc_address_visit(ScSession *session, ScSpan typed, GError **error);

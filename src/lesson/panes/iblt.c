@@ -13,9 +13,8 @@ static int cell_rows(const ScPeelingPlan *plan)
     return (int)((plan->cells + plan->hashes - 1) / plan->hashes);
 }
 
-/* "a+b-c", or "..." after the terms that fit in @width columns. */
-static char *spell_sum(const ScPeeling *peeling, uint64_t cell, uint32_t subtable, int width,
-                       bool ascii)
+char *sc_peeling_spell_sum(const ScPeeling *peeling, uint64_t cell, uint32_t subtable, int width,
+                           bool ascii)
 {
     GString *sum = g_string_new(NULL);
 
@@ -42,7 +41,8 @@ static void draw_cell(const ScView *view, ScArea line, const ScPeeling *peeling,
     const bool pure = sc_iblt_cell_is_pure(sums);
     const ScRole filled = pure ? SC_ROLE_GOOD : SC_ROLE_STRONG;
     const ScRole role = sc_iblt_cell_is_empty(sums) ? SC_ROLE_FAINT : filled;
-    g_autofree char *sum = spell_sum(peeling, cell, subtable, line.width - SUM_AT, view->ascii);
+    g_autofree char *sum =
+        sc_peeling_spell_sum(peeling, cell, subtable, line.width - SUM_AT, view->ascii);
 
     sc_area_printf(line, 0, 0, SC_ROLE_FAINT, "%3u", (unsigned)cell);
     sc_area_printf(line, 3, 0, role, "%5d", (int)sc_iblt_cell_count(sums));
@@ -53,13 +53,17 @@ static void draw_cell(const ScView *view, ScArea line, const ScPeeling *peeling,
         sc_area_write(line, end + 1, 0, SC_ROLE_GOOD, "(pure)");
 }
 
+GString *sc_peeling_spell_finding(const ScPeeling *peeling, int sign, bool ascii)
+{
+    GString *text = g_string_new(sign > 0 ? "Found only in ours:   " : "Found only in theirs: ");
+
+    sc_peeling_append_peeled(text, peeling, sign, ascii);
+    return text;
+}
+
 static void draw_finding(const ScView *view, ScArea line, const ScPeeling *peeling, int sign)
 {
-    g_autoptr(GString) text =
-        g_string_new(sign > 0 ? "Found only in ours:   " : "Found only in theirs: ");
-
-    sc_peeling_append_peeled(text, peeling, sign, view->ascii);
-
+    g_autoptr(GString) text = sc_peeling_spell_finding(peeling, sign, view->ascii);
     g_autofree char *shown = sc_text_shorten(text->str, (uint32_t)MAX(line.width - 2, 4));
 
     sc_area_write(line, 1, 0, SC_ROLE_STRONG, shown);

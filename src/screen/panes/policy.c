@@ -29,7 +29,7 @@ typedef struct {
     bool whole; /* every entry has a place */
 } Grid;
 
-static ScLabel mark_text(double mark)
+ScLabel sc_listed_mark_text(double mark)
 {
     if (isnan(mark))
         return (ScLabel){""};
@@ -65,7 +65,7 @@ static void measure(ScView *view, Grid *grid, int width)
         for (uint32_t j = 0; j < MIN(list->entries->len, MOST_MEASURED); j++) {
             const ScListedEntry *entry = sc_list_entry(list, j);
             const size_t columns = sc_text_width(label_of(view, entry, grid->label).text) +
-                                   strlen(mark_text(entry->mark).text);
+                                   strlen(sc_listed_mark_text(entry->mark).text);
 
             grid->pitch = MAX(grid->pitch, grid->signs + (int)columns + 1);
         }
@@ -157,7 +157,7 @@ static void draw_entry(ScView *view, const Grid *grid, ScArea place, const ScLis
     int sign = grid->signs;
 
     sc_area_write(place, x, 0, entry->mark != 0 ? SC_ROLE_STRONG : SC_ROLE_FAINT,
-                  mark_text(entry->mark).text);
+                  sc_listed_mark_text(entry->mark).text);
     if (is_victim(view, grid, entry))
         sc_area_put(place, --sign, 0, SC_ROLE_BAD, U'×');
     if (is_under_hand(grid, entry))

@@ -11,6 +11,9 @@ typedef struct {
     ScArea area; /* of no size when only counting */
     int count;
     int columns;
+    bool without_tree;
+    ScStatisticReader read; /* optional */
+    void *data;
 } List;
 
 static ScLabel percent(double share)
@@ -53,6 +56,8 @@ G_GNUC_PRINTF(3, 4) static void add(List *list, const char *name, const char *fo
     va_start(arguments, format);
     g_autofree char *value = g_strdup_vprintf(format, arguments);
     va_end(arguments);
+    if (list->read != NULL)
+        list->read(name, value, list->data);
     sc_area_put(line, sc_area_write_before(line, line.width, 0, SC_ROLE_STRONG, value) - 1, 0,
                 SC_ROLE_PLAIN, ' ');
 }
@@ -110,11 +115,17 @@ static void list_figures(ScView *view, List *list)
         add_count(list, "Collisions", counters->collisions);
         add(list, "Filter fill", "%s", percent(sc_query_fill(view)).text);
     }
-    if (sc_view_tree(view) != NULL) {
+    if (sc_view_tree(view) != NULL && !list->without_tree) {
         add(list, "Mean tree depth", "%.2f", sc_query_mean_depth(view));
         add(list, "Comparisons a search", "%.2f", sc_mean_depth(counters));
         add_count(list, "Rotations", counters->rotations);
     }
+}
+
+void sc_view_list_statistics(ScView *view, bool with_tree, ScStatisticReader read, void *data)
+{
+    list_figures(view,
+                 &(List){.columns = 1, .without_tree = !with_tree, .read = read, .data = data});
 }
 
 static int list_rows(ScView *view, int width)

@@ -46,6 +46,11 @@ static ScRole role_of(const Sheet *sheet, const ScPlacedNode *node)
     return g_str_has_prefix(node->label, "×") ? SC_ROLE_BAD : SC_ROLE_PLAIN;
 }
 
+ScRole sc_view_node_role(ScView *view, const ScPlacedNode *node)
+{
+    return role_of(&(Sheet){.view = view, .tree = sc_view_tree(view)}, node);
+}
+
 static void draw_edge(const Sheet *sheet, const ScPlacedNode *node, ScSide side)
 {
     static const gunichar lines[2][4] = {{U'┌', U'┐', U'─', U'│'}, {U'┏', U'┓', U'━', U'┃'}};

@@ -25,19 +25,18 @@ void sc_draw_verdict(ScView *view, ScArea area, const ScVerdictText *text)
     sc_area_wrap(below, 0, SC_ROLE_PLAIN, sentence);
 }
 
-static void draw_frame(ScView *view, ScArea area, const ScFrame *frame)
+static void tell_frame(ScView *view, const ScFrame *frame, ScVerdictReader read, void *data)
 {
     g_autoptr(GString) sentence = g_string_new(NULL);
     const char *word = sc_narrate_frame(view, frame, sentence);
     g_autofree char *note = g_strdup_printf("step %u of %u", view->frame,
                                             sc_frames_count(sc_session_frames(view->session)));
 
-    sc_draw_verdict(
-        view, area,
-        &(ScVerdictText){word, SC_ROLE_CURRENT, sc_view_request(view), note, sentence->str});
+    read(view, &(ScVerdictText){word, SC_ROLE_CURRENT, sc_view_request(view), note, sentence->str},
+         data);
 }
 
-static void draw_turn(ScView *view, ScArea area, const ScTurn *turn)
+static void tell_turn(ScView *view, const ScTurn *turn, ScVerdictReader read, void *data)
 {
     const ScHeadline headline = sc_turn_headline(turn);
     const ScRequest *request = &turn->action.request;
@@ -54,9 +53,9 @@ static void draw_turn(ScView *view, ScArea area, const ScTurn *turn)
         g_string_append(note, request->size > 0 ? "warm-up  " : "warm-up");
     if (request->size > 0)
         g_string_append(note, sc_format_bytes(request->size).text);
-    sc_draw_verdict(
-        view, area,
-        &(ScVerdictText){headline.word, headline.badge, request->url, note->str, sentence->str});
+    read(view,
+         &(ScVerdictText){headline.word, headline.badge, request->url, note->str, sentence->str},
+         data);
 }
 
 static void draw_welcome(const ScView *view, ScArea area)
@@ -65,22 +64,32 @@ static void draw_welcome(const ScView *view, ScArea area)
                  "New to caching? `splaycache lesson` lists short lessons.");
 }
 
-static void draw(ScView *view, ScArea area)
+bool sc_view_tell(ScView *view, ScVerdictReader read, void *data)
 {
     const ScTurn *turn = sc_session_turn(view->session);
     const ScFrame *frame = sc_view_frame(view);
 
     if (view->suspect != NULL)
-        sc_draw_verdict(view, area,
-                        &(ScVerdictText){"WOULD FOOL THE FILTER", SC_ROLE_ODD_BADGE, view->suspect,
-                                         "",
-                                         "This URL was never visited, but other URLs have set each "
-                                         "of its cells, so it would be a false positive."});
+        read(view,
+             &(ScVerdictText){"WOULD FOOL THE FILTER", SC_ROLE_ODD_BADGE, view->suspect, "",
+                              "This URL was never visited, but other URLs have set each of its "
+                              "cells, so it would be a false positive."},
+             data);
     else if (frame != NULL)
-        draw_frame(view, area, frame);
+        tell_frame(view, frame, read, data);
     else if (turn != NULL)
-        draw_turn(view, area, turn);
-    else if (view->welcome != NULL)
+        tell_turn(view, turn, read, data);
+    return view->suspect != NULL || frame != NULL || turn != NULL;
+}
+
+static void draw_in(ScView *view, const ScVerdictText *text, void *area)
+{
+    sc_draw_verdict(view, *(ScArea *)area, text);
+}
+
+static void draw(ScView *view, ScArea area)
+{
+    if (!sc_view_tell(view, draw_in, &area) && view->welcome != NULL)
         draw_welcome(view, sc_area_part(area, 1, 0, area.width - 2, area.height));
 }
 
