@@ -11,12 +11,14 @@ EXTRA_DIST = \
 	$(resources) \
 	CONTRIBUTING.md \
 	LICENSE \
+	biome.json \
 	debian \
 	docs \
 	filter/splaycache-filter.sym \
 	quickstart \
 	src/manual/completion.bash \
 	tests/arm64 \
+	src/web \
 	tests/bench/run.sh \
 	tests/browser \
 	tests/fixtures \
@@ -25,12 +27,16 @@ EXTRA_DIST = \
 	tests/scenario \
 	tests/threads \
 	tests/screen
+	tests/screen \
+	tests/web
 
 .PHONY: bench bench-programs check-arm64 check-fuzz \
 	check-browser check-servers check-threads coverage deb format fuzz fuzz-targets \
 	print-lint-flags
 .PHONY: bench bench-programs check-browser check-recipe check-threads coverage deb format fuzz \
 	fuzz-targets print-lint-flags
+.PHONY: bench bench-programs check-browser check-threads coverage deb format fuzz fuzz-targets \
+	print-lint-flags web
 
 ## The filter library
 
@@ -282,6 +288,7 @@ libapp_a_SOURCES = \
 	src/cli/screen.c \
 	src/cli/screen.h \
 	src/cli/topics.c \
+	src/cli/web.c \
 	src/compare/accuracy.c \
 	src/compare/accuracy.h \
 	src/compare/comparison.c \
@@ -343,6 +350,8 @@ libapp_a_SOURCES = \
 	src/homework/inbox.h \
 	src/homework/owners.c \
 	src/homework/owners.h \
+	src/homework/page.c \
+	src/homework/page.h \
 	src/homework/roster-table.c \
 	src/homework/roster-table.h \
 	src/homework/roster.c \
@@ -492,6 +501,8 @@ libapp_a_SOURCES = \
 	src/session/address.h \
 	src/session/checkpoints.c \
 	src/session/checkpoints.h \
+	src/session/demos.c \
+	src/session/demos.h \
 	src/session/frames.c \
 	src/session/frames.h \
 	src/session/journal.c \
@@ -648,6 +659,8 @@ libapp_a_SOURCES = \
 resources = \
 	data/demo.csv \
 	data/demo.har \
+	data/homework.css \
+	data/homework.js \
 	data/lessons/admission.lesson \
 	data/lessons/bloom.lesson \
 	data/lessons/browser.lesson \
@@ -666,6 +679,14 @@ resources.c: $(resources) Makefile
 	  echo '</gresource></gresources>'; } >resources.xml
 	$(AM_V_at)$(GLIB_COMPILE_RESOURCES) --sourcedir=$(srcdir)/data --generate-source \
 	  --c-name=sc_data --target=$@ resources.xml
+
+## The web page, which needs Emscripten. It is installed if it has been built.
+
+web:
+	@$(MKDIR_P) web
+	$(MAKE) -C web -f '$(abs_top_srcdir)/src/web/build/page.mk'
+distclean-local:
+	rm -rf web web-tools splaycache.html
 
 ## The man page and the completion, written from the table of commands
 
@@ -705,7 +726,10 @@ install-data-local:
 	$(INSTALL_DATA) $(srcdir)/README.md $(srcdir)/LICENSE '$(DESTDIR)$(docdir)'
 	$(INSTALL_DATA) $(srcdir)/docs/*.md $(srcdir)/docs/*.png '$(DESTDIR)$(docdir)/docs'
 	$(INSTALL_DATA) $(srcdir)/docs/examples/* '$(DESTDIR)$(docdir)/docs/examples'
+	if test -f splaycache.html; then $(MKDIR_P) '$(DESTDIR)$(pkgdatadir)' && \
+	  $(INSTALL_DATA) splaycache.html '$(DESTDIR)$(pkgdatadir)'; fi
 uninstall-local:
+	rm -f '$(DESTDIR)$(pkgdatadir)/splaycache.html'
 	for template in $(pkgconfig_templates); do \
 	  rm -f '$(DESTDIR)$(pkgconfigdir)'/`basename $$template .in`; \
 	done
@@ -715,6 +739,7 @@ uninstall-local:
 deb: dist
 	rm -rf deb && $(MKDIR_P) deb && tar -C deb -xzf $(distdir).tar.gz
 	cd deb/$(distdir) && MAKEFLAGS= DEB_BUILD_OPTIONS='nocheck terse noautodbgsym' \
+	  SPLAYCACHE_PAGE='$(abs_builddir)/splaycache.html' \
 	  dpkg-buildpackage --build=binary --no-sign --build-profiles=nocheck
 	@ls $(abs_builddir)/deb/*.deb
 
@@ -752,7 +777,8 @@ tests_unit_run_SOURCES = \
 	tests/unit/splay.c \
 	tests/unit/text.c \
 	tests/unit/values.c \
-	tests/unit/vector.c
+	tests/unit/vector.c \
+	tests/unit/web.c
 script_tests = \
 	tests/screen/counts.sh \
 	tests/screen/lesson.sh \

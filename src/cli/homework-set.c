@@ -1,5 +1,6 @@
 #include "src/cli/homework.h"
 #include "src/homework/folder.h"
+#include "src/homework/page.h"
 #include "src/util/units.h"
 
 #define MAX_TITLE 200
@@ -21,6 +22,7 @@ static const ScOption options[] = {
      .value = "TEXT",
      .help = "eviction: your own requests, such as 'A B C A D'"},
     {.name = "title", .value = "TEXT", .help = "the heading of each sheet (Homework)"},
+    {.name = "pages", .help = "also write DIR/pages/ID.html, to fill in on a browser"},
     {.name = "add", .help = "give new students on the roster a sheet in DIR"},
     {0},
 };
@@ -138,6 +140,8 @@ static void report(const ScAssignment *assignment, guint count, const char *head
     printf("%s sheet%s written to %s", sc_format_count(count).text, count == 1 ? "" : "s", shown);
     if (column != NULL)
         printf(", named by the column \"%s\"", column);
+    if (sc_pages_exist(assignment))
+        fputs(", and as web pages to the folder " SC_PAGES_FOLDER " beside it", stdout);
     puts(".\nHand out only those. Keep the rest of the folder: its secret gives the keys.\n"
          "Students can still run a sheet's requests through the simulator.");
 }
@@ -163,6 +167,9 @@ static bool run(ScArgs *args, GError **error)
 
     enrol(assignment, roster);
     if (!(adds ? sc_folder_save(assignment, first, error) : sc_folder_create(assignment, error)))
+        return false;
+    if ((sc_args_has(args, "pages") || sc_pages_exist(assignment)) &&
+        !sc_pages_write(assignment, error))
         return false;
     report(assignment, assignment->students->len - first, heading);
     return true;

@@ -3,6 +3,7 @@
  *     assignment.ini   what was set, and for whom
  *     secret           from which every sheet follows; only its owner may read it
  *     sheets/ID.txt    to hand out
+ *     pages/ID.html    optional: the same, to fill in on a browser
  *     feedback/ID.txt  to hand back
  */
 #pragma once

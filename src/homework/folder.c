@@ -22,7 +22,11 @@ bool sc_folder_write_page(const ScAssignment *assignment, const char *subfolder,
                           const ScStudent *student, void (*print)(FILE *file, const void *data),
                           const void *data, GError **error)
 {
-    g_autofree char *name = sc_student_file_name(student->id);
+    g_autofree char *plain = sc_student_file_name(student->id);
+    g_autofree char *name =
+        g_str_equal(subfolder, SC_PAGES_FOLDER)
+            ? g_strdup_printf("%.*s.html", (int)(strrchr(plain, '.') - plain), plain)
+            : g_strdup(plain);
     g_autofree char *folder = g_build_filename(assignment->folder, subfolder, NULL);
     g_autofree char *path = g_build_filename(folder, name, NULL);
     FILE *file = g_mkdir_with_parents(folder, 0777) == 0 ? fopen(path, "we") : NULL;

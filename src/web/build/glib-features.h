@@ -1,0 +1,57 @@
+/* What GLib's own build would find out about Emscripten's C library. It becomes GLib's config.h. */
+#pragma once
+
+#define _GNU_SOURCE 1
+#define _GLIB_EXTERN extern
+#define GETTEXT_PACKAGE "glib20"
+#define GLIB_LOCALE_DIR "/usr/share/locale"
+#define GLIB_CHARSETALIAS_DIR "/usr/lib"
+#define GLIB_BINARY_AGE (100 * GLIB_MINOR_VERSION + GLIB_MICRO_VERSION)
+#define GLIB_INTERFACE_AGE GLIB_MICRO_VERSION
+#define ENABLE_NLS 1
+#define THREADS_POSIX 1
+#define USE_SYSTEM_PRINTF 1
+#define __GCC_HAVE_SYNC_COMPARE_AND_SWAP_4 1
+
+#define SIZEOF_CHAR 1
+#define SIZEOF_SHORT 2
+#define SIZEOF_INT 4
+#define SIZEOF_LONG 4
+#define SIZEOF_LONG_LONG 8
+#define SIZEOF_SIZE_T 4
+#define SIZEOF_VOID_P 4
+#define SIZEOF_WCHAR_T 4
+#define ALIGNOF_GUINT32 4
+#define ALIGNOF_GUINT64 8
+#define ALIGNOF_UNSIGNED_LONG 4
+
+#define HAVE_ALLOCA_H 1
+#define HAVE_C99_SNPRINTF 1
+#define HAVE_C99_VSNPRINTF 1
+#define HAVE_CLOCK_GETTIME 1
+#define HAVE_DIRENT_H 1
+#define HAVE_GMTIME_R 1
+#define HAVE_LANGINFO_CODESET 1
+#define HAVE_LANGINFO_TIME 1
+#define HAVE_LC_MESSAGES 1
+#define HAVE_LOCALTIME_R 1
+#define HAVE_LONG_LONG 1
+#define HAVE_LSTAT 1
+#define HAVE_POLL 1
+#define HAVE_POSIX_MEMALIGN 1
+#define HAVE_PTHREAD_CONDATTR_SETCLOCK 1
+#define HAVE_READLINK 1
+#define HAVE_SETENV 1
+#define HAVE_STDINT_H 1
+#define HAVE_STPCPY 1
+#define HAVE_STRCASECMP 1
+#define HAVE_STRINGS_H 1
+#define HAVE_STRNCASECMP 1
+#define HAVE_STRUCT_TM_TM_GMTOFF 1
+#define HAVE_SYS_RESOURCE_H 1
+#define HAVE_SYS_SELECT_H 1
+#define HAVE_SYS_TIME_H 1
+#define HAVE_UNISTD_H 1
+#define HAVE_UNSETENV 1
+#define HAVE_VASPRINTF 1
+#define HAVE_WCHAR_H 1

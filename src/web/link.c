@@ -1,0 +1,160 @@
+#include "src/web/link.h"
+
+/* The fields that are not settings. */
+static const struct {
+    const char *name;
+    ScLinkFieldKind kind;
+} own_fields[] = {
+    {"v", SC_FIELD_PLACE},        {"demo", SC_FIELD_PLACE},    {"file", SC_FIELD_PLACE},
+    {"lesson", SC_FIELD_PLACE},   {"step", SC_FIELD_PLACE},    {"reveal", SC_FIELD_PLACE},
+    {"quiz", SC_FIELD_PLACE},     {"answer", SC_FIELD_PLACE},  {"lane", SC_FIELD_PLACE},
+    {"frame", SC_FIELD_PLACE},    {"node", SC_FIELD_PLACE},    {"cell", SC_FIELD_PLACE},
+    {"at", SC_FIELD_MOVE},        {"until", SC_FIELD_MOVE},    {"visit", SC_FIELD_ACTION},
+    {"revisit", SC_FIELD_ACTION}, {"remove", SC_FIELD_ACTION}, {"clear", SC_FIELD_ACTION},
+};
+
+const ScOption *sc_link_setting_at(size_t index, bool *about_reading)
+{
+    const ScOption *const lists[] = {sc_cache_options, sc_tier_options, sc_warm_up_options,
+                                     sc_trace_options};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
+        for (const ScOption *option = lists[i]; option->name != NULL; option++) {
+            /* The page has only one thread. */
+            if (option->apply == NULL || g_str_equal(option->name, "threads") || index-- > 0)
+                continue;
+            if (about_reading != NULL)
+                *about_reading = lists[i] == sc_trace_options;
+            return option;
+        }
+    }
+    return NULL;
+}
+
+const ScOption *sc_link_setting_find(const char *name)
+{
+    const ScOption *option = NULL;
+
+    for (size_t i = 0; (option = sc_link_setting_at(i, NULL)) != NULL; i++) {
+        if (g_str_equal(option->name, name))
+            break;
+    }
+    return option;
+}
+
+static bool find_kind(ScLinkField *field, GError **error)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(own_fields); i++) {
+        if (g_str_equal(own_fields[i].name, field->name)) {
+            field->kind = own_fields[i].kind;
+            return true;
+        }
+    }
+    field->kind = SC_FIELD_SETTING;
+    if (sc_link_setting_find(field->name) != NULL)
+        return true;
+    g_set_error(error, SC_ERROR, SC_ERROR_INVALID, "the page has no field or setting \"%.60s\"",
+                field->name);
+    return false;
+}
+
+static bool check_version(const ScLink *link, GError **error)
+{
+    uint64_t version = SC_LINK_VERSION;
+
+    if (!sc_link_count(link, "v", 1, UINT32_MAX, &version, error))
+        return false;
+    if (version <= SC_LINK_VERSION)
+        return true;
+    g_set_error_literal(error, SC_ERROR, SC_ERROR_INVALID,
+                        "it was made by a newer release of splaycache; open it in that one's page");
+    return false;
+}
+
+static bool split(ScLink *link, const char *text, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    ScLinkField field = {0};
+    GUriParamsIter fields;
+
+    g_uri_params_iter_init(&fields, text, -1, "&", G_URI_PARAMS_WWW_FORM);
+    while (g_uri_params_iter_next(&fields, &field.name, &field.value, &cause)) {
+        link->fields[link->count++] = field;
+        if (link->count > SC_MAX_LINK_FIELDS) {
+            g_set_error(error, SC_ERROR, SC_ERROR_LIMIT,
+                        "a link holds at most %d visits and settings; for more, save the URLs in a "
+                        "file and drop that on the page",
+                        SC_MAX_LINK_FIELDS);
+            return false;
+        }
+    }
+    if (cause == NULL)
+        return true;
+    g_set_error_literal(error, SC_ERROR, SC_ERROR_INVALID,
+                        "it is cut short or garbled; copy the whole link again");
+    return false;
+}
+
+ScLink *sc_link_parse(const char *text, GError **error)
+{
+    if (strlen(text) > SC_MAX_LINK_LENGTH) {
+        g_set_error(error, SC_ERROR, SC_ERROR_LIMIT,
+                    "a link holds at most %s; save the URLs in a file and drop that on the page",
+                    sc_format_bytes(SC_MAX_LINK_LENGTH).text);
+        return NULL;
+    }
+
+    g_autoptr(ScLink) link = g_new0(ScLink, 1);
+
+    link->fields = g_new(ScLinkField, SC_MAX_LINK_FIELDS + 1);
+    if (!split(link, text, error) || !check_version(link, error))
+        return NULL;
+    for (size_t i = 0; i < link->count; i++) {
+        if (!find_kind(&link->fields[i], error))
+            return NULL;
+    }
+    return g_steal_pointer(&link);
+}
+
+void sc_link_free(ScLink *link)
+{
+    for (size_t i = 0; i < link->count; i++) {
+        g_free(link->fields[i].name);
+        g_free(link->fields[i].value);
+    }
+    g_free(link->fields);
+    g_free(link);
+}
+
+const char *sc_link_value(const ScLink *link, const char *name)
+{
+    for (size_t i = link->count; i > 0; i--) {
+        if (g_str_equal(link->fields[i - 1].name, name))
+            return link->fields[i - 1].value;
+    }
+    return NULL;
+}
+
+const char *sc_link_answer(const ScLink *link, uint32_t number)
+{
+    const ScLabel start = sc_label("%u:", number);
+
+    for (size_t i = link->count; i > 0; i--) {
+        const ScLinkField *field = &link->fields[i - 1];
+
+        if (g_str_equal(field->name, "answer") && g_str_has_prefix(field->value, start.text))
+            return field->value + strlen(start.text);
+    }
+    return NULL;
+}
+
+bool sc_link_count(const ScLink *link, const char *name, uint64_t min, uint64_t max,
+                   uint64_t *count, GError **error)
+{
+    const char *value = sc_link_value(link, name);
+
+    if (value == NULL || sc_parse_count(value, min, max, count, error))
+        return true;
+    g_prefix_error(error, "%s: ", name);
+    return false;
+}

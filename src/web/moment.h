@@ -1,0 +1,35 @@
+/* The moment that a link describes: a session of free play or a lesson's stage, after the link's
+ * moves. From one link to the next it keeps whatever still holds, so that a step costs a step. */
+#pragma once
+
+#include "src/lesson/panes.h"
+#include "src/web/link.h"
+
+/* Zeroed, it is empty. */
+typedef struct {
+    ScView view;    /* its session is NULL until a link has been reached */
+    char *trace;    /* the name of what is played, not escaped; NULL for typed URLs alone */
+    GStrv warnings; /* from reading it; or NULL */
+
+    ScLesson *lesson; /* the last one opened; it is being shown when there is a stage */
+    char *lesson_name;
+    ScStage *stage;
+    ScScene scene;
+    uint32_t page;
+
+    GStringChunk *values; /* what the settings point to */
+    char *setup;          /* the fields that made the session */
+    char *moves;          /* the moves and actions that it has been given... */
+    size_t acted;         /* ...the length of that text up to the end of the last action... */
+    uint64_t acted_at;    /* ...and the session's goal at that point */
+} ScMoment;
+
+/* Works towards @link for a few milliseconds. @busy says to call again with the same link. */
+bool sc_moment_reach(ScMoment *moment, const ScLink *link, bool *busy, GError **error);
+
+/* Forgets everything, as is needed when a file has changed. */
+void sc_moment_clear(ScMoment *moment);
+
+/* For moment.c. Each sets up the view's session from @link. */
+bool sc_moment_open_play(ScMoment *moment, const ScLink *link, GError **error);
+bool sc_moment_open_lesson(ScMoment *moment, const ScLink *link, GError **error);

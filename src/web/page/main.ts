@@ -1,0 +1,160 @@
+// Puts the page together.
+
+import { readAddress, watchAddress } from "./address";
+import { App, type Manner } from "./app";
+import { Controls } from "./controls";
+import { byId, fill, html, notify, setAttributes, speak } from "./dom";
+import { readMenu, replay } from "./engine";
+import { acceptFiles, restoreFiles } from "./files";
+import { paintLesson, predict, turnTo } from "./lesson";
+import { paintList } from "./list";
+import { measureRoom, Panes } from "./panes";
+import { paintPick, pickerOf, unpick } from "./pick";
+import { paintQuiz } from "./quiz";
+import { Settings } from "./settings";
+import { paintVerdict, spokenVerdict } from "./verdict";
+import type { Menu, Play, View } from "./view";
+
+class Page {
+  readonly app: App;
+  private readonly controls: Controls;
+  private readonly settings: Settings;
+  private readonly panes: Panes;
+
+  constructor(menu: Menu) {
+    this.app = new App(menu, { room: measureRoom, paint: (view, manner) => this.paint(view, manner) });
+    this.controls = new Controls(this.app);
+    this.settings = new Settings(this.app);
+    this.panes = new Panes(this.app, pickerOf(this.app));
+
+    acceptFiles(this.app, () => this.settings.build());
+    watchAddress(() => this.follow());
+    addEventListener("keydown", (event) => this.press(event));
+    let room = "";
+    addEventListener("resize", () => {
+      const now = JSON.stringify([measureRoom(), innerWidth]);
+      if (now !== room) this.app.redraw();
+      room = now;
+    });
+    byId("notice-close").addEventListener("click", () => notify(""));
+    byId("copy").addEventListener("click", () => this.copyLink());
+    byId("tab-lessons").setAttribute("href", `#${this.app.linkTo({ lesson: "" }).text}`);
+    byId("tab-quiz").setAttribute("href", `#${this.app.linkTo({ quiz: "" }).text}`);
+    byId("tab-play").setAttribute("href", `#${this.app.linkTo({}).text}`);
+    byId<HTMLDetailsElement>("settings").open = matchMedia("(min-width: 60em)").matches;
+  }
+
+  /** Shows what the browser's address says. A broken link stays there, to be mended. */
+  async follow(): Promise<void> {
+    const link = readAddress();
+    const refused = (message: string) => {
+      this.app.refused = link;
+      notify(`This link cannot be opened: ${message}`);
+    };
+
+    this.controls.pause();
+    this.app.refused = undefined;
+    notify("");
+    await this.app.go(link, { history: "keep", refused });
+    if (this.app.refused) await this.app.redraw();
+  }
+
+  private async copyLink(): Promise<void> {
+    const address = new URL(`#${this.app.link.withVersion(this.app.menu.linkVersion).text}`, location.href).href;
+    try {
+      await navigator.clipboard.writeText(address);
+      notify("The link to this moment is on the clipboard.");
+    } catch {
+      notify("The browser's address bar holds the link to this moment; copy it from there.");
+    }
+  }
+
+  private press(event: KeyboardEvent): void {
+    const { lesson, play, pick } = this.app.view;
+    const within = (selector: string) => event.target instanceof Element && event.target.closest(selector) !== null;
+    const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+
+    if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.key === "Escape") return pick ? unpick(this.app) : notify("");
+    if (within("input, select, pre")) return;
+    if (lesson && by) turnTo(this.app, by > 0 ? lesson.after : lesson.before);
+    else if (lesson?.question && event.key.length === 1 && lesson.question.keys.includes(event.key))
+      predict(this.app, lesson, lesson.question.keys.indexOf(event.key));
+    else if (play && by) this.controls.step(by);
+    else if (play && event.key === " " && !within("button, summary, a")) this.controls.toggle();
+    else return;
+    event.preventDefault();
+  }
+
+  private paintWelcome(play: Play): void {
+    const { app } = this;
+    const start = (text: string, fields: Record<string, string | undefined>) =>
+      html("a", { class: "button", href: `#${app.linkTo(fields).text}` }, text);
+    const [lesson] = app.menu.lessons;
+
+    byId("welcome-text").textContent =
+      play.length > 0
+        ? `${play.trace ?? "Your visits"}: press Play, or Step for one request at a time.`
+        : "The cache is empty. Type a URL above and press Enter: the first visit is a miss. Then visit it again.";
+    fill(
+      byId("welcome-links"),
+      play.length === 0 && start("Open the demo", { demo: app.menu.demos[0]?.name }),
+      ...(play.length === 0 ? app.menu.files.map((file) => start(`Open ${file}`, { file })) : []),
+      lesson && start(lesson.own ? lesson.title : "Start the first lesson", { lesson: lesson.name }),
+    );
+  }
+
+  private paint(view: View, manner: Manner): void {
+    const { app } = this;
+    const mode = view.play ? "play" : view.lesson ? "lesson" : view.quiz ? "quiz" : "list";
+    const tab = view.play ? "play" : view.lesson || view.list === "lessons" ? "lessons" : "quiz";
+    const title = view.lesson?.title ?? view.quiz?.title;
+
+    if (document.body.getAttribute("data-mode") !== mode) {
+      document.body.setAttribute("data-mode", mode);
+      byId(view.lesson ? "lesson-address" : "play-address").append(byId("address-form"));
+      scrollTo(0, 0);
+    }
+    document.title = title ? `${title} · splaycache` : "splaycache";
+    for (const name of ["play", "lessons", "quiz"])
+      setAttributes(byId(`tab-${name}`), { "aria-current": name === tab && "page" });
+
+    byId("welcome").hidden = !view.play || view.verdict !== undefined;
+    if (view.play) {
+      // The tab leads back to where free play was left.
+      byId("tab-play").setAttribute("href", `#${app.link.withVersion(app.menu.linkVersion).text}`);
+      this.controls.paint(view.play);
+      if (!manner.passing || manner.history === "keep") this.settings.paint(view.play);
+      this.paintWelcome(view.play);
+    }
+    if (view.lesson) paintLesson(app, view.lesson);
+    if (view.quiz) paintQuiz(app, view.quiz);
+    if (view.list) paintList(app, view.list);
+    paintVerdict(app, view.verdict);
+    paintPick(app, view.pick);
+    this.panes.paint(view, manner);
+
+    if (manner.passing) return;
+    const words = view.lesson && !app.link.hasActions() && !app.link.get("frame") ? byId("lesson-page").innerText : "";
+    if (words !== "" || view.verdict) speak(words || (view.verdict ? spokenVerdict(view.verdict) : ""));
+  }
+}
+
+function followTheme(): void {
+  const dark = matchMedia("(prefers-color-scheme: dark)");
+  const use = (on: boolean) => byId("theme").setAttribute("aria-pressed", String(document.documentElement.classList.toggle("dark", on)));
+
+  use(dark.matches);
+  dark.addEventListener("change", () => use(dark.matches));
+  byId("theme").addEventListener("click", () => use(!document.documentElement.classList.contains("dark")));
+}
+
+async function start(): Promise<void> {
+  followTheme();
+  await restoreFiles();
+  await new Page(await readMenu()).follow();
+}
+
+const ready = start();
+ready.catch((error: Error) => notify(`The page could not start, and may need a newer browser: ${error.message}`));
+Object.assign(window, { splaycache: { ready, replay } });

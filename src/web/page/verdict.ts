@@ -1,0 +1,41 @@
+// What became of the last request, and its steps one by one.
+
+import type { App } from "./app";
+import { button, byId, fill, html } from "./dom";
+import { badge } from "./tables";
+import type { Verdict } from "./view";
+
+export function spokenVerdict({ word, url, sentences }: Verdict): string {
+  return `${word}: ${url}. ${sentences.join(" ")}`;
+}
+
+function stepButtons(app: App, { frame, frames }: Verdict): HTMLElement[] {
+  const to = (next: number) => () => app.go(app.link.with({ frame: next }), { history: "replace" });
+  const onward = (text: string, next: number) => button({ "data-key": "onward" }, to(next), text);
+
+  if (frame === 0) return frames > 0 ? [onward("Step by step", 1)] : [];
+  return [
+    button({ "data-key": "earlier" }, to(frame - 1), "‹ Earlier"),
+    frame < frames ? onward("Later ›", frame + 1) : onward("Result ›", 0),
+  ];
+}
+
+export function paintVerdict(app: App, verdict: Verdict | undefined): void {
+  const card = byId("verdict");
+
+  card.hidden = verdict === undefined;
+  if (verdict === undefined) return;
+  card.className = `card ${verdict.tone}`;
+  fill(
+    card,
+    html(
+      "div",
+      { class: "headline" },
+      badge(verdict.word, verdict.tone),
+      html("span", { class: "mono strong" }, verdict.url),
+      html("span", { class: "faint" }, verdict.note),
+    ),
+    html("div", { class: "steps" }, ...stepButtons(app, verdict)),
+    html("p", {}, verdict.sentences.join(" ")),
+  );
+}

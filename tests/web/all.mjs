@@ -1,0 +1,6 @@
+// Every test of the page, in one browser. Run them with `tests/web/run.sh drive`.
+import "./engine.mjs";
+import "./play.mjs";
+import "./links.mjs";
+import "./classroom.mjs";
+import "./access.mjs";

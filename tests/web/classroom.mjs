@@ -1,0 +1,105 @@
+// Lessons, practice, a teacher's own page, and homework.
+import assert from "node:assert/strict";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { expectAccessible, expectText, native, open, pageTest, press, SOURCE, scratch, settled, type } from "./lib.mjs";
+
+const squeezed = (text) => text.replace(/[\s\\*`]/g, "");
+
+/** The answers on a key that the program printed. */
+function answersOf(key) {
+  const lines = key.split("\nAnswers\n")[1].trim().split("\n");
+  return lines.map((line) => line.slice(line.lastIndexOf(": ") + 2));
+}
+
+for (const file of readdirSync(join(SOURCE, "data/lessons"))) {
+  const name = file.replace(".lesson", "");
+
+  pageTest(`lesson ${name} runs to its end, with the program's words and figures`, async (page) => {
+    const printed = squeezed(native("lesson", name, "--print"));
+    let [asked, right] = [0, 0];
+
+    await open(page, `v=1&lesson=${name}`);
+    while ((await page.locator("#lesson-step").innerText()) !== "Done") {
+      for (const text of await page.locator("#lesson-page > :is(h2, p:not(.reveal))").allTextContents())
+        assert.ok(printed.includes(squeezed(text)), text);
+      assert.equal(await page.locator(".pane-text").count(), 0, "a pane has no drawing of its own");
+
+      const asks = (await page.locator(".choice").count()) > 0;
+      await page.locator(asks ? ".choice" : ".next").first().click();
+      await settled(page);
+      if (!asks) continue;
+      asked++;
+      right += Number((await page.locator(".reveal .badge").innerText()) === "RIGHT");
+    }
+    assert.ok(asked > 0);
+    await expectText(page, "#lesson-page", new RegExp(`${right} of ${asked} right`));
+  });
+}
+
+pageTest("a student's own visits in a lesson can be undone", async (page) => {
+  await open(page, "v=1&lesson=splay");
+  const before = await page.locator("#stage").innerText();
+  await page.getByText("Try a URL of your own").click();
+  await type(page, "z");
+  await expectText(page, "#verdict", /MISS/);
+  await press(page, "Undo my visits");
+  assert.equal(await page.locator("#stage").innerText(), before);
+});
+
+pageTest("practice sheets are the program's, and are marked at once", async (page) => {
+  for (const topic of ["eviction", "splay", "bloom", "sizing"]) {
+    const answers = answersOf(native("quiz", topic, "--seed", "1042", "--answers"));
+
+    await open(page, `v=1&quiz=${topic}&seed=1042`);
+    await page.locator("#answer-1").focus();
+    for (const answer of answers) {
+      await page.keyboard.insertText(answer);
+      await page.keyboard.press("Enter");
+    }
+    await expectText(page, "#score", new RegExp(`^${answers.length} of ${answers.length} right`));
+  }
+  await open(page, "v=1&quiz=splay&answer=1:zig-zag&answer=3:banana");
+  await expectText(page, "#answer-1-result", /wrong/);
+  await expectText(page, "#answer-3-result", /not understood/);
+  assert.equal(await page.locator("#answer-1").inputValue(), "zig-zag");
+});
+
+pageTest("a teacher's page has their lesson and their trace", async (page) => {
+  const lesson = "splaycache-lesson 1\n@title Week </script> one\n== Twice\n@visit a a\nHits: {hits}.\n";
+  writeFileSync(join(scratch, "week1.lesson"), lesson);
+  writeFileSync(join(scratch, "visits.txt.gz"), gzipSync("a\nb\na\n"));
+  native("web", "-o", "class.html", "week1.lesson", "visits.txt.gz");
+
+  await open(page, "", join(scratch, "class.html"));
+  await page.getByRole("link", { name: "Week </script> one" }).click();
+  await expectText(page, "#lesson-page", /Hits: 1\./);
+  await open(page, "v=1&file=visits.txt.gz&at=3", join(scratch, "class.html"));
+  await expectText(page, "#verdict", /HIT/);
+
+  writeFileSync(join(scratch, "bad.lesson"), "splaycache-lesson 1\n@title T\n== A\n@nope\n");
+  assert.throws(() => native("web", "-o", "bad.html", "bad.lesson"), /bad\.lesson:4/);
+  assert.throws(() => native("web", "-o", "bad.html", "week1.lesson", "./week1.lesson"), /two files/);
+  assert.ok(!readdirSync(scratch).includes("bad.html"));
+});
+
+pageTest("a homework page holds no key, and saves what homework mark reads", async (page) => {
+  writeFileSync(join(scratch, "roster.txt"), "s1\ns2\n");
+  native("homework", "set", "week3", "--roster", "roster.txt", "--topic", "eviction,splay,bloom,sizing", "--pages");
+  const answers = answersOf(native("homework", "key", "week3", "s2"));
+  const path = join(scratch, "week3/pages/s2.html");
+  const [source, sheet] = [path, join(scratch, "week3/sheets/s2.txt")].map((file) => readFileSync(file, "utf8"));
+
+  assert.ok(!source.includes(readFileSync(join(scratch, "week3/secret"), "utf8").trim()));
+  await open(page, "", path);
+  for (const text of await page.locator("pre, label > span").allTextContents()) assert.ok(sheet.includes(text), text);
+  await expectAccessible(page, "homework");
+  for (const [i, answer] of answers.slice(0, -1).entries()) await page.locator("input").nth(i).fill(answer);
+  await page.reload();
+
+  const saving = page.waitForEvent("download");
+  await press(page, "Save my answers");
+  await (await saving).saveAs(join(scratch, "in/renamed.txt"));
+  assert.match(native("homework", "mark", "week3", "in"), new RegExp(`^s2,.*\\b${answers.length - 1},${answers.length},marked`, "m"));
+});

@@ -1,0 +1,105 @@
+// The page's engine is the program's, and reads what the program reads.
+import assert from "node:assert/strict";
+import { readFileSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { gzipSync } from "node:zlib";
+import { drop, expectText, native, open, PAGE, pageTest, press, SOURCE, scratch, statistic } from "./lib.mjs";
+
+const replay = (page, text, words) => page.evaluate(([text, words]) => window.splaycache.replay(text, words), [text, words]);
+const replayNatively = (path, words) => JSON.parse(native("replay", path, "--json", ...words));
+
+async function policies(page) {
+  await open(page);
+  const names = await page.locator("#set-policy option").allTextContents();
+  for (const name of ["lru", "splay", "s3fifo", "opt", "firefox"]) assert.ok(names.includes(name), name);
+  return names;
+}
+
+test("the page is under 3 MB", () => assert.ok(statSync(PAGE).size < 3e6));
+
+pageTest("replay gives the program's object for the demos under every policy", async (page) => {
+  const runs = [
+    ["demo.csv", "--capacity", "16"],
+    ["demo.csv", "--capacity", "300KB", "--filter", "bloom", "--hash", "fnv-murmur"],
+    ["demo.csv", "--capacity=10%", "--admit", "second-visit", "--index", "hash", "--seed", "7"],
+    ["demo.har", "--browser", "chromium"],
+    ["demo.har", "--browser", "firefox", "--capacity", "8"],
+  ];
+  for (const policy of await policies(page)) {
+    for (const [name, ...settings] of runs) {
+      const [path, words] = [join(SOURCE, "data", name), ["--policy", policy, ...settings]];
+      assert.deepEqual(await replay(page, readFileSync(path, "utf8"), words), replayNatively(path, words), `${name} ${words}`);
+    }
+  }
+});
+
+pageTest("replay refuses bad words, plug-ins and programs, and then goes on working", async (page) => {
+  await open(page);
+  await assert.rejects(replay(page, "a\n", ["--policy", "lur"]), /choose from .*lru/);
+  await assert.rejects(replay(page, "a\n", ["--policy", "./mine.so"]), /loads no plug-in/);
+  await assert.rejects(replay(page, "a\n", ["--policy", "exec:true"]), /runs no program/);
+  await assert.rejects(replay(page, "a\n", ["--capacity", "1MB"]), /no sizes/);
+  await assert.rejects(replay(page, "", []), /no requests|empty/);
+  assert.equal((await replay(page, "a\nb\na\n", ["--json"])).hits, 1);
+});
+
+pageTest("playing the demo to its end gives the program's counts under every policy", async (page) => {
+  for (const policy of await policies(page)) {
+    const words = ["--policy", policy, "--capacity", "16", "--fp-rate", "10%"];
+    const { hits, evictions, filter } = replayNatively(join(SOURCE, "data/demo.csv"), words);
+
+    await page.evaluate((link) => location.assign(link), `#v=1&demo=synthetic&policy=${policy}`);
+    await expectText(page, ".pane-queues .caption", new RegExp(`^${policy}`));
+    await press(page, "To the end");
+    const shown = await Promise.all(["Hits", "Evictions", "False positives"].map((name) => statistic(page, name)));
+    assert.deepEqual(shown, [hits, evictions, filter.false_positives], policy);
+  }
+});
+
+pageTest("a dropped list, table or log plays, and is still there after a reload", async (page) => {
+  const line = (path) => `::1 - - [17/May/2025:10:05:03 +0000] "GET ${path} HTTP/1.1" 200 5\n`;
+  const files = {
+    "list.txt": "a\nb\na\n",
+    "my visits é.csv": "\ufeffTime;URL\r\n1;/a\r\n2;/b\r\n3;/a\r\n",
+    "access.log": ["/a", "/b", "/a"].map(line).join(""),
+  };
+  for (const [name, text] of Object.entries(files)) {
+    await open(page);
+    await drop(page, name, text);
+    await expectText(page, "#counter", /^0 \/ 3$/);
+    await press(page, "To the end");
+    await page.reload();
+    await expectText(page, "#counter", /^3 \/ 3$/);
+    assert.equal(await statistic(page, "Hits"), 1);
+  }
+});
+
+pageTest("what the page cannot read is refused with the way out", async (page) => {
+  await open(page);
+  await drop(page, "access.log.gz", gzipSync("a\n"));
+  await expectText(page, "#notice", /gzip.*splaycache convert/);
+  await drop(page, "History", Buffer.concat([Buffer.from("SQLite format 3\0"), Buffer.alloc(512)]));
+  await expectText(page, "#notice", /history.*splaycache convert/);
+  await drop(page, "photo.png", Buffer.from("\x89PNG\r\n\x1a\n\0\0", "latin1"));
+  await expectText(page, "#notice", /a picture/);
+  await drop(page, "mine.lesson", "splaycache-lesson 1\n@title T\n== A\n@set policy ./mine.so\nText\n");
+  await expectText(page, "#notice", /mine\.lesson:4/);
+});
+
+pageTest("100,000 requests are served a slice at a time", async (page) => {
+  const path = join(scratch, "long.csv");
+  writeFileSync(path, native("generate", "--requests", "100000"));
+  await open(page, "v=1&capacity=2000&policy=splay,lirs,opt,lfu&lane=2");
+  await drop(page, "long.csv", readFileSync(path));
+  await expectText(page, "#counter", /^0 \/ 100,000$/);
+
+  // A timer can only see the page busy if the engine lets it run before the end.
+  const yielded = await page.evaluate(() => {
+    document.getElementById("end").click();
+    return new Promise((resolve) => setTimeout(() => resolve(document.querySelector("main").ariaBusy)));
+  });
+  assert.equal(yielded, "true");
+  await expectText(page, "#counter", /^100,000 \//);
+  assert.equal(await statistic(page, "Hits"), replayNatively(path, ["--capacity", "2000", "--policy", "lirs"]).hits);
+});

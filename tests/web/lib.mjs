@@ -1,0 +1,118 @@
+// What the page's tests share: one Chromium, and a tab for each test that is watched for faults.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, rmSync } from "node:fs";
+import { createRequire } from "node:module";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { fileURLToPath, pathToFileURL } from "node:url";
+
+const require = createRequire(join(process.env.SC_BUILD, "web-tools/"));
+
+export const SOURCE = fileURLToPath(new URL("../..", import.meta.url));
+export const PAGE = join(process.env.SC_BUILD, "splaycache.html");
+export const scratch = mkdtempSync(join(tmpdir(), "splaycache-web-"));
+
+export const browser = await require("playwright-core").chromium.launch({
+  executablePath: execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim(),
+  args: ["--disable-gpu", "--disable-quic"],
+});
+
+after(async () => {
+  await browser.close();
+  rmSync(scratch, { recursive: true });
+});
+
+/** What the native program prints, which the page is held to. */
+export function native(...words) {
+  const options = { encoding: "utf8", cwd: scratch, stdio: "pipe" };
+  return execFileSync(join(process.env.SC_BUILD, "splaycache"), words, options);
+}
+
+/** Waits until the page has drawn what it was asked for. */
+export async function settled(page) {
+  await page.evaluate(() => window.splaycache?.ready);
+  await page.evaluate(() => new Promise((resume) => setTimeout(resume)));
+  await page.locator("main:not([aria-busy=true])").waitFor({ state: "attached" });
+}
+
+/** Loads the page afresh, at a link. */
+export async function open(page, link = "", file = PAGE) {
+  await page.goto("about:blank");
+  await page.goto(`${pathToFileURL(file)}#${link}`);
+  await settled(page);
+}
+
+export async function press(page, name) {
+  await page.getByRole("button", { name, exact: true }).click();
+  await settled(page);
+}
+
+export async function type(page, ...urls) {
+  for (const url of urls) {
+    await page.getByLabel("URL to visit").fill(url);
+    await page.keyboard.press("Enter");
+    await settled(page);
+  }
+}
+
+/** Drops a file on the page, as from a folder's window. */
+export async function drop(page, name, bytes) {
+  const dataTransfer = await page.evaluateHandle(
+    ([name, base64]) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([Uint8Array.fromBase64(base64)], name));
+      return transfer;
+    },
+    [name, Buffer.from(bytes).toString("base64")],
+  );
+  await page.dispatchEvent("body", "drop", { dataTransfer });
+}
+
+export async function statistic(page, name) {
+  const row = page.locator(".stats > div", { has: page.getByText(name, { exact: true }) });
+  return Number((await row.locator("dd").innerText()).replaceAll(",", ""));
+}
+
+export async function expectText(page, selector, pattern) {
+  const found = page.locator(selector).filter({ hasText: pattern }).first();
+  await found.waitFor({ timeout: 20_000 }).catch(async () => {
+    assert.fail(`no ${pattern} in ${selector}: ${await page.locator(selector).allInnerTexts()}`);
+  });
+}
+
+export async function expectAccessible(page, what) {
+  await page.evaluate(require("axe-core").source);
+  const { violations } = await page.evaluate(() => window.axe.run());
+  const found = violations.map(({ id, nodes }) => `${id}: ${nodes.map(({ target }) => target)}`);
+  assert.deepEqual(found, [], what);
+}
+
+/** A test in a tab of its own, which fails on any console message, exception or request. */
+export function pageTest(name, body, options = {}) {
+  test(name, async () => {
+    const context = await browser.newContext({
+      viewport: { width: 1366, height: 768 },
+      reducedMotion: "reduce",
+      ...options,
+    });
+    const page = await context.newPage();
+    const faults = [];
+
+    page.setDefaultTimeout(20_000);
+    page.on("console", (message) => faults.push(`console: ${message.text()}`));
+    page.on("pageerror", (error) => faults.push(`exception: ${error.stack}`));
+    page.on("dialog", (dialog) => faults.push(`dialog: ${dialog.message()}`) && dialog.dismiss());
+    page.on("request", (request) => {
+      if (!request.isNavigationRequest() || !request.url().startsWith("file:"))
+        faults.push(`request: ${request.url().slice(0, 200)}`);
+    });
+    try {
+      await body(page);
+      assert.deepEqual(faults, []);
+    } finally {
+      await context.close();
+    }
+  });
+}
