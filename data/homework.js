@@ -3,7 +3,8 @@
   const form = /** @type {HTMLFormElement} */ (document.querySelector("form"));
   const inputs = [...form.querySelectorAll("input")];
   /** @param {string} selector */
-  const texts = (selector) => [...document.querySelectorAll(selector)].map((element) => element.textContent);
+  const texts = (selector) =>
+    [...document.querySelectorAll(selector)].map((element) => element.textContent);
   const heading = texts("header > *");
 
   // The browser keeps the answers between sittings, where it is allowed to.
@@ -11,7 +12,9 @@
     const key = heading.join();
     const kept = JSON.parse(localStorage.getItem(key) ?? "[]");
     for (const [i, input] of inputs.entries()) input.value = kept[i] ?? "";
-    form.addEventListener("input", () => localStorage.setItem(key, JSON.stringify(inputs.map(({ value }) => value))));
+    form.addEventListener("input", () =>
+      localStorage.setItem(key, JSON.stringify(inputs.map(({ value }) => value))),
+    );
   } catch {}
 
   for (const [i, input] of inputs.entries()) {
@@ -24,7 +27,9 @@
 
   form.addEventListener("submit", (event) => {
     const prompts = texts("label > span");
-    const answers = inputs.map(({ value }, i) => `${i + 1}. ${prompts[i]}: ${value.trim() || "________"}`);
+    const answers = inputs.map(
+      ({ value }, i) => `${i + 1}. ${prompts[i]}: ${value.trim() || "________"}`,
+    );
     const blank = inputs.filter(({ value }) => value.trim() === "").length;
     const text = [...heading, "", ...texts("h2"), ...answers, ""].join("\n");
     const link = document.createElement("a");

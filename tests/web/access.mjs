@@ -22,7 +22,9 @@ for (const [colorScheme, width, height] of [
     async (page) => {
       for (const link of VIEWS) {
         await open(page, link);
-        await page.locator("details").evaluateAll((all) => all.map((details) => details.setAttribute("open", "")));
+        await page
+          .locator("details")
+          .evaluateAll((all) => all.map((details) => details.setAttribute("open", "")));
         await expectAccessible(page, link);
         assert.ok((await page.evaluate(() => document.documentElement.scrollWidth)) <= width, link);
       }
@@ -34,7 +36,8 @@ for (const [colorScheme, width, height] of [
 async function tabTo(page, selector) {
   for (let i = 0; i < 60; i++) {
     await page.keyboard.press("Tab");
-    if (await page.evaluate((selector) => document.activeElement.matches(selector), selector)) return;
+    if (await page.evaluate((selector) => document.activeElement.matches(selector), selector))
+      return;
   }
   assert.fail(`Tab never reaches ${selector}`);
 }

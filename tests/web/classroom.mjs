@@ -3,7 +3,18 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { expectAccessible, expectText, native, open, pageTest, press, SOURCE, scratch, settled, type } from "./lib.mjs";
+import {
+  expectAccessible,
+  expectText,
+  native,
+  open,
+  pageTest,
+  press,
+  SOURCE,
+  scratch,
+  settled,
+  type,
+} from "./lib.mjs";
 
 const squeezed = (text) => text.replace(/[\s\\*`]/g, "");
 
@@ -22,12 +33,17 @@ for (const file of readdirSync(join(SOURCE, "data/lessons"))) {
 
     await open(page, `v=1&lesson=${name}`);
     while ((await page.locator("#lesson-step").innerText()) !== "Done") {
-      for (const text of await page.locator("#lesson-page > :is(h2, p:not(.reveal))").allTextContents())
+      for (const text of await page
+        .locator("#lesson-page > :is(h2, p:not(.reveal))")
+        .allTextContents())
         assert.ok(printed.includes(squeezed(text)), text);
       assert.equal(await page.locator(".pane-text").count(), 0, "a pane has no drawing of its own");
 
       const asks = (await page.locator(".choice").count()) > 0;
-      await page.locator(asks ? ".choice" : ".next").first().click();
+      await page
+        .locator(asks ? ".choice" : ".next")
+        .first()
+        .click();
       await settled(page);
       if (!asks) continue;
       asked++;
@@ -67,7 +83,8 @@ pageTest("practice sheets are the program's, and are marked at once", async (pag
 });
 
 pageTest("a teacher's page has their lesson and their trace", async (page) => {
-  const lesson = "splaycache-lesson 1\n@title Week </script> one\n== Twice\n@visit a a\nHits: {hits}.\n";
+  const lesson =
+    "splaycache-lesson 1\n@title Week </script> one\n== Twice\n@visit a a\nHits: {hits}.\n";
   writeFileSync(join(scratch, "week1.lesson"), lesson);
   writeFileSync(join(scratch, "visits.txt.gz"), gzipSync("a\nb\na\n"));
   native("web", "-o", "class.html", "week1.lesson", "visits.txt.gz");
@@ -80,26 +97,45 @@ pageTest("a teacher's page has their lesson and their trace", async (page) => {
 
   writeFileSync(join(scratch, "bad.lesson"), "splaycache-lesson 1\n@title T\n== A\n@nope\n");
   assert.throws(() => native("web", "-o", "bad.html", "bad.lesson"), /bad\.lesson:4/);
-  assert.throws(() => native("web", "-o", "bad.html", "week1.lesson", "./week1.lesson"), /two files/);
+  assert.throws(
+    () => native("web", "-o", "bad.html", "week1.lesson", "./week1.lesson"),
+    /two files/,
+  );
   assert.ok(!readdirSync(scratch).includes("bad.html"));
 });
 
 pageTest("a homework page holds no key, and saves what homework mark reads", async (page) => {
   writeFileSync(join(scratch, "roster.txt"), "s1\ns2\n");
-  native("homework", "set", "week3", "--roster", "roster.txt", "--topic", "eviction,splay,bloom,sizing", "--pages");
+  native(
+    "homework",
+    "set",
+    "week3",
+    "--roster",
+    "roster.txt",
+    "--topic",
+    "eviction,splay,bloom,sizing",
+    "--pages",
+  );
   const answers = answersOf(native("homework", "key", "week3", "s2"));
   const path = join(scratch, "week3/pages/s2.html");
-  const [source, sheet] = [path, join(scratch, "week3/sheets/s2.txt")].map((file) => readFileSync(file, "utf8"));
+  const [source, sheet] = [path, join(scratch, "week3/sheets/s2.txt")].map((file) =>
+    readFileSync(file, "utf8"),
+  );
 
   assert.ok(!source.includes(readFileSync(join(scratch, "week3/secret"), "utf8").trim()));
   await open(page, "", path);
-  for (const text of await page.locator("pre, label > span").allTextContents()) assert.ok(sheet.includes(text), text);
+  for (const text of await page.locator("pre, label > span").allTextContents())
+    assert.ok(sheet.includes(text), text);
   await expectAccessible(page, "homework");
-  for (const [i, answer] of answers.slice(0, -1).entries()) await page.locator("input").nth(i).fill(answer);
+  for (const [i, answer] of answers.slice(0, -1).entries())
+    await page.locator("input").nth(i).fill(answer);
   await page.reload();
 
   const saving = page.waitForEvent("download");
   await press(page, "Save my answers");
   await (await saving).saveAs(join(scratch, "in/renamed.txt"));
-  assert.match(native("homework", "mark", "week3", "in"), new RegExp(`^s2,.*\\b${answers.length - 1},${answers.length},marked`, "m"));
+  assert.match(
+    native("homework", "mark", "week3", "in"),
+    new RegExp(`^s2,.*\\b${answers.length - 1},${answers.length},marked`, "m"),
+  );
 });

@@ -4,15 +4,28 @@ import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { drop, expectText, native, open, PAGE, pageTest, press, SOURCE, scratch, statistic } from "./lib.mjs";
+import {
+  drop,
+  expectText,
+  native,
+  open,
+  PAGE,
+  pageTest,
+  press,
+  SOURCE,
+  scratch,
+  statistic,
+} from "./lib.mjs";
 
-const replay = (page, text, words) => page.evaluate(([text, words]) => window.splaycache.replay(text, words), [text, words]);
+const replay = (page, text, words) =>
+  page.evaluate(([text, words]) => window.splaycache.replay(text, words), [text, words]);
 const replayNatively = (path, words) => JSON.parse(native("replay", path, "--json", ...words));
 
 async function policies(page) {
   await open(page);
   const names = await page.locator("#set-policy option").allTextContents();
-  for (const name of ["lru", "splay", "s3fifo", "opt", "firefox"]) assert.ok(names.includes(name), name);
+  for (const name of ["lru", "splay", "s3fifo", "opt", "firefox"])
+    assert.ok(names.includes(name), name);
   return names;
 }
 
@@ -29,33 +42,45 @@ pageTest("replay gives the program's object for the demos under every policy", a
   for (const policy of await policies(page)) {
     for (const [name, ...settings] of runs) {
       const [path, words] = [join(SOURCE, "data", name), ["--policy", policy, ...settings]];
-      assert.deepEqual(await replay(page, readFileSync(path, "utf8"), words), replayNatively(path, words), `${name} ${words}`);
+      assert.deepEqual(
+        await replay(page, readFileSync(path, "utf8"), words),
+        replayNatively(path, words),
+        `${name} ${words}`,
+      );
     }
   }
 });
 
-pageTest("replay refuses bad words, plug-ins and programs, and then goes on working", async (page) => {
-  await open(page);
-  await assert.rejects(replay(page, "a\n", ["--policy", "lur"]), /choose from .*lru/);
-  await assert.rejects(replay(page, "a\n", ["--policy", "./mine.so"]), /loads no plug-in/);
-  await assert.rejects(replay(page, "a\n", ["--policy", "exec:true"]), /runs no program/);
-  await assert.rejects(replay(page, "a\n", ["--capacity", "1MB"]), /no sizes/);
-  await assert.rejects(replay(page, "", []), /no requests|empty/);
-  assert.equal((await replay(page, "a\nb\na\n", ["--json"])).hits, 1);
-});
+pageTest(
+  "replay refuses bad words, plug-ins and programs, and then goes on working",
+  async (page) => {
+    await open(page);
+    await assert.rejects(replay(page, "a\n", ["--policy", "lur"]), /choose from .*lru/);
+    await assert.rejects(replay(page, "a\n", ["--policy", "./mine.so"]), /loads no plug-in/);
+    await assert.rejects(replay(page, "a\n", ["--policy", "exec:true"]), /runs no program/);
+    await assert.rejects(replay(page, "a\n", ["--capacity", "1MB"]), /no sizes/);
+    await assert.rejects(replay(page, "", []), /no requests|empty/);
+    assert.equal((await replay(page, "a\nb\na\n", ["--json"])).hits, 1);
+  },
+);
 
-pageTest("playing the demo to its end gives the program's counts under every policy", async (page) => {
-  for (const policy of await policies(page)) {
-    const words = ["--policy", policy, "--capacity", "16", "--fp-rate", "10%"];
-    const { hits, evictions, filter } = replayNatively(join(SOURCE, "data/demo.csv"), words);
+pageTest(
+  "playing the demo to its end gives the program's counts under every policy",
+  async (page) => {
+    for (const policy of await policies(page)) {
+      const words = ["--policy", policy, "--capacity", "16", "--fp-rate", "10%"];
+      const { hits, evictions, filter } = replayNatively(join(SOURCE, "data/demo.csv"), words);
 
-    await page.evaluate((link) => location.assign(link), `#v=1&demo=synthetic&policy=${policy}`);
-    await expectText(page, ".pane-queues .caption", new RegExp(`^${policy}`));
-    await press(page, "To the end");
-    const shown = await Promise.all(["Hits", "Evictions", "False positives"].map((name) => statistic(page, name)));
-    assert.deepEqual(shown, [hits, evictions, filter.false_positives], policy);
-  }
-});
+      await page.evaluate((link) => location.assign(link), `#v=1&demo=synthetic&policy=${policy}`);
+      await expectText(page, ".pane-queues .caption", new RegExp(`^${policy}`));
+      await press(page, "To the end");
+      const shown = await Promise.all(
+        ["Hits", "Evictions", "False positives"].map((name) => statistic(page, name)),
+      );
+      assert.deepEqual(shown, [hits, evictions, filter.false_positives], policy);
+    }
+  },
+);
 
 pageTest("a dropped list, table or log plays, and is still there after a reload", async (page) => {
   const line = (path) => `::1 - - [17/May/2025:10:05:03 +0000] "GET ${path} HTTP/1.1" 200 5\n`;
@@ -83,7 +108,11 @@ pageTest("what the page cannot read is refused with the way out", async (page) =
   await expectText(page, "#notice", /history.*splaycache convert/);
   await drop(page, "photo.png", Buffer.from("\x89PNG\r\n\x1a\n\0\0", "latin1"));
   await expectText(page, "#notice", /a picture/);
-  await drop(page, "mine.lesson", "splaycache-lesson 1\n@title T\n== A\n@set policy ./mine.so\nText\n");
+  await drop(
+    page,
+    "mine.lesson",
+    "splaycache-lesson 1\n@title T\n== A\n@set policy ./mine.so\nText\n",
+  );
   await expectText(page, "#notice", /mine\.lesson:4/);
 });
 
@@ -97,9 +126,14 @@ pageTest("100,000 requests are served a slice at a time", async (page) => {
   // A timer can only see the page busy if the engine lets it run before the end.
   const yielded = await page.evaluate(() => {
     document.getElementById("end").click();
-    return new Promise((resolve) => setTimeout(() => resolve(document.querySelector("main").ariaBusy)));
+    return new Promise((resolve) =>
+      setTimeout(() => resolve(document.querySelector("main").ariaBusy)),
+    );
   });
   assert.equal(yielded, "true");
   await expectText(page, "#counter", /^100,000 \//);
-  assert.equal(await statistic(page, "Hits"), replayNatively(path, ["--capacity", "2000", "--policy", "lirs"]).hits);
+  assert.equal(
+    await statistic(page, "Hits"),
+    replayNatively(path, ["--capacity", "2000", "--policy", "lirs"]).hits,
+  );
 });

@@ -89,7 +89,11 @@ pageTest("text from a link or a file stays text", async (page) => {
     await expectText(page, "main", /<img src=x/);
     assert.equal(await page.locator("img, #made").count(), 0);
   }
-  await drop(page, `${markup}.lesson`, `splaycache-lesson 1\n@title ${markup}\n== ${markup}\n${markup}\n`);
+  await drop(
+    page,
+    `${markup}.lesson`,
+    `splaycache-lesson 1\n@title ${markup}\n== ${markup}\n${markup}\n`,
+  );
   await expectText(page, "#lesson-page p", /<img src=x/);
   assert.equal(await page.locator("img, #made").count(), 0);
 });

@@ -4,7 +4,11 @@ import { expectText, open, pageTest, press, settled, statistic, type } from "./l
 
 const node = (page, url) => page.locator(`.pane-tree [aria-label^="${url},"]`);
 const levels = async (page) =>
-  (await page.locator(".pane-tree .node").evaluateAll((nodes) => nodes.map(({ ariaLabel }) => ariaLabel)))
+  (
+    await page
+      .locator(".pane-tree .node")
+      .evaluateAll((nodes) => nodes.map(({ ariaLabel }) => ariaLabel))
+  )
     .map((label) => label.replace(/, level (\d+).*/, "$1"))
     .sort()
     .join(" ");
@@ -53,7 +57,10 @@ for (const reducedMotion of ["no-preference", "reduce"]) {
 pageTest("a node and a cell say who shares them", async (page) => {
   // Nine URLs in eight cells must share one.
   await open(page, "v=1&filter-cells=8&hashes=1&visit=a+b+c+d+e+f+g+h+i");
-  await page.getByRole("button", { name: /^Cell \d is [2-9]/ }).first().click();
+  await page
+    .getByRole("button", { name: /^Cell \d is [2-9]/ })
+    .first()
+    .click();
   await settled(page);
 
   const owners = await page.locator("#pick .owners button").allTextContents();
@@ -65,17 +72,20 @@ pageTest("a node and a cell say who shares them", async (page) => {
   await expectText(page, "#pick", /Not cached/);
 });
 
-pageTest("a setting reruns the same requests, and a bad one is refused beside its field", async (page) => {
-  await open(page, "v=1&capacity=2&visit=a+b+a+c+a");
-  assert.equal(await statistic(page, "Hits"), 2);
-  await page.getByLabel("Policy", { exact: true }).selectOption("fifo");
-  await expectText(page, ".pane-queues .caption", /^fifo/);
-  assert.equal(await statistic(page, "Hits"), 1);
-  await page.getByLabel("Capacity").fill("lots");
-  await page.keyboard.press("Enter");
-  await expectText(page, ".set-capacity .problem", /"lots"/);
-  assert.match(page.url(), /capacity=2/);
-});
+pageTest(
+  "a setting reruns the same requests, and a bad one is refused beside its field",
+  async (page) => {
+    await open(page, "v=1&capacity=2&visit=a+b+a+c+a");
+    assert.equal(await statistic(page, "Hits"), 2);
+    await page.getByLabel("Policy", { exact: true }).selectOption("fifo");
+    await expectText(page, ".pane-queues .caption", /^fifo/);
+    assert.equal(await statistic(page, "Hits"), 1);
+    await page.getByLabel("Capacity").fill("lots");
+    await page.keyboard.press("Enter");
+    await expectText(page, ".set-capacity .problem", /"lots"/);
+    assert.match(page.url(), /capacity=2/);
+  },
+);
 
 pageTest("two policies race, and the page finds where they disagree", async (page) => {
   await open(page, "v=1&capacity=2&visit=a+b+a+c+a+d&at=0");
@@ -105,7 +115,9 @@ pageTest("the demo plays, pauses, steps and goes back", async (page) => {
 
 pageTest("CLOCK shows its bits and its hand, and ARC its ghosts", async (page) => {
   await open(page, "v=1&policy=clock&capacity=3&visit=a+b+c+a");
-  const entries = await page.locator(".pane-queues .node").evaluateAll((all) => all.map(({ ariaLabel }) => ariaLabel));
+  const entries = await page
+    .locator(".pane-queues .node")
+    .evaluateAll((all) => all.map(({ ariaLabel }) => ariaLabel));
   assert.match(entries[0], /^a, .*marked 1, under the hand/);
   assert.match(entries[1], /^b, .*marked 0, next out/);
   await open(page, "v=1&policy=arc&capacity=2&visit=a+a+b+c");

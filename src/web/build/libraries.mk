@@ -1,6 +1,7 @@
 # Builds GLib, PCRE2, yajl, libcsv and libpsl for WebAssembly, as libraries.a and include/ in the current
 # folder, from what fetch-sources.sh has put in sources/.
 
+.DEFAULT_GOAL = libraries.a
 SHELL = bash
 here := $(dir $(lastword $(MAKEFILE_LIST)))
 

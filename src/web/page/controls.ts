@@ -25,7 +25,9 @@ export class Controls {
     press("step", () => this.step(1));
     press("end", () => this.seek(Infinity));
     press("find-next", () => this.find(find.value, find.selectedOptions[0]?.text ?? ""));
-    this.slider.addEventListener("input", () => this.seek(this.slider.valueAsNumber, { passing: true }));
+    this.slider.addEventListener("input", () =>
+      this.seek(this.slider.valueAsNumber, { passing: true }),
+    );
     this.slider.addEventListener("change", () => this.seek(this.slider.valueAsNumber));
     this.wireAddress();
   }
@@ -36,7 +38,9 @@ export class Controls {
       const urls = text.split(/[\r\n]+/).map((line) => line.trim());
       this.pause();
       if (!urls.some(Boolean)) return;
-      if (await this.app.go(this.app.link.acting("visit", urls.filter(Boolean)), { glide: Infinity }))
+      if (
+        await this.app.go(this.app.link.acting("visit", urls.filter(Boolean)), { glide: Infinity })
+      )
         field.value = "";
     };
 
@@ -108,8 +112,15 @@ export class Controls {
 
   paint({ at, length, lanes }: Play): void {
     // These stay focusable when there is nothing to do, so that the keyboard keeps its place.
-    const idle = { start: at === 0, back: at === 0, play: length === 0, step: at === length, end: at === length };
-    for (const [id, isIdle] of Object.entries(idle)) byId(id).setAttribute("aria-disabled", String(isIdle));
+    const idle = {
+      start: at === 0,
+      back: at === 0,
+      play: length === 0,
+      step: at === length,
+      end: at === length,
+    };
+    for (const [id, isIdle] of Object.entries(idle))
+      byId(id).setAttribute("aria-disabled", String(isIdle));
 
     const find = byId<HTMLSelectElement>("find");
     byId<HTMLOptionElement>("find-disagreement").disabled = lanes < 2;

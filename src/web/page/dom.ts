@@ -18,7 +18,9 @@ export function fill(parent: Element, ...children: Child[]): void {
 
   parent.replaceChildren(...children.filter((child) => child !== false && child !== undefined));
   if (!key) return;
-  parent.querySelector<HTMLElement>(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
+  parent
+    .querySelector<HTMLElement>(`[data-key="${CSS.escape(key)}"]`)
+    ?.focus({ preventScroll: true });
 }
 
 export function html<Tag extends keyof HTMLElementTagNameMap>(
@@ -43,7 +45,11 @@ export function svg<Tag extends keyof SVGElementTagNameMap>(
   return element;
 }
 
-export function button(attributes: Attributes, press: () => void, ...children: Child[]): HTMLElement {
+export function button(
+  attributes: Attributes,
+  press: () => void,
+  ...children: Child[]
+): HTMLElement {
   const element = html("button", { type: "button", ...attributes }, ...children);
   element.addEventListener("click", press);
   return element;

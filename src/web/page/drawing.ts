@@ -74,7 +74,8 @@ export class Drawing {
     const starts = this.order.map((sprite) => ({ sprite, x: sprite.x, y: sprite.y }));
     const began = performance.now();
     const step = () => {
-      const time = ms > 0 && !lessMotion.matches ? Math.min((performance.now() - began) / ms, 1) : 1;
+      const time =
+        ms > 0 && !lessMotion.matches ? Math.min((performance.now() - began) / ms, 1) : 1;
       const eased = time * time * (3 - 2 * time);
       for (const { sprite, x, y } of starts) {
         sprite.x = x + (sprite.figure.x - x) * eased;

@@ -12,7 +12,10 @@ function store(name: string, bytes: Uint8Array): void {
   try {
     sessionStorage.removeItem(STORED + name);
     if (bytes.length > LARGEST_STORED) return;
-    sessionStorage.setItem(STORED + name, Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+    sessionStorage.setItem(
+      STORED + name,
+      Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""),
+    );
   } catch {
     // With no room, or no storage, a reload asks for the file again.
   }
@@ -31,7 +34,8 @@ function stored(): [string, Uint8Array][] {
 export async function restoreFiles(): Promise<void> {
   const bundle: { name: string; bytes: string }[] = JSON.parse(byId("bundle").textContent || "[]");
 
-  for (const { name, bytes } of bundle) await addFile(new TextDecoder().decode(fromBase64(name)), fromBase64(bytes));
+  for (const { name, bytes } of bundle)
+    await addFile(new TextDecoder().decode(fromBase64(name)), fromBase64(bytes));
   for (const [name, bytes] of stored()) await addFile(name, bytes);
 }
 
@@ -45,7 +49,8 @@ async function open(app: App, file: File, menuChanged: () => void): Promise<void
   const field = await addFile(file.name, bytes);
   // A link that was waiting for this file goes on to its own moment.
   const asked = app.refused?.get(field) === file.name ? app.refused : undefined;
-  const settings = field === "file" && app.view.play ? app.link.atStart().without("demo") : app.linkTo({});
+  const settings =
+    field === "file" && app.view.play ? app.link.atStart().without("demo") : app.linkTo({});
 
   store(file.name, bytes);
   app.menu = await readMenu();
@@ -58,7 +63,8 @@ export function acceptFiles(app: App, menuChanged: () => void): void {
   const chooser = byId<HTMLInputElement>("chooser");
   const take = (files: FileList | null | undefined) => {
     const file = files?.[0];
-    if (files && files.length > 1) notify("Open one file at a time; `splaycache convert` joins several.");
+    if (files && files.length > 1)
+      notify("Open one file at a time; `splaycache convert` joins several.");
     else if (file) open(app, file, menuChanged).catch((error: Error) => notify(error.message));
   };
   const hover = (over: boolean) => (event: DragEvent) => {
@@ -68,7 +74,8 @@ export function acceptFiles(app: App, menuChanged: () => void): void {
     if (event.type === "drop") take(event.dataTransfer.files);
   };
 
-  for (const opener of document.querySelectorAll(".open-file")) opener.addEventListener("click", () => chooser.click());
+  for (const opener of document.querySelectorAll(".open-file"))
+    opener.addEventListener("click", () => chooser.click());
   chooser.addEventListener("change", () => {
     take(chooser.files);
     chooser.value = "";

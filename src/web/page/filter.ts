@@ -19,7 +19,8 @@ function describe(box: Box, first: number, perBox: number): string {
     perBox === 1
       ? `Cell ${first} is ${box.value}`
       : `${formatCount(perBox)} cells from ${formatCount(first)}: ${Math.round(100 * box.fill)}% in use`;
-  const collisions = box.collisions > 0 ? `, ${counted(Math.round(box.collisions), "collision")}` : "";
+  const collisions =
+    box.collisions > 0 ? `, ${counted(Math.round(box.collisions), "collision")}` : "";
   return `${what}${collisions}${box.probed ? ", probed" : ""}`;
 }
 
@@ -29,7 +30,9 @@ function face(box: Box, size: number, perBox: number, most: number): SVGElement[
 
   if (perBox > 1) {
     const height = (side - 4) * box.fill;
-    parts.push(svg("rect", { class: "level", x: 3, y: side - 2 - height, width: side - 4, height }));
+    parts.push(
+      svg("rect", { class: "level", x: 3, y: side - 2 - height, width: side - 4, height }),
+    );
   } else {
     parts.push(svg("text", { x: size / 2, y: side / 2 }, box.value > 99 ? "+" : String(box.value)));
   }
@@ -57,7 +60,11 @@ export function drawFilter(
   const every = 6 * digits + 6 <= size ? 1 : 6 * digits < 3 * size ? 5 : 10;
 
   const figures = boxes.map((box, i): Figure => {
-    const states = [perBox === 1 && box.value > 0 && "set", box.probed && "probed", picked.includes(i) && "picked"];
+    const states = [
+      perBox === 1 && box.value > 0 && "set",
+      box.probed && "probed",
+      picked.includes(i) && "picked",
+    ];
     return {
       key: String(i),
       field: "cell",
@@ -72,7 +79,11 @@ export function drawFilter(
   const numbers = figures
     .filter(({ x }, i) => i % every === 0 && x + 6 * digits <= width)
     .map(({ x, y, value }) =>
-      svg("text", { class: "ruler", x: Math.max(x + size / 2, 3 * String(value).length), y: y - 6 }, String(value)),
+      svg(
+        "text",
+        { class: "ruler", x: Math.max(x + size / 2, 3 * String(value).length), y: y - 6 },
+        String(value),
+      ),
     );
 
   drawing.resize(width, Math.ceil(boxes.length / perRow) * pitch);

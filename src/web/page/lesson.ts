@@ -8,7 +8,11 @@ import type { Lesson, Place } from "./view";
 
 export function turnTo(app: App, place: Place | undefined, link: Link = app.link): void {
   if (place === undefined) return;
-  app.go(link.atStart().with({ step: place.step, reveal: place.reveal ? 1 : undefined, lane: undefined }));
+  app.go(
+    link
+      .atStart()
+      .with({ step: place.step, reveal: place.reveal ? 1 : undefined, lane: undefined }),
+  );
 }
 
 /** Makes a prediction, if the page asks for one, and goes on to the answer. */
@@ -29,7 +33,11 @@ function choices(app: App, lesson: Lesson): Child {
       html("span", {}, text),
     ),
   );
-  return html("div", { class: "choices", role: "group", "aria-label": "Your prediction" }, ...buttons);
+  return html(
+    "div",
+    { class: "choices", role: "group", "aria-label": "Your prediction" },
+    ...buttons,
+  );
 }
 
 function reveal({ question }: Lesson): Child {
@@ -37,7 +45,11 @@ function reveal({ question }: Lesson): Child {
 
   const { choices, chosen, right } = question;
   const wrong = chosen >= 0 && chosen !== right;
-  const mark = wrong ? badge("NOT QUITE", "bad") : chosen < 0 ? badge("ANSWER", "current") : badge("RIGHT", "good");
+  const mark = wrong
+    ? badge("NOT QUITE", "bad")
+    : chosen < 0
+      ? badge("ANSWER", "current")
+      : badge("RIGHT", "good");
   return html(
     "p",
     { class: "reveal" },

@@ -47,7 +47,10 @@ export class Link {
 
   /** Adds actions, such as visits, at the present position. */
   acting(name: string, values: string[]): Link {
-    return Link.of([...this.without("frame").fields, ...values.map((value): Field => [name, value])]);
+    return Link.of([
+      ...this.without("frame").fields,
+      ...values.map((value): Field => [name, value]),
+    ]);
   }
 
   /** A move takes the place of any since the last action. */

@@ -22,7 +22,9 @@ export function paintList(app: App, list: "lessons" | "topics"): void {
     const note = lesson.minutes > 0 ? `${number} · ${lesson.minutes} minutes` : number;
     return tile("lesson", lesson.name, lesson.title, lesson.summary, note);
   });
-  const topics = app.menu.topics.map(({ name, title, summary }) => tile("quiz", name, title, summary, "Worksheet"));
+  const topics = app.menu.topics.map(({ name, title, summary }) =>
+    tile("quiz", name, title, summary, "Worksheet"),
+  );
   const [title, lead] =
     list === "lessons"
       ? ["Lessons", "Predict what the cache will do, and then watch it happen."]

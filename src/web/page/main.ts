@@ -22,7 +22,10 @@ class Page {
   private readonly panes: Panes;
 
   constructor(menu: Menu) {
-    this.app = new App(menu, { room: measureRoom, paint: (view, manner) => this.paint(view, manner) });
+    this.app = new App(menu, {
+      room: measureRoom,
+      paint: (view, manner) => this.paint(view, manner),
+    });
     this.controls = new Controls(this.app);
     this.settings = new Settings(this.app);
     this.panes = new Panes(this.app, pickerOf(this.app));
@@ -60,7 +63,10 @@ class Page {
   }
 
   private async copyLink(): Promise<void> {
-    const address = new URL(`#${this.app.link.withVersion(this.app.menu.linkVersion).text}`, location.href).href;
+    const address = new URL(
+      `#${this.app.link.withVersion(this.app.menu.linkVersion).text}`,
+      location.href,
+    ).href;
     try {
       await navigator.clipboard.writeText(address);
       notify("The link to this moment is on the clipboard.");
@@ -71,7 +77,8 @@ class Page {
 
   private press(event: KeyboardEvent): void {
     const { lesson, play, pick } = this.app.view;
-    const within = (selector: string) => event.target instanceof Element && event.target.closest(selector) !== null;
+    const within = (selector: string) =>
+      event.target instanceof Element && event.target.closest(selector) !== null;
     const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
 
     if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
@@ -100,7 +107,8 @@ class Page {
       byId("welcome-links"),
       play.length === 0 && start("Open the demo", { demo: app.menu.demos[0]?.name }),
       ...(play.length === 0 ? app.menu.files.map((file) => start(`Open ${file}`, { file })) : []),
-      lesson && start(lesson.own ? lesson.title : "Start the first lesson", { lesson: lesson.name }),
+      lesson &&
+        start(lesson.own ? lesson.title : "Start the first lesson", { lesson: lesson.name }),
     );
   }
 
@@ -135,18 +143,28 @@ class Page {
     this.panes.paint(view, manner);
 
     if (manner.passing) return;
-    const words = view.lesson && !app.link.hasActions() && !app.link.get("frame") ? byId("lesson-page").innerText : "";
-    if (words !== "" || view.verdict) speak(words || (view.verdict ? spokenVerdict(view.verdict) : ""));
+    const words =
+      view.lesson && !app.link.hasActions() && !app.link.get("frame")
+        ? byId("lesson-page").innerText
+        : "";
+    if (words !== "" || view.verdict)
+      speak(words || (view.verdict ? spokenVerdict(view.verdict) : ""));
   }
 }
 
 function followTheme(): void {
   const dark = matchMedia("(prefers-color-scheme: dark)");
-  const use = (on: boolean) => byId("theme").setAttribute("aria-pressed", String(document.documentElement.classList.toggle("dark", on)));
+  const use = (on: boolean) =>
+    byId("theme").setAttribute(
+      "aria-pressed",
+      String(document.documentElement.classList.toggle("dark", on)),
+    );
 
   use(dark.matches);
   dark.addEventListener("change", () => use(dark.matches));
-  byId("theme").addEventListener("click", () => use(!document.documentElement.classList.contains("dark")));
+  byId("theme").addEventListener("click", () =>
+    use(!document.documentElement.classList.contains("dark")),
+  );
 }
 
 async function start(): Promise<void> {
@@ -156,5 +174,7 @@ async function start(): Promise<void> {
 }
 
 const ready = start();
-ready.catch((error: Error) => notify(`The page could not start, and may need a newer browser: ${error.message}`));
+ready.catch((error: Error) =>
+  notify(`The page could not start, and may need a newer browser: ${error.message}`),
+);
 Object.assign(window, { splaycache: { ready, replay } });

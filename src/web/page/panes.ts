@@ -1,7 +1,7 @@
 // A card for each pane. Cards stay from one view to the next, so that their figures can glide.
 
 import type { App, Manner } from "./app";
-import { byId, capitalized, type Child, fill, html } from "./dom";
+import { byId, type Child, capitalized, fill, html } from "./dom";
 import { CHARACTER, Drawing, type Picker, widthOf } from "./drawing";
 import { boxesIn, drawFilter } from "./filter";
 import { drawQueues } from "./queues";
@@ -42,18 +42,29 @@ function lessonTreeHeight(pictures: Picture[]): number {
 
 export function measureRoom(): Room {
   const width = drawingWidth();
-  return { columns: Math.floor(width / CHARACTER), levels: document.body.getAttribute("data-mode") === "lesson" ? LESSON_LEVELS : levelsIn(treeHeight()), boxes: boxesIn(width) };
+  return {
+    columns: Math.floor(width / CHARACTER),
+    levels:
+      document.body.getAttribute("data-mode") === "lesson" ? LESSON_LEVELS : levelsIn(treeHeight()),
+    boxes: boxesIn(width),
+  };
 }
 
 /** Leaves the children alone if they are right already, as moving one would take its focus. */
 function arrange(parent: Element, children: Child[]): void {
   const wanted = children.filter(Boolean);
-  if (wanted.length !== parent.childNodes.length || wanted.some((child, i) => child !== parent.childNodes[i]))
+  if (
+    wanted.length !== parent.childNodes.length ||
+    wanted.some((child, i) => child !== parent.childNodes[i])
+  )
     fill(parent, ...wanted);
 }
 
 export class Panes {
-  private readonly cards = new Map<string, { card: HTMLElement; head: HTMLElement; body: HTMLElement }>();
+  private readonly cards = new Map<
+    string,
+    { card: HTMLElement; head: HTMLElement; body: HTMLElement }
+  >();
   private readonly tree: TreeDrawing;
   private readonly rival: TreeDrawing;
   private readonly filter: Drawing;
@@ -83,7 +94,11 @@ export class Panes {
     let parts = this.cards.get(pane.name);
     if (parts === undefined) {
       const [head, body] = [html("header"), html("div", { class: "body" })];
-      parts = { card: html("section", { class: `card pane-${pane.kind}` }, head, body), head, body };
+      parts = {
+        card: html("section", { class: `card pane-${pane.kind}` }, head, body),
+        head,
+        body,
+      };
       this.cards.set(pane.name, parts);
     }
 
@@ -116,7 +131,12 @@ export class Panes {
     switch (pane.kind) {
       case "tree": {
         if (!pane.exists) return [tables.empty("None: the index is a hash table.")];
-        this.tree.play(pane.pictures, width, view.lesson ? lessonTreeHeight(pane.pictures) : treeHeight(), ms);
+        this.tree.play(
+          pane.pictures,
+          width,
+          view.lesson ? lessonTreeHeight(pane.pictures) : treeHeight(),
+          ms,
+        );
         return [this.tree.element];
       }
       case "trees":
@@ -130,7 +150,9 @@ export class Panes {
         this.story.textContent = pane.story.join(" ");
         return [this.queues.element, this.story];
       case "owners":
-        return pane.cells.length > 0 ? tables.sharedCells(pane.cells, this.pick) : [tables.empty("Pick a cell.")];
+        return pane.cells.length > 0
+          ? tables.sharedCells(pane.cells, this.pick)
+          : [tables.empty("Pick a cell.")];
       case "entries":
         return tables.entriesTable(pane, this.pick);
       case "stats":

@@ -14,14 +14,21 @@ export function unpick(app: App): void {
 export function pickerOf(app: App): Picker {
   return async (field, value) => {
     if (app.link.get(field) === String(value)) return unpick(app);
-    if (await app.go(app.link.without("node", "cell").with({ [field]: value }), { history: "replace" }))
+    if (
+      await app.go(app.link.without("node", "cell").with({ [field]: value }), {
+        history: "replace",
+      })
+    )
       speak(byId("pick").innerText);
   };
 }
 
 function aboutNode(app: App, node: NonNullable<Pick["node"]>): HTMLElement[] {
-  const act = (action: string) => () => app.go(app.link.acting(action, [String(node.id)]), { glide: Infinity });
-  const facts = node.cached ? ["Cached", counted(node.visits ?? 0, "visit"), node.size] : ["Not cached"];
+  const act = (action: string) => () =>
+    app.go(app.link.acting(action, [String(node.id)]), { glide: Infinity });
+  const facts = node.cached
+    ? ["Cached", counted(node.visits ?? 0, "visit"), node.size]
+    : ["Not cached"];
   return [
     html("p", { class: "mono" }, node.url),
     html(
@@ -45,7 +52,11 @@ export function paintPick(app: App, pick: Pick | undefined): void {
       "header",
       {},
       html("h2", {}, pick.node ? "This URL, and who shares its cells" : "Who shares this cell"),
-      button({ class: "quiet", "aria-label": "Close", "data-key": "close" }, () => unpick(app), "✕"),
+      button(
+        { class: "quiet", "aria-label": "Close", "data-key": "close" },
+        () => unpick(app),
+        "✕",
+      ),
     ),
     ...(pick.node ? aboutNode(app, pick.node) : []),
     ...sharedCells(pick.cells, pickerOf(app)),

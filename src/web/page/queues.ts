@@ -43,7 +43,8 @@ function figureOf(entry: Queued, queue: Queue, x: number, y: number, width: numb
       svg("rect", { width, height: HEIGHT, rx: 6 }),
       svg("text", { x: label / 2, y: HEIGHT / 2 }, labelOf(entry)),
       entry.mark !== "" && svg("line", { x1: label, x2: label, y1: 4, y2: HEIGHT - 4 }),
-      entry.mark !== "" && svg("text", { class: "mark", x: (label + width) / 2, y: HEIGHT / 2 }, entry.mark),
+      entry.mark !== "" &&
+        svg("text", { class: "mark", x: (label + width) / 2, y: HEIGHT / 2 }, entry.mark),
       entry.hand && svg("text", { class: "hand", x: -HAND / 2 - 1, y: HEIGHT / 2 }, "▸"),
     ],
   };
@@ -66,12 +67,20 @@ export function drawQueues(drawing: Drawing, queues: Queue[], width: number, ms:
       return x - by - GAP + 2;
     };
 
-    notes.push(svg("text", { class: "aside", x: 2, y: y + 8 }, `${queue.name} (${formatCount(queue.count)})`));
+    notes.push(
+      svg(
+        "text",
+        { class: "aside", x: 2, y: y + 8 },
+        `${queue.name} (${formatCount(queue.count)})`,
+      ),
+    );
     y += HEADING;
     for (const entry of queue.entries) {
       if (entry.skipped > 0) {
         const text = `… ${formatCount(entry.skipped)} more …`;
-        notes.push(svg("text", { class: "aside", x: advance(text.length * 7), y: y + HEIGHT / 2 }, text));
+        notes.push(
+          svg("text", { class: "aside", x: advance(text.length * 7), y: y + HEIGHT / 2 }, text),
+        );
       }
       const chip = Math.max([...labelOf(entry)].length * CHARACTER + 14, 34) + widthOfMark(entry);
       figures.push(figureOf(entry, queue, advance(before + chip) + before, y, chip));

@@ -16,12 +16,20 @@ function blocks(lines: string[]): HTMLElement[] {
   return lines
     .join("\n")
     .split(/\n{2,}/)
-    .map((text) => (/ {2}|^ /m.test(text) ? html("pre", { tabindex: 0 }, text) : html("p", {}, text)));
+    .map((text) =>
+      / {2}|^ /m.test(text) ? html("pre", { tabindex: 0 }, text) : html("p", {}, text),
+    );
 }
 
 function questionItem(app: App, question: Question, number: number): HTMLElement {
   const id = `answer-${number}`;
-  const input = html("input", { id, type: "text", autocomplete: "off", autocapitalize: "off", spellcheck: "false" });
+  const input = html("input", {
+    id,
+    type: "text",
+    autocomplete: "off",
+    autocapitalize: "off",
+    spellcheck: "false",
+  });
   const result = html("span", { class: "result", id: `${id}-result` });
 
   input.setAttribute("aria-describedby", result.id);
@@ -49,7 +57,8 @@ function questionItem(app: App, question: Question, number: number): HTMLElement
 }
 
 function toolbar(app: App, quiz: Quiz): HTMLElement {
-  const open = (seed: string, policy = quiz.policy ?? undefined) => app.go(app.linkTo({ quiz: quiz.topic, policy, seed }));
+  const open = (seed: string, policy = quiz.policy ?? undefined) =>
+    app.go(app.linkTo({ quiz: quiz.topic, policy, seed }));
   const policies = app.menu.topics.find(({ name }) => name === quiz.topic)?.policies ?? [];
   const options = policies.map((name) => html("option", { selected: name === quiz.policy }, name));
   const policy = html("select", { "data-key": "policy" }, ...options);
@@ -62,7 +71,11 @@ function toolbar(app: App, quiz: Quiz): HTMLElement {
     { class: "row" },
     policies.length > 0 && html("label", {}, "Policy ", policy),
     html("label", {}, "Sheet ", seed),
-    button({ "data-key": "another" }, () => open(String(2 + Math.floor(Math.random() * 9998))), "Another sheet"),
+    button(
+      { "data-key": "another" },
+      () => open(String(2 + Math.floor(Math.random() * 9998))),
+      "Another sheet",
+    ),
   );
 }
 
@@ -79,7 +92,12 @@ export function paintQuiz(app: App, quiz: Quiz): void {
       html(
         "div",
         { class: "card" },
-        html("header", {}, html("h2", {}, "Your answers"), html("span", { class: "legend", id: "score" })),
+        html(
+          "header",
+          {},
+          html("h2", {}, "Your answers"),
+          html("span", { class: "legend", id: "score" }),
+        ),
         html("ol", {}, ...quiz.questions.map((question, i) => questionItem(app, question, i + 1))),
       ),
     );
@@ -89,7 +107,11 @@ export function paintQuiz(app: App, quiz: Quiz): void {
     const shown = MARKS[mark];
     if (input.value.trim() !== app.link.answer(i + 1) && input !== document.activeElement)
       input.value = app.link.answer(i + 1);
-    fill(byId(`${input.id}-result`), shown && badge(...shown), mark === "unclear" && ` Write ${hint}.`);
+    fill(
+      byId(`${input.id}-result`),
+      shown && badge(...shown),
+      mark === "unclear" && ` Write ${hint}.`,
+    );
   });
 
   const right = quiz.questions.filter(({ mark }) => mark === "right").length;

@@ -1,7 +1,7 @@
 // The panel of settings, made from the engine's table of them.
 
 import type { App } from "./app";
-import { byId, capitalized, type Child, fill, html, setAttributes } from "./dom";
+import { byId, type Child, capitalized, fill, html, setAttributes } from "./dom";
 import type { Link } from "./link";
 import type { Play, Setting } from "./view";
 
@@ -17,7 +17,10 @@ function select(choices: Choice[]): HTMLSelectElement {
 
 /** A link may hold more than a list does, such as "s3fifo:small=20%" or a race of three. */
 function choose(control: Control, value: string): void {
-  if (control instanceof HTMLSelectElement && ![...control.options].some((option) => option.value === value))
+  if (
+    control instanceof HTMLSelectElement &&
+    ![...control.options].some((option) => option.value === value)
+  )
     control.append(html("option", { value }, value));
   control.value = value;
 }
@@ -63,7 +66,9 @@ export class Settings {
     };
 
     setAttributes(control, { id, name, "aria-describedby": `${id}-help ${id}-problem` });
-    control.addEventListener("change", () => this.app.go(change().without("frame"), { refused: complain }));
+    control.addEventListener("change", () =>
+      this.app.go(change().without("frame"), { refused: complain }),
+    );
     this.updates.push(() => complain(""));
     return html(
       "div",
@@ -101,7 +106,10 @@ export class Settings {
     const [first, rival] = [select(choices), select([["", "nobody"], ...choices])];
     const summary = html("span", { class: "help wide" });
     const change = () =>
-      this.app.link.with({ [name]: [first.value, rival.value].filter(Boolean).join(), lane: undefined });
+      this.app.link.with({
+        [name]: [first.value, rival.value].filter(Boolean).join(),
+        lane: undefined,
+      });
 
     this.updates.push((link, play) => {
       const [shown = "", ...others] = (link.get(name) ?? play.inForce[name] ?? "").split(",");
@@ -109,7 +117,11 @@ export class Settings {
       choose(rival, others.join());
       summary.textContent = policies.find((policy) => policy.name === shown)?.summary ?? help;
     });
-    return [this.field(name, "", first, change), this.field("race against", "", rival, change), summary];
+    return [
+      this.field(name, "", first, change),
+      this.field("race against", "", rival, change),
+      summary,
+    ];
   }
 
   private fieldsOf(setting: Setting): HTMLElement[] {

@@ -16,7 +16,9 @@ function urlButton(named: Named, place: string, pick: Picker): HTMLElement {
 
 function table(classes: string, headings: string[], rows: Child[][]): HTMLElement {
   const cells = (row: Child[]) => row.map((cell) => html("td", {}, cell));
-  const heads = headings.map((text) => (text === "" ? html("td") : html("th", { scope: "col" }, text)));
+  const heads = headings.map((text) =>
+    text === "" ? html("td") : html("th", { scope: "col" }, text),
+  );
   return html(
     "table",
     { class: classes },
@@ -63,7 +65,12 @@ function sparkline(ratios: number[]): Child {
 
 export function statsList({ figures, overTime }: Bodies["stats"]): Child[] {
   const rows = figures.map(([name, value]) =>
-    html("div", { class: name.startsWith(" ") && "detail" }, html("dt", {}, name.trim()), html("dd", {}, value)),
+    html(
+      "div",
+      { class: name.startsWith(" ") && "detail" },
+      html("dt", {}, name.trim()),
+      html("dd", {}, value),
+    ),
   );
   return [html("dl", { class: "stats" }, ...rows), sparkline(overTime)];
 }
@@ -75,7 +82,12 @@ export function logTable({ turns }: Bodies["log"]): Child[] {
     turn.number,
     html("span", { class: `word ${turn.tone}` }, turn.word),
     html("span", { class: "mono", title: turn.url }, turn.label),
-    html("span", { class: "faint" }, turn.evicted !== "" && `evicted ${turn.evicted} `, turn.reason),
+    html(
+      "span",
+      { class: "faint" },
+      turn.evicted !== "" && `evicted ${turn.evicted} `,
+      turn.reason,
+    ),
   ]);
   return [table("log", ["No.", "Outcome", "URL", "Notes"], rows)];
 }
@@ -84,7 +96,11 @@ function laneRow(lane: Lane, index: number, show: (lane: number) => void): HTMLE
   const marks = lane.outcomes.map(({ outcome, differs }) => {
     const letter = outcome.charAt(0);
     const text = differs ? letter.toUpperCase() : outcome === "miss" ? "·" : letter;
-    return html("span", { class: `${outcome === "miss" ? "bad" : "good"}${differs ? " differs" : ""}` }, text);
+    return html(
+      "span",
+      { class: `${outcome === "miss" ? "bad" : "good"}${differs ? " differs" : ""}` },
+      text,
+    );
   });
   const attributes = { "aria-pressed": String(lane.shown), "data-key": `lane ${index}` };
   return html(
@@ -93,7 +109,14 @@ function laneRow(lane: Lane, index: number, show: (lane: number) => void): HTMLE
     button(attributes, () => show(index + 1), lane.policy),
     html("span", { class: "tally" }, html("b", {}, lane.ratio), ` ${counted(lane.hits, "hit")}`),
     html("span", { class: "outcomes", "aria-hidden": "true" }, html("span", {}, ...marks)),
-    html("span", { class: "unseen" }, lane.outcomes.slice(-1).map(({ outcome }) => `last: ${outcome}`).join()),
+    html(
+      "span",
+      { class: "unseen" },
+      lane.outcomes
+        .slice(-1)
+        .map(({ outcome }) => `last: ${outcome}`)
+        .join(),
+    ),
   );
 }
 
@@ -107,10 +130,16 @@ function barredTable([headings, ...rows]: Row[]): HTMLElement {
   const bar = (amount: number) =>
     html("span", { class: "bar", style: `width: ${Math.max((100 * amount) / most, 0)}%` });
   const body = rows.map(({ fields, tone, amount }) => [
-    ...fields.map((text) => (tone === "plain" ? text : html("span", { class: `word ${tone}` }, text))),
+    ...fields.map((text) =>
+      tone === "plain" ? text : html("span", { class: `word ${tone}` }, text),
+    ),
     ...(barred ? [bar(amount ?? 0)] : []),
   ]);
-  return table(barred ? "barred" : "", [...(headings?.fields ?? []), ...(barred ? [""] : [])], body);
+  return table(
+    barred ? "barred" : "",
+    [...(headings?.fields ?? []), ...(barred ? [""] : [])],
+    body,
+  );
 }
 
 export function tablesAndNotes({ tables, notes }: Bodies["table"]): Child[] {
@@ -129,7 +158,9 @@ export function sharedCells(cells: SharedCell[], pick: Picker): Child[] {
     html(
       "span",
       { class: "owners" },
-      ...owners.map((owner) => html("span", {}, urlButton(owner, `owner ${i}`, pick), owner.evicted && " (evicted)")),
+      ...owners.map((owner) =>
+        html("span", {}, urlButton(owner, `owner ${i}`, pick), owner.evicted && " (evicted)"),
+      ),
       count > owners.length && `and ${formatCount(count - owners.length)} more`,
       count === 0 && "nobody",
     ),

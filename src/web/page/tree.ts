@@ -67,7 +67,12 @@ function figureOf(node: TreeNode, above: number, x: number, y: number): Figure {
     y,
     parts: [
       svg("rect", { x: -width / 2, y: -height / 2, width, height, rx: height / 2 }),
-      svg("text", {}, node.label, node.folded !== "" && svg("tspan", { class: "folded" }, node.folded)),
+      svg(
+        "text",
+        {},
+        node.label,
+        node.folded !== "" && svg("tspan", { class: "folded" }, node.folded),
+      ),
     ],
   };
 }
@@ -113,7 +118,11 @@ export class TreeDrawing extends Drawing {
           return { parent, child, line: svg("line", { class: searched ? "edge path" : "edge" }) };
         }),
     );
-    const note = svg("text", { class: "aside", x: 4, y: 12 }, `↑ ${counted(picture.above, "level")} above`);
+    const note = svg(
+      "text",
+      { class: "aside", x: 4, y: 12 },
+      `↑ ${counted(picture.above, "level")} above`,
+    );
 
     this.resize(whole, (height * whole) / width);
     fill(this.backdrop, ...edges.map(({ line }) => line), picture.above > 0 && note);

@@ -133,7 +133,12 @@ export interface Bodies {
 }
 
 export type Pane = {
-  [Kind in keyof Bodies]: { kind: Kind; name: string; title: string; caption: string } & Bodies[Kind];
+  [Kind in keyof Bodies]: {
+    kind: Kind;
+    name: string;
+    title: string;
+    caption: string;
+  } & Bodies[Kind];
 }[keyof Bodies];
 
 export interface Verdict {
