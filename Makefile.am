@@ -826,6 +826,7 @@ script_tests = \
 	tests/scenario/revisit-what-if.sh \
 	tests/scenario/revisit.sh \
 	tests/scenario/tiers.sh \
+	tests/scenario/web.sh \
 	tests/scenario/writes.sh
 
 TESTS = tests/unit/run $(script_tests)
@@ -899,7 +900,7 @@ bench: bench-programs
 	@SC_BUILD='$(abs_top_builddir)' bash $(srcdir)/tests/bench/run.sh
 
 # The fuzz targets need everything built again by clang, which happens in fuzz/.
-tests_fuzz_fuzz_SOURCES = tests/fuzz/fuzz.c
+tests_fuzz_fuzz_SOURCES = tests/fuzz/fuzz.c src/web/link.c
 tests_fuzz_fuzz_LDADD = $(app_libs)
 tests_fuzz_fuzz_LDFLAGS = -fsanitize=fuzzer
 EXTRA_tests_fuzz_fuzz_DEPENDENCIES = libapp.a

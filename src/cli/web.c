@@ -1,5 +1,6 @@
 #include "src/lesson/lesson.h"
 #include "src/settings/settings.h"
+#include "src/trace/format.h"
 #include "src/trace/io/source.h"
 #include "src/util/output.h"
 #include "src/web/bundle.h"
@@ -49,24 +50,23 @@ static bool check_trace(const char *path, GError **error)
 
     const ScReaderInfo *info = sc_reader_info(reader);
 
-    if (g_str_equal(info->format, "history")) {
-        g_set_error(error, SC_ERROR, SC_ERROR_INPUT,
-                    "%s: the page cannot read a browser's history; run `splaycache convert FILE -o "
-                    "trace.csv` and build that in",
-                    path);
-        return false;
-    }
     if (info->has_headers || info->has_clients)
         sc_warn("%s: whoever has the page can read this whole file, with its %s", path,
                 info->has_headers ? "headers and any cookies" : "clients' names or addresses");
     return true;
 }
 
-static bool check_file(const char *path, GError **error)
+static bool check_file(const char *path, const GByteArray *bytes, GError **error)
 {
-    if (g_file_test(path, G_FILE_TEST_EXISTS) ? !g_file_test(path, G_FILE_TEST_IS_REGULAR)
-                                              : g_str_equal(path, "-")) {
-        g_set_error(error, SC_ERROR, SC_ERROR_INVALID, "%s: only a file can be built in", path);
+    const ScHead head = {
+        path, &(ScReaderOptions){0}, {(const char *)bytes->data, bytes->len}, true};
+
+    if (bytes->len > 0 && (sc_format_history.recognize_head(&head) == SC_MATCH_YES ||
+                           sc_format_folder.recognize_head(&head) == SC_MATCH_YES)) {
+        g_set_error(error, SC_ERROR, SC_ERROR_INPUT,
+                    "%s: the page cannot read an archive or a browser's history; run `splaycache "
+                    "convert FILE -o trace.csv` and build that in",
+                    path);
         return false;
     }
     if (!sc_is_lesson_file(path))
@@ -80,7 +80,16 @@ static bool check_file(const char *path, GError **error)
 /* The page has no decompressors, so it is given the bytes unpacked. */
 static bool read_unpacked(const char *path, GByteArray *bytes, GError **error)
 {
+    uint64_t size = 0;
     uint64_t bytes_read = 0;
+
+    if (!sc_source_check(path, &size, error))
+        return false;
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+        g_set_error_literal(error, SC_ERROR, SC_ERROR_INVALID, "only a file can be built in");
+        return false;
+    }
+
     g_autoptr(ScInput) input = sc_source_open(path, NULL, &bytes_read, error);
     char block[BLOCK];
 
@@ -109,11 +118,11 @@ static bool print_file(FILE *file, const char *path, GHashTable *names, GError *
         g_set_error(error, SC_ERROR, SC_ERROR_INVALID, "two files are named %s; rename one", base);
         return false;
     }
-    if (g_file_test(path, G_FILE_TEST_IS_REGULAR) && !read_unpacked(path, bytes, error)) {
+    if (!read_unpacked(path, bytes, error)) {
         g_prefix_error(error, "%s: ", path);
         return false;
     }
-    if (!check_file(path, error))
+    if (!check_file(path, bytes, error))
         return false;
 
     g_autofree char *name_text = g_base64_encode((const guchar *)name, strlen(name));

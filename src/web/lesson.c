@@ -116,6 +116,9 @@ void sc_write_lesson(const ScSketch *sketch, const ScMoment *moment, const ScLin
     sc_json_begin_object(json, "lesson");
     sc_json_string(json, "title", lesson->title);
     sc_json_count(json, "steps", lesson->steps);
+    sc_json_bool(json, "hasSteps",
+                 !ended && page->choices == NULL && sc_view_request(sketch->view) != NULL &&
+                     (sc_page_shows(page, &sc_pane_tree) || sc_page_shows(page, &sc_pane_policy)));
     write_place(json, "place", lesson, moment->page);
     if (moment->page > 0)
         write_place(json, "before", lesson, moment->page - 1);
@@ -131,8 +134,9 @@ void sc_write_lesson(const ScSketch *sketch, const ScMoment *moment, const ScLin
     }
     sc_json_end_object(json);
 
-    /* The student's own visits get a verdict, whether or not the page shows one. */
-    if (!ended)
-        memcpy(&panes[1], page->panes, sizeof page->panes);
-    sc_write_panes(sketch, panes + (moment->acted == 0 || sc_page_shows(page, &sc_pane_verdict)));
+    /* What the student visits or takes apart gets a verdict, whether or not the page has one. */
+    const bool strayed = moment->acted > 0 || sc_link_value(link, "frame") != NULL;
+
+    memcpy(&panes[1], page->panes, sizeof page->panes);
+    sc_write_panes(sketch, panes + (!strayed || sc_page_shows(page, &sc_pane_verdict)));
 }

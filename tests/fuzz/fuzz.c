@@ -9,6 +9,7 @@
 #include "src/lesson/lesson.h"
 #include "src/quiz/marks.h"
 #include "src/trace/text/log-format.h"
+#include "src/web/link.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -78,6 +79,17 @@ static void fuzz_headers(FILE *file G_GNUC_UNUSED, const uint8_t *data, size_t s
 {
     for (size_t i = 0; sc_browser_at(i) != NULL; i++)
         apply_rules(sc_browser_at(i), (const char *)data, size);
+}
+
+static void fuzz_link(FILE *file G_GNUC_UNUSED, const uint8_t *data, size_t size)
+{
+    g_autofree char *text = g_strndup((const char *)data, size);
+    g_autoptr(ScLink) link = sc_link_parse(text, NULL);
+
+    if (link == NULL)
+        return;
+    sc_link_answer(link, 1);
+    sc_link_count(link, "at", 0, UINT32_MAX, &(uint64_t){0}, NULL);
 }
 
 static void fuzz_dates(FILE *file G_GNUC_UNUSED, const uint8_t *data, size_t size)
@@ -184,6 +196,7 @@ static const Target targets[] = {
      "replay @ --threads 1 --format har --browser chromium;revisit @ --threads 1"},
     {"headers", fuzz_headers, ""},
     {"dates", fuzz_dates, ""},
+    {"link", fuzz_link, ""},
     {"filter", write_filter, "filter info @;filter exists @ a b"},
     {"iblt", write_iblt, "iblt list @;iblt get @ a"},
     {"container", write_plain, "filter info @;iblt list @"},

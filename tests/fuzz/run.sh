@@ -54,6 +54,7 @@ make_seeds() (
         $'Content-Range: bytes 0-9/1000\f If-None-Match: "1"' 'Expires: 0' 'Pragma: no-cache' >headers/three
     printf 'Sun, 06 Nov 1994 08:49:37 GMT' >dates/standard
     printf 'Sunday, 06-Nov-94 08:49:37 PM +0100' >dates/old
+    printf 'v=1&policy=lru,fifo&visit=a+%%C3%%A9&at=1&answer=1:b' >link/play
     printf '0.0.0.0 ads.example # x\nHTTP://a.example/b\n.b.example\n' >blocklist/lines
     printf '[Adblock]\n||a.example^\n##.b\n' >blocklist/rules
 

@@ -13,7 +13,6 @@ import {
   SOURCE,
   scratch,
   settled,
-  type,
 } from "./lib.mjs";
 
 const squeezed = (text) => text.replace(/[\s\\*`]/g, "");
@@ -57,10 +56,12 @@ for (const file of readdirSync(join(SOURCE, "data/lessons"))) {
 pageTest("a student's own visits in a lesson can be undone", async (page) => {
   await open(page, "v=1&lesson=splay");
   const before = await page.locator("#stage").innerText();
-  await page.getByText("Try a URL of your own").click();
-  await type(page, "z");
+  await page.keyboard.press("u");
+await page.keyboard.type("z\n");
   await expectText(page, "#verdict", /MISS/);
-  await press(page, "Undo my visits");
+  for (const key of ["Escape", "r"]) await page.keyboard.press(key);
+await expectText(page, "#verdict", /step 1 of/);
+await press(page, "Resume");
   assert.equal(await page.locator("#stage").innerText(), before);
 });
 
@@ -94,14 +95,6 @@ pageTest("a teacher's page has their lesson and their trace", async (page) => {
   await expectText(page, "#lesson-page", /Hits: 1\./);
   await open(page, "v=1&file=visits.txt.gz&at=3", join(scratch, "class.html"));
   await expectText(page, "#verdict", /HIT/);
-
-  writeFileSync(join(scratch, "bad.lesson"), "splaycache-lesson 1\n@title T\n== A\n@nope\n");
-  assert.throws(() => native("web", "-o", "bad.html", "bad.lesson"), /bad\.lesson:4/);
-  assert.throws(
-    () => native("web", "-o", "bad.html", "week1.lesson", "./week1.lesson"),
-    /two files/,
-  );
-  assert.ok(!readdirSync(scratch).includes("bad.html"));
 });
 
 pageTest("a homework page holds no key, and saves what homework mark reads", async (page) => {

@@ -36,8 +36,9 @@ pageTest("replay gives the program's object for the demos under every policy", a
     ["demo.csv", "--capacity", "16"],
     ["demo.csv", "--capacity", "300KB", "--filter", "bloom", "--hash", "fnv-murmur"],
     ["demo.csv", "--capacity=10%", "--admit", "second-visit", "--index", "hash", "--seed", "7"],
-    ["demo.har", "--browser", "chromium"],
-    ["demo.har", "--browser", "firefox", "--capacity", "8"],
+    ["demo.csv", "--capacity", "8", "--ttl", "1m", "--then", "capacity=32", "--warm-up", "10%"],
+["demo.har", "--browser", "chromium"],
+    ["demo.har", "--browser", "rfc9111", "--capacity", "8"],
   ];
   for (const policy of await policies(page)) {
     for (const [name, ...settings] of runs) {
@@ -106,6 +107,8 @@ pageTest("what the page cannot read is refused with the way out", async (page) =
   await expectText(page, "#notice", /gzip.*splaycache convert/);
   await drop(page, "History", Buffer.concat([Buffer.from("SQLite format 3\0"), Buffer.alloc(512)]));
   await expectText(page, "#notice", /history.*splaycache convert/);
+  await drop(page, "logs.zip", "PK\x03\x04".padEnd(600, "\0"));
+  await expectText(page, "#notice", /archive.*splaycache convert/);
   await drop(page, "photo.png", Buffer.from("\x89PNG\r\n\x1a\n\0\0", "latin1"));
   await expectText(page, "#notice", /a picture/);
   await drop(

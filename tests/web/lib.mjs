@@ -26,7 +26,7 @@ after(async () => {
 
 /** What the native program prints, which the page is held to. */
 export function native(...words) {
-  const options = { encoding: "utf8", cwd: scratch, stdio: "pipe" };
+  const options = { encoding: "utf8", cwd: scratch, stdio: "pipe", maxBuffer: 1 << 26 };
   return execFileSync(join(process.env.SC_BUILD, "splaycache"), words, options);
 }
 

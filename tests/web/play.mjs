@@ -20,7 +20,7 @@ pageTest("typed URLs miss, hit and are evicted, and each is read out", async (pa
   await type(page, "https://Example.com/");
   await expectText(page, "#spoken", /^HIT/);
   await type(page, "b", "c");
-  await expectText(page, "#verdict", /[Ee]victed.*example/);
+  await expectText(page, "#verdict", /example.* evicted/);
   assert.equal(await levels(page), "b2 c1");
 });
 

@@ -34,9 +34,9 @@ sources/libpsl/src/suffixes_dafsa.h: /usr/share/publicsuffix/public_suffix_list.
 	python3 sources/libpsl/src/psl-make-dafsa --output-format=cxx+ $< $@
 
 # GIO and libmurmurhash are not built, so the headers that ../stand-ins implement are this machine's.
-include/glibconfig.h: $(here)glibconfig.sed $(here)glib-features.h
+include/glibconfig.h: $(here)glibconfig.sed $(here)glib-config.h.in
 	mkdir -p include/yajl include/glib/deprecated
-	cp $(here)glib-features.h sources/glib2.0/config.h
+	cp $(here)glib-config.h.in sources/glib2.0/config.h
 	cp sources/pcre2/src/config.h.generic sources/pcre2/src/config.h
 	cp sources/pcre2/src/pcre2.h.generic include/pcre2.h
 	cp sources/glib2.0/glib/glib.h sources/libcsv/csv.h include

@@ -50,7 +50,7 @@ objects/%.o: $(top)/%.c | libraries.a
 	emcc -std=c11 -O2 -ffp-contract=off -D_GNU_SOURCE -D'TEMP_FAILURE_RETRY(call)=(call)' \
 	  -I$(top) -I.. -isystem include -MMD -MP -c $< -o $@
 
-libraries.a: sources/fetched $(addprefix $(here)/, libraries.mk glibconfig.sed glib-features.h)
+libraries.a: sources/fetched $(addprefix $(here)/, libraries.mk glibconfig.sed glib-config.h.in)
 	$(MAKE) -f $(here)/libraries.mk && touch $@
 
 sources/fetched:

@@ -32,6 +32,7 @@ export class App {
   refused: Link | undefined;
   private shown = this.link;
   private working = 0;
+  private room = "";
 
   constructor(
     public menu: Menu,
@@ -69,14 +70,16 @@ export class App {
       writeAddress(link, manner.history !== "replace", manner.passing ?? false);
     }
 
-    const room = JSON.stringify(this.painter.room());
+    this.room = JSON.stringify(this.painter.room());
     this.painter.paint(this.view, manner);
-    if (room !== JSON.stringify(this.painter.room())) await this.redraw();
+    await this.refit();
     return true;
   }
 
-  redraw(): Promise<boolean> {
-    return this.go(new Link(this.link.text), { history: "keep", passing: true });
+  /** Draws again if the room has changed, as with the window's size or the kind of view. */
+  async refit(): Promise<void> {
+    if (this.working === 0 && this.room !== JSON.stringify(this.painter.room()))
+      await this.go(this.link, { history: "keep", passing: true });
   }
 
   private setWorking(change: number): void {

@@ -24,6 +24,8 @@ export class Controls {
     press("play", () => this.toggle());
     press("step", () => this.step(1));
     press("end", () => this.seek(Infinity));
+    press("clear", () => app.go(app.link.acting("clear", ["1"])));
+    press("restart", () => app.go(app.link.atStart()));
     press("find-next", () => this.find(find.value, find.selectedOptions[0]?.text ?? ""));
     this.slider.addEventListener("input", () =>
       this.seek(this.slider.valueAsNumber, { passing: true }),
@@ -34,10 +36,12 @@ export class Controls {
 
   private wireAddress(): void {
     const field = byId<HTMLInputElement>("address");
+    let last = "";
     const visit = async (text: string) => {
       const urls = text.split(/[\r\n]+/).map((line) => line.trim());
       this.pause();
       if (!urls.some(Boolean)) return;
+      last = urls[urls.length - 1] ?? "";
       if (
         await this.app.go(this.app.link.acting("visit", urls.filter(Boolean)), { glide: Infinity })
       )
@@ -47,6 +51,11 @@ export class Controls {
     byId("address-form").addEventListener("submit", (event) => {
       event.preventDefault();
       visit(field.value);
+    });
+    field.addEventListener("keydown", (event) => {
+      if (event.key !== "ArrowUp") return;
+      event.preventDefault();
+      field.value = last;
     });
     // A field would run pasted lines together.
     field.addEventListener("paste", (event) => {
@@ -59,7 +68,7 @@ export class Controls {
 
   private move(position: number, manner: Manner): Promise<boolean> {
     const at = Math.max(0, Math.min(position, this.app.view.play?.length ?? 0));
-    return this.app.go(this.app.link.moving("at", at), { history: "replace", ...manner });
+    return this.app.go(this.app.link.moving(at), { history: "replace", ...manner });
   }
 
   seek(position: number, manner: Manner = {}): void {
@@ -74,7 +83,7 @@ export class Controls {
 
   private async find(event: string, name: string): Promise<void> {
     this.pause();
-    if (!(await this.app.go(this.app.link.moving("until", event)))) return;
+    if (!(await this.app.go(this.app.link.moving(this.app.view.play?.at ?? 0).acting("until", [event])))) return;
 
     const play = this.app.view.play;
     await this.move(play?.at ?? 0, {});

@@ -74,6 +74,11 @@ export function counted(count: number, noun: string): string {
   return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+/** An element's words, with a space wherever one of its parts ends. */
+export function textOf(node: Node): string {
+  return node instanceof Text ? node.data : [...node.childNodes].map(textOf).join(" ");
+}
+
 /** Has a screen reader say the text. */
 export function speak(text: string): void {
   const region = byId("spoken");

@@ -23,6 +23,10 @@ const files = new Map<string, Uint8Array>();
 let module: Module;
 
 export function fromBase64(text: string): Uint8Array {
+  // Newer browsers do this many times faster.
+  const native = Uint8Array as { fromBase64?(text: string): Uint8Array };
+  if (native.fromBase64) return native.fromBase64(text);
+
   const characters = atob(text);
   const bytes = new Uint8Array(characters.length);
   for (let i = 0; i < bytes.length; i++) bytes[i] = characters.charCodeAt(i);

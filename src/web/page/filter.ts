@@ -4,7 +4,7 @@ import { counted, fill, formatCount, svg } from "./dom";
 import type { Drawing, Figure } from "./drawing";
 import type { Box } from "./view";
 
-const LEAST_SIZE = 20;
+const LEAST_SIZE = 18;
 const MOST_SIZE = 40;
 const RULER = 12;
 const UNDER = 9;
@@ -36,12 +36,12 @@ function face(box: Box, size: number, perBox: number, most: number): SVGElement[
   } else {
     parts.push(svg("text", { x: size / 2, y: side / 2 }, box.value > 99 ? "+" : String(box.value)));
   }
-  if (box.probed) {
-    parts.push(svg("path", { class: "probe", d: `M${size / 2} ${side + 2}l5 7h-10z` }));
-  } else if (box.collisions > 0) {
+  
+  if (box.collisions > 0) {
     const height = 1.5 + (4.5 * box.collisions) / most;
     parts.push(svg("rect", { class: "collisions", x: 4, y: side + 2, width: side - 6, height }));
   }
+  if (box.probed) parts.push(svg("path", { class: "probe", d: `M${size / 2} ${side + 1}l6 9h-12z` }));
   return parts;
 }
 
@@ -57,7 +57,7 @@ export function drawFilter(
   const pitch = RULER + size + UNDER;
   const most = Math.max(5, ...boxes.map((box) => box.collisions));
   const digits = String((boxes.length - 1) * perBox).length;
-  const every = 6 * digits + 6 <= size ? 1 : 6 * digits < 3 * size ? 5 : 10;
+  const every = 6 * digits + 8 <= size ? 1 : 6 * digits < 3 * size ? 5 : 10;
 
   const figures = boxes.map((box, i): Figure => {
     const states = [

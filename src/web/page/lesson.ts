@@ -4,10 +4,12 @@ import type { App } from "./app";
 import { button, byId, type Child, fill, html } from "./dom";
 import type { Link } from "./link";
 import { badge } from "./tables";
+import { showFrame } from "./verdict";
 import type { Lesson, Place } from "./view";
 
 export function turnTo(app: App, place: Place | undefined, link: Link = app.link): void {
   if (place === undefined) return;
+  scrollTo(0, 0);
   app.go(
     link
       .atStart()
@@ -97,13 +99,18 @@ export function paintLesson(app: App, lesson: Lesson): void {
   fill(
     byId("lesson-buttons"),
     lesson.before && button({ "data-key": "back" }, () => turnTo(app, lesson.before), "‹ Back"),
-    app.link.hasActions() && button({}, () => turnTo(app, place), "Undo my visits"),
+    (app.link.hasActions() || app.link.get("frame") !== undefined) &&
+      button({ title: "Esc" }, () => turnTo(app, place), "Resume"),
     lesson.after &&
       button(
         { class: asking ? "next" : "next primary", "data-key": "next" },
         () => turnTo(app, lesson.after),
         asking ? "Skip ›" : "Next ›",
       ),
+  );
+  fill(
+    byId("lesson-steps"),
+    lesson.hasSteps && !app.view.verdict && button({ "data-key": "steps" }, () => showFrame(app, 1), html("kbd", { "aria-hidden": "true" }, "r"), "Step by step"),
   );
   // A button that has gone, such as a choice, must not take the keyboard's place with it.
   if (hadFocus && !byId("words").contains(document.activeElement))

@@ -54,10 +54,10 @@ export class Link {
   }
 
   /** A move takes the place of any since the last action. */
-  moving(name: string, value: string | number): Link {
+  moving(position: number): Link {
     const acted = this.fields.map(([other]) => ACTIONS.includes(other)).lastIndexOf(true);
     const kept = this.fields.filter(([other], i) => i < acted || !MOVES.includes(other));
-    return Link.of([...kept, [name, String(value)]]).without("frame");
+    return Link.of([...kept, ["at", String(position)]]).without("frame");
   }
 
   hasActions(): boolean {

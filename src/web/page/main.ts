@@ -3,13 +3,14 @@
 import { readAddress, watchAddress } from "./address";
 import { App, type Manner } from "./app";
 import { Controls } from "./controls";
-import { byId, fill, html, notify, setAttributes, speak } from "./dom";
+import { byId, fill, html, notify, setAttributes, speak, textOf } from "./dom";
 import { readMenu, replay } from "./engine";
 import { acceptFiles, restoreFiles } from "./files";
-import { paintLesson, predict, turnTo } from "./lesson";
+import { watchKeys } from "./keys";
+import { paintLesson } from "./lesson";
 import { paintList } from "./list";
 import { measureRoom, Panes } from "./panes";
-import { paintPick, pickerOf, unpick } from "./pick";
+import { paintPick, pickerOf } from "./pick";
 import { paintQuiz } from "./quiz";
 import { Settings } from "./settings";
 import { paintVerdict, spokenVerdict } from "./verdict";
@@ -32,13 +33,8 @@ class Page {
 
     acceptFiles(this.app, () => this.settings.build());
     watchAddress(() => this.follow());
-    addEventListener("keydown", (event) => this.press(event));
-    let room = "";
-    addEventListener("resize", () => {
-      const now = JSON.stringify([measureRoom(), innerWidth]);
-      if (now !== room) this.app.redraw();
-      room = now;
-    });
+    watchKeys(this.app, this.controls);
+    addEventListener("resize", () => this.app.refit());
     byId("notice-close").addEventListener("click", () => notify(""));
     byId("copy").addEventListener("click", () => this.copyLink());
     byId("tab-lessons").setAttribute("href", `#${this.app.linkTo({ lesson: "" }).text}`);
@@ -59,7 +55,7 @@ class Page {
     this.app.refused = undefined;
     notify("");
     await this.app.go(link, { history: "keep", refused });
-    if (this.app.refused) await this.app.redraw();
+    if (this.app.refused) await this.app.go(this.app.link, { history: "keep" });
   }
 
   private async copyLink(): Promise<void> {
@@ -73,24 +69,6 @@ class Page {
     } catch {
       notify("The browser's address bar holds the link to this moment; copy it from there.");
     }
-  }
-
-  private press(event: KeyboardEvent): void {
-    const { lesson, play, pick } = this.app.view;
-    const within = (selector: string) =>
-      event.target instanceof Element && event.target.closest(selector) !== null;
-    const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-
-    if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
-    if (event.key === "Escape") return pick ? unpick(this.app) : notify("");
-    if (within("input, select, pre")) return;
-    if (lesson && by) turnTo(this.app, by > 0 ? lesson.after : lesson.before);
-    else if (lesson?.question && event.key.length === 1 && lesson.question.keys.includes(event.key))
-      predict(this.app, lesson, lesson.question.keys.indexOf(event.key));
-    else if (play && by) this.controls.step(by);
-    else if (play && event.key === " " && !within("button, summary, a")) this.controls.toggle();
-    else return;
-    event.preventDefault();
   }
 
   private paintWelcome(play: Play): void {
@@ -132,7 +110,7 @@ class Page {
       // The tab leads back to where free play was left.
       byId("tab-play").setAttribute("href", `#${app.link.withVersion(app.menu.linkVersion).text}`);
       this.controls.paint(view.play);
-      if (!manner.passing || manner.history === "keep") this.settings.paint(view.play);
+      if (!manner.passing) this.settings.paint(view.play);
       this.paintWelcome(view.play);
     }
     if (view.lesson) paintLesson(app, view.lesson);
@@ -145,7 +123,7 @@ class Page {
     if (manner.passing) return;
     const words =
       view.lesson && !app.link.hasActions() && !app.link.get("frame")
-        ? byId("lesson-page").innerText
+        ? textOf(byId("lesson-page"))
         : "";
     if (words !== "" || view.verdict)
       speak(words || (view.verdict ? spokenVerdict(view.verdict) : ""));

@@ -15,18 +15,40 @@ const MOVE_MS = 400;
 
 /** A lesson may speak of any node that a terminal would show. */
 const LESSON_LEVELS = 16;
+const LESSON_WIDTH = 580;
 
-const LEGENDS: Partial<Record<Pane["kind"], string>> = {
-  filter: "▲ probe   ▂ collisions",
-  tree: "[ ] this request   ━ searched   × next out   +n folded",
-  race: "h hit   · miss   H M they disagree",
-};
+/** With `sparing`, only the marks that are in use are explained. */
+function legendOf(pane: Pane, sparing: boolean): string {
+  const join = (marks: [string, boolean][]) =>
+    marks.flatMap(([text, used]) => (used || !sparing ? [text.replace(/ /g, "\u00a0")] : [])).join("   ");
+
+  if (pane.kind === "queues") return pane.legend;
+  if (pane.kind === "race") return "h hit   · miss   H M they disagree";
+  if (pane.kind === "filter" && pane.exists)
+    return join([
+      ["▲ probe", pane.boxes.some((box) => box.probed)],
+      ["▂ collisions", pane.boxes.some((box) => box.collisions > 0)],
+    ]);
+  if (pane.kind !== "tree") return "";
+
+  const nodes = pane.pictures.flatMap((picture) => picture.nodes);
+  return join([
+    ["[ ] this request", nodes.some((node) => node.tone === "current")],
+    ["━ searched", nodes.some((node) => node.tone === "path")],
+    ["× next out", nodes.some((node) => node.tone === "bad")],
+    ["+n folded", nodes.some((node) => node.folded !== "")],
+  ]);
+}
 
 /** In free play these stand beside the drawings. */
 const SIDE_PANES: Pane["kind"][] = ["stats", "entries"];
 
+const inLesson = () => document.body.getAttribute("data-mode") === "lesson";
+
+/** A lesson's drawings are small, and are enlarged where there is room. */
 function drawingWidth(): number {
-  return Math.max(widthOf(byId("panes")) - CARD_EDGES, 200);
+  const width = Math.max(widthOf(byId("panes")) - CARD_EDGES, 200);
+  return inLesson() && width > LESSON_WIDTH ? Math.max(LESSON_WIDTH, Math.floor(width / 1.35)) : width;
 }
 
 function treeHeight(): number {
@@ -37,15 +59,15 @@ function treeHeight(): number {
 /** Most of a lesson's trees are small, and other panes need the room. */
 function lessonTreeHeight(pictures: Picture[]): number {
   const deepest = deepestLevel(pictures);
-  return Math.max(Math.min(44 + 56 * Math.max(deepest, 3), treeHeight()), heightFor(deepest + 1));
+  return Math.max(Math.min(44 + 46 * Math.max(deepest, 3), treeHeight()), heightFor(deepest + 1));
 }
 
 export function measureRoom(): Room {
   const width = drawingWidth();
   return {
+    width,
     columns: Math.floor(width / CHARACTER),
-    levels:
-      document.body.getAttribute("data-mode") === "lesson" ? LESSON_LEVELS : levelsIn(treeHeight()),
+    levels: inLesson() ? LESSON_LEVELS : levelsIn(treeHeight()),
     boxes: boxesIn(width),
   };
 }
@@ -102,12 +124,12 @@ export class Panes {
       this.cards.set(pane.name, parts);
     }
 
-    const legend = pane.kind === "queues" ? pane.legend : LEGENDS[pane.kind];
+    
     fill(
       parts.head,
       pane.title !== "" && html("h2", {}, capitalized(pane.title)),
       html("span", { class: "caption" }, pane.caption),
-      legend !== undefined && html("span", { class: "legend" }, legend),
+      html("span", { class: "legend" }, legendOf(pane, view.lesson !== undefined)),
     );
     arrange(parts.body, this.contents(pane, view, manner));
     return parts.card;

@@ -1,7 +1,7 @@
 // The card about the node or the cell that was picked.
 
 import type { App } from "./app";
-import { button, byId, counted, fill, html, speak } from "./dom";
+import { button, byId, counted, fill, html, speak, textOf } from "./dom";
 import type { Picker } from "./drawing";
 import { sharedCells } from "./tables";
 import type { Pick } from "./view";
@@ -19,7 +19,7 @@ export function pickerOf(app: App): Picker {
         history: "replace",
       })
     )
-      speak(byId("pick").innerText);
+      speak(textOf(byId("pick")));
   };
 }
 

@@ -83,7 +83,7 @@ export class Settings {
   private traceField(): HTMLElement {
     const { demos, files } = this.app.menu;
     const control = select([
-      ["", "only the URLs that you type"],
+      ["", "typed URLs only"],
       ...demos.map(({ name, title }): Choice => [`demo/${name}`, title]),
       ...files.map((name): Choice => [`file/${name}`, name]),
     ]);
@@ -104,7 +104,7 @@ export class Settings {
     const { policies } = this.app.menu;
     const choices = policies.map((policy): Choice => [policy.name, policy.name]);
     const [first, rival] = [select(choices), select([["", "nobody"], ...choices])];
-    const summary = html("span", { class: "help wide" });
+    const summary = html("span", { class: "help" });
     const change = () =>
       this.app.link.with({
         [name]: [first.value, rival.value].filter(Boolean).join(),
@@ -118,9 +118,7 @@ export class Settings {
       summary.textContent = policies.find((policy) => policy.name === shown)?.summary ?? help;
     });
     return [
-      this.field(name, "", first, change),
-      this.field("race against", "", rival, change),
-      summary,
+      this.field(name, "", first, change), summary, this.field("race against", "", rival, change),
     ];
   }
 

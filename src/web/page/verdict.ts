@@ -9,8 +9,13 @@ export function spokenVerdict({ word, url, sentences }: Verdict): string {
   return `${word}: ${url}. ${sentences.join(" ")}`;
 }
 
+/** Shows that step of the last request, from 1; 0 is its result. */
+export function showFrame(app: App, frame: number): void {
+  app.go(app.link.with({ frame }), { history: "replace" });
+}
+
 function stepButtons(app: App, { frame, frames }: Verdict): HTMLElement[] {
-  const to = (next: number) => () => app.go(app.link.with({ frame: next }), { history: "replace" });
+  const to = (next: number) => () => showFrame(app, next);
   const onward = (text: string, next: number) => button({ "data-key": "onward" }, to(next), text);
 
   if (frame === 0) return frames > 0 ? [onward("Step by step", 1)] : [];

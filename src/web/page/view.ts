@@ -29,6 +29,8 @@ export interface Menu {
 
 /** How much there is room to draw. */
 export interface Room {
+  /** Only the script uses this: the width of a drawing. */
+  width: number;
   columns: number;
   levels: number;
   boxes: number;
@@ -175,6 +177,8 @@ export interface Place {
 export interface Lesson {
   title: string;
   steps: number;
+  /** Whether the last request can be taken apart. */
+  hasSteps: boolean;
   place: Place;
   before?: Place;
   after?: Place;

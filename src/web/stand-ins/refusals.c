@@ -2,6 +2,7 @@
 #include "cache/policy/plugin.h"
 #include "src/trace/format.h"
 #include "src/trace/io/input.h"
+#include "src/trace/io/members.h"
 
 #define CONVERT "`splaycache convert FILE -o trace.csv`"
 
@@ -33,14 +34,43 @@ ScInput *sc_gzip_input_new(ScInput *below, const char *name)
     return sc_archive_input_new(below, name);
 }
 
+ScMembers *sc_members_new(ScTraceFile *file, GError **error)
+{
+    sc_file_fail(file, error, SC_ERROR_INPUT,
+                 "the page cannot open an archive; unpack it first, or run " CONVERT
+                 " and open trace.csv");
+    return NULL;
+}
+
+/* With no archive there are no members, so these have nothing to do. */
+
+void sc_members_free(ScMembers *members G_GNUC_UNUSED)
+{
+}
+
+size_t sc_members_count(const ScMembers *members G_GNUC_UNUSED)
+{
+    return 0;
+}
+
+const char *sc_members_path(const ScMembers *members G_GNUC_UNUSED, size_t index G_GNUC_UNUSED)
+{
+    g_return_val_if_reached(NULL);
+}
+
+ScInput *sc_members_open(ScMembers *members G_GNUC_UNUSED, size_t index G_GNUC_UNUSED,
+                         GError **error G_GNUC_UNUSED)
+{
+    g_return_val_if_reached(NULL);
+}
+
 static ScMatch recognize_database(const ScHead *head)
 {
-    static const char signature[] = "SQLite format 3";
+    const ScSpan signature = sc_span("SQLite format 3");
 
-    return head->bytes.length >= sizeof signature &&
-                   memcmp(head->bytes.bytes, signature, sizeof signature) == 0
-               ? SC_MATCH_YES
-               : SC_MATCH_NO;
+    if (memcmp(head->bytes.bytes, signature.bytes, MIN(head->bytes.length, signature.length)) != 0)
+        return SC_MATCH_NO;
+    return head->bytes.length < signature.length ? SC_MATCH_NEED_MORE : SC_MATCH_YES;
 }
 
 static bool refuse_database(ScTraceFile *file, GError **error)
