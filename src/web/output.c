@@ -1,5 +1,6 @@
 #include "src/web/output.h"
 
+#include "filter/hash.h"
 #include "src/session/label.h"
 
 void sc_write_lines(ScJson *json, const char *key, const char *text)
@@ -19,7 +20,7 @@ void sc_write_url(const ScSketch *sketch, const ScUrl *url, int columns)
 
     sc_json_count(json, "id", url->id);
     /* Unlike the id, this stays the same from one page of a lesson to the next. */
-    sc_json_count(json, "key", url->hash.h1 >> 12);
+    sc_json_count(json, "key", sc_hash(SC_HASH_MURMUR3, url->text, url->length, 0).h1 >> 12);
     sc_json_string(json, "url", sc_url_in_full(url, SC_LABEL_COLUMNS, false).text);
     if (columns > 0)
         sc_json_string(json, "label", sc_view_label(sketch->view, url, SC_FROM_SITE, columns).text);

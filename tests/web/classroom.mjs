@@ -57,11 +57,11 @@ pageTest("a student's own visits in a lesson can be undone", async (page) => {
   await open(page, "v=1&lesson=splay");
   const before = await page.locator("#stage").innerText();
   await page.keyboard.press("u");
-await page.keyboard.type("z\n");
+  await page.keyboard.type("z\n");
   await expectText(page, "#verdict", /MISS/);
   for (const key of ["Escape", "r"]) await page.keyboard.press(key);
-await expectText(page, "#verdict", /step 1 of/);
-await press(page, "Resume");
+  await expectText(page, "#verdict", /step 1 of/);
+  await press(page, "Resume");
   assert.equal(await page.locator("#stage").innerText(), before);
 });
 

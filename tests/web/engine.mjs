@@ -37,7 +37,7 @@ pageTest("replay gives the program's object for the demos under every policy", a
     ["demo.csv", "--capacity", "300KB", "--filter", "bloom", "--hash", "fnv-murmur"],
     ["demo.csv", "--capacity=10%", "--admit", "second-visit", "--index", "hash", "--seed", "7"],
     ["demo.csv", "--capacity", "8", "--ttl", "1m", "--then", "capacity=32", "--warm-up", "10%"],
-["demo.har", "--browser", "chromium"],
+    ["demo.har", "--browser", "chromium"],
     ["demo.har", "--browser", "rfc9111", "--capacity", "8"],
   ];
   for (const policy of await policies(page)) {

@@ -77,7 +77,7 @@ export async function statistic(page, name) {
 
 export async function expectText(page, selector, pattern) {
   const found = page.locator(selector).filter({ hasText: pattern }).first();
-  await found.waitFor({ timeout: 20_000 }).catch(async () => {
+  await found.waitFor({ timeout: 10_000 }).catch(async () => {
     assert.fail(`no ${pattern} in ${selector}: ${await page.locator(selector).allInnerTexts()}`);
   });
 }
@@ -100,7 +100,7 @@ export function pageTest(name, body, options = {}) {
     const page = await context.newPage();
     const faults = [];
 
-    page.setDefaultTimeout(20_000);
+    page.setDefaultTimeout(10_000);
     page.on("console", (message) => faults.push(`console: ${message.text()}`));
     page.on("pageerror", (error) => faults.push(`exception: ${error.stack}`));
     page.on("dialog", (dialog) => faults.push(`dialog: ${dialog.message()}`) && dialog.dismiss());

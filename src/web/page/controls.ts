@@ -83,7 +83,12 @@ export class Controls {
 
   private async find(event: string, name: string): Promise<void> {
     this.pause();
-    if (!(await this.app.go(this.app.link.moving(this.app.view.play?.at ?? 0).acting("until", [event])))) return;
+    if (
+      !(await this.app.go(
+        this.app.link.moving(this.app.view.play?.at ?? 0).acting("until", [event]),
+      ))
+    )
+      return;
 
     const play = this.app.view.play;
     await this.move(play?.at ?? 0, {});

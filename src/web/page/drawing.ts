@@ -71,7 +71,10 @@ export class Drawing {
     this.order = figures.map((figure) => this.dress(figure));
     // A screen reader follows the elements' order, but moving one would take its focus.
     const elements = this.order.map(({ element }) => element);
-    if (!this.element.contains(document.activeElement) && elements.some((element, i) => element !== this.element.children[i + 1]))
+    if (
+      !this.element.contains(document.activeElement) &&
+      elements.some((element, i) => element !== this.element.children[i + 1])
+    )
       this.element.append(...elements);
     if (!this.order.some(({ element }) => element.tabIndex === 0)) this.offer(this.order[0]);
 

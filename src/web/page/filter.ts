@@ -36,12 +36,13 @@ function face(box: Box, size: number, perBox: number, most: number): SVGElement[
   } else {
     parts.push(svg("text", { x: size / 2, y: side / 2 }, box.value > 99 ? "+" : String(box.value)));
   }
-  
+
   if (box.collisions > 0) {
     const height = 1.5 + (4.5 * box.collisions) / most;
     parts.push(svg("rect", { class: "collisions", x: 4, y: side + 2, width: side - 6, height }));
   }
-  if (box.probed) parts.push(svg("path", { class: "probe", d: `M${size / 2} ${side + 1}l6 9h-12z` }));
+  if (box.probed)
+    parts.push(svg("path", { class: "probe", d: `M${size / 2} ${side + 1}l6 9h-12z` }));
   return parts;
 }
 

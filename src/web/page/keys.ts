@@ -44,7 +44,8 @@ function actionOf(app: App, controls: Controls, key: string): (() => void) | und
 
 export function watchKeys(app: App, controls: Controls): void {
   addEventListener("keydown", (event) => {
-    const within = (selector: string) => event.target instanceof Element && event.target.closest(selector) !== null;
+    const within = (selector: string) =>
+      event.target instanceof Element && event.target.closest(selector) !== null;
 
     if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
     if (event.key === "Escape") unwind(app);

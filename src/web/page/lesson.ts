@@ -110,7 +110,14 @@ export function paintLesson(app: App, lesson: Lesson): void {
   );
   fill(
     byId("lesson-steps"),
-    lesson.hasSteps && !app.view.verdict && button({ "data-key": "steps" }, () => showFrame(app, 1), html("kbd", { "aria-hidden": "true" }, "r"), "Step by step"),
+    lesson.hasSteps &&
+      !app.view.verdict &&
+      button(
+        { "data-key": "steps" },
+        () => showFrame(app, 1),
+        html("kbd", { "aria-hidden": "true" }, "r"),
+        "Step by step",
+      ),
   );
   // A button that has gone, such as a choice, must not take the keyboard's place with it.
   if (hadFocus && !byId("words").contains(document.activeElement))

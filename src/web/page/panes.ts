@@ -20,7 +20,9 @@ const LESSON_WIDTH = 580;
 /** With `sparing`, only the marks that are in use are explained. */
 function legendOf(pane: Pane, sparing: boolean): string {
   const join = (marks: [string, boolean][]) =>
-    marks.flatMap(([text, used]) => (used || !sparing ? [text.replace(/ /g, "\u00a0")] : [])).join("   ");
+    marks
+      .flatMap(([text, used]) => (used || !sparing ? [text.replace(/ /g, "\u00a0")] : []))
+      .join("   ");
 
   if (pane.kind === "queues") return pane.legend;
   if (pane.kind === "race") return "h hit   · miss   H M they disagree";
@@ -48,7 +50,9 @@ const inLesson = () => document.body.getAttribute("data-mode") === "lesson";
 /** A lesson's drawings are small, and are enlarged where there is room. */
 function drawingWidth(): number {
   const width = Math.max(widthOf(byId("panes")) - CARD_EDGES, 200);
-  return inLesson() && width > LESSON_WIDTH ? Math.max(LESSON_WIDTH, Math.floor(width / 1.35)) : width;
+  return inLesson() && width > LESSON_WIDTH
+    ? Math.max(LESSON_WIDTH, Math.floor(width / 1.35))
+    : width;
 }
 
 function treeHeight(): number {
@@ -124,7 +128,6 @@ export class Panes {
       this.cards.set(pane.name, parts);
     }
 
-    
     fill(
       parts.head,
       pane.title !== "" && html("h2", {}, capitalized(pane.title)),

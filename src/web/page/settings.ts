@@ -118,7 +118,9 @@ export class Settings {
       summary.textContent = policies.find((policy) => policy.name === shown)?.summary ?? help;
     });
     return [
-      this.field(name, "", first, change), summary, this.field("race against", "", rival, change),
+      this.field(name, "", first, change),
+      summary,
+      this.field("race against", "", rival, change),
     ];
   }
 

@@ -125,7 +125,13 @@ export class TreeDrawing extends Drawing {
     );
 
     this.resize(whole, (height * whole) / width);
-    fill(this.backdrop, ...edges.map(({ line }) => line), picture.above > 0 && note, nodes.length === 0 && svg("text", { class: "aside", x: 2, y: 16 }, "Empty. Each stored URL will be a node."));
+    fill(
+      this.backdrop,
+      ...edges.map(({ line }) => line),
+      picture.above > 0 && note,
+      nodes.length === 0 &&
+        svg("text", { class: "aside", x: 2, y: 16 }, "Empty. Each stored URL will be a node."),
+    );
     this.show(
       nodes.map((node, i) =>
         figureOf(node, picture.above, left + (layout.xs[i] ?? 0), MARGIN + node.level * pitch),
