@@ -71,7 +71,7 @@ pageTest(
   "a tap picks a node on a phone",
   async (page) => {
     await open(page, "v=1&visit=a+b");
-    await page.locator('.pane-tree [aria-label^="a,"]').tap();
+    await page.locator(".pane-tree").getByRole("button", { name: /^a,/ }).tap();
     await expectText(page, "#pick .mono", /^a$/);
   },
   { hasTouch: true, isMobile: true, viewport: { width: 360, height: 740 } },

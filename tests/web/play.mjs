@@ -2,13 +2,10 @@
 import assert from "node:assert/strict";
 import { expectText, open, pageTest, press, settled, statistic, type } from "./lib.mjs";
 
-const node = (page, url) => page.locator(`.pane-tree [aria-label^="${url},"]`);
+const node = (page, url) =>
+  page.locator(".pane-tree").getByRole("button", { name: new RegExp(`^${url},`) });
 const levels = async (page) =>
-  (
-    await page
-      .locator(".pane-tree .node")
-      .evaluateAll((nodes) => nodes.map(({ ariaLabel }) => ariaLabel))
-  )
+  (await page.locator(".pane-tree .node title").allTextContents())
     .map((label) => label.replace(/, level (\d+).*/, "$1"))
     .sort()
     .join(" ");
@@ -46,7 +43,7 @@ for (const reducedMotion of ["no-preference", "reduce"]) {
         new MutationObserver(note).observe(element, { attributes: true });
       });
       await type(page, "a");
-      await page.locator('.pane-tree [aria-label^="a, level 1"]').waitFor();
+      await node(page, "a, level 1").waitFor();
       const places = await page.evaluate(() => window.places.size);
       assert.ok(reducedMotion === "reduce" ? places === 1 : places > 2, `${places} places`);
     },
@@ -115,11 +112,9 @@ pageTest("the demo plays, pauses, steps and goes back", async (page) => {
 
 pageTest("CLOCK shows its bits and its hand, and ARC its ghosts", async (page) => {
   await open(page, "v=1&policy=clock&capacity=3&visit=a+b+c+a");
-  const entries = await page
-    .locator(".pane-queues .node")
-    .evaluateAll((all) => all.map(({ ariaLabel }) => ariaLabel));
+  const entries = await page.locator(".pane-queues .node title").allTextContents();
   assert.match(entries[0], /^a, .*marked 1, under the hand/);
   assert.match(entries[1], /^b, .*marked 0, next out/);
   await open(page, "v=1&policy=arc&capacity=2&visit=a+a+b+c");
-  assert.match(await page.locator(".pane-queues .ghost").getAttribute("aria-label"), /^b, /);
+  assert.match(await page.locator(".pane-queues .ghost title").textContent(), /^b, /);
 });

@@ -99,7 +99,8 @@ export class Drawing {
   private dress(figure: Figure): Sprite {
     const sprite = this.sprites.get(figure.key) ?? this.add(figure);
     sprite.figure = figure;
-    setAttributes(sprite.element, { class: figure.classes, "aria-label": figure.name });
+    sprite.element.setAttribute("class", figure.classes);
+    // The title is both the tooltip and what a screen reader says.
     fill(sprite.element, svg("title", {}, figure.name), ...figure.parts);
     return sprite;
   }
