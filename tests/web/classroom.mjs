@@ -38,7 +38,9 @@ for (const file of readdirSync(join(SOURCE, "data/lessons"))) {
         assert.ok(printed.includes(squeezed(text)), text);
       assert.equal(await page.locator(".pane-text").count(), 0, "a pane has no drawing of its own");
 
-      const asks = (await page.locator(".choice").count()) > 0;
+      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), page.viewportSize().width);
+
+ const asks = (await page.locator(".choice").count()) > 0;
       await page
         .locator(asks ? ".choice" : ".next")
         .first()
@@ -49,8 +51,7 @@ for (const file of readdirSync(join(SOURCE, "data/lessons"))) {
       right += Number((await page.locator(".reveal .badge").innerText()) === "RIGHT");
     }
     assert.ok(asked > 0);
-    await expectText(page, "#lesson-page", new RegExp(`${right} of ${asked} right`));
-  });
+    await expectText(page, "#lesson-page", new RegExp(`${right} of ${asked} right`)); }, { viewport: { width: 360, height: 740 } });
 }
 
 pageTest("a student's own visits in a lesson can be undone", async (page) => {

@@ -44,11 +44,10 @@ engine.js: engine.a libraries.a $(data) $(here)/page.mk
 engine.a: $(objects)
 	rm -f $@ && emar qcs $@ $^
 
-# No signal can interrupt a call here, so none is retried.
 objects/%.o: $(top)/%.c | libraries.a
 	@mkdir -p $(@D)
-	emcc -std=c11 -O2 -ffp-contract=off -D_GNU_SOURCE -D'TEMP_FAILURE_RETRY(call)=(call)' \
-	  -I$(top) -I.. -isystem include -MMD -MP -c $< -o $@
+	emcc -std=c11 -O2 -ffp-contract=off -D_GNU_SOURCE -I$(top) -isystem include -MMD -MP \
+	  -c $< -o $@
 
 libraries.a: sources/fetched $(addprefix $(here)/, libraries.mk glibconfig.sed glib-config.h.in)
 	$(MAKE) -f $(here)/libraries.mk && touch $@

@@ -67,7 +67,7 @@ export function capitalized(text: string): string {
 }
 
 export function formatCount(count: number): string {
-  return count.toLocaleString("en-US");
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
 }
 
 export function counted(count: number, noun: string): string {

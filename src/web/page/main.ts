@@ -16,6 +16,14 @@ import { Settings } from "./settings";
 import { paintVerdict, spokenVerdict } from "./verdict";
 import type { Menu, Play, View } from "./view";
 
+/** The style sheet shows the parts of the page that belong to the mode. */
+function setMode(mode: string): void {
+  if (document.body.getAttribute("data-mode") === mode) return;
+  document.body.setAttribute("data-mode", mode);
+  byId(mode === "lesson" ? "lesson-address" : "play-address").append(byId("address-form"));
+  scrollTo(0, 0);
+}
+
 class Page {
   readonly app: App;
   private readonly controls: Controls;
@@ -54,6 +62,8 @@ class Page {
     this.controls.pause();
     this.app.refused = undefined;
     notify("");
+    // With the layout in place, the first drawing is made for the right room.
+    if (link.get("quiz") === undefined && link.get("lesson") !== "") setMode(link.get("lesson") ? "lesson" : "play");
     await this.app.go(link, { history: "keep", refused });
     if (this.app.refused) await this.app.go(this.app.link, { history: "keep" });
   }
@@ -96,11 +106,7 @@ class Page {
     const tab = view.play ? "play" : view.lesson || view.list === "lessons" ? "lessons" : "quiz";
     const title = view.lesson?.title ?? view.quiz?.title;
 
-    if (document.body.getAttribute("data-mode") !== mode) {
-      document.body.setAttribute("data-mode", mode);
-      byId(view.lesson ? "lesson-address" : "play-address").append(byId("address-form"));
-      scrollTo(0, 0);
-    }
+    setMode(mode);
     document.title = title ? `${title} · splaycache` : "splaycache";
     for (const name of ["play", "lessons", "quiz"])
       setAttributes(byId(`tab-${name}`), { "aria-current": name === tab && "page" });

@@ -51,7 +51,7 @@ export function paintPick(app: App, pick: Pick | undefined): void {
     html(
       "header",
       {},
-      html("h2", {}, pick.node ? "This URL, and who shares its cells" : "Who shares this cell"),
+      html("h2", {}, pick.node ? "This URL and its cells" : "Who shares this cell"),
       button(
         { class: "quiet", "aria-label": "Close", "data-key": "close" },
         () => unpick(app),
