@@ -132,7 +132,7 @@ class Page {
         ? textOf(byId("lesson-page"))
         : "";
     if (words !== "" || view.verdict)
-      speak(words || (view.verdict ? spokenVerdict(view.verdict) : ""));
+      speak(words || (view.verdict ? spokenVerdict(view.verdict, view.play) : ""));
   }
 }
 

@@ -3,10 +3,11 @@
 import type { App } from "./app";
 import { button, byId, fill, html } from "./dom";
 import { badge } from "./tables";
-import type { Verdict } from "./view";
+import type { Play, Verdict } from "./view";
 
-export function spokenVerdict({ word, url, sentences }: Verdict): string {
-  return `${word}: ${url}. ${sentences.join(" ")}`;
+/** The position makes two equal verdicts differ, so that each is read out. */
+export function spokenVerdict({ word, url, sentences }: Verdict, play: Play | undefined): string {
+  return `${word}: ${url}. ${sentences.join(" ")}${play ? ` At ${play.at} of ${play.length}.` : ""}`;
 }
 
 /** Shows that step of the last request, from 1; 0 is its result. */
