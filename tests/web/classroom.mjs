@@ -26,32 +26,44 @@ function answersOf(key) {
 for (const file of readdirSync(join(SOURCE, "data/lessons"))) {
   const name = file.replace(".lesson", "");
 
-  pageTest(`lesson ${name} runs to its end, with the program's words and figures`, async (page) => {
-    const printed = squeezed(native("lesson", name, "--print"));
-    let [asked, right] = [0, 0];
+  pageTest(
+    `lesson ${name} runs to its end, with the program's words and figures`,
+    async (page) => {
+      const printed = squeezed(native("lesson", name, "--print"));
+      let [asked, right] = [0, 0];
 
-    await open(page, `v=1&lesson=${name}`);
-    while ((await page.locator("#lesson-step").innerText()) !== "Done") {
-      for (const text of await page
-        .locator("#lesson-page > :is(h2, p:not(.reveal))")
-        .allTextContents())
-        assert.ok(printed.includes(squeezed(text)), text);
-      assert.equal(await page.locator(".pane-text").count(), 0, "a pane has no drawing of its own");
+      await open(page, `v=1&lesson=${name}`);
+      while ((await page.locator("#lesson-step").innerText()) !== "Done") {
+        for (const text of await page
+          .locator("#lesson-page > :is(h2, p:not(.reveal))")
+          .allTextContents())
+          assert.ok(printed.includes(squeezed(text)), text);
+        assert.equal(
+          await page.locator(".pane-text").count(),
+          0,
+          "a pane has no drawing of its own",
+        );
 
-      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), page.viewportSize().width);
+        assert.equal(
+          await page.evaluate(() => document.documentElement.scrollWidth),
+          page.viewportSize().width,
+        );
 
- const asks = (await page.locator(".choice").count()) > 0;
-      await page
-        .locator(asks ? ".choice" : ".next")
-        .first()
-        .click();
-      await settled(page);
-      if (!asks) continue;
-      asked++;
-      right += Number((await page.locator(".reveal .badge").innerText()) === "RIGHT");
-    }
-    assert.ok(asked > 0);
-    await expectText(page, "#lesson-page", new RegExp(`${right} of ${asked} right`)); }, { viewport: { width: 360, height: 740 } });
+        const asks = (await page.locator(".choice").count()) > 0;
+        await page
+          .locator(asks ? ".choice" : ".next")
+          .first()
+          .click();
+        await settled(page);
+        if (!asks) continue;
+        asked++;
+        right += Number((await page.locator(".reveal .badge").innerText()) === "RIGHT");
+      }
+      assert.ok(asked > 0);
+      await expectText(page, "#lesson-page", new RegExp(`${right} of ${asked} right`));
+    },
+    { viewport: { width: 360, height: 740 } },
+  );
 }
 
 pageTest("a student's own visits in a lesson can be undone", async (page) => {

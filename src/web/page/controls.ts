@@ -118,7 +118,8 @@ export class Controls {
 
       if (next >= play.length) return this.seek(next, watched ? { glide: ms } : {});
       await this.move(next, watched ? { passing: true, glide: ms } : { passing: true });
-      if (watched && this.app.view.verdict) speak(spokenVerdict(this.app.view.verdict, this.app.view.play));
+      if (watched && this.app.view.verdict)
+        speak(spokenVerdict(this.app.view.verdict, this.app.view.play));
       await due;
     }
     if (this.playing === run) this.pause();

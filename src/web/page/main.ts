@@ -63,7 +63,8 @@ class Page {
     this.app.refused = undefined;
     notify("");
     // With the layout in place, the first drawing is made for the right room.
-    if (link.get("quiz") === undefined && link.get("lesson") !== "") setMode(link.get("lesson") ? "lesson" : "play");
+    if (link.get("quiz") === undefined && link.get("lesson") !== "")
+      setMode(link.get("lesson") ? "lesson" : "play");
     await this.app.go(link, { history: "keep", refused });
     if (this.app.refused) await this.app.go(this.app.link, { history: "keep" });
   }
