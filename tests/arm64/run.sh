@@ -41,7 +41,8 @@ fi
     LDFLAGS="-L$root/usr/lib/$host -L$root/lib/$host -Wl,-rpath-link,$root/usr/lib/$host:$root/lib/$host"
 make -s -j "$(nproc)" tests/unit/run
 
-# Emulation is about ten times as slow, so the suites share the cores. SUITES="hash iblt" picks some.
-suites=${SUITES:-$(grep -ohP '^TEST\(\K\w+' "$source_dir"/tests/unit/*.c | sort -u)}
-tr -s ' ' '\n' <<<"$suites" | xargs -P "$(nproc)" -I SUITE qemu-aarch64 -L "$root" tests/unit/run SUITE/ |
+# Emulation is about ten times as slow, so the suites share the cores, and WITHOUT="bloom quiz"
+# leaves some out.
+grep -ohP '^TEST\(\K\w+' "$source_dir"/tests/unit/*.c | sort -u | grep -vxF "$(tr ' ' '\n' <<<"${WITHOUT:-}")" |
+    xargs -P "$(nproc)" -I SUITE qemu-aarch64 -L "$root" tests/unit/run SUITE/ |
     awk '{ print } /^ok/ { passed++ } /^not ok/ { failed++ } END { exit failed || !passed }'
