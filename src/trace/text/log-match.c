@@ -315,6 +315,43 @@ static inline const char *take_value(Matcher *matcher, const ScLogStep *step, Pl
     return next;
 }
 
+/* The end of a quoted text or a client at @start, if it needs no check or trimming; else NULL. */
+static inline const char *plain_stop(const ScLogStep *step, const char *start, const char *end)
+{
+    const char byte = step->after->str[0];
+    const char *stop = NULL;
+
+    if (step->kind == SC_VALUE_TEXT && byte == '"')
+        stop = memchr(start, '"', (size_t)(end - start));
+    else if (step->kind == SC_VALUE_CLIENTS && byte == ' ')
+        stop = find_byte_or_blank(start, end, ' ');
+    return stop != NULL && stop > start && !sc_is_blank(*start) && !sc_is_blank(stop[-1]) &&
+                   stop[-1] != '\\' && stop[-1] != ','
+               ? stop
+               : NULL;
+}
+
+/* A short cut for nearly every value of nearly every line: first_place() and take_value() in one,
+ * where the value is of the usual sort and its literal stands exactly as written. Else NULL. */
+static inline const char *take_usual(Matcher *matcher, const ScLogStep *step, const char *start,
+                                     Place *place)
+{
+    const size_t length = usual_length(step, start, (size_t)(matcher->end - start));
+    const char *const stop = length > 0 ? start + length : plain_stop(step, start, matcher->end);
+    const GString *literal = step->after;
+
+    if (stop == NULL || (size_t)(matcher->end - stop) < literal->len)
+        return NULL;
+    for (size_t i = 0; i < literal->len; i++) {
+        if (stop[i] != literal->str[i])
+            return NULL;
+    }
+    matcher->budget -= stop - start;
+    matcher->fields->of[step->field] = sc_span_between(start, stop);
+    *place = (Place){start, stop, true};
+    return stop + literal->len;
+}
+
 /* Goes forward while the values fit, and back to the last one that can be longer when they don't.
  */
 static bool match_steps(Matcher *matcher, const ScLogStep *first, const char *line)
@@ -327,6 +364,11 @@ static bool match_steps(Matcher *matcher, const ScLogStep *first, const char *li
     for (;;) {
         const char *next = take_value(matcher, step, *place);
 
+        for (const char *further;
+             next != NULL && step != matcher->last_step &&
+             (further = take_usual(matcher, step + 1, next, place + 1)) != NULL;
+             step++, place++)
+            next = further;
         if (next != NULL && step != matcher->last_step) {
             *++place = first_place(matcher, ++step, next);
             continue;
