@@ -57,7 +57,7 @@ function drawingWidth(): number {
 
 function treeHeight(): number {
   const windowHeight = (innerHeight * widthOf(document.documentElement)) / innerWidth;
-  return Math.min(Math.max(Math.round((windowHeight - 440) / 40) * 40, 320), 520);
+  return Math.min(Math.max(Math.round((windowHeight - 760) / 40) * 40, 320), 520);
 }
 
 /** Most of a lesson's trees are small, and other panes need the room. */
