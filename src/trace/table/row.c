@@ -79,6 +79,8 @@ static const char *find_protocol(ScSpan text)
 
 bool sc_request_line_split(ScSpan line, ScSpan *method, ScSpan *url)
 {
+    if (line.bytes == NULL)
+        line = sc_span("");
     if (G_LIKELY(sc_span_starts(line, "GET /"))) {
         *method = (ScSpan){line.bytes, strlen("GET")};
         line = sc_span_after(line, strlen("GET "));
