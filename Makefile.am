@@ -723,7 +723,7 @@ install-data-local:
 	    -e 's|[@]includedir@|$(includedir)|' -e 's|[@]version@|$(VERSION)|' \
 	    $(srcdir)/$$template >"$$file" && chmod 644 "$$file" || exit 1; \
 	done
-	$(INSTALL_DATA) $(srcdir)/README.md $(srcdir)/LICENSE '$(DESTDIR)$(docdir)'
+	$(INSTALL_DATA) $(srcdir)/README.md $(srcdir)/CONTRIBUTING.md $(srcdir)/LICENSE '$(DESTDIR)$(docdir)'
 	$(INSTALL_DATA) $(srcdir)/docs/*.md $(srcdir)/docs/*.png '$(DESTDIR)$(docdir)/docs'
 	$(INSTALL_DATA) $(srcdir)/docs/examples/* '$(DESTDIR)$(docdir)/docs/examples'
 	if test -f splaycache.html; then $(MKDIR_P) '$(DESTDIR)$(pkgdatadir)' && \
@@ -733,7 +733,8 @@ uninstall-local:
 	for template in $(pkgconfig_templates); do \
 	  rm -f '$(DESTDIR)$(pkgconfigdir)'/`basename $$template .in`; \
 	done
-	rm -rf '$(DESTDIR)$(docdir)/docs' '$(DESTDIR)$(docdir)/README.md' '$(DESTDIR)$(docdir)/LICENSE'
+	rm -rf '$(DESTDIR)$(docdir)/docs' '$(DESTDIR)$(docdir)/README.md' '$(DESTDIR)$(docdir)/LICENSE' \
+	  '$(DESTDIR)$(docdir)/CONTRIBUTING.md'
 
 # The package is built from the tarball, in deb/.
 deb: dist
