@@ -108,9 +108,6 @@ const ScTree *sc_cache_tree(const ScCache *cache);
 ScSlot sc_cache_next(const ScCache *cache, ScSlot slot);
 const ScDetail *sc_cache_detail(const ScCache *cache, ScSlot slot);
 
-/* When the entry in @slot stops being served; INT64_MAX if never. */
-int64_t sc_cache_expiry(const ScCache *cache, ScSlot slot);
-
 /* The resident entry of @url, or SC_NO_SLOT. */
 ScSlot sc_cache_find(const ScCache *cache, const ScUrl *url);
 

@@ -42,8 +42,3 @@ void sc_expiry_start(ScCache *cache, ScSlot slot, const ScRequest *request)
 
     expiry_of(cache)->deadlines[slot] = never ? INT64_MAX : request->time + ttl;
 }
-
-int64_t sc_cache_expiry(const ScCache *cache, ScSlot slot)
-{
-    return cache->expiry != NULL ? cache->expiry->deadlines[slot] : INT64_MAX;
-}

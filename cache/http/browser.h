@@ -9,7 +9,6 @@ typedef struct ScBrowser ScBrowser;
 const ScBrowser *sc_browser_at(size_t index);
 
 const char *sc_browser_name(const ScBrowser *browser);
-const char *sc_browser_summary(const ScBrowser *browser);
 
 /* The policy and the capacity in bytes that it uses unless told otherwise. */
 const char *sc_browser_policy(const ScBrowser *browser);

@@ -3,7 +3,6 @@
 static const ScBrowser profiles[] = {
     {
         .name = "chromium",
-        .summary = "the HTTP cache of Chromium, Chrome and Edge",
         .policy = "chromium",
         .capacity = UINT64_C(320) << 20,
         .keying = SC_KEY_FRAME | SC_KEY_INITIATOR | SC_KEY_NO_VARY_SEARCH,
@@ -25,7 +24,6 @@ static const ScBrowser profiles[] = {
     },
     {
         .name = "firefox",
-        .summary = "the HTTP cache of Firefox",
         .policy = "firefox",
         .capacity = UINT64_C(1) << 30,
         .keying = SC_KEY_HEAD,
@@ -58,7 +56,6 @@ static const ScBrowser profiles[] = {
     },
     {
         .name = "rfc9111",
-        .summary = "a private cache as the standard describes it",
         .policy = "lru",
         .capacity = UINT64_C(320) << 20,
         .keying = SC_KEY_FRAME | SC_KEY_INITIATOR | SC_KEY_NO_VARY_SEARCH,
@@ -86,11 +83,6 @@ const ScBrowser *sc_browser_at(size_t index)
 const char *sc_browser_name(const ScBrowser *browser)
 {
     return browser->name;
-}
-
-const char *sc_browser_summary(const ScBrowser *browser)
-{
-    return browser->summary;
 }
 
 const char *sc_browser_policy(const ScBrowser *browser)

@@ -14,7 +14,6 @@ typedef enum {
 /* Each list of statuses ends with 0. */
 struct ScBrowser {
     const char *name;
-    const char *summary;
     const char *policy;
     uint64_t capacity;
     unsigned keying; /* of ScKeying */

@@ -10,7 +10,6 @@ const ScBrowser *sc_shared_cache_profile(void)
 {
     static const ScBrowser profile = {
         .name = "shared",
-        .summary = "a CDN or proxy, by RFC 9111",
         .shared = true,
         .quoted_arguments = true,
         .bad_max_age_is_stale = true,

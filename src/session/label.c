@@ -179,11 +179,6 @@ ScName sc_url_label(const ScUrl *url, ScLabelStart start, int width, bool ascii)
     return name_of(label->str);
 }
 
-ScName sc_url_in_short(const ScUrl *url, int width, bool ascii)
-{
-    return sc_url_label(url, SC_FROM_HOST, width, ascii);
-}
-
 typedef struct {
     const ScUrl *owner;
     uint32_t rivals; /* the other keys that wanted it */

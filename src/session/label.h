@@ -28,9 +28,6 @@ ScName sc_url_label(const ScUrl *url, ScLabelStart start, int width, bool ascii)
 /* Whether the whole host and path fit @width. */
 bool sc_url_fits(const ScUrl *url, int width, bool ascii);
 
-/* The label from the host. */
-ScName sc_url_in_short(const ScUrl *url, int width, bool ascii);
-
 /* The labels that have been given out, so that no two keys get the same one. */
 typedef struct ScLabels ScLabels;
 
