@@ -70,7 +70,7 @@ static void print_subcommands(const ScCommand *parent, const char *path)
         g_autofree char *term = g_strconcat("  ", (*command)->name, NULL);
         sc_help_print_row(term, COMMAND_INDENT, (*command)->summary);
     }
-    printf("\n%s COMMAND --help shows a command's options.\n", path);
+    printf("%s COMMAND --help shows a command's options.\n", path);
 }
 
 void sc_help_print(const ScCommand *command, const char *path, bool all)
