@@ -38,7 +38,8 @@ test_every_policy_says_why_at_any_size() {
     wait_for '0/400'
     press Escape 6 v
     wait_for 'Policy lru' 'it is the entry used longest ago.'
-    for policy in $(grep -oP '[\w-]+(?=, )' names); do
+    mapfile -t policies < <(grep -oP '[\w-]+(?=, )' names)
+    for policy in "${policies[@]}"; do
         press p
         enter "$policy"
         wait_for "Policy $policy" 'Evicted '
