@@ -26,7 +26,6 @@ EXTRA_DIST = \
 	tests/fuzz/run.sh \
 	tests/scenario \
 	tests/threads \
-	tests/screen
 	tests/screen \
 	tests/web
 
