@@ -29,13 +29,12 @@ EXTRA_DIST = \
 	tests/screen \
 	tests/web
 
-.PHONY: bench bench-programs check-arm64 check-fuzz \
-	check-browser check-servers check-threads coverage deb format fuzz fuzz-targets \
-	print-lint-flags
-.PHONY: bench bench-programs check-browser check-recipe check-threads coverage deb format fuzz \
-	fuzz-targets print-lint-flags
-.PHONY: bench bench-programs check-browser check-threads coverage deb format fuzz fuzz-targets \
-	print-lint-flags web
+# A folder above is copied from the build folder too, where `make check` leaves its logs.
+dist-hook:
+	cd $(distdir)/tests && rm -f scenario/*.log scenario/*.trs screen/*.log screen/*.trs
+
+.PHONY: bench bench-programs check-arm64 check-browser check-fuzz check-recipe check-servers \
+	check-threads coverage deb format fuzz fuzz-targets print-lint-flags web
 
 ## The filter library
 
