@@ -115,17 +115,27 @@ static size_t skip_plain_host(const char *url, size_t i, size_t length)
     return i;
 }
 
+#ifdef __SSE2__
+static inline __m128i marks_in(const char *bytes)
+{
+    return _mm_cmpeq_epi8(_mm_loadu_si128((const __m128i *)bytes), _mm_set1_epi8('#'));
+}
+#endif
+
 /* Most URLs are too short for a call to memchr() to pay. */
 static inline bool has_fragment(const char *url, size_t length)
 {
 #ifdef __SSE2__
     if (length >= 16 && length <= 128) {
+        const char *const last = url + length - 16;
         __m128i found = _mm_setzero_si128();
 
-#pragma GCC unroll 8
-        for (size_t at = 0; at < 128; at += 16)
-            found |= _mm_cmpeq_epi8(_mm_loadu_si128((const __m128i *)(url + MIN(at, length - 16))),
-                                    _mm_set1_epi8('#'));
+#pragma GCC unroll 4
+        for (size_t at = 0; at < 64; at += 16) {
+            const size_t offset = length >= 64 ? at : MIN(at, length - 16);
+
+            found |= marks_in(url + offset) | marks_in(last - offset);
+        }
         return _mm_movemask_epi8(found) != 0;
     }
 #endif

@@ -47,9 +47,8 @@ static void append_batch(GString *story, const ScBatch *batch)
 }
 
 /* All that reading @text gives: an error, or else its format, records and warnings. */
-static char *read_in_steps(ScSpan text, size_t step)
+static char *read_with(ScReaderOptions options, ScSpan text, size_t step)
 {
-    const ScReaderOptions options = {0};
     g_autoptr(GError) error = NULL;
     g_autoptr(ScBatch) batch = sc_batch_new();
     Trickle *input = g_new(Trickle, 1);
@@ -69,6 +68,11 @@ static char *read_in_steps(ScSpan text, size_t step)
         g_string_printf(story, "error: %s", error->message);
     sc_findings_clear(&findings);
     return g_string_free(story, false);
+}
+
+static char *read_in_steps(ScSpan text, size_t step)
+{
+    return read_with((ScReaderOptions){0}, text, step);
 }
 
 static bool reads_alike_in_any_steps(ScSpan text)
@@ -120,6 +124,47 @@ TEST(reader, chunks_do_not_matter_in_damaged_files)
             g_string_insert_c(text, at, bytes[g_rand_int_range(random, 0, sizeof bytes - 1)]);
         }
         if (!reads_alike_in_any_steps((ScSpan){text->str, text->len}))
+            return;
+    }
+}
+
+/* A table with no times gives the same records whether or not times are skipped. Only when they
+ * are does the tuned loop for simple rows run. */
+TEST(reader, simple_rows_are_read_as_any_others)
+{
+    static const char *const headers[] = {"url,size,note", "note;url;size", "size\tnote\turl"};
+    static const char *const ends[] = {"\n", "\r\n", "\r"};
+    static const char bytes[] = "\r\n\",;\t #/.-0h\xff\0";
+    g_autoptr(GRand) random = g_rand_new_with_seed(5);
+
+    for (int round = 0; round < 90; round++) {
+        g_autoptr(GString) text = g_string_new(headers[round % 3]);
+        const char *end = ends[round / 3 % 3];
+
+        for (int row = 0; row < 5000; row++) {
+            g_autofree char *url = g_strdup_printf("%s/%0*d", row % 3 ? "http://a.example" : "",
+                                                   g_rand_int_range(random, 1, 90), row);
+            const int start = (int)text->len;
+
+            if (round % 3 == 0)
+                g_string_append_printf(text, "%s%s,%d,x", end, url, row);
+            else if (round % 3 == 1)
+                g_string_append_printf(text, "%s;%s;%d", end, url, row);
+            else
+                g_string_append_printf(text, "%s%d\tx\t%s", end, row, url);
+            if (row > 200 && g_rand_int_range(random, 0, 40) == 0) {
+                const int at = g_rand_int_range(random, start, (int)text->len);
+
+                g_string_insert_c(text, g_rand_boolean(random) ? at : -1,
+                                  bytes[g_rand_int_range(random, 0, sizeof bytes - 1)]);
+            }
+        }
+
+        const ScSpan all = {text->str, text->len};
+        g_autofree char *plain = read_in_steps(all, SIZE_MAX);
+        g_autofree char *tuned =
+            read_with((ScReaderOptions){.skip_times = true}, all, round % 2 ? SIZE_MAX : 1000);
+        if (!EXPECT_EQ(strlen(plain) > 10000, true) || !EXPECT_EQ(strcmp(tuned, plain), 0))
             return;
     }
 }

@@ -4,6 +4,7 @@
 #include "src/trace/table/hosts.h"
 #include "src/trace/table/layout.h"
 #include "src/trace/table/row.h"
+#include "src/trace/text/number.h"
 #include "src/trace/text/scan.h"
 #include "src/util/units.h"
 
@@ -306,12 +307,72 @@ static inline const char *split_line(const Table *table, ScScanner *scanner, con
     return mark;
 }
 
+/* Cell number @column of the line at @start, whose cells end at these @marks of @slice. */
+static inline ScSpan cell_at(const char *slice, const uint16_t *marks, const char *start,
+                             size_t column)
+{
+    return sc_span_between(column == 0 ? start : slice + marks[column - 1] + 1,
+                           slice + marks[column]);
+}
+
+/* split_line() and read_row(), tuned for the rows that sc_row_is_simple() is about. It reads from
+ * @start until the scanner's slice ends or a row is in any way unusual, and returns where that is.
+ */
+static const char *read_simple_rows(ScTraceFile *file, const Table *table, ScScanner *scanner,
+                                    const char *start)
+{
+    const char *const slice = scanner->slice;
+    const size_t last = table->width - 1;
+    const int url_column = table->columns.of[SC_FIELD_URL];
+    const int size_column = table->columns.of[SC_FIELD_SIZE];
+    const char separator = table->separator;
+    ScBatch *const batch = &file->batch->batch;
+    ScRecord *record = &batch->records[batch->count];
+    const ScRecord *const first = record;
+    const uint16_t *marks = scanner->next;
+
+    /* A line that began in an earlier slice may be too long, and one more mark may be a line feed.
+     */
+    if (marks == scanner->last || start < slice || slice + *marks < start)
+        return start;
+    for (; marks + last + 1 < scanner->last && record < batch->records + SC_BATCH_ROOM; record++) {
+        const char *end = slice + marks[last];
+        const ScSpan url = cell_at(slice, marks, start, (size_t)url_column);
+        uint64_t size = (uint64_t)SC_NO_SIZE;
+        size_t column = 0;
+
+        while (column < last && slice[marks[column]] == separator)
+            column++;
+        if (column < last || !sc_is_line_end(*end) || *start == '#' ||
+            !(sc_span_starts(url, "http") || sc_span_starts(url, "/")) ||
+            sc_is_blank(url.bytes[url.length - 1]) ||
+            (size_column >= 0 &&
+             !sc_number_parse_digits(cell_at(slice, marks, start, (size_t)size_column), &size)))
+            break;
+        *record = (ScRecord){.url = url.bytes,
+                             .url_length = (uint32_t)url.length,
+                             .size = (int64_t)size,
+                             .time = SC_NO_TIME};
+
+        const bool has_line_feed = sc_completes_line_end(end + 1);
+        marks += last + 1 + has_line_feed;
+        start = end + 1 + has_line_feed;
+    }
+    file->line += (uint64_t)(record - first);
+    batch->count += (uint32_t)(record - first);
+    scanner->next = marks;
+    return start;
+}
+
 static bool read_window(ScTraceFile *file, void *state, GError **error)
 {
     Table *table = state;
     ScDelimiters marks;
     ScScanner scanner = sc_scanner_start(&marks, file->window, table->separator, '"');
     const char *start = file->window.bytes;
+    const bool is_simple = file->records > 0 && table->has_plain_urls &&
+                           table->separator != SC_BLANKS &&
+                           sc_row_is_simple(&table->reader, &table->columns);
     Row row = {0};
 
     while (!sc_file_is_batch_full(file)) {
@@ -339,7 +400,7 @@ static bool read_window(ScTraceFile *file, void *state, GError **error)
             return false;
         }
         sc_file_note_line(file, row.text);
-        start = end + 1;
+        start = is_simple ? read_simple_rows(file, table, &scanner, end + 1) : end + 1;
     }
     sc_file_consume(file, start);
     return true;

@@ -339,6 +339,19 @@ static inline bool read_size(ScRowReader *reader, ScSpan text, int64_t *size)
     return true;
 }
 
+bool sc_row_is_simple(const ScRowReader *reader, const ScColumns *columns)
+{
+    const ScTraceFile *file = reader->file;
+
+    for (ScField field = 0; field < SC_FIELD_NONE; field++) {
+        if (columns->of[field] >= 0 && field != SC_FIELD_URL && field != SC_FIELD_SIZE &&
+            field != SC_FIELD_TIME && field != SC_FIELD_DATE)
+            return false;
+    }
+    return file->skips_times && !file->options->strict && !file->order.is_open &&
+           (reader->units[SC_FIELD_SIZE] == NULL || reader->units[SC_FIELD_SIZE]->of_size == NULL);
+}
+
 bool sc_row_read(ScRowReader *reader, ScFields *row, GError **error)
 {
     ScTraceFile *file = reader->file;

@@ -30,6 +30,10 @@ void sc_row_learn_units(ScRowReader *reader, const ScColumns *columns, const ScS
 /* Notes whether the day or the month comes first, if @row shows that. */
 void sc_row_learn_date_order(ScRowReader *reader, const ScFields *row);
 
+/* Whether, for now, a row of @columns makes a record of nothing but its URL and any size, as they
+ * stand, given that the one begins as a URL does and the other is all digits. */
+bool sc_row_is_simple(const ScRowReader *reader, const ScColumns *columns);
+
 /* Adds a record, or counts why not. The text of @row must last as long as the batch, and @row may
  * be changed. A time that cannot be read never costs the request, so that commands that ignore
  * times count the same. */

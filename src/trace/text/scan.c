@@ -17,7 +17,8 @@ static uint64_t mask_of_bytes(const char *bytes, size_t count, char first, char 
     return mask;
 }
 
-/* Writes four offsets a turn whether or not there are so many, to keep the loop predictable. */
+/* Writes four offsets a turn whether or not there are so many, to keep the loop predictable.
+ * The writes are volatile because GCC would otherwise join them into one, which is slower. */
 G_ALWAYS_INLINE static inline uint16_t *list_bits(uint16_t *out, size_t base, uint64_t mask)
 {
     uint16_t *const end = out + __builtin_popcountll(mask);
@@ -25,7 +26,8 @@ G_ALWAYS_INLINE static inline uint16_t *list_bits(uint16_t *out, size_t base, ui
     do {
 #pragma GCC unroll 4
         for (int i = 0; i < 4; i++) {
-            *out++ = (uint16_t)(base + (size_t)__builtin_ctzll(mask | UINT64_C(1) << 63));
+            *(volatile uint16_t *)out++ =
+                (uint16_t)(base + (size_t)__builtin_ctzll(mask | UINT64_C(1) << 63));
             mask &= mask - 1;
         }
     } while (mask != 0);
