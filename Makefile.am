@@ -131,10 +131,17 @@ libapp_a_SOURCES = \
 	cache/event.c \
 	cache/event.h \
 	cache/expiry.c \
+	cache/fast/backlog.c \
+	cache/fast/backlog.h \
 	cache/fast/batch.c \
 	cache/fast/changes.c \
 	cache/fast/changes.h \
 	cache/fast/excerpt.h \
+	cache/fast/lru-tape.c \
+	cache/fast/lru-tape.h \
+	cache/fast/neighbours.c \
+	cache/fast/neighbours.h \
+	cache/fast/rank-set.h \
 	cache/fast/splay.h \
 	cache/fast/tree.c \
 	cache/fast/tree.h \
@@ -753,6 +760,7 @@ tests_unit_run_SOURCES = \
 	tests/unit/bloom.c \
 	tests/unit/curve.c \
 	tests/unit/engine.c \
+	tests/unit/fast.c \
 	tests/unit/filter-files.c \
 	tests/unit/filter-threads.c \
 	tests/unit/harness.c \
@@ -770,6 +778,7 @@ tests_unit_run_SOURCES = \
 	tests/unit/policy-state.c \
 	tests/unit/quiz.c \
 	tests/unit/reader.c \
+	tests/unit/requests.h \
 	tests/unit/scalable.c \
 	tests/unit/screen.c \
 	tests/unit/session.c \

@@ -1,6 +1,7 @@
 #include "cache/private.h"
 
-#include "cache/fast/tree.h"
+#include "cache/fast/backlog.h"
+#include "cache/fast/lru-tape.h"
 #include "cache/pool.h"
 
 enum { FIRST_GATE_ENTRIES = 16, TYPICAL_BYTES = 10000, MOST_GUESSED_ENTRIES = 1 << 22 };
@@ -62,8 +63,6 @@ static void reserve_slots(ScCache *cache, uint32_t in_use)
         cache->expiry->deadlines = g_renew(int64_t, cache->expiry->deadlines, slots);
     if (cache->hashes != NULL)
         cache->hashes = g_renew(ScHash, cache->hashes, slots);
-    if (cache->aids != NULL)
-        sc_search_aids_reserve(cache->aids, in_use, slots);
 
     /* With no details, the gate too finds its residents' keys in the tree's array. */
     if (cache->has_tree || cache->has_gate)
@@ -114,6 +113,8 @@ ScCache *sc_cache_new(const ScCacheConfig *config, ScCounters *counters, GError 
 
 void sc_cache_free(ScCache *cache)
 {
+    g_clear_pointer(&cache->backlog, sc_backlog_free);
+    g_clear_pointer(&cache->tape, sc_lru_tape_free);
     if (cache->details != NULL) {
         for (ScSlot slot = sc_cache_next(cache, SC_NO_SLOT); slot;
              slot = sc_cache_next(cache, slot))
@@ -127,7 +128,6 @@ void sc_cache_free(ScCache *cache)
     g_clear_pointer(&cache->doorkeeper, sc_doorkeeper_free);
     sc_pool_free(cache->details);
     g_clear_pointer(&cache->evicted, g_ptr_array_unref);
-    g_clear_pointer(&cache->aids, sc_search_aids_free);
     if (cache->expiry != NULL) {
         g_free(cache->expiry->deadlines);
         sc_id_map_destroy(&cache->expiry->seen);
@@ -141,6 +141,7 @@ void sc_cache_free(ScCache *cache)
 
 void sc_cache_grow(ScCache *cache)
 {
+    sc_cache_catch_up(cache);
     sc_store_grow(&cache->store);
     reserve_slots(cache, cache->store.next_unused);
 }

@@ -1,7 +1,6 @@
 #include "cache/gate.h"
 
 #include "filter/memory.h"
-#include "filter/vector.h"
 
 const char *sc_filter_kind_name(ScFilterKind kind)
 {
@@ -33,7 +32,7 @@ ScHash sc_gate_hash(const ScGate *gate, const ScUrl *url)
 void sc_gate_probe(const ScGate *gate, const ScUrl *url, ScProbes *probes)
 {
     probes->hash = sc_gate_hash(gate, url);
-    sc_shape_probe_all(sc_gate_shape(gate), probes->hash, probes->cells);
+    sc_shape_probe_all(sc_gate_shape(gate), probes, 1);
 }
 
 bool sc_gate_ask(const ScGate *gate, const ScProbes *probes)

@@ -6,6 +6,7 @@
 #include "cache/urls.h"
 #include "filter/bloom.h"
 #include "filter/counting.h"
+#include "filter/vector.h"
 
 typedef enum {
     SC_FILTER_COUNTING,
@@ -20,12 +21,6 @@ typedef struct {
     double fp_rate;
     bool count_by_cell; /* keep each cell's collisions, not only the total */
 } ScGateConfig;
-
-/* The cells that one URL's probes land on. They are good until the gate is resized. */
-typedef struct {
-    uint64_t cells[SC_MAX_HASHES];
-    ScHash hash;
-} ScProbes;
 
 typedef struct {
     const ScGateConfig *config;
@@ -79,7 +74,7 @@ bool sc_gate_can_grow(const ScGate *gate);
 bool sc_gate_replan(ScGate *gate, uint64_t planned, GError **error);
 void sc_gate_restore(ScGate *gate, const ScUrl *url);
 
-/* Works out the @probes of @url. */
+/* Works out the @probes of @url. They are good until the gate is resized. */
 void sc_gate_probe(const ScGate *gate, const ScUrl *url, ScProbes *probes);
 
 /* sc_gate_passes(), from @probes. */

@@ -11,7 +11,8 @@ typedef struct {
     ScIdMap seen;
 } ScExpiry;
 
-typedef struct ScSearchAids ScSearchAids;
+typedef struct ScBacklog ScBacklog;
+typedef struct ScLruTape ScLruTape;
 
 struct ScCache {
     const ScCacheConfig *config;
@@ -25,9 +26,12 @@ struct ScCache {
     ScGate gate;
     ScDoorkeeper *doorkeeper; /* for second-visit admission */
     ScExpiry *expiry;         /* from the first request that has a TTL */
-    ScSearchAids *aids;       /* cache/fast/'s, once the cache is large */
-    ScHash *hashes;           /* likewise, by slot: so that an eviction need not read its URL */
     int64_t now;
+
+    /* cache/fast/'s, in a cache that may lag. */
+    ScBacklog *backlog;
+    ScLruTape *tape; /* holds the entries, in place of the store */
+    ScHash *hashes;  /* by slot, so that an eviction need not read its URL */
 
     /* From the first sc_cache_request(). The last event points to the other two. */
     ScDetail *details; /* by slot */
@@ -44,6 +48,12 @@ static inline const ScBrowser *sc_rules_for(const ScCache *cache, const ScReques
 {
     return cache->config->shared && request->http != NULL ? sc_shared_cache_profile()
                                                           : cache->config->browser;
+}
+
+/* Many small caches are better served without the memory that lagging takes. */
+static inline bool sc_cache_may_lag(const ScCache *cache)
+{
+    return cache->config->may_lag && !cache->config->per_client;
 }
 
 /* cache.c */

@@ -27,6 +27,7 @@ static ScCacheConfig next_tier_of(const ScCacheConfig *config)
     next.admit_value = tier->admit_value;
     next.ttl = tier->ttl;
     next.per_client = false;
+    next.tree_has_thread = false;
     next.blocklist = NULL;
     next.browser = NULL;
     next.shared = true;
@@ -178,8 +179,10 @@ static void count_run(ScSimulation *simulation, const ScRequest *requests, size_
             receive(simulation->next, &onward[i]);
         sc_simulation_count(simulation->next, onward, sent);
     }
-    if (requests->warming)
+    if (requests->warming) {
+        sc_cache_catch_up(cache);
         forget_figures(simulation);
+    }
 }
 
 void sc_simulation_count(ScSimulation *simulation, const ScRequest *requests, size_t count)
@@ -193,6 +196,14 @@ void sc_simulation_count(ScSimulation *simulation, const ScRequest *requests, si
         while (requests[done + run - 1].warming != requests[done].warming)
             run--;
         count_run(simulation, &requests[done], run);
+    }
+}
+
+void sc_simulation_catch_up(ScSimulation *simulation)
+{
+    for (; simulation != NULL; simulation = simulation->next) {
+        for (uint32_t i = 0; i < simulation->caches->len; i++)
+            sc_cache_catch_up(simulation->caches->pdata[i]);
     }
 }
 

@@ -20,6 +20,9 @@ uint64_t sc_simulation_copy_bytes(const ScSimulation *simulation);
 void sc_simulation_request(ScSimulation *simulation, const ScRequest *request, ScEvent *event);
 void sc_simulation_count(ScSimulation *simulation, const ScRequest *requests, size_t count);
 
+/* sc_cache_catch_up() of every cache. */
+void sc_simulation_catch_up(ScSimulation *simulation);
+
 /* sc_cache_check() of every cache. Results are to be shown only after this passes. */
 bool sc_simulation_check(const ScSimulation *simulation, GError **error);
 

@@ -54,25 +54,32 @@ bool sc_counting_contains_at(const ScCounting *filter, const uint64_t *cells)
     return least > 0;
 }
 
+static const uint64_t *cells_of(const ScCounting *filter, ScHash hash, ScProbes *probes)
+{
+    probes->hash = hash;
+    sc_shape_probe_all(&filter->shape, probes, 1);
+    return probes->cells;
+}
+
 uint32_t sc_counting_add(ScCounting *filter, ScHash hash)
 {
-    uint64_t cells[SC_MAX_HASHES];
+    ScProbes probes;
 
-    return sc_counting_add_at(filter, sc_shape_probe_all(&filter->shape, hash, cells));
+    return sc_counting_add_at(filter, cells_of(filter, hash, &probes));
 }
 
 bool sc_counting_remove(ScCounting *filter, ScHash hash)
 {
-    uint64_t cells[SC_MAX_HASHES];
+    ScProbes probes;
 
-    return sc_counting_remove_at(filter, sc_shape_probe_all(&filter->shape, hash, cells));
+    return sc_counting_remove_at(filter, cells_of(filter, hash, &probes));
 }
 
 bool sc_counting_contains(const ScCounting *filter, ScHash hash)
 {
-    uint64_t cells[SC_MAX_HASHES];
+    ScProbes probes;
 
-    return sc_counting_contains_at(filter, sc_shape_probe_all(&filter->shape, hash, cells));
+    return sc_counting_contains_at(filter, cells_of(filter, hash, &probes));
 }
 
 uint64_t sc_counting_used(const ScCounting *filter)

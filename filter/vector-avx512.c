@@ -129,15 +129,20 @@ WIDE static inline Lanes next_probe(Probes *probes)
 }
 
 /* Here the lanes are eight probes of one item. */
-WIDE void sc_avx512_probe_all(const ScShape *shape, ScHash hash, uint64_t *cells)
+WIDE void sc_avx512_probe_all(const ScShape *shape, ScProbes *items, size_t count)
 {
-    const Lanes step = (Lanes){0} + (hash.h2 | 1);
-    Probes probes = {.next = hash.h1 + step * (Lanes){0, 1, 2, 3, 4, 5, 6, 7},
-                     .step = step * LANES,
-                     .cells = (Lanes){0} + shape->cells};
+    const ScShape own = *shape;
 
-    for (uint32_t i = 0; i < shape->hashes; i += LANES)
-        _mm512_storeu_si512(cells + i, (__m512i)next_probe(&probes));
+    for (uint32_t first = 0; first < own.hashes; first += LANES) {
+        const Lanes numbers = (Lanes){0, 1, 2, 3, 4, 5, 6, 7} + first;
+
+        for (ScProbes *item = items; item < items + count; item++) {
+            Probes probes = {.next = item->hash.h1 + (item->hash.h2 | 1) * numbers,
+                             .cells = (Lanes){0} + own.cells};
+
+            _mm512_storeu_si512(item->cells + first, (__m512i)next_probe(&probes));
+        }
+    }
 }
 
 WIDE static void find_lanes(const ScBloom *filter, const ScHash *hashes, bool *found)

@@ -37,5 +37,5 @@ static inline bool sc_avx512_is_usable(void)
            __builtin_cpu_supports("bmi2");
 }
 
-void sc_avx512_probe_all(const ScShape *shape, ScHash hash, uint64_t *cells);
+void sc_avx512_probe_all(const ScShape *shape, ScProbes *items, size_t count);
 #endif

@@ -130,18 +130,21 @@ void sc_hash_many(const ScItem *items, size_t count, uint32_t seed, ScHash *hash
     sc_vector_hash(sc_vector_path_at(0), items, count, count, seed, hashes);
 }
 
-const uint64_t *sc_shape_probe_all(const ScShape *shape, ScHash hash, uint64_t *cells)
+void sc_shape_probe_all(const ScShape *shape, ScProbes *probes, size_t count)
 {
 #ifdef __x86_64__
-    /* For one item, narrower vectors are no faster than the loop below. */
-    if (suits_vectors(shape) && sc_avx512_is_usable()) {
-        sc_avx512_probe_all(shape, hash, cells);
-        return cells;
+    /* Narrower vectors are no faster than the loop below, and for one item none is. */
+    if (count > 1 && suits_vectors(shape) && sc_avx512_is_usable()) {
+        sc_avx512_probe_all(shape, probes, count);
+        return;
     }
 #endif
     const ScShape own = *shape;
 
-    for (uint32_t i = 0; i < own.hashes; i++)
-        cells[i] = sc_shape_probe(&own, hash, i);
-    return cells;
+    for (ScProbes *item = probes; item < probes + count; item++) {
+        const ScHash hash = item->hash;
+
+        for (uint32_t i = 0; i < own.hashes; i++)
+            item->cells[i] = sc_shape_probe(&own, hash, i);
+    }
 }

@@ -38,5 +38,11 @@ void sc_vector_add(const ScVectorPath *path, ScBloom *filter, const ScHash *hash
 /* sc_vector_hash() by the fastest path. */
 void sc_hash_many(const ScItem *items, size_t count, uint32_t seed, ScHash *hashes);
 
-/* Fills @cells, which has room for SC_MAX_HASHES, with each sc_shape_probe(), and returns it. */
-const uint64_t *sc_shape_probe_all(const ScShape *shape, ScHash hash, uint64_t *cells);
+/* The cells that one item's probes land on. */
+typedef struct {
+    ScHash hash;
+    uint64_t cells[SC_MAX_HASHES];
+} ScProbes;
+
+/* Sets the cells of each of the @count @probes from its hash, to each sc_shape_probe(). */
+void sc_shape_probe_all(const ScShape *shape, ScProbes *probes, size_t count);

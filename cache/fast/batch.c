@@ -3,7 +3,8 @@
  * Neither the gate nor the tree changes a hit or a miss. So the policy runs ahead on ids alone, and
  * lists what it did. The gate and the tree then catch up, knowing what memory they will need. */
 #include "cache/entries.h"
-#include "cache/fast/changes.h"
+#include "cache/fast/backlog.h"
+#include "cache/fast/lru-tape.h"
 
 /* Reaching an entry is a chain of cache misses: its slot, then the entry. Each is asked for this
  * many requests ahead. */
@@ -12,27 +13,14 @@ enum { SLOT_LEAD = 32, ENTRY_LEAD = 12 };
 /* A map of this many ids is small whatever the cache; and how many it may have for each slot. */
 enum { SMALL_MAP = 1 << 16, IDS_A_SLOT = 16 };
 
-/* These are compiled twice. With no gate and no tree, `changes` is NULL and that work folds away.
- */
-#define STAGE static inline __attribute__((always_inline))
-
-STAGE void note(ScCache *cache, ScChanges *changes, ScChange change)
-{
-    if (changes == NULL)
-        return;
-    changes->list[changes->count++] = change;
-    if (G_UNLIKELY(changes->count == SC_MAX_CHANGES))
-        sc_changes_apply(changes, cache);
-}
-
-STAGE void drop(ScCache *cache, ScChanges *changes, ScSlot slot, bool victim)
+SC_STAGE void drop(ScCache *cache, ScChanges *changes, ScSlot slot, bool victim)
 {
     sc_entry_remove(cache, slot, victim);
-    note(cache, changes, (ScChange){.kind = SC_CHANGE_REMOVAL, .slot = slot});
+    sc_changes_note(changes, cache, (ScChange){.kind = SC_CHANGE_REMOVAL, .slot = slot});
 }
 
 /* Most policies take victims from a queue, so the entry behind this one is likely to go next. */
-STAGE void prefetch_next_victim(const ScStore *store, ScSlot victim)
+SC_STAGE void prefetch_next_victim(const ScStore *store, ScSlot victim)
 {
     const ScEntry *next = &store->entries[MIN(store->entries[victim].newer, store->slots - 1)];
 
@@ -40,7 +28,7 @@ STAGE void prefetch_next_victim(const ScStore *store, ScSlot victim)
     sc_id_map_prefetch(&store->slot_of, next->id);
 }
 
-STAGE void make_room(ScCache *cache, ScChanges *changes, uint64_t weight, int64_t now)
+SC_STAGE void make_room(ScCache *cache, ScChanges *changes, uint64_t weight, int64_t now)
 {
     ScStore *store = &cache->store;
 
@@ -55,12 +43,12 @@ STAGE void make_room(ScCache *cache, ScChanges *changes, uint64_t weight, int64_
     }
 }
 
-STAGE void reuse(ScCache *cache, ScChanges *changes, ScSlot slot, const ScRequest *request)
+SC_STAGE void reuse(ScCache *cache, ScChanges *changes, ScSlot slot, const ScRequest *request)
 {
     const ScFit fit = sc_entry_use(cache, slot, request, request->size);
 
     if (cache->has_tree)
-        note(cache, changes, (ScChange){.kind = SC_CHANGE_HIT, .slot = slot});
+        sc_changes_note(changes, cache, (ScChange){.kind = SC_CHANGE_HIT, .slot = slot});
     if (G_UNLIKELY(fit == SC_NO_LONGER_FITS)) {
         cache->counters->evictions++;
         drop(cache, changes, slot, false);
@@ -69,13 +57,13 @@ STAGE void reuse(ScCache *cache, ScChanges *changes, ScSlot slot, const ScReques
     }
 }
 
-STAGE void fill(ScCache *cache, ScChanges *changes, const ScRequest *request)
+SC_STAGE void fill(ScCache *cache, ScChanges *changes, const ScRequest *request)
 {
     const uint64_t weight = sc_weight_of(&cache->store, request->size);
 
     if (G_UNLIKELY(weight > cache->store.largest || cache->config->admit != SC_ADMIT_ALL) &&
         sc_admit(cache, request, request->size) != SC_STORED) {
-        note(cache, changes, (ScChange){.kind = SC_CHANGE_REFUSAL, .url = request->url});
+        sc_changes_note(changes, cache, (ScChange){.kind = SC_CHANGE_REFUSAL, .url = request->url});
         return;
     }
 
@@ -83,14 +71,15 @@ STAGE void fill(ScCache *cache, ScChanges *changes, const ScRequest *request)
     make_room(cache, changes, weight, request->time);
     sc_entry_store(cache, slot, request, weight);
     cache->policy->on_insert(&cache->store, slot, request);
-    note(cache, changes, (ScChange){.kind = SC_CHANGE_STORE, .url = request->url, .slot = slot});
+    sc_changes_note(changes, cache,
+                    (ScChange){.kind = SC_CHANGE_STORE, .url = request->url, .slot = slot});
     if (changes != NULL && G_UNLIKELY(sc_cache_has_outgrown_gate(cache))) {
         sc_changes_apply(changes, cache);
         sc_cache_grow_gate(cache);
     }
 }
 
-STAGE ScOutcome serve(ScCache *cache, ScChanges *changes, const ScRequest *request)
+SC_STAGE ScOutcome serve(ScCache *cache, ScChanges *changes, const ScRequest *request)
 {
     const ScSlot slot = sc_store_find_resident(&cache->store, request->id);
 
@@ -102,8 +91,7 @@ STAGE ScOutcome serve(ScCache *cache, ScChanges *changes, const ScRequest *reque
         cache->counters->unusable++;
         drop(cache, changes, slot, false);
     } else if (cache->has_gate) {
-        note(cache, changes,
-             (ScChange){.kind = SC_CHANGE_LOOKUP, .url = request->url, .hash = &request->hash});
+        sc_changes_note(changes, cache, (ScChange){.kind = SC_CHANGE_LOOKUP, .url = request->url});
     }
     if (G_UNLIKELY(sc_ttl_of(cache, request) != 0))
         sc_expiry_count_miss(cache, request, slot != SC_NO_SLOT);
@@ -112,7 +100,7 @@ STAGE ScOutcome serve(ScCache *cache, ScChanges *changes, const ScRequest *reque
     return SC_MISS;
 }
 
-STAGE void prefetch_entries(const ScStore *store, const ScRequest *requests, size_t count)
+SC_STAGE void prefetch_entries(const ScStore *store, const ScRequest *requests, size_t count)
 {
     if (count <= SLOT_LEAD || store->slot_of.sparse)
         return;
@@ -120,8 +108,8 @@ STAGE void prefetch_entries(const ScStore *store, const ScRequest *requests, siz
     __builtin_prefetch(&store->entries[sc_store_find(store, requests[ENTRY_LEAD].id)]);
 }
 
-STAGE size_t serve_all(ScCache *cache, ScChanges *changes, const ScRequest *requests, size_t count,
-                       ScRequest *onward)
+SC_STAGE size_t serve_all(ScCache *cache, ScChanges *changes, const ScRequest *requests,
+                          size_t count, ScRequest *onward)
 {
     size_t sent = 0;
 
@@ -145,7 +133,9 @@ static size_t serve_indexed(ScCache *cache, const ScRequest *requests, size_t co
     changes.tree_size = cache->store.residents;
     changes.turned_away = false;
 
-    const size_t sent = serve_all(cache, &changes, requests, count, onward);
+    const size_t sent = cache->tape != NULL
+                            ? sc_lru_tape_serve(cache, &changes, requests, count, onward)
+                            : serve_all(cache, &changes, requests, count, onward);
     sc_changes_apply(&changes, cache);
     return sent;
 }
@@ -177,6 +167,21 @@ static size_t serve_one_by_one(ScCache *cache, const ScRequest *requests, size_t
     return sent;
 }
 
+/* A tape serves from the first request, until there is one with a TTL. */
+static void choose_store(ScCache *cache, const ScRequest *requests, size_t count)
+{
+    bool has_ttl = false;
+
+    if (cache->tape == NULL && (cache->store.next_unused > 1 || !sc_lru_tape_suits(cache)))
+        return;
+    for (size_t i = 0; i < count; i++)
+        has_ttl |= sc_ttl_of(cache, &requests[i]) != 0;
+    if (!has_ttl && cache->tape == NULL)
+        cache->tape = sc_lru_tape_new();
+    else if (has_ttl && cache->tape != NULL)
+        sc_lru_tape_give_way(cache);
+}
+
 size_t sc_cache_sift(ScCache *cache, const ScRequest *requests, size_t count, ScRequest *onward)
 {
     ScStore *store = &cache->store;
@@ -189,12 +194,21 @@ size_t sc_cache_sift(ScCache *cache, const ScRequest *requests, size_t count, Sc
         return 0;
     if (needs_pipeline(cache, requests))
         return serve_one_by_one(cache, requests, count, onward);
+    choose_store(cache, requests, count);
     if (cache->has_gate || cache->has_tree)
         return serve_indexed(cache, requests, count, onward);
+    if (cache->tape != NULL)
+        return sc_lru_tape_serve(cache, NULL, requests, count, onward);
     return serve_all(cache, NULL, requests, count, onward);
 }
 
 void sc_cache_count(ScCache *cache, const ScRequest *requests, size_t count)
 {
     sc_cache_sift(cache, requests, count, NULL);
+}
+
+void sc_cache_catch_up(ScCache *cache)
+{
+    if (cache->backlog != NULL)
+        sc_backlog_clear(cache->backlog, cache->counters);
 }

@@ -17,7 +17,6 @@ typedef struct {
     const ScUrl *url;
     ScSlot slot;
     ScChangeKind kind;
-    const ScHash *hash; /* of a lookup: as in ScRequest */
 } ScChange;
 
 enum { SC_MAX_CHANGES = 1024 };
@@ -30,5 +29,18 @@ typedef struct {
 } ScChanges;
 
 /* Does to the gate, the tree and their counters what the pipeline would have, and empties
- * @changes. */
+ * @changes. Where the cache has a backlog, the tree's share goes there. */
 void sc_changes_apply(ScChanges *changes, ScCache *cache);
+
+/* For a function that is compiled twice. With no gate and no tree, its `changes` is NULL and that
+ * work folds away. */
+#define SC_STAGE static inline __attribute__((always_inline))
+
+SC_STAGE void sc_changes_note(ScChanges *changes, ScCache *cache, ScChange change)
+{
+    if (changes == NULL)
+        return;
+    changes->list[changes->count++] = change;
+    if (G_UNLIKELY(changes->count == SC_MAX_CHANGES))
+        sc_changes_apply(changes, cache);
+}

@@ -63,3 +63,32 @@ static inline __attribute__((always_inline)) uint32_t sc_fast_splay(ScTree *tree
     tree->root = x;
     return rotations;
 }
+
+/* Hangs @heir, which may be no node, where @x was. */
+static inline void sc_fast_replace(ScTree *tree, ScSlot x, ScSlot heir)
+{
+    const ScSlot parent = tree->nodes[x].parent;
+
+    sc_adopt(tree->nodes, parent, tree->nodes[parent].child[SC_RIGHT] == x, heir);
+    if (G_UNLIKELY(parent == SC_NO_SLOT))
+        tree->root = heir;
+}
+
+/* sc_tree_remove(). */
+static inline void sc_fast_remove(ScTree *tree, ScSlot x)
+{
+    ScNode *const nodes = tree->nodes;
+    const ScSlot left = nodes[x].child[SC_LEFT];
+    ScSlot heir = nodes[x].child[SC_RIGHT];
+
+    if (MIN(left, heir) == SC_NO_SLOT) {
+        sc_fast_replace(tree, x, left | heir);
+        return;
+    }
+    while (nodes[heir].child[SC_LEFT] != SC_NO_SLOT)
+        heir = nodes[heir].child[SC_LEFT];
+    sc_fast_replace(tree, heir, nodes[heir].child[SC_RIGHT]);
+    sc_adopt(nodes, heir, SC_LEFT, left);
+    sc_adopt(nodes, heir, SC_RIGHT, nodes[x].child[SC_RIGHT]);
+    sc_fast_replace(tree, x, heir);
+}

@@ -1,223 +1,96 @@
 #include "cache/fast/tree.h"
 
-#include "cache/pool.h"
+#include "cache/fast/splay.h"
 
-enum { MAX_SHARED = 1024 };
+/* The nodes that a change starts from are fetched from memory this many changes ahead. */
+enum { LEAD = 6 };
 
-/* A scout gives up at this depth. The real search will splay such a path and shorten it, so all the
- * scouts together would pay many times for what one search pays once. */
-enum { DEEPEST = 64 };
-
-static void take_excerpts(const ScTree *tree, ScSearchAids *aids)
+static inline void count_search(ScTreeTally *tally, uint32_t nodes, uint32_t rotations)
 {
-    for (ScSlot x = SC_NO_SLOT; (x = aids->nodes[x].beside[SC_RIGHT]) != SC_NO_SLOT;)
-        sc_excerpt_take(&aids->nodes[x].excerpt, tree->urls[x], aids->shared);
+    tally->searches++;
+    tally->nodes_visited += nodes;
+    tally->rotations += rotations;
 }
 
-/* Shortens the shared prefix to one that @url has too, and returns whether that changed it. */
-static inline bool share_prefix(ScSearchAids *aids, const ScUrl *url)
+/* A search that ended at @last, with nothing stored. */
+static void count_failure(ScTree *tree, ScSlot last, ScTreeTally *tally)
 {
-    const char *sample = aids->sample->text;
+    const uint32_t depth = sc_tree_depth(tree, last);
 
-    if (url->length >= aids->shared && memcmp(url->text, sample, aids->shared) == 0)
-        return false;
-    aids->shared = 0;
-    while (aids->shared < url->length && url->text[aids->shared] == sample[aids->shared])
-        aids->shared++;
-    return true;
+    count_search(tally, depth,
+                 sc_tree_is_too_deep(depth, tally->size) ? sc_tree_splay(tree, last) : 0);
 }
 
-static inline void join(ScNodeAid *nodes, ScSlot smaller, ScSlot larger)
+/* A search for a hit would end at a slot that is known already, after passing as many nodes as the
+ * splay then lifts it past. So none is made, and only a miss has a @place. */
+SC_STAGE void change(ScTree *tree, ScChangeKind kind, ScSlot x, ScPlace place, ScTreeTally *tally)
 {
-    nodes[smaller].beside[SC_RIGHT] = larger;
-    nodes[larger].beside[SC_LEFT] = smaller;
-}
-
-ScSearchAids *sc_search_aids_new(const ScTree *tree)
-{
-    ScSearchAids *aids = g_new0(ScSearchAids, 1);
-    ScSlot last = SC_NO_SLOT;
-
-    sc_search_aids_reserve(aids, 0, tree->slots);
-    aids->nodes[SC_NO_SLOT] = (ScNodeAid){.id = SC_NO_ID};
-    aids->sample = tree->urls[tree->root];
-    aids->shared = MIN(aids->sample->length, MAX_SHARED);
-    for (ScSlot x; (x = sc_tree_next(tree, last)) != SC_NO_SLOT; last = x) {
-        aids->nodes[x].id = tree->urls[x]->id;
-        join(aids->nodes, last, x);
-        share_prefix(aids, tree->urls[x]);
-    }
-    join(aids->nodes, last, SC_NO_SLOT);
-    take_excerpts(tree, aids);
-    return aids;
-}
-
-void sc_search_aids_free(ScSearchAids *aids)
-{
-    sc_pool_free(aids->nodes);
-    g_free(aids);
-}
-
-void sc_search_aids_reserve(ScSearchAids *aids, uint32_t in_use, uint32_t slots)
-{
-    aids->nodes = sc_pool_grow(aids->nodes, in_use, slots, sizeof(ScNodeAid));
-}
-
-/* The side of node @x on which the key of @scout lies. A key that is still in the tree, because it
- * leaves before its request's turn, goes left. */
-static inline ScSide steer(const ScTree *tree, const ScNodeAid *nodes, ScSlot x,
-                           const ScScout *scout)
-{
-    const size_t at = sc_excerpt_mismatch(&scout->excerpt, &nodes[x].excerpt);
-
-    if (G_LIKELY(at < SC_EXCERPT_BYTES))
-        return scout->excerpt.bytes[at] > nodes[x].excerpt.bytes[at];
-    return sc_url_compare(scout->url, tree->urls[x]) > 0;
-}
-
-/* Takes @scout one level down, and returns whether it has further to go. */
-static inline bool descend(const ScTree *tree, const ScNodeAid *nodes, ScScout *scout)
-{
-    const ScSlot x = scout->at;
-    const ScSide side = steer(tree, nodes, x, scout);
-
-    scout->beside[!side] = x;
-    scout->at = tree->nodes[x].child[side];
-    return scout->at != SC_NO_SLOT;
-}
-
-static void start(const ScTree *tree, ScScout *scout)
-{
-    scout->beside[SC_LEFT] = scout->beside[SC_RIGHT] = SC_NO_SLOT;
-    scout->at = tree->root;
-}
-
-void sc_scouts_send(const ScTree *tree, ScSearchAids *aids, ScScout *scouts, size_t count)
-{
-    const ScTree shape = *tree;
-    const ScNodeAid *nodes = aids->nodes;
-    ScScout *walking[SC_SCOUTS];
-    size_t left = tree->root != SC_NO_SLOT ? count : 0;
-    bool shortened = false;
-
-    for (size_t i = 0; i < count; i++)
-        shortened |= share_prefix(aids, scouts[i].url);
-    if (shortened)
-        take_excerpts(tree, aids);
-    for (size_t i = 0; i < count; i++) {
-        sc_excerpt_take(&scouts[i].excerpt, scouts[i].url, aids->shared);
-        start(tree, &scouts[i]);
-        walking[i] = &scouts[i];
-    }
-    for (uint32_t level = 0; left > 0 && level < DEEPEST; level++) {
-        size_t still = 0;
-
-        for (size_t i = 0; i < left; i++) {
-            ScScout *scout = walking[i];
-            const ScSlot *children = shape.nodes[scout->at].child;
-
-            /* Both children: the splay will give the other one a new parent. */
-            __builtin_prefetch(&shape.nodes[children[SC_LEFT]]);
-            __builtin_prefetch(&shape.nodes[children[SC_RIGHT]]);
-            walking[still] = scout;
-            still += descend(&shape, nodes, scout);
-            __builtin_prefetch(&nodes[scout->at]);
+    if (kind == SC_CHANGE_REMOVAL) {
+        sc_fast_remove(tree, x);
+        tally->size--;
+    } else if (G_UNLIKELY(kind == SC_CHANGE_REFUSAL)) {
+        count_failure(tree, place.parent, tally);
+    } else {
+        if (kind == SC_CHANGE_STORE) {
+            tree->nodes[x] = (ScNode){0};
+            sc_adopt(tree->nodes, place.parent, place.side, x);
+            tally->size++;
         }
-        left = still;
-    }
-    for (size_t i = 0; i < count; i++) {
-        scouts[i].ids[SC_LEFT] = nodes[scouts[i].beside[SC_LEFT]].id;
-        scouts[i].ids[SC_RIGHT] = nodes[scouts[i].beside[SC_RIGHT]].id;
+
+        const uint32_t rotations = sc_fast_splay(tree, x);
+        count_search(tally, rotations + (kind == SC_CHANGE_HIT), rotations);
     }
 }
 
-/* Whether the scout's two nodes still hold the keys that they did, with none between them. */
-static inline bool is_still_good(const ScNodeAid *nodes, const ScScout *scout)
+/* Of two neighbours in order, just one has no child on the side that faces the other. */
+static inline ScPlace place_between(const ScNode *nodes, ScNeighbours neighbours)
 {
-    const ScNodeAid *smaller = &nodes[scout->beside[SC_LEFT]];
-
-    return smaller->id == scout->ids[SC_LEFT] &&
-           smaller->beside[SC_RIGHT] == scout->beside[SC_RIGHT] &&
-           nodes[scout->beside[SC_RIGHT]].id == scout->ids[SC_RIGHT];
-}
-
-/* Where the key of @scout goes. This brings its `beside` up to date. */
-static inline ScPlace place_of(const ScTree *tree, const ScSearchAids *aids, ScScout *scout)
-{
-    if (G_UNLIKELY(!is_still_good(aids->nodes, scout))) {
-        start(tree, scout);
-        while (scout->at != SC_NO_SLOT)
-            descend(tree, aids->nodes, scout);
-    }
-
-    /* Of two neighbours in order, just one has no child on the side that faces the other. */
-    const ScSlot smaller = scout->beside[SC_LEFT];
+    const ScSlot smaller = neighbours.of[SC_LEFT];
     const bool under_smaller =
-        (smaller != SC_NO_SLOT) & (tree->nodes[smaller].child[SC_RIGHT] == SC_NO_SLOT);
+        (smaller != SC_NO_SLOT) & (nodes[smaller].child[SC_RIGHT] == SC_NO_SLOT);
 
-    return (ScPlace){.parent = sc_choose(under_smaller, smaller, scout->beside[SC_RIGHT]),
+    return (ScPlace){.parent = sc_choose(under_smaller, smaller, neighbours.of[SC_RIGHT]),
                      .side = under_smaller};
 }
 
-void sc_fast_attach(ScTree *tree, ScSearchAids *aids, ScSlot x, ScScout *scout)
+void sc_fast_change(ScTree *tree, const ScTreeChanges *changes, const ScNeighbours *neighbours,
+                    ScTreeTally *tally)
 {
-    const ScPlace place = place_of(tree, aids, scout);
+    /* Copies, so that nothing written here shares a cache line with another thread's memory. */
+    const ScTreeChanges list = *changes;
+    const ScNeighbours *const end = neighbours + list.url_count;
+    ScTree own = {.nodes = tree->nodes, .root = tree->root};
+    ScTreeTally sums = *tally;
 
-    tree->urls[x] = scout->url;
-    tree->nodes[x] = (ScNode){0};
-    sc_adopt(tree->nodes, place.parent, place.side, x);
-    if (G_UNLIKELY(place.parent == SC_NO_SLOT))
-        tree->root = x;
-    aids->nodes[x].excerpt = scout->excerpt;
-    aids->nodes[x].id = scout->url->id;
-    join(aids->nodes, scout->beside[SC_LEFT], x);
-    join(aids->nodes, x, scout->beside[SC_RIGHT]);
-}
+    for (size_t at = 0; at < list.count; at++) {
+        const ScChangeKind kind = list.kinds[at];
+        ScPlace place = {0};
 
-static inline void replace(ScTree *tree, ScSlot x, ScSlot heir)
-{
-    const ScSlot parent = tree->nodes[x].parent;
+        __builtin_prefetch(&own.nodes[list.slots[MIN(at + LEAD, list.count - 1)]]);
+        if (kind >= SC_CHANGE_STORE) {
+            const ScNeighbours *later =
+                end - neighbours > LEAD / 2 ? neighbours + LEAD / 2 : neighbours;
 
-    sc_adopt(tree->nodes, parent, tree->nodes[parent].child[SC_RIGHT] == x, heir);
-    if (G_UNLIKELY(parent == SC_NO_SLOT))
-        tree->root = heir;
-}
-
-void sc_fast_remove(ScTree *tree, ScSearchAids *aids, ScSlot x)
-{
-    ScNode *nodes = tree->nodes;
-    const ScSlot left = nodes[x].child[SC_LEFT];
-    const ScSlot right = nodes[x].child[SC_RIGHT];
-    const ScSlot successor = aids->nodes[x].beside[SC_RIGHT];
-
-    aids->nodes[x].id = SC_NO_ID;
-    join(aids->nodes, aids->nodes[x].beside[SC_LEFT], successor);
-    if (left == SC_NO_SLOT || right == SC_NO_SLOT) {
-        replace(tree, x, left | right);
-        return;
-    }
-    replace(tree, successor, nodes[successor].child[SC_RIGHT]);
-    sc_adopt(nodes, successor, SC_LEFT, left);
-    sc_adopt(nodes, successor, SC_RIGHT, nodes[x].child[SC_RIGHT]);
-    replace(tree, x, successor);
-}
-
-void sc_fetch_paths(const ScTree *tree, ScSlot *slots, size_t count)
-{
-    const ScNode *nodes = tree->nodes;
-
-    for (uint32_t level = 0; count > 0 && level < DEEPEST; level++) {
-        size_t still = 0;
-
-        for (size_t i = 0; i < count; i++) {
-            const ScNode *node = &nodes[slots[i]];
-
-            __builtin_prefetch(&nodes[node->parent]);
-            __builtin_prefetch(&nodes[node->child[SC_LEFT]]);
-            __builtin_prefetch(&nodes[node->child[SC_RIGHT]]);
-            slots[still] = node->parent;
-            still += node->parent != SC_NO_SLOT;
+            __builtin_prefetch(&own.nodes[later->of[SC_LEFT]]);
+            __builtin_prefetch(&own.nodes[later->of[SC_RIGHT]]);
+            place = place_between(own.nodes, *neighbours++);
         }
-        count = still;
+        change(&own, kind, list.slots[at], place, &sums);
     }
+    tree->root = own.root;
+    *tally = sums;
+}
+
+void sc_fast_change_one(ScTree *tree, const ScChange *one, ScTreeTally *tally)
+{
+    change(tree, one->kind, one->slot,
+           one->kind >= SC_CHANGE_STORE ? sc_tree_search(tree, one->url) : (ScPlace){0}, tally);
+}
+
+void sc_tree_tally_move(ScTreeTally *tally, ScCounters *counters)
+{
+    counters->searches += tally->searches;
+    counters->nodes_visited += tally->nodes_visited;
+    counters->rotations += tally->rotations;
+    *tally = (ScTreeTally){.size = tally->size};
 }

@@ -78,8 +78,14 @@ ScReplay *sc_replay_run(const ScReplayJob *job, GError **error)
         !sc_settings_count(&settings, job->paths, &totals, error))
         return NULL;
 
-    const ScCacheConfig config = sc_settings_cache(&settings, totals.distinct_urls);
+    ScCacheConfig config = sc_settings_cache(&settings, totals.distinct_urls);
     const ScTraceOptions options = sc_settings_batch_trace(&settings);
+
+    /* The second thread reads, and the third keeps the tree. Which of the two has more to do
+     * depends on the trace, so two cores are best shared among all three. */
+    config.may_lag = true;
+    config.tree_has_thread =
+        options.threads == 0 ? g_get_num_processors() > 1 : options.threads > 2;
 
     replay->catalog = sc_catalog_new(&options);
     if ((replay->simulation = sc_simulation_new(&config, error)) == NULL ||
@@ -92,6 +98,7 @@ ScReplay *sc_replay_run(const ScReplayJob *job, GError **error)
         sc_config_needs(&config) & SC_NEEDS_FUTURE
             ? serve_foreseen(job, replay->simulation, replay->stream, replay->catalog, error)
             : serve_stream(job, replay->simulation, replay->stream, error);
+    sc_simulation_catch_up(replay->simulation);
     if (!served || !sc_simulation_check(replay->simulation, error))
         return NULL;
     replay->summary =

@@ -140,15 +140,19 @@ TEST(counting, a_counter_saturates_and_then_never_falls)
 TEST(shape, probing_all_at_once_gives_each_probe)
 {
     const uint64_t sizes[] = {8, 9586, UINT32_MAX, UINT64_C(1) << 32, SC_MAX_CELLS};
-    uint64_t cells[SC_MAX_HASHES];
+    ScProbes probes[11];
 
     for (uint32_t n = 0; n < 10 * SC_MAX_HASHES; n++) {
         const ScShape shape = {sizes[n % 5], 1 + n / 10, (ScHashKind)(n % 2)};
-        const ScHash hash = numbered_hash(shape.kind, n);
+        const size_t count = 1 + n % G_N_ELEMENTS(probes);
 
-        sc_shape_probe_all(&shape, hash, cells);
-        for (uint32_t i = 0; i < shape.hashes; i++)
-            EXPECT_EQ(cells[i], sc_shape_probe(&shape, hash, i));
+        for (size_t item = 0; item < count; item++)
+            probes[item].hash = numbered_hash(shape.kind, 20 * n + item);
+        sc_shape_probe_all(&shape, probes, count);
+        for (size_t item = 0; item < count; item++) {
+            for (uint32_t i = 0; i < shape.hashes; i++)
+                EXPECT_EQ(probes[item].cells[i], sc_shape_probe(&shape, probes[item].hash, i));
+        }
     }
 }
 

@@ -2,7 +2,7 @@
  * changes of size. */
 #include "cache/simulation.h"
 #include "filter/random.h"
-#include "tests/unit/harness.h"
+#include "tests/unit/requests.h"
 
 enum { URLS = 60, STEPS = 1500 };
 
@@ -58,25 +58,6 @@ static bool model_visit(Model *model, uint32_t id, uint64_t weight)
     while (model_used(model) > model->capacity)
         model_delete(model, 0);
     return hit;
-}
-
-static ScCacheConfig config_of(const char *policy, uint64_t capacity, bool in_bytes)
-{
-    ScCacheConfig config = {.capacity = {capacity, in_bytes}, .gate.fp_rate = 0.01};
-    CU_ASSERT(sc_policy_choose(policy, &config.policy, NULL));
-    return config;
-}
-
-G_GNUC_PRINTF(2, 3) static ScRequest request_for(ScUrls *urls, const char *format, ...)
-{
-    char text[200];
-    va_list arguments;
-    va_start(arguments, format);
-    int length = g_vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
-
-    const ScUrl *url = sc_urls_intern(urls, text, length);
-    return (ScRequest){.url = url, .id = url->id, .size = 1};
 }
 
 static bool tree_matches(const ScCache *cache, const Model *model)
@@ -295,88 +276,4 @@ TEST(engine, collisions_by_cell_add_up)
     for (uint64_t cell = 0; cell < 8; cell++)
         EXPECT_EQ(sc_gate_cell_collisions(sc_cache_gate(cache), cell),
                   sc_gate_cell(sc_cache_gate(cache), cell) - 1);
-}
-
-static bool have_same_tree(ScSimulation *first, ScSimulation *second)
-{
-    const ScTree *a = sc_cache_tree(sc_simulation_cache(first, 0));
-    const ScTree *b = sc_cache_tree(sc_simulation_cache(second, 0));
-    bool same = a == NULL || EXPECT_EQ(a->root, b->root);
-
-    for (ScSlot slot = 0; a != NULL && same && (slot = sc_tree_next(a, slot)) != SC_NO_SLOT;)
-        same = EXPECT_EQ(memcmp(&a->nodes[slot], &b->nodes[slot], sizeof(ScNode)), 0) &&
-               EXPECT_EQ(a->urls[slot]->id, b->urls[slot]->id);
-    return same;
-}
-
-/* A batch goes through cache/fast/, and a single request through the plain pipeline and tree. */
-TEST(engine, a_batch_counts_as_its_requests_do_one_by_one)
-{
-    static const char *const policies[] = {"lru", "fifo", "random", "splay", "s3fifo"};
-    enum { COUNT = 6000 };
-    g_autofree ScRequest *requests = g_new(ScRequest, COUNT);
-
-    for (uint64_t seed = 0; seed < 80; seed++) {
-        ScRandom random = {seed};
-        g_autoptr(ScUrls) urls = sc_urls_new();
-        for (int i = 0; i < COUNT; i++) {
-            /* Sorted runs make deep paths, and the long padding makes excerpts tie. */
-            int pick = i / 500 % 3 == 1 ? i : (int)sc_random_below(&random, 1 + i % 900);
-            requests[i] =
-                request_for(urls, "%s://%d/%0*d", i > 3000 && pick % 7 == 0 ? "ws" : "http",
-                            seed % 3 == 0 ? pick % 5 : 0, seed % 2 ? 70 : 5, pick);
-            requests[i].size = pick % 50 == 0 ? sc_random_below(&random, 900) : 1U + pick % 2;
-            requests[i].time = i;
-        }
-
-        ScCacheConfig config = config_of(policies[seed % 5], 300 + seed * 10, seed % 4 == 0);
-        config.gate.kind = sc_random_below(&random, 3);
-        config.index = sc_random_below(&random, 4) == 0 ? SC_INDEX_HASH : SC_INDEX_SPLAY;
-        if (seed >= 40) {
-            config.capacity.amount = 1 + sc_random_below(&random, 900);
-            config.admit = sc_random_below(&random, 4);
-            config.admit_value = config.admit == SC_ADMIT_SIZE ? 2 : 0.5;
-            config.ttl = (int64_t)sc_random_below(&random, 2) * 300;
-            config.per_client = sc_random_below(&random, 4) == 0;
-        }
-        g_autoptr(ScSimulation) batch = sc_simulation_new(&config, NULL);
-        g_autoptr(ScSimulation) single = sc_simulation_new(&config, NULL);
-
-        sc_simulation_count(batch, requests, COUNT);
-        for (int i = 0; i < COUNT; i++)
-            sc_simulation_request(single, &requests[i], &(ScEvent){0});
-        for (size_t i = 0; sc_figure_at(i) != NULL; i++) {
-            if (sc_figure_at(i)->ratio == NULL)
-                EXPECT_EQ(sc_figure_count(sc_figure_at(i), sc_simulation_counters(batch)),
-                          sc_figure_count(sc_figure_at(i), sc_simulation_counters(single)));
-        }
-        have_same_tree(batch, single);
-    }
-}
-
-/* Sorted keys, each visited twice, make one long path. New keys then all fail at its far end. */
-TEST(engine, failed_searches_cut_a_long_path_short)
-{
-    enum { KEYS = 5000, COUNT = 3 * KEYS };
-    g_autofree ScRequest *requests = g_new(ScRequest, COUNT);
-    g_autoptr(ScUrls) urls = sc_urls_new();
-    ScCacheConfig config = config_of("lru", COUNT, false);
-
-    for (int i = 0; i < COUNT; i++)
-        requests[i] =
-            i < 2 * KEYS ? request_for(urls, "/b%07d", i / 2) : request_for(urls, "/a%d", i);
-    config.admit = SC_ADMIT_SECOND_VISIT;
-    config.gate.kind = SC_FILTER_NONE;
-
-    g_autoptr(ScSimulation) batch = sc_simulation_new(&config, NULL);
-    g_autoptr(ScSimulation) single = sc_simulation_new(&config, NULL);
-    sc_simulation_count(batch, requests, COUNT);
-    for (int i = 0; i < COUNT; i++)
-        sc_simulation_request(single, &requests[i], &(ScEvent){0});
-
-    EXPECT_EQ(sc_simulation_counters(batch)->hits, 0);
-    CU_ASSERT(sc_simulation_counters(batch)->nodes_visited < 40 * COUNT);
-    EXPECT_EQ(sc_simulation_counters(batch)->nodes_visited,
-              sc_simulation_counters(single)->nodes_visited);
-    have_same_tree(batch, single);
 }

@@ -1,0 +1,22 @@
+/* Policy `lru` with a capacity in entries, tuned. It evicts what cache/policy/lru.c does.
+ *
+ * In a linked queue, each victim is a cache miss that waits for the one before. Here each request
+ * takes the next position on a tape instead, and leaves a hole where its key last was. The victim
+ * is at the first position that is not a hole, and a key is cached if it is not before that. */
+#pragma once
+
+#include "cache/fast/changes.h"
+
+/* Whether a tape can stand in for the store of @cache, which is empty. */
+bool sc_lru_tape_suits(const ScCache *cache);
+
+ScLruTape *sc_lru_tape_new(void);
+void sc_lru_tape_free(ScLruTape *tape);
+
+/* Serves @count @requests, none of which has a TTL, as sc_cache_sift() does. @changes is NULL when
+ * the cache has no gate and no tree. */
+size_t sc_lru_tape_serve(ScCache *cache, ScChanges *changes, const ScRequest *requests,
+                         size_t count, ScRequest *onward);
+
+/* Moves the entries from the tape of @cache to its store, and frees the tape. */
+void sc_lru_tape_give_way(ScCache *cache);

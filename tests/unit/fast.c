@@ -1,0 +1,186 @@
+/* A batch goes through cache/fast/, and a single request through the plain pipeline and tree. Both
+ * must leave the same counters and the same tree. */
+#include "cache/simulation.h"
+#include "filter/random.h"
+#include "tests/unit/requests.h"
+
+/* Slots may differ between the two, so nodes are told by their keys. */
+static int64_t id_at(const ScTree *tree, ScSlot slot)
+{
+    return slot == SC_NO_SLOT ? -1 : (int64_t)tree->urls[slot]->id;
+}
+
+static bool have_same_tree(const ScTree *a, const ScTree *b)
+{
+    bool same = a == NULL || EXPECT_EQ(id_at(a, a->root), id_at(b, b->root));
+
+    for (ScSlot x = 0, y = 0; a != NULL && same && (x = sc_tree_next(a, x)) != SC_NO_SLOT;) {
+        y = sc_tree_next(b, y);
+        same = EXPECT_EQ(id_at(a, x), id_at(b, y)) &&
+               EXPECT_EQ(id_at(a, a->nodes[x].parent), id_at(b, b->nodes[y].parent));
+    }
+    return same;
+}
+
+static bool have_same_figures(const ScSimulation *a, const ScSimulation *b)
+{
+    bool same = true;
+
+    for (; a != NULL; a = sc_simulation_next(a), b = sc_simulation_next(b)) {
+        for (size_t i = 0; same && sc_figure_at(i) != NULL; i++) {
+            if (sc_figure_at(i)->ratio == NULL)
+                same = EXPECT_EQ(sc_figure_count(sc_figure_at(i), sc_simulation_counters(a)),
+                                 sc_figure_count(sc_figure_at(i), sc_simulation_counters(b)));
+        }
+    }
+    return same;
+}
+
+/* Serves @requests one by one, and in batches of odd sizes: as a sweep does, as a replay does, and
+ * as one does with a thread for the tree. Returns the counters. */
+static ScCounters serve_every_way(ScCacheConfig config, const ScRequest *requests, size_t count)
+{
+    g_autoptr(ScSimulation) single = sc_simulation_new(&config, NULL);
+    ScRandom random = {count};
+
+    for (size_t i = 0; i < count; i++)
+        sc_simulation_request(single, &requests[i], &(ScEvent){0});
+    for (int way = 0; way < 3; way++) {
+        config.may_lag = way > 0;
+        config.tree_has_thread = way > 1;
+
+        g_autoptr(ScSimulation) batch = sc_simulation_new(&config, NULL);
+        for (size_t done = 0, run; done < count; done += run) {
+            run = 1 + sc_random_below(&random, 1 + sc_random_below(&random, 4096));
+            sc_simulation_count(batch, requests + done, run = MIN(run, count - done));
+        }
+        sc_simulation_catch_up(batch);
+        if (!have_same_figures(batch, single) ||
+            !have_same_tree(sc_cache_tree(sc_simulation_cache(batch, 0)),
+                            sc_cache_tree(sc_simulation_cache(single, 0))))
+            break;
+    }
+    return *sc_simulation_counters(single);
+}
+
+/* Sorted runs make deep paths, the long padding makes excerpts tie, and a late scheme shortens the
+ * prefix that all keys share. */
+static ScRequest *make_requests(ScUrls *urls, uint64_t seed, int count, int distinct)
+{
+    ScRequest *requests = g_new(ScRequest, count);
+    ScRandom random = {seed};
+
+    for (int i = 0; i < count; i++) {
+        int pick = i / 500 % 3 == 1 ? i : (int)sc_random_below(&random, 1 + i % distinct);
+
+        requests[i] =
+            request_for(urls, "%s://%d/%0*d", i > count / 2 && pick % 7 == 0 ? "ws" : "http",
+                        seed % 3 == 0 ? pick % 5 : 0, seed % 2 ? 70 : 5, pick);
+        requests[i].size = pick % 50 == 0 ? sc_random_below(&random, 900) : 1U + pick % 2;
+        requests[i].time = i;
+    }
+    return requests;
+}
+
+TEST(fast, any_settings_count_as_the_plain_path_does)
+{
+    static const char *const policies[] = {"lru", "fifo",   "random", "splay",
+                                           "lru", "s3fifo", "arc"};
+    enum { COUNT = 6000 };
+
+    for (uint64_t seed = 0; seed < 90; seed++) {
+        ScRandom random = {seed};
+        g_autoptr(ScUrls) urls = sc_urls_new();
+        g_autofree ScRequest *requests = make_requests(urls, seed, COUNT, 900);
+        ScCacheConfig config = config_of(policies[seed % 7], 300 + seed * 10, seed % 4 == 0);
+
+        config.gate.kind = sc_random_below(&random, 3);
+        config.gate.shape.kind = sc_random_below(&random, 4) == 0;
+        config.index = sc_random_below(&random, 4) == 0 ? SC_INDEX_HASH : SC_INDEX_SPLAY;
+        if (seed >= 40) {
+            config.capacity.amount = 1 + sc_random_below(&random, 900);
+            config.admit = sc_random_below(&random, 4);
+            config.admit_value = config.admit == SC_ADMIT_SIZE ? 2 : 0.5;
+            config.ttl = (int64_t)sc_random_below(&random, 2) * 300;
+            config.per_client = sc_random_below(&random, 4) == 0;
+        }
+        serve_every_way(config, requests, COUNT);
+    }
+}
+
+/* The tape, with each thing that it has to cope with: a gate whose counters saturate, a warm-up, a
+ * tier behind it, and a TTL that turns up halfway. */
+TEST(fast, lru_in_entries_counts_as_the_plain_path_does)
+{
+    static const uint64_t capacities[] = {1, 2, 63, 64, 700, 5000, 100000};
+    enum { COUNT = 9000 };
+
+    for (uint64_t seed = 0; seed < 56; seed++) {
+        ScRandom random = {seed};
+        g_autoptr(ScUrls) urls = sc_urls_new();
+        g_autofree ScRequest *requests = make_requests(urls, seed, COUNT, seed % 2 ? 90 : 2000);
+        ScCacheConfig config = config_of("lru", capacities[seed % 7], false);
+        const size_t warm_up = sc_random_below(&random, 2) * sc_random_below(&random, COUNT);
+        const size_t first_ttl = sc_random_below(&random, 2 * (uint64_t)COUNT);
+
+        config.gate.kind = sc_random_below(&random, 3) ? SC_FILTER_COUNTING : SC_FILTER_NONE;
+        config.index = sc_random_below(&random, 3) ? SC_INDEX_SPLAY : SC_INDEX_HASH;
+        if (sc_random_below(&random, 3) == 0)
+            config.gate.shape = (ScShape){.cells = 20, .hashes = 7};
+        config.then[0] = (ScTierConfig){.capacity = {800}, .policy = config.policy};
+        config.then_count = sc_random_below(&random, 2);
+        for (size_t i = 0; i < COUNT; i++) {
+            requests[i].warming = i < warm_up;
+            requests[i].ttl = i >= first_ttl ? 200 : 0;
+        }
+        serve_every_way(config, requests, COUNT);
+    }
+}
+
+/* Long enough for every pile to be used again. */
+TEST(fast, large_trees_on_threads)
+{
+    enum { COUNT = 90000 };
+
+    for (uint64_t seed = 0; seed < 2; seed++) {
+        g_autoptr(ScUrls) urls = sc_urls_new();
+        g_autofree ScRequest *requests = make_requests(urls, seed, COUNT, COUNT);
+        const ScCounters counters =
+            serve_every_way(config_of(seed ? "fifo" : "lru", 10000, false), requests, COUNT);
+
+        CU_ASSERT(counters.hits > 10000 && counters.evictions > 40000);
+    }
+}
+
+/* With few keys and many misses, the tape's positions start again from 1 several times. */
+TEST(fast, the_tape_rewinds)
+{
+    enum { COUNT = 100000 };
+    g_autofree ScRequest *requests = g_new(ScRequest, COUNT);
+    g_autoptr(ScUrls) urls = sc_urls_new();
+    ScRandom random = {1};
+
+    for (int i = 0; i < COUNT; i++)
+        requests[i] = request_for(urls, "/%d", (int)sc_random_below(&random, 40));
+    EXPECT_NEAR((double)serve_every_way(config_of("lru", 10, false), requests, COUNT).hits / COUNT,
+                0.25, 0.01);
+}
+
+/* Sorted keys, each visited twice, make one long path. New keys then all fail at its far end. */
+TEST(fast, failed_searches_cut_a_long_path_short)
+{
+    enum { KEYS = 5000, COUNT = 3 * KEYS };
+    g_autofree ScRequest *requests = g_new(ScRequest, COUNT);
+    g_autoptr(ScUrls) urls = sc_urls_new();
+    ScCacheConfig config = config_of("lru", COUNT, false);
+
+    for (int i = 0; i < COUNT; i++)
+        requests[i] =
+            i < 2 * KEYS ? request_for(urls, "/b%07d", i / 2) : request_for(urls, "/a%d", i);
+    config.admit = SC_ADMIT_SECOND_VISIT;
+    config.gate.kind = SC_FILTER_NONE;
+
+    const ScCounters counters = serve_every_way(config, requests, COUNT);
+    EXPECT_EQ(counters.hits, 0);
+    CU_ASSERT(counters.nodes_visited < 40 * (uint64_t)COUNT);
+}
