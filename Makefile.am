@@ -143,6 +143,7 @@ libapp_a_SOURCES = \
 	cache/fast/neighbours.h \
 	cache/fast/rank-set.h \
 	cache/fast/splay.h \
+	cache/fast/tag.h \
 	cache/fast/tree.c \
 	cache/fast/tree.h \
 	cache/gate.c \
@@ -758,6 +759,7 @@ tests_unit_run_SOURCES = \
 	tests/unit/args.c \
 	tests/unit/blocklist.c \
 	tests/unit/bloom.c \
+	tests/unit/catalog.c \
 	tests/unit/curve.c \
 	tests/unit/engine.c \
 	tests/unit/fast.c \

@@ -35,6 +35,4 @@ typedef struct {
     uint64_t ttl : 59;      /* the trace's own, in microseconds; 0 when it has no such column */
     uint64_t observed : 2;  /* ScObserved */
     uint64_t warming : 1;   /* part of the warm-up: served, but left out of the figures */
-    ScHash
-        hash; /* sc_url_hash(url) if that was at hand, which saves cache/fast/ time; else zeroes */
 } ScRequest;

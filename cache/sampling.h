@@ -26,7 +26,6 @@ typedef struct {
     uint64_t bytes;
 } ScSampling;
 
-/* The table of keys places them by h1, so the sample goes by h2. */
 static inline bool sc_is_sampled(ScHash hash, double rate)
 {
     return (double)(hash.h2 >> 11) < rate * 0x1p53;

@@ -1,5 +1,6 @@
 #include "cache/urls.h"
 
+#include "cache/fast/tag.h"
 #include "cache/pool.h"
 #include "filter/memory.h"
 
@@ -17,7 +18,7 @@ enum { MAX_CHUNKS = 1 << (32 - OFFSET_BITS), FIRST_BUCKET_BITS = 3 };
 enum { PLACES = 8 };
 
 typedef struct {
-    uint32_t tags[PLACES]; /* the top of the hash, which also gives the home bucket; 0 if empty */
+    uint32_t tags[PLACES]; /* whose top bits also give the home bucket; 0 if empty */
     uint32_t references[PLACES];
 } Bucket;
 
@@ -61,11 +62,6 @@ static ScUrl *record_at(const ScUrls *urls, uint32_t reference)
     return (ScUrl *)(chunk + (reference & ((1U << OFFSET_BITS) - 1)));
 }
 
-static uint32_t tag_of(ScHash hash)
-{
-    return (uint32_t)(hash.h1 >> 32) | 1;
-}
-
 static Bucket *home_of(const ScUrls *urls, uint32_t tag)
 {
     return &urls->buckets[tag >> (32 - urls->bucket_bits)];
@@ -103,7 +99,14 @@ static inline uint32_t places_of(const Bucket *bucket, uint32_t tag)
 
 static inline bool has_key(const ScUrl *url, ScSpan key)
 {
-    return url->length == key.length && memcmp(url->text, key.bytes, key.length) == 0;
+    if (url->length != key.length)
+        return false;
+
+    /* memcmp() would read on into the next cache line, which nobody has fetched. */
+    if (key.length >= 4 && key.length <= 8)
+        return (memcmp(url->text, key.bytes, 4) == 0) &
+               (memcmp(url->text + key.length - 4, sc_span_end(key) - 4, 4) == 0);
+    return memcmp(url->text, key.bytes, key.length) == 0;
 }
 
 static ScUrl *find(const ScUrls *urls, ScSpan key, uint32_t tag)
@@ -191,23 +194,18 @@ static ScUrl *intern(ScUrls *urls, ScSpan key, uint32_t tag)
     return url != NULL ? url : add(urls, key, tag);
 }
 
-static ScHash hash_of(const char *text, size_t length)
-{
-    return sc_hash(SC_HASH_MURMUR3, text, length, 0);
-}
-
 ScHash sc_url_hash(const ScUrl *url)
 {
-    return hash_of(url->text, url->length);
+    return sc_hash(SC_HASH_MURMUR3, url->text, url->length, 0);
 }
 
 ScUrl *sc_urls_intern(ScUrls *urls, const char *text, size_t length)
 {
-    return intern(urls, (ScSpan){text, length}, tag_of(hash_of(text, length)));
+    return intern(urls, (ScSpan){text, length}, sc_tag_of((ScSpan){text, length}));
 }
 
-/* The first record with @tag, which is nearly always that of @key, or NULL. Starts to fetch it. */
-static inline ScUrl *guess(const ScUrls *urls, ScSpan key, uint32_t tag)
+/* The first record with @tag, which is nearly always that of the key, or NULL. */
+static inline ScUrl *guess(const ScUrls *urls, uint32_t tag)
 {
     const Bucket *bucket = home_of(urls, tag);
     uint32_t places;
@@ -217,38 +215,46 @@ static inline ScUrl *guess(const ScUrls *urls, ScSpan key, uint32_t tag)
             return NULL;
         bucket = next_bucket(urls, bucket);
     }
-
-    ScUrl *url = record_at(urls, bucket->references[__builtin_ctz(places)]);
-    __builtin_prefetch(url, 1);
-    __builtin_prefetch(url->text + key.length / 2);
-    __builtin_prefetch(url->text + key.length);
-    __builtin_prefetch(key.bytes);
-    __builtin_prefetch(key.bytes + key.length);
-    return url;
+    return record_at(urls, bucket->references[__builtin_ctz(places)]);
 }
 
-void sc_urls_intern_many(ScUrls *urls, const ScSpan *keys, const ScHash *hashes, size_t count,
-                         ScUrl **records)
+/* To the second-level cache, which can wait for more at once than the first. */
+static inline __attribute__((always_inline)) void fetch(const void *start, size_t offset)
+{
+    __builtin_prefetch((const void *)((uintptr_t)start + offset), 0, 2);
+}
+
+void sc_urls_intern_many(ScUrls *urls, const ScSpan *keys, size_t count, ScUrl **records)
 {
     /* A lookup is two cache misses, the bucket and then the record. Ask for each well ahead. */
-    const size_t lead = 16;
+    enum { LEAD = 40, LINE = 64 };
+    uint32_t tags[SC_INTERN_GROUP];
 
-    for (size_t i = 0; i < count + 2 * lead; i++) {
-        const size_t guessed = i - lead;
-        const size_t due = i - 2 * lead;
+    for (size_t i = 0; i < count; i++) {
+        fetch(keys[MIN(i + LEAD, count - 1)].bytes, 0);
+        fetch(keys[MIN(i + LEAD, count - 1)].bytes, LINE);
+        fetch(home_of(urls, tags[i] = sc_tag_of(keys[i])), 0);
+    }
+    for (size_t i = 0; i < count; i++)
+        records[i] = guess(urls, tags[i]);
+    for (size_t i = 0; i < count + LEAD; i++) {
+        const size_t due = i - LEAD;
 
-        if (i < count)
-            __builtin_prefetch(home_of(urls, tag_of(hashes[i])));
-        if (guessed < count)
-            records[guessed] = guess(urls, keys[guessed], tag_of(hashes[guessed]));
+        if (i < count) {
+            const size_t end = offsetof(ScUrl, text) + keys[i].length - 1;
+
+            fetch(records[i], 0);
+            fetch(records[i], MIN(LINE, end));
+            fetch(records[i], end);
+        }
         if (due < count && (records[due] == NULL || !has_key(records[due], keys[due])))
-            records[due] = intern(urls, keys[due], tag_of(hashes[due]));
+            records[due] = intern(urls, keys[due], tags[due]);
     }
 }
 
 const ScUrl *sc_urls_find(const ScUrls *urls, const char *text, size_t length)
 {
-    return find(urls, (ScSpan){text, length}, tag_of(hash_of(text, length)));
+    return find(urls, (ScSpan){text, length}, sc_tag_of((ScSpan){text, length}));
 }
 
 uint32_t sc_urls_count(const ScUrls *urls)

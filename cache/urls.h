@@ -19,7 +19,7 @@ typedef struct {
     char text[];         /* the key: any bytes, then a NUL */
 } ScUrl;
 
-/* The murmur3 hash of the key, with seed 0. It is not kept, as it would be a tenth of the table. */
+/* The murmur3 hash of the key, with seed 0. */
 ScHash sc_url_hash(const ScUrl *url);
 
 typedef struct ScUrls ScUrls;
@@ -32,10 +32,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScUrls, sc_urls_free)
  * change, so other threads may read the rest while one thread goes on adding. */
 ScUrl *sc_urls_intern(ScUrls *urls, const char *text, size_t length);
 
-/* sc_urls_intern() of each key in turn, given its sc_url_hash(); several times faster, as it
+/* sc_urls_intern() of each of at most SC_INTERN_GROUP keys in turn; several times faster, as it
  * overlaps the memory reads. */
-void sc_urls_intern_many(ScUrls *urls, const ScSpan *keys, const ScHash *hashes, size_t count,
-                         ScUrl **records);
+enum { SC_INTERN_GROUP = 512 };
+void sc_urls_intern_many(ScUrls *urls, const ScSpan *keys, size_t count, ScUrl **records);
 
 /* NULL when @text was never interned. */
 const ScUrl *sc_urls_find(const ScUrls *urls, const char *text, size_t length);

@@ -51,5 +51,4 @@ void sc_shared_keys_rekey(ScSharedKeys *keys, ScRequest *request)
 {
     request->url = sc_urls_intern(keys->urls, request->url->text, request->url->url_length);
     request->id = request->url->id;
-    request->hash = (ScHash){0};
 }

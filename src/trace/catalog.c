@@ -3,9 +3,7 @@
 #include "cache/http/exchange.h"
 #include "src/trace/keys.h"
 
-/* Keys are looked up a group at a time. Another core has written the records, so each is asked for
- * a few turns ahead. */
-enum { GROUP = 512, LEAD = 12 };
+enum { GROUP = SC_INTERN_GROUP };
 
 bool sc_trace_options_agree(const ScTraceOptions *a, const ScTraceOptions *b)
 {
@@ -116,7 +114,7 @@ static void leave_out(ScCatalog *catalog, const ScRecord *record, bool warming)
 }
 
 static inline ScRequest make_request(ScCatalog *catalog, const ScRecord *record, ScUrl *url,
-                                     ScHash hash, bool warming)
+                                     bool warming)
 {
     if (record->partition != NULL && url->url_length == url->length) {
         url->url_length = url->length - (uint32_t)strlen(record->partition) - 1;
@@ -143,41 +141,104 @@ static inline ScRequest make_request(ScCatalog *catalog, const ScRecord *record,
         .ttl = (uint64_t)ttl_of(catalog, record) & (2 * SC_NO_EXPIRY - 1),
         .observed = record->observed & 3U,
         .warming = warming,
-        .hash = catalog->pilots == NULL ? hash : (ScHash){0},
     };
+}
+
+/* Moves the catalog on to @record, and returns whether that is part of the warm-up. */
+static inline bool take(ScCatalog *catalog, const ScRecord *record)
+{
+    advance_clock(catalog, record->time);
+
+    const bool warming = is_warming(catalog);
+    catalog->records++;
+    catalog->warm_up += warming;
+    catalog->has_sizes |= record->size >= 0;
+    return warming;
+}
+
+static size_t add_sampled(ScCatalog *catalog, const ScRecord *records, const ScKeys *keys,
+                          size_t count, ScRequest *requests)
+{
+    size_t made = 0;
+
+    for (size_t i = 0; i < count; i++) {
+        const bool warming = take(catalog, &records[i]);
+        ScUrl *url = intern_sampled(catalog, &records[i], keys->keys[i], &keys->hashes[i]);
+
+        sc_pilots_see(catalog->pilots, keys->hashes[i], !warming);
+        if (url != NULL)
+            requests[made++] = make_request(catalog, &records[i], url, warming);
+        else
+            leave_out(catalog, &records[i], warming);
+    }
+    return made;
+}
+
+/* take() and make_request(), tuned for the records that give a size and little else. It stops at
+ * any other, and returns how many it made. */
+static size_t add_simple(ScCatalog *catalog, const ScRecord *records, ScUrl *const *urls,
+                         size_t count, ScRequest *requests)
+{
+    const int64_t tick = catalog->has_times ? 0 : G_USEC_PER_SEC;
+    int64_t clock = catalog->clock;
+    uint64_t bytes = catalog->bytes;
+    size_t i = 0;
+
+    if (is_warming(catalog) || catalog->has_ttls || catalog->has_clients || !catalog->has_sizes)
+        return 0;
+    for (; i < count; i++) {
+        const ScRecord *record = &records[i];
+        const uint64_t size = (uint64_t)record->size;
+        ScUrl *url = urls[i];
+
+        if (G_UNLIKELY(
+                record->size < 0 || bytes + size < size || record->size_is_incidental ||
+                (record->client_length > 0 && !catalog->options.skip_clients) || record->ttl > 0 ||
+                record->partition != NULL ||
+                (record->time != SC_NO_TIME && (tick != 0 || record->time < catalog->latest))))
+            break;
+        if (record->time == SC_NO_TIME)
+            clock += tick;
+        else
+            clock = catalog->latest = record->time;
+        bytes += size;
+        url->size = size;
+        url->visits++;
+        requests[i] = (ScRequest){.url = url,
+                                  .id = url->id,
+                                  .size = size,
+                                  .time = clock,
+                                  .next = SC_NEVER,
+                                  .http = record->http,
+                                  .observed = record->observed & 3U};
+    }
+    catalog->clock = clock;
+    catalog->bytes = bytes;
+    catalog->records += i;
+    catalog->requests += i;
+    return i;
 }
 
 size_t sc_catalog_add_keyed(ScCatalog *catalog, const ScRecord *records, const ScKeys *keys,
                             size_t count, ScRequest *requests)
 {
     ScUrl *urls[GROUP];
-    size_t made = 0;
 
     start_clock(catalog, records, count);
-    for (size_t i = 0; i < count; i++) {
-        const ScRecord *record = &records[i];
+    if (catalog->pilots != NULL)
+        return add_sampled(catalog, records, keys, count, requests);
+    for (size_t start = 0; start < count; start += GROUP) {
+        const size_t group = MIN(GROUP, count - start);
 
-        __builtin_prefetch(&records[MIN(i + LEAD, count - 1)]);
-        advance_clock(catalog, record->time);
+        sc_urls_intern_many(catalog->urls, &keys->keys[start], group, urls);
+        for (size_t i = add_simple(catalog, &records[start], urls, group, &requests[start]);
+             i < group; i++) {
+            const ScRecord *record = &records[start + i];
 
-        const bool warming = is_warming(catalog);
-        catalog->records++;
-        catalog->warm_up += warming;
-        catalog->has_sizes |= record->size >= 0;
-        if (G_UNLIKELY(catalog->pilots != NULL)) {
-            urls[i % GROUP] = intern_sampled(catalog, record, keys->keys[i], &keys->hashes[i]);
-            sc_pilots_see(catalog->pilots, keys->hashes[i], !warming);
-        } else if (i % GROUP == 0) {
-            sc_urls_intern_many(catalog->urls, &keys->keys[i], &keys->hashes[i],
-                                MIN(GROUP, count - i), urls);
+            requests[start + i] = make_request(catalog, record, urls[i], take(catalog, record));
         }
-        if (G_LIKELY(urls[i % GROUP] != NULL))
-            requests[made++] =
-                make_request(catalog, record, urls[i % GROUP], keys->hashes[i], warming);
-        else
-            leave_out(catalog, record, warming);
     }
-    return made;
+    return count;
 }
 
 size_t sc_catalog_add(ScCatalog *catalog, const ScRecord *records, size_t count,

@@ -41,7 +41,8 @@ void sc_keys_make(ScKeys *keys, const ScTraceOptions *options, const ScRecord *r
             keys->rewritten = g_ptr_array_new_with_free_func(g_free);
         g_ptr_array_add(keys->rewritten, rewrite(options, &records[i], &keys->keys[i]));
     }
-    sc_hash_many(keys->keys, count, 0, keys->hashes);
+    if (options->sample > 0)
+        sc_hash_many(keys->keys, count, 0, keys->hashes);
 }
 
 void sc_keys_clear(ScKeys *keys)

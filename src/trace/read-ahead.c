@@ -3,10 +3,10 @@
 #include "cache/http/exchange.h"
 #include "src/trace/keys.h"
 
-/* Batches go round a ring, in order, through three stages: read (and keyed), resolved (by the
- * catalog) and consumed. The reading thread reads and the caller consumes. Resolving falls to
+/* Batches go round a ring, in order, through three stages: read, resolved (by the catalog) and
+ * consumed. The reading thread reads and the caller consumes. Making the keys and resolving fall to
  * whichever of the two would otherwise wait, so the work splits evenly whether the cache is slow or
- * fast. */
+ * fast. With no thread, one batch is used again and again. */
 enum { RING = 6 };
 
 struct ScReadAhead {
@@ -15,6 +15,8 @@ struct ScReadAhead {
     GThread *thread;
     ScReadBatch ring[RING];
     ScKeys keys[RING];
+    bool is_keyed[RING];
+    uint32_t in_use;      /* of the ring */
     ScTraceOptions trace; /* the catalog's, away from the memory that the other thread writes */
     bool lent;            /* the caller has batch number `consumed` */
 
@@ -28,12 +30,14 @@ struct ScReadAhead {
     GError *error;
 };
 
-static void make_keys(const ScReadAhead *ahead, ScReadBatch *slot, ScKeys *keys)
+static void make_keys(ScReadAhead *ahead, ScReadBatch *slot)
 {
+    ScKeys *keys = &ahead->keys[slot - ahead->ring];
+
     if (slot->requests == NULL) {
         slot->requests = g_new(ScRequest, SC_BATCH_ROOM);
         keys->keys = g_new(ScSpan, SC_BATCH_ROOM);
-        keys->hashes = g_new(ScHash, SC_BATCH_ROOM);
+        keys->hashes = g_new(ScHash, ahead->trace.sample > 0 ? SC_BATCH_ROOM : 0);
     }
     sc_keys_make(keys, &ahead->trace, slot->batch->records, slot->batch->count);
 }
@@ -42,19 +46,21 @@ static void make_keys(const ScReadAhead *ahead, ScReadBatch *slot, ScKeys *keys)
 
 static bool try_read(ScReadAhead *ahead)
 {
-    if (ahead->ended || ahead->read - ahead->consumed == RING)
+    if (ahead->ended || ahead->read - ahead->consumed == ahead->in_use)
         return false;
 
-    ScReadBatch *slot = &ahead->ring[ahead->read % RING];
+    ScReadBatch *slot = &ahead->ring[ahead->read % ahead->in_use];
+    const bool has_time = ahead->read - ahead->consumed > ahead->in_use / 2;
     GError *error = NULL;
 
+    ahead->is_keyed[slot - ahead->ring] = has_time;
     g_mutex_unlock(&ahead->lock);
     if (slot->batch == NULL)
         slot->batch = sc_batch_new();
     const bool more = sc_reader_read(ahead->reader, slot->batch, &error) && slot->batch->count > 0;
     slot->info = *sc_reader_info(ahead->reader);
-    if (more && ahead->options.catalog != NULL)
-        make_keys(ahead, slot, &ahead->keys[slot - ahead->ring]);
+    if (more && has_time && ahead->options.catalog != NULL)
+        make_keys(ahead, slot);
     g_mutex_lock(&ahead->lock);
 
     ahead->error = error;
@@ -73,10 +79,12 @@ static bool try_resolve(ScReadAhead *ahead)
     if (ahead->resolving || ahead->resolved == ahead->read)
         return false;
 
-    ScReadBatch *slot = &ahead->ring[ahead->resolved % RING];
+    ScReadBatch *slot = &ahead->ring[ahead->resolved % ahead->in_use];
 
     ahead->resolving = true;
     g_mutex_unlock(&ahead->lock);
+    if (!ahead->is_keyed[slot - ahead->ring])
+        make_keys(ahead, slot);
     ahead->options.catalog->has_ttls |= slot->info.has_ttls;
     slot->request_count =
         sc_catalog_add_keyed(ahead->options.catalog, slot->batch->records,
@@ -108,6 +116,7 @@ ScReadAhead *sc_read_ahead_new(ScReader *reader, const ScReadAheadOptions *optio
 
     ahead->reader = reader;
     ahead->options = *options;
+    ahead->in_use = options->threaded ? RING : 1;
     if (options->catalog != NULL)
         ahead->trace = options->catalog->options;
     g_mutex_init(&ahead->lock);
@@ -133,7 +142,7 @@ void sc_read_ahead_free(ScReadAhead *ahead)
 {
     stop(ahead);
     for (uint64_t unused = ahead->consumed + ahead->lent; unused < ahead->read; unused++) {
-        const ScReadBatch *slot = &ahead->ring[unused % RING];
+        const ScReadBatch *slot = &ahead->ring[unused % ahead->in_use];
         const bool resolved = unused < ahead->resolved && ahead->options.catalog != NULL;
 
         for (size_t i = 0; i < (resolved ? slot->request_count : slot->batch->count); i++) {
@@ -169,7 +178,7 @@ static ScReadBatch *take(ScReadAhead *ahead)
         if (!try_resolve(ahead) && !(ahead->thread == NULL && try_read(ahead)))
             g_cond_wait(&ahead->changed, &ahead->lock);
     }
-    return &ahead->ring[ahead->consumed % RING];
+    return &ahead->ring[ahead->consumed % ahead->in_use];
 }
 
 ScReadBatch *sc_read_ahead_next(ScReadAhead *ahead)

@@ -1,3 +1,4 @@
+#include "cache/fast/tag.h"
 #include "cache/id-map.h"
 #include "cache/key.h"
 #include "cache/urls.h"
@@ -62,17 +63,65 @@ TEST(keys, the_quick_test_never_passes_what_would_change)
     CU_ASSERT(passed > 5000);
 }
 
-TEST(keys, equal_hashes_are_not_equal_keys)
+/* The table reads short keys and long ones in different ways, so each length gets its own pair. */
+TEST(keys, equal_tags_are_not_equal_keys)
 {
-    g_autoptr(ScUrls) urls = sc_urls_new();
-    const ScItem keys[] = {{"one", 3}, {"two", 3}, {"one", 3}};
-    const ScHash hashes[] = {{1, 2}, {1, 2}, {1, 2}};
-    ScUrl *records[3];
+    static const int lengths[] = {7, 8, 12, 40, 150};
 
-    sc_urls_intern_many(urls, keys, hashes, 3, records);
-    EXPECT_EQ(sc_urls_count(urls), 2);
-    EXPECT_STR(records[1]->text, "two");
-    CU_ASSERT_PTR_EQUAL(records[0], records[2]);
+    for (size_t i = 0; i < G_N_ELEMENTS(lengths); i++) {
+        g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+        g_autoptr(ScUrls) urls = sc_urls_new();
+        char one[160], two[160];
+        int earlier = 0;
+
+        for (int n = 1; earlier == 0; n++) {
+            sprintf(two, "%0*d", lengths[i], n);
+
+            void *tag = GUINT_TO_POINTER(sc_tag_of(sc_span(two)));
+            earlier = GPOINTER_TO_INT(g_hash_table_lookup(seen, tag));
+            g_hash_table_insert(seen, tag, GINT_TO_POINTER(n));
+        }
+        sprintf(one, "%0*d", lengths[i], earlier);
+
+        const ScSpan keys[] = {sc_span(one), sc_span(two), sc_span(one)};
+        ScUrl *records[3];
+
+        /* The second time, the table has a guess for each. */
+        for (int time = 0; time < 2; time++) {
+            sc_urls_intern_many(urls, keys, 3, records);
+            EXPECT_EQ(sc_urls_count(urls), 2);
+            EXPECT_STR(records[0]->text, one);
+            EXPECT_STR(records[1]->text, two);
+            CU_ASSERT_PTR_EQUAL(records[0], records[2]);
+        }
+    }
+}
+
+/* A byte that the tag ignored would put all the keys that differ only there in one bucket. */
+TEST(keys, every_byte_counts_in_a_tag)
+{
+    for (size_t length = 1; length <= 200; length++) {
+        g_autofree char *key = memset(g_malloc(length), 'a', length);
+        const uint32_t tag = sc_tag_of((ScSpan){key, length});
+
+        for (size_t at = 0; at < length; key[at++] = 'a') {
+            key[at] = 'b';
+            CU_ASSERT(sc_tag_of((ScSpan){key, length}) != tag);
+        }
+    }
+}
+
+TEST(keys, a_fragment_is_seen_wherever_it_starts)
+{
+    for (size_t length = 11; length <= 150; length++) {
+        g_autofree char *url = memcpy(memset(g_malloc(length), 'a', length), "http://a/", 9);
+
+        CU_ASSERT(sc_key_is_normal(url, length));
+        for (size_t at = 9; at < length; url[at++] = 'a') {
+            url[at] = '#';
+            CU_ASSERT(!sc_key_is_normal(url, length));
+        }
+    }
 }
 
 TEST(keys, top_urls)
