@@ -124,7 +124,8 @@ void sc_cache_free(ScCache *cache)
         cache->policy->destroy(&cache->store);
     sc_store_destroy(&cache->store);
     sc_tree_destroy(&cache->tree);
-    sc_gate_destroy(&cache->gate);
+    if (cache->has_gate)
+        sc_gate_destroy(&cache->gate);
     g_clear_pointer(&cache->doorkeeper, sc_doorkeeper_free);
     sc_pool_free(cache->details);
     g_clear_pointer(&cache->evicted, g_ptr_array_unref);

@@ -31,8 +31,10 @@ static void unshare_gate(ScGate *gate)
 {
     const uint64_t cells = sc_gate_shape(gate)->cells;
 
-    sc_bloom_unshare(&gate->bloom);
-    gate->counting.counts = g_memdup2(gate->counting.counts, cells);
+    if (gate->config->kind == SC_FILTER_COUNTING)
+        gate->counting.counts = g_memdup2(gate->counting.counts, cells);
+    else
+        sc_bloom_unshare(&gate->bloom);
     gate->collisions = g_memdup2(gate->collisions, cells * sizeof *gate->collisions);
     gate->stale = gate->stale != NULL ? g_ptr_array_copy(gate->stale, NULL, NULL) : NULL;
     unshare_map(&gate->stale_index);

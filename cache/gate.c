@@ -78,8 +78,10 @@ static uint32_t set_cells(ScGate *gate, const ScProbes *probes)
 
 static void free_cells(ScGate *gate)
 {
-    sc_bloom_destroy(&gate->bloom);
-    sc_counting_destroy(&gate->counting);
+    if (is_counting(gate))
+        sc_counting_destroy(&gate->counting);
+    else
+        sc_bloom_destroy(&gate->bloom);
     g_free(gate->collisions);
 }
 

@@ -24,10 +24,12 @@ typedef struct {
 
 typedef struct {
     const ScGateConfig *config;
-    ScBloom bloom;       /* for the other kinds */
-    ScCounting counting; /* for SC_FILTER_COUNTING */
-    uint64_t planned;    /* the entries that it is sized for */
-    uint64_t held;       /* distinct URLs in it: the textbook's n */
+    union {
+        ScCounting counting; /* for SC_FILTER_COUNTING */
+        ScBloom bloom;       /* for the other kinds */
+    };
+    uint64_t planned; /* the entries that it is sized for */
+    uint64_t held;    /* distinct URLs in it: the textbook's n */
     uint64_t *collisions;
     GPtrArray *stale; /* the URLs that it holds although they were evicted */
     ScIdMap stale_index;

@@ -17,6 +17,7 @@ typedef struct {
 
     /* The engine's. */
     bool resident; /* false in a ghost: an evicted key that the policy still remembers */
+    bool is_free;  /* the slot holds neither */
     uint32_t id;
     uint64_t weight; /* its share of the capacity: 1, or its size in bytes */
 } ScEntry;
@@ -26,8 +27,9 @@ typedef struct ScPolicyListener ScPolicyListener; /* see policy/state.h */
 typedef struct {
     uint64_t capacity; /* in units of weight */
     bool in_bytes;
-    uint64_t used; /* the weight of the resident entries */
+    bool has_no_map; /* while a client's store is small, it is searched from end to end */
     uint32_t residents;
+    uint64_t used; /* the weight of the resident entries */
 
     /* All three are the capacity, unless the policy's init lowers them. */
     uint64_t largest;    /* nothing heavier is stored */
@@ -40,7 +42,7 @@ typedef struct {
     const ScTree *tree; /* for SC_NEEDS_TREE */
 
     size_t extra_size;
-    size_t state_size;
+    uint32_t state_size;
     uint32_t slots; /* the room in the arrays */
     uint32_t next_unused;
     ScSlot first_free;
@@ -58,6 +60,14 @@ void sc_store_grow(ScStore *store);
 /* The entry or ghost of key @id, or SC_NO_SLOT. */
 static inline ScSlot sc_store_find(const ScStore *store, uint32_t id)
 {
+    if (G_UNLIKELY(store->has_no_map)) {
+        ScSlot slot = store->next_unused - 1;
+
+        while (slot != SC_NO_SLOT &&
+               (store->entries[slot].id != id || store->entries[slot].is_free))
+            slot--;
+        return slot;
+    }
     return sc_id_map_get(&store->slot_of, id);
 }
 
@@ -86,14 +96,17 @@ static inline ScSlot sc_store_add(ScStore *store, uint32_t id)
     store->entries[slot] = (ScEntry){.id = id};
     if (store->extra_size != 0)
         memset((char *)store->extras + slot * store->extra_size, 0, store->extra_size);
-    sc_id_map_set(&store->slot_of, id, slot);
+    if (G_LIKELY(!store->has_no_map))
+        sc_id_map_set(&store->slot_of, id, slot);
     return slot;
 }
 
 /* Frees the slot of a ghost, once the policy has taken it out of its own lists. */
 static inline void sc_store_forget(ScStore *store, ScSlot slot)
 {
-    sc_id_map_set(&store->slot_of, store->entries[slot].id, SC_NO_SLOT);
+    if (G_LIKELY(!store->has_no_map))
+        sc_id_map_set(&store->slot_of, store->entries[slot].id, SC_NO_SLOT);
+    store->entries[slot].is_free = true;
     store->entries[slot].newer = store->first_free;
     store->first_free = slot;
 }

@@ -184,7 +184,7 @@ static void probe_group(const ScChanges *changes, ScCache *cache, ScChange *firs
         }
     }
     sc_shape_probe_all(shape, group->probes, (size_t)(next - group->probes));
-    if (cache->gate.counting.shape.cells <= ALWAYS_NEAR)
+    if (cache->gate.config->kind != SC_FILTER_COUNTING || shape->cells <= ALWAYS_NEAR)
         return;
     for (const ScProbes *probes = group->probes; probes < next; probes++) {
         for (uint32_t i = 0; i < shape->hashes; i++)
@@ -196,7 +196,8 @@ static void probe_group(const ScChanges *changes, ScCache *cache, ScChange *firs
 static void pass_gate_in_groups(ScChanges *changes, ScCache *cache)
 {
     const ScGate *gate = &cache->gate;
-    const bool is_usual = gate->counting.shape.hashes == USUAL_HASHES && gate->collisions == NULL;
+    const bool is_usual = gate->config->kind == SC_FILTER_COUNTING &&
+                          gate->counting.shape.hashes == USUAL_HASHES && gate->collisions == NULL;
     ScChange *const end = changes->list + changes->count;
     ScChange *kept = changes->list;
     ScHash hashes[SC_MAX_CHANGES];
