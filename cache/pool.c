@@ -13,7 +13,9 @@ void *sc_pool_grow(void *pool, size_t kept, size_t count, size_t size)
                                                 : _Alignof(max_align_t);
     void *grown = g_aligned_alloc(count, size, alignment);
 
-    sc_memory_advise_random(grown, bytes);
+    /* An array that is made to grow while all but empty is not in use, and needs no huge page. */
+    if (kept == 0 || kept >= count / 8)
+        sc_memory_advise_random(grown, bytes);
     if (kept > 0)
         memcpy(grown, pool, kept * size);
     sc_pool_free(pool);

@@ -2,8 +2,8 @@
 
 #include "cache/fast/tree.h"
 
-/* Piles of changes go round a ring. One has room for as many as the tree has slots, which pays for
- * what is done once for each node, and is never so small that waking a thread would tell. */
+/* Piles of changes go round a ring. One has room for half as many as the tree has slots, which pays
+ * for what is done once for each node, and is never so small that waking a thread would tell. */
 enum { RING = 3, SMALLEST_PILE = 1 << 15 };
 
 typedef struct {
@@ -108,7 +108,7 @@ static void close_pile(ScBacklog *backlog, uint32_t most_left)
 
 static ScTreeChanges *room_for(ScBacklog *backlog, size_t count)
 {
-    const size_t room = MAX(backlog->tree->slots, SMALLEST_PILE);
+    const size_t room = MAX(backlog->tree->slots / 2, SMALLEST_PILE);
 
     if (backlog->open->changes.count + count > room)
         close_pile(backlog, RING - 1);

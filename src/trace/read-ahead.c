@@ -7,7 +7,7 @@
  * consumed. The reading thread reads and the caller consumes. Making the keys and resolving fall to
  * whichever of the two would otherwise wait, so the work splits evenly whether the cache is slow or
  * fast. With no thread, one batch is used again and again. */
-enum { RING = 6 };
+enum { RING = 4 };
 
 struct ScReadAhead {
     ScReader *reader;
