@@ -51,12 +51,13 @@ static void add_to_gate(Visit *visit, ScSlot slot)
         sc_cache_grow_gate(cache);
 }
 
-static void remove_from_gate(ScGate *gate, const ScUrl *url)
+static void remove_from_gate(ScGate *gate, const ScDetail *detail)
 {
     ScProbes probes;
 
-    sc_gate_probe(gate, url, &probes);
-    sc_gate_remove(gate, url, &probes);
+    probes.hash = detail->hash;
+    sc_shape_probe_all(sc_gate_shape(gate), &probes, 1);
+    sc_gate_remove(gate, detail->url, &probes);
 }
 
 /* The tree */
@@ -164,7 +165,7 @@ static void drop(Visit *visit, ScSlot slot, bool victim)
             visit->place_is_valid = false;
     }
     if (cache->has_gate)
-        remove_from_gate(&cache->gate, detail->url);
+        remove_from_gate(&cache->gate, detail);
     g_clear_pointer(&detail->stored, sc_stored_free);
     observe(cache, (ScStep){.kind = SC_STEP_EVICTED, .slot = slot, .url = detail->url});
 }

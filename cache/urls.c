@@ -303,10 +303,3 @@ GPtrArray *sc_urls_top(const ScUrls *urls, uint32_t count)
     keep_best(top, count);
     return top;
 }
-
-int sc_url_compare(const ScUrl *a, const ScUrl *b)
-{
-    const int order = memcmp(a->text, b->text, MIN(a->length, b->length));
-
-    return order != 0 ? order : (a->length > b->length) - (a->length < b->length);
-}

@@ -47,4 +47,9 @@ const ScUrl *sc_urls_get(const ScUrls *urls, uint32_t id);
 GPtrArray *sc_urls_top(const ScUrls *urls, uint32_t count);
 
 /* Orders keys by their bytes, as memcmp() does; a prefix comes first. */
-int sc_url_compare(const ScUrl *a, const ScUrl *b);
+static inline int sc_url_compare(const ScUrl *a, const ScUrl *b)
+{
+    const int order = memcmp(a->text, b->text, MIN(a->length, b->length));
+
+    return order != 0 ? order : (a->length > b->length) - (a->length < b->length);
+}

@@ -1,5 +1,6 @@
 #include "src/util/csv.h"
 
+#include <stdint.h>
 #include <string.h>
 
 static bool starts_formula(const char *bytes, size_t length)
@@ -19,12 +20,12 @@ bool sc_csv_is_guarded(const char *bytes, size_t length)
 /* Semicolons and tabs count too: some spreadsheets would split there, and run what follows. */
 static bool needs_quotes(const char *bytes, size_t length)
 {
+    static const bool is_special[256] = {
+        [','] = true, ['"'] = true, [';'] = true, ['\t'] = true, ['\n'] = true, ['\r'] = true};
     bool special = length > 0 && (bytes[0] == ' ' || bytes[0] == '#' || bytes[length - 1] == ' ');
 
-    for (size_t i = 0; i < length; i++) {
-        const char c = bytes[i];
-        special |= c == ',' || c == '"' || c == ';' || c == '\t' || c == '\n' || c == '\r';
-    }
+    for (size_t i = 0; i < length; i++)
+        special |= is_special[(uint8_t)bytes[i]];
     return special;
 }
 
