@@ -45,6 +45,12 @@ static void make_records(uint64_t seed, uint64_t rarity, ScRecord *records)
         default:
             break;
         }
+        /* Only a record with no size shows which size was remembered. */
+        if (i > 0 && record[-1].size_is_incidental) {
+            *record = record[-1];
+            record->size = SC_NO_SIZE;
+            record->size_is_incidental = false;
+        }
     }
 }
 

@@ -22,6 +22,11 @@ static bool have_same_tree(const ScTree *a, const ScTree *b)
     return same;
 }
 
+static bool have_same_gate(const ScGate *a, const ScGate *b)
+{
+    return a == NULL || EXPECT_EQ(a->held, b->held);
+}
+
 static bool have_same_figures(const ScSimulation *a, const ScSimulation *b)
 {
     bool same = true;
@@ -55,9 +60,12 @@ static ScCounters serve_every_way(ScCacheConfig config, const ScRequest *request
             sc_simulation_count(batch, requests + done, run = MIN(run, count - done));
         }
         sc_simulation_catch_up(batch);
+
+        const ScCache *tuned = sc_simulation_cache(batch, 0);
+        const ScCache *plain = sc_simulation_cache(single, 0);
         if (!have_same_figures(batch, single) ||
-            !have_same_tree(sc_cache_tree(sc_simulation_cache(batch, 0)),
-                            sc_cache_tree(sc_simulation_cache(single, 0))))
+            !have_same_gate(sc_cache_gate(tuned), sc_cache_gate(plain)) ||
+            !have_same_tree(sc_cache_tree(tuned), sc_cache_tree(plain)))
             break;
     }
     return *sc_simulation_counters(single);
