@@ -5,10 +5,18 @@ AM_CPPFLAGS = -D_GNU_SOURCE -I$(top_srcdir) $(FILTER_CFLAGS) $(DEPS_CFLAGS)
 AM_CFLAGS = -std=c11 -Wall -Wextra -ffp-contract=off -fno-semantic-interposition
 ARFLAGS = cr
 
+# Files are found, not listed, so adding one needs no change here. This takes GNU make.
+# $(call find,FOLDERS,PATTERN) gives those that match, at any depth, named from the top folder.
+find = $(sort $(shell cd $(srcdir) && find $(1) -type f -name '$(2)'))
+objects_of = $(patsubst %.c,%.$(OBJEXT),$(1))
+
 CLEANFILES = $(EXTRA_PROGRAMS) resources.c resources.xml splaycache.1 completion/splaycache
 EXTRA_DIST = \
 	$(pkgconfig_templates) \
+	$(app_sources) \
+	$(call find,cache src tests/unit,*.h) \
 	$(resources) \
+	$(unit_sources) \
 	CONTRIBUTING.md \
 	LICENSE \
 	biome.json \
@@ -34,7 +42,7 @@ dist-hook:
 	cd $(distdir)/tests && rm -f scenario/*.log scenario/*.trs screen/*.log screen/*.trs
 
 .PHONY: bench bench-programs check-arm64 check-browser check-fuzz check-recipe check-servers \
-	check-threads coverage deb format fuzz fuzz-targets print-lint-flags web
+	check-threads coverage deb format found-folders fuzz fuzz-targets print-lint-flags web
 
 ## The filter library
 
@@ -99,586 +107,16 @@ EXTRA_libsplaycache_filter_la_DEPENDENCIES = filter/splaycache-filter.sym
 bin_PROGRAMS = splaycache
 splaycache_SOURCES = src/main.c
 splaycache_LDADD = $(app_libs)
-EXTRA_splaycache_DEPENDENCIES = libapp.a
+EXTRA_splaycache_DEPENDENCIES = $(app_objects) libfilter.la
 
-# All but main(), shared with the tests. Its objects are linked, not the archive, since nothing
-# refers to the one that registers data/.
-noinst_LIBRARIES = libapp.a
-app_libs = $(libapp_a_OBJECTS) libfilter.la $(DEPS_LIBS)
-nodist_libapp_a_SOURCES = resources.c
-libapp_a_SOURCES = \
-	cache/admission.c \
-	cache/blocklist-line.c \
-	cache/blocklist-line.h \
-	cache/blocklist.c \
-	cache/blocklist.h \
-	cache/cache.c \
-	cache/cache.h \
-	cache/copy.c \
-	cache/counters.c \
-	cache/counters.h \
-	cache/curve/curve.c \
-	cache/curve/curve.h \
-	cache/curve/distance.c \
-	cache/curve/distance.h \
-	cache/curve/suffix-sums.c \
-	cache/curve/suffix-sums.h \
-	cache/describe.c \
-	cache/describe.h \
-	cache/doorkeeper.c \
-	cache/doorkeeper.h \
-	cache/entries.h \
-	cache/event.c \
-	cache/event.h \
-	cache/expiry.c \
-	cache/fast/backlog.c \
-	cache/fast/backlog.h \
-	cache/fast/batch.c \
-	cache/fast/changes.c \
-	cache/fast/changes.h \
-	cache/fast/excerpt.h \
-	cache/fast/lru-tape.c \
-	cache/fast/lru-tape.h \
-	cache/fast/neighbours.c \
-	cache/fast/neighbours.h \
-	cache/fast/rank-set.h \
-	cache/fast/splay.h \
-	cache/fast/tag.h \
-	cache/fast/tree.c \
-	cache/fast/tree.h \
-	cache/gate.c \
-	cache/gate.h \
-	cache/http/browser.c \
-	cache/http/browser.h \
-	cache/http/date.c \
-	cache/http/date.h \
-	cache/http/exchange.c \
-	cache/http/exchange.h \
-	cache/http/freshness.c \
-	cache/http/freshness.h \
-	cache/http/headers.c \
-	cache/http/headers.h \
-	cache/http/loose-control.c \
-	cache/http/loose-control.h \
-	cache/http/no-vary-search.c \
-	cache/http/no-vary-search.h \
-	cache/http/profile.c \
-	cache/http/profile.h \
-	cache/http/range.c \
-	cache/http/range.h \
-	cache/http/request-directives.c \
-	cache/http/request-directives.h \
-	cache/http/shared.c \
-	cache/http/shared.h \
-	cache/http/stored.c \
-	cache/http/stored.h \
-	cache/http/turn.c \
-	cache/http/turn.h \
-	cache/id-map.c \
-	cache/id-map.h \
-	cache/key.c \
-	cache/key.h \
-	cache/pipeline.c \
-	cache/policy/arc.c \
-	cache/policy/chromium.c \
-	cache/policy/clock.c \
-	cache/policy/count-min.c \
-	cache/policy/count-min.h \
-	cache/policy/exec-pipe.c \
-	cache/policy/exec-pipe.h \
-	cache/policy/exec.c \
-	cache/policy/exec.h \
-	cache/policy/fifo.c \
-	cache/policy/firefox.c \
-	cache/policy/gdsf.c \
-	cache/policy/gdsf.h \
-	cache/policy/heap.c \
-	cache/policy/heap.h \
-	cache/policy/hyperbolic.c \
-	cache/policy/lecar.c \
-	cache/policy/lfu.c \
-	cache/policy/lfuda.c \
-	cache/policy/lhd.c \
-	cache/policy/lirs.c \
-	cache/policy/lottery.c \
-	cache/policy/lottery.h \
-	cache/policy/lru.c \
-	cache/policy/opt-size.c \
-	cache/policy/opt.c \
-	cache/policy/opt.h \
-	cache/policy/plugin-view.c \
-	cache/policy/plugin-view.h \
-	cache/policy/plugin.c \
-	cache/policy/plugin.h \
-	cache/policy/policy.c \
-	cache/policy/policy.h \
-	cache/policy/queue.c \
-	cache/policy/queue.h \
-	cache/policy/random.c \
-	cache/policy/running-sums.c \
-	cache/policy/running-sums.h \
-	cache/policy/s3fifo.c \
-	cache/policy/segment.c \
-	cache/policy/segment.h \
-	cache/policy/sieve.c \
-	cache/policy/slru.c \
-	cache/policy/splay-gap-depths.c \
-	cache/policy/splay-gap-depths.h \
-	cache/policy/splay-heights.c \
-	cache/policy/splay-heights.h \
-	cache/policy/splay.c \
-	cache/policy/state.c \
-	cache/policy/state.h \
-	cache/policy/twoq.c \
-	cache/policy/wtinylfu.c \
-	cache/pool.c \
-	cache/pool.h \
-	cache/private.h \
-	cache/query.c \
-	cache/request.h \
-	cache/sampling.c \
-	cache/sampling.h \
-	cache/simulation.c \
-	cache/simulation.h \
-	cache/splay.c \
-	cache/splay.h \
-	cache/store.c \
-	cache/store.h \
-	cache/urls.c \
-	cache/urls.h \
-	src/chart/characters.c \
-	src/chart/chart.c \
-	src/chart/chart.h \
-	src/chart/picture.c \
-	src/chart/picture.h \
-	src/chart/plot.c \
-	src/chart/plot.h \
-	src/chart/scale.c \
-	src/chart/scale.h \
-	src/chart/series-style.c \
-	src/chart/series-style.h \
-	src/cli/commands.c \
-	src/cli/commands.h \
-	src/cli/compare.c \
-	src/cli/convert.c \
-	src/cli/curve.c \
-	src/cli/datafile.c \
-	src/cli/datafile.h \
-	src/cli/demo.c \
-	src/cli/describe.c \
-	src/cli/digest.c \
-	src/cli/digest.h \
-	src/cli/filter-info.c \
-	src/cli/filter-size.c \
-	src/cli/filter.c \
-	src/cli/filter.h \
-	src/cli/generate.c \
-	src/cli/grade.c \
-	src/cli/help.c \
-	src/cli/help.h \
-	src/cli/homework-export.c \
-	src/cli/homework-set.c \
-	src/cli/homework.c \
-	src/cli/homework.h \
-	src/cli/iblt-text.c \
-	src/cli/iblt-text.h \
-	src/cli/iblt.c \
-	src/cli/items.c \
-	src/cli/items.h \
-	src/cli/lesson.c \
-	src/cli/merge.c \
-	src/cli/quiz.c \
-	src/cli/replay.c \
-	src/cli/replay.h \
-	src/cli/revisit.c \
-	src/cli/screen.c \
-	src/cli/screen.h \
-	src/cli/topics.c \
-	src/cli/web.c \
-	src/compare/accuracy.c \
-	src/compare/accuracy.h \
-	src/compare/comparison.c \
-	src/compare/comparison.h \
-	src/compare/grid.c \
-	src/compare/grid.h \
-	src/compare/jobs.c \
-	src/compare/jobs.h \
-	src/compare/league-table.c \
-	src/compare/league-table.h \
-	src/compare/lists.c \
-	src/compare/lists.h \
-	src/compare/outputs.c \
-	src/compare/outputs.h \
-	src/compare/page.c \
-	src/compare/pivot.c \
-	src/compare/pivot.h \
-	src/compare/plan.c \
-	src/compare/plan.h \
-	src/compare/results.c \
-	src/compare/results.h \
-	src/compare/sweep.c \
-	src/compare/sweep.h \
-	src/compare/workload.c \
-	src/compare/workload.h \
-	src/generate/browse.c \
-	src/generate/loop.c \
-	src/generate/model.c \
-	src/generate/model.h \
-	src/generate/ranks.c \
-	src/generate/ranks.h \
-	src/generate/scan.c \
-	src/generate/web.c \
-	src/generate/web.h \
-	src/generate/zipf.c \
-	src/homework/assignment.c \
-	src/homework/assignment.h \
-	src/homework/document.c \
-	src/homework/document.h \
-	src/homework/export/export.c \
-	src/homework/export/export.h \
-	src/homework/export/moodle.c \
-	src/homework/export/qti.c \
-	src/homework/feedback.c \
-	src/homework/feedback.h \
-	src/homework/folder.c \
-	src/homework/folder.h \
-	src/homework/grade/child.c \
-	src/homework/grade/child.h \
-	src/homework/grade/search.c \
-	src/homework/grade/search.h \
-	src/homework/grade/trial.c \
-	src/homework/grade/trial.h \
-	src/homework/grade/verdict.c \
-	src/homework/grade/verdict.h \
-	src/homework/gradebook.c \
-	src/homework/gradebook.h \
-	src/homework/inbox.c \
-	src/homework/inbox.h \
-	src/homework/owners.c \
-	src/homework/owners.h \
-	src/homework/page.c \
-	src/homework/page.h \
-	src/homework/roster-table.c \
-	src/homework/roster-table.h \
-	src/homework/roster.c \
-	src/homework/roster.h \
-	src/homework/zip.c \
-	src/homework/zip.h \
-	src/lesson/claims.c \
-	src/lesson/cues.c \
-	src/lesson/directives.c \
-	src/lesson/draft.h \
-	src/lesson/figures.c \
-	src/lesson/figures.h \
-	src/lesson/handout.c \
-	src/lesson/lesson.c \
-	src/lesson/lesson.h \
-	src/lesson/panes.c \
-	src/lesson/panes.h \
-	src/lesson/panes/iblt.c \
-	src/lesson/panes/table.c \
-	src/lesson/panes/two-trees.c \
-	src/lesson/panes/words.c \
-	src/lesson/parse.c \
-	src/lesson/peeling.c \
-	src/lesson/peeling.h \
-	src/lesson/player.c \
-	src/lesson/player.h \
-	src/lesson/readings.c \
-	src/lesson/readings.h \
-	src/lesson/rotated.c \
-	src/lesson/rotated.h \
-	src/lesson/set.c \
-	src/lesson/slides.c \
-	src/lesson/slides.h \
-	src/lesson/stage.c \
-	src/lesson/stage.h \
-	src/quiz/bloom.c \
-	src/quiz/eviction-answer.c \
-	src/quiz/eviction-answer.h \
-	src/quiz/eviction.c \
-	src/quiz/form.c \
-	src/quiz/form.h \
-	src/quiz/marks.c \
-	src/quiz/marks.h \
-	src/quiz/plain-text.c \
-	src/quiz/plain-text.h \
-	src/quiz/replies.c \
-	src/quiz/replies.h \
-	src/quiz/sheet.c \
-	src/quiz/sheet.h \
-	src/quiz/sizing.c \
-	src/quiz/splay.c \
-	src/report/curve.c \
-	src/report/curve.h \
-	src/report/events.c \
-	src/report/events.h \
-	src/report/html.c \
-	src/report/html.h \
-	src/report/parameters.c \
-	src/report/parameters.h \
-	src/report/profile.c \
-	src/report/profile.h \
-	src/report/replay.c \
-	src/report/replay.h \
-	src/report/rows.c \
-	src/report/rows.h \
-	src/report/summary-json.c \
-	src/report/summary.c \
-	src/report/summary.h \
-	src/report/table.c \
-	src/report/table.h \
-	src/revisit/budget.c \
-	src/revisit/budget.h \
-	src/revisit/causes.c \
-	src/revisit/causes.h \
-	src/revisit/contrast.c \
-	src/revisit/contrast.h \
-	src/revisit/diagnosis.c \
-	src/revisit/diagnosis.h \
-	src/revisit/document-advice.c \
-	src/revisit/document-changes.c \
-	src/revisit/document-totals.c \
-	src/revisit/document.c \
-	src/revisit/document.h \
-	src/revisit/edits.c \
-	src/revisit/edits.h \
-	src/revisit/html.c \
-	src/revisit/json.c \
-	src/revisit/name.c \
-	src/revisit/name.h \
-	src/revisit/resource.c \
-	src/revisit/resource.h \
-	src/revisit/revisit.c \
-	src/revisit/revisit.h \
-	src/revisit/run.c \
-	src/revisit/run.h \
-	src/revisit/site.c \
-	src/revisit/site.h \
-	src/revisit/study.c \
-	src/revisit/study.h \
-	src/revisit/text.c \
-	src/revisit/visits.c \
-	src/revisit/visits.h \
-	src/screen/canvas.c \
-	src/screen/canvas.h \
-	src/screen/compose.c \
-	src/screen/editor.c \
-	src/screen/editor.h \
-	src/screen/filter-boxes.c \
-	src/screen/filter-boxes.h \
-	src/screen/front-end.h \
-	src/screen/keys/bar.c \
-	src/screen/keys/bindings.c \
-	src/screen/keys/change.c \
-	src/screen/keys/help.c \
-	src/screen/keys/look.c \
-	src/screen/keys/play.c \
-	src/screen/keys/predict.c \
-	src/screen/keys/save.c \
-	src/screen/narrate-steps.c \
-	src/screen/narrate.c \
-	src/screen/narrate.h \
-	src/screen/pane.c \
-	src/screen/pane.h \
-	src/screen/panes/entries.c \
-	src/screen/panes/filter.c \
-	src/screen/panes/intro.c \
-	src/screen/panes/log.c \
-	src/screen/panes/owners.c \
-	src/screen/panes/policy.c \
-	src/screen/panes/race.c \
-	src/screen/panes/stats.c \
-	src/screen/panes/tiers.c \
-	src/screen/panes/tree.c \
-	src/screen/panes/verdict.c \
-	src/screen/private.h \
-	src/screen/queries.c \
-	src/screen/queries.h \
-	src/screen/screen.c \
-	src/screen/screen.h \
-	src/screen/svg.c \
-	src/screen/svg.h \
-	src/screen/tree-layout.c \
-	src/screen/tree-layout.h \
-	src/screen/view.c \
-	src/screen/view.h \
-	src/session/address.c \
-	src/session/address.h \
-	src/session/checkpoints.c \
-	src/session/checkpoints.h \
-	src/session/demos.c \
-	src/session/demos.h \
-	src/session/frames.c \
-	src/session/frames.h \
-	src/session/journal.c \
-	src/session/journal.h \
-	src/session/label.c \
-	src/session/label.h \
-	src/session/lanes.c \
-	src/session/lanes.h \
-	src/session/script.c \
-	src/session/script.h \
-	src/session/session.c \
-	src/session/session.h \
-	src/settings/args.c \
-	src/settings/args.h \
-	src/settings/capacity.c \
-	src/settings/capacity.h \
-	src/settings/command.h \
-	src/settings/derived.c \
-	src/settings/settings.c \
-	src/settings/settings.h \
-	src/settings/tiers.c \
-	src/terminal/feed.c \
-	src/terminal/feed.h \
-	src/terminal/line-editor.c \
-	src/terminal/line-editor.h \
-	src/terminal/run.c \
-	src/terminal/run.h \
-	src/terminal/signals.c \
-	src/terminal/signals.h \
-	src/terminal/terminal.c \
-	src/terminal/terminal.h \
-	src/trace/catalog.c \
-	src/trace/catalog.h \
-	src/trace/collection.c \
-	src/trace/collection.h \
-	src/trace/detect.c \
-	src/trace/detect.h \
-	src/trace/file.c \
-	src/trace/file.h \
-	src/trace/findings.c \
-	src/trace/foreign.c \
-	src/trace/format.c \
-	src/trace/format.h \
-	src/trace/formats/csv.c \
-	src/trace/formats/dialects.c \
-	src/trace/formats/dialects.h \
-	src/trace/formats/folder.c \
-	src/trace/formats/har-cache.c \
-	src/trace/formats/har-cookies.c \
-	src/trace/formats/har-memory.c \
-	src/trace/formats/har-navigation.c \
-	src/trace/formats/har-parse.c \
-	src/trace/formats/har-search.c \
-	src/trace/formats/har-site.c \
-	src/trace/formats/har-size.c \
-	src/trace/formats/har-wipes.c \
-	src/trace/formats/har.c \
-	src/trace/formats/har.h \
-	src/trace/formats/history.c \
-	src/trace/formats/json.c \
-	src/trace/formats/jsonl.c \
-	src/trace/formats/list.c \
-	src/trace/formats/list.h \
-	src/trace/formats/log.c \
-	src/trace/formats/oracle.c \
-	src/trace/formats/oracle.h \
-	src/trace/formats/research.c \
-	src/trace/formats/w3c.c \
-	src/trace/io/archive.c \
-	src/trace/io/gzip.c \
-	src/trace/io/input.c \
-	src/trace/io/input.h \
-	src/trace/io/members.c \
-	src/trace/io/members.h \
-	src/trace/io/snapshot.c \
-	src/trace/io/snapshot.h \
-	src/trace/io/source.c \
-	src/trace/io/source.h \
-	src/trace/io/stamp.c \
-	src/trace/io/stamp.h \
-	src/trace/keys.c \
-	src/trace/keys.h \
-	src/trace/order.c \
-	src/trace/order.h \
-	src/trace/read-ahead.c \
-	src/trace/read-ahead.h \
-	src/trace/reader.c \
-	src/trace/reader.h \
-	src/trace/recording.c \
-	src/trace/recording.h \
-	src/trace/site.c \
-	src/trace/site.h \
-	src/trace/stream.c \
-	src/trace/stream.h \
-	src/trace/table/cells.c \
-	src/trace/table/cells.h \
-	src/trace/table/fields.c \
-	src/trace/table/fields.h \
-	src/trace/table/header.c \
-	src/trace/table/headerless.c \
-	src/trace/table/hosts.c \
-	src/trace/table/hosts.h \
-	src/trace/table/layout.c \
-	src/trace/table/layout.h \
-	src/trace/table/object.c \
-	src/trace/table/object.h \
-	src/trace/table/row.c \
-	src/trace/table/row.h \
-	src/trace/text/date.c \
-	src/trace/text/date.h \
-	src/trace/text/json-tokens.c \
-	src/trace/text/json-tokens.h \
-	src/trace/text/log-format.c \
-	src/trace/text/log-format.h \
-	src/trace/text/log-match.c \
-	src/trace/text/number.c \
-	src/trace/text/number.h \
-	src/trace/text/outcome.c \
-	src/trace/text/outcome.h \
-	src/trace/text/scan.c \
-	src/trace/text/scan.h \
-	src/trace/text/unwrap.c \
-	src/trace/text/words.c \
-	src/trace/text/words.h \
-	src/trace/text/wrappers.c \
-	src/trace/text/wrappers.h \
-	src/trace/write/compress.c \
-	src/trace/write/compress.h \
-	src/trace/write/writer.c \
-	src/trace/write/writer.h \
-	src/util/csv.c \
-	src/util/csv.h \
-	src/util/digits.h \
-	src/util/divert.c \
-	src/util/divert.h \
-	src/util/fatal.c \
-	src/util/fatal.h \
-	src/util/json.c \
-	src/util/json.h \
-	src/util/output.c \
-	src/util/output.h \
-	src/util/progress.c \
-	src/util/progress.h \
-	src/util/shell.c \
-	src/util/shell.h \
-	src/util/slurp.c \
-	src/util/slurp.h \
-	src/util/text.c \
-	src/util/text.h \
-	src/util/units.c \
-	src/util/units.h
+# All but main(), shared with the tests. These are linked as objects, not as an archive, since
+# nothing refers to the one that registers data/.
+app_sources := $(filter-out src/main.c src/manual/% src/web/%,$(call find,cache src,*.c))
+app_objects = $(call objects_of,$(app_sources) resources.c)
+app_libs = $(app_objects) libfilter.la $(DEPS_LIBS)
 
 # data/ is built into the program.
-resources = \
-	data/demo.csv \
-	data/demo.har \
-	data/homework.css \
-	data/homework.js \
-	data/lessons/admission.lesson \
-	data/lessons/bloom.lesson \
-	data/lessons/browser.lesson \
-	data/lessons/clock.lesson \
-	data/lessons/eviction.lesson \
-	data/lessons/forgetting.lesson \
-	data/lessons/hits.lesson \
-	data/lessons/iblt.lesson \
-	data/lessons/sizing.lesson \
-	data/lessons/splay.lesson \
-	data/lessons/tiers.lesson \
-	data/report.css
+resources := $(call find,data,*)
 resources.c: $(resources) Makefile
 	$(AM_V_GEN){ echo '<gresources><gresource prefix="/splaycache">'; \
 	  for file in $(resources); do echo "<file compressed=\"true\">$${file#data/}</file>"; done; \
@@ -703,7 +141,7 @@ src_manual_manual_SOURCES = \
 	src/manual/manual.h \
 	src/manual/roff.c
 src_manual_manual_LDADD = $(app_libs)
-EXTRA_src_manual_manual_DEPENDENCIES = libapp.a
+EXTRA_src_manual_manual_DEPENDENCIES = $(app_objects) libfilter.la
 nodist_man_MANS = splaycache.1
 completiondir = $(datadir)/bash-completion/completions
 nodist_completion_DATA = completion/splaycache
@@ -753,93 +191,26 @@ deb: dist
 ## Tests, which all speak TAP
 
 check_PROGRAMS = tests/unit/run
-tests_unit_run_LDADD = $(app_libs) $(CUNIT_LIBS)
-EXTRA_tests_unit_run_DEPENDENCIES = libapp.a
-tests_unit_run_SOURCES = \
-	tests/unit/args.c \
-	tests/unit/blocklist.c \
-	tests/unit/bloom.c \
-	tests/unit/catalog.c \
-	tests/unit/curve.c \
-	tests/unit/engine.c \
-	tests/unit/fast.c \
-	tests/unit/filter-files.c \
-	tests/unit/filter-threads.c \
-	tests/unit/harness.c \
-	tests/unit/harness.h \
-	tests/unit/hash.c \
-	tests/unit/http.c \
-	tests/unit/iblt.c \
-	tests/unit/keys.c \
-	tests/unit/numbered.h \
-	tests/unit/policy-laws.c \
-	tests/unit/policy-lists.c \
-	tests/unit/policy-rig.c \
-	tests/unit/policy-rig.h \
-	tests/unit/policy-scores.c \
-	tests/unit/policy-state.c \
-	tests/unit/quiz.c \
-	tests/unit/reader.c \
-	tests/unit/requests.h \
-	tests/unit/scalable.c \
-	tests/unit/screen.c \
-	tests/unit/session.c \
-	tests/unit/splay.c \
-	tests/unit/text.c \
-	tests/unit/values.c \
-	tests/unit/vector.c \
-	tests/unit/web.c
-script_tests = \
-	tests/screen/counts.sh \
-	tests/screen/lesson.sh \
-	tests/screen/looking.sh \
-	tests/screen/monkey.sh \
-	tests/screen/playing.sh \
-	tests/screen/policy.sh \
-	tests/screen/terminal.sh \
-	tests/screen/typing.sh \
-	tests/scenario/blocklist.sh \
-	tests/scenario/browser.sh \
-	tests/scenario/compare.sh \
-	tests/scenario/convert.sh \
-	tests/scenario/curve.sh \
-	tests/scenario/describe.sh \
-	tests/scenario/docs.sh \
-	tests/scenario/filter-files.sh \
-	tests/scenario/filter.sh \
-	tests/scenario/generate.sh \
-	tests/scenario/grade.sh \
-	tests/scenario/har.sh \
-	tests/scenario/homework-class.sh \
-	tests/scenario/homework.sh \
-	tests/scenario/iblt.sh \
-	tests/scenario/interface.sh \
-	tests/scenario/jobs.sh \
-	tests/scenario/lesson.sh \
-	tests/scenario/library.sh \
-	tests/scenario/limits.sh \
-	tests/scenario/long-traces.sh \
-	tests/scenario/page-loads.sh \
-	tests/scenario/plugin.sh \
-	tests/scenario/policies.sh \
-	tests/scenario/quiz.sh \
-	tests/scenario/read-files.sh \
-	tests/scenario/read-kept-logs.sh \
-	tests/scenario/read-lists.sh \
-	tests/scenario/read-logs.sh \
-	tests/scenario/read-tables.sh \
-	tests/scenario/recorders.sh \
-	tests/scenario/release.sh \
-	tests/scenario/replay.sh \
-	tests/scenario/report.sh \
-	tests/scenario/revisit-advice.sh \
-	tests/scenario/revisit-what-if.sh \
-	tests/scenario/revisit.sh \
-	tests/scenario/tiers.sh \
-	tests/scenario/web.sh \
-	tests/scenario/writes.sh
+unit_sources := $(call find,tests/unit,*.c)
+unit_objects = $(call objects_of,$(filter-out %/harness.c,$(unit_sources)))
+tests_unit_run_SOURCES = tests/unit/harness.c
+tests_unit_run_LDADD = $(unit_objects) $(app_libs) $(CUNIT_LIBS)
+EXTRA_tests_unit_run_DEPENDENCIES = $(unit_objects) $(app_objects) libfilter.la
 
-TESTS = tests/unit/run $(script_tests)
+# A script whose name ends in "lib.sh" only holds functions for the others.
+script_tests := $(filter-out %lib.sh,$(call find,tests/screen,*.sh) $(call find,tests/scenario,*.sh))
+
+# Automake tracks the headers of the files that it is told about, and these lines do it for the rest.
+found_objects = $(app_objects) $(unit_objects)
+found_headers = $(foreach object,$(found_objects), \
+	$(patsubst ./%,%,$(dir $(object)))$(DEPDIR)/$(notdir $(object:.$(OBJEXT)=.Po)))
+-include $(wildcard $(found_headers))
+$(found_objects): | found-folders
+found-folders:
+	@$(MKDIR_P) $(sort $(dir $(found_headers)))
+MOSTLYCLEANFILES = $(found_objects) $(found_headers)
+
+TESTS = tests/unit/run $(SCRIPT_TESTS)
 TEST_EXTENSIONS = .sh
 tap_driver = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
 LOG_DRIVER = $(tap_driver)
@@ -913,7 +284,7 @@ bench: bench-programs
 tests_fuzz_fuzz_SOURCES = tests/fuzz/fuzz.c src/web/link.c
 tests_fuzz_fuzz_LDADD = $(app_libs)
 tests_fuzz_fuzz_LDFLAGS = -fsanitize=fuzzer
-EXTRA_tests_fuzz_fuzz_DEPENDENCIES = libapp.a
+EXTRA_tests_fuzz_fuzz_DEPENDENCIES = $(app_objects) libfilter.la
 fuzz_flags = -O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
 fuzz-targets:
 	test -f fuzz/Makefile || { $(MKDIR_P) fuzz && cd fuzz && \

@@ -4,7 +4,7 @@ AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIRS([m4])
 AC_CONFIG_HEADERS([config.h])
 AC_REQUIRE_AUX_FILE([tap-driver.sh])
-AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar -Wall])
+AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
 
 AC_PROG_CC
@@ -30,6 +30,9 @@ PKG_CHECK_MODULES([CUNIT], [cunit], [], [AC_MSG_WARN([no CUnit, so `make check` 
 dnl Only the benchmark uses libbloom, as the peer.
 AC_CHECK_LIB([bloom], [bloom_check],
   [AC_SUBST([BLOOM_LIBS], [-lbloom]) AC_SUBST([BLOOM_CFLAGS], [-DHAVE_LIBBLOOM])])
+
+dnl Named here so that Automake leaves the search for the tests to make.
+AC_SUBST([SCRIPT_TESTS], ['$(script_tests)'])
 
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT

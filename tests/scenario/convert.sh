@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # convert.
-# shellcheck source=tests/scenario/reading.sh
-source "$(dirname "$0")/reading.sh"
+# shellcheck source=tests/scenario/reading-lib.sh
+source "$(dirname "$0")/reading-lib.sh"
 
 counts() {
     splaycache replay "$@" --json | jq -c '[.requests, .distinct_urls, .hits]'

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # describe.
-# shellcheck source=tests/scenario/reading.sh
-source "$(dirname "$0")/reading.sh"
+# shellcheck source=tests/scenario/reading-lib.sh
+source "$(dirname "$0")/reading-lib.sh"
 
 sample() {
     given_lines Timestamp,user,method,URI,bytes 100,ann,GET,https://www.a.co.uk/,10 \

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Compression, pipes, several files, databases, and files as real programs wrote them.
-# shellcheck source=tests/scenario/reading.sh
-source "$(dirname "$0")/reading.sh"
+# shellcheck source=tests/scenario/reading-lib.sh
+source "$(dirname "$0")/reading-lib.sh"
 
 packers=(gzip zstd xz bzip2)
 

@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # Logs as they are kept today: wrapped, in a balancer's or the user's own format, as JSON, rotated.
 # shellcheck disable=SC2016
-# shellcheck source=tests/scenario/reading.sh
-source "$(dirname "$0")/reading.sh"
+# shellcheck source=tests/scenario/reading-lib.sh
+source "$(dirname "$0")/reading-lib.sh"
 
 fixtures=$SC_SOURCE/tests/fixtures
 when='[01/Mar/2024:10:00:00 +0000]'

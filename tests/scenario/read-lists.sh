@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # URL lists, and what must not pass for one.
-# shellcheck source=tests/scenario/reading.sh
-source "$(dirname "$0")/reading.sh"
+# shellcheck source=tests/scenario/reading-lib.sh
+source "$(dirname "$0")/reading-lib.sh"
 
 test_blank_lines_comments_and_padding() {
     given '# my visits, in order\n\n  /a \t\n \n/b\n#/c\n/a'

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # The logs of web servers and proxies.
-# shellcheck source=tests/scenario/reading.sh
-source "$(dirname "$0")/reading.sh"
+# shellcheck source=tests/scenario/reading-lib.sh
+source "$(dirname "$0")/reading-lib.sh"
 
 when='[01/Mar/2024:11:00:00 +0100]'
 

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Tables, as people and spreadsheets save them.
-# shellcheck source=tests/scenario/reading.sh
-source "$(dirname "$0")/reading.sh"
+# shellcheck source=tests/scenario/reading-lib.sh
+source "$(dirname "$0")/reading-lib.sh"
 
 test_separators() {
     local separator

@@ -1,8 +1,8 @@
 # shellcheck shell=bash
 # Real servers for a test, each on a free port of 127.0.0.1 with its files in the test's folder.
 # Each start_* function sets $port. A server that is missing fails the test; none is skipped.
-# shellcheck source=tests/scenario/reading.sh
-source "$(dirname "${BASH_SOURCE[0]}")/../scenario/reading.sh"
+# shellcheck source=tests/scenario/reading-lib.sh
+source "$(dirname "${BASH_SOURCE[0]}")/../scenario/reading-lib.sh"
 
 PATH=$PATH:/usr/sbin
 servers=()
