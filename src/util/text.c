@@ -33,7 +33,9 @@ void sc_text_append_escaped(GString *out, const char *bytes, size_t length, bool
         if (i < length) {
             const uint8_t byte = (uint8_t)bytes[i];
             const char *digits = "0123456789abcdef";
-            g_string_append_len(out, (char[]){'\\', 'x', digits[byte >> 4], digits[byte & 15]}, 4);
+            const char escape[] = {'\\', 'x', digits[byte >> 4], digits[byte & 15]};
+
+            g_string_append_len(out, escape, sizeof escape);
         }
     }
 }
