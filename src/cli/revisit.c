@@ -128,11 +128,12 @@ static bool run(ScArgs *args, GError **error)
         .budget = {SC_NO_BUDGET, SC_NO_BUDGET},
         .top = DEFAULT_TOP,
     };
-    g_autoptr(GPtrArray) files = g_ptr_array_new_null_terminated(2, NULL, true);
+    g_autoptr(GPtrArray) files = g_ptr_array_new();
     for (const char *const *path = question.paths; *path != NULL; path++)
         g_ptr_array_add(files, (void *)*path);
     if (question.against != NULL)
         g_ptr_array_add(files, (void *)question.against);
+    g_ptr_array_add(files, NULL);
     const char *const *inputs = (const char *const *)files->pdata;
     if (settings == NULL || !read_limits(args, &question, error) ||
         !check_question(args, &question, inputs, error))

@@ -43,7 +43,7 @@ static void write_subject(const ScDocument *document, const ScStudy *study,
 {
     const GPtrArray *resources = subject->resources;
     g_autofree char *costs = sc_costs_text(study, resources);
-    document->layout->url(document->file, ((const ScResource *)resources->pdata[0])->url);
+    document->layout->url(document->file, ((const ScResource *)resources->pdata[0])->shown);
     if (resources->len > 1)
         document->layout->detail(document->file, "also",
                                  sc_counted(resources->len - 1, "other cache-buster").text);

@@ -5,9 +5,9 @@ static void write_difference(const ScDocument *document, const ScContrast *contr
                              const ScDifference *difference)
 {
     const ScResource *const *resources = difference->resources;
-    document->layout->url(document->file, resources[resources[1] != NULL]->url);
+    document->layout->url(document->file, resources[resources[1] != NULL]->shown);
     if (strcmp(difference->change, "renamed") == 0)
-        document->layout->detail(document->file, "was", resources[0]->url);
+        document->layout->detail(document->file, "was", resources[0]->shown);
     for (size_t side = 0; side < 2; side++) {
         if (resources[side] == NULL) {
             document->layout->detail(document->file, contrast->names[side], "not requested");
@@ -75,7 +75,7 @@ static void write_stale(const ScDocument *document, const ScStudy *study, const 
             g_autofree char *text = is_code == (pass == 0) ? staleness_text(study, resource) : NULL;
             if (text == NULL || count++ >= document->revisit->question.top)
                 continue;
-            document->layout->url(document->file, resource->url);
+            document->layout->url(document->file, resource->shown);
             document->layout->detail(document->file, "stale", text);
         }
     }

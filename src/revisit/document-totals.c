@@ -84,8 +84,10 @@ static void write_question(const ScDocument *document)
         document->layout->fact(document->file, "set", *rule);
     for (const char *const *pattern = question->changed; pattern && *pattern; pattern++)
         document->layout->fact(document->file, "changed", *pattern);
-    if (question->against != NULL)
-        document->layout->fact(document->file, "old", question->against);
+    if (question->against != NULL) {
+        g_autofree char *name = g_path_get_basename(question->against);
+        document->layout->fact(document->file, "old", name);
+    }
 }
 
 /* What one culprit costs, in the unit of the limit. */
@@ -126,7 +128,7 @@ static void write_budget(const ScDocument *document)
             const ScCost *culprit = overrun->culprits->pdata[j];
             g_autofree char *text = g_strdup_printf("%s; %s", share_of(overrun, culprit).text,
                                                     culprit->why->diagnosis.blame);
-            document->layout->url(document->file, culprit->resource->url);
+            document->layout->url(document->file, culprit->resource->shown);
             document->layout->detail(document->file, "costs", text);
         }
         if (shown > 0 && shown < overrun->culprits->len)
@@ -146,7 +148,7 @@ char *sc_revisit_overruns_text(const ScRevisit *revisit)
         for (guint j = 0; j < shown; j++) {
             const ScCost *culprit = overrun->culprits->pdata[j];
             g_string_append_printf(text, "\n  %12s  %.300s", share_of(overrun, culprit).text,
-                                   culprit->resource->url);
+                                   culprit->resource->shown);
         }
         if (shown > 0 && shown < overrun->culprits->len)
             g_string_append_printf(text, "\n  %12s  and %u more", "",

@@ -107,7 +107,7 @@ static void write_side_by_side(const ScDocument *document, const ScStudy *study)
     for (guint row = 0; row < rows; row++) {
         const ScResource *resource = resources->pdata[row];
         g_autofree char *url =
-            sc_text_shorten(sc_recorded_site_local_url(study->site, resource->url), URL_WIDTH);
+            sc_text_shorten(sc_recorded_site_local_url(study->site, resource->shown), URL_WIDTH);
         sc_table_cell(table, url);
         for (guint i = 0; i < study->played->len; i++)
             add_cost(table, sc_played_cost(study->played->pdata[i], resource), most);
@@ -141,7 +141,7 @@ void sc_revisit_print_html(const ScRevisit *revisit, FILE *file)
 
     sc_html_begin(file, "What a returning visitor costs");
     sc_html_element(file, "h1", "What a returning visitor costs");
-    write_paragraph(file, ((const ScResource *)first->site->resources->pdata[0])->url);
+    write_paragraph(file, ((const ScResource *)first->site->resources->pdata[0])->shown);
     write_figures(first->study, file);
     sc_document_totals(&document);
     sc_document_changes(&document);

@@ -42,7 +42,7 @@ static void write_cost(ScJson *json, const ScCost *cost)
 {
     const ScCause *cause = sc_cause(cost->why->diagnosis.cause);
     sc_json_begin_object(json, NULL);
-    sc_json_string(json, "url", cost->resource->url);
+    sc_json_string(json, "url", cost->resource->shown);
     write_traffic(json, cost->traffic);
     sc_json_string(json, "outcome", sc_outcome_name(cost->why->outcome));
     sc_json_string(json, "reason", cost->why->reason);
@@ -60,7 +60,7 @@ static void write_stale(ScJson *json, const ScPlayed *played)
         if (cost->staleness == SC_NOT_STALE)
             continue;
         sc_json_begin_object(json, NULL);
-        sc_json_string(json, "url", cost->resource->url);
+        sc_json_string(json, "url", cost->resource->shown);
         sc_json_bool(json, "through_page", cost->staleness == SC_STALE_BY_PAGE);
         if (cost->staleness == SC_STALE_COPY)
             sc_json_count(json, "seconds_left", (uint64_t)(cost->stale_for / G_USEC_PER_SEC));
@@ -105,7 +105,7 @@ static void write_finding(ScJson *json, const ScStudy *study, const ScFinding *f
     sc_json_end_array(json);
     sc_json_begin_array(json, "urls");
     for (guint i = 0; i < finding->resources->len; i++)
-        sc_json_string(json, NULL, ((const ScResource *)finding->resources->pdata[i])->url);
+        sc_json_string(json, NULL, ((const ScResource *)finding->resources->pdata[i])->shown);
     sc_json_end_array(json);
     sc_json_end_object(json);
 }
@@ -152,7 +152,7 @@ static void write_side(ScJson *json, const ScContrast *contrast, const ScDiffere
         return;
     }
     sc_json_begin_object(json, contrast->names[side]);
-    sc_json_string(json, "url", resource->url);
+    sc_json_string(json, "url", resource->shown);
     sc_json_string(json, "blame", difference->blames[side]);
     sc_json_begin_array(json, "revisits");
     for (guint i = 0; i < study->absences->len; i++) {
@@ -170,7 +170,7 @@ static void write_differences(ScJson *json, const ScContrast *contrast)
     for (guint i = 0; i < contrast->differences->len; i++) {
         const ScDifference *difference = &g_array_index(contrast->differences, ScDifference, i);
         sc_json_begin_object(json, NULL);
-        sc_json_string(json, "url", difference->resources[difference->resources[1] != NULL]->url);
+        sc_json_string(json, "url", difference->resources[difference->resources[1] != NULL]->shown);
         sc_json_string(json, "change", difference->change);
         write_side(json, contrast, difference, 0);
         write_side(json, contrast, difference, 1);
@@ -218,7 +218,7 @@ static void write_overrun(ScJson *json, const ScOverrun *overrun)
     sc_json_count(json, "used", overrun->used);
     sc_json_begin_array(json, "culprits");
     for (guint i = 0; i < overrun->culprits->len; i++)
-        sc_json_string(json, NULL, ((const ScCost *)overrun->culprits->pdata[i])->resource->url);
+        sc_json_string(json, NULL, ((const ScCost *)overrun->culprits->pdata[i])->resource->shown);
     sc_json_end_array(json);
     sc_json_end_object(json);
 }

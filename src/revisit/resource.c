@@ -2,6 +2,7 @@
 
 #include "cache/key.h"
 #include "src/trace/site.h"
+#include "src/util/secrets.h"
 #include "src/util/text.h"
 
 enum { LARGEST_PIXEL = 100 }; /* bytes */
@@ -92,8 +93,11 @@ static bool is_third_party(const ScUrl *key, const ScUrl *page)
 
 ScResource *sc_resource_new(const ScNameRules *rules, const ScRequest *request, const ScUrl *page)
 {
+    g_autoptr(GString) masked =
+        sc_secrets_mask_url(NULL, (ScSpan){request->url->text, request->url->url_length});
     ScResource *resource = g_new0(ScResource, 1);
     resource->key = request->url;
+    resource->shown = sc_text_escape(masked->str, masked->len, false);
     resource->url = sc_text_url(request->url, false);
     resource->unbusted = sc_name_without_busters(rules, resource->url, request->time);
     resource->third_party = is_third_party(request->url, page);
@@ -113,6 +117,7 @@ ScResource *sc_resource_new(const ScNameRules *rules, const ScRequest *request, 
 
 void sc_resource_free(ScResource *resource)
 {
+    g_free(resource->shown);
     g_free(resource->url);
     g_free(resource->unbusted);
     g_free(resource);

@@ -18,7 +18,8 @@ typedef enum {
 typedef struct {
     uint32_t id;       /* from 0, in order of first request */
     const ScUrl *key;  /* of that request */
-    char *url;         /* fit to show */
+    char *shown;       /* its URL with the secrets masked; only this may be printed */
+    char *url;         /* escaped, but with its secrets, which tell it from other URLs */
     char *unbusted;    /* the same without its cache-busters; NULL if it has none */
     ScVersion version; /* only code and media have one */
     bool third_party;

@@ -104,7 +104,7 @@ static void warn_of_exposure(ScRevisit *revisit, const ScStudy *study)
     const ScFinding *gravest = hazards->len > 0 ? hazards->pdata[0] : NULL;
     if (gravest != NULL && gravest->cause == sc_cause(SC_CAUSE_EXPOSED))
         warn(revisit, "%s, such as %.200s: %s", gravest->cause->title,
-             ((const ScResource *)gravest->resources->pdata[0])->url, gravest->cause->risk);
+             ((const ScResource *)gravest->resources->pdata[0])->shown, gravest->cause->risk);
 }
 
 static bool compare_releases(ScRevisit *revisit, ScBrowserAnswer *answer,

@@ -151,4 +151,26 @@ test_hostile_text_stays_text() {
     expect_not_in out secret
 }
 
+test_nothing_secret_is_passed_on() {
+    local har=$PWD/deep/site.har
+    mkdir deep
+    jq -n '{log: {entries: (["https://SECRET1@a.example/a.js", "https://a.example/b?sig=SECRET2",
+        "https://a.example/b?sig=SECRET3&next=%2Fc%3Ftoken%3DSECRET4"] |
+        map({request: {url: .}, response: {status: 200, bodySize: 10}}) + [{}])}}' >"$har"
+    run splaycache revisit "$har" --against "$har" --max-bytes 1 --report page.html
+    expect_status 3
+    splaycache revisit "$har" --against "$har" --json >json 2>>err
+    cat out err page.html json >all
+    expect_in all 'site.har:'
+    expect_in json 'https://a.example/b?sig=***&next=***'
+    expect_not_in all SECRET
+    expect_not_in all "$PWD"
+}
+
+test_a_har_beside_another_trace_is_refused() {
+    echo https://a.example/ >list.txt
+    expect_refusal 1 'give HAR files only' splaycache revisit "$SC_SOURCE/data/demo.har" list.txt
+    expect_refusal 1 HAR splaycache revisit list.txt "$SC_SOURCE/data/demo.har"
+}
+
 run_tests
