@@ -92,6 +92,10 @@ libfilter_la_SOURCES = \
 	filter/vector-paths.h \
 	filter/vector.c \
 	filter/vector.h
+if OWN_MURMURHASH
+libfilter_la_SOURCES += filter/fallback/murmurhash.c filter/fallback/murmurhash.h
+AM_CPPFLAGS += -I$(top_srcdir)/filter/fallback
+endif
 
 # The installed library is filter/ again, with only the functions of its header exported. Whoever
 # adds one raises the version to current+1:0:age+1; none is ever changed or taken away.
@@ -165,6 +169,7 @@ install-data-local:
 	  file='$(DESTDIR)$(pkgconfigdir)'/`basename $$template .in`; \
 	  sed -e 's|[@]prefix@|$(prefix)|' -e 's|[@]libdir@|$(libdir)|' \
 	    -e 's|[@]includedir@|$(includedir)|' -e 's|[@]version@|$(VERSION)|' \
+	    -e 's|[@]murmurhash@|$(MURMURHASH)|' \
 	    $(srcdir)/$$template >"$$file" && chmod 644 "$$file" || exit 1; \
 	done
 	$(INSTALL_DATA) $(srcdir)/README.md $(srcdir)/CONTRIBUTING.md $(srcdir)/LICENSE '$(DESTDIR)$(docdir)'

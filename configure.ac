@@ -16,7 +16,13 @@ LT_INIT
 PKG_PROG_PKG_CONFIG
 PKG_INSTALLDIR
 
-PKG_CHECK_MODULES([FILTER], [glib-2.0 >= 2.74 libmurmurhash])
+dnl Few systems but Debian package libmurmurhash. The others get the code in filter/fallback.
+PKG_CHECK_EXISTS([libmurmurhash], [MURMURHASH=libmurmurhash],
+  [AC_MSG_NOTICE([no libmurmurhash, so using our own MurmurHash3])])
+AC_SUBST([MURMURHASH])
+AM_CONDITIONAL([OWN_MURMURHASH], [test -z "$MURMURHASH"])
+
+PKG_CHECK_MODULES([FILTER], [glib-2.0 >= 2.72 $MURMURHASH])
 PKG_CHECK_MODULES([DEPS],
   [gio-2.0 gmodule-no-export-2.0 formw ncursesw yajl libarchive zlib libzstd sqlite3 libpsl cairo])
 PKG_CHECK_VAR([GLIB_COMPILE_RESOURCES], [gio-2.0], [glib_compile_resources])

@@ -13,7 +13,7 @@ mkdir -p apt/lists/partial apt/cache/archives/partial apt/parts
 apt-get indextargets --format 'deb-src $(REPO_URI) $(RELEASE) $(COMPONENT)' \
     'Origin: Debian' 'Component: main' | sort -u >apt/sources.list
 if [[ ! -s apt/sources.list ]]; then
-    echo "apt knows no Debian archive; on Debian 12, run apt-get update and try again" >&2
+    echo "apt knows no Debian archive; on Debian, run apt-get update and try again" >&2
     exit 1
 fi
 
@@ -23,14 +23,18 @@ apt=(apt-get -qq -o "Dir::Etc::SourceList=$PWD/apt/sources.list"
 "${apt[@]}" update
 
 # With Debian's patches, which hold the security fixes.
-"${apt[@]}" source --download-only glib2.0 yajl libcsv libpsl
-for package in glib2.0 yajl libcsv libpsl; do
+for package in glib2.0 yajl libcsv libarchive; do
+    "${apt[@]}" source --download-only "$package"
     rm -rf "$package"
     dpkg-source --no-check --no-copy --extract "$package"_*.dsc "$package" >/dev/null
 done
 
-"${apt[@]}" source --download-only --tar-only pcre2
-mkdir -p pcre2
-tar -xf pcre2_*.orig.tar.gz -C pcre2 --strip-components=1
+# As their authors released them, in the versions of this release of Debian.
+release=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)
+for package in pcre2 libpsl zlib; do
+    "${apt[@]}" source --download-only --tar-only "$package/$release"
+    mkdir -p "$package"
+    tar -xf "$package"_*.orig.tar.*[z2] -C "$package" --strip-components=1
+done
 
 rm -rf apt ./*.dsc ./*.tar.*

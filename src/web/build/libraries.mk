@@ -1,5 +1,6 @@
-# Builds GLib, PCRE2, yajl, libcsv and libpsl for WebAssembly, as libraries.a and include/ in the current
-# folder, from what fetch-sources.sh has put in sources/.
+# Builds GLib, PCRE2, yajl, libcsv, libpsl, zlib and libarchive for WebAssembly, as libraries.a and
+# include/ in the current folder, from what fetch-sources.sh has put in sources/. Their licences go
+# to licences.txt.
 
 .DEFAULT_GOAL = libraries.a
 SHELL = bash
@@ -13,7 +14,19 @@ pcre2 := $(filter-out %_dftables.c %_fuzzsupport.c %_jit_match.c %_jit_misc.c %_
 	  %_printint.c %_ucptables.c, $(wildcard sources/pcre2/src/pcre2_*.c))
 others := $(filter-out %_version.c, $(wildcard sources/yajl/src/*.c)) sources/libcsv/libcsv.c
 psl := $(wildcard sources/libpsl/src/*.c)
+zlib := $(patsubst %,sources/zlib/%.c,adler32 crc32 deflate inffast inflate inftrees trees zutil)
 
+# It reads raw, tar, zip and gzip, and writes raw, zip and gzip.
+archive := $(patsubst %,sources/libarchive/libarchive/archive_%.c, \
+	  acl check_magic cryptor digest entry entry_sparse entry_xattr hmac options ppmd8 random rb \
+	  string string_sprintf util virtual \
+	  read read_add_passphrase read_open_fd read_open_file read_open_filename read_open_memory \
+	  read_set_options read_support_filter_gzip \
+	  $(addprefix read_support_format_,empty raw tar zip) \
+	  write write_add_filter_gzip write_open_file write_open_memory write_set_format \
+	  write_set_format_raw write_set_format_zip write_set_options write_set_passphrase)
+
+$(archive:.c=.o): flags = -DHAVE_CONFIG_H
 $(psl:.c=.o): flags = -DENABLE_BUILTIN -DHAVE_STRINGS_H -DHAVE_ALLOCA_H -DPACKAGE_VERSION='""'
 $(psl:.c=.o): sources/libpsl/src/suffixes_dafsa.h
 $(glib:.c=.o): flags = -DGLIB_COMPILATION -DG_LOG_DOMAIN='"GLib"' -DG_DISABLE_CAST_CHECKS \
@@ -21,8 +34,15 @@ $(glib:.c=.o): flags = -DGLIB_COMPILATION -DG_LOG_DOMAIN='"GLib"' -DG_DISABLE_CA
 $(pcre2:.c=.o) sources/pcre2/src/chartables.o: flags = -DHAVE_CONFIG_H -DHAVE_MEMMOVE \
 	-DSUPPORT_UNICODE -DSUPPORT_PCRE2_8 -DPCRE2_CODE_UNIT_WIDTH=8
 
-libraries.a: $(patsubst %.c,%.o,$(glib) $(pcre2) $(psl) $(others)) sources/pcre2/src/chartables.o
-	rm -f $@ && emar rcs $@ $^
+objects := $(patsubst %.c,%.o,$(glib) $(pcre2) $(psl) $(zlib) $(archive) $(others)) \
+	sources/pcre2/src/chartables.o
+
+libraries.a: $(objects) licences.txt
+	rm -f $@ && emar qcs $@ $(objects)
+
+licences.txt: $(addprefix sources/, yajl/COPYING libpsl/COPYING libpsl/src/LICENSE.chromium \
+	  zlib/LICENSE libarchive/COPYING) $(wildcard sources/pcre2/LICENCE*)
+	cat $^ >$@
 
 %.o: %.c include/glibconfig.h
 	emcc -Os -w -Iinclude $(flags) -c $< -o $@
@@ -33,17 +53,18 @@ sources/pcre2/src/chartables.c:
 sources/libpsl/src/suffixes_dafsa.h: /usr/share/publicsuffix/public_suffix_list.dat
 	python3 sources/libpsl/src/psl-make-dafsa --output-format=cxx+ $< $@
 
-# GIO and libmurmurhash are not built, so the headers that ../stand-ins implement are this machine's.
-include/glibconfig.h: $(here)glibconfig.sed $(here)glib-config.h.in
-	mkdir -p include/yajl include/glib/deprecated
+# GLib's headers are this machine's, which are of the same version as the source. GIO is not built:
+# ../stand-ins has the little of it that the page calls.
+include/glibconfig.h: $(addprefix $(here), glibconfig.sed glib-config.h.in archive-config.h.in)
+	mkdir -p include/yajl
 	cp $(here)glib-config.h.in sources/glib2.0/config.h
+	cp $(here)archive-config.h.in sources/libarchive/libarchive/config.h
 	cp sources/pcre2/src/config.h.generic sources/pcre2/src/config.h
 	cp sources/pcre2/src/pcre2.h.generic include/pcre2.h
-	cp sources/glib2.0/glib/glib.h sources/libcsv/csv.h include
-	cp sources/glib2.0/glib/*.h include/glib
-	cp sources/glib2.0/glib/deprecated/*.h include/glib/deprecated
 	cp sources/yajl/src/api/*.h include/yajl
-	cp -r "$$(pkg-config --variable=includedir gio-2.0)"/glib-2.0/{gio,gobject,gmodule.h,glib-object.h} \
-	  /usr/include/{murmurhash,libpsl}.h include
+	cp sources/libcsv/csv.h sources/zlib/{zlib,zconf}.h \
+	  sources/libarchive/libarchive/{archive,archive_entry}.h include
+	cp -r "$$(pkg-config --variable=includedir glib-2.0)"/glib-2.0/* \
+	  /usr/include/libpsl.h $(here)../../../filter/fallback/murmurhash.h include
 	sed -f $(here)glibconfig.sed \
 	  "$$(pkg-config --variable=libdir glib-2.0)/glib-2.0/include/glibconfig.h" >$@

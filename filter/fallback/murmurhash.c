@@ -1,8 +1,8 @@
 /* The two functions of libmurmurhash that filter/hash.c calls, written from Austin Appleby's
- * MurmurHash3. tests/unit/web.c compares them with the library's. */
+ * MurmurHash3. tests/unit/murmurhash.c compares them with the library's. */
+#include "filter/fallback/murmurhash.h"
+
 #include <glib.h>
-#include <murmurhash.h>
-#include <stdint.h>
 #include <string.h>
 
 static uint32_t rotate32(uint32_t bits, int by)

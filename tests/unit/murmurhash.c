@@ -1,14 +1,13 @@
-/* The parts of the web page that need no browser. */
 #include "filter/hash.h"
 #include "filter/random.h"
 #include "tests/unit/harness.h"
 
-/* The page's own MurmurHash3, under other names than the library's. */
-#define lmmh_x86_32 page_x86_32
-#define lmmh_x64_128 page_x64_128
-#include "src/web/stand-ins/murmurhash.c" /* NOLINT(bugprone-suspicious-include) */
+/* Our own MurmurHash3, under other names than the library's. */
+#define lmmh_x86_32 own_x86_32
+#define lmmh_x64_128 own_x64_128
+#include "filter/fallback/murmurhash.c" /* NOLINT(bugprone-suspicious-include) */
 
-TEST(web, the_pages_murmurhash_equals_the_librarys)
+TEST(murmurhash, our_own_equals_the_librarys)
 {
     ScRandom random = {1};
     uint8_t bytes[100];
@@ -21,8 +20,8 @@ TEST(web, the_pages_murmurhash_equals_the_librarys)
 
         for (unsigned i = 0; i < length; i++)
             bytes[i] = (uint8_t)sc_random_below(&random, 256);
-        page_x64_128(bytes, length, seed, halves);
-        page_x86_32(bytes, length, seed, &word);
+        own_x64_128(bytes, length, seed, halves);
+        own_x86_32(bytes, length, seed, &word);
 
         const ScHash wanted = sc_hash(SC_HASH_MURMUR3, bytes, length, seed);
 
