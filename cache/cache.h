@@ -44,6 +44,7 @@ typedef struct {
     bool may_lag;             /* see sc_cache_catch_up() */
     bool tree_has_thread;     /* with may_lag: the tree lags on a thread of its own */
     bool shared;              /* a later tier: it obeys the headers of requests that have them */
+    bool takes_plain_keys;    /* the browser's rules apply only to requests that have headers */
     const ScBrowser *browser; /* or NULL */
     const ScBlocklist *blocklist; /* or NULL */
 
@@ -73,6 +74,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScCache, sc_cache_free)
  * sc_cache_copy_bytes(), which is UINT64_MAX when there can be no copy, as under a plug-in. */
 ScCache *sc_cache_copy(const ScCache *cache, const ScCacheConfig *config, ScCounters *counters);
 uint64_t sc_cache_copy_bytes(const ScCache *cache);
+
+/* A copy that has no policy, and so is only to be looked at. Free it before @cache. */
+ScCache *sc_cache_picture(const ScCache *cache);
 
 /* Serves one request. All requests to a cache must come from one ScUrls. */
 void sc_cache_request(ScCache *cache, const ScRequest *request, ScEvent *event);
@@ -128,6 +132,8 @@ typedef enum {
     SC_STEP_EVICTED,  /* `url` has left the tree and the gate */
     SC_STEP_ATTACHED, /* `slot` is a new leaf, and in the gate */
     SC_STEP_SPLAYED,  /* `slot` has risen by `splay` */
+    SC_STEP_SPLIT,    /* in a deletion: the root `slot` is to go, which leaves two trees */
+    SC_STEP_JOINED,   /* it has gone, and they are one tree again */
 } ScStepKind;
 
 typedef struct {

@@ -81,6 +81,16 @@ ScCache *sc_cache_copy(const ScCache *cache, const ScCacheConfig *config, ScCoun
     return copy;
 }
 
+ScCache *sc_cache_picture(const ScCache *cache)
+{
+    static const ScPolicy no_policy;
+    ScCache shell = *cache;
+
+    shell.policy = &no_policy;
+    shell.error = NULL;
+    return sc_cache_copy(&shell, cache->config, cache->counters);
+}
+
 uint64_t sc_cache_copy_bytes(const ScCache *cache)
 {
     enum { DOORKEEPER_BYTES_AN_ENTRY = 12 };

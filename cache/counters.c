@@ -70,7 +70,7 @@ double sc_observed_agreement(const ScCounters *counters)
         .group = (group_name), .name = (figure), .meaning = (text), .ratio = (function)            \
     }
 
-static const ScFigure figures[] = {
+static const ScCounterRow figures[] = {
     COUNT(NULL, requests, "hits + revalidated + misses + blocked"),
     COUNT(NULL, hits, "served from the cache"),
     COUNT(NULL, revalidated, "served from the cache after the server answered 304"),
@@ -121,12 +121,12 @@ static const ScFigure figures[] = {
     COUNT("blocklist", false_alarms, "its filter said \"maybe\" and the list said no"),
 };
 
-const ScFigure *sc_figure_at(size_t index)
+const ScCounterRow *sc_counter_at(size_t index)
 {
     return index < G_N_ELEMENTS(figures) ? &figures[index] : NULL;
 }
 
-const ScFigure *sc_figure_find(const char *name)
+const ScCounterRow *sc_counter_find(const char *name)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(figures); i++) {
         if (strcmp(figures[i].name, name) == 0)
@@ -135,7 +135,7 @@ const ScFigure *sc_figure_find(const char *name)
     return NULL;
 }
 
-uint64_t sc_figure_count(const ScFigure *figure, const ScCounters *counters)
+uint64_t sc_counter_value(const ScCounterRow *figure, const ScCounters *counters)
 {
     return G_STRUCT_MEMBER(const uint64_t, counters, figure->offset);
 }

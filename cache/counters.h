@@ -57,16 +57,16 @@ typedef struct {
     const char *meaning;
     size_t offset;                               /* of a count in ScCounters, or else... */
     double (*ratio)(const ScCounters *counters); /* ...how to work it out */
-} ScFigure;
+} ScCounterRow;
 
 /* Row @index of the table, or NULL past its end. */
-const ScFigure *sc_figure_at(size_t index);
+const ScCounterRow *sc_counter_at(size_t index);
 
 /* NULL when there is none of that name. */
-const ScFigure *sc_figure_find(const char *name);
+const ScCounterRow *sc_counter_find(const char *name);
 
 /* The value of a @figure with no ratio function. */
-uint64_t sc_figure_count(const ScFigure *figure, const ScCounters *counters);
+uint64_t sc_counter_value(const ScCounterRow *figure, const ScCounters *counters);
 
 /* The requests so far, those of the warm-up too. */
 static inline uint64_t sc_requests_served(const ScCounters *counters)

@@ -46,8 +46,9 @@ struct ScCache {
 /* The rules of HTTP that apply to @request, or NULL when whatever is cached will do. */
 static inline const ScBrowser *sc_rules_for(const ScCache *cache, const ScRequest *request)
 {
-    return cache->config->shared && request->http != NULL ? sc_shared_cache_profile()
-                                                          : cache->config->browser;
+    if (request->http == NULL)
+        return cache->config->takes_plain_keys ? NULL : cache->config->browser;
+    return cache->config->shared ? sc_shared_cache_profile() : cache->config->browser;
 }
 
 /* Many small caches are better served without the memory that lagging takes. */

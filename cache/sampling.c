@@ -106,10 +106,10 @@ ScCounters sc_estimate_counters(const ScSampling *sampling, ScCapacity capacity,
 
     if (rate == 0)
         return whole;
-    for (size_t i = 0; sc_figure_at(i) != NULL; i++) {
-        if (sc_figure_at(i)->ratio == NULL)
-            G_STRUCT_MEMBER(uint64_t, &whole, sc_figure_at(i)->offset) =
-                sc_scale_up(sc_figure_count(sc_figure_at(i), sampled), rate);
+    for (size_t i = 0; sc_counter_at(i) != NULL; i++) {
+        if (sc_counter_at(i)->ratio == NULL)
+            G_STRUCT_MEMBER(uint64_t, &whole, sc_counter_at(i)->offset) =
+                sc_scale_up(sc_counter_value(sc_counter_at(i), sampled), rate);
     }
     whole.predicted_false_positives =
         sc_predicted_fp_rate(sampled) * (double)(whole.negatives + whole.false_positives);

@@ -85,7 +85,7 @@ static void describe(const ScStore *store, ScPolicyState *state)
 {
     const Arc *arc = store->state;
 
-    sc_state_legend(state, "least recently used first");
+    sc_state_legend(state, "T1, T2, B1, B2; least recent first");
     sc_state_note(state, "target for recent %.1f%s", arc->target, store->in_bytes ? " B" : "");
     sc_segment_describe(store, RECENT, "recent", NULL, state);
     sc_segment_describe(store, FREQUENT, "frequent", NULL, state);
@@ -96,6 +96,7 @@ static void describe(const ScStore *store, ScPolicyState *state)
 const ScPolicy sc_policy_arc = {
     .name = "arc",
     .summary = "evict from the once-used or the reused, learning the split",
+    .learns_from_miss = true,
     .state_size = sizeof(Arc),
     .on_miss = adapt,
     .on_insert = insert,

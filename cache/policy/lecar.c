@@ -162,6 +162,7 @@ const ScPolicy sc_policy_lecar = {
                               .summary = "each adviser's ghosts, as a share of the capacity",
                               .fallback = 0.5,
                               .max = 5}},
+    .learns_from_miss = true,
     .state_size = sizeof(Lecar),
     .extra_size = sizeof(Links),
     .init = init,

@@ -40,7 +40,8 @@ struct ScPolicy {
     const char *summary;         /* one line, in the form "evict the ..." */
     const char *caveat_in_bytes; /* optional; see sc_policy_caveat() */
     ScParameter parameters[SC_MAX_PARAMETERS];
-    uint32_t needs; /* ScPolicyNeeds */
+    uint32_t needs;        /* ScPolicyNeeds */
+    bool learns_from_miss; /* its victim can depend on which URL is coming in */
     size_t state_size;
     size_t extra_size;
 
@@ -63,6 +64,9 @@ struct ScPolicy {
     /* Optional. */
     void (*on_hit)(ScStore *store, ScSlot slot, const ScRequest *request);
     void (*on_resize)(ScStore *store, ScSlot slot, uint64_t old_weight);
+
+    /* With SC_NEEDS_TREE: the user has given the tree another shape. */
+    void (*on_reshape)(ScStore *store);
 
     /* The resident entry to evict; there is at least one. It may move hands and queues, but may
      * write to nothing except the store's state, entries and extras, and may not forget a ghost:

@@ -72,6 +72,31 @@ void sc_heights_remove(ScStore *store, ScSlot slot)
     store->entries[heir].newer = store->entries[slot].newer;
 }
 
+void sc_heights_measure(ScStore *store)
+{
+    const ScNode *nodes = store->tree->nodes;
+    g_autoptr(GArray) by_level = g_array_new(FALSE, FALSE, sizeof(ScSlot));
+
+    if (store->tree->root != SC_NO_SLOT)
+        g_array_append_val(by_level, store->tree->root);
+    for (guint i = 0; i < by_level->len; i++) {
+        const ScNode *node = &nodes[g_array_index(by_level, ScSlot, i)];
+
+        for (ScSide side = SC_LEFT; side <= SC_RIGHT; side++)
+            if (node->child[side] != SC_NO_SLOT)
+                g_array_append_val(by_level, node->child[side]);
+    }
+    for (guint i = by_level->len; i-- > 0;) {
+        const ScSlot slot = g_array_index(by_level, ScSlot, i);
+
+        for (ScSide side = SC_LEFT; side <= SC_RIGHT; side++) {
+            const ScSlot child = nodes[slot].child[side];
+
+            *below(store, slot, side) = child != SC_NO_SLOT ? sc_heights_of(store, child) : 0;
+        }
+    }
+}
+
 ScSlot sc_heights_deepest(const ScStore *store)
 {
     ScSlot slot = store->tree->root;

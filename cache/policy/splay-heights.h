@@ -20,5 +20,8 @@ static inline uint32_t sc_heights_of(const ScStore *store, ScSlot slot)
 void sc_heights_splay(ScStore *store, ScSlot slot);
 void sc_heights_remove(ScStore *store, ScSlot slot);
 
+/* Works out every height from the tree as it stands. */
+void sc_heights_measure(ScStore *store);
+
 /* The first of the deepest leaves. */
 ScSlot sc_heights_deepest(const ScStore *store);

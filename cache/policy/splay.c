@@ -67,6 +67,12 @@ static bool evict(ScStore *store, ScSlot slot, bool evicted G_GNUC_UNUSED)
     return false;
 }
 
+static void start_again(ScStore *store)
+{
+    *(Deepest *)store->state = (Deepest){0};
+    sc_heights_measure(store);
+}
+
 static void describe(const ScStore *store, ScPolicyState *state)
 {
     const ScTree *tree = store->tree;
@@ -96,6 +102,7 @@ const ScPolicy sc_policy_splay = {
     .extra_size = sizeof(ScRunningSumsNode),
     .on_insert = insert,
     .on_hit = hit,
+    .on_reshape = start_again,
     .victim = find,
     .on_evict = evict,
     .describe = describe,

@@ -29,8 +29,8 @@ static void print_formats(void)
 
 static void print_counters(void)
 {
-    for (size_t i = 0; sc_figure_at(i) != NULL; i++) {
-        const ScFigure *figure = sc_figure_at(i);
+    for (size_t i = 0; sc_counter_at(i) != NULL; i++) {
+        const ScCounterRow *figure = sc_counter_at(i);
         g_autofree char *name = figure->group != NULL
                                     ? g_strjoin(".", figure->group, figure->name, NULL)
                                     : g_strdup(figure->name);

@@ -133,10 +133,10 @@ ScResult sc_result_of(const ScSimulation *simulation, const char *trace, ScCapac
     };
 
     for (const Column *column = columns; column < columns_end; column++) {
-        const ScFigure *figure = sc_figure_find(column->name);
+        const ScCounterRow *figure = sc_counter_find(column->name);
 
         if (figure != NULL && column->type == COUNT)
-            FIELD(uint64_t, &result, column) = sc_figure_count(figure, counters);
+            FIELD(uint64_t, &result, column) = sc_counter_value(figure, counters);
         else if (figure != NULL)
             FIELD(double, &result, column) = figure->ratio(counters);
     }

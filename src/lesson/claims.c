@@ -30,7 +30,7 @@ static bool fill_one(GString *out, const char *inside, size_t length, ScStage *s
         g_string_append(out, g_hash_table_lookup(saved, words[0]));
         return true;
     }
-    return sc_figure_append(out, stage, words[0], words[1], error);
+    return sc_reading_append(out, stage, words[0], words[1], error);
 }
 
 char *sc_lesson_fill(const char *text, ScStage *stage, GHashTable *saved, GError **error)

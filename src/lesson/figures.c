@@ -7,7 +7,7 @@ const char *sc_lesson_figure_name(size_t index)
     if (index < sc_reading_count())
         return sc_reading_at(index)->name;
 
-    const ScFigure *counter = sc_figure_at(index - sc_reading_count());
+    const ScCounterRow *counter = sc_counter_at(index - sc_reading_count());
 
     return counter != NULL ? counter->name : NULL;
 }
@@ -49,14 +49,14 @@ static const ScSimulation *find_simulation(const ScSession *session, const char 
     return tier;
 }
 
-static void append_counter(GString *out, const ScFigure *figure, const ScCounters *counters)
+static void append_counter(GString *out, const ScCounterRow *figure, const ScCounters *counters)
 {
     char text[G_ASCII_DTOSTR_BUF_SIZE];
 
     if (figure->ratio == NULL && strstr(figure->name, "bytes") != NULL)
-        g_string_append(out, sc_format_bytes(sc_figure_count(figure, counters)).text);
+        g_string_append(out, sc_format_bytes(sc_counter_value(figure, counters)).text);
     else if (figure->ratio == NULL)
-        g_string_append(out, sc_format_count(sc_figure_count(figure, counters)).text);
+        g_string_append(out, sc_format_count(sc_counter_value(figure, counters)).text);
     else if (g_str_equal(figure->name, "mean_depth"))
         g_string_append(out, g_ascii_formatd(text, sizeof text, "%.1f", figure->ratio(counters)));
     else
@@ -142,8 +142,8 @@ static bool append_figure(GString *out, ScStage *stage, const ScReading *figure,
     return true;
 }
 
-bool sc_figure_append(GString *out, ScStage *stage, const char *name, const char *argument,
-                      GError **error)
+bool sc_reading_append(GString *out, ScStage *stage, const char *name, const char *argument,
+                       GError **error)
 {
     size_t index = 0;
 
@@ -157,7 +157,7 @@ bool sc_figure_append(GString *out, ScStage *stage, const char *name, const char
 
     if (simulation == NULL)
         return false;
-    append_counter(out, sc_figure_at(index - sc_reading_count()),
+    append_counter(out, sc_counter_at(index - sc_reading_count()),
                    sc_simulation_counters(simulation));
     return true;
 }

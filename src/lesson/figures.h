@@ -4,8 +4,8 @@
 #include "src/lesson/stage.h"
 
 /* Appends the figure @name as the stage now has it. @argument is NULL when there is none. */
-bool sc_figure_append(GString *out, ScStage *stage, const char *name, const char *argument,
-                      GError **error);
+bool sc_reading_append(GString *out, ScStage *stage, const char *name, const char *argument,
+                       GError **error);
 
 /* The name of figure @index, the engine's counters included; NULL past the last. */
 const char *sc_lesson_figure_name(size_t index);

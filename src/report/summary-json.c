@@ -8,15 +8,15 @@ enum { JSON_TOP_URLS = 10 };
 
 static void write_figures(ScJson *json, const ScCounters *counters, const char *group)
 {
-    for (size_t i = 0; sc_figure_at(i) != NULL; i++) {
-        const ScFigure *figure = sc_figure_at(i);
+    for (size_t i = 0; sc_counter_at(i) != NULL; i++) {
+        const ScCounterRow *figure = sc_counter_at(i);
 
         if (g_strcmp0(figure->group, group) != 0)
             continue;
         if (figure->ratio != NULL)
             sc_json_number(json, figure->name, figure->ratio(counters));
         else
-            sc_json_count(json, figure->name, sc_figure_count(figure, counters));
+            sc_json_count(json, figure->name, sc_counter_value(figure, counters));
     }
 }
 

@@ -187,7 +187,7 @@ const char *sc_narrate_frame(ScView *view, const ScFrame *frame, GString *out)
         g_string_append(out, frame->tree != NULL ? "It joins the tree as a leaf" : "It is stored");
         g_string_append(out, sc_view_gate(view) != NULL ? ", and is added to its cells." : ".");
         return "INSERT";
-    case SC_STEP_SPLAYED:
+    default:
         break;
     }
     return say_rotation(view, frame, out);

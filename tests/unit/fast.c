@@ -32,10 +32,10 @@ static bool have_same_figures(const ScSimulation *a, const ScSimulation *b)
     bool same = true;
 
     for (; a != NULL; a = sc_simulation_next(a), b = sc_simulation_next(b)) {
-        for (size_t i = 0; same && sc_figure_at(i) != NULL; i++) {
-            if (sc_figure_at(i)->ratio == NULL)
-                same = EXPECT_EQ(sc_figure_count(sc_figure_at(i), sc_simulation_counters(a)),
-                                 sc_figure_count(sc_figure_at(i), sc_simulation_counters(b)));
+        for (size_t i = 0; same && sc_counter_at(i) != NULL; i++) {
+            if (sc_counter_at(i)->ratio == NULL)
+                same = EXPECT_EQ(sc_counter_value(sc_counter_at(i), sc_simulation_counters(a)),
+                                 sc_counter_value(sc_counter_at(i), sc_simulation_counters(b)));
         }
     }
     return same;
