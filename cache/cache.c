@@ -6,14 +6,28 @@
 
 enum { FIRST_GATE_ENTRIES = 16, TYPICAL_BYTES = 10000, MOST_GUESSED_ENTRIES = 1 << 22 };
 
+bool sc_config_expires(const ScCacheConfig *config)
+{
+    return sc_is_lifetime(config->ttl) || config->inactive != 0;
+}
+
+bool sc_config_any_tier_expires(const ScCacheConfig *config)
+{
+    bool expires = sc_config_expires(config);
+
+    for (const ScTierConfig *tier = config->then; tier < config->then + config->then_count; tier++)
+        expires |= sc_is_lifetime(tier->ttl) || tier->inactive != 0;
+    return expires;
+}
+
 uint32_t sc_config_needs(const ScCacheConfig *config)
 {
     uint32_t needs = config->policy.policy->needs;
 
-    if (config->browser != NULL || sc_is_lifetime(config->ttl))
+    if (config->browser != NULL || sc_config_any_tier_expires(config))
         needs |= SC_NEEDS_TIME;
     for (const ScTierConfig *tier = config->then; tier < config->then + config->then_count; tier++)
-        needs |= tier->policy.policy->needs | (sc_is_lifetime(tier->ttl) ? SC_NEEDS_TIME : 0U);
+        needs |= tier->policy.policy->needs;
     return needs;
 }
 
@@ -60,7 +74,7 @@ static void reserve_slots(ScCache *cache, uint32_t in_use)
     if (cache->details != NULL)
         cache->details = sc_pool_grow(cache->details, in_use, slots, sizeof(ScDetail));
     if (cache->expiry != NULL)
-        cache->expiry->deadlines = g_renew(int64_t, cache->expiry->deadlines, slots);
+        cache->expiry->deadlines = g_renew(ScDeadline, cache->expiry->deadlines, slots);
     if (cache->hashes != NULL)
         cache->hashes = g_renew(ScHash, cache->hashes, slots);
 
@@ -89,6 +103,7 @@ ScCache *sc_cache_new(const ScCacheConfig *config, ScCounters *counters, GError 
     cache->counters = counters;
     cache->has_gate = config->gate.kind != SC_FILTER_NONE;
     cache->has_tree = sc_config_has_tree(config);
+    cache->tree.order = config->sort;
 
     sc_store_init(store, policy->state_size, policy->extra_size, config->per_client);
     store->capacity = store->largest = config->capacity.amount;

@@ -27,6 +27,7 @@ typedef struct {
     ScAdmit admit;
     double admit_value;
     int64_t ttl;
+    int64_t inactive;
 } ScTierConfig;
 
 /* A plain value: copy it freely. */
@@ -38,6 +39,8 @@ typedef struct {
     ScAdmit admit;
     double admit_value; /* the size that objects must be under, or the chance */
     int64_t ttl;        /* microseconds; 0 takes each request's own, and SC_NO_EXPIRY none */
+    int64_t inactive;   /* microseconds for which an unused entry stays good; 0 for ever */
+    ScKeyOrder sort;    /* of the keys in the tree */
     uint64_t seed;
     bool per_client;          /* one of very many caches: start small and grow */
     bool one_of_many;         /* one of a sweep's caches: spend no memory on uncached keys */
@@ -53,8 +56,13 @@ typedef struct {
     uint32_t then_count;
 } ScCacheConfig;
 
-/* The ScPolicyNeeds of all its tiers, with SC_NEEDS_TIME where a TTL or HTTP's rules apply. */
+/* The ScPolicyNeeds of all its tiers, with SC_NEEDS_TIME where entries expire or HTTP's rules
+ * apply. */
 uint32_t sc_config_needs(const ScCacheConfig *config);
+
+/* Whether it sets a TTL or a time of inactivity, in the first tier or in any. */
+bool sc_config_expires(const ScCacheConfig *config);
+bool sc_config_any_tier_expires(const ScCacheConfig *config);
 
 /* Whether its cache keeps a splay tree. */
 bool sc_config_has_tree(const ScCacheConfig *config);

@@ -69,7 +69,7 @@ ScCache *sc_cache_copy(const ScCache *cache, const ScCacheConfig *config, ScCoun
     if (copy->expiry != NULL) {
         copy->expiry = g_memdup2(cache->expiry, sizeof *cache->expiry);
         copy->expiry->deadlines =
-            g_memdup2(cache->expiry->deadlines, cache->store.slots * sizeof(int64_t));
+            g_memdup2(cache->expiry->deadlines, cache->store.slots * sizeof(ScDeadline));
         unshare_map(&copy->expiry->seen);
     }
     if (copy->has_gate) {
@@ -105,7 +105,7 @@ uint64_t sc_cache_copy_bytes(const ScCache *cache)
            cache->tree.slots * (sizeof(ScNode) + sizeof(void *)) +
            ((uint64_t)store->slot_of.room + gate->stale_index.room) * sizeof(uint32_t) +
            (cache->expiry != NULL
-                ? store->slots * sizeof(int64_t) + cache->expiry->seen.room * sizeof(uint32_t)
+                ? store->slots * sizeof(ScDeadline) + cache->expiry->seen.room * sizeof(uint32_t)
                 : 0) +
            (gate->stale != NULL ? gate->stale->len * sizeof(void *) : 0) +
            cells * (gate->collisions != NULL ? 1 + sizeof *gate->collisions : 1) +

@@ -19,6 +19,9 @@ typedef struct {
     uint64_t too_large;
     uint64_t first_visits;
     uint64_t not_admitted;
+    uint64_t uncacheable;
+    uint64_t uncacheable_bytes;
+    uint64_t ranges;
     uint64_t warm_up;
 
     uint64_t expired;
@@ -99,6 +102,17 @@ static inline void sc_count_fetch(ScCounters *counters, const ScRequest *request
 {
     counters->network_requests++;
     counters->network_bytes += request->size;
+}
+
+/* Adds what the status of @request says, where no rules of HTTP apply. */
+static inline void sc_count_reply(ScCounters *counters, const ScRequest *request)
+{
+    counters->ranges += request->reply == SC_REPLY_RANGE;
+    if (request->reply == SC_REPLY_UNCACHEABLE) {
+        counters->uncacheable++;
+        counters->uncacheable_bytes += request->size;
+        counters->bypassed++;
+    }
 }
 
 /* Adds what a browser decided; @had_entry tells whether the key was resident. */

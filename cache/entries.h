@@ -47,7 +47,7 @@ static inline void sc_entry_store(ScCache *cache, ScSlot slot, const ScRequest *
     store->entries[slot].weight = weight;
     store->used += weight;
     store->residents++;
-    if (G_UNLIKELY(cache->expiry != NULL || sc_ttl_of(cache, request) != 0))
+    if (G_UNLIKELY(cache->expiry != NULL || sc_may_expire(cache, request)))
         sc_expiry_start(cache, slot, request);
 }
 
@@ -71,6 +71,8 @@ static inline ScFit sc_entry_use(ScCache *cache, ScSlot slot, const ScRequest *r
         if (cache->policy->on_resize != NULL)
             cache->policy->on_resize(store, slot, old_weight);
     }
+    if (G_UNLIKELY(cache->config->inactive != 0))
+        sc_expiry_note_use(cache, slot, request);
     if (cache->policy->on_hit != NULL)
         cache->policy->on_hit(store, slot, request);
     return fit;

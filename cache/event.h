@@ -22,7 +22,7 @@ typedef enum {
     SC_STORED,      /* it is a new entry */
     SC_TOO_LARGE,   /* it is larger than the cache takes */
     SC_FIRST_VISIT, /* second-visit admission only noted it */
-    SC_NOT_STORED,  /* HTTP's rules, the blocklist or --admit keep it out */
+    SC_NOT_STORED,  /* its status, HTTP's rules, the blocklist or --admit keep it out */
 } ScFate;
 
 /* Its pointers last until the cache's next request. */

@@ -7,9 +7,9 @@ static ScExpiry *expiry_of(ScCache *cache)
     if (cache->expiry == NULL) {
         cache->expiry = g_new0(ScExpiry, 1);
         cache->expiry->seen.sparse = cache->config->per_client;
-        cache->expiry->deadlines = g_new(int64_t, cache->store.slots);
+        cache->expiry->deadlines = g_new(ScDeadline, cache->store.slots);
         for (ScSlot slot = 0; slot < cache->store.slots; slot++)
-            cache->expiry->deadlines[slot] = INT64_MAX;
+            cache->expiry->deadlines[slot] = (ScDeadline){INT64_MAX, INT64_MAX};
     }
     return cache->expiry;
 }
@@ -35,10 +35,20 @@ void sc_expiry_count_miss(ScCache *cache, const ScRequest *request, bool expired
         cache->counters->first_time_misses++;
 }
 
+static int64_t deadline_after(const ScRequest *request, int64_t length)
+{
+    const bool never = !sc_is_lifetime(length) || request->time > INT64_MAX - length;
+
+    return never ? INT64_MAX : request->time + length;
+}
+
 void sc_expiry_start(ScCache *cache, ScSlot slot, const ScRequest *request)
 {
-    const int64_t ttl = sc_ttl_of(cache, request);
-    const bool never = !sc_is_lifetime(ttl) || request->time > INT64_MAX - ttl;
+    expiry_of(cache)->deadlines[slot].by_age = deadline_after(request, sc_ttl_of(cache, request));
+    sc_expiry_note_use(cache, slot, request);
+}
 
-    expiry_of(cache)->deadlines[slot] = never ? INT64_MAX : request->time + ttl;
+void sc_expiry_note_use(ScCache *cache, ScSlot slot, const ScRequest *request)
+{
+    expiry_of(cache)->deadlines[slot].by_disuse = deadline_after(request, cache->config->inactive);
 }

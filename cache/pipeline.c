@@ -267,28 +267,54 @@ static void expire(Visit *visit, ScSlot slot)
 
 /* The event */
 
+/* An error or a redirect is not the object, so the cache stays as it was. */
+static void pass_by(Visit *visit)
+{
+    ScEvent *event = visit->event;
+
+    event->outcome = SC_MISS;
+    event->gate = SC_GATE_BYPASSED;
+    event->fate = SC_NOT_STORED;
+    event->sent_on = true;
+    event->reason = "its status is not cached";
+    sc_count_fetch(visit->cache->counters, visit->request);
+}
+
 static void serve(Visit *visit)
 {
+    ScCache *cache = visit->cache;
     const ScRequest *request = visit->request;
     ScEvent *event = visit->event;
+
+    sc_count_reply(cache->counters, request);
+    if (request->reply == SC_REPLY_UNCACHEABLE) {
+        pass_by(visit);
+        return;
+    }
+
     ScSlot slot = look_up(visit);
     const bool found = slot != SC_NO_SLOT && event->gate != SC_GATE_FALSE_NEGATIVE;
+    const bool is_range = request->reply == SC_REPLY_RANGE;
 
-    if (found && sc_is_expired(visit->cache, slot, request)) {
+    if (found && sc_is_expired(cache, slot, request)) {
         expire(visit, slot);
         slot = SC_NO_SLOT;
     }
     event->outcome = found && !event->expired ? SC_HIT : SC_MISS;
     event->sent_on = event->outcome == SC_MISS;
     if (event->outcome == SC_MISS)
-        sc_count_fetch(visit->cache->counters, request);
-    if (event->outcome == SC_MISS && sc_ttl_of(visit->cache, request) != 0)
-        sc_expiry_count_miss(visit->cache, request, event->expired);
+        sc_count_fetch(cache->counters, request);
+    if (event->outcome == SC_MISS && sc_may_expire(cache, request))
+        sc_expiry_count_miss(cache, request, event->expired);
 
-    if (slot != SC_NO_SLOT)
-        reuse(visit, slot, request->size);
-    else
+    if (slot != SC_NO_SLOT) {
+        reuse(visit, slot, is_range ? cache->details[slot].size : request->size);
+    } else if (is_range) {
+        event->fate = SC_NOT_STORED;
+        event->reason = "a range is not stored";
+    } else {
         fill(visit, request->size, NULL);
+    }
 }
 
 /* The same where HTTP's rules (cache/http/) decide what an entry is good for. */
@@ -320,7 +346,7 @@ static void serve_by_headers(Visit *visit)
         drop(visit, slot, false);
     else if (expired)
         expire(visit, slot);
-    if (event->outcome == SC_MISS && sc_ttl_of(cache, request) != 0 && before == NULL &&
+    if (event->outcome == SC_MISS && sc_may_expire(cache, request) && before == NULL &&
         !verdict->bypassed)
         sc_expiry_count_miss(cache, request, expired);
 

@@ -5,9 +5,15 @@
 #include "cache/doorkeeper.h"
 #include "cache/http/shared.h"
 
+/* An entry serves requests before both of these times. */
+typedef struct {
+    int64_t by_age;    /* its TTL, from when it was stored */
+    int64_t by_disuse; /* --inactive, from when it was last used */
+} ScDeadline;
+
 /* Which entries expire when, and which keys have ever been asked for. */
 typedef struct {
-    int64_t *deadlines; /* by slot */
+    ScDeadline *deadlines; /* by slot */
     ScIdMap seen;
 } ScExpiry;
 
@@ -25,7 +31,7 @@ struct ScCache {
     ScTree tree;
     ScGate gate;
     ScDoorkeeper *doorkeeper; /* for second-visit admission */
-    ScExpiry *expiry;         /* from the first request that has a TTL */
+    ScExpiry *expiry;         /* from the first request that may expire */
     int64_t now;
 
     /* cache/fast/'s, in a cache that may lag. */
@@ -91,13 +97,21 @@ static inline int64_t sc_ttl_of(const ScCache *cache, const ScRequest *request)
     return ttl == 0 ? (int64_t)request->ttl : ttl == SC_NO_EXPIRY ? 0 : ttl;
 }
 
+/* Whether a TTL or --inactive applies to @request. */
+static inline bool sc_may_expire(const ScCache *cache, const ScRequest *request)
+{
+    return sc_ttl_of(cache, request) != 0 || cache->config->inactive != 0;
+}
+
 /* Whether the resident entry in @slot is too old to serve @request. */
 static inline bool sc_is_expired(const ScCache *cache, ScSlot slot, const ScRequest *request)
 {
-    return cache->expiry != NULL && request->time >= cache->expiry->deadlines[slot];
+    return cache->expiry != NULL && (request->time >= cache->expiry->deadlines[slot].by_age ||
+                                     request->time >= cache->expiry->deadlines[slot].by_disuse);
 }
 
-/* For a request with a TTL. The first counts a miss as expired, first-time or capacity. The second
- * starts the TTL of the entry that is stored in @slot. */
+/* For a request that may expire. The first counts a miss as expired, first-time or capacity. The
+ * second sets the deadlines of the entry that is stored in @slot. The third is for each hit. */
 void sc_expiry_count_miss(ScCache *cache, const ScRequest *request, bool expired);
 void sc_expiry_start(ScCache *cache, ScSlot slot, const ScRequest *request);
+void sc_expiry_note_use(ScCache *cache, ScSlot slot, const ScRequest *request);

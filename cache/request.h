@@ -21,6 +21,13 @@ typedef enum {
     SC_OBSERVED_MISS, /* it went to the origin */
 } ScObserved;
 
+/* What a request's status makes of it, where no rules of HTTP apply. */
+typedef enum {
+    SC_REPLY_WHOLE,       /* it stands for the object */
+    SC_REPLY_RANGE,       /* a part: a hit if the object is cached, but never stored */
+    SC_REPLY_UNCACHEABLE, /* an error, a redirect or no answer: a miss with no lookup */
+} ScReplyKind;
+
 /* Method, status and headers; see cache/http/exchange.h. */
 typedef struct ScExchange ScExchange;
 
@@ -35,4 +42,5 @@ typedef struct {
     uint64_t ttl : 59;      /* the trace's own, in microseconds; 0 when it has no such column */
     uint64_t observed : 2;  /* ScObserved */
     uint64_t warming : 1;   /* part of the warm-up: served, but left out of the figures */
+    uint64_t reply : 2;     /* ScReplyKind */
 } ScRequest;

@@ -26,6 +26,7 @@ static ScCacheConfig next_tier_of(const ScCacheConfig *config)
     next.admit = tier->admit;
     next.admit_value = tier->admit_value;
     next.ttl = tier->ttl;
+    next.inactive = tier->inactive;
     next.per_client = false;
     next.tree_has_thread = false;
     next.blocklist = NULL;
@@ -211,7 +212,7 @@ bool sc_simulation_has_ttl(const ScSimulation *simulation)
 {
     const ScCounters *counters = &simulation->counters;
 
-    return sc_is_lifetime(simulation->config.ttl) ||
+    return sc_config_expires(&simulation->config) ||
            counters->expired + counters->first_time_misses + counters->capacity_misses > 0;
 }
 

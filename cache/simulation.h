@@ -29,7 +29,7 @@ bool sc_simulation_check(const ScSimulation *simulation, GError **error);
 const ScCacheConfig *sc_simulation_config(const ScSimulation *simulation);
 const ScCounters *sc_simulation_counters(const ScSimulation *simulation);
 
-/* Whether a TTL has applied, from the settings or from the trace. */
+/* Whether entries could expire: by the settings, or by the trace's TTLs. */
 bool sc_simulation_has_ttl(const ScSimulation *simulation);
 
 /* The tier behind this one, or NULL when the origin is. */

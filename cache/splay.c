@@ -126,7 +126,7 @@ ScPlace sc_tree_search(const ScTree *tree, const ScUrl *url)
     ScPlace place = {.node = tree->root};
 
     while (place.node != SC_NO_SLOT) {
-        const int order = sc_url_compare(url, tree->urls[place.node]);
+        const int order = sc_url_compare_in(tree->order, url, tree->urls[place.node]);
 
         if (order == 0)
             break;

@@ -1,5 +1,5 @@
 /* A splay tree (Sleator and Tarjan, 1985): a binary search tree that lifts each node to the root
- * when it is used, so that popular keys stay near the top. Keys are ordered by their bytes.
+ * when it is used, so that popular keys stay near the top.
  *
  * Nodes live in one array, and a link is an index into it. Nothing here recurses, because a sorted
  * trace makes the tree one path as long as the cache. */
@@ -26,6 +26,7 @@ typedef struct {
     const ScUrl **urls; /* by slot: each node's key */
     ScSlot root;
     uint32_t slots;
+    ScKeyOrder order;
 } ScTree;
 
 /* Where a search ended: at @node, or (node being SC_NO_SLOT) at the empty @side of @parent. */

@@ -303,3 +303,35 @@ GPtrArray *sc_urls_top(const ScUrls *urls, uint32_t count)
     keep_best(top, count);
     return top;
 }
+
+ScSpan sc_url_number(const ScUrl *url)
+{
+    ScSpan digits = {url->text, url->length};
+
+    for (size_t i = 0; i < url->length; i++) {
+        if (url->text[i] < '0' || url->text[i] > '9')
+            return (ScSpan){0};
+    }
+    while (digits.length > 1 && digits.bytes[0] == '0')
+        digits = sc_span_after(digits, 1);
+    return digits.length > 0 ? digits : (ScSpan){0};
+}
+
+int sc_url_compare_in(ScKeyOrder order, const ScUrl *a, const ScUrl *b)
+{
+    if (order == SC_SORT_TEXT)
+        return sc_url_compare(a, b);
+
+    const ScSpan first = sc_url_number(a);
+    const ScSpan second = sc_url_number(b);
+
+    if (first.bytes == NULL && second.bytes == NULL)
+        return sc_url_compare(a, b);
+    if (first.bytes == NULL || second.bytes == NULL)
+        return first.bytes != NULL ? -1 : 1;
+    if (first.length != second.length)
+        return first.length < second.length ? -1 : 1;
+
+    const int by_value = memcmp(first.bytes, second.bytes, first.length);
+    return by_value != 0 ? by_value : sc_url_compare(a, b);
+}

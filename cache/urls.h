@@ -53,3 +53,14 @@ static inline int sc_url_compare(const ScUrl *a, const ScUrl *b)
 
     return order != 0 ? order : (a->length > b->length) - (a->length < b->length);
 }
+
+typedef enum {
+    SC_SORT_TEXT,    /* all keys by their bytes */
+    SC_SORT_NUMBERS, /* whole numbers first, by value; then the rest by their bytes */
+} ScKeyOrder;
+
+/* The digits of @url without its leading zeroes. Absent unless the key is a whole number. */
+ScSpan sc_url_number(const ScUrl *url);
+
+/* Compares as strcmp() does, in @order. Equal numbers, such as 07 and 7, go by their bytes. */
+int sc_url_compare_in(ScKeyOrder order, const ScUrl *a, const ScUrl *b);

@@ -126,6 +126,24 @@ static void tally_bytes(ScCurve *curve, const ScDistance *distance, uint64_t siz
         g_array_append_val(curve->repeats, repeat);
 }
 
+/* Only the requests for whole objects go on the curve. The others count as misses. */
+static size_t keep_whole(ScCurve *curve, const ScRequest *requests, size_t count, ScRequest *whole)
+{
+    size_t kept = 0;
+
+    for (const ScRequest *request = requests; request < requests + count; request++) {
+        curve->totals.ranges += request->reply == SC_REPLY_RANGE;
+        if (request->reply == SC_REPLY_WHOLE)
+            whole[kept++] = *request;
+        if (request->warming)
+            continue;
+        curve->totals.requests++;
+        curve->overflowed |= !g_uint64_checked_add(&curve->totals.bytes_requested,
+                                                   curve->totals.bytes_requested, request->size);
+    }
+    return kept;
+}
+
 static void add_batch(ScCurve *curve, const ScRequest *requests, size_t count)
 {
     GArray *tallies = curve->tallies[false];
@@ -139,12 +157,8 @@ static void add_batch(ScCurve *curve, const ScRequest *requests, size_t count)
             curve->totals.keys++;
             curve->totals.key_bytes += requests[i].size;
         }
-        if (requests[i].warming)
-            continue;
-        tally(tallies, distances[i].entries, requests[i].size);
-        curve->totals.requests++;
-        curve->overflowed |= !g_uint64_checked_add(&curve->totals.bytes_requested,
-                                                   curve->totals.bytes_requested, requests[i].size);
+        if (!requests[i].warming)
+            tally(tallies, distances[i].entries, requests[i].size);
     }
     for (size_t i = 0; curve->tallies[true] != NULL && i < count; i++) {
         curve->totals.largest = MAX(curve->totals.largest, requests[i].size);
@@ -156,8 +170,11 @@ static void add_batch(ScCurve *curve, const ScRequest *requests, size_t count)
 
 void sc_curve_add(ScCurve *curve, const ScRequest *requests, size_t count)
 {
+    ScRequest whole[BATCH];
+
     for (size_t done = 0; done < count; done += BATCH)
-        add_batch(curve, requests + done, MIN(count - done, BATCH));
+        add_batch(curve, whole,
+                  keep_whole(curve, requests + done, MIN(count - done, BATCH), whole));
     for (guint i = 0; i < curve->watched->len; i++)
         sc_simulation_count(curve->watched->pdata[i], requests, count);
 }
@@ -223,7 +240,7 @@ const ScCurveTotals *sc_curve_totals(const ScCurve *curve)
 
 static bool is_exact(const ScCurve *curve, ScCapacity capacity)
 {
-    return curve->sampling.rate == 0 &&
+    return curve->sampling.rate == 0 && curve->totals.ranges == 0 &&
            (!capacity.in_bytes ||
             (curve->totals.shrinkings == 0 && capacity.amount >= curve->totals.largest));
 }

@@ -21,6 +21,7 @@ typedef struct {
     uint64_t most_hits; /* with room for everything */
     uint64_t keys;      /* those of any warm-up too */
     uint64_t key_bytes; /* each key at its first size */
+    uint64_t ranges;    /* counted as misses, so with any the curve is not exact */
 
     /* Known with in_bytes. The byte curve is exact from `largest` up, unless something shrank. */
     uint64_t largest;

@@ -63,7 +63,7 @@ ScBacklog *sc_backlog_new(ScTree *tree, bool threaded)
 
     backlog->open = backlog->ring;
     backlog->tree = tree;
-    backlog->keys = sc_sorted_keys_new();
+    backlog->keys = sc_sorted_keys_new(tree->order);
     g_mutex_init(&backlog->lock);
     g_cond_init(&backlog->changed);
     if (threaded)

@@ -45,7 +45,9 @@ SC_STAGE void make_room(ScCache *cache, ScChanges *changes, uint64_t weight, int
 
 SC_STAGE void reuse(ScCache *cache, ScChanges *changes, ScSlot slot, const ScRequest *request)
 {
-    const ScFit fit = sc_entry_use(cache, slot, request, request->size);
+    const uint64_t size =
+        request->reply == SC_REPLY_RANGE ? cache->store.entries[slot].weight : request->size;
+    const ScFit fit = sc_entry_use(cache, slot, request, size);
 
     if (cache->has_tree)
         sc_changes_note(changes, cache, (ScChange){.kind = SC_CHANGE_HIT, .slot = slot});
@@ -61,8 +63,9 @@ SC_STAGE void fill(ScCache *cache, ScChanges *changes, const ScRequest *request)
 {
     const uint64_t weight = sc_weight_of(&cache->store, request->size);
 
-    if (G_UNLIKELY(weight > cache->store.largest || cache->config->admit != SC_ADMIT_ALL) &&
-        sc_admit(cache, request, request->size) != SC_STORED) {
+    if (G_UNLIKELY(request->reply == SC_REPLY_RANGE) ||
+        (G_UNLIKELY(weight > cache->store.largest || cache->config->admit != SC_ADMIT_ALL) &&
+         sc_admit(cache, request, request->size) != SC_STORED)) {
         sc_changes_note(changes, cache, (ScChange){.kind = SC_CHANGE_REFUSAL, .url = request->url});
         return;
     }
@@ -81,8 +84,15 @@ SC_STAGE void fill(ScCache *cache, ScChanges *changes, const ScRequest *request)
 
 SC_STAGE ScOutcome serve(ScCache *cache, ScChanges *changes, const ScRequest *request)
 {
-    const ScSlot slot = sc_store_find_resident(&cache->store, request->id);
+    if (G_UNLIKELY(request->reply != SC_REPLY_WHOLE)) {
+        sc_count_reply(cache->counters, request);
+        if (request->reply == SC_REPLY_UNCACHEABLE) {
+            sc_count_fetch(cache->counters, request);
+            return SC_MISS;
+        }
+    }
 
+    const ScSlot slot = sc_store_find_resident(&cache->store, request->id);
     if (slot != SC_NO_SLOT && G_LIKELY(!sc_is_expired(cache, slot, request))) {
         reuse(cache, changes, slot, request);
         return SC_HIT;
@@ -93,7 +103,7 @@ SC_STAGE ScOutcome serve(ScCache *cache, ScChanges *changes, const ScRequest *re
     } else if (cache->has_gate) {
         sc_changes_note(changes, cache, (ScChange){.kind = SC_CHANGE_LOOKUP, .url = request->url});
     }
-    if (G_UNLIKELY(sc_ttl_of(cache, request) != 0))
+    if (G_UNLIKELY(sc_may_expire(cache, request)))
         sc_expiry_count_miss(cache, request, slot != SC_NO_SLOT);
     sc_count_fetch(cache->counters, request);
     fill(cache, changes, request);
@@ -167,7 +177,7 @@ static size_t serve_one_by_one(ScCache *cache, const ScRequest *requests, size_t
     return sent;
 }
 
-/* A tape serves from the first request, until there is one with a TTL. */
+/* A tape serves from the first request, until there is one that may expire. */
 static void choose_store(ScCache *cache, const ScRequest *requests, size_t count)
 {
     bool has_ttl = false;
@@ -175,7 +185,7 @@ static void choose_store(ScCache *cache, const ScRequest *requests, size_t count
     if (cache->tape == NULL && (cache->store.next_unused > 1 || !sc_lru_tape_suits(cache)))
         return;
     for (size_t i = 0; i < count; i++)
-        has_ttl |= sc_ttl_of(cache, &requests[i]) != 0;
+        has_ttl |= sc_may_expire(cache, &requests[i]);
     if (!has_ttl && cache->tape == NULL)
         cache->tape = sc_lru_tape_new();
     else if (has_ttl && cache->tape != NULL)

@@ -11,22 +11,39 @@ typedef struct {
     const ScUrl *url;
 } ScExcerpt;
 
-/* Takes the bytes of @url after its first @skip, padded with zeroes. */
-static inline void sc_excerpt_take(ScExcerpt *excerpt, const ScUrl *url, uint32_t skip)
+/* Fills the words from @first on with the start of @text, padded with zeroes. */
+static inline void sc_excerpt_fill(ScExcerpt *excerpt, size_t first, ScSpan text)
 {
-    const char *bytes = url->text + skip;
+    const char *bytes = text.bytes;
     char padded[SC_EXCERPT_BYTES];
 
-    if (url->length - skip < SC_EXCERPT_BYTES)
-        bytes = memcpy(memset(padded, 0, sizeof padded), bytes, url->length - skip);
+    if (text.length < SC_EXCERPT_BYTES)
+        bytes = memcpy(memset(padded, 0, sizeof padded), bytes, text.length);
 #pragma GCC unroll 5
-    for (size_t i = 0; i < SC_EXCERPT_WORDS; i++) {
+    for (size_t i = first; i < SC_EXCERPT_WORDS; i++) {
         uint64_t word;
 
-        memcpy(&word, bytes + 8 * i, sizeof word);
+        memcpy(&word, bytes + 8 * (i - first), sizeof word);
         excerpt->words[i] = GUINT64_FROM_BE(word);
     }
+}
+
+/* In the order of text, it takes the bytes of @url after its first @skip. In that of numbers, the
+ * first word is a number's count of digits, or the largest count for a key that is no number. */
+static inline void sc_excerpt_take(ScExcerpt *excerpt, const ScUrl *url, ScKeyOrder order,
+                                   uint32_t skip)
+{
+    const ScSpan key = {url->text, url->length};
+
     excerpt->url = url;
+    if (G_LIKELY(order == SC_SORT_TEXT)) {
+        sc_excerpt_fill(excerpt, 0, sc_span_after(key, skip));
+        return;
+    }
+
+    const ScSpan digits = sc_url_number(url);
+    excerpt->words[0] = digits.bytes != NULL ? digits.length : UINT64_MAX;
+    sc_excerpt_fill(excerpt, 1, digits.bytes != NULL ? digits : key);
 }
 
 /* All ones if the words of @a are less than those of @b, and else 0. It subtracts the one long
@@ -59,8 +76,8 @@ static inline bool sc_excerpts_tie(const ScExcerpt *a, const ScExcerpt *b)
 }
 
 /* Whether the key of @a comes before that of @b. The bytes that both skip must be the same. */
-static inline bool sc_excerpt_is_before(const ScExcerpt *a, const ScExcerpt *b)
+static inline bool sc_excerpt_is_before(ScKeyOrder order, const ScExcerpt *a, const ScExcerpt *b)
 {
-    return G_UNLIKELY(sc_excerpts_tie(a, b)) ? sc_url_compare(a->url, b->url) < 0
+    return G_UNLIKELY(sc_excerpts_tie(a, b)) ? sc_url_compare_in(order, a->url, b->url) < 0
                                              : sc_excerpt_borrow(a, b) != 0;
 }

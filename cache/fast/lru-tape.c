@@ -157,6 +157,23 @@ static inline ScChange *list_changes(ScChange *next, const ScCache *cache, const
     return next + (!hit | cache->has_tree);
 }
 
+/* Whether @request leaves the tape as it is: it is uncacheable, or a range of a key not cached. */
+static inline bool passes_by(const ScLruTape *tape, const ScRequest *request)
+{
+    return request->reply == SC_REPLY_UNCACHEABLE ||
+           (request->reply == SC_REPLY_RANGE &&
+            tape->position_of.values[request->id] < tape->start);
+}
+
+/* Lists the changes of a range that is looked up in vain. */
+static inline ScChange *list_refusal(ScChange *next, const ScCache *cache, const ScUrl *url)
+{
+    if (cache->has_gate)
+        *next++ = (ScChange){url, SC_NO_SLOT, SC_CHANGE_LOOKUP};
+    *next = (ScChange){url, SC_NO_SLOT, SC_CHANGE_REFUSAL};
+    return next + 1;
+}
+
 /* Returns whether it is a hit, and with @has_slots sets its @slot. Slots are taken in turn from 1,
  * and after that a new entry takes its victim's. */
 SC_STAGE bool serve(ScLruTape *tape, bool is_full, uint32_t id, bool has_slots, ScSlot *slot)
@@ -204,6 +221,12 @@ SC_STAGE void serve_block(ScCache *cache, ScChanges *changes, const ScRequest *r
                 __builtin_prefetch(&tape.slots[in_ring(
                     &tape, MAX(positions[requests[i + LEAD / 3].id], tape.start))]);
         }
+        if (G_UNLIKELY(passes_by(&tape, &requests[i]))) {
+            hits[i] = false;
+            if (changes != NULL && requests[i].reply == SC_REPLY_RANGE)
+                next = list_refusal(next, cache, requests[i].url);
+            continue;
+        }
         hits[i] = serve(&tape, is_full, requests[i].id, changes != NULL, &slot);
         if (changes != NULL)
             next = list_changes(next, cache, requests[i].url, slot, hits[i], is_full & !hits[i]);
@@ -219,12 +242,18 @@ static void count_outcomes(ScCounters *counters, const ScRequest *requests, cons
                            size_t count, uint32_t new_entries)
 {
     ScCounters sums = *counters;
+    uint64_t not_stored = 0;
 
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         sc_count_outcome(&sums, &requests[i], hits[i] ? SC_HIT : SC_MISS);
+        if (G_UNLIKELY(requests[i].reply != SC_REPLY_WHOLE)) {
+            sc_count_reply(&sums, &requests[i]);
+            not_stored += !hits[i];
+        }
+    }
 
     const uint64_t misses = sums.misses - counters->misses;
-    sums.evictions += misses - new_entries;
+    sums.evictions += misses - not_stored - new_entries;
     sums.network_requests += misses;
     sums.network_bytes +=
         (sums.bytes_requested - counters->bytes_requested) - (sums.bytes_hit - counters->bytes_hit);

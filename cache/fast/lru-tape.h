@@ -13,7 +13,7 @@ bool sc_lru_tape_suits(const ScCache *cache);
 ScLruTape *sc_lru_tape_new(void);
 void sc_lru_tape_free(ScLruTape *tape);
 
-/* Serves @count @requests, none of which has a TTL, as sc_cache_sift() does. @changes is NULL when
+/* Serves @count @requests, none of which may expire, as sc_cache_sift() does. @changes is NULL when
  * the cache has no gate and no tree. */
 size_t sc_lru_tape_serve(ScCache *cache, ScChanges *changes, const ScRequest *requests,
                          size_t count, ScRequest *onward);

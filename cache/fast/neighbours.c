@@ -23,6 +23,8 @@ struct ScSortedKeys {
     uint32_t size;
     const ScUrl *sample; /* every key so far starts with the first `shared` bytes of this */
     uint32_t shared;
+    ScKeyOrder tree_order;
+    ScKeyOrder order; /* that of text, which is quicker and the same, until a number comes */
 
     /* For one round. Gap g is the place after sorted[g]. */
     ScExcerpt *fresh;
@@ -33,9 +35,12 @@ struct ScSortedKeys {
     ScRankSet present;
 };
 
-ScSortedKeys *sc_sorted_keys_new(void)
+ScSortedKeys *sc_sorted_keys_new(ScKeyOrder order)
 {
-    return g_new0(ScSortedKeys, 1);
+    ScSortedKeys *keys = g_new0(ScSortedKeys, 1);
+
+    keys->tree_order = order;
+    return keys;
 }
 
 void sc_sorted_keys_free(ScSortedKeys *keys)
@@ -90,22 +95,26 @@ static void take_excerpts(ScSortedKeys *keys, const ScUrl *const *urls, uint32_t
     }
 
     const uint32_t shared = keys->shared;
+    const ScKeyOrder order = keys->order;
     for (uint32_t i = 0; i < count; i++) {
         const ScUrl *later = urls[MIN(i + LEAD, count - 1)];
 
         __builtin_prefetch(&later->length);
         __builtin_prefetch((const void *)((uintptr_t)later->text + shared + SC_EXCERPT_BYTES - 1));
+        if (keys->order != keys->tree_order && G_UNLIKELY(g_ascii_isdigit(urls[i]->text[0])) &&
+            sc_url_number(urls[i]).bytes != NULL)
+            keys->order = keys->tree_order;
         share_prefix(keys, urls[i]);
-        sc_excerpt_take(&keys->fresh[i], urls[i], keys->shared);
+        sc_excerpt_take(&keys->fresh[i], urls[i], keys->order, keys->shared);
     }
-    if (keys->shared == shared)
+    if (keys->shared == shared && keys->order == order)
         return;
     for (uint32_t i = 0; i < count; i++)
-        sc_excerpt_take(&keys->fresh[i], urls[i], keys->shared);
+        sc_excerpt_take(&keys->fresh[i], urls[i], keys->order, keys->shared);
     for (uint32_t i = 1; i <= keys->size; i++) {
         ScExcerpt *excerpt = &keys->excerpts[keys->sorted[i]];
 
-        sc_excerpt_take(excerpt, excerpt->url, keys->shared);
+        sc_excerpt_take(excerpt, excerpt->url, keys->order, keys->shared);
     }
 }
 
@@ -140,7 +149,7 @@ static uint32_t break_tie(const ScSortedKeys *keys, const ScExcerpt *key, uint32
 
     for (uint64_t step = 1; step > 0; step = doubling ? step * 2 : step / 2) {
         if (gap + step <= keys->size &&
-            sc_excerpt_is_before(&keys->excerpts[keys->sorted[gap + step]], key))
+            sc_excerpt_is_before(keys->order, &keys->excerpts[keys->sorted[gap + step]], key))
             gap += (uint32_t)step;
         else
             doubling = false;
@@ -164,24 +173,29 @@ static void find_gaps(const ScSortedKeys *keys, const ScExcerpt *fresh, uint32_t
 
 static int by_key(const void *a, const void *b, void *data)
 {
-    const ScExcerpt *first = (const ScExcerpt *)data + *(const uint32_t *)a;
-    const ScExcerpt *second = (const ScExcerpt *)data + *(const uint32_t *)b;
+    const ScSortedKeys *keys = data;
+    const ScExcerpt *first = &keys->fresh[*(const uint32_t *)a];
+    const ScExcerpt *second = &keys->fresh[*(const uint32_t *)b];
 
-    return sc_excerpt_is_before(second, first) - sc_excerpt_is_before(first, second);
+    return sc_excerpt_is_before(keys->order, second, first) -
+           sc_excerpt_is_before(keys->order, first, second);
 }
 
 /* Sorts the @count new keys of one gap. There are seldom more than two or three. */
-static void sort_run(ScExcerpt *fresh, uint32_t *run, uint32_t count)
+static void sort_run(ScSortedKeys *keys, uint32_t *run, uint32_t count)
 {
+    const ScExcerpt *fresh = keys->fresh;
+
     if (count > SHORT_RUN) {
-        g_qsort_with_data(run, (int)count, sizeof *run, by_key, fresh);
+        g_qsort_with_data(run, (int)count, sizeof *run, by_key, keys);
         return;
     }
     for (uint32_t i = 1; i < count; i++) {
         const uint32_t moving = run[i];
         uint32_t at = i;
 
-        for (; at > 0 && sc_excerpt_is_before(&fresh[moving], &fresh[run[at - 1]]); at--)
+        for (; at > 0 && sc_excerpt_is_before(keys->order, &fresh[moving], &fresh[run[at - 1]]);
+             at--)
             run[at] = run[at - 1];
         run[at] = moving;
     }
@@ -215,7 +229,7 @@ static void rank(ScSortedKeys *keys, uint32_t count)
         const uint32_t end = before_gap[gap];
 
         if (end - i > 1)
-            sort_run(keys->fresh, &in_order[i], end - i);
+            sort_run(keys, &in_order[i], end - i);
         for (; i < end; i++) {
             keys->fresh_ranks[in_order[i]] = gap + i + 1;
             sc_rank_set_remove(&keys->present, gap + i + 1);

@@ -24,7 +24,7 @@ typedef struct {
 /* The keys of one tree, which is empty at first. */
 typedef struct ScSortedKeys ScSortedKeys;
 
-ScSortedKeys *sc_sorted_keys_new(void);
+ScSortedKeys *sc_sorted_keys_new(ScKeyOrder order);
 void sc_sorted_keys_free(ScSortedKeys *keys);
 
 /* Follows @changes, whose slots are below @slots. Sets @neighbours for each of their `urls` to

@@ -2,15 +2,26 @@
  * one under the hand, so the hand moves on by sending that entry to the back. */
 #include "cache/policy/queue.h"
 
+enum { INSERT };
+
 typedef struct {
     ScQueue queue;
     ScSlot top; /* a picture of the ring starts here, so that entries stay put as the hand moves */
+    uint8_t first_bit;
 } Clock;
+
+static void init(ScStore *store, const ScPolicyChoice *choice, uint64_t seed G_GNUC_UNUSED)
+{
+    Clock *clock = store->state;
+
+    clock->first_bit = (uint8_t)choice->values[INSERT];
+}
 
 static void insert(ScStore *store, ScSlot slot, const ScRequest *request G_GNUC_UNUSED)
 {
     Clock *clock = store->state;
 
+    store->entries[slot].uses = clock->first_bit;
     sc_queue_push(store, &clock->queue, slot);
     if (clock->top == SC_NO_SLOT)
         clock->top = slot;
@@ -58,7 +69,12 @@ static void describe(const ScStore *store, ScPolicyState *state)
 const ScPolicy sc_policy_clock = {
     .name = "clock",
     .summary = "evict the oldest entry, but give a used one another round",
+    .parameters = {[INSERT] = {.name = "insert",
+                               .summary = "the bit of a new entry",
+                               .max = 1,
+                               .whole = true}},
     .state_size = sizeof(Clock),
+    .init = init,
     .on_insert = insert,
     .on_hit = sc_queue_mark,
     .victim = sweep,

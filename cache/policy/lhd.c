@@ -1,6 +1,8 @@
 /* LHD, least hit density (Beckmann, Chen and Cidon, 2018). It records at what ages entries are hit
  * or evicted, and from that learns how many hits an entry of each age can still expect for the room
- * and time that it will take. The constants are those of the authors' simulator. */
+ * and time that it will take. The constants are those of the authors' simulator, but for two.
+ * Theirs learns once in a million requests, which is never in a short trace. This one learns early,
+ * and then less and less often, until it reaches their interval. */
 #include "cache/policy/lottery.h"
 #include "cache/policy/segment.h"
 
@@ -14,6 +16,9 @@ enum {
     EARLY_ROUNDS = 50, /* of learning, in which it explores and takes smaller samples */
     EARLY_SAMPLES = 8,
     SAMPLES = 32,
+    SHORTEST_INTERVAL = 1000,
+    LONGEST_INTERVAL = 1000000,
+    PAST_FOR_EACH_INTERVAL = 16, /* between those, an interval is this part of the past */
 };
 
 #define EXPLORERS_SHARE 0.01
@@ -36,7 +41,8 @@ typedef struct {
     uint32_t age_count;
     uint32_t step_bits; /* an age step is 2^this requests */
     uint64_t clock;
-    uint64_t interval;
+    uint64_t interval; /* 0 if it grows with the trace */
+    uint64_t next_round;
     uint64_t rounds;
     double explorer_room;
     double usual_victim;         /* a running average of the victims' densities */
@@ -50,12 +56,21 @@ typedef struct {
     double explorer_weight; /* above 0 while it is spared, to learn what older entries do */
 } Entry;
 
+static void plan_next_round(Lhd *lhd)
+{
+    const uint64_t grown =
+        CLAMP(lhd->clock / PAST_FOR_EACH_INTERVAL, SHORTEST_INTERVAL, LONGEST_INTERVAL);
+
+    lhd->next_round = lhd->clock + (lhd->interval != 0 ? lhd->interval : grown);
+}
+
 static void init(ScStore *store, const ScPolicyChoice *choice, uint64_t seed)
 {
     Lhd *lhd = store->state;
 
     sc_lottery_init(store, choice, seed);
     lhd->interval = (uint64_t)choice->values[INTERVAL];
+    plan_next_round(lhd);
     lhd->step_bits = g_bit_storage((gulong)choice->values[STEP]) - 1;
     lhd->explorer_room = (double)sc_share_of(store, EXPLORERS_SHARE);
 }
@@ -121,8 +136,17 @@ static double density_of(const ScStore *store, ScSlot slot)
            (entries[slot].explorer_weight > 0);
 }
 
-/* Chooses a step in which the ages span a hundred times the entries, and moves the records to it.
- */
+/* The step in which the ages span a hundred times the entries. */
+static uint32_t step_bits_for(uint32_t residents)
+{
+    uint32_t bits = 1;
+
+    while ((uint64_t)AGES << bits < UINT64_C(100) * residents)
+        bits++;
+    return bits;
+}
+
+/* Takes the step that suits the entries, and moves the records to it. */
 static void change_step(Lhd *lhd, uint32_t residents)
 {
     g_autofree Age *old = g_steal_pointer(&lhd->ages);
@@ -130,8 +154,7 @@ static void change_step(Lhd *lhd, uint32_t residents)
     const uint32_t old_bits = lhd->step_bits;
 
     lhd->age_count = 0;
-    for (lhd->step_bits = 1; (uint64_t)AGES << lhd->step_bits < UINT64_C(100) * residents;)
-        lhd->step_bits++;
+    lhd->step_bits = step_bits_for(residents);
     for (uint64_t age = 0; age < old_count; age++) {
         const uint64_t first = MIN(age << old_bits >> lhd->step_bits, AGES - 1);
         const uint64_t last = MIN((((age + 1) << old_bits) - 1) >> lhd->step_bits, AGES - 1);
@@ -156,7 +179,8 @@ static void learn(Lhd *lhd, uint32_t residents)
     double reached[CLASSES] = {0};
     double time[CLASSES] = {0};
 
-    if (lhd->rounds == 5 || lhd->rounds == 25)
+    if (lhd->rounds == 5 || lhd->rounds == 25 ||
+        (lhd->interval == 0 && step_bits_for(residents) > lhd->step_bits))
         change_step(lhd, residents);
     lhd->rounds++;
     for (uint32_t age = lhd->age_count; age-- > 0;) {
@@ -196,7 +220,8 @@ static void begin_wait(ScStore *store, ScSlot slot)
         lhd->explorer_room -= entries[slot].explorer_weight;
         SC_TELL(store, slot, "it becomes an explorer, favoured so as to learn what old entries do");
     }
-    if (++lhd->clock % lhd->interval == 0) {
+    if (++lhd->clock == lhd->next_round) {
+        plan_next_round(lhd);
         learn(lhd, store->residents);
         SC_TELL(store, slot, "the densities are learnt again from the hits and evictions so far");
     }
@@ -257,7 +282,7 @@ static void describe(const ScStore *store, ScPolicyState *state)
     sc_state_legend(state, "by hit density, lowest first");
     sc_state_note(state, "%s in %.0f requests",
                   lhd->rounds == 0 ? "a guess; learns" : "learns again",
-                  (double)(lhd->interval - lhd->clock % lhd->interval));
+                  (double)(lhd->next_round - lhd->clock));
     sc_lottery_describe(store, density_of, state);
     sc_state_sort(state, false);
 }
@@ -266,14 +291,13 @@ const ScPolicy sc_policy_lhd = {
     .name = "lhd",
     .summary = "evict the entry expected to earn fewest hits for its room",
     .parameters = {[INTERVAL] = {.name = "interval",
-                                 .summary = "requests between rounds of learning",
-                                 .fallback = 1000000,
-                                 .min = 100,
+                                 .summary =
+                                     "requests between rounds of learning; 0 suits the trace",
                                  .max = 1e9,
                                  .whole = true},
                    [STEP] = {.name = "step",
                              .summary = "requests in one step of age, at first",
-                             .fallback = 1024,
+                             .fallback = 1,
                              .min = 1,
                              .max = 65536,
                              .whole = true}},

@@ -16,7 +16,7 @@ static bool run(ScArgs *args, GError **error)
     const ScTraceOptions options = sc_settings_trace(&settings);
     g_autoptr(ScCatalog) catalog = sc_catalog_new(&options);
     g_autoptr(ScStream) stream = sc_stream_open(sc_args_operands(args), &options, catalog, error);
-    ScProfile profile = {.catalog = catalog, .top = (uint32_t)top};
+    g_auto(ScProfile) profile = {.catalog = catalog, .top = (uint32_t)top};
     ScRequest *requests;
 
     for (size_t count = 1; count > 0;) {

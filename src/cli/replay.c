@@ -57,6 +57,8 @@ static bool read_digest_options(const ScArgs *args, Job *job, GError **error)
 {
     job->digest = sc_args_value(args, "digest");
     job->digest_cells = DEFAULT_DIGEST_CELLS;
+    if (job->digest == NULL && sc_args_has(args, "digest-cells"))
+        sc_warn("--digest-cells has no effect here: there is no --digest");
     if (job->digest == NULL)
         return true;
 

@@ -63,6 +63,7 @@ static const Column columns[] = {
     COLUMN(observed_hits, COUNT, SC_WITH_OBSERVED),
     COLUMN(observed_agreed, COUNT, SC_WITH_OBSERVED),
     COLUMN(sample, NUMBER, SC_WITH_SAMPLE),
+    COLUMN(uncacheable, COUNT, SC_WITH_UNCACHEABLE),
 };
 static const Column *const columns_end = columns + G_N_ELEMENTS(columns);
 
@@ -81,7 +82,7 @@ static const char *optimality_of(const ScCacheConfig *config, const ScCounters *
     if ((config->policy.policy->needs & SC_NEEDS_FUTURE) == 0)
         return "";
     return config->capacity.in_bytes || config->admit != SC_ADMIT_ALL || config->browser != NULL ||
-                   sc_is_lifetime(config->ttl) || counters->expired > 0
+                   sc_config_expires(config) || counters->expired > 0 || counters->ranges > 0
                ? "heuristic"
                : "optimal";
 }
@@ -199,7 +200,7 @@ static bool is_same_run(const ScResult *a, const ScResult *b)
 bool sc_results_join(ScResults *results, const ScResults *more)
 {
     /* These follow from what a trace records, and not only from the settings. */
-    const uint32_t optional = SC_WITH_TRACE | SC_WITH_TTL | SC_WITH_OBSERVED;
+    const uint32_t optional = SC_WITH_TRACE | SC_WITH_TTL | SC_WITH_OBSERVED | SC_WITH_UNCACHEABLE;
 
     if (results->traces > 0) {
         if (more->rows->len != sc_results_runs(results) ||

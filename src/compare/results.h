@@ -24,6 +24,7 @@ typedef struct {
     uint64_t misses;
     uint64_t revalidated;
     uint64_t blocked;
+    uint64_t uncacheable;
     uint64_t evictions;
     uint64_t bytes_requested;
     uint64_t bytes_hit;
@@ -64,7 +65,8 @@ typedef enum {
     SC_WITH_TTL = 1 << 3,
     SC_WITH_OBSERVED = 1 << 4,
     SC_WITH_SAMPLE = 1 << 5,
-    SC_WITH_TIERS = 1 << 6, /* a second tier; the next bits are for a third and a fourth */
+    SC_WITH_UNCACHEABLE = 1 << 6,
+    SC_WITH_TIERS = 1 << 7, /* a second tier; the next bits are for a third and a fourth */
 } ScColumnGroups;
 
 /* Every trace has the same runs in the same order. */

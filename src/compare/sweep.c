@@ -251,8 +251,11 @@ static uint32_t groups_of(const ScSweep *sweep)
 
     return (grid->base.cache.browser != NULL ? SC_WITH_BROWSER : 0U) |
            (sc_grid_is_gated(grid) ? SC_WITH_FILTER : 0U) |
-           (grid->values[SC_VARY_TTL] != NULL || catalog->has_ttls ? SC_WITH_TTL : 0U) |
+           (grid->values[SC_VARY_TTL] != NULL || catalog->has_ttls || grid->base.cache.inactive != 0
+                ? SC_WITH_TTL
+                : 0U) |
            (sc_results_at(sweep->results, 0, 0)->observed_requests > 0 ? SC_WITH_OBSERVED : 0U) |
+           (sc_results_at(sweep->results, 0, 0)->uncacheable > 0 ? SC_WITH_UNCACHEABLE : 0U) |
            (catalog->options.sample > 0 ? SC_WITH_SAMPLE : 0U) |
            ((1U << grid->base.cache.then_count) - 1) * SC_WITH_TIERS;
 }

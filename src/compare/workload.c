@@ -122,7 +122,7 @@ ScCapacity sc_workload_everything(const ScWorkload *workload, bool in_bytes)
         for (const ScRequest *request = block; request < block + count; request++) {
             uint64_t *sum = &sums[workload->per_client ? request->client : 0];
 
-            if (request->next == SC_NEVER)
+            if (request->next == SC_NEVER && request->reply != SC_REPLY_UNCACHEABLE)
                 *sum += in_bytes ? request->size : 1;
             everything.amount = MAX(everything.amount, *sum);
         }

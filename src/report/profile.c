@@ -30,13 +30,23 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Totals, totals_clear)
 
 void sc_profile_add(ScProfile *profile, const ScRequest *requests, size_t count)
 {
-    /* Ids are handed out in order of first appearance. */
-    for (size_t i = 0; i < count; i++) {
-        if (requests[i].id == profile->seen) {
-            profile->seen++;
-            profile->first_bytes += requests[i].size;
+    for (const ScRequest *request = requests; request < requests + count; request++) {
+        const bool is_stored = sc_id_map_get(&profile->stored, request->id) != 0;
+
+        if (request->reply == SC_REPLY_UNCACHEABLE) {
+            profile->uncacheable++;
+        } else if (is_stored) {
+            profile->best_hits++;
+            profile->best_bytes_hit += request->size;
+        } else if (request->reply == SC_REPLY_WHOLE) {
+            sc_id_map_set(&profile->stored, request->id, 1);
         }
     }
+}
+
+void sc_profile_clear(ScProfile *profile)
+{
+    sc_id_map_destroy(&profile->stored);
 }
 
 /* Of "scheme://host/path", or of a log's "host/path". Empty when the key names none. */
@@ -76,14 +86,13 @@ static Totals add_up(const ScProfile *profile)
 {
     const ScCatalog *catalog = profile->catalog;
     Totals totals = {
-        .best_hit_ratio = (double)(catalog->requests - profile->seen) / (double)catalog->requests,
-        .best_byte_hit_ratio =
-            (double)(catalog->bytes - profile->first_bytes) / (double)MAX(catalog->bytes, 1),
+        .best_hit_ratio = (double)profile->best_hits / (double)catalog->requests,
+        .best_byte_hit_ratio = (double)profile->best_bytes_hit / (double)MAX(catalog->bytes, 1),
         .sites = count_sites(catalog->urls),
         .splits = sc_parameter_splits_new(catalog->urls),
     };
 
-    for (uint32_t id = 0; id < profile->seen; id++) {
+    for (uint32_t id = 0; id < sc_urls_count(catalog->urls); id++) {
         totals.seen_once += sc_urls_get(catalog->urls, id)->visits == 1;
         totals.distinct_bytes += sc_urls_get(catalog->urls, id)->size;
     }
@@ -106,9 +115,11 @@ static void print_contents(const ScProfile *profile, const Totals *totals, FILE 
     const ScLabel none = {"none"};
 
     sc_print_count(file, "requests", catalog->requests, "");
-    sc_print_count(file, "distinct URLs", profile->seen, "");
+    if (profile->uncacheable > 0)
+        sc_print_count(file, "uncacheable", profile->uncacheable, "errors and redirects");
+    sc_print_count(file, "distinct URLs", sc_urls_count(catalog->urls), "");
     sc_print_row(file, "seen only once", sc_format_count(totals->seen_once), "%s of the URLs",
-                 sc_format_percent((double)totals->seen_once / profile->seen).text);
+                 sc_format_percent((double)totals->seen_once / sc_urls_count(catalog->urls)).text);
     if (catalog->has_sizes)
         sc_print_row(file, "bytes", sc_format_bytes(catalog->bytes), "%s for one copy of each URL",
                      sc_format_bytes(totals->distinct_bytes).text);
@@ -161,7 +172,8 @@ void sc_profile_print(const ScProfile *profile, FILE *file)
 
     fputs("\nBest possible, with room for everything\n", file);
     sc_print_row(file, "hit ratio", sc_format_percent(totals.best_hit_ratio),
-                 "only first visits miss");
+                 profile->uncacheable > 0 ? "only first visits and the uncacheable miss"
+                                          : "only first visits miss");
     if (profile->catalog->has_sizes)
         sc_print_row(file, "byte hit ratio", sc_format_percent(totals.best_byte_hit_ratio), "%s",
                      "");
@@ -184,9 +196,11 @@ void sc_profile_print_json(const ScProfile *profile, FILE *file)
     sc_json_string(json, "dialect", profile->info->dialect);
     sc_json_string(json, "columns", profile->info->columns);
     sc_json_count(json, "requests", catalog->requests);
-    sc_json_count(json, "distinct_urls", profile->seen);
+    sc_json_count(json, "uncacheable", profile->uncacheable);
+    sc_json_count(json, "distinct_urls", sc_urls_count(catalog->urls));
     sc_json_count(json, "seen_once", totals.seen_once);
-    sc_json_number(json, "seen_once_ratio", (double)totals.seen_once / profile->seen);
+    sc_json_number(json, "seen_once_ratio",
+                   (double)totals.seen_once / sc_urls_count(catalog->urls));
     sc_json_bool(json, "has_sizes", catalog->has_sizes);
     sc_json_count(json, "bytes_requested", catalog->bytes);
     sc_json_count(json, "distinct_bytes", totals.distinct_bytes);

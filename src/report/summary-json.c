@@ -41,6 +41,8 @@ void sc_json_simulation(ScJson *json, const ScSimulation *simulation)
     sc_json_string(json, "admit", sc_admit_label(config).text);
     if (sc_is_lifetime(config->ttl))
         sc_json_number(json, "ttl", (double)config->ttl / G_USEC_PER_SEC);
+    if (config->inactive != 0)
+        sc_json_number(json, "inactive", (double)config->inactive / G_USEC_PER_SEC);
     sc_json_bool(json, "per_client", config->per_client);
     write_figures(json, counters, NULL);
 

@@ -13,16 +13,18 @@ static void print_outcome(FILE *file, const char *name, uint64_t count, uint64_t
 }
 
 /* The three kinds of miss, and what would cure the commonest. */
-static void print_kinds_of_miss(const ScCounters *counters, FILE *file)
+static void print_kinds_of_miss(const ScCacheConfig *config, const ScCounters *counters, FILE *file)
 {
     const uint64_t other = counters->misses - counters->expired - counters->first_time_misses -
-                           counters->capacity_misses;
+                           counters->capacity_misses - counters->uncacheable;
     const uint64_t most = MAX(MAX(counters->expired, other),
                               MAX(counters->first_time_misses, counters->capacity_misses));
 
     print_outcome(file, "  first-time", counters->first_time_misses, counters->requests);
     print_outcome(file, "  capacity", counters->capacity_misses, counters->requests);
     print_outcome(file, "  expired", counters->expired, counters->requests);
+    if (counters->uncacheable > 0)
+        print_outcome(file, "  uncacheable", counters->uncacheable, counters->requests);
     if (other > 0)
         print_outcome(file, "  other", other, counters->requests);
     if (most == 0)
@@ -32,7 +34,8 @@ static void print_kinds_of_miss(const ScCounters *counters, FILE *file)
               "  before the trace's TTLs began.\n",
               file);
     else if (most == counters->expired)
-        fputs("  Attack the expired misses first: try a longer TTL.\n", file);
+        fprintf(file, "  Attack the expired misses first: try a longer TTL%s.\n",
+                config->inactive != 0 ? " or --inactive" : "");
     else if (most == counters->capacity_misses)
         fputs("  Attack the capacity misses first: try more room, or another policy.\n", file);
     else
@@ -55,8 +58,10 @@ static void print_cache(const ScSummary *summary, const ScSimulation *tier, cons
                 sc_format_count(sc_urls_count(summary->catalog->clients)).text);
     if (sc_is_lifetime(config->ttl))
         fprintf(file, ", TTL %s", sc_format_duration_exact(config->ttl).text);
-    else if (sc_simulation_has_ttl(tier))
+    else if (config->ttl == 0 && summary->catalog->has_ttls && sc_simulation_has_ttl(tier))
         fputs(", the trace's own TTLs", file);
+    if (config->inactive != 0)
+        fprintf(file, ", inactive %s", sc_format_duration_exact(config->inactive).text);
     fputc('\n', file);
     if (sc_config_caveat(config) != NULL)
         fprintf(file, "  (%s)\n", sc_config_caveat(config));
@@ -67,6 +72,14 @@ static void print_cache(const ScSummary *summary, const ScSimulation *tier, cons
     if (config->browser != NULL || counters->revalidated > 0)
         print_outcome(file, "revalidated", counters->revalidated, counters->requests);
     print_outcome(file, "misses", counters->misses, counters->requests);
+    if (counters->uncacheable > 0)
+        sc_print_row(
+            file, "uncacheable", sc_format_count(counters->uncacheable),
+            "%7s errors and redirects, among the misses",
+            sc_format_percent((double)counters->uncacheable / (double)counters->requests).text);
+    if (counters->ranges > 0)
+        sc_print_count(file, "ranges", counters->ranges,
+                       "hits if the object is cached; never stored");
     if (config->blocklist != NULL)
         print_outcome(file, "blocked", counters->blocked, counters->requests);
     if (summary->catalog->has_sizes)
@@ -83,7 +96,7 @@ static void print_cache(const ScSummary *summary, const ScSimulation *tier, cons
                      sc_admit_label(config).text);
     if (sc_simulation_has_ttl(tier)) {
         fputs("  The misses, by cause:\n", file);
-        print_kinds_of_miss(counters, file);
+        print_kinds_of_miss(config, counters, file);
     }
 }
 

@@ -24,11 +24,10 @@ ScTraceOptions sc_settings_trace(const ScSettings *settings)
     options.needs_sizes = settings->capacity.capacity.in_bytes;
     options.needs_clients = settings->cache.per_client;
     options.needs_sizes |= settings->cache.admit == SC_ADMIT_SIZE;
-    options.needs_times = options.warm_up.time > 0 || sc_is_lifetime(settings->cache.ttl);
+    options.needs_times = options.warm_up.time > 0 || sc_config_any_tier_expires(&settings->cache);
     for (uint32_t i = 0; i < settings->cache.then_count; i++) {
         options.needs_sizes |= settings->tier_capacities[i].capacity.in_bytes ||
                                settings->cache.then[i].admit == SC_ADMIT_SIZE;
-        options.needs_times |= sc_is_lifetime(settings->cache.then[i].ttl);
     }
     return options;
 }

@@ -23,6 +23,11 @@ static const char *index_name(size_t index)
     return NAME_AT(index, "splay", "hash");
 }
 
+static const char *sort_name(size_t index)
+{
+    return NAME_AT(index, "text", "numbers");
+}
+
 static const char *date_order_name(size_t index)
 {
     return NAME_AT(index, "dmy", "mdy");
@@ -62,6 +67,7 @@ static const char *format_name(size_t index)
 CHOICE(set_filter, sc_filter_names, "filter", cache.gate.kind, (ScFilterKind)index)
 CHOICE(set_hash, sc_hash_names, "hash", cache.gate.shape.kind, (ScHashKind)index)
 CHOICE(set_index, index_name, "index", cache.index, (ScIndex)index)
+CHOICE(set_sort, sort_name, "order", cache.sort, (ScKeyOrder)index)
 CHOICE(set_browser, browser_name, "browser", cache.browser, sc_browser_at(index))
 CHOICE(set_format, format_name, "format", trace.reader.format, format_name(index))
 CHOICE(set_date_order, date_order_name, "order", trace.reader.date_order, date_order_name(index))
@@ -187,7 +193,36 @@ static bool set_ignored_query(ScSettings *settings, const char *value, GError **
     if (value[strspn(value, ", ")] == '\0' || strpbrk(value, "?&=") != NULL)
         return sc_parse_refuse(value, "\"all\", or names of parameters such as 'utm_*,fbclid'",
                                error);
-    settings->trace.ignored_query = value;
+
+    const char *earlier = settings->trace.ignored_query;
+    g_autofree char *both = earlier != NULL ? g_strconcat(earlier, ",", value, NULL) : NULL;
+
+    if (earlier == NULL || sc_span_is(sc_span(value), "all"))
+        settings->trace.ignored_query = value;
+    else if (!sc_span_is(sc_span(earlier), "all"))
+        settings->trace.ignored_query = g_intern_string(both);
+    return true;
+}
+
+static bool add_statuses(ScSettings *settings, const char *value, GError **error)
+{
+    g_auto(GStrv) items = g_strsplit(*value != '\0' ? value : " ", ",", -1);
+    ScStatusSet set = settings->trace.cached_statuses;
+
+    for (char **item = items; *item != NULL; item++) {
+        uint64_t status;
+
+        if (sc_span_is(sc_span(g_strstrip(*item)), "all")) {
+            for (uint32_t each = 0; each < SC_STATUS_LIMIT; each++)
+                sc_status_set_add(&set, each);
+        } else if (sc_parse_count(*item, 100, SC_STATUS_LIMIT - 1, &status, NULL)) {
+            sc_status_set_add(&set, (uint32_t)status);
+        } else {
+            return sc_parse_refuse(*item, "an HTTP status; write a list as 200,301,304, or all",
+                                   error);
+        }
+    }
+    settings->trace.cached_statuses = set;
     return true;
 }
 
@@ -213,6 +248,8 @@ const ScOption sc_cache_options[] = {
      .help = "the gate's hash"},
     {.name = "index", .value = "KIND", .apply = set_index, .choices = index_name, .minor = true,
      .help = "find entries in the tree or, faster, without it"},
+    {.name = "sort", .value = "ORDER", .apply = set_sort, .choices = sort_name, .minor = true,
+     .help = "the tree's order: all keys by their bytes, or whole numbers first, by value"},
     {.name = "admit", .value = "RULE", .apply = set_admit, .choices = sc_admit_names, .minor = true,
      .help = "which misses are stored"},
     {.name = "no-partition", .apply = set_no_partition, .minor = true,
@@ -233,7 +270,10 @@ const ScOption sc_trace_options[] = {
      .help = "stop at a malformed line instead of skipping it"},
     {.name = "raw-urls", .apply = set_raw_urls, .minor = true,
      .help = "take URLs as written: keep fragments, capitals and default ports"},
+    {.name = "cache-status", .value = "LIST", .apply = add_statuses, .minor = true, .repeats = true,
+     .help = "the statuses that stand for the object (200,203,304), or all"},
     {.name = "ignore-query", .value = "NAMES", .apply = set_ignored_query, .minor = true,
+     .repeats = true,
      .help = "leave these query parameters out of keys: 'utm_*,fbclid', or all"},
     {.name = "url-column", .value = "NAME", .apply = set_url_column, .minor = true,
      .help = "the column of URLs, by name or by number from 1"},
@@ -307,6 +347,39 @@ static bool apply_given(const ScOption *option, ScSettings *settings, const ScAr
     return true;
 }
 
+/* Why the option @name can change nothing under @settings, or NULL if it can. */
+static const char *why_idle(const char *name, const ScSettings *settings, const ScArgs *args)
+{
+    const ScCacheConfig *cache = &settings->cache;
+    const ScSpan option = sc_span(name);
+
+    if (sc_span_is_among(option, "fp-rate filter-cells hashes hash") &&
+        g_strcmp0(sc_args_value(args, "filter"), "none") == 0)
+        return "--filter none has no filter";
+    if (sc_span_is(option, "fp-rate") && sc_args_has(args, "filter-cells"))
+        return "--filter-cells sets the filter's size";
+    if (sc_span_is(option, "no-partition") && cache->browser == NULL)
+        return "only a browser's rules have partitions";
+    if (sc_span_is(option, "cache-status") && cache->browser != NULL)
+        return "a browser's rules decide what is stored; add --browser none";
+    if (sc_span_is(option, "format") && settings->trace.reader.log_format != NULL)
+        return "--log-format gives the format";
+    return NULL;
+}
+
+static void warn_of_idle_options(const ScSettings *settings, const ScArgs *args)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
+        for (const ScOption *option = lists[i]; option->name != NULL; option++) {
+            const char *why =
+                sc_args_has(args, option->name) ? why_idle(option->name, settings, args) : NULL;
+
+            if (why != NULL)
+                sc_warn("--%s has no effect here: %s", option->name, why);
+        }
+    }
+}
+
 bool sc_settings_read(ScSettings *settings, ScArgs *args, GError **error)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
@@ -316,6 +389,7 @@ bool sc_settings_read(ScSettings *settings, ScArgs *args, GError **error)
                 return false;
         }
     }
+    warn_of_idle_options(settings, args);
 
     if (sc_args_has(args, "blocklist")) {
         ScBlocklist *blocklist = sc_blocklist_load(sc_args_value(args, "blocklist"), error);

@@ -23,7 +23,7 @@ struct ScSettings {
 extern const ScOption sc_cache_options[];
 extern const ScOption sc_trace_options[];
 
-/* --ttl and --then; --warm-up; --sample. */
+/* --ttl, --inactive and --then; --warm-up; --sample. */
 extern const ScOption sc_tier_options[];
 extern const ScOption sc_warm_up_options[];
 extern const ScOption sc_sample_options[];

@@ -3,21 +3,39 @@
 
 enum { TIER_ENTRIES = 1000 };
 
+/* A time above 0, or "none", which is SC_NO_EXPIRY. */
+static bool parse_lifetime(const char *value, int64_t *length, GError **error)
+{
+    *length = SC_NO_EXPIRY;
+    if (g_ascii_strcasecmp(value, "none") != 0 && !sc_parse_duration(value, length, error))
+        return false;
+    return *length != 0 ||
+           sc_parse_refuse(value, "a time above 0; for no expiry, write none", error);
+}
+
 static bool set_ttl(ScSettings *settings, const char *value, GError **error)
 {
-    int64_t ttl = SC_NO_EXPIRY;
+    int64_t length;
 
-    if (g_ascii_strcasecmp(value, "none") != 0 && !sc_parse_duration(value, &ttl, error))
+    if (!parse_lifetime(value, &length, error))
         return false;
-    if (ttl == 0)
-        return sc_parse_refuse(value, "a time above 0; for no expiry, write none", error);
-    settings->cache.ttl = ttl;
+    settings->cache.ttl = length;
+    return true;
+}
+
+static bool set_inactive(ScSettings *settings, const char *value, GError **error)
+{
+    int64_t length;
+
+    if (!parse_lifetime(value, &length, error))
+        return false;
+    settings->cache.inactive = sc_is_lifetime(length) ? length : 0;
     return true;
 }
 
 static const char *tier_setting_name(size_t index)
 {
-    return (const char *const[]){"capacity", "policy", "ttl", "admit", NULL}[index];
+    return (const char *const[]){"capacity", "policy", "ttl", "inactive", "admit", NULL}[index];
 }
 
 /* Takes in one "name=value", which it may alter. @given has a bit for each name so far. */
@@ -68,6 +86,7 @@ static bool add_tier(ScSettings *settings, const char *value, GError **error)
         .admit = tier.cache.admit,
         .admit_value = tier.cache.admit_value,
         .ttl = tier.cache.ttl,
+        .inactive = tier.cache.inactive,
     };
     return true;
 }
@@ -103,6 +122,8 @@ static bool set_sample(ScSettings *settings, const char *value, GError **error)
 const ScOption sc_tier_options[] = {
     {.name = "ttl", .value = "TIME", .apply = set_ttl,
      .help = "entries expire this long after they are stored: 10m"},
+    {.name = "inactive", .value = "TIME", .apply = set_inactive, .minor = true,
+     .help = "entries expire this long after they were last used, as in nginx: 10m"},
     {.name = "then", .value = "TIER", .apply = add_tier, .repeats = true,
      .help = "send misses on to capacity=10GB,policy=s3fifo,ttl=1h"},
     {0},

@@ -11,7 +11,8 @@ bool sc_trace_options_agree(const ScTraceOptions *a, const ScTraceOptions *b)
            (a->reader.http && !a->reader.keep_plain) == (b->reader.http && !b->reader.keep_plain) &&
            a->reader.partition == b->reader.partition && a->reader.keying == b->reader.keying &&
            a->warm_up.requests == b->warm_up.requests && a->warm_up.time == b->warm_up.time &&
-           a->warm_up.share == b->warm_up.share && a->sample == b->sample;
+           a->warm_up.share == b->warm_up.share && a->sample == b->sample &&
+           memcmp(&a->cached_statuses, &b->cached_statuses, sizeof a->cached_statuses) == 0;
 }
 
 ScCatalog *sc_catalog_new(const ScTraceOptions *options)
@@ -113,6 +114,22 @@ static void leave_out(ScCatalog *catalog, const ScRecord *record, bool warming)
         sc_exchange_free(record->http);
 }
 
+static inline ScReplyKind reply_of(const ScStatusSet *cached, uint32_t status)
+{
+    const bool is_whole = cached->is_given ? (cached->bits[status / 8] >> status % 8 & 1) != 0
+                                           : status == 200 || status == 203 || status == 304;
+
+    if (is_whole || status == SC_NO_STATUS)
+        return SC_REPLY_WHOLE;
+    return status == 206 ? SC_REPLY_RANGE : SC_REPLY_UNCACHEABLE;
+}
+
+/* The size of a range, a redirect or an error page is not that of the object. */
+static inline bool tells_size(uint32_t status)
+{
+    return status == SC_NO_STATUS || status == 200 || status == 203;
+}
+
 static inline ScRequest make_request(ScCatalog *catalog, const ScRecord *record, ScUrl *url,
                                      bool warming)
 {
@@ -122,7 +139,7 @@ static inline ScRequest make_request(ScCatalog *catalog, const ScRecord *record,
     }
 
     const uint64_t size = record->size >= 0 ? (uint64_t)record->size : url->size;
-    if (!record->size_is_incidental)
+    if (tells_size(record->status))
         url->size = size;
     if (G_LIKELY(!warming)) {
         url->visits++;
@@ -141,6 +158,7 @@ static inline ScRequest make_request(ScCatalog *catalog, const ScRecord *record,
         .ttl = (uint64_t)ttl_of(catalog, record) & (2 * SC_NO_EXPIRY - 1),
         .observed = record->observed & 3U,
         .warming = warming,
+        .reply = reply_of(&catalog->options.cached_statuses, record->status) & 3U,
     };
 }
 
@@ -192,7 +210,7 @@ static size_t add_simple(ScCatalog *catalog, const ScRecord *records, ScUrl *con
         ScUrl *url = urls[i];
 
         if (G_UNLIKELY(
-                record->size < 0 || bytes + size < size || record->size_is_incidental ||
+                record->size < 0 || bytes + size < size || !tells_size(record->status) ||
                 (record->client_length > 0 && !catalog->options.skip_clients) || record->ttl > 0 ||
                 record->partition != NULL ||
                 (record->time != SC_NO_TIME && (tick != 0 || record->time < catalog->latest))))
@@ -204,13 +222,15 @@ static size_t add_simple(ScCatalog *catalog, const ScRecord *records, ScUrl *con
         bytes += size;
         url->size = size;
         url->visits++;
-        requests[i] = (ScRequest){.url = url,
-                                  .id = url->id,
-                                  .size = size,
-                                  .time = clock,
-                                  .next = SC_NEVER,
-                                  .http = record->http,
-                                  .observed = record->observed & 3U};
+        requests[i] =
+            (ScRequest){.url = url,
+                        .id = url->id,
+                        .size = size,
+                        .time = clock,
+                        .next = SC_NEVER,
+                        .http = record->http,
+                        .observed = record->observed & 3U,
+                        .reply = reply_of(&catalog->options.cached_statuses, record->status) & 3U};
     }
     catalog->clock = clock;
     catalog->bytes = bytes;

@@ -11,8 +11,21 @@ typedef struct {
     double share; /* has no effect until it is turned into requests: see sc_settings_count() */
 } ScWarmUp;
 
+/* The statuses that stand for the object. Zeroed, they are 200, 203 and 304. */
+typedef struct {
+    bool is_given;
+    uint8_t bits[SC_STATUS_LIMIT / 8];
+} ScStatusSet;
+
+static inline void sc_status_set_add(ScStatusSet *set, uint32_t status)
+{
+    set->is_given = true;
+    set->bits[status / 8] |= (uint8_t)(1U << status % 8);
+}
+
 typedef struct {
     ScReaderOptions reader;
+    ScStatusSet cached_statuses;
     bool raw_urls;
     const char *ignored_query; /* as sc_key_drop_parameters() takes it, or NULL; borrowed */
     ScWarmUp warm_up;

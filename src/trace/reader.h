@@ -6,6 +6,9 @@
 #define SC_NO_TIME INT64_MIN
 #define SC_NO_SIZE INT64_C(-1)
 
+/* In place of an HTTP status: the trace gives none; the server's log says that none was sent. */
+enum { SC_NO_STATUS = 0, SC_UNANSWERED = 1, SC_STATUS_LIMIT = 1000 };
+
 /* A path that starts with this names a file of data/, built into the program. */
 #define SC_BUILT_IN "resource:///splaycache/"
 
@@ -39,14 +42,14 @@ typedef struct {
     const char *url;
     const char *client;
     uint32_t url_length;
-    uint32_t client_length;  /* 0 when there is none */
-    int64_t size;            /* SC_NO_SIZE for a 304, a "-" on a 200, a negative size or none */
-    int64_t time;            /* microseconds since 1970, or SC_NO_TIME */
-    int64_t ttl;             /* microseconds for which it may be kept, or 0 when none is given */
-    uint8_t observed;        /* an ScObserved */
-    bool size_is_incidental; /* of a range, a redirect or an error: not the object's own */
-    const char *partition;   /* NUL-terminated, or NULL */
-    ScExchange *http;        /* with ScReaderOptions.http; whoever reads the batch takes it over */
+    uint32_t client_length; /* 0 when there is none */
+    int64_t size;           /* SC_NO_SIZE for a 304, a "-" on a 200, a negative size or none */
+    int64_t time;           /* microseconds since 1970, or SC_NO_TIME */
+    int64_t ttl;            /* microseconds for which it may be kept, or 0 when none is given */
+    uint8_t observed;       /* an ScObserved */
+    uint16_t status;        /* below SC_STATUS_LIMIT */
+    const char *partition;  /* NUL-terminated, or NULL */
+    ScExchange *http;       /* with ScReaderOptions.http; whoever reads the batch takes it over */
 } ScRecord;
 
 /* The most records that a batch holds. */

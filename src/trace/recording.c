@@ -7,6 +7,7 @@ typedef struct {
     uint64_t ttl : 59;
     uint64_t observed : 2;
     uint64_t warming : 1;
+    uint64_t reply : 2;
 } Rare;
 
 /* A column for each field, so that a run reads memory in order. The last four exist only in
@@ -85,7 +86,8 @@ void sc_recording_append(ScRecording *recording, ScRequest *requests, size_t cou
             recording->clients = g_new0(uint32_t, recording->room);
         if (request->http != NULL && recording->exchanges == NULL)
             recording->exchanges = g_new0(const ScExchange *, recording->room);
-        if ((request->ttl != 0 || request->observed != 0 || request->warming) &&
+        if ((request->ttl != 0 || request->observed != 0 || request->warming ||
+             request->reply != 0) &&
             recording->rare == NULL)
             recording->rare = g_new0(Rare, recording->room);
 
@@ -96,7 +98,8 @@ void sc_recording_append(ScRecording *recording, ScRequest *requests, size_t cou
         if (recording->clients != NULL)
             recording->clients[at] = request->client;
         if (recording->rare != NULL)
-            recording->rare[at] = (Rare){request->ttl, request->observed, request->warming};
+            recording->rare[at] =
+                (Rare){request->ttl, request->observed, request->warming, request->reply};
         if (recording->exchanges != NULL)
             recording->exchanges[at] = g_steal_pointer(&request->http);
     }
@@ -154,6 +157,11 @@ void sc_recording_foresee(ScRecording *recording, bool per_client)
 
     recording->next = g_renew(uint64_t, recording->next, recording->length);
     for (uint64_t at = recording->length; at-- > 0;) {
+        /* No cache serves such a request, so no entry is wanted for it. */
+        if (recording->rare != NULL && recording->rare[at].reply == SC_REPLY_UNCACHEABLE) {
+            recording->next[at] = SC_NEVER;
+            continue;
+        }
         recording->next[at] = first[recording->ids[at]];
         first[recording->ids[at]] = at;
     }
@@ -183,6 +191,7 @@ size_t sc_recording_read(const ScRecording *recording, uint64_t start, ScRequest
             requests[i].ttl = columns.rare[at].ttl;
             requests[i].observed = columns.rare[at].observed;
             requests[i].warming = columns.rare[at].warming;
+            requests[i].reply = columns.rare[at].reply;
         }
     }
     return count;

@@ -65,7 +65,8 @@ static bool check_needs(const ScTraceOptions *options, bool has_sizes, bool has_
     if (options->needs_times && !has_times) {
         g_set_error(error, SC_ERROR, SC_ERROR_INPUT,
                     "%s, but the trace has no times; name a column with --time-column, or %s",
-                    options->warm_up.time > 0 ? "--warm-up is a time" : "a TTL was given",
+                    options->warm_up.time > 0 ? "--warm-up is a time"
+                                              : "a TTL or --inactive was given",
                     options->warm_up.time > 0 ? "give a number of requests" : "leave it out");
         return false;
     }

@@ -51,12 +51,13 @@ test_misses_are_those_of_libcachesim() {
     expect_equal $rows 75
 }
 
-# It first learns after a million requests, and changes its step after six million. The peer's
+# With its authors' settings it first learns after a million requests, and changes its step after six million. The peer's
 # misses were counted as for the test above, on a hundred copies of the trace.
 test_lhd_learns_as_libcachesims_does() {
     need_shared
     splaycache convert "$SC_SHARED/traces/bu-1995.csv.xz" -o once.oracleGeneral
-    expect_near_peer <(for _ in {1..100}; do cat once.oracleGeneral; done) lhd 1MiB 1660117 0.5 \
+    expect_near_peer <(for _ in {1..100}; do cat once.oracleGeneral; done) \
+        lhd:interval=1000000:step=1024 1MiB 1660117 0.5 \
         --format oracle-general
 }
 
@@ -64,8 +65,8 @@ test_lhd_learns_as_libcachesims_does() {
 test_lhd_learns_to_keep_part_of_a_loop() {
     awk 'BEGIN { for (i = 0; i < 60000; i++) print i % 300 }' >trace
     expect_equal "$(figure hits trace lru 200)" 0
-    (($(figure hits trace lhd:step=1 200) < 20000))
-    (($(figure hits trace lhd:step=1:interval=1000 200) > 30000))
+    (($(figure hits trace lhd:interval=1000000 200) < 20000))
+    (($(figure hits trace lhd 200) > 30000))
 }
 
 test_lecar_turns_to_the_adviser_who_is_right() {

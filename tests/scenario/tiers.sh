@@ -251,7 +251,7 @@ test_mistakes_are_refused() {
     expect_refusal 2 'a pipe' splaycache replay - --warm-up 10%
     expect_refusal 2 'write it like' splaycache replay trace.txt --ttl 10M
     expect_refusal 2 'write none' splaycache replay trace.txt --ttl 0
-    expect_refusal 2 'capacity, policy, ttl, admit' splaycache replay trace.txt --then size=5
+    expect_refusal 2 'capacity, policy, ttl, inactive, admit' splaycache replay trace.txt --then size=5
     expect_refusal 2 'given twice' splaycache replay trace.txt --then ttl=1m,ttl=2m
     expect_refusal 2 'first tier only' splaycache replay trace.txt --then policy=opt
     expect_refusal 2 'limit of 4' splaycache replay trace.txt --then=capacity={1,2,3,4}

@@ -25,7 +25,7 @@ static void make_records(uint64_t seed, uint64_t rarity, ScRecord *records)
             record->size = SC_NO_SIZE;
             break;
         case 1:
-            record->size_is_incidental = true;
+            record->status = seed % 2 ? 206 : 404;
             break;
         case 2:
             record->time = seed % 2 ? SC_NO_TIME : i;
@@ -46,10 +46,10 @@ static void make_records(uint64_t seed, uint64_t rarity, ScRecord *records)
             break;
         }
         /* Only a record with no size shows which size was remembered. */
-        if (i > 0 && record[-1].size_is_incidental) {
+        if (i > 0 && record[-1].status != SC_NO_STATUS) {
             *record = record[-1];
             record->size = SC_NO_SIZE;
-            record->size_is_incidental = false;
+            record->status = SC_NO_STATUS;
         }
     }
 }

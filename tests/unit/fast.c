@@ -145,6 +145,38 @@ TEST(fast, lru_in_entries_counts_as_the_plain_path_does)
     }
 }
 
+/* Errors, ranges and inactivity; and whole numbers that turn up late among the keys. */
+TEST(fast, statuses_inactivity_and_numbers_count_as_the_plain_path_does)
+{
+    static const char *const policies[] = {"lru", "lru", "arc"};
+    enum { COUNT = 6000 };
+
+    for (uint64_t seed = 0; seed < 48; seed++) {
+        ScRandom random = {seed};
+        g_autoptr(ScUrls) urls = sc_urls_new();
+        g_autofree ScRequest *requests = make_requests(urls, seed, COUNT, 900);
+        ScCacheConfig config = config_of(policies[seed % 3], 200 + seed * 10, seed % 4 == 0);
+
+        config.sort = SC_SORT_NUMBERS;
+        config.gate.kind = sc_random_below(&random, 3);
+        config.index = sc_random_below(&random, 4) == 0 ? SC_INDEX_HASH : SC_INDEX_SPLAY;
+        config.inactive = sc_random_below(&random, 3) == 0 ? 300 : 0;
+        config.then[0] = (ScTierConfig){.capacity = {800}, .policy = config.policy};
+        config.then_count = sc_random_below(&random, 2);
+        for (size_t i = 0; i < COUNT; i++) {
+            const int width = (int)sc_random_below(&random, 2) * 40;
+
+            if (i > COUNT / 3 && i % 4 == 0)
+                requests[i] = request_for(urls, "%0*d", width, (int)sc_random_below(&random, 200));
+            requests[i].time = (int64_t)i;
+            requests[i].reply = sc_random_below(&random, 4) == 0 ? 1 + i % 2 : SC_REPLY_WHOLE;
+        }
+
+        const ScCounters counters = serve_every_way(config, requests, COUNT);
+        CU_ASSERT(counters.uncacheable > 0 && counters.ranges > 0 && counters.hits > 0);
+    }
+}
+
 /* Long enough for every pile to be used again. */
 TEST(fast, large_trees_on_threads)
 {

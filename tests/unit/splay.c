@@ -167,3 +167,21 @@ TEST(splay, keys_are_ordered_as_unsigned_bytes)
         EXPECT_EQ(sc_tree_next(&tree, i > 0 ? slots[i - 1] : SC_NO_SLOT), slots[i]);
     sc_tree_destroy(&tree);
 }
+
+TEST(splay, whole_numbers_come_first_by_value)
+{
+    static const char *const keys[] = {"0", "007", "7",  "9", "10", "100000000000000000000000",
+                                       "",  "-1",  "1a", "a"};
+    g_autoptr(ScUrls) urls = sc_urls_new();
+
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
+        sc_urls_intern(urls, keys[i], strlen(keys[i]));
+    for (uint32_t i = 0; i < G_N_ELEMENTS(keys); i++) {
+        for (uint32_t j = 0; j < G_N_ELEMENTS(keys); j++) {
+            const int order =
+                sc_url_compare_in(SC_SORT_NUMBERS, sc_urls_get(urls, i), sc_urls_get(urls, j));
+
+            EXPECT_EQ(CLAMP(order, -1, 1), (i > j) - (i < j));
+        }
+    }
+}

@@ -128,7 +128,13 @@ static bool read_all(ScTraceFile *file, GError **error)
         warn_of_service_worker(&har);
     }
     for (guint i = 0; i < har.entries->len; i++) {
-        ScRecord *record = &sc_har_entry(&har, i)->record;
+        ScHarEntry *entry = sc_har_entry(&har, i);
+        ScRecord *record = &entry->record;
+
+        /* A browser's rules read the status from the exchange. */
+        if ((!http || sc_file_options(file)->keep_plain) && entry->status >= 100 &&
+            entry->status < SC_STATUS_LIMIT)
+            record->status = (uint16_t)entry->status;
         sc_file_collect(file, record);
         record->http = NULL;
     }

@@ -170,22 +170,18 @@ G_NO_INLINE static ScSpan join_key(ScRowReader *reader, const ScFields *row)
     return sc_file_keep(reader->file, (ScSpan){key->str, key->len});
 }
 
-/* Only a whole response tells the size of the object. */
 static inline void apply_status(ScRecord *record, const ScFields *row)
 {
     const ScSpan text = row->of[SC_FIELD_STATUS];
-    const int status = text.length == 0 || (text.length == 3 && sc_span_starts(text, "200"))
-                           ? 200
-                           : sc_status_parse(text);
 
-    if (status == 304) {
+    if (text.length == 0)
+        return;
+    record->status = text.length == 3 && sc_span_starts(text, "200") ? 200 : sc_status_parse(text);
+    if (record->status == 304)
         record->size = SC_NO_SIZE;
-    } else if (status != 200) {
-        const bool is_dash = sc_span_is(row->of[SC_FIELD_SIZE], "-");
-
-        record->size = is_dash ? 0 : record->size;
-        record->size_is_incidental = is_dash || status < 200 || status == 204 || status >= 206;
-    }
+    else if (record->status != 200 && record->status != SC_NO_STATUS &&
+             sc_span_is(row->of[SC_FIELD_SIZE], "-"))
+        record->size = 0;
 }
 
 G_NO_INLINE static int64_t read_ttl(ScRowReader *reader, ScSpan text)

@@ -2,7 +2,7 @@
 
 #include "src/trace/text/number.h"
 
-int sc_status_parse(ScSpan text)
+uint16_t sc_status_parse(ScSpan text)
 {
     ScSpan rest = text;
     uint64_t digits;
@@ -12,8 +12,10 @@ int sc_status_parse(ScSpan text)
     if (text.length - rest.length == 3)
         number = (double)digits;
     else if (!sc_number_parse_real(text, &number))
-        return 200;
-    return number >= 100 && number < 600 ? (int)number : 200;
+        return SC_NO_STATUS;
+    if (number == 0 || number == -1)
+        return SC_UNANSWERED;
+    return number >= 100 && number < SC_STATUS_LIMIT ? (uint16_t)number : SC_NO_STATUS;
 }
 
 ScObserved sc_observed_parse(ScSpan text)

@@ -1,11 +1,11 @@
 /* What a log says became of a request. */
 #pragma once
 
-#include "cache/request.h"
+#include "src/trace/reader.h"
+#include "src/trace/text/words.h"
 
-/* "304", "304 Not Modified" or "304.0". Whatever is no HTTP status counts as 200. */
-int sc_status_parse(ScSpan text);
+/* The HTTP status in "404" or "404 Not Found"; SC_UNANSWERED for 0 or -1; else SC_NO_STATUS. */
+uint16_t sc_status_parse(ScSpan text);
 
-/* HIT, TCP_MEM_HIT, RefreshHit, "Miss from cloudfront". Asking the origin whether a copy is still
- * good counts as going there. */
+/* What a cache's own word, such as "HIT" or "TCP_MISS", says that it did. */
 ScObserved sc_observed_parse(ScSpan text);
