@@ -6,18 +6,65 @@
   const texts = (selector) =>
     [...document.querySelectorAll(selector)].map((element) => element.textContent);
   const heading = texts("header > *");
+  const status = /** @type {HTMLElement} */ (form.querySelector("[role=status]"));
+  const warning = /** @type {HTMLElement} */ (form.querySelector("[role=alert]"));
+  const storageKey = heading.join();
 
-  // The browser keeps the answers between sittings, where it is allowed to.
-  try {
-    const key = heading.join();
-    const kept = JSON.parse(localStorage.getItem(key) ?? "[]");
-    for (const [i, input] of inputs.entries()) input.value = kept[i] ?? "";
-    form.addEventListener("input", () =>
-      localStorage.setItem(key, JSON.stringify(inputs.map(({ value }) => value))),
-    );
-  } catch {}
+  /** The answers in the file that was last saved from this tab, and what was said of it.
+   * @type {{ answers: string, message: string } | undefined} */
+  let saved;
+  const answersNow = () => JSON.stringify(inputs.map(({ value }) => value.trim()));
+
+  function showWhetherSaved() {
+    if (saved === undefined) return;
+    status.textContent =
+      saved.answers === answersNow()
+        ? saved.message
+        : "Your answers have changed. Save them again, and hand in the new file.";
+  }
+
+  /** Whether the browser has refused to keep an answer that is in this tab. */
+  let refused = false;
+
+  /** Calls `use` with the answers that the browser keeps between sittings, which all tabs share.
+   * @param {(kept: string[]) => void} use */
+  function withKept(use) {
+    try {
+      use(JSON.parse(localStorage.getItem(storageKey) ?? "[]"));
+    } catch {
+      refused = true;
+      warning.textContent =
+        "This browser does not keep your answers. Save them before you close or reload the page.";
+    }
+  }
+
+  function showKept() {
+    if (refused) return;
+    withKept((kept) => {
+      for (const [i, input] of inputs.entries()) input.value = kept[i] ?? input.value;
+    });
+    showWhetherSaved();
+  }
+
+  /** Stores one answer only, since another tab may have newer ones for the other questions.
+   * @param {number} index
+   * @param {string} answer */
+  function keep(index, answer) {
+    withKept((kept) => {
+      kept[index] = answer;
+      localStorage.setItem(storageKey, JSON.stringify(kept));
+    });
+    showWhetherSaved();
+  }
+
+  showKept();
+  for (const event of ["storage", "focus", "pageshow"]) addEventListener(event, showKept);
+  addEventListener("beforeunload", (event) => {
+    if (refused && saved?.answers !== answersNow()) event.preventDefault();
+  });
 
   for (const [i, input] of inputs.entries()) {
+    input.addEventListener("input", () => keep(i, input.value));
     input.addEventListener("keydown", (event) => {
       if (event.key !== "Enter") return;
       event.preventDefault();
@@ -26,6 +73,7 @@
   }
 
   form.addEventListener("submit", (event) => {
+    showKept();
     const prompts = texts("label > span");
     const answers = inputs.map(
       ({ value }, i) => `${i + 1}. ${prompts[i]}: ${value.trim() || "________"}`,
@@ -38,10 +86,10 @@
     link.href = URL.createObjectURL(new Blob([text], { type: "text/plain;charset=utf-8" }));
     link.download = form.getAttribute("data-file") ?? "";
     link.click();
-    form
-      .querySelector("[role=status]")
-      ?.replaceChildren(
-        `Saved as ${link.download}, with ${inputs.length - blank} of ${inputs.length} answered. Hand in that file.`,
-      );
+    saved = {
+      answers: answersNow(),
+      message: `Saved as ${link.download}, with ${inputs.length - blank} of ${inputs.length} answered. Hand in that file.`,
+    };
+    showWhetherSaved();
   });
 }

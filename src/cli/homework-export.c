@@ -13,12 +13,9 @@ typedef struct {
 static bool write_file(const Export *export, const char *path, bool as_qti, GError **error)
 {
     const ScAssignment *assignment = export->assignment;
-    g_autofree char *secret = g_build_filename(assignment->folder, SC_SECRET_FILE, NULL);
-    g_autofree char *manifest = g_build_filename(assignment->folder, SC_MANIFEST_FILE, NULL);
     g_autofree char *title = sc_text_escape(assignment->title, strlen(assignment->title), false);
     g_autofree char *id = sc_assignment_derive(assignment, "export", "");
-    g_autoptr(ScOutput) output =
-        sc_output_open(path, (const char *[]){secret, manifest, NULL}, error);
+    g_autoptr(ScOutput) output = sc_output_open(path, NULL, error);
 
     if (output == NULL)
         return false;
@@ -28,6 +25,18 @@ static bool write_file(const Export *export, const char *path, bool as_qti, GErr
     else if (!sc_export_qti(title, id, export->pools, sc_output_file(output), error))
         return false;
     return sc_output_commit(output, error);
+}
+
+/* @path may be NULL. An export holds answers, so it may not even lie beside the sheets. */
+static bool check_path(const ScAssignment *assignment, const char *path, GError **error)
+{
+    if (path == NULL || !sc_folder_owns(assignment, path))
+        return true;
+    g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
+                "%s is among the assignment's own files, which are also an input; choose another "
+                "file",
+                path);
+    return false;
 }
 
 static bool run(ScArgs *args, GError **error)
@@ -46,7 +55,8 @@ static bool run(ScArgs *args, GError **error)
         return false;
 
     g_autoptr(ScAssignment) assignment = sc_folder_load(sc_args_operands(args)[0], error);
-    if (assignment == NULL)
+    if (assignment == NULL || !check_path(assignment, moodle, error) ||
+        !check_path(assignment, qti, error))
         return false;
 
     g_autoptr(GPtrArray) pools = sc_pools_new(assignment, (uint32_t)variants);

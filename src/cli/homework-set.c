@@ -96,16 +96,35 @@ static ScAssignment *read_assignment(const ScArgs *args, GError **error)
     return sc_assignment_check(assignment, error) ? g_steal_pointer(&assignment) : NULL;
 }
 
+/* Whether one of the aliases of @student is the ID of a namesake in @known. That happens when two
+ * rosters have their IDs in different columns. */
+static bool has_known_alias(GHashTable *known, const ScStudent *student)
+{
+    for (char **alias = student->aliases; *alias != NULL; alias++) {
+        g_autofree char *folded = sc_student_fold_id(*alias);
+        const ScStudent *other = g_hash_table_lookup(known, folded);
+
+        if (other != NULL && (*other->name == '\0' || g_str_equal(other->name, student->name)))
+            return true;
+    }
+    return false;
+}
+
 /* Moves over those of @roster whom @assignment does not have yet. */
 static void enrol(ScAssignment *assignment, GPtrArray *roster)
 {
     g_autoptr(GHashTable) known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
-    for (guint i = 0; i < assignment->students->len; i++)
-        g_hash_table_add(known,
-                         sc_student_fold_id(((ScStudent *)assignment->students->pdata[i])->id));
+    for (guint i = 0; i < assignment->students->len; i++) {
+        ScStudent *student = assignment->students->pdata[i];
+
+        g_hash_table_insert(known, sc_student_fold_id(student->id), student);
+    }
     for (guint i = 0; i < roster->len; i++) {
-        if (g_hash_table_add(known, sc_student_fold_id(((ScStudent *)roster->pdata[i])->id)))
+        const ScStudent *student = roster->pdata[i];
+        g_autofree char *id = sc_student_fold_id(student->id);
+
+        if (!g_hash_table_contains(known, id) && !has_known_alias(known, student))
             g_ptr_array_add(assignment->students, g_steal_pointer(&roster->pdata[i]));
     }
 }
@@ -153,23 +172,29 @@ static bool run(ScArgs *args, GError **error)
 
     const bool adds = sc_args_has(args, "add");
     g_autoptr(ScAssignment) assignment =
-        adds ? sc_folder_load(sc_args_operands(args)[0], error) : read_assignment(args, error);
+        adds ? sc_folder_load_locked(sc_args_operands(args)[0], error)
+             : read_assignment(args, error);
     if (assignment == NULL)
         return false;
 
+    const char *column =
+        sc_args_has(args, "id-column") ? sc_args_value(args, "id-column") : assignment->id_column;
     g_autofree char *heading = NULL;
-    g_autoptr(GPtrArray) roster = sc_roster_read(sc_args_value(args, "roster"),
-                                                 sc_args_value(args, "id-column"), &heading, error);
+    g_autoptr(GPtrArray) roster =
+        sc_roster_read(sc_args_value(args, "roster"), column, &heading, error);
     if (roster == NULL)
         return false;
 
     const guint first = assignment->students->len;
+    const bool has_pages = sc_args_has(args, "pages") || sc_pages_exist(assignment);
 
     enrol(assignment, roster);
-    if (!(adds ? sc_folder_save(assignment, first, error) : sc_folder_create(assignment, error)))
-        return false;
-    if ((sc_args_has(args, "pages") || sc_pages_exist(assignment)) &&
-        !sc_pages_write(assignment, error))
+    if (!adds)
+        assignment->id_column = g_strdup(heading != NULL && *heading != '\0' ? heading : column);
+    if ((!adds && !sc_folder_create(assignment, error)) ||
+        !sc_folder_write_sheets(assignment, first, error) ||
+        (has_pages && !sc_pages_write(assignment, error)) ||
+        !sc_folder_write_manifest(assignment, error))
         return false;
     report(assignment, assignment->students->len - first, heading);
     return true;

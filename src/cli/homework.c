@@ -2,6 +2,7 @@
 
 #include "src/homework/feedback.h"
 #include "src/homework/folder.h"
+#include "src/homework/record.h"
 
 static bool run_key(ScArgs *args, GError **error)
 {
@@ -25,7 +26,9 @@ static bool run_key(ScArgs *args, GError **error)
 }
 
 typedef struct {
+    const ScAssignment *assignment;
     ScGradebook *book;
+    const char *operand; /* that is being read */
     uint32_t strangers;
 } Marking;
 
@@ -43,6 +46,10 @@ static void take_file(const ScHandedIn *file, void *data)
 {
     Marking *marking = data;
 
+    /* The assignment's folder may be inside the one that was named. Nobody handed that in. */
+    if (sc_folder_owns(marking->assignment, file->path) &&
+        !sc_folder_owns(marking->assignment, marking->operand))
+        return;
     if (sc_gradebook_add(marking->book, file))
         return;
     marking->strangers++;
@@ -50,14 +57,24 @@ static void take_file(const ScHandedIn *file, void *data)
                file->problem != NULL ? file->problem : "to have it marked, put an ID in its name");
 }
 
-static void report(const ScAssignment *assignment, const Marking *marking)
+static void report(const ScAssignment *assignment, const Marking *marking,
+                   const ScGradebook *earlier)
 {
     g_autofree char *feedback = g_build_filename(assignment->folder, SC_FEEDBACK_FOLDER, NULL);
     uint32_t counts[SC_STATUSES] = {0};
     const ScGrade *grade = NULL;
 
     for (size_t i = 0; (grade = sc_gradebook_grade(marking->book, i)) != NULL; i++) {
+        const ScGrade *before = sc_gradebook_grade(earlier, i);
+
         counts[grade->status]++;
+        if (before->status == SC_STATUS_MARKED && sc_grade_score(before) != sc_grade_score(grade)) {
+            g_autofree char *change =
+                g_strdup_printf("the score has changed from %u to %u", sc_grade_score(before),
+                                sc_grade_score(grade));
+
+            warn_about(grade->student->id, change, "");
+        }
         if (grade->best == NULL) {
             warn_about(grade->student->id, sc_status_name(grade->status), "");
         } else if (*grade->note != '\0') {
@@ -75,23 +92,26 @@ static void report(const ScAssignment *assignment, const Marking *marking)
 static bool run_mark(ScArgs *args, GError **error)
 {
     const char *const *operands = sc_args_operands(args);
-    g_autoptr(ScAssignment) assignment = sc_folder_load(operands[0], error);
-    if (assignment == NULL)
+    g_autoptr(ScAssignment) assignment = sc_folder_load_locked(operands[0], error);
+    g_autoptr(ScGradebook) earlier = assignment != NULL ? sc_record_load(assignment, error) : NULL;
+    if (earlier == NULL)
         return false;
 
     g_autoptr(ScGradebook) book = sc_gradebook_new(assignment);
-    Marking marking = {.book = book};
+    Marking marking = {.assignment = assignment, .book = book};
 
     for (const char *const *path = operands + 1; *path != NULL; path++) {
+        marking.operand = *path;
         if (!sc_inbox_read(*path, take_file, &marking, error))
             return false;
     }
-    sc_gradebook_close(book);
-    if (!sc_gradebook_write_feedback(assignment, book, error))
+    sc_gradebook_close(book, earlier);
+    if (!sc_gradebook_write_feedback(assignment, book, earlier, error) ||
+        !sc_record_save(assignment, book, error))
         return false;
     sc_gradebook_print(assignment, book, stdout);
     fflush(stdout);
-    report(assignment, &marking);
+    report(assignment, &marking, earlier);
     return true;
 }
 
@@ -111,7 +131,8 @@ static const ScCommand mark = {
     .details =
         "SUBMISSIONS are files, folders, or the zip that Moodle or Canvas gives. Prints a CSV "
         "with a row for each student on the roster, whose status is marked, review, missing "
-        "or unreadable, and writes DIR/feedback/ID.txt. Whatever needs a look is also named "
+        "or unreadable, and writes DIR/feedback/ID.txt. DIR remembers the marks, so a late or "
+        "mended file can be marked alone. Whatever needs a look is also named "
         "on standard error.",
     .run = run_mark,
 };

@@ -3,17 +3,23 @@
 #include "filter/error.h"
 #include "src/util/text.h"
 
+#include <unistd.h>
+
 ScAssignment *sc_assignment_new(const char *folder)
 {
     ScAssignment *assignment = g_new0(ScAssignment, 1);
 
     assignment->folder = g_strdup(folder);
     assignment->students = sc_students_new();
+    assignment->lock = -1;
     return assignment;
 }
 
 void sc_assignment_free(ScAssignment *assignment)
 {
+    if (assignment->lock >= 0)
+        close(assignment->lock);
+    g_free(assignment->id_column);
     g_free(assignment->folder);
     g_free(assignment->title);
     g_free(assignment->secret);
@@ -77,6 +83,11 @@ char *sc_assignment_derive(const ScAssignment *assignment, const char *purpose, 
 
     return g_compute_hmac_for_string(G_CHECKSUM_SHA256, (const guchar *)assignment->secret,
                                      strlen(assignment->secret), message, -1);
+}
+
+char *sc_assignment_fingerprint(const ScAssignment *assignment)
+{
+    return sc_assignment_derive(assignment, "fingerprint", "");
 }
 
 char *sc_assignment_code(const ScAssignment *assignment, const ScStudent *student)

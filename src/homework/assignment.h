@@ -5,6 +5,7 @@
  *     sheets/ID.txt    to hand out
  *     pages/ID.html    optional: the same, to fill in on a browser
  *     feedback/ID.txt  to hand back
+ *     marked.ini       what has been marked so far
  */
 #pragma once
 
@@ -20,6 +21,8 @@ typedef struct {
     char *title;
     char *secret;
     GPtrArray *students; /* ScStudent, in the roster's order */
+    char *id_column;     /* of that roster, by name or number; NULL if it was a plain list */
+    int lock;            /* an open file that keeps other runs from changing the folder; or -1 */
 
     /* The parts of a sheet: "bloom", or with a policy "eviction:fifo". */
     GStrv parts;
@@ -44,6 +47,9 @@ const ScStudent *sc_assignment_find(const ScAssignment *assignment, const char *
 /* Hexadecimal digits that follow from the secret, @purpose and @text, and tell nothing about the
  * digits for any other purpose or text. */
 char *sc_assignment_derive(const ScAssignment *assignment, const char *purpose, const char *text);
+
+/* Tells this assignment's secret from another's. */
+char *sc_assignment_fingerprint(const ScAssignment *assignment);
 
 /* What @student's sheet is known by. It is no help in finding the key. */
 char *sc_assignment_code(const ScAssignment *assignment, const ScStudent *student);

@@ -3,9 +3,13 @@
 
 #include "src/homework/gradebook.h"
 
-/* Writes each student's page of feedback into the assignment's folder. */
+/* Writes the page of each student for whom @book has other feedback than the @earlier one had.
+ * Lines that a teacher has added to a page are kept. */
 bool sc_gradebook_write_feedback(const ScAssignment *assignment, const ScGradebook *book,
-                                 GError **error);
+                                 const ScGradebook *earlier, GError **error);
+
+/* Enters the scores on the pages of feedback into @book, for a folder that has no other record. */
+void sc_gradebook_read_feedback(const ScAssignment *assignment, ScGradebook *book);
 
 /* The gradebook as CSV, with a row for each student on the roster. */
 void sc_gradebook_print(const ScAssignment *assignment, const ScGradebook *book, FILE *file);

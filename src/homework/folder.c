@@ -1,20 +1,31 @@
 #include "src/homework/folder.h"
 
+#include "filter/draft.h"
 #include "filter/error.h"
 #include "src/util/slurp.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/file.h>
 #include <sys/random.h>
-#include <sys/stat.h>
+#include <unistd.h>
 
 enum { VERSION = 1, SECRET_BYTES = 32 };
 
 #define GROUP "assignment"
+#define LOCK_FILE ".lock"
 
-static bool fail(const char *path, GError **error)
+char *sc_folder_page_path(const ScAssignment *assignment, const char *subfolder,
+                          const ScStudent *student)
 {
-    g_set_error(error, SC_ERROR, SC_ERROR_IO, "cannot write %s: %s", path, g_strerror(errno));
-    return false;
+    g_autofree char *plain = sc_student_file_name(student->id);
+    g_autofree char *name =
+        g_str_equal(subfolder, SC_PAGES_FOLDER)
+            ? g_strdup_printf("%.*s.html", (int)(strrchr(plain, '.') - plain), plain)
+            : g_strdup(plain);
+
+    return g_build_filename(assignment->folder, subfolder, name, NULL);
 }
 
 /* These can be made again, so they are not worth a wait for the disk each. */
@@ -22,33 +33,22 @@ bool sc_folder_write_page(const ScAssignment *assignment, const char *subfolder,
                           const ScStudent *student, void (*print)(FILE *file, const void *data),
                           const void *data, GError **error)
 {
-    g_autofree char *plain = sc_student_file_name(student->id);
-    g_autofree char *name =
-        g_str_equal(subfolder, SC_PAGES_FOLDER)
-            ? g_strdup_printf("%.*s.html", (int)(strrchr(plain, '.') - plain), plain)
-            : g_strdup(plain);
-    g_autofree char *folder = g_build_filename(assignment->folder, subfolder, NULL);
-    g_autofree char *path = g_build_filename(folder, name, NULL);
+    g_autofree char *path = sc_folder_page_path(assignment, subfolder, student);
+    g_autofree char *folder = g_path_get_dirname(path);
     FILE *file = g_mkdir_with_parents(folder, 0777) == 0 ? fopen(path, "we") : NULL;
 
     if (file == NULL)
-        return fail(path, error);
+        return sc_fail_to_write(path, error);
     print(file, data);
 
     const bool printed = !ferror(file);
 
-    return (fclose(file) == 0 && printed) || fail(path, error);
+    return (fclose(file) == 0 && printed) || sc_fail_to_write(path, error);
 }
 
 static void print_sheet(FILE *file, const void *sheet)
 {
     sc_sheet_print(sheet, false, file);
-}
-
-/* Tells this assignment's secret from another's. */
-static char *fingerprint(const ScAssignment *assignment)
-{
-    return sc_assignment_derive(assignment, "fingerprint", "");
 }
 
 static void set_list(GKeyFile *manifest, const char *group, const char *key, GStrv list)
@@ -57,10 +57,10 @@ static void set_list(GKeyFile *manifest, const char *group, const char *key, GSt
                                g_strv_length(list));
 }
 
-static bool write_manifest(const ScAssignment *assignment, GError **error)
+bool sc_folder_write_manifest(const ScAssignment *assignment, GError **error)
 {
     g_autofree char *path = g_build_filename(assignment->folder, SC_MANIFEST_FILE, NULL);
-    g_autofree char *print = fingerprint(assignment);
+    g_autofree char *print = sc_assignment_fingerprint(assignment);
     g_autoptr(GKeyFile) manifest = g_key_file_new();
 
     g_key_file_set_integer(manifest, GROUP, "version", VERSION);
@@ -71,6 +71,8 @@ static bool write_manifest(const ScAssignment *assignment, GError **error)
     g_key_file_set_uint64(manifest, GROUP, "length", assignment->length);
     if (assignment->sequence != NULL)
         g_key_file_set_string(manifest, GROUP, "sequence", assignment->sequence);
+    if (assignment->id_column != NULL)
+        g_key_file_set_string(manifest, GROUP, "id-column", assignment->id_column);
     for (guint i = 0; i < assignment->students->len; i++) {
         const ScStudent *student = assignment->students->pdata[i];
         g_autofree char *group = g_strdup_printf("student %u", i + 1);
@@ -82,7 +84,7 @@ static bool write_manifest(const ScAssignment *assignment, GError **error)
     return g_key_file_save_to_file(manifest, path, error);
 }
 
-bool sc_folder_save(const ScAssignment *assignment, guint first, GError **error)
+bool sc_folder_write_sheets(const ScAssignment *assignment, guint first, GError **error)
 {
     for (guint i = first; i < assignment->students->len; i++) {
         const ScStudent *student = assignment->students->pdata[i];
@@ -91,16 +93,35 @@ bool sc_folder_save(const ScAssignment *assignment, guint first, GError **error)
         if (!sc_folder_write_page(assignment, SC_SHEETS_FOLDER, student, print_sheet, sheet, error))
             return false;
     }
-    return write_manifest(assignment, error);
+    return true;
 }
 
-static bool write_secret(ScAssignment *assignment, GError **error)
+/* The lock goes when its file is closed, however the run ends. */
+static bool lock_folder(ScAssignment *assignment, GError **error)
 {
-    g_autofree char *path = g_build_filename(assignment->folder, SC_SECRET_FILE, NULL);
+    g_autofree char *path = g_build_filename(assignment->folder, LOCK_FILE, NULL);
+
+    assignment->lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    return (assignment->lock >= 0 && flock(assignment->lock, LOCK_EX) == 0) ||
+           sc_fail_to_write(path, error);
+}
+
+static bool read_secret(ScAssignment *assignment, const char *path, GError **error)
+{
+    GString *secret = sc_slurp(path, 4 * SECRET_BYTES, error);
+
+    if (secret == NULL)
+        return false;
+    assignment->secret = g_strstrip(g_string_free(secret, FALSE));
+    return true;
+}
+
+static bool make_secret(ScAssignment *assignment, const char *path, GError **error)
+{
     uint8_t bytes[SECRET_BYTES];
 
     if (getentropy(bytes, sizeof bytes) != 0)
-        return fail(path, error);
+        return sc_fail_to_write(path, error);
     assignment->secret = g_compute_checksum_for_data(G_CHECKSUM_SHA256, bytes, sizeof bytes);
 
     g_autofree char *line = g_strconcat(assignment->secret, "\n", NULL);
@@ -109,27 +130,67 @@ static bool write_secret(ScAssignment *assignment, GError **error)
         path, line, -1, G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE, 0600, error);
 }
 
+static bool refuse_to_overwrite(const char *path, const char *way_out, GError **error)
+{
+    g_set_error(error, SC_ERROR, SC_ERROR_INPUT,
+                "%s exists, and may belong to sheets that were handed out; choose a new folder%s",
+                path, way_out);
+    return false;
+}
+
+/* Whether the file at @path is missing, or is all or the start of the sheet of @student. */
+static bool may_write_sheet(const ScAssignment *assignment, const ScStudent *student,
+                            const char *path)
+{
+    g_autofree char *found = NULL;
+    if (!g_file_get_contents(path, &found, NULL, NULL))
+        return true;
+
+    g_autoptr(ScSheet) sheet = sc_assignment_sheet(assignment, student);
+    g_autofree char *wanted = NULL;
+    size_t length = 0;
+    FILE *memory = open_memstream(&wanted, &length);
+
+    print_sheet(memory, sheet);
+    fclose(memory);
+    return g_str_has_prefix(wanted, found);
+}
+
+/* An interrupted run left a secret, and perhaps some sheets. None of those may change. */
+static bool take_up(ScAssignment *assignment, const char *secret, GError **error)
+{
+    if (!read_secret(assignment, secret, error))
+        return false;
+    if (!g_regex_match_simple("^[0-9a-f]{64}$", assignment->secret, G_REGEX_RAW, 0))
+        return refuse_to_overwrite(secret, "", error);
+    for (guint i = 0; i < assignment->students->len; i++) {
+        const ScStudent *student = assignment->students->pdata[i];
+        g_autofree char *path = sc_folder_page_path(assignment, SC_SHEETS_FOLDER, student);
+
+        if (!may_write_sheet(assignment, student, path))
+            return refuse_to_overwrite(
+                path, ", or finish this one with the options that it was begun with", error);
+    }
+    return true;
+}
+
 bool sc_folder_create(ScAssignment *assignment, GError **error)
 {
-    static const char *const own[] = {SC_MANIFEST_FILE, SC_SECRET_FILE, SC_SHEETS_FOLDER};
+    g_autofree char *manifest = g_build_filename(assignment->folder, SC_MANIFEST_FILE, NULL);
+    g_autofree char *secret = g_build_filename(assignment->folder, SC_SECRET_FILE, NULL);
     g_autofree char *sheets = g_build_filename(assignment->folder, SC_SHEETS_FOLDER, NULL);
 
-    for (size_t i = 0; i < G_N_ELEMENTS(own); i++) {
-        g_autofree char *path = g_build_filename(assignment->folder, own[i], NULL);
-
-        if (g_file_test(path, G_FILE_TEST_EXISTS)) {
-            g_set_error(error, SC_ERROR, SC_ERROR_INPUT,
-                        "%s exists, and sheets that were handed out cannot be marked without it; "
-                        "choose a new folder, or give late students theirs with --add",
-                        path);
-            return false;
-        }
-    }
-
-    /* Of two runs at once, only one can make the folder of sheets. */
-    if (g_mkdir_with_parents(assignment->folder, 0777) != 0 || mkdir(sheets, 0777) != 0)
-        return fail(sheets, error);
-    return write_secret(assignment, error) && sc_folder_save(assignment, 0, error);
+    if (g_mkdir_with_parents(assignment->folder, 0777) != 0)
+        return sc_fail_to_write(assignment->folder, error);
+    if (!lock_folder(assignment, error))
+        return false;
+    if (g_file_test(manifest, G_FILE_TEST_EXISTS))
+        return refuse_to_overwrite(manifest, ", or give late students theirs with --add", error);
+    if (g_file_test(secret, G_FILE_TEST_EXISTS))
+        return take_up(assignment, secret, error);
+    if (g_file_test(sheets, G_FILE_TEST_EXISTS))
+        return refuse_to_overwrite(sheets, "", error);
+    return make_secret(assignment, secret, error);
 }
 
 static bool read_student(ScAssignment *assignment, GKeyFile *manifest, const char *group)
@@ -154,6 +215,7 @@ static bool read_manifest(ScAssignment *assignment, GKeyFile *manifest)
     assignment->capacity = (uint32_t)g_key_file_get_integer(manifest, GROUP, "capacity", NULL);
     assignment->length = (uint32_t)g_key_file_get_integer(manifest, GROUP, "length", NULL);
     assignment->sequence = g_key_file_get_string(manifest, GROUP, "sequence", NULL);
+    assignment->id_column = g_key_file_get_string(manifest, GROUP, "id-column", NULL);
     for (char **group = groups; *group != NULL; group++) {
         if (!g_str_equal(*group, GROUP) && !read_student(assignment, manifest, *group))
             return false;
@@ -162,19 +224,17 @@ static bool read_manifest(ScAssignment *assignment, GKeyFile *manifest)
            assignment->students->len > 0 && sc_assignment_check(assignment, NULL);
 }
 
-static bool read_secret(ScAssignment *assignment, GKeyFile *manifest, GError **error)
+static bool load_secret(ScAssignment *assignment, GKeyFile *manifest, GError **error)
 {
     g_autofree char *path = g_build_filename(assignment->folder, SC_SECRET_FILE, NULL);
-    GString *secret = sc_slurp(path, 4 * SECRET_BYTES, error);
 
-    if (secret == NULL) {
+    if (!read_secret(assignment, path, error)) {
         g_prefix_error(error, "there are no keys without the secret that `homework set` made: ");
         return false;
     }
-    assignment->secret = g_strstrip(g_string_free(secret, FALSE));
 
     g_autofree char *wanted = g_key_file_get_string(manifest, GROUP, "fingerprint", NULL);
-    g_autofree char *found = fingerprint(assignment);
+    g_autofree char *found = sc_assignment_fingerprint(assignment);
 
     if (g_strcmp0(found, wanted) == 0)
         return true;
@@ -191,14 +251,60 @@ ScAssignment *sc_folder_load(const char *folder, GError **error)
     g_autoptr(GError) cause = NULL;
 
     if (!g_key_file_load_from_file(manifest, path, G_KEY_FILE_NONE, &cause))
-        g_set_error(error, SC_ERROR, SC_ERROR_INPUT,
-                    "%s: %s; name a folder that `homework set` made", path, cause->message);
+        g_set_error(
+            error, SC_ERROR, SC_ERROR_INPUT,
+            "%s: %s; name a folder that `homework set` made; if that was interrupted, run it again",
+            path, cause->message);
     else if (g_key_file_get_integer(manifest, GROUP, "version", NULL) > VERSION)
         g_set_error(error, SC_ERROR, SC_ERROR_INPUT,
                     "%s was written by a newer splaycache; use that one", path);
     else if (!read_manifest(assignment, manifest))
         g_set_error(error, SC_ERROR, SC_ERROR_INPUT, "%s is damaged; put back a copy of it", path);
-    else if (read_secret(assignment, manifest, error))
+    else if (load_secret(assignment, manifest, error))
         return g_steal_pointer(&assignment);
     return NULL;
+}
+
+ScAssignment *sc_folder_load_locked(const char *folder, GError **error)
+{
+    /* The first look keeps the lock's file out of a folder that holds no assignment. */
+    g_autoptr(ScAssignment) first_look = sc_folder_load(folder, error);
+    if (first_look == NULL || !lock_folder(first_look, error))
+        return NULL;
+
+    ScAssignment *assignment = sc_folder_load(folder, error);
+
+    if (assignment != NULL)
+        assignment->lock = g_steal_fd(&first_look->lock);
+    return assignment;
+}
+
+/* @path without links and "..", and with a "/" at its end. Its last part need not exist. */
+static char *resolve(const char *path)
+{
+    g_autofree char *whole = realpath(path, NULL);
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *real_folder = realpath(folder, NULL);
+    g_autofree char *name = g_path_get_basename(path);
+
+    if (whole != NULL)
+        return g_build_filename(whole, "/", NULL);
+    return g_build_filename(real_folder != NULL ? real_folder : folder, name, "/", NULL);
+}
+
+bool sc_folder_owns(const ScAssignment *assignment, const char *path)
+{
+    static const char *const names[] = {SC_SHEETS_FOLDER, SC_PAGES_FOLDER,  SC_FEEDBACK_FOLDER,
+                                        SC_SECRET_FILE,   SC_MANIFEST_FILE, SC_RECORD_FILE,
+                                        LOCK_FILE};
+    g_autofree char *real_path = resolve(path);
+
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        g_autofree char *own = g_build_filename(assignment->folder, names[i], NULL);
+        g_autofree char *real_own = resolve(own);
+
+        if (g_str_has_prefix(real_path, real_own))
+            return true;
+    }
+    return false;
 }

@@ -8,17 +8,31 @@
 #define SC_FEEDBACK_FOLDER "feedback"
 #define SC_SECRET_FILE "secret"
 #define SC_MANIFEST_FILE "assignment.ini"
+#define SC_RECORD_FILE "marked.ini"
 
-/* Gives @assignment a secret, and writes its folder. Refuses one that holds an assignment. */
+/* Makes the folder, locks it, and gives @assignment a secret. Refuses a folder that holds an
+ * assignment, but takes up one whose setting was interrupted. */
 bool sc_folder_create(ScAssignment *assignment, GError **error);
 
-/* Writes the sheets of the students from index @first on, and then the manifest. */
-bool sc_folder_save(const ScAssignment *assignment, guint first, GError **error);
+/* Writes the sheets of the students from index @first on. */
+bool sc_folder_write_sheets(const ScAssignment *assignment, guint first, GError **error);
+
+/* This comes last: until the manifest names a student, the same command can be run again. */
+bool sc_folder_write_manifest(const ScAssignment *assignment, GError **error);
 
 ScAssignment *sc_folder_load(const char *folder, GError **error);
 
-/* Writes a file for @student into @subfolder, with what @print prints when it is given @data.
- * Its name ends in .txt, or in .html among the pages. */
+/* The same, for a run that will change the folder. It waits for any other such run to end. */
+ScAssignment *sc_folder_load_locked(const char *folder, GError **error);
+
+/* Whether @path, which need not exist, is one of the files above or is in one of the folders. */
+bool sc_folder_owns(const ScAssignment *assignment, const char *path);
+
+/* The file of @student in @subfolder. Its name ends in .txt, or in .html among the pages. */
+char *sc_folder_page_path(const ScAssignment *assignment, const char *subfolder,
+                          const ScStudent *student);
+
+/* Writes that file, with what @print prints when it is given @data. */
 bool sc_folder_write_page(const ScAssignment *assignment, const char *subfolder,
                           const ScStudent *student, void (*print)(FILE *file, const void *data),
                           const void *data, GError **error);

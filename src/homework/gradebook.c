@@ -1,6 +1,7 @@
 #include "src/homework/gradebook.h"
 
 #include "src/homework/owners.h"
+#include "src/quiz/marks.h"
 
 struct ScGradebook {
     const ScAssignment *assignment;
@@ -21,14 +22,24 @@ const char *sc_status_name(ScStatus status)
     return names[status];
 }
 
-static void free_attempt(void *data)
+/* References are counted, since a gradebook shares attempts with the one before it. */
+ScAttempt *sc_attempt_new(void)
+{
+    return g_rc_box_new0(ScAttempt);
+}
+
+static void clear_attempt(void *data)
 {
     ScAttempt *attempt = data;
 
     g_free(attempt->path);
-    g_clear_pointer(&attempt->marks, sc_marks_free);
+    g_free(attempt->verdicts);
     g_free(attempt->note);
-    g_free(attempt);
+}
+
+static void release_attempt(void *attempt)
+{
+    g_rc_box_release_full(attempt, clear_attempt);
 }
 
 ScGradebook *sc_gradebook_new(const ScAssignment *assignment)
@@ -41,7 +52,7 @@ ScGradebook *sc_gradebook_new(const ScAssignment *assignment)
     book->grade_of = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < assignment->students->len; i++) {
         book->grades[i].student = assignment->students->pdata[i];
-        book->grades[i].attempts = g_ptr_array_new_with_free_func(free_attempt);
+        book->grades[i].attempts = g_ptr_array_new_with_free_func(release_attempt);
         g_hash_table_insert(book->grade_of, assignment->students->pdata[i], &book->grades[i]);
     }
     return book;
@@ -65,10 +76,9 @@ static GString *next_item(GString *list)
     return g_string_append(list, list->len > 0 ? "; " : "");
 }
 
-/* Why a person should look at these marks, or NULL. */
-static char *find_doubts(const ScMarks *marks)
+/* Adds to @doubts why a person should look at these marks. */
+static void find_doubts(const ScMarks *marks, GString *doubts)
 {
-    GString *doubts = g_string_new(NULL);
     uint32_t blanks = 0;
 
     for (uint32_t i = 0; i < marks->count; i++) {
@@ -81,7 +91,8 @@ static char *find_doubts(const ScMarks *marks)
             g_string_append_printf(next_item(doubts), "question %u answered twice", i + 1);
     }
     if (blanks == marks->count)
-        g_string_append(doubts, "no answer is filled in below \"" SC_ANSWERS_HEADING "\"");
+        g_string_append(next_item(doubts),
+                        "no answer is filled in below \"" SC_ANSWERS_HEADING "\"");
     else if (marks->stray_line != 0 && marks->score < marks->count)
         g_string_append_printf(next_item(doubts), "line %u has a number that no question has",
                                marks->stray_line);
@@ -89,60 +100,122 @@ static char *find_doubts(const ScMarks *marks)
         g_string_append_printf(next_item(doubts),
                                "line %u has no question's number, and was not read",
                                marks->unread_line);
-    return g_string_free(doubts, doubts->len == 0);
 }
 
-static void mark(ScAttempt *attempt, const ScSheet *sheet, const GString *text)
+/* Only a question that was tried earns its answer, and only once the mark is final. Otherwise an
+ * empty sheet would fetch the key, to be handed in again. */
+static char *describe_marks(const ScSheet *sheet, const ScMarks *marks, bool is_final)
+{
+    char *text = NULL;
+    size_t length = 0;
+    FILE *memory = open_memstream(&text, &length);
+
+    for (uint32_t i = 0; i < marks->count; i++) {
+        const ScQuestion *question = sc_sheet_question(sheet, i);
+        g_autofree char *verdict = sc_marks_describe(marks, sheet, i);
+
+        fprintf(memory, "%2u. %s: %s\n", i + 1, question->prompt, verdict);
+        if (is_final && marks->marks[i].kind == SC_MARK_WRONG) {
+            fprintf(memory, "    The answer is: %s\n", question->answer);
+            sc_sheet_print_working(sheet, i, memory);
+        }
+    }
+    fclose(memory);
+    return text;
+}
+
+static void mark(ScAttempt *attempt, const ScSheet *sheet, const GString *text, GString *doubts)
 {
     g_autofree char *name = g_path_get_basename(attempt->path);
     g_autoptr(GError) error = NULL;
+    g_autoptr(ScMarks) marks = sc_marks_new(sheet, name, text->str, text->len, &error);
 
-    attempt->marks = sc_marks_new(sheet, name, text->str, text->len, &error);
-    attempt->note = attempt->marks != NULL ? find_doubts(attempt->marks) : g_strdup(error->message);
-    attempt->status = attempt->note != NULL ? SC_STATUS_REVIEW : SC_STATUS_MARKED;
+    if (marks == NULL) {
+        g_string_append(next_item(doubts), error->message);
+        return;
+    }
+    find_doubts(marks, doubts);
+    attempt->score = marks->score;
+    attempt->verdicts = describe_marks(sheet, marks, doubts->len == 0);
+}
+
+void sc_gradebook_enter(ScGradebook *book, const ScStudent *student, ScAttempt *attempt)
+{
+    const ScGrade *grade = g_hash_table_lookup(book->grade_of, student);
+
+    g_ptr_array_add(grade->attempts, attempt);
 }
 
 bool sc_gradebook_add(ScGradebook *book, const ScHandedIn *file)
 {
-    const char *text = file->text != NULL ? file->text->str : "";
-    const ScStudent *named = sc_owner_by_path(book->owners, file->tail);
-    const ScStudent *coded = sc_owner_by_code(book->owners, text);
-    const ScStudent *student = named != NULL ? named : coded;
-
-    if (student == NULL)
-        student = sc_owner_by_signature(book->owners, text);
-    if (student == NULL)
-        student = sc_owner_by_participant(book->owners, file->tail);
-    if (student == NULL)
+    const ScOwner owner =
+        sc_owner_find(book->owners, file->tail, file->text != NULL ? file->text->str : "");
+    if (owner.student == NULL)
         return false;
 
-    const ScGrade *grade = g_hash_table_lookup(book->grade_of, student);
-    ScAttempt *attempt = g_new0(ScAttempt, 1);
+    g_autofree char *doubt = owner.doubt;
+    GString *doubts = g_string_new(doubt);
+    ScAttempt *attempt = sc_attempt_new();
 
     attempt->path = g_strdup(file->path);
-    attempt->is_named = named != NULL;
+    attempt->is_named = owner.is_named;
+    attempt->is_doubtful = doubt != NULL;
     if (file->text == NULL) {
-        attempt->status = SC_STATUS_UNREADABLE;
-        attempt->note = g_strdup(file->problem);
-    } else if (coded != NULL && coded != student) {
-        attempt->status = SC_STATUS_REVIEW;
-        attempt->note = g_strdup_printf("this is the sheet that was set for %s", coded->id);
-    } else {
-        g_autoptr(ScSheet) sheet = sc_assignment_sheet(book->assignment, student);
+        g_string_append(next_item(doubts), file->problem);
+    } else if (!owner.has_other_sheet) {
+        g_autoptr(ScSheet) sheet = sc_assignment_sheet(book->assignment, owner.student);
 
-        mark(attempt, sheet, file->text);
+        mark(attempt, sheet, file->text, doubts);
     }
-    g_ptr_array_add(grade->attempts, attempt);
+    attempt->status = file->text == NULL ? SC_STATUS_UNREADABLE
+                      : doubts->len > 0  ? SC_STATUS_REVIEW
+                                         : SC_STATUS_MARKED;
+    attempt->note = g_string_free(doubts, FALSE);
+    sc_gradebook_enter(book, owner.student, attempt);
     return true;
 }
 
-/* Higher is better: a file that could be marked, then one under the student's name, then a score.
- */
+/* Higher is better: a file that could be marked, then one that is surely the student's, then one
+ * under the student's name, then a score. */
 static uint32_t merit(const ScAttempt *attempt)
 {
-    if (attempt->marks == NULL)
+    const uint32_t trust = attempt->is_doubtful ? 0 : attempt->is_named ? 2 : 1;
+
+    if (attempt->verdicts == NULL)
         return attempt->status != SC_STATUS_UNREADABLE;
-    return 2 + attempt->marks->score + (attempt->is_named ? SC_MAX_QUESTIONS + 1 : 0);
+    return 2 + trust * (SC_MAX_QUESTIONS + 1) + attempt->score;
+}
+
+/* Whether @attempt, from this run, takes the place of one from an @earlier run. A final mark is
+ * lost only to the same file, or to another final mark that is as surely the student's. */
+static bool replaces(const ScAttempt *attempt, const ScAttempt *earlier)
+{
+    g_autofree char *name = g_path_get_basename(attempt->path);
+    g_autofree char *earlier_name = g_path_get_basename(earlier->path);
+    const bool is_as_sure = attempt->is_named || !earlier->is_named;
+
+    if (g_str_equal(attempt->path, earlier->path))
+        return true;
+    if (earlier->status == SC_STATUS_MARKED)
+        return attempt->status == SC_STATUS_MARKED && is_as_sure;
+    if (attempt->status == SC_STATUS_MARKED || earlier->verdicts == NULL)
+        return !attempt->is_doubtful;
+    return g_str_equal(name, earlier_name) && attempt->verdicts != NULL && !attempt->is_doubtful;
+}
+
+static void carry_over(ScGrade *grade, const ScGrade *earlier)
+{
+    const guint new_files = grade->attempts->len;
+
+    for (guint i = 0; i < earlier->attempts->len; i++) {
+        ScAttempt *old = earlier->attempts->pdata[i];
+        bool is_replaced = false;
+
+        for (guint j = 0; j < new_files; j++)
+            is_replaced |= replaces(grade->attempts->pdata[j], old);
+        if (!is_replaced)
+            g_ptr_array_add(grade->attempts, g_rc_box_acquire(old));
+    }
 }
 
 static void settle(ScGrade *grade)
@@ -156,7 +229,7 @@ static void settle(ScGrade *grade)
             grade->best = attempt;
     }
     grade->status = grade->best != NULL ? grade->best->status : SC_STATUS_MISSING;
-    if (grade->best != NULL && grade->best->note != NULL)
+    if (grade->best != NULL)
         g_string_append(note, grade->best->note);
 
     for (guint i = 0; i < grade->attempts->len; i++) {
@@ -167,14 +240,14 @@ static void settle(ScGrade *grade)
         g_string_append_printf(next_item(note), "%s %s",
                                other->is_named ? "also handed in" : "the same sheet is in",
                                other->path);
-        if (other->marks != NULL)
-            g_string_append_printf(note, " (scores %u)", other->marks->score);
+        if (other->verdicts != NULL)
+            g_string_append_printf(note, " (scores %u)", other->score);
         else
             g_string_append_printf(note, " (%s)", other->note);
 
         /* A copy under a stranger's name, with the same score, changes nothing for this student. */
-        const bool is_copy = grade->best->is_named && !other->is_named && other->marks != NULL &&
-                             other->marks->score == sc_grade_score(grade);
+        const bool is_copy = grade->best->is_named && !other->is_named && other->verdicts != NULL &&
+                             other->score == sc_grade_score(grade);
 
         if (grade->status == SC_STATUS_MARKED && !is_copy)
             grade->status = SC_STATUS_REVIEW;
@@ -182,10 +255,13 @@ static void settle(ScGrade *grade)
     grade->note = g_string_free(note, FALSE);
 }
 
-void sc_gradebook_close(ScGradebook *book)
+void sc_gradebook_close(ScGradebook *book, const ScGradebook *earlier)
 {
-    for (guint i = 0; i < book->assignment->students->len; i++)
+    for (guint i = 0; i < book->assignment->students->len; i++) {
+        if (earlier != NULL)
+            carry_over(&book->grades[i], &earlier->grades[i]);
         settle(&book->grades[i]);
+    }
 }
 
 const ScGrade *sc_gradebook_grade(const ScGradebook *book, size_t index)
@@ -195,5 +271,5 @@ const ScGrade *sc_gradebook_grade(const ScGradebook *book, size_t index)
 
 uint32_t sc_grade_score(const ScGrade *grade)
 {
-    return grade->best != NULL && grade->best->marks != NULL ? grade->best->marks->score : 0;
+    return grade->best != NULL ? grade->best->score : 0;
 }

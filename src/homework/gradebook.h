@@ -3,7 +3,6 @@
 
 #include "src/homework/assignment.h"
 #include "src/homework/inbox.h"
-#include "src/quiz/marks.h"
 
 typedef enum {
     SC_STATUS_MARKED,
@@ -16,11 +15,16 @@ typedef enum {
 /* One file that a student handed in. */
 typedef struct {
     char *path;
-    bool is_named;   /* its path says whose it is, and not just its text */
-    ScStatus status; /* had it been the only one */
-    ScMarks *marks;  /* or NULL */
-    char *note;      /* why the status is not "marked"; or NULL */
+    bool is_named;    /* its path says whose it is, and not just its text */
+    bool is_doubtful; /* it may be someone else's */
+    ScStatus status;  /* had it been the only one */
+    uint32_t score;
+    char *verdicts; /* on each answer, for the student; NULL when the file could not be marked */
+    char *note;     /* why the status is not "marked"; or "" */
 } ScAttempt;
+
+/* Zeroed, for the caller to fill in and give to sc_gradebook_enter(). */
+ScAttempt *sc_attempt_new(void);
 
 typedef struct {
     const ScStudent *student;
@@ -42,8 +46,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScGradebook, sc_gradebook_free)
 /* Finds whose @file is, and marks it. False when it is nobody's on the roster. */
 bool sc_gradebook_add(ScGradebook *book, const ScHandedIn *file);
 
-/* Settles each student's grade, once all the files are in. */
-void sc_gradebook_close(ScGradebook *book);
+/* Takes over an @attempt that is marked already. */
+void sc_gradebook_enter(ScGradebook *book, const ScStudent *student, ScAttempt *attempt);
+
+/* Settles each student's grade, once all the files are in. The attempts in @earlier (which may be
+ * NULL) count too, unless a new file takes their place. */
+void sc_gradebook_close(ScGradebook *book, const ScGradebook *earlier);
 
 /* The grade of student @index of the roster; NULL past the end. */
 const ScGrade *sc_gradebook_grade(const ScGradebook *book, size_t index);

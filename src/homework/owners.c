@@ -11,7 +11,12 @@
 
 #define SIGNATURE "^\\W*(?:student|name|id|student (?:id|number|name))[ \\t]*[:=](.{1,200})"
 
+#define CODE "splaycache\\W+homework\\W+([0-9a-f]{" G_STRINGIFY(SC_CODE_DIGITS) "})"
+
 enum { MOST_WORDS = 8, LONGEST_PATH = 1000 };
+
+/* A number of up to this many digits may be that of a week, or of a draft. */
+enum { SHORT_NUMBER = 3 };
 
 /* Each table leads to a ScStudent, or to NULL from a key that several share. */
 struct ScOwnerIndex {
@@ -130,11 +135,24 @@ static const ScStudent *find_name(const ScOwnerIndex *owners, const char *name)
     return g_hash_table_lookup(owners->by_name, key);
 }
 
-/* The student with the longest ID anywhere in @text, or else with the longest name. */
-static const ScStudent *find_among_words(const ScOwnerIndex *owners, const char *text)
+/* A student's ID or name among other words. */
+typedef struct {
+    const ScStudent *student; /* or NULL */
+    bool is_id;
+    bool is_whole; /* there are no other words */
+    size_t digits; /* if the ID is a number; or else 0 */
+} Mention;
+
+static bool is_short_number(Mention mention)
+{
+    return mention.digits > 0 && mention.digits <= SHORT_NUMBER;
+}
+
+/* The longest ID anywhere in @text, or else the longest name. A short number comes last. */
+static Mention find_among_words(const ScOwnerIndex *owners, const char *text)
 {
     g_auto(GStrv) words = split_words(text);
-    const ScStudent *best = NULL;
+    Mention best = {0};
     size_t best_weight = 0;
 
     for (char **first = words; *first != NULL; first++) {
@@ -146,86 +164,165 @@ static const ScStudent *find_among_words(const ScOwnerIndex *owners, const char 
             g_string_append(name, first[i]);
 
             const ScStudent *by_id = find_id(owners, id->str);
-            const ScStudent *found =
-                by_id != NULL ? by_id : g_hash_table_lookup(owners->by_name, name->str);
-            const size_t weight = name->len + (by_id != NULL ? LONGEST_PATH : 0);
+            const Mention found = {
+                .student = by_id != NULL ? by_id : g_hash_table_lookup(owners->by_name, name->str),
+                .is_id = by_id != NULL,
+                .is_whole = first == words && first[i + 1] == NULL,
+                .digits = sc_span_is_digits(sc_span(id->str)) ? id->len : 0,
+            };
+            const size_t weight =
+                is_short_number(found) ? 1 : 1 + name->len + (found.is_id ? LONGEST_PATH : 0);
 
-            if (found != NULL && weight >= best_weight) {
-                best = weight > best_weight || found == best ? found : NULL;
+            if (found.student != NULL && weight > best_weight) {
+                best = found;
                 best_weight = weight;
+            } else if (found.student != NULL && weight == best_weight &&
+                       found.student != best.student) {
+                best.student = NULL;
             }
         }
     }
     return best;
 }
 
-/* For a path, or the end of one, that a person chose. */
-static const ScStudent *find_in_own_path(const ScOwnerIndex *owners, const char *path)
+/* The signs of one file, weighed in the order of how far they can be trusted. */
+typedef struct {
+    const ScOwnerIndex *owners;
+    ScOwner owner;
+    const char *first_sign; /* the one that gave owner.student */
+    const ScStudent *guess; /* from a sign that may be chance; it counts if there is no other */
+} Signs;
+
+/* @sign, such as "the file's name", points to @student, who may be NULL. */
+static void weigh(Signs *signs, const char *sign, const ScStudent *student)
 {
-    g_autofree char *base = g_path_get_basename(path);
-    g_autofree char *folded = sc_student_fold_id(base);
-    const ScStudent *student = g_hash_table_lookup(owners->by_file_name, folded);
+    ScOwner *owner = &signs->owner;
 
-    if (student != NULL)
-        return student;
+    if (owner->student == NULL) {
+        owner->student = student;
+        signs->first_sign = sign;
+    } else if (student != NULL && student != owner->student && owner->doubt == NULL) {
+        owner->doubt = g_strdup_printf("%s points to %s, but %s to %s", signs->first_sign,
+                                       owner->student->id, sign, student->id);
+    }
+}
 
+/* One part of a path that a person chose. A folder is often named after the course or the week, so
+ * an ID among its other words says little. */
+static void weigh_own_name(Signs *signs, const char *name, bool is_last)
+{
+    g_autofree char *folded = sc_student_fold_id(name);
     g_auto(GStrv) pieces =
-        g_regex_split_simple(DECORATION, path, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+        g_regex_split_simple(DECORATION, name, G_REGEX_CASELESS | G_REGEX_RAW, 0);
     g_autofree char *bare = g_strjoinv("", pieces);
+    const ScStudent *exact = g_hash_table_lookup(signs->owners->by_file_name, folded);
+    const Mention found = find_among_words(signs->owners, bare);
+    const bool is_file = is_last || g_str_has_suffix(folded, ".zip");
+    const char *sign = is_last ? "the file's name" : "a folder's name";
 
-    return find_among_words(owners, bare);
+    if (exact != NULL)
+        weigh(signs, sign, exact);
+    else if (found.is_whole || !found.is_id || (is_file && !is_short_number(found)))
+        weigh(signs, sign, found.student);
+    else if (signs->guess == NULL && (is_last || found.digits == 0))
+        signs->guess = found.student;
 }
 
-/* A course system knows who handed a file in, so its part of the path outweighs the student's. */
-const ScStudent *sc_owner_by_path(const ScOwnerIndex *owners, const char *path)
+static void weigh_own_path(Signs *signs, const char *path)
 {
-    if (strlen(path) > LONGEST_PATH)
-        return NULL;
+    g_auto(GStrv) names = g_strsplit(path, "/", -1);
 
-    g_auto(GStrv) moodle = match(MOODLE_PATH, path);
-    g_auto(GStrv) canvas = match(CANVAS_PATH, path);
-    char **parts = moodle != NULL ? moodle : canvas;
-
-    if (parts == NULL)
-        return find_in_own_path(owners, path);
-
-    g_autofree char *id = g_strconcat(moodle != NULL ? "participant " : "", parts[2], NULL);
-    const ScStudent *student = find_id(owners, id);
-
-    if (student == NULL)
-        student = find_name(owners, parts[1]);
-    if (student == NULL)
-        student = find_among_words(owners, parts[1]);
-    return student != NULL ? student : find_in_own_path(owners, parts[3] + (parts[3][0] == '_'));
+    for (guint i = g_strv_length(names); i-- > 0;)
+        weigh_own_name(signs, names[i], names[i + 1] == NULL);
 }
 
-const ScStudent *sc_owner_by_code(const ScOwnerIndex *owners, const char *text)
+/* Whether @name, as a course system writes it, has two words of the name of @student, or all. It is
+ * false only if there are two names to compare: Moodle hides one as "Participant". */
+static bool could_be_called(const ScStudent *student, const char *name)
 {
-    g_auto(GStrv) parts =
-        match("splaycache\\W+homework\\W+([0-9a-f]{" G_STRINGIFY(SC_CODE_DIGITS) "})", text);
-    g_autofree char *code = g_ascii_strdown(parts != NULL ? parts[1] : "", -1);
+    g_auto(GStrv) words = split_words(student->name);
+    g_autofree char *letters = join_words(name, "");
+    uint32_t found = 0;
+    uint32_t missed = 0;
 
-    return g_hash_table_lookup(owners->by_code, code);
+    for (char **word = words; *word != NULL; word++) {
+        if (strstr(letters, *word) == NULL)
+            missed++;
+        else if (strlen(*word) > 1)
+            found++;
+    }
+    return found >= 2 || missed == 0 || *letters == '\0' || g_str_equal(letters, "participant");
 }
 
-const ScStudent *sc_owner_by_signature(const ScOwnerIndex *owners, const char *text)
+/* Weighs the @parts of MOODLE_PATH or CANVAS_PATH. Returns the name of whoever handed the file in,
+ * unless that is the name or the ID of one student on the roster. */
+static const char *weigh_upload(Signs *signs, char **parts, bool is_moodle)
+{
+    const ScOwnerIndex *owners = signs->owners;
+    g_autofree char *id = g_strconcat(is_moodle ? "participant " : "", parts[2], NULL);
+    const ScStudent *named = find_name(owners, parts[1]);
+
+    if (named == NULL)
+        named = find_among_words(owners, parts[1]).student;
+    weigh(signs, "the uploader's name", named);
+    weigh(signs, "the uploader's number", find_id(owners, id));
+
+    /* A course system knows who handed a file in, so what the student called it does not count. */
+    if (signs->owner.student == NULL)
+        weigh_own_path(signs, parts[3] + (parts[3][0] == '_'));
+
+    /* Moodle's number is usually one of its own, and no student's ID. */
+    const ScStudent *numbered = is_moodle ? find_id(owners, parts[2]) : NULL;
+
+    if (signs->guess == NULL && numbered != NULL && could_be_called(numbered, parts[1]))
+        signs->guess = numbered;
+    return named == NULL ? parts[1] : NULL;
+}
+
+static void weigh_text(Signs *signs, const char *text)
 {
     g_autofree char *top = g_strndup(text, LONGEST_PATH);
-    g_auto(GStrv) parts = match(SIGNATURE, top);
+    g_auto(GStrv) signature = match(SIGNATURE, top);
+    g_auto(GStrv) code = match(CODE, text);
+    g_autofree char *digits = g_ascii_strdown(code != NULL ? code[1] : "", -1);
+    const ScStudent *coded = g_hash_table_lookup(signs->owners->by_code, digits);
+    const Mention signer = find_among_words(signs->owners, signature != NULL ? signature[1] : "");
+    ScOwner *owner = &signs->owner;
 
-    return parts != NULL ? find_among_words(owners, parts[1]) : NULL;
+    owner->has_other_sheet = coded != NULL && owner->student != NULL && coded != owner->student;
+    if (owner->has_other_sheet && owner->doubt == NULL)
+        owner->doubt = g_strdup_printf("this is the sheet that was set for %s", coded->id);
+    weigh(signs, "the sheet's code", coded);
+    if (signer.is_whole || !is_short_number(signer))
+        weigh(signs, "the name or ID written in it", signer.student);
 }
 
-const ScStudent *sc_owner_by_participant(const ScOwnerIndex *owners, const char *path)
+ScOwner sc_owner_find(const ScOwnerIndex *owners, const char *path, const char *text)
 {
-    g_auto(GStrv) moodle = strlen(path) <= LONGEST_PATH ? match(MOODLE_PATH, path) : NULL;
-    const ScStudent *student = moodle != NULL ? find_id(owners, moodle[2]) : NULL;
+    const char *usable = strlen(path) <= LONGEST_PATH ? path : "";
+    g_auto(GStrv) moodle = match(MOODLE_PATH, usable);
+    g_auto(GStrv) canvas = match(CANVAS_PATH, usable);
+    Signs signs = {.owners = owners};
+    ScOwner *owner = &signs.owner;
+    const char *uploader = NULL;
 
-    if (student == NULL)
-        return NULL;
+    if (moodle != NULL || canvas != NULL)
+        uploader = weigh_upload(&signs, moodle != NULL ? moodle : canvas, moodle != NULL);
+    else
+        weigh_own_path(&signs, usable);
+    owner->is_named = owner->student != NULL;
+    weigh_text(&signs, text);
 
-    g_autofree char *on_roster = join_words(student->name, "");
-    g_autofree char *in_path = join_words(moodle[1], "");
-
-    return *on_roster == '\0' || g_str_equal(on_roster, in_path) ? student : NULL;
+    if (owner->student == NULL && signs.guess != NULL) {
+        owner->student = signs.guess;
+        owner->doubt = g_strdup_printf("its path may hold the ID %s by chance; if it is that "
+                                       "student's, name the file by the ID alone",
+                                       signs.guess->id);
+    } else if (owner->student != NULL && owner->doubt == NULL && uploader != NULL &&
+               !could_be_called(owner->student, uploader)) {
+        owner->is_named = false;
+        owner->doubt = g_strdup_printf("it was handed in by \"%s\", but the roster has \"%s\"",
+                                       uploader, owner->student->name);
+    }
+    return *owner;
 }

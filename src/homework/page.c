@@ -48,7 +48,8 @@ static void print_page(FILE *file, const void *data)
     sc_html_element(file, "h1", "%s", sheet->title);
     sc_html_element(file, "p", SC_SHEET_MARK " %s", sheet->command);
     sc_html_element(file, "p", "ID: %s", page->student->id);
-    fprintf(file, "</header>\n%s<h2>" SC_ANSWERS_HEADING "</h2>\n<ol>\n", givens);
+    fprintf(file, "</header>\n%s<h2>" SC_ANSWERS_HEADING "</h2>\n", givens);
+    fputs("<p role=\"alert\"></p>\n<ol>\n", file);
     for (size_t i = 0; i < sheet->questions->len; i++)
         print_question(file, sc_sheet_question(sheet, i));
     fputs("</ol>\n<button>Save my answers</button>\n"

@@ -268,13 +268,16 @@ static int choose_id(const ScRosterTable *table)
         if (is_filled(table, g_array_index(table->id_columns, int, i)))
             return g_array_index(table->id_columns, int, i);
     }
-    if (table->id_columns->len > 0)
-        return g_array_index(table->id_columns, int, 0);
+    return table->id_columns->len > 0 ? g_array_index(table->id_columns, int, 0) : -1;
+}
+
+static bool has_one_column(const ScRosterTable *table)
+{
     for (guint i = 0; i < table->rows->len; i++) {
         if (((const ScRosterRow *)table->rows->pdata[i])->count > 1)
-            return -1;
+            return false;
     }
-    return 0;
+    return true;
 }
 
 static bool refuse_columns(const ScRosterTable *table, const char *path, GError **error)
@@ -322,6 +325,8 @@ static bool fill_table(ScRosterTable *table, const char *path, ScSpan text, cons
     }
     if (id_column == NULL)
         table->id = choose_id(table);
+    if (table->id < 0 && has_one_column(table))
+        table->id = 0;
     return table->id >= 0 || refuse_columns(table, path, error);
 }
 

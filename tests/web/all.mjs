@@ -3,4 +3,5 @@ import "./engine.mjs";
 import "./play.mjs";
 import "./links.mjs";
 import "./classroom.mjs";
+import "./homework.mjs";
 import "./access.mjs";

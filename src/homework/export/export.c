@@ -62,7 +62,7 @@ static void add_spelling(GPtrArray *spellings, char *spelling)
 GStrv sc_export_spellings(const ScQuestion *question)
 {
     static const char *const separators[] = {", ", ",", " "};
-    GPtrArray *spellings = g_ptr_array_new_null_terminated(0, NULL, TRUE);
+    GPtrArray *spellings = g_ptr_array_new();
     g_auto(GStrv) items = g_regex_split_simple(",? ", question->answer, 0, 0);
 
     add_spelling(spellings, g_strdup(question->answer));
@@ -80,6 +80,7 @@ GStrv sc_export_spellings(const ScQuestion *question)
             add_spelling(spellings, g_strconcat(number, " %", NULL));
         }
     }
+    g_ptr_array_add(spellings, NULL);
     return (GStrv)g_ptr_array_free(spellings, FALSE);
 }
 

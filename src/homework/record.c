@@ -1,0 +1,143 @@
+#include "src/homework/record.h"
+
+#include "filter/error.h"
+#include "src/homework/feedback.h"
+#include "src/homework/folder.h"
+
+enum { VERSION = 1 };
+
+#define GROUP "record"
+
+/* A key file holds UTF-8 only, and a file's name may be any bytes. */
+static void set_text(GKeyFile *record, const char *group, const char *key, const char *text)
+{
+    g_autofree char *escaped = g_uri_escape_string(text, "/ ,:;()\"'\n", TRUE);
+
+    g_key_file_set_string(record, group, key, escaped);
+}
+
+/* NULL when it is missing. */
+static char *get_text(GKeyFile *record, const char *group, const char *key)
+{
+    g_autofree char *escaped = g_key_file_get_string(record, group, key, NULL);
+
+    return g_uri_unescape_string(escaped, NULL);
+}
+
+static void write_attempt(GKeyFile *record, const char *group, const ScAttempt *attempt)
+{
+    set_text(record, group, "path", attempt->path);
+    g_key_file_set_boolean(record, group, "named", attempt->is_named);
+    g_key_file_set_boolean(record, group, "doubtful", attempt->is_doubtful);
+    set_text(record, group, "status", sc_status_name(attempt->status));
+    g_key_file_set_uint64(record, group, "score", attempt->score);
+    set_text(record, group, "note", attempt->note);
+    if (attempt->verdicts != NULL)
+        set_text(record, group, "verdicts", attempt->verdicts);
+}
+
+bool sc_record_save(const ScAssignment *assignment, const ScGradebook *book, GError **error)
+{
+    g_autofree char *path = g_build_filename(assignment->folder, SC_RECORD_FILE, NULL);
+    g_autofree char *fingerprint = sc_assignment_fingerprint(assignment);
+    g_autoptr(GKeyFile) record = g_key_file_new();
+    const ScGrade *grade = NULL;
+    uint32_t files = 0;
+
+    for (size_t i = 0; (grade = sc_gradebook_grade(book, i)) != NULL; i++) {
+        for (guint j = 0; j < grade->attempts->len; j++) {
+            g_autofree char *group = g_strdup_printf("file %u", ++files);
+
+            set_text(record, group, "student", grade->student->id);
+            write_attempt(record, group, grade->attempts->pdata[j]);
+        }
+    }
+
+    /* This group comes last, so a record that was cut short cannot pass for a whole one. */
+    g_key_file_set_integer(record, GROUP, "version", VERSION);
+    g_key_file_set_string(record, GROUP, "fingerprint", fingerprint);
+    return g_key_file_save_to_file(record, path, error);
+}
+
+/* False when something is missing or makes no sense. */
+static bool read_attempt(GKeyFile *record, const char *group, ScAttempt *attempt)
+{
+    g_autofree char *status = get_text(record, group, "status");
+    g_autofree char *digits = get_text(record, group, "score");
+    guint64 score = 0;
+
+    if (digits == NULL ||
+        !g_ascii_string_to_unsigned(digits, 10, 0, SC_MAX_QUESTIONS, &score, NULL))
+        return false;
+    attempt->score = (uint32_t)score;
+    attempt->path = get_text(record, group, "path");
+    attempt->is_named = g_key_file_get_boolean(record, group, "named", NULL);
+    attempt->is_doubtful = g_key_file_get_boolean(record, group, "doubtful", NULL);
+    attempt->note = get_text(record, group, "note");
+    attempt->verdicts = get_text(record, group, "verdicts");
+    while (attempt->status < SC_STATUSES && g_strcmp0(status, sc_status_name(attempt->status)) != 0)
+        attempt->status++;
+    return attempt->path != NULL && attempt->note != NULL && attempt->status < SC_STATUSES;
+}
+
+static bool read_attempts(const ScAssignment *assignment, GKeyFile *record, ScGradebook *book)
+{
+    g_auto(GStrv) groups = g_key_file_get_groups(record, NULL);
+    g_autoptr(GHashTable) students = g_hash_table_new(g_str_hash, g_str_equal);
+
+    for (guint i = 0; i < assignment->students->len; i++) {
+        ScStudent *student = assignment->students->pdata[i];
+
+        g_hash_table_insert(students, student->id, student);
+    }
+    for (char **group = groups; *group != NULL; group++) {
+        if (g_str_equal(*group, GROUP))
+            continue;
+
+        g_autofree char *id = get_text(record, *group, "student");
+        const ScStudent *student = id != NULL ? g_hash_table_lookup(students, id) : NULL;
+        if (student == NULL)
+            return false;
+
+        ScAttempt *attempt = sc_attempt_new();
+
+        sc_gradebook_enter(book, student, attempt);
+        if (!read_attempt(record, *group, attempt))
+            return false;
+    }
+    return true;
+}
+
+static bool read_record(const ScAssignment *assignment, const char *path, ScGradebook *book,
+                        GError **error)
+{
+    g_autoptr(GKeyFile) record = g_key_file_new();
+    const bool loaded = g_key_file_load_from_file(record, path, G_KEY_FILE_NONE, NULL);
+    g_autofree char *wanted = sc_assignment_fingerprint(assignment);
+    g_autofree char *found = g_key_file_get_string(record, GROUP, "fingerprint", NULL);
+
+    if (g_key_file_get_integer(record, GROUP, "version", NULL) > VERSION)
+        g_set_error(error, SC_ERROR, SC_ERROR_INPUT,
+                    "%s was written by a newer splaycache; use that one", path);
+    else if (!loaded || g_strcmp0(found, wanted) != 0 || !read_attempts(assignment, record, book))
+        g_set_error(error, SC_ERROR, SC_ERROR_INPUT,
+                    "%s is damaged, or is another assignment's; put back a copy of it, or remove "
+                    "it and mark all the files again",
+                    path);
+    else
+        return true;
+    return false;
+}
+
+ScGradebook *sc_record_load(const ScAssignment *assignment, GError **error)
+{
+    g_autofree char *path = g_build_filename(assignment->folder, SC_RECORD_FILE, NULL);
+    g_autoptr(ScGradebook) book = sc_gradebook_new(assignment);
+
+    if (!g_file_test(path, G_FILE_TEST_EXISTS))
+        sc_gradebook_read_feedback(assignment, book);
+    else if (!read_record(assignment, path, book, error))
+        return NULL;
+    sc_gradebook_close(book, NULL);
+    return g_steal_pointer(&book);
+}
