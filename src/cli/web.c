@@ -2,8 +2,14 @@
 #include "src/settings/settings.h"
 #include "src/trace/format.h"
 #include "src/trace/io/source.h"
+#include "src/trace/text/date.h"
+#include "src/trace/write/har.h"
+#include "src/util/csv.h"
 #include "src/util/output.h"
+#include "src/util/secrets.h"
 #include "src/web/bundle.h"
+
+#include <inttypes.h>
 
 #define PAGE "splaycache.html"
 
@@ -36,27 +42,101 @@ static char *read_page(GError **error)
     return NULL;
 }
 
-/* Reads all of a trace, so that a mistake in it stops the teacher and not the class. */
-static bool check_trace(const char *path, GError **error)
+static void write_header(FILE *file, const ScReaderInfo *info)
+{
+    fprintf(file, "url,status%s%s%s%s%s\n", info->has_times ? ",time" : "",
+            info->has_sizes ? ",size" : "", info->has_clients ? ",client" : "",
+            info->has_ttls ? ",ttl" : "", info->has_observed ? ",cache_status" : "");
+}
+
+/* Only what the simulation needs of @record, with masks for its secrets and its client. */
+static void write_row(FILE *file, const ScReaderInfo *info, const ScRecord *record,
+                      ScSecrets *secrets)
+{
+    static const char *const observed[] = {
+        [SC_OBSERVED_UNKNOWN] = "", [SC_OBSERVED_HIT] = "hit", [SC_OBSERVED_MISS] = "miss"};
+    g_autoptr(GString) url =
+        sc_secrets_mask_url(secrets, (ScSpan){record->url, record->url_length});
+    g_autoptr(GString) rest = g_string_new(",");
+
+    if (record->status != SC_NO_STATUS)
+        g_string_append_printf(rest, "%d", record->status == SC_UNANSWERED ? 0 : record->status);
+    if (info->has_times)
+        g_string_append_printf(rest, ",%s",
+                               record->time != SC_NO_TIME ? sc_date_format(record->time).text : "");
+    if (info->has_sizes)
+        g_string_append_printf(rest, ",%" PRId64, record->size);
+    if (info->has_clients)
+        sc_secrets_append_mask(secrets, g_string_append_c(rest, ','),
+                               (ScSpan){record->client, record->client_length});
+    if (info->has_ttls)
+        g_string_append_printf(rest, ",%" PRId64 ".%06" PRId64, record->ttl / G_USEC_PER_SEC,
+                               record->ttl % G_USEC_PER_SEC);
+    if (info->has_observed)
+        g_string_append_printf(rest, ",%s", observed[record->observed]);
+    sc_csv_write(file, url->str, url->len);
+    fprintf(file, "%s\n", rest->str);
+}
+
+/* Writes what the page needs of the trace at @path, whose unpacked bytes are @whole. All of it is
+ * read, so that a mistake in it stops the teacher and not the class. */
+static bool write_trace(FILE *file, const char *path, ScSpan whole, GError **error)
 {
     g_autoptr(ScReader) reader =
         sc_reader_open((const char *const[]){path, NULL}, &(ScReaderOptions){0}, error);
     g_autoptr(ScBatch) batch = sc_batch_new();
+    if (reader == NULL || !sc_reader_read(reader, batch, error))
+        return false;
 
-    do {
-        if (reader == NULL || !sc_reader_read(reader, batch, error))
-            return false;
-    } while (batch->count > 0);
-
+    g_autoptr(ScSecrets) secrets = sc_secrets_new();
     const ScReaderInfo *info = sc_reader_info(reader);
+    const bool is_har = g_str_equal(info->format, sc_format_har.name);
+    /* These hold nothing but their requests, and have no URLs. */
+    const bool is_bare =
+        sc_span_is_among(sc_span(info->format), "oracle-general webcachesim twitter lirs arc");
 
-    if (info->has_headers || info->has_clients)
-        sc_warn("%s: whoever has the page can read this whole file, with its %s", path,
-                info->has_headers ? "headers and any cookies" : "clients' names or addresses");
+    if (is_bare)
+        fwrite(whole.bytes, 1, whole.length, file);
+    else if (!is_har)
+        write_header(file, info);
+    while (batch->count > 0) {
+        for (uint32_t i = 0; !is_bare && !is_har && i < batch->count; i++)
+            write_row(file, info, &batch->records[i], secrets);
+        if (!sc_reader_read(reader, batch, error))
+            return false;
+    }
+    return !is_har || sc_har_write(file, whole, error);
+}
+
+static bool refuse_size(GError **error)
+{
+    g_set_error(error, SC_ERROR, SC_ERROR_LIMIT, "over the page's limit of %s; use a part of it",
+                sc_format_bytes(SC_MAX_PAGE_FILE).text);
+    return false;
+}
+
+/* Puts in the place of a trace's @bytes the part of them that a class may see. */
+static bool strip_trace(const char *path, GByteArray *bytes, GError **error)
+{
+    g_autofree char *stripped = NULL;
+    size_t length = 0;
+    FILE *memory = open_memstream(&stripped, &length);
+    const bool written =
+        write_trace(memory, path, (ScSpan){(const char *)bytes->data, bytes->len}, error);
+
+    fclose(memory);
+    if (!written)
+        return false;
+    if (length > SC_MAX_PAGE_FILE) {
+        refuse_size(error);
+        g_prefix_error(error, "%s: ", path);
+        return false;
+    }
+    g_byte_array_append(g_byte_array_set_size(bytes, 0), (const guint8 *)stripped, (guint)length);
     return true;
 }
 
-static bool check_file(const char *path, const GByteArray *bytes, GError **error)
+static bool prepare_file(const char *path, GByteArray *bytes, GError **error)
 {
     const ScHead head = {
         path, &(ScReaderOptions){0}, {(const char *)bytes->data, bytes->len}, true};
@@ -70,7 +150,7 @@ static bool check_file(const char *path, const GByteArray *bytes, GError **error
         return false;
     }
     if (!sc_is_lesson_file(path))
-        return check_trace(path, error);
+        return strip_trace(path, bytes, error);
 
     g_autoptr(ScLesson) lesson = sc_lesson_open(path, false, error);
 
@@ -102,9 +182,7 @@ static bool read_unpacked(const char *path, GByteArray *bytes, GError **error)
             return count == 0;
         g_byte_array_append(bytes, (const guint8 *)block, (guint)count);
     }
-    g_set_error(error, SC_ERROR, SC_ERROR_LIMIT, "over the page's limit of %s; use a part of it",
-                sc_format_bytes(SC_MAX_PAGE_FILE).text);
-    return false;
+    return refuse_size(error);
 }
 
 /* In base64, no name and no content can be taken for markup. */
@@ -122,7 +200,7 @@ static bool print_file(FILE *file, const char *path, GHashTable *names, GError *
         g_prefix_error(error, "%s: ", path);
         return false;
     }
-    if (!check_file(path, bytes, error))
+    if (!prepare_file(path, bytes, error))
         return false;
 
     g_autofree char *name_text = g_base64_encode((const guchar *)name, strlen(name));
@@ -171,8 +249,10 @@ const ScCommand sc_command_web = {
     .summary = "write the web page, with your own lessons and traces in it",
     .operands = "[FILE...]",
     .example = "web -o class.html week1.lesson visits.csv",
-    .details = "The page is one file that runs in any browser, with no server. A FILE whose name "
-               "ends in .lesson is a lesson, and any other is a trace.",
+    .details =
+        "The page is one file that runs in any browser, with no server. A FILE whose name "
+        "ends in .lesson is a lesson, and any other is a trace. Of a trace, only the requests and "
+        "their caching headers go in, with masks for passwords, tokens, cookies and clients.",
     .options = {options},
     .run = run,
 };
