@@ -198,9 +198,10 @@ static bool replaces(const ScAttempt *attempt, const ScAttempt *earlier)
         return true;
     if (earlier->status == SC_STATUS_MARKED)
         return attempt->status == SC_STATUS_MARKED && is_as_sure;
-    if (attempt->status == SC_STATUS_MARKED || earlier->verdicts == NULL)
-        return !attempt->is_doubtful;
-    return g_str_equal(name, earlier_name) && attempt->verdicts != NULL && !attempt->is_doubtful;
+    if (earlier->verdicts == NULL)
+        return !attempt->is_doubtful || g_str_equal(name, earlier_name);
+    return attempt->status == SC_STATUS_MARKED ||
+           (g_str_equal(name, earlier_name) && attempt->verdicts != NULL && !attempt->is_doubtful);
 }
 
 static void carry_over(ScGrade *grade, const ScGrade *earlier)
