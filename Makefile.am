@@ -10,6 +10,7 @@ ARFLAGS = cr
 find = $(sort $(shell cd $(srcdir) && find $(1) -type f -name '$(2)'))
 objects_of = $(patsubst %.c,%.$(OBJEXT),$(1))
 
+top_documents = README.md CHANGELOG.md CONTRIBUTING.md LICENSE
 CLEANFILES = $(EXTRA_PROGRAMS) resources.c resources.xml splaycache.1 completion/splaycache
 EXTRA_DIST = \
 	$(pkgconfig_templates) \
@@ -17,8 +18,7 @@ EXTRA_DIST = \
 	$(call find,cache src tests/unit,*.h) \
 	$(resources) \
 	$(unit_sources) \
-	CONTRIBUTING.md \
-	LICENSE \
+	$(top_documents) \
 	biome.json \
 	debian \
 	docs \
@@ -40,6 +40,8 @@ EXTRA_DIST = \
 # A folder above is copied from the build folder too, where `make check` leaves its logs.
 dist-hook:
 	cd $(distdir)/tests && rm -f scenario/*.log scenario/*.trs screen/*.log screen/*.trs
+	if test -f splaycache.html; then $(MKDIR_P) $(distdir)/prebuilt && \
+	  cp splaycache.html $(distdir)/prebuilt; fi
 
 .PHONY: bench bench-programs check-arm64 check-browser check-fuzz check-recipe check-servers \
 	check-threads coverage deb format found-folders fuzz fuzz-targets print-lint-flags web
@@ -128,8 +130,12 @@ resources.c: $(resources) Makefile
 	$(AM_V_at)$(GLIB_COMPILE_RESOURCES) --sourcedir=$(srcdir)/data --generate-source \
 	  --c-name=sc_data --target=$@ resources.xml
 
-## The web page, which needs Emscripten. It is installed if it has been built.
+## The web page, which needs Emscripten. Once built, it is installed, and `make dist` puts it in the
+## tarball's prebuilt/, so that whoever builds from there has it too.
 
+all-local:
+	@if test -f $(srcdir)/prebuilt/splaycache.html && test ! -f splaycache.html; then \
+	  cat $(srcdir)/prebuilt/splaycache.html >splaycache.html; fi
 web:
 	@$(MKDIR_P) web
 	$(MAKE) -C web -f '$(abs_top_srcdir)/src/web/build/page.mk'
@@ -172,7 +178,7 @@ install-data-local:
 	    -e 's|[@]murmurhash@|$(MURMURHASH)|' \
 	    $(srcdir)/$$template >"$$file" && chmod 644 "$$file" || exit 1; \
 	done
-	$(INSTALL_DATA) $(srcdir)/README.md $(srcdir)/CONTRIBUTING.md $(srcdir)/LICENSE '$(DESTDIR)$(docdir)'
+	$(INSTALL_DATA) $(addprefix $(srcdir)/,$(top_documents)) '$(DESTDIR)$(docdir)'
 	$(INSTALL_DATA) $(srcdir)/docs/*.md $(srcdir)/docs/*.png '$(DESTDIR)$(docdir)/docs'
 	$(INSTALL_DATA) $(srcdir)/docs/examples/* '$(DESTDIR)$(docdir)/docs/examples'
 	if test -f splaycache.html; then $(MKDIR_P) '$(DESTDIR)$(pkgdatadir)' && \
@@ -182,14 +188,12 @@ uninstall-local:
 	for template in $(pkgconfig_templates); do \
 	  rm -f '$(DESTDIR)$(pkgconfigdir)'/`basename $$template .in`; \
 	done
-	rm -rf '$(DESTDIR)$(docdir)/docs' '$(DESTDIR)$(docdir)/README.md' '$(DESTDIR)$(docdir)/LICENSE' \
-	  '$(DESTDIR)$(docdir)/CONTRIBUTING.md'
+	rm -rf $(foreach name,docs $(top_documents),'$(DESTDIR)$(docdir)/$(name)')
 
 # The package is built from the tarball, in deb/.
 deb: dist
 	rm -rf deb && $(MKDIR_P) deb && tar -C deb -xzf $(distdir).tar.gz
 	cd deb/$(distdir) && MAKEFLAGS= DEB_BUILD_OPTIONS='nocheck terse noautodbgsym' \
-	  SPLAYCACHE_PAGE='$(abs_builddir)/splaycache.html' \
 	  dpkg-buildpackage --build=binary --no-sign --build-profiles=nocheck
 	@ls $(abs_builddir)/deb/*.deb
 

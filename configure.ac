@@ -17,12 +17,17 @@ PKG_PROG_PKG_CONFIG
 PKG_INSTALLDIR
 
 dnl Few systems but Debian package libmurmurhash. The others get the code in filter/fallback.
-PKG_CHECK_EXISTS([libmurmurhash], [MURMURHASH=libmurmurhash],
-  [AC_MSG_NOTICE([no libmurmurhash, so using our own MurmurHash3])])
+AC_ARG_WITH([libmurmurhash],
+  [AS_HELP_STRING([--without-libmurmurhash], [use our own MurmurHash3 even if it is installed])])
+AS_IF([test "$with_libmurmurhash" != no],
+  [PKG_CHECK_EXISTS([libmurmurhash], [MURMURHASH=libmurmurhash])])
 AC_SUBST([MURMURHASH])
 AM_CONDITIONAL([OWN_MURMURHASH], [test -z "$MURMURHASH"])
 
 PKG_CHECK_MODULES([FILTER], [glib-2.0 >= 2.72 $MURMURHASH])
+dnl With a newer GLib, this warns of calls that 2.72 lacks, and not of those deprecated since.
+FILTER_CFLAGS="$FILTER_CFLAGS -DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_72"
+FILTER_CFLAGS="$FILTER_CFLAGS -DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_72"
 PKG_CHECK_MODULES([DEPS],
   [gio-2.0 gmodule-no-export-2.0 formw ncursesw yajl libarchive zlib libzstd sqlite3 libpsl cairo])
 PKG_CHECK_VAR([GLIB_COMPILE_RESOURCES], [gio-2.0], [glib_compile_resources])

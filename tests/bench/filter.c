@@ -98,10 +98,10 @@ static void peer_destroy(void *filter)
 enum { MANY, SINGLY, PEER, SUBJECTS, MOST_SUBJECTS = SUBJECTS + 8 };
 
 static const Subject subjects[SUBJECTS] = {
-    [MANY] = {our_create, add_many, look_up_many, our_destroy},
-    [SINGLY] = {our_create, add_singly, look_up_singly, our_destroy},
+    [MANY] = {our_create, add_many, look_up_many, our_destroy, NULL},
+    [SINGLY] = {our_create, add_singly, look_up_singly, our_destroy, NULL},
 #ifdef HAVE_LIBBLOOM
-    [PEER] = {peer_create, peer_add, peer_look_up, peer_destroy},
+    [PEER] = {peer_create, peer_add, peer_look_up, peer_destroy, NULL},
 #endif
 };
 
