@@ -193,7 +193,7 @@ uninstall-local:
 # The package is built from the tarball, in deb/.
 deb: dist
 	rm -rf deb && $(MKDIR_P) deb && tar -C deb -xzf $(distdir).tar.gz
-	cd deb/$(distdir) && MAKEFLAGS= DEB_BUILD_OPTIONS='nocheck terse noautodbgsym' \
+	cd deb/$(distdir) && MAKEFLAGS= DEB_BUILD_OPTIONS="nocheck terse noautodbgsym $$DEB_BUILD_OPTIONS" \
 	  dpkg-buildpackage --build=binary --no-sign --build-profiles=nocheck
 	@ls $(abs_builddir)/deb/*.deb
 
