@@ -2,32 +2,37 @@
 #include "src/compare/outputs.h"
 #include "src/util/divert.h"
 
-static ScSweep *run_sweep(ScWorkload *workload, const ScGrid *grid, GError **error)
+/* Sets @workload too, which the caller frees after the sweep. */
+static ScSweep *run_sweep(const char *const *paths, const ScGrid *given, bool for_report,
+                          ScWorkload **workload, GError **error)
 {
+    g_autoptr(ScGrid) grid = sc_grid_copy(given);
     g_auto(ScDiversion) diversion = {0};
+    ScSweep *sweep;
 
     sc_diversion_begin(&diversion);
-    return sc_sweep_run(workload, grid, error);
+    do {
+        g_clear_pointer(workload, sc_workload_free);
+        *workload = sc_workload_open(paths, grid, for_report, error);
+        sweep = *workload != NULL ? sc_sweep_run(*workload, grid, error) : NULL;
+    } while (sweep == NULL && sc_reader_must_start_over(&grid->base.trace.reader, error));
+    return sweep;
 }
 
 static bool compare_as_one(const char *const *paths, const ScGrid *grid, ScOutputs *outputs,
                            GError **error)
 {
-    g_autoptr(ScWorkload) workload = sc_workload_open(paths, grid, outputs->page != NULL, error);
-    g_autoptr(ScSweep) sweep = workload != NULL ? run_sweep(workload, grid, error) : NULL;
+    g_autoptr(ScWorkload) workload = NULL;
+    g_autoptr(ScSweep) sweep = run_sweep(paths, grid, outputs->page != NULL, &workload, error);
 
-    if (sweep == NULL || !sc_outputs_show_sweep(outputs, sweep, error))
-        return false;
-    if (sc_stream_info(workload->stream)->has_headers && grid->base.cache.browser == NULL)
-        sc_warn(SC_BROWSER_HINT);
-    return true;
+    return sweep != NULL && sc_outputs_show_sweep(outputs, sweep, error);
 }
 
 static bool add_trace(ScResults *results, const char *path, const ScGrid *grid, GError **error)
 {
     const char *const paths[] = {path, NULL};
-    g_autoptr(ScWorkload) workload = sc_workload_open(paths, grid, false, error);
-    g_autoptr(ScSweep) sweep = workload != NULL ? run_sweep(workload, grid, error) : NULL;
+    g_autoptr(ScWorkload) workload = NULL;
+    g_autoptr(ScSweep) sweep = run_sweep(paths, grid, false, &workload, error);
 
     if (sweep == NULL)
         return false;
@@ -82,7 +87,7 @@ static bool run(ScArgs *args, GError **error)
     if (sc_args_has(args, "jobs"))
         return write_jobs(args, grid, error);
 
-    g_auto(GStrv) inputs = sc_grid_inputs(grid, args);
+    g_auto(GStrv) inputs = sc_settings_inputs(args);
     g_autoptr(ScOutputs) outputs = sc_outputs_open(args, (const char *const *)inputs, error);
     return outputs != NULL &&
            (each ? compare_each : compare_as_one)(sc_args_operands(args), grid, outputs, error);

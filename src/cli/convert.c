@@ -13,6 +13,7 @@ typedef struct {
     ScOutput *output;
     ScSink sink;
     ScProgress progress;
+    unsigned met; /* the ScContents that some record has had */
 } Job;
 
 /* NULL when the name suits none. */
@@ -47,10 +48,26 @@ static const ScWriter *choose_writer(const ScArgs *args, const char *path, GErro
     return NULL;
 }
 
+static void note_contents(Job *job, const ScBatch *batch)
+{
+    for (const ScRecord *record = batch->records; record < batch->records + batch->count;
+         record++) {
+        if (record->time != SC_NO_TIME && !(job->met & SC_HAS_TIMES) && job->sink.anonymize)
+            job->sink.epoch = record->time;
+        job->met |=
+            (record->size != SC_NO_SIZE ? SC_HAS_SIZES : 0U) |
+            (record->time != SC_NO_TIME ? SC_HAS_TIMES : 0U) |
+            (record->client_length > 0 ? SC_HAS_CLIENTS : 0U) |
+            (record->ttl > 0 ? SC_HAS_TTLS : 0U) |
+            (record->observed != SC_OBSERVED_UNKNOWN ? SC_HAS_OBSERVED : 0U) |
+            (record->status != SC_NO_STATUS && record->status != 200 ? SC_HAS_STATUSES : 0U);
+    }
+}
+
 static bool write_batch(Job *job, const ScBatch *batch, const ScRequest *requests, GError **error)
 {
-    if (job->writer->header != NULL && job->catalog->requests == batch->count)
-        fputs(job->writer->header, job->sink.file);
+    if (job->catalog->requests == batch->count)
+        sc_writer_begin(job->writer, &job->sink, sc_reader_info(job->reader));
     for (uint32_t i = 0; i < batch->count; i++)
         if (!job->writer->write_one(&job->sink, &batch->records[i], &requests[i], error))
             return false;
@@ -74,6 +91,7 @@ static bool copy_requests(Job *job, GError **error)
             return job->writer->write_all == NULL ||
                    job->writer->write_all(&job->sink, recording, error);
         }
+        note_contents(job, batch);
         sc_catalog_add(job->catalog, batch->records, batch->count, requests);
         if (job->writer->write_all != NULL)
             sc_recording_append(recording, requests, batch->count);
@@ -113,6 +131,36 @@ static void report_skipped(const ScReaderInfo *info)
                     info->skipped[i].why);
 }
 
+static void report_losses(const Job *job)
+{
+    static const struct {
+        ScContents contents;
+        const char *name;
+    } parts[] = {
+        {SC_HAS_TIMES, "times"},
+        {SC_HAS_SIZES, "sizes"},
+        {SC_HAS_CLIENTS, "clients"},
+        {SC_HAS_STATUSES, "statuses (so errors and ranges will count as whole objects)"},
+        {SC_HAS_TTLS, "TTLs"},
+        {SC_HAS_OBSERVED, "record of what the real cache did"},
+        {SC_HAS_HEADERS, "headers (so no browser's rules will apply)"},
+    };
+    const unsigned met =
+        job->met | (sc_reader_info(job->reader)->has_headers ? SC_HAS_HEADERS : 0U);
+
+    /* A column cannot be added once the header has been written. */
+    const unsigned kept =
+        job->writer->holds & (SC_HAS_SIZES | SC_HAS_TIMES | SC_HAS_CLIENTS | job->sink.extras);
+    g_autoptr(GString) lost = g_string_new(NULL);
+
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
+        if (met & ~kept & parts[i].contents)
+            g_string_append_printf(lost, "%s%s", lost->len > 0 ? ", " : "", parts[i].name);
+    }
+    if (lost->len > 0)
+        sc_warn("this %s output leaves out the trace's %s", job->writer->name, lost->str);
+}
+
 static bool convert(Job *job, const char *path, GError **error)
 {
     const bool is_binary = job->writer->write_all != NULL;
@@ -132,6 +180,7 @@ static bool convert(Job *job, const char *path, GError **error)
     if (!copied || !sc_output_commit(job->output, error))
         return false;
     report_skipped(sc_reader_info(job->reader));
+    report_losses(job);
     return true;
 }
 
@@ -146,7 +195,11 @@ static bool run(ScArgs *args, GError **error)
         return false;
 
     ScTraceOptions options = sc_settings_trace(&settings);
-    options.reader.skip_times = !writer->keeps_times;
+    options.reader.skip_times = !(writer->holds & SC_HAS_TIMES);
+    if (sc_args_has(args, "cache-status"))
+        sc_warn("--cache-status has no effect here: convert keeps every request");
+    if (sc_args_has(args, "exact-sizes") && !sc_args_has(args, "anonymize"))
+        sc_warn("--exact-sizes has no effect here: only --anonymize rounds sizes");
 
     g_autoptr(ScReader) reader = sc_reader_open(sc_args_operands(args), &options.reader, error);
     g_autoptr(ScOutput) output =
@@ -162,6 +215,7 @@ static bool run(ScArgs *args, GError **error)
         .output = output,
         .sink = {.catalog = catalog, .anonymize = sc_args_has(args, "anonymize")},
     };
+    job.sink.rounds_sizes = job.sink.anonymize && !sc_args_has(args, "exact-sizes");
     catalog->options.skip_clients = !job.sink.anonymize;
     return convert(&job, path, error);
 }
@@ -172,7 +226,8 @@ static const ScOption options[] = {
      .value = "FILE",
      .help = "write here, not to standard output"},
     {.name = "to", .value = "FORMAT", .help = "what to write", .choices = sc_writer_name},
-    {.name = "anonymize", .help = "replace URLs and clients with url1, client1 and so on"},
+    {.name = "anonymize", .help = "label URLs and clients, round sizes, start times at 0"},
+    {.name = "exact-sizes", .help = "with --anonymize: keep the sizes, which may tell the URLs"},
     {0},
 };
 

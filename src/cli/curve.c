@@ -14,15 +14,20 @@ typedef struct {
     ScWorkload workload; /* without a recording */
 } Job;
 
-static void clear_job(Job *job)
+static void forget_trace(Job *job)
 {
-    g_clear_pointer(&job->report.points, g_array_unref);
     g_clear_pointer(&job->curve, sc_curve_free);
     g_clear_pointer(&job->capacities, g_array_unref);
-    g_clear_pointer(&job->outputs, sc_outputs_free);
     g_clear_pointer(&job->workload.stream, sc_stream_free);
     g_clear_pointer(&job->workload.catalog, sc_catalog_free);
-    g_free(job->workload.name);
+    g_clear_pointer(&job->workload.name, g_free);
+}
+
+static void clear_job(Job *job)
+{
+    forget_trace(job);
+    g_clear_pointer(&job->report.points, g_array_unref);
+    g_clear_pointer(&job->outputs, sc_outputs_free);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Job, clear_job)
@@ -85,6 +90,10 @@ static bool read_trace(Job *job, const char *const *paths, const ScTraceOptions 
     }
     if (workload->catalog->has_ttls)
         sc_warn("the curve leaves out the trace's TTLs; compare applies them");
+    if (sc_stream_info(workload->stream)->has_headers)
+        sc_warn("the curve leaves out a browser's rules; compare applies them");
+    if (sc_curve_totals(job->curve)->ranges > 0)
+        sc_warn("the curve counts ranges as misses; compare lets them hit");
 
     const ScSampling sampling = sc_catalog_sampling(workload->catalog);
     return sc_curve_finish(job->curve, &sampling, error);
@@ -190,6 +199,7 @@ static bool run(ScArgs *args, GError **error)
     ScSettings settings;
 
     sc_settings_init(&settings, 1);
+    settings.trace.reader.is_batch = true;
     if (!sc_settings_read(&settings, args, error) || !read_target(args, &job.report, error) ||
         (settings.trace.warm_up.share > 0 &&
          !sc_settings_count(&settings, paths, &(ScTraceTotals){0}, error)))
@@ -198,9 +208,14 @@ static bool run(ScArgs *args, GError **error)
     ScTraceOptions options = sc_settings_batch_trace(&settings);
 
     if (!read_capacities(args, &job, &options, error) ||
-        (job.outputs = sc_outputs_open(args, paths, error)) == NULL ||
-        !read_trace(&job, paths, &options, error))
+        (job.outputs = sc_outputs_open(args, paths, error)) == NULL)
         return false;
+    while (!read_trace(&job, paths, &options, error)) {
+        forget_trace(&job);
+        if (!sc_reader_must_start_over(&options.reader, error) ||
+            !read_capacities(args, &job, &options, error))
+            return false;
+    }
     if (job.report.has_target)
         answer_target(&job.report);
     pick_points(&job);

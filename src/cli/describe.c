@@ -3,20 +3,12 @@
 
 enum { DEFAULT_TOP = 10, MOST_TOP = 1000000 };
 
-static bool run(ScArgs *args, GError **error)
+static bool describe(const ScArgs *args, const ScTraceOptions *options, uint32_t top,
+                     GError **error)
 {
-    uint64_t top = DEFAULT_TOP;
-    ScSettings settings;
-
-    sc_settings_init(&settings, 1);
-    if (!sc_settings_read(&settings, args, error) ||
-        !sc_args_count(args, "top", 0, MOST_TOP, &top, error))
-        return false;
-
-    const ScTraceOptions options = sc_settings_trace(&settings);
-    g_autoptr(ScCatalog) catalog = sc_catalog_new(&options);
-    g_autoptr(ScStream) stream = sc_stream_open(sc_args_operands(args), &options, catalog, error);
-    g_auto(ScProfile) profile = {.catalog = catalog, .top = (uint32_t)top};
+    g_autoptr(ScCatalog) catalog = sc_catalog_new(options);
+    g_autoptr(ScStream) stream = sc_stream_open(sc_args_operands(args), options, catalog, error);
+    g_auto(ScProfile) profile = {.catalog = catalog, .top = top};
     ScRequest *requests;
 
     for (size_t count = 1; count > 0;) {
@@ -29,6 +21,25 @@ static bool run(ScArgs *args, GError **error)
         sc_profile_print_json(&profile, stdout);
     else
         sc_profile_print(&profile, stdout);
+    return true;
+}
+
+static bool run(ScArgs *args, GError **error)
+{
+    uint64_t top = DEFAULT_TOP;
+    ScSettings settings;
+
+    sc_settings_init(&settings, 1);
+    settings.trace.reader.is_batch = true;
+    if (!sc_settings_read(&settings, args, error) ||
+        !sc_args_count(args, "top", 0, MOST_TOP, &top, error))
+        return false;
+
+    ScTraceOptions options = sc_settings_trace(&settings);
+    while (!describe(args, &options, (uint32_t)top, error)) {
+        if (!sc_reader_must_start_over(&options.reader, error))
+            return false;
+    }
     return true;
 }
 

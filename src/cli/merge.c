@@ -4,7 +4,7 @@
 /* What no output may replace, NULL-terminated. */
 static GPtrArray *list_inputs(const char *folder, const ScPlan *plan)
 {
-    GPtrArray *inputs = g_ptr_array_new_null_terminated(0, g_free, true);
+    GPtrArray *inputs = g_ptr_array_new_with_free_func(g_free);
 
     g_ptr_array_add(inputs, g_build_filename(folder, SC_JOBS_PLAN, NULL));
     g_ptr_array_add(inputs, g_build_filename(folder, SC_JOBS_COMMANDS, NULL));
@@ -12,6 +12,7 @@ static GPtrArray *list_inputs(const char *folder, const ScPlan *plan)
         g_ptr_array_add(inputs, sc_plan_result_path(plan, folder, job));
         g_ptr_array_add(inputs, g_strdup(plan->traces->pdata[job]));
     }
+    g_ptr_array_add(inputs, NULL);
     return inputs;
 }
 

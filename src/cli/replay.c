@@ -40,10 +40,6 @@ static bool replay(const Job *job, GError **error)
         sc_summary_print_json(&done->summary, stdout);
     else
         sc_summary_print(&done->summary, stdout);
-    if (done->summary.info->has_headers && job->settings->cache.browser == NULL) {
-        fflush(stdout);
-        sc_warn(SC_BROWSER_HINT);
-    }
     sc_diversion_begin(&diversion); /* a plug-in runs once more, as its cache is freed */
     return true;
 }
@@ -67,10 +63,11 @@ static bool read_digest_options(const ScArgs *args, Job *job, GError **error)
                     "--digest describes one cache; leave out --per-client");
         return false;
     }
-    if (g_strcmp0(job->digest, sc_args_value(args, "events")) == 0) {
-        g_set_error(error, SC_ERROR, SC_ERROR_INVALID, "--digest and --events name the same file");
+
+    const ScOutputName names[] = {{"digest", job->digest},
+                                  {"events", sc_args_value(args, "events")}};
+    if (!sc_outputs_are_apart(names, G_N_ELEMENTS(names), error))
         return false;
-    }
     return sc_args_count(args, "digest-cells", SC_MIN_CELLS, UINT32_MAX, &job->digest_cells,
                          error) &&
            sc_memory_check(job->digest_cells * sizeof(ScIbltCell), "the digest", error);
@@ -83,6 +80,7 @@ static bool run(ScArgs *args, GError **error)
         .paths = sc_args_operands(args), .settings = &settings, .json = sc_args_has(args, "json")};
 
     sc_settings_init(&settings, SC_REPLAY_ENTRIES);
+    settings.trace.reader.is_batch = true;
 
     ScDiversion diversion = {0};
 

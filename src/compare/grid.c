@@ -1,6 +1,5 @@
 #include "src/compare/grid.h"
 
-#include "cache/policy/plugin.h"
 #include "cache/simulation.h"
 #include "src/compare/lists.h"
 
@@ -227,6 +226,7 @@ ScGrid *sc_grid_read(ScArgs *args, bool several_traces, GError **error)
 
     sc_settings_init(&grid->base, USUAL_ENTRIES);
     grid->base.cache.index = SC_INDEX_HASH;
+    grid->base.trace.reader.is_batch = true;
     if (!sc_settings_read(&grid->base, args, error))
         return NULL;
 
@@ -239,17 +239,4 @@ ScGrid *sc_grid_read(ScArgs *args, bool several_traces, GError **error)
             return NULL;
     }
     return expand_all(grid, error) && check_cells(grid, error) ? g_steal_pointer(&grid) : NULL;
-}
-
-GStrv sc_grid_inputs(const ScGrid *grid, const ScArgs *args)
-{
-    g_autoptr(GStrvBuilder) files = g_strv_builder_new();
-    g_auto(GStrv) usual = sc_settings_inputs(args);
-
-    g_strv_builder_addv(files, (const char **)usual);
-    for (char **value = grid->values[SC_VARY_POLICY]; *value != NULL; value++) {
-        if (sc_plugin_is_path(*value))
-            g_strv_builder_add(files, *value);
-    }
-    return g_strv_builder_end(files);
 }

@@ -53,6 +53,3 @@ bool sc_grid_is_gated(const ScGrid *grid);
 
 /* Every ScGridCell, which point into @grid. */
 GArray *sc_grid_cells(const ScGrid *grid, GError **error);
-
-/* The files that results depend on: the traces, and then the blocklist and plug-ins. */
-GStrv sc_grid_inputs(const ScGrid *grid, const ScArgs *args);

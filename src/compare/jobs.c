@@ -172,7 +172,7 @@ static void print_next_steps(const char *folder, uint32_t count, uint32_t done)
 bool sc_jobs_write(const char *folder, const ScArgs *args, const ScGrid *grid, GError **error)
 {
     const char *const *traces = sc_args_operands(args);
-    g_auto(GStrv) inputs = sc_grid_inputs(grid, args);
+    g_auto(GStrv) inputs = sc_settings_inputs(args);
     g_autoptr(GString) settings = g_string_new(NULL);
 
     append_settings(settings, args, grid);

@@ -30,42 +30,17 @@ static bool is_standard_output(const char *path)
     return g_strcmp0(path, "-") == 0 || g_strcmp0(path, "/dev/stdout") == 0;
 }
 
-/* One name for all ways to spell @path, which need not exist yet. */
-static char *resolve(const char *path)
-{
-    g_autofree char *folder = g_path_get_dirname(path);
-    g_autofree char *name = g_path_get_basename(path);
-    g_autofree char *real_folder = realpath(folder, NULL);
-
-    if (is_standard_output(path))
-        return g_strdup("standard output");
-
-    char *real = realpath(path, NULL);
-    return real != NULL ? real : g_build_filename(real_folder ? real_folder : folder, name, NULL);
-}
-
 static bool check_destinations(const ScArgs *args, GError **error)
 {
     const char *format = sc_args_has(args, "csv") ? "csv" : "json";
     const bool is_piped = sc_args_has(args, format) && !sc_args_has(args, "output");
-    const char *const options[] = {is_piped ? format : "output", "plot", "report"};
-    g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    const ScOutputName names[] = {
+        {is_piped ? format : "output", is_piped ? "-" : sc_args_value(args, "output")},
+        {"plot", sc_args_value(args, "plot")},
+        {"report", sc_args_value(args, "report")},
+    };
 
-    for (size_t i = 0; i < G_N_ELEMENTS(options); i++) {
-        const char *path = i == 0 && is_piped ? "-" : sc_args_value(args, options[i]);
-        g_autofree char *place = path != NULL ? resolve(path) : NULL;
-        const char *rival = place != NULL ? g_hash_table_lookup(taken, place) : NULL;
-
-        if (rival != NULL) {
-            g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
-                        "--%s and --%s would both write to %s; give each a file of its own", rival,
-                        options[i], is_standard_output(path) ? place : path);
-            return false;
-        }
-        if (place != NULL)
-            g_hash_table_insert(taken, g_steal_pointer(&place), (void *)options[i]);
-    }
-    return true;
+    return sc_outputs_are_apart(names, G_N_ELEMENTS(names), error);
 }
 
 static ScResultForm kind_of(const ScArgs *args)

@@ -24,6 +24,7 @@ static Needs needs_of(const GArray *cells)
 
         needs.options.needs_sizes |= own.needs_sizes;
         needs.options.needs_times |= own.needs_times;
+        needs.options.reader.times_decide |= own.reader.times_decide;
         needs.options.reader.skip_times &= own.reader.skip_times;
         needs.future |= (settings->cache.policy.policy->needs & SC_NEEDS_FUTURE) != 0;
         needs.distinct_urls |= sc_settings_need_distinct_urls(settings);

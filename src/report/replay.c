@@ -68,10 +68,9 @@ static bool serve_foreseen(const ScReplayJob *job, ScSimulation *simulation, ScS
     return served;
 }
 
-ScReplay *sc_replay_run(const ScReplayJob *job, GError **error)
+static ScReplay *run_once(const ScReplayJob *job, ScSettings settings, GError **error)
 {
     g_autoptr(ScReplay) replay = g_new0(ScReplay, 1);
-    ScSettings settings = *job->settings;
     ScTraceTotals totals = {0};
 
     if ((sc_settings_need_distinct_urls(&settings) || settings.trace.warm_up.share > 0) &&
@@ -104,6 +103,19 @@ ScReplay *sc_replay_run(const ScReplayJob *job, GError **error)
     replay->summary =
         (ScSummary){replay->simulation, replay->catalog, sc_stream_info(replay->stream)};
     return g_steal_pointer(&replay);
+}
+
+ScReplay *sc_replay_run(const ScReplayJob *job, GError **error)
+{
+    ScSettings settings = *job->settings;
+    ScReplay *replay;
+
+    /* Events that have been written cannot be taken back. */
+    settings.trace.reader.is_batch = job->events == NULL;
+    do
+        replay = run_once(job, settings, error);
+    while (replay == NULL && sc_reader_must_start_over(&settings.trace.reader, error));
+    return replay;
 }
 
 void sc_replay_free(ScReplay *replay)

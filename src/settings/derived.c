@@ -25,6 +25,7 @@ ScTraceOptions sc_settings_trace(const ScSettings *settings)
     options.needs_clients = settings->cache.per_client;
     options.needs_sizes |= settings->cache.admit == SC_ADMIT_SIZE;
     options.needs_times = options.warm_up.time > 0 || sc_config_any_tier_expires(&settings->cache);
+    options.reader.times_decide = options.needs_times || settings->cache.browser != NULL;
     for (uint32_t i = 0; i < settings->cache.then_count; i++) {
         options.needs_sizes |= settings->tier_capacities[i].capacity.in_bytes ||
                                settings->cache.then[i].admit == SC_ADMIT_SIZE;

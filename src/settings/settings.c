@@ -1,5 +1,7 @@
 #include "src/settings/settings.h"
 
+#include "cache/policy/exec.h"
+#include "cache/policy/plugin.h"
 #include "src/trace/text/log-format.h"
 #include "src/util/text.h"
 
@@ -43,9 +45,17 @@ const char *sc_filter_names(size_t index)
     return index <= SC_FILTER_NONE ? sc_filter_kind_name((ScFilterKind)index) : NULL;
 }
 
+/* The profiles, and then "none". */
 static const char *browser_name(size_t index)
 {
-    return sc_browser_at(index) != NULL ? sc_browser_name(sc_browser_at(index)) : NULL;
+    if (sc_browser_at(index) != NULL)
+        return sc_browser_name(sc_browser_at(index));
+    return sc_browser_at(index - 1) != NULL ? "none" : NULL;
+}
+
+static const char *order_name(size_t index)
+{
+    return NAME_AT(index, "time", "file");
 }
 
 static const char *format_name(size_t index)
@@ -68,7 +78,8 @@ CHOICE(set_filter, sc_filter_names, "filter", cache.gate.kind, (ScFilterKind)ind
 CHOICE(set_hash, sc_hash_names, "hash", cache.gate.shape.kind, (ScHashKind)index)
 CHOICE(set_index, index_name, "index", cache.index, (ScIndex)index)
 CHOICE(set_sort, sort_name, "order", cache.sort, (ScKeyOrder)index)
-CHOICE(set_browser, browser_name, "browser", cache.browser, sc_browser_at(index))
+CHOICE(choose_browser, browser_name, "browser", cache.browser, sc_browser_at(index))
+CHOICE(set_order, order_name, "order", trace.reader.keeps_order, index == 1)
 CHOICE(set_format, format_name, "format", trace.reader.format, format_name(index))
 CHOICE(set_date_order, date_order_name, "order", trace.reader.date_order, date_order_name(index))
 
@@ -107,6 +118,16 @@ PLAIN(set_method_column, trace.reader.columns[SC_COLUMN_METHOD], value)
 PLAIN(set_status_column, trace.reader.columns[SC_COLUMN_STATUS], value)
 PLAIN(set_ttl_column, trace.reader.columns[SC_COLUMN_TTL], value)
 PLAIN(set_client_column, trace.reader.columns[SC_COLUMN_CLIENT], value)
+PLAIN(set_host_column, trace.reader.columns[SC_COLUMN_HOST], value)
+PLAIN(set_query_column, trace.reader.columns[SC_COLUMN_QUERY], value)
+
+static bool set_browser(ScSettings *settings, const char *value, GError **error)
+{
+    if (!choose_browser(settings, value, error))
+        return false;
+    settings->browser_given = true;
+    return true;
+}
 
 static bool set_log_format(ScSettings *settings, const char *value, GError **error)
 {
@@ -235,7 +256,7 @@ const ScOption sc_cache_options[] = {
     {.name = "filter", .value = "KIND", .apply = set_filter, .choices = sc_filter_names,
      .help = "the gate before the tree"},
     {.name = "browser", .value = "NAME", .apply = set_browser, .choices = browser_name,
-     .help = "HTTP's rules for a HAR, as"},
+     .help = "a HAR's rules"},
     {.name = "per-client", .apply = set_per_client,
      .help = "give each client in a log a cache of its own"},
     {.name = "fp-rate", .value = "RATE", .apply = set_fp_rate, .minor = true,
@@ -266,6 +287,8 @@ const ScOption sc_trace_options[] = {
      .help = "the trace's format"},
     {.name = "log-format", .value = "STRING", .apply = set_log_format, .minor = true,
      .help = "the format string of the server's log, as nginx or Apache has it"},
+    {.name = "order", .value = "ORDER", .apply = set_order, .choices = order_name, .minor = true,
+     .help = "play requests in order of time, or as their lines and files are given"},
     {.name = "strict", .apply = set_strict, .minor = true,
      .help = "stop at a malformed line instead of skipping it"},
     {.name = "raw-urls", .apply = set_raw_urls, .minor = true,
@@ -277,6 +300,10 @@ const ScOption sc_trace_options[] = {
      .help = "leave these query parameters out of keys: 'utm_*,fbclid', or all"},
     {.name = "url-column", .value = "NAME", .apply = set_url_column, .minor = true,
      .help = "the column of URLs, by name or by number from 1"},
+    {.name = "host-column", .value = "NAME", .apply = set_host_column, .minor = true,
+     .help = "the column of the sites' hosts, if the URLs are paths"},
+    {.name = "query-column", .value = "NAME", .apply = set_query_column, .minor = true,
+     .help = "the column of queries, if the URLs lack them"},
     {.name = "size-column", .value = "NAME", .apply = set_size_column, .minor = true,
      .help = "the column of sizes in bytes"},
     {.name = "time-column", .value = "NAME", .apply = set_time_column, .minor = true,
@@ -380,6 +407,29 @@ static void warn_of_idle_options(const ScSettings *settings, const ScArgs *args)
     }
 }
 
+void sc_settings_suit_trace(ScSettings *settings, const char *const *paths)
+{
+    if (settings->browser_given)
+        return;
+    settings->trace.found_no_headers = !sc_trace_has_headers(paths, &settings->trace.reader);
+    settings->cache.browser = settings->trace.found_no_headers ? NULL : sc_browser_at(0);
+}
+
+/* For a command whose operands are traces, and that can apply a browser's rules. */
+static void suit_operands(ScSettings *settings, ScArgs *args)
+{
+    const char *const *paths = sc_args_operands(args);
+
+    if (sc_args_option(args, "browser") == NULL || sc_args_option(args, "format") == NULL ||
+        paths[0] == NULL || settings->browser_given)
+        return;
+    if (!sc_trace_can_reread((const char *const[]){paths[0], NULL})) {
+        settings->trace.reader.pipe_start = sc_pipe_start_new();
+        sc_args_keep(args, settings->trace.reader.pipe_start, (GDestroyNotify)sc_pipe_start_free);
+    }
+    sc_settings_suit_trace(settings, paths);
+}
+
 bool sc_settings_read(ScSettings *settings, ScArgs *args, GError **error)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
@@ -389,6 +439,7 @@ bool sc_settings_read(ScSettings *settings, ScArgs *args, GError **error)
                 return false;
         }
     }
+    suit_operands(settings, args);
     warn_of_idle_options(settings, args);
 
     if (sc_args_has(args, "blocklist")) {
@@ -410,11 +461,37 @@ bool sc_settings_read(ScSettings *settings, ScArgs *args, GError **error)
     return true;
 }
 
+/* Adds the files that the @policies name: plug-ins, and the words of a command that are files. */
+static void add_policy_files(GStrvBuilder *inputs, const char *const *policies)
+{
+    for (; policies != NULL && *policies != NULL; policies++) {
+        g_auto(GStrv) items = g_strsplit(*policies, ",", -1);
+
+        for (char **item = items; *item != NULL; item++) {
+            ScSpan policy = sc_span(g_strstrip(*item));
+            g_auto(GStrv) words = NULL;
+
+            sc_span_skip(&policy, "policy="); /* in a tier */
+            if (!sc_span_skip(&policy, SC_EXEC_PREFIX)) {
+                if (sc_plugin_is_path(policy.bytes))
+                    g_strv_builder_add(inputs, policy.bytes);
+            } else if (g_shell_parse_argv(policy.bytes, NULL, &words, NULL)) {
+                for (char **word = words; *word != NULL; word++) {
+                    if (g_file_test(*word, G_FILE_TEST_IS_REGULAR))
+                        g_strv_builder_add(inputs, *word);
+                }
+            }
+        }
+    }
+}
+
 GStrv sc_settings_inputs(const ScArgs *args)
 {
     g_autoptr(GStrvBuilder) inputs = g_strv_builder_new();
 
     g_strv_builder_addv(inputs, (const char **)sc_args_operands(args));
     g_strv_builder_add_many(inputs, sc_args_value(args, "blocklist"), NULL);
+    add_policy_files(inputs, sc_args_values(args, "policy"));
+    add_policy_files(inputs, sc_args_values(args, "then"));
     return g_strv_builder_end(inputs);
 }

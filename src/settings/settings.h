@@ -5,8 +5,6 @@
 #include "src/settings/command.h"
 #include "src/trace/stream.h"
 
-#define SC_BROWSER_HINT "hint: --browser chromium applies this HAR's Cache-Control headers too"
-
 /* A plain value: copy it freely. Read it through the functions below, which fill in what follows
  * from other settings. */
 struct ScSettings {
@@ -15,6 +13,7 @@ struct ScSettings {
     ScCapacityChoice tier_capacities[SC_MAX_TIERS - 1];
     bool capacity_given;
     bool policy_given;
+    bool browser_given;
     bool no_partition;
     ScTraceOptions trace;
 };
@@ -45,8 +44,11 @@ void sc_settings_init(ScSettings *settings, uint64_t entries);
 bool sc_settings_set(ScSettings *settings, const char *name, const char *value, GError **error);
 
 /* Applies every setting that @args has, except those that the command hides behind options of its
- * own, and loads the blocklist. */
+ * own, and loads the blocklist. If the operands are traces, it suits the settings to them. */
 bool sc_settings_read(ScSettings *settings, ScArgs *args, GError **error);
+
+/* Chooses the usual browser if @paths are HAR files, unless --browser was given. */
+void sc_settings_suit_trace(ScSettings *settings, const char *const *paths);
 
 /* The files that a command with these options reads, which it must not write over. */
 GStrv sc_settings_inputs(const ScArgs *args);

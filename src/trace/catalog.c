@@ -7,7 +7,8 @@ enum { GROUP = SC_INTERN_GROUP };
 
 bool sc_trace_options_agree(const ScTraceOptions *a, const ScTraceOptions *b)
 {
-    return a->raw_urls == b->raw_urls && g_strcmp0(a->ignored_query, b->ignored_query) == 0 &&
+    return a->raw_urls == b->raw_urls && a->reader.keeps_order == b->reader.keeps_order &&
+           g_strcmp0(a->ignored_query, b->ignored_query) == 0 &&
            (a->reader.http && !a->reader.keep_plain) == (b->reader.http && !b->reader.keep_plain) &&
            a->reader.partition == b->reader.partition && a->reader.keying == b->reader.keying &&
            a->warm_up.requests == b->warm_up.requests && a->warm_up.time == b->warm_up.time &&
@@ -55,7 +56,7 @@ static inline void advance_clock(ScCatalog *catalog, int64_t time)
     catalog->earliest = catalog->has_times ? MIN(catalog->earliest, time) : time;
     catalog->latest = catalog->has_times ? MAX(catalog->latest, time) : time;
     catalog->has_times = true;
-    catalog->clock = time;
+    catalog->clock = catalog->latest; /* it never runs back */
 }
 
 /* Where times matter, rows with none that come before the first time take that time. */
@@ -84,8 +85,7 @@ static uint32_t client_of(ScCatalog *catalog, const ScRecord *record)
     return client->id;
 }
 
-/* Whether the next record, whose time is on the clock, is part of the warm-up. Once that is over it
- * stays over, even if the times then run back. */
+/* Whether the next record, whose time is on the clock, is part of the warm-up. */
 static bool is_warming(const ScCatalog *catalog)
 {
     const ScWarmUp *warm_up = &catalog->options.warm_up;

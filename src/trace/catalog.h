@@ -29,13 +29,14 @@ typedef struct {
     bool raw_urls;
     const char *ignored_query; /* as sc_key_drop_parameters() takes it, or NULL; borrowed */
     ScWarmUp warm_up;
-    double sample;      /* the share of the keys to keep; 0 keeps all */
-    bool skip_clients;  /* nobody will ask who made a request: call everyone client 0 */
-    bool needs_sizes;   /* a trace with none is an error */
-    bool needs_clients; /* likewise */
-    bool needs_times;   /* likewise */
-    uint32_t threads;   /* 1 reads on the caller's thread; 0 chooses */
-    bool quiet;         /* no progress bar, and no warnings at the end */
+    double sample;         /* the share of the keys to keep; 0 keeps all */
+    bool skip_clients;     /* nobody will ask who made a request: call everyone client 0 */
+    bool needs_sizes;      /* a trace with none is an error */
+    bool needs_clients;    /* likewise */
+    bool needs_times;      /* likewise */
+    uint32_t threads;      /* 1 reads on the caller's thread; 0 chooses */
+    bool found_no_headers; /* a browser was to be chosen for a HAR, and none was */
+    bool quiet;            /* no progress bar, and no warnings at the end */
 } ScTraceOptions;
 
 /* Whether both make the same requests of any trace. */

@@ -4,38 +4,31 @@
 
 enum { TEXT_BLOCK = 64 << 10 };
 
-typedef struct {
-    ScRecord record;
-    int64_t order;
-} Entry;
-
-struct ScCollection {
-    GArray *entries;
-    GStringChunk *text;
-    int64_t last_time;
-    guint delivered;
-};
-
-ScCollection *sc_collection_new(void)
+ScBatch *sc_batch_new(void)
 {
-    ScCollection *collection = g_new0(ScCollection, 1);
+    ScBatchMemory *memory = g_new0(ScBatchMemory, 1);
 
-    collection->entries = g_array_new(false, false, sizeof(Entry));
-    collection->text = g_string_chunk_new(TEXT_BLOCK);
-    collection->last_time = SC_NO_TIME;
-    return collection;
+    memory->batch.records = g_new(ScRecord, SC_BATCH_ROOM);
+    memory->copies = g_string_chunk_new(TEXT_BLOCK);
+    return &memory->batch;
 }
 
-void sc_collection_free(ScCollection *collection)
+void sc_batch_free(ScBatch *batch)
 {
-    if (collection == NULL)
+    ScBatchMemory *memory = (ScBatchMemory *)batch;
+
+    if (batch == NULL)
         return;
-    for (guint i = collection->delivered; i < collection->entries->len; i++)
-        g_clear_pointer(&g_array_index(collection->entries, Entry, i).record.http,
-                        sc_exchange_free);
-    g_array_unref(collection->entries);
-    g_string_chunk_free(collection->text);
-    g_free(collection);
+    g_free(batch->records);
+    g_free(memory->buffer.bytes);
+    g_string_chunk_free(memory->copies);
+    g_free(memory);
+}
+
+void sc_batch_empty(ScBatchMemory *memory)
+{
+    memory->batch.count = 0;
+    g_string_chunk_clear(memory->copies);
 }
 
 ScRecord sc_record_copy(const ScRecord *record, GStringChunk *text)
@@ -50,36 +43,43 @@ ScRecord sc_record_copy(const ScRecord *record, GStringChunk *text)
     return copy;
 }
 
+ScCollection *sc_collection_new(void)
+{
+    ScCollection *collection = g_new(ScCollection, 1);
+
+    *collection = (ScCollection){.held = g_array_new(false, false, sizeof(ScHeld)),
+                                 .text = g_string_chunk_new(TEXT_BLOCK),
+                                 .last_time = SC_NO_TIME,
+                                 .is_sorted = true};
+    return collection;
+}
+
+void sc_collection_free(ScCollection *collection)
+{
+    if (collection == NULL)
+        return;
+    for (guint i = collection->delivered; i < collection->held->len; i++)
+        g_clear_pointer(&sc_collection_at(collection, i)->record.http, sc_exchange_free);
+    g_array_unref(collection->held);
+    g_string_chunk_free(collection->text);
+    g_free(collection);
+}
+
 void sc_collection_add(ScCollection *collection, const ScRecord *record)
 {
-    if (record->time != SC_NO_TIME)
-        collection->last_time = record->time;
+    const ScHeld held = {sc_record_copy(record, collection->text),
+                         record->time != SC_NO_TIME ? record->time : collection->last_time};
 
-    const Entry entry = {sc_record_copy(record, collection->text), collection->last_time};
-    g_array_append_val(collection->entries, entry);
-}
-
-void sc_file_collect(ScTraceFile *file, const ScRecord *record)
-{
-    sc_collection_add(file->collection, record);
-}
-
-void sc_collection_reverse(ScCollection *collection)
-{
-    Entry *entries = (Entry *)collection->entries->data;
-
-    for (guint low = 0, high = collection->entries->len; low + 1 < high; low++, high--) {
-        const Entry entry = entries[low];
-
-        entries[low] = entries[high - 1];
-        entries[high - 1] = entry;
-    }
+    collection->is_sorted &= collection->held->len == 0 || held.order >= collection->last_time;
+    collection->last_time = held.order;
+    collection->bytes += sizeof held + record->url_length + record->client_length;
+    g_array_append_val(collection->held, held);
 }
 
 static int by_time(const void *a, const void *b)
 {
-    const int64_t first = ((const Entry *)a)->order;
-    const int64_t second = ((const Entry *)b)->order;
+    const int64_t first = ((const ScHeld *)a)->order;
+    const int64_t second = ((const ScHeld *)b)->order;
 
     return (first > second) - (first < second);
 }
@@ -87,14 +87,22 @@ static int by_time(const void *a, const void *b)
 void sc_collection_sort(ScCollection *collection)
 {
     /* GLib's sort is stable. */
-    g_array_sort(collection->entries, by_time);
+    if (!collection->is_sorted)
+        g_array_sort(collection->held, by_time);
 }
 
-void sc_collection_deliver(ScCollection *collection, ScTraceFile *file)
+void sc_collection_deliver(ScCollection *collection, ScBatchMemory *memory)
 {
-    while (collection->delivered < collection->entries->len && !sc_file_is_batch_full(file)) {
-        const Entry *entry = &g_array_index(collection->entries, Entry, collection->delivered++);
+    ScBatch *batch = &memory->batch;
 
-        *sc_file_add(file) = sc_record_copy(&entry->record, file->batch->copies);
+    while (collection->delivered < collection->held->len && batch->count < SC_BATCH_ROOM) {
+        ScRecord *record = &sc_collection_at(collection, collection->delivered)->record;
+
+        batch->records[batch->count] = sc_record_copy(record, memory->copies);
+        batch->records[batch->count++].repeats = 0;
+        if (record->repeats > 0)
+            record->repeats--;
+        else
+            collection->delivered++;
     }
 }

@@ -12,8 +12,26 @@ enum {
     MOST_WRAPPERS = 4,
     SAMPLE_BYTES = 1 << 20, /* lines that begin beyond this are left out */
     TITLE_LINES = 5,
+    TAR_MARK_AT = 257,
     PATIENCE_MILLISECONDS = 300,
 };
+
+static ScMatch recognize_archive(const ScHead *head)
+{
+    const ScSpan bytes = head->bytes;
+
+    if (sc_span_starts(bytes, "PK\3\4"))
+        return SC_MATCH_YES;
+    if (bytes.length < TAR_MARK_AT + strlen("ustar"))
+        return sc_span_has(bytes, '\n') || sc_span_has(bytes, '\r') ? SC_MATCH_NO
+                                                                    : SC_MATCH_NEED_MORE;
+    return sc_span_starts(sc_span_after(bytes, TAR_MARK_AT), "ustar") &&
+                   sc_span_has((ScSpan){bytes.bytes, TAR_MARK_AT}, '\0')
+               ? SC_MATCH_YES
+               : SC_MATCH_NO;
+}
+
+const ScFormat sc_format_folder = {.name = "a folder", .recognize_head = recognize_archive};
 
 static bool skip_byte_order_mark(ScTraceFile *file, GError **error)
 {
@@ -320,27 +338,34 @@ static bool detect_head(ScTraceFile *file, const ScFormat *chosen, const ScForma
     return true;
 }
 
+bool sc_detect_head(ScTraceFile *file, const ScFormat **found, GError **error)
+{
+    const ScFormat *chosen = NULL;
+    bool is_folder = file->input->is_folder;
+
+    *found = &sc_format_folder;
+    if (!find_chosen(file->options, &chosen, error) || !skip_byte_order_mark(file, error) ||
+        (!is_folder && !match_head(file, &sc_format_folder, &is_folder, error)))
+        return false;
+    if (!is_folder && file->window.length == 0) {
+        file->findings->refusal = SC_REFUSED_AS_EMPTY;
+        return sc_file_fail(file, error, SC_ERROR_INPUT, "no requests: it is empty");
+    }
+    return is_folder || detect_head(file, chosen, found, error);
+}
+
 static const ScFormat *detect(ScTraceFile *file, GArray *lines, ScSample *sample, GError **error)
 {
     const ScFormat *chosen = NULL;
     const ScFormat *format = NULL;
-    bool is_folder = file->input->is_folder;
     GError *cause = NULL;
 
-    if (!find_chosen(file->options, &chosen, error) || !skip_byte_order_mark(file, error) ||
-        (!is_folder && !match_head(file, &sc_format_folder, &is_folder, error)))
+    if (!find_chosen(file->options, &chosen, error) || !sc_detect_head(file, &format, error))
         return NULL;
-    if (is_folder)
-        return &sc_format_folder;
-    if (file->window.length == 0) {
-        file->findings->refusal = SC_REFUSED_AS_EMPTY;
-        sc_file_fail(file, error, SC_ERROR_INPUT, "no requests: it is empty");
-        return NULL;
-    }
     for (int wrappers = 0; format == NULL && cause == NULL; wrappers++) {
         const bool may_unwrap = wrappers < MOST_WRAPPERS && chosen != &sc_format_urls;
 
-        if (detect_head(file, chosen, &format, &cause) && format == NULL)
+        if (wrappers == 0 || (detect_head(file, chosen, &format, &cause) && format == NULL))
             format = detect_lines(file, chosen, may_unwrap, lines, sample, &cause);
     }
     if (cause != NULL)

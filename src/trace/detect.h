@@ -9,10 +9,5 @@
 const ScFormat *sc_detect_format(ScTraceFile *file, GArray *lines, ScSample *sample,
                                  GError **error);
 
-#define SC_SPREADSHEET "a spreadsheet or another Office document; save it as CSV"
-
-/* Why a file that begins with @head is not a trace, and what to do; NULL if it may be one. */
-const char *sc_foreign_kind(ScSpan head);
-
-/* The same for text that begins with @head, whose first line that is no comment is @line. */
-const char *sc_foreign_text_kind(ScSpan line, ScSpan head);
+/* Only the first step of that: sets @found to the format that the first bytes show, or to NULL. */
+bool sc_detect_head(ScTraceFile *file, const ScFormat **found, GError **error);

@@ -3,19 +3,7 @@
 
 #include "src/trace/format.h"
 #include "src/trace/io/input.h"
-
-typedef struct {
-    char *bytes;
-    size_t room;
-} ScBuffer;
-
-/* An ScBatch with the memory that its records point into. To save copying, a full batch takes the
- * buffer that the file was read into, and gives the file its own old buffer in return. */
-typedef struct {
-    ScBatch batch;
-    ScBuffer buffer;
-    GStringChunk *copies; /* text that the file does not hold in one piece */
-} ScBatchMemory;
+#include "src/trace/operations.h"
 
 /* Why the last file was refused, for a folder, which passes over some kinds. */
 typedef enum { SC_REFUSED_AS_FAULTY, SC_REFUSED_AS_EMPTY, SC_REFUSED_AS_NO_TRACE } ScRefusal;
@@ -24,27 +12,14 @@ typedef enum { SC_REFUSED_AS_FAULTY, SC_REFUSED_AS_EMPTY, SC_REFUSED_AS_NO_TRACE
 typedef struct {
     ScReaderInfo info;
     ScSkipped skipped[SC_SKIP_COUNT];
-    GPtrArray *columns; /* each different description, then NULL */
-    char *joined_columns;
+    GPtrArray *columns;  /* each different description */
     GStringChunk *texts; /* that the info points to */
     ScRecord first_record;
-    int64_t last_start; /* the first time in the last file that was named, or SC_NO_TIME */
     ScRefusal refusal;
-    bool is_first_look; /* at a folder's file, to be thrown away */
 } ScFindings;
 
 void sc_findings_init(ScFindings *findings);
 void sc_findings_clear(ScFindings *findings);
-
-typedef struct ScCollection ScCollection;
-
-/* Which way a file's times run (see order.h). */
-typedef struct {
-    bool is_open; /* it may yet turn out to run newest first */
-    int64_t first_time, last_time;
-    uint64_t records, rises, falls;
-    ScCollection *held; /* the records so far, or NULL */
-} ScTimeOrder;
 
 struct ScTraceFile {
     const char *path;
@@ -64,31 +39,27 @@ struct ScTraceFile {
     const char *wrapper;     /* the name of the outermost that came off, or NULL */
     const char *dialect;
     bool is_in_folder;
-    bool skips_times; /* as the options say, unless it has TTLs, which need them */
-    ScTimeOrder order;
+    bool skips_times; /* neither the run, nor the order, nor TTLs need them */
+    bool is_parsed;   /* to its end */
+    int64_t deadline; /* on GLib's monotonic clock, for a silent pipe; or 0 to wait for ever */
 
     ScBatchMemory *batch;
-    ScCollection *collection;
+    ScCollection *collection; /* of a format that reads all at once */
+    ScOperations *operations; /* of a key-value store's trace */
     uint64_t records;
     uint64_t skipped[SC_SKIP_COUNT];
     char *first_fault;
     guint earlier_warnings; /* about the files before this one */
 };
 
-/* Takes over @input, and finds the format. The other arguments must outlive the file. */
-ScTraceFile *sc_file_open(const char *path, ScInput *input, const ScReaderOptions *options,
-                          ScFindings *findings, GError **error);
-void sc_file_free(ScTraceFile *file);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScTraceFile, sc_file_free)
-
-/* Fills the empty @batch, and leaves it empty only at the end. */
-bool sc_file_read(ScTraceFile *file, ScBatchMemory *batch, GError **error);
-
 /* Lengthens the window, which may move, or else sets at_end. */
 bool sc_file_fill(ScTraceFile *file, GError **error);
 
 /* The same, until the window has @wanted bytes. */
 bool sc_file_fill_to(ScTraceFile *file, size_t wanted, GError **error);
+
+/* Gives the batch the buffer that its records point into, and moves the window to another. */
+void sc_file_trade_buffers(ScTraceFile *file);
 
 /* Moves the start of the window up to @position. */
 static inline void sc_file_consume(ScTraceFile *file, const char *position)
@@ -130,6 +101,14 @@ bool sc_file_refuse_long_line(const ScTraceFile *file, GError **error);
 
 /* Fails, saying why the file gave no requests. */
 bool sc_file_refuse_no_requests(ScTraceFile *file, GError **error);
+
+/* Why a file that begins with @head is not a trace, and what to do; NULL if it may be one. */
+const char *sc_foreign_kind(ScSpan head);
+
+/* The same for text that begins with @head, whose first line that is no comment is @line. */
+const char *sc_foreign_text_kind(ScSpan line, ScSpan head);
+
+#define SC_SPREADSHEET "a spreadsheet or another Office document; save it as CSV"
 
 /* Fails, saying what the file is instead of a trace: "this is " and @kind. */
 bool sc_file_refuse_foreign(ScTraceFile *file, const char *kind, GError **error);

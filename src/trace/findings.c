@@ -1,6 +1,6 @@
 /* What is said about a file: its columns, what was skipped, warnings and errors. */
-#include "src/trace/collection.h"
 #include "src/trace/file.h"
+#include "src/trace/io/source.h"
 #include "src/util/units.h"
 
 #include <inttypes.h>
@@ -14,8 +14,19 @@ static const ScSkipped causes[SC_SKIP_COUNT] = {
     [SC_SKIP_NO_RESPONSE] = {.name = "no_response", .why = "with no response"},
     [SC_SKIP_MESSAGE] = {.name = "server_message", .why = "the server's own messages"},
     [SC_SKIP_NOT_A_VISIT] = {.name = "not_a_visit", .why = "synced, or repeated by a redirect"},
+    [SC_SKIP_NOT_A_CLIENT] = {.name = "not_a_client", .why = "made by the CDN itself"},
     [SC_SKIP_ZERO_SIZE] = {.name = "zero_size", .why = "of size 0"},
 };
+
+const char *sc_file_name(const ScTraceFile *file)
+{
+    return sc_source_name(file->path);
+}
+
+const ScReaderOptions *sc_file_options(const ScTraceFile *file)
+{
+    return file->options;
+}
 
 void sc_findings_init(ScFindings *findings)
 {
@@ -23,9 +34,8 @@ void sc_findings_init(ScFindings *findings)
         .info = {.skipped = findings->skipped,
                  .skipped_kinds = SC_SKIP_COUNT,
                  .warnings = g_ptr_array_new_with_free_func(g_free)},
-        .columns = g_ptr_array_new_null_terminated(1, g_free, true),
+        .columns = g_ptr_array_new_with_free_func(g_free),
         .texts = g_string_chunk_new(FIRST_LINE_WIDTH),
-        .last_start = SC_NO_TIME,
     };
     memcpy(findings->skipped, causes, sizeof causes);
 }
@@ -34,7 +44,6 @@ void sc_findings_clear(ScFindings *findings)
 {
     g_ptr_array_unref(findings->info.warnings);
     g_ptr_array_unref(findings->columns);
-    g_free(findings->joined_columns);
     g_string_chunk_free(findings->texts);
 }
 
@@ -61,9 +70,16 @@ void sc_file_note_format(ScTraceFile *file)
 void sc_file_keep_first(ScTraceFile *file, ScSpan line)
 {
     ScFindings *findings = file->findings;
-    g_autofree char *shown = line.bytes != NULL ? sc_span_show(line, FIRST_LINE_WIDTH) : NULL;
+    const ScBatch *batch = &file->batch->batch;
+    const ScRecord *first = batch->records;
 
-    findings->first_record = sc_record_copy(&file->batch->batch.records[0], findings->texts);
+    while (first->operation == SC_OPERATION_WRITE) {
+        if (++first == batch->records + batch->count)
+            return;
+    }
+
+    g_autofree char *shown = line.bytes != NULL ? sc_span_show(line, FIRST_LINE_WIDTH) : NULL;
+    findings->first_record = sc_record_copy(first, findings->texts);
     findings->first_record.http = NULL;
     if (sc_span_contains((ScSpan){findings->first_record.url, findings->first_record.url_length},
                          " HTTP/"))
@@ -84,14 +100,16 @@ void sc_file_declare(ScTraceFile *file, unsigned contents, const char *columns)
     findings->info.has_headers |= (contents & SC_HAS_HEADERS) != 0;
     findings->info.has_ttls |= (contents & SC_HAS_TTLS) != 0;
     findings->info.has_observed |= (contents & SC_HAS_OBSERVED) != 0;
+    findings->info.has_statuses |= (contents & SC_HAS_STATUSES) != 0;
     file->skips_times &= !findings->info.has_ttls;
     if (columns == NULL || findings->columns->len == MAX_DESCRIPTIONS ||
         g_ptr_array_find_with_equal_func(findings->columns, columns, g_str_equal, NULL))
         return;
     g_ptr_array_add(findings->columns, g_strdup(columns));
-    g_free(findings->joined_columns);
-    findings->joined_columns = g_strjoinv("; then ", (char **)findings->columns->pdata);
-    findings->info.columns = findings->joined_columns;
+
+    const char *earlier = findings->info.columns;
+    g_autofree char *all = earlier != NULL ? g_strconcat(earlier, "; then ", columns, NULL) : NULL;
+    findings->info.columns = g_string_chunk_insert(findings->texts, all != NULL ? all : columns);
 }
 
 void sc_file_skip(ScTraceFile *file, ScSkip cause)

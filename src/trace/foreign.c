@@ -1,5 +1,5 @@
 /* Files that are not traces, or not without an option, and what to tell someone who offers one. */
-#include "src/trace/detect.h"
+#include "src/trace/file.h"
 
 #define UTF_16 "UTF-16 text; save it as UTF-8, or pipe it through `iconv -f UTF-16 -t UTF-8`"
 #define PICTURE "a picture, not a trace; give a URL list, a table, a log or a HAR file"

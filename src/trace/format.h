@@ -39,6 +39,7 @@ typedef struct {
     const char *name;
     const char *summary;
     bool has_columns; /* --url-column and its siblings apply */
+    bool is_sequence; /* a research trace, which is played in its own order */
 
     /* One of these two, and a format is made of lines if it is the second. Every format's head
      * test comes before any format's sample test. */
@@ -91,6 +92,7 @@ typedef enum {
     SC_HAS_HEADERS = 1 << 3,
     SC_HAS_TTLS = 1 << 4,
     SC_HAS_OBSERVED = 1 << 5,
+    SC_HAS_STATUSES = 1 << 6,
 } ScContents;
 
 /* Says what the records can hold (ScContents, or'ed) and, unless NULL, what was recognised. */
@@ -107,6 +109,7 @@ typedef enum {
     SC_SKIP_MESSAGE,
     SC_SKIP_NOT_A_VISIT,
     SC_SKIP_ZERO_SIZE,
+    SC_SKIP_NOT_A_CLIENT,
     SC_SKIP_COUNT,
 } ScSkip;
 

@@ -20,8 +20,13 @@ typedef enum {
     SC_COLUMN_STATUS,
     SC_COLUMN_CLIENT,
     SC_COLUMN_TTL,
+    SC_COLUMN_HOST,
+    SC_COLUMN_QUERY,
     SC_COLUMN_COUNT,
 } ScColumn;
+
+/* What was taken from a pipe to look at its start, for its reader to begin with. */
+typedef struct ScPipeStart ScPipeStart;
 
 /* Zeroed, these are the defaults. The strings are borrowed. */
 typedef struct {
@@ -31,11 +36,23 @@ typedef struct {
     const char *date_order;               /* "dmy" or "mdy", for dates such as 01/02/2024 */
     bool strict;                          /* a malformed line is an error */
     bool http;                            /* every method is a request, and has an exchange */
-    bool keep_plain; /* with http: still only GETs are requests, and a trace may lack headers */
-    bool partition;  /* with http: name each request's partition */
-    unsigned keying; /* with http: the browser's ScKeying */
-    bool skip_times; /* nobody will read the times: leave them unparsed */
+    bool keep_plain;   /* with http: still only GETs are requests, and a trace may lack headers */
+    bool partition;    /* with http: name each request's partition */
+    unsigned keying;   /* with http: the browser's ScKeying */
+    bool keeps_order;  /* lines and files are played as given, not in order of time */
+    bool skip_times;   /* nobody will read the times: they only put the requests in order */
+    bool times_decide; /* hits depend on them, so a pipe that cannot be put in order is an error */
+
+    /* Nothing is shown before the end, so a slow pipe is waited for. Files are taken to be in order
+     * until they prove not to be: see sc_reader_must_start_over(), which sets `is_disordered`. */
+    bool is_batch;
+    bool is_disordered;
+
+    ScPipeStart *pipe_start; /* or NULL */
 } ScReaderOptions;
+
+/* What a row of a key-value store's trace does. Only requests leave the reader. */
+typedef enum { SC_OPERATION_REQUEST, SC_OPERATION_MISSED, SC_OPERATION_WRITE } ScOperation;
 
 /* The text is as the file has it, not NUL-terminated, and belongs to the batch. */
 typedef struct {
@@ -47,7 +64,9 @@ typedef struct {
     int64_t time;           /* microseconds since 1970, or SC_NO_TIME */
     int64_t ttl;            /* microseconds for which it may be kept, or 0 when none is given */
     uint8_t observed;       /* an ScObserved */
+    uint8_t operation;      /* an ScOperation */
     uint16_t status;        /* below SC_STATUS_LIMIT */
+    uint32_t repeats;       /* how many more times it comes; 0 in what leaves the reader */
     const char *partition;  /* NUL-terminated, or NULL */
     ScExchange *http;       /* with ScReaderOptions.http; whoever reads the batch takes it over */
 } ScRecord;
@@ -82,6 +101,7 @@ typedef struct {
     bool has_headers;
     bool has_ttls;
     bool has_observed;
+    bool has_statuses;
     const char *first_line; /* that gave a request, escaped; NULL if the format has no lines */
     const ScRecord *first_record; /* the request that it gave */
     uint64_t bytes_read;          /* of the files as they are on disk */
@@ -93,9 +113,9 @@ typedef struct {
 
 typedef struct ScReader ScReader;
 
-/* Reads the NULL-terminated @paths as one trace; "-" is standard input, and a folder or an
- * archive stands for its files in order of time. Copies the list, and
- * fails at once on a file that cannot be opened. */
+/* Reads the NULL-terminated @paths as one trace, in order of time; "-" is standard input, and a
+ * folder or an archive stands for its files. Copies the list, and fails at once on a file that
+ * cannot be opened. */
 ScReader *sc_reader_open(const char *const *paths, const ScReaderOptions *options, GError **error);
 void sc_reader_free(ScReader *reader);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScReader, sc_reader_free)
@@ -103,6 +123,17 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScReader, sc_reader_free)
 /* Refills @batch with a few thousand records; with fewer rather than wait for a slow pipe, and
  * with none only at the end. Other batches stay valid. A file with no requests is an error. */
 bool sc_reader_read(ScReader *reader, ScBatch *batch, GError **error);
+
+/* After a batch run has failed with @error: whether that was because its files are out of order.
+ * If so it clears @error and changes @options, and the same run will now sort them first. */
+bool sc_reader_must_start_over(ScReaderOptions *options, GError **error);
+
+/* Whether all of @paths are HAR files, or hold them. It leaves any error to the reader. Of pipes
+ * it looks only at a first path, and only if options->pipe_start is there to keep what it takes. */
+bool sc_trace_has_headers(const char *const *paths, const ScReaderOptions *options);
+
+ScPipeStart *sc_pipe_start_new(void);
+void sc_pipe_start_free(ScPipeStart *start);
 
 /* From any thread: makes a read that waits on a pipe, and every later one, return soon. */
 void sc_reader_cancel(ScReader *reader);

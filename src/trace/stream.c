@@ -7,8 +7,6 @@
 #include "src/util/text.h"
 #include "src/util/units.h"
 
-#include <sys/stat.h>
-
 struct ScStream {
     ScReader *reader;
     ScReadAhead *ahead;
@@ -17,7 +15,6 @@ struct ScStream {
     ScProgress progress;
     uint64_t delivered;
     const ScReadBatch *lent; /* to the caller; or NULL */
-    bool gave[2];            /* requests without headers, and with them */
     bool finished;           /* the caller has been told of the end */
 };
 
@@ -115,18 +112,26 @@ static bool finish(ScStream *stream, GError **error)
 {
     sc_progress_finish(&stream->progress);
 
-    const GPtrArray *warnings = sc_reader_info(stream->reader)->warnings;
-    const bool say = !stream->finished && !stream->options.quiet && warnings != NULL;
-    for (uint32_t i = 0; say && i < warnings->len; i++)
-        sc_warn("%s", (const char *)warnings->pdata[i]);
-    if (!stream->finished && !stream->options.quiet && stream->catalog->has_ttls &&
-        !sc_reader_info(stream->reader)->has_times)
+    const ScReaderInfo *info = sc_reader_info(stream->reader);
+    const GError *cause = sc_read_ahead_error(stream->ahead);
+
+    /* A run that starts over, which is no error of ours, will find the same again. */
+    const bool says =
+        !stream->finished && !stream->options.quiet && (cause == NULL || cause->domain == SC_ERROR);
+    for (uint32_t i = 0; says && i < info->warnings->len; i++)
+        sc_warn("%s", (const char *)info->warnings->pdata[i]);
+    if (says && stream->catalog->has_ttls && !info->has_times)
         sc_warn("the trace has TTLs but no times, so nothing expires; name a column with "
                 "--time-column");
+    if (says && stream->options.found_no_headers && info->has_headers)
+        sc_warn("only some of these files have headers, so no browser's rules apply; give the HAR "
+                "files alone");
+    if (says && stream->options.cached_statuses.is_given && !info->has_statuses)
+        sc_warn("--cache-status has no effect here: the trace has no statuses");
     stream->finished = true;
 
-    if (sc_read_ahead_error(stream->ahead) != NULL) {
-        g_propagate_error(error, g_error_copy(sc_read_ahead_error(stream->ahead)));
+    if (cause != NULL) {
+        g_propagate_error(error, g_error_copy(cause));
         return false;
     }
     return sc_trace_check_needs(&stream->options, stream->catalog, error) &&
@@ -146,23 +151,6 @@ static bool next_batch(ScStream *stream, ScRequest **requests, size_t *count, GE
     if (!check_needs(&stream->options, slot->info.has_sizes, slot->info.has_clients,
                      slot->info.has_times, error))
         return false;
-
-    if (stream->options.reader.http && !stream->options.reader.keep_plain &&
-        !slot->info.has_headers) {
-        g_set_error(error, SC_ERROR, SC_ERROR_INPUT,
-                    "a browser's rules need response headers, and a %s trace has none; give a HAR",
-                    slot->info.format);
-        return false;
-    }
-
-    if (slot->request_count > 0)
-        stream->gave[slot->requests->http != NULL] = true;
-    if (stream->options.reader.keep_plain && stream->gave[false] && stream->gave[true]) {
-        g_set_error(error, SC_ERROR, SC_ERROR_INPUT,
-                    "a later tier obeys headers, and only some of these files have them; give the "
-                    "HAR files alone, or `convert` them to CSV first");
-        return false;
-    }
 
     *requests = slot->requests;
     *count = slot->request_count;
@@ -187,16 +175,6 @@ const ScReaderInfo *sc_stream_info(const ScStream *stream)
     return sc_reader_info(stream->reader);
 }
 
-bool sc_trace_can_reread(const char *const *paths)
-{
-    for (struct stat status; *paths != NULL; paths++) {
-        if (strcmp(*paths, "-") == 0 ||
-            (stat(*paths, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode)))
-            return false;
-    }
-    return true;
-}
-
 bool sc_trace_count(const char *const *paths, const ScTraceOptions *options, const char *setting,
                     ScTraceTotals *totals, GError **error)
 {
@@ -210,6 +188,7 @@ bool sc_trace_count(const char *const *paths, const ScTraceOptions *options, con
 
     ScTraceOptions counting = *options;
     counting.quiet = counting.skip_clients = counting.reader.skip_times = true;
+    counting.reader.keeps_order = true;
     counting.needs_clients = counting.needs_times = false;
     counting.warm_up = (ScWarmUp){0};
 

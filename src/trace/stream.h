@@ -2,6 +2,7 @@
 #pragma once
 
 #include "src/trace/catalog.h"
+#include "src/trace/io/source.h"
 
 typedef struct ScStream ScStream;
 
@@ -21,9 +22,6 @@ const ScReaderInfo *sc_stream_info(const ScStream *stream);
 /* Fails, naming the setting, when @catalog lacks what @options needs; or when its bytes are past
  * 64 bits. A stream does this at its end. */
 bool sc_trace_check_needs(const ScTraceOptions *options, const ScCatalog *catalog, GError **error);
-
-/* Whether @paths can be read twice, as files can and a pipe cannot. */
-bool sc_trace_can_reread(const char *const *paths);
 
 typedef struct {
     uint64_t requests; /* those of any warm-up too */

@@ -14,30 +14,97 @@ struct ScOutput {
     ScFileDraft *draft; /* NULL for standard output */
 };
 
-static bool is_same_file(const struct stat *output, const char *input)
+static bool is_same_file(const struct stat *file, const char *path)
 {
     struct stat status;
-    const int result =
-        strcmp(input, "-") == 0 ? fstat(STDIN_FILENO, &status) : stat(input, &status);
+    const int result = strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &status) : stat(path, &status);
 
-    return result == 0 && status.st_dev == output->st_dev && status.st_ino == output->st_ino;
+    return result == 0 && status.st_dev == file->st_dev && status.st_ino == file->st_ino;
+}
+
+/* Whether a reader of @folder would come to @file, by any name. It passes over hidden names. */
+static bool holds_file(const char *folder, const struct stat *file)
+{
+    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
+
+    for (const char *name; entries != NULL && (name = g_dir_read_name(entries)) != NULL;) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+
+        if (name[0] != '.' &&
+            (is_same_file(file, path) ||
+             (!g_file_test(path, G_FILE_TEST_IS_SYMLINK) && holds_file(path, file))))
+            return true;
+    }
+    return false;
+}
+
+/* One name for all ways to spell @path, which need not exist yet. */
+static char *place_of(const char *path)
+{
+    if (strcmp(path, "-") == 0 || sc_destination_descriptor(path) == STDOUT_FILENO)
+        return g_strdup("standard output");
+
+    g_autofree char *target = sc_destination_resolve(path);
+    g_autofree char *folder = g_path_get_dirname(target);
+    g_autofree char *name = g_path_get_basename(target);
+    g_autofree char *real_folder = realpath(folder, NULL);
+    return g_build_filename(real_folder != NULL ? real_folder : folder, name, NULL);
+}
+
+/* Whether a reader of @folder would come to a new file at @path. */
+static bool would_hold(const char *folder, const char *path)
+{
+    g_autofree char *top = realpath(folder, NULL);
+    g_autofree char *place = place_of(path);
+
+    return top != NULL && g_str_has_prefix(place, top) && place[strlen(top)] == '/' &&
+           strstr(place + strlen(top), "/.") == NULL;
 }
 
 bool sc_output_check_path(const char *path, const char *const *inputs, GError **error)
 {
     struct stat status;
     const bool standard = strcmp(path, "-") == 0;
+    const bool exists = (standard ? fstat(STDOUT_FILENO, &status) : stat(path, &status)) == 0;
+    const char *name = standard ? "standard output" : path;
 
-    if ((standard ? fstat(STDOUT_FILENO, &status) : stat(path, &status)) != 0 ||
-        !S_ISREG(status.st_mode))
+    if (exists && !S_ISREG(status.st_mode))
         return true;
     for (; inputs != NULL && *inputs != NULL; inputs++) {
-        if (is_same_file(&status, *inputs)) {
+        if (exists && is_same_file(&status, *inputs)) {
             g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
                         "%s is also an input, and writing would destroy it; choose another file",
-                        standard ? "standard output" : path);
+                        name);
             return false;
         }
+        if (exists ? holds_file(*inputs, &status) : would_hold(*inputs, path)) {
+            g_set_error(
+                error, SC_ERROR, SC_ERROR_INVALID,
+                "%s is in the folder %s, whose files are the input; choose a place outside it",
+                name, *inputs);
+            return false;
+        }
+    }
+    return true;
+}
+
+bool sc_outputs_are_apart(const ScOutputName *outputs, size_t count, GError **error)
+{
+    g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+
+    for (const ScOutputName *output = outputs; output < outputs + count; output++) {
+        if (output->path == NULL || strcmp(output->path, "/dev/null") == 0)
+            continue;
+
+        g_autofree char *place = place_of(output->path);
+        const char *rival = g_hash_table_lookup(taken, place);
+        if (rival != NULL) {
+            g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
+                        "--%s and --%s would both write to %s; give each a file of its own", rival,
+                        output->option, g_path_is_absolute(place) ? output->path : place);
+            return false;
+        }
+        g_hash_table_insert(taken, g_steal_pointer(&place), (void *)output->option);
     }
     return true;
 }

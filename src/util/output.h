@@ -9,11 +9,21 @@
 typedef struct ScOutput ScOutput;
 
 /* "-" is standard output. Refuses a @path that is the same file as one of the NULL-terminated
- * @inputs (which may be NULL; "-" is standard input). */
+ * @inputs (which may be NULL; "-" is standard input), or is in a folder among them, where this
+ * run or the next would read it. */
 ScOutput *sc_output_open(const char *path, const char *const *inputs, GError **error);
 
 /* Only that check, for a file that will be opened later. */
 bool sc_output_check_path(const char *path, const char *const *inputs, GError **error);
+
+/* An output, and the option that names it. */
+typedef struct {
+    const char *option;
+    const char *path; /* NULL when the option was not given */
+} ScOutputName;
+
+/* Fails when two of a command's @count @outputs lead to one place. */
+bool sc_outputs_are_apart(const ScOutputName *outputs, size_t count, GError **error);
 
 /* Write here, and leave the checking to the next two functions. */
 FILE *sc_output_file(const ScOutput *output);

@@ -5,6 +5,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+/* Since GLib 2.76 this is a macro, in which a label's text would end before it is read. */
+#undef g_string_append
+
 #define SC_MAX_BYTES (UINT64_C(1) << 56)
 
 /* For writing parsers: reads the decimal number that @text begins with and returns what follows it

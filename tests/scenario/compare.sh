@@ -128,10 +128,8 @@ test_defaults_suit_the_busiest_client() {
 test_defaults_include_a_browsers_own_cache() {
     local har=$SC_SOURCE/data/demo.har own
     own=$(splaycache replay "$har" --browser chromium --json | jq -c '{policy, capacity, hits}')
-    run splaycache compare "$har" --browser chromium --json
+    run splaycache compare "$har" --json
     expect_json "any(.results[]; {policy, capacity, hits} == $own)"
-    run splaycache compare "$har" --policy lru
-    expect_in err 'hint: --browser chromium'
 }
 
 test_lists() {

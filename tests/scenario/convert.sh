@@ -36,7 +36,7 @@ test_anonymize() {
     run splaycache convert trace --anonymize
     expect_equal "$(<out)" $'time,client,url,size\n,client1,url1,1\n,client2,url2,2\n,client1,url1,3'
     splaycache generate --requests 5000 -o trace
-    splaycache convert trace --anonymize -o shared.csv
+    splaycache convert trace --anonymize --exact-sizes -o shared.csv
     expect_equal "$(counts shared.csv --per-client --capacity 200kB)" \
         "$(counts trace --per-client --capacity 200kB)"
 }

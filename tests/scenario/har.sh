@@ -16,7 +16,8 @@ test_real_recorders() {
     local file format requests distinct misses count=0
     while IFS=$'\t' read -r file format requests distinct misses; do
         [[ $format == har ]] || continue
-        run splaycache replay "$SC_SHARED/formats/$file" --capacity 5 --json
+        run splaycache replay "$SC_SHARED/formats/$file" --capacity 5 --json \
+            --cache-status all --order file --browser none
         expect_json "[.format, .requests, .distinct_urls, .misses] ==
                      [\"har\", $requests, $distinct, $misses]"
         count=$((count + 1))
@@ -41,10 +42,9 @@ test_what_is_skipped() {
     entry 4 $site/pending '.response = null'
     entry 5 $site/form '.request.method = "POST"'
     har >a.har
-    run splaycache replay a.har --json
+    run splaycache replay a.har --json --browser none
     expect_json '.requests == 1 and .skipped.total == 5 and .skipped.not_get == 1'
-    expect_in err '--browser'
-    run splaycache replay a.har --json --browser chromium
+    run splaycache replay a.har --json
     expect_json '.requests == 2 and .skipped.total == 4'
 }
 
@@ -65,7 +65,7 @@ test_byte_order_mark_and_any_order_of_members() {
     entry 0 $site/ '.response.content.text = "\"url\": \"x\""' '._initiator.url = "https://x/"'
     entry 1 $site/
     { printf '\xef\xbb\xbf' && har | jq -S .; } >a.har
-    run splaycache replay a.har --json
+    run splaycache replay a.har --json --browser none
     expect_json '[.format, .hits, .distinct_urls] == ["har", 1, 1]'
 }
 

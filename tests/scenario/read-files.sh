@@ -9,7 +9,8 @@ test_real_files() {
     need_shared
     local file format requests distinct misses rows=0
     while read -r file format requests distinct misses; do
-        run splaycache replay "$SC_SHARED/formats/$file" --capacity 5 --json
+        run splaycache replay "$SC_SHARED/formats/$file" --capacity 5 --json \
+            --cache-status all --order file --browser none
         expect_json "[.format, .requests, .distinct_urls, .misses, .skipped.malformed] ==
             [\"$format\", $requests, $distinct, $misses, 0]"
         rows=$((rows + 1))
@@ -75,7 +76,7 @@ test_several_files() {
     printf '/a\n/b' >one
     printf 'size,url\n5,/a\n' | gzip >two
     run splaycache convert one two - one <<<$'url,size\n/c,7'
-    expect_equal "$(tail -n +2 out | paste -sd ' ')" ',,/a, ,,/b, ,,/a,5 ,,/c,7 ,,/a,5 ,,/b,'
+    expect_equal "$(tail -n +2 out | paste -sd ' ')" ',,/a, ,,/b, ,,/a,5 ,,/c,7 ,,/a, ,,/b,'
     run splaycache describe one two --json
     expect_json '.format == "mixed"'
     expect_refusal 1 'missing: cannot open' splaycache convert one missing

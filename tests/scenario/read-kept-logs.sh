@@ -110,7 +110,7 @@ test_dialects() {
     given_lines "[steam] ::1 / - - - $when $get 200 5 $agent \"HIT\" \"a.example\" \"-\""
     reads_as clf 0 1709287200,::1,a.example/a,5
     given_lines "$request 9 0.004 [default-web-80] [] 10.0.0.1:80 7 0.004 200 id"
-    reads_as clf 0 $row
+    reads_as clf 0 1709287200,::1,default-web-80/a,5
     run splaycache describe trace --json
     expect_json '.dialect == "nginx-ingress"'
 }
@@ -253,13 +253,12 @@ test_folders_and_archives() {
     zip -qr logs.zip logs
     for trace in logs logs.tgz logs.zip; do
         run splaycache convert $trace --to urls
-        expect_equal "$(paste -sd ' ' out)" '/10 /11 /12 /14 /13 /15 /20 /21' $trace
+        expect_equal "$(paste -sd ' ' out)" '/10 /11 /12 /13 /14 /15 /20 /21' $trace
         expect_in err 'logs/error.log'
         expect_in err 'logs/nginx.pid'
     done
     expect_equal "$(splaycache convert - --to urls <logs.zip)" "$(<out)"
-    run splaycache replay logs/access.log.[12]
-    expect_in err 'begins earlier than the file before it'
+    expect_equal "$(splaycache convert logs/access.log.[12] --to urls | paste -sd ' ')" '/13 /14 /20'
     head -c -9 logs.tgz >trace
     is_refused 'truncated or corrupt'
     truncate -s -9 logs/access.log.10.gz
@@ -268,11 +267,11 @@ test_folders_and_archives() {
     expect_refusal 1 'holds no trace' splaycache replay empty
 }
 
-test_rotated_lists_go_by_their_names() {
+test_lists_in_a_folder_go_by_their_names() {
     mkdir lists
-    echo c >lists/keys
+    echo a >lists/keys
     echo b >lists/keys.2
-    echo a >lists/keys.10
+    echo c >lists/keys.10
     expect_equal "$(splaycache convert lists --to urls | paste -sd ' ')" 'a b c'
 }
 

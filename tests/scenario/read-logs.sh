@@ -13,7 +13,7 @@ test_common_and_combined() {
         "Mar  1 10:00:00 web nginx[7]: ::2 - - $when \"GET /d HTTP/1.1\" 200 4" \
         "::1 - - $when \"HEAD /a HTTP/1.1\" 200 0"
     reads_as clf 1 '1709287200,192.0.2.1,/a?x=1,10' 1709287200,ann.example,/b,0 \
-        '1709287200,::1,/a?x=1,10' 1709287200,192.0.2.1,/c, 1709287200,::2,/d,4
+        '1709287200,::1,/a?x=1,' 1709287200,192.0.2.1,/c, 1709287200,::2,/d,4
 }
 
 test_virtual_hosts() {
@@ -54,7 +54,7 @@ test_squid() {
         '1709287202.000 1 ::1 TCP_REFRESH_UNMODIFIED/304 9 GET http://a.example/x bob HIER_NONE/- -' \
         '1709287203.000 1 ::1 TCP_HIT/200 7 GET http://a.example/y z - NONE/- text/html'
     reads_as squid 1 1709287200.250,ann.example,http://a.example/x,509 \
-        1709287202,::1,http://a.example/x,509 '1709287203,::1,http://a.example/y z,7'
+        1709287202,::1,http://a.example/x, '1709287203,::1,http://a.example/y z,7'
 }
 
 test_w3c_fields_change() {

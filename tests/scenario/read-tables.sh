@@ -23,9 +23,14 @@ test_header_names() {
     done
 }
 
-test_the_key_is_the_url_column_alone() {
+test_host_and_query_columns_are_part_of_the_key() {
     given 'ip,host,path,query\n::1,a.example,/a,x=1\n'
+    reads_as csv 0 ',::1,a.example/a?x=1,'
+    given 'host,path,args\n::1,/a,\n'
     reads_as csv 0 ,::1,/a,
+    given 'host,path,q\na.example,/a,x=1\n'
+    with --host-column host --query-column 3
+    reads_as csv 0 ',,a.example/a?x=1,'
 }
 
 test_titles_comments_and_empty_rows() {
@@ -80,20 +85,14 @@ test_op_is_the_method_only_if_it_holds_methods() {
     given 'key,op\na,28\nb,2a\nkey,op\n'
     reads_as csv 0 ,,a, ,,b,
     given 'key,op,op_count\na,GET,3\n'
-    reads_as csv 0 ,,a,
-    expect_in err op_count
+    reads_as csv 0 ,,a, ,,a, ,,a,
 }
 
 test_newest_first() {
-    given 'time,url\n30,/d\n20,/c\n20,/b\n10,/a\n'
+    given 'time,url\n30,/d\n20,/b\n20,/c\n10,/a\n'
     reads_as csv 0 10,,/a, 20,,/b, 20,,/c, 30,,/d,
-    expect_in err 'newest first'
-    given 'time,url\n30,/d\n20,/c\n10,/b\n40,/a\n'
-    reads_as csv 0 30,,/d, 20,,/c, 10,,/b, 40,,/a,
-    { echo time,url && seq 50000 -1 1 | sed 's|.*|&,/&|'; } >trace
-    expect_equal "$(splaycache convert trace --to urls | cksum)" "$(seq -f /%g 50000 | cksum)"
-    seq 50001 60000 | sed 's|.*|&,/&|' >>trace
-    expect_equal "$(splaycache convert trace --to urls | cksum)" "$(tail -n +2 trace | cut -d, -f2 | cksum)"
+    with --order file
+    reads_as csv 0 30,,/d, 20,,/b, 20,,/c, 10,,/a,
 }
 
 test_rows_of_the_wrong_width() {
@@ -104,7 +103,9 @@ test_rows_of_the_wrong_width() {
 
 test_method_and_status() {
     given 'method,url,status,size\nGET,/a,200,10\nPOST,/a,200,1\nget,/a,304,0\nGET,/b,404,7\nGET,/a,200,12\nGET,/a,200,-\nGET,/a,200,-1\n'
-    reads_as csv 1 ,,/a,10 ,,/a,10 ,,/b,7 ,,/a,12 ,,/a,12 ,,/a,12
+    reads_as csv 1 ,,/a,10 ,,/a, ,,/b,7 ,,/a,12 ,,/a, ,,/a,
+    run splaycache replay trace --json
+    expect_json '.bytes_requested == 10 + 10 + 7 + 12 + 12 + 12'
 }
 
 test_request_lines_in_a_cell() {
@@ -197,13 +198,12 @@ test_a_date_order_is_never_guessed() {
     reads_as csv 0 1704276000,,/a,
 }
 
-test_a_doubtful_size_is_reported() {
-    given 'url;size\n/a;1.234\n/b;12,0\n'
-    reads_as csv 0 ,,/a,1234 ,,/b,12
-    expect_equal "$(<err)" ""
-    given 'url,size\n/a,1.234\n'
-    reads_as csv 0 ,,/a,1234
-    expect_in err 'trace:2: read the size "1.234" as 1234 bytes'
+test_a_size_with_separators_is_refused() {
+    local size
+    for size in 1.234 1,234 1.000 '1 234' 1.234,5 '1,234 kB'; do
+        given "url;size\n/a;12\n/b;$size\n"
+        is_refused 'trace:3: the size' 'plain digits'
+    done
 }
 
 test_rows_across_many_blocks() {

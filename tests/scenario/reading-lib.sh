@@ -22,13 +22,16 @@ with() {
     options=("$@")
 }
 
-# reads_as FORMAT SKIPPED ROW...
+# reads_as FORMAT SKIPPED ROW...: the rows are without any columns that follow the size.
 reads_as() {
+    local further
     run splaycache replay trace --json "${options[@]}"
     expect_json ".format == \"$1\" and .skipped.total == $2"
     run splaycache convert trace "${options[@]}"
     expect_status 0
-    expect_equal "$(tail -n +2 out)" "$(printf '%s\n' "${@:3}")" "$(head -c 300 trace | cat -v)"
+    further=$(awk -F, '{ print NF - 4; exit }' out)
+    expect_equal "$(LC_ALL=C sed -E "1d; s/(,[^,]*){$further}\$//" out)" "$(printf '%s\n' "${@:3}")" \
+        "$(head -c 300 trace | cat -v)"
 }
 
 # lists KEY...: it is a list of these keys, with nothing skipped.

@@ -135,7 +135,7 @@ TEST(fast, lru_in_entries_counts_as_the_plain_path_does)
         config.index = sc_random_below(&random, 3) ? SC_INDEX_SPLAY : SC_INDEX_HASH;
         if (sc_random_below(&random, 3) == 0)
             config.gate.shape = (ScShape){.cells = 20, .hashes = 7};
-        config.then[0] = (ScTierConfig){.capacity = {800}, .policy = config.policy};
+        config.then[0] = (ScTierConfig){.capacity.amount = 800, .policy = config.policy};
         config.then_count = sc_random_below(&random, 2);
         for (size_t i = 0; i < COUNT; i++) {
             requests[i].warming = i < warm_up;
@@ -161,7 +161,7 @@ TEST(fast, statuses_inactivity_and_numbers_count_as_the_plain_path_does)
         config.gate.kind = sc_random_below(&random, 3);
         config.index = sc_random_below(&random, 4) == 0 ? SC_INDEX_HASH : SC_INDEX_SPLAY;
         config.inactive = sc_random_below(&random, 3) == 0 ? 300 : 0;
-        config.then[0] = (ScTierConfig){.capacity = {800}, .policy = config.policy};
+        config.then[0] = (ScTierConfig){.capacity.amount = 800, .policy = config.policy};
         config.then_count = sc_random_below(&random, 2);
         for (size_t i = 0; i < COUNT; i++) {
             const int width = (int)sc_random_below(&random, 2) * 40;

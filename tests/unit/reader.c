@@ -1,4 +1,4 @@
-#include "src/trace/file.h"
+#include "src/trace/parse.h"
 #include "tests/unit/harness.h"
 
 #include <inttypes.h>
@@ -6,7 +6,7 @@
 
 static const char *const samples[] = {
     "\xef\xbb\xbf# visits\r\nurl\r\n/a\r\n\r\n\"/b,c\"\r17\nnot a url\n/a",
-    "Title\r\n\r\ntime;url;size\r\n1;/a;1.234\r\n2;\"/b\r\n\r\nc\";2\r\n3;\"/d;3\r\n4;\"/"
+    "Title\r\n\r\ntime;url;size\r\n1;/a;1234\r\n2;\"/b\r\n\r\nc\";2\r\n3;\"/d;3\r\n4;\"/"
     "e\";4\r\nx",
     "13/01/2024\tGET\t/a\n01/02/2024\tPOST\t/b\n01/02/2024\tGET\t\"/c\n",
     "a.example ::1 - - [01/Mar/2024:11:00:00 +0100] \"GET /a b HTTP/1.1\" 200 1 \"-\" \"x\"\r\n-\n",
@@ -128,11 +128,10 @@ TEST(reader, chunks_do_not_matter_in_damaged_files)
     }
 }
 
-/* A table with no times gives the same records whether or not times are skipped. Only when they
- * are does the tuned loop for simple rows run. */
+/* The tuned loop for simple rows runs unless the note is a column that is read, such as X-Cache. */
 TEST(reader, simple_rows_are_read_as_any_others)
 {
-    static const char *const headers[] = {"url,size,note", "note;url;size", "size\tnote\turl"};
+    static const char *const headers[] = {"url,note,size", "note;url;size;time", "size\tnote\turl"};
     static const char *const ends[] = {"\n", "\r\n", "\r"};
     static const char bytes[] = "\r\n\",;\t #/.-0h\xff\0";
     g_autoptr(GRand) random = g_rand_new_with_seed(5);
@@ -147,11 +146,12 @@ TEST(reader, simple_rows_are_read_as_any_others)
             const int start = (int)text->len;
 
             if (round % 3 == 0)
-                g_string_append_printf(text, "%s%s,%d,x", end, url, row);
+                g_string_append_printf(text, "%s%s,x,%d", end, url, row % 999);
             else if (round % 3 == 1)
-                g_string_append_printf(text, "%s;%s;%d", end, url, row);
+                g_string_append_printf(text, "%s;%s;%d;%d.%0*d", end, url, row % 999, row,
+                                       row % 4 + 1, row % 7);
             else
-                g_string_append_printf(text, "%s%d\tx\t%s", end, row, url);
+                g_string_append_printf(text, "%s%d\tx\t%s", end, row % 999, url);
             if (row > 200 && g_rand_int_range(random, 0, 40) == 0) {
                 const int at = g_rand_int_range(random, start, (int)text->len);
 
@@ -160,10 +160,11 @@ TEST(reader, simple_rows_are_read_as_any_others)
             }
         }
 
-        const ScSpan all = {text->str, text->len};
-        g_autofree char *plain = read_in_steps(all, SIZE_MAX);
         g_autofree char *tuned =
-            read_with((ScReaderOptions){.skip_times = true}, all, round % 2 ? SIZE_MAX : 1000);
+            read_in_steps((ScSpan){text->str, text->len}, round % 2 ? SIZE_MAX : 1000);
+        g_string_replace(text, "note", "xcache", 1);
+
+        g_autofree char *plain = read_in_steps((ScSpan){text->str, text->len}, SIZE_MAX);
         if (!EXPECT_EQ(strlen(plain) > 10000, true) || !EXPECT_EQ(strcmp(tuned, plain), 0))
             return;
     }

@@ -119,42 +119,42 @@ TEST(sizes, spellings)
 {
     static const struct {
         const char *text;
-        ScSizeKind kind;
+        bool is_read;
         int64_t size;
     } cases[] = {
-        {"0", SC_SIZE_READ, 0},
-        {"9223372036854775807", SC_SIZE_READ, INT64_MAX},
-        {"1,234", SC_SIZE_READ, 1234},
-        {"1,234,567.00", SC_SIZE_READ, 1234567},
-        {"1.234.567,0", SC_SIZE_READ, 1234567},
-        {"1\u00a0234", SC_SIZE_READ, 1234},
-        {"1'234", SC_SIZE_READ, 1234},
-        {"2048.000", SC_SIZE_READ, 2048},
-        {"1.234E+03", SC_SIZE_READ, 1234},
-        {"1,5E+06", SC_SIZE_READ, 1500000},
-        {"1.5 kB", SC_SIZE_READ, 1500},
-        {"1.250 KiB", SC_SIZE_READ, 1280},
-        {"12 bytes", SC_SIZE_READ, 12},
-        {"1.234", SC_SIZE_GUESSED, 1234},
-        {"17.000", SC_SIZE_GUESSED, 17},
-        {"-", SC_SIZE_READ, SC_NO_SIZE},
-        {"-20", SC_SIZE_READ, SC_NO_SIZE},
-        {"N/A", SC_SIZE_READ, SC_NO_SIZE},
-        {"12.5", SC_SIZE_BAD, 0},
-        {"1,23", SC_SIZE_BAD, 0},
-        {"12 34", SC_SIZE_BAD, 0},
-        {"0x10", SC_SIZE_BAD, 0},
-        {"inf", SC_SIZE_BAD, 0},
-        {"9223372036854775808", SC_SIZE_BAD, 0},
-        {"18446744073709551617", SC_SIZE_BAD, 0},
+        {"0", true, 0},
+        {"9223372036854775807", true, INT64_MAX},
+        {"1,234", false, 0},
+        {"1,234,567.00", false, 0},
+        {"1.234.567,0", false, 0},
+        {"1\u00a0234", false, 0},
+        {"1'234", false, 0},
+        {"2048.000", true, 2048},
+        {"1.234E+03", true, 1234},
+        {"1,5E+06", false, 0},
+        {"1.5 kB", true, 1500},
+        {"1.250 KiB", true, 1280},
+        {"12 bytes", true, 12},
+        {"1.234", false, 0},
+        {"17.000", false, 0},
+        {"-", true, SC_NO_SIZE},
+        {"-20", true, SC_NO_SIZE},
+        {"N/A", true, SC_NO_SIZE},
+        {"12.5", false, 0},
+        {"1,23", false, 0},
+        {"12 34", false, 0},
+        {"0x10", false, 0},
+        {"inf", false, 0},
+        {"9223372036854775808", false, 0},
+        {"18446744073709551617", false, 0},
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         int64_t size;
 
-        test_expect_eq(sc_number_parse_size(sc_span(cases[i].text), ',', &size), cases[i].kind,
+        test_expect_eq(sc_number_parse_size(sc_span(cases[i].text), &size), cases[i].is_read,
                        cases[i].text, __FILE__, __LINE__);
-        if (cases[i].kind != SC_SIZE_BAD)
+        if (cases[i].is_read)
             test_expect_eq((uint64_t)size, (uint64_t)cases[i].size, cases[i].text, __FILE__,
                            __LINE__);
     }
@@ -208,5 +208,34 @@ TEST(scanner, both_paths_find_every_mark)
         }
         CU_ASSERT_PTR_NULL(sc_scanner_next(&scanner));
         EXPECT_EQ(count, found);
+    }
+}
+
+/* A parser remembers its last text, and reads the next one by what differs. */
+TEST(dates, what_came_before_changes_nothing)
+{
+    static const char *const texts[] = {"01/Mar/2024:10:00:00 +0100",
+                                        "2024-03-01T10:59:30.250Z",
+                                        "1 Mar 2024 12:04:05 PM",
+                                        "2024-03-01 23:59:60",
+                                        "20240301T100000",
+                                        "10:00:00,5",
+                                        "1709287200.25"};
+    g_autoptr(GRand) random = g_rand_new_with_seed(3);
+
+    for (int round = 0; round < 20000; round++) {
+        g_autofree char *text = g_strdup(texts[round % G_N_ELEMENTS(texts)]);
+        ScDateParser used = {0};
+        int64_t got = 0;
+        int64_t wanted = 0;
+
+        sc_date_parse(&used, sc_span(text), &got);
+        text[g_rand_int_range(random, 0, (int)strlen(text))] =
+            "0123456789:. x"[g_rand_int_range(random, 0, 14)];
+
+        const ScDateKind kind = sc_date_parse(&(ScDateParser){0}, sc_span(text), &wanted);
+        if (!EXPECT_EQ(sc_date_parse(&used, sc_span(text), &got), kind) ||
+            (kind > SC_DATE_AMBIGUOUS && !EXPECT_EQ(got, wanted)))
+            return;
     }
 }

@@ -68,7 +68,6 @@ static bool open_table(ScTraceFile *file, void *state, const ScSample *sample, G
     if (!sc_layout_apply(layout, file, &table->columns, error))
         return false;
     table->separator = layout->separator;
-    table->reader.thousands = layout->separator == ';' ? '.' : ',';
     table->url_field = table->columns.of[SC_FIELD_URL] >= 0 ? SC_FIELD_URL : SC_FIELD_REQUEST;
     table->width = layout->width;
     table->field_of = sc_columns_invert(&table->columns, table->width, &table->least_width);
@@ -143,7 +142,8 @@ static void drop_guard(ScSpan *cell)
 }
 
 /* A row of the wrong width, or with something other than a plain URL where one should be. */
-G_NO_INLINE static bool read_unusual_row(ScTraceFile *file, Table *table, Row *row, GError **error)
+G_GNUC_NO_INLINE static bool read_unusual_row(ScTraceFile *file, Table *table, Row *row,
+                                              GError **error)
 {
     ScSpan *url = &row->fields.of[table->url_field];
     const bool fits = row->count >= table->least_width && !row->overflows &&
@@ -232,7 +232,8 @@ static bool swallows_rows(const Table *table, ScSpan record)
 
 /* Reads the record that begins with the line row->text, and widens row->text to cover all its
  * lines. If some of them have yet to be read, it sets row->text.bytes to NULL instead. */
-G_NO_INLINE static bool read_quoted_row(ScTraceFile *file, Table *table, Row *row, GError **error)
+G_GNUC_NO_INLINE static bool read_quoted_row(ScTraceFile *file, Table *table, Row *row,
+                                             GError **error)
 {
     const char *const start = row->text.bytes;
     ScSplitter *cells = &table->cells;
@@ -315,16 +316,23 @@ static inline ScSpan cell_at(const char *slice, const uint16_t *marks, const cha
                            slice + marks[column]);
 }
 
+static inline bool read_simple_time(Table *table, ScSpan text, int64_t *time)
+{
+    return sc_date_parse_seconds(text, time) ||
+           sc_date_parse(&table->reader.times, sc_span_trim(text), time) > SC_DATE_AMBIGUOUS;
+}
+
 /* split_line() and read_row(), tuned for the rows that sc_row_is_simple() is about. It reads from
  * @start until the scanner's slice ends or a row is in any way unusual, and returns where that is.
  */
-static const char *read_simple_rows(ScTraceFile *file, const Table *table, ScScanner *scanner,
+static const char *read_simple_rows(ScTraceFile *file, Table *table, ScScanner *scanner,
                                     const char *start)
 {
     const char *const slice = scanner->slice;
     const size_t last = table->width - 1;
     const int url_column = table->columns.of[SC_FIELD_URL];
     const int size_column = table->columns.of[SC_FIELD_SIZE];
+    const int time_column = file->skips_times ? -1 : table->columns.of[SC_FIELD_TIME];
     const char separator = table->separator;
     ScBatch *const batch = &file->batch->batch;
     ScRecord *record = &batch->records[batch->count];
@@ -339,6 +347,7 @@ static const char *read_simple_rows(ScTraceFile *file, const Table *table, ScSca
         const char *end = slice + marks[last];
         const ScSpan url = cell_at(slice, marks, start, (size_t)url_column);
         uint64_t size = (uint64_t)SC_NO_SIZE;
+        int64_t time = SC_NO_TIME;
         size_t column = 0;
 
         while (column < last && slice[marks[column]] == separator)
@@ -347,12 +356,14 @@ static const char *read_simple_rows(ScTraceFile *file, const Table *table, ScSca
             !(sc_span_starts(url, "http") || sc_span_starts(url, "/")) ||
             sc_is_blank(url.bytes[url.length - 1]) ||
             (size_column >= 0 &&
-             !sc_number_parse_digits(cell_at(slice, marks, start, (size_t)size_column), &size)))
+             !sc_number_parse_digits(cell_at(slice, marks, start, (size_t)size_column), &size)) ||
+            (time_column >= 0 &&
+             !read_simple_time(table, cell_at(slice, marks, start, (size_t)time_column), &time)))
             break;
         *record = (ScRecord){.url = url.bytes,
                              .url_length = (uint32_t)url.length,
                              .size = (int64_t)size,
-                             .time = SC_NO_TIME};
+                             .time = time};
 
         const bool has_line_feed = sc_completes_line_end(end + 1);
         marks += last + 1 + has_line_feed;

@@ -11,14 +11,14 @@
     "\"$http_user_agent\" \"$request_id\" \"$host\""
 #define S3_START "$owner $bucket [$time_local] $remote_addr $requester $id $operation $key "
 #define SQUID_START                                                                                \
-    "$timestamp $request_time $remote_addr $squid_result/$status $bytes_sent $request_method "
+    "$timestamp $request_time $remote_addr $cache_result/$status $bytes_sent $request_method "
 
 /* In nginx's notation, whoever writes the log. A line may go on past the end of its string. The
  * first row that fits is taken, so the more a row would accept, the later it comes. */
 static const ScDialect dialects[] = {
     {"nginx-ingress", &sc_format_clf,
-     .string =
-         "$remote_addr - $remote_user " COMBINED_END " $request_length $request_time [$upstream]"},
+     .string = "$remote_addr - $remote_user " COMBINED_END
+               " $request_length $request_time [$proxy_upstream_name]"},
     {"LanCache", &sc_format_clf,
      .string = "[$service] $remote_addr / $any_text - $remote_user " COMBINED_END
                " \"$upstream_cache_status\" \"$host\""},
@@ -42,6 +42,9 @@ static const ScDialect dialects[] = {
     {"AWS S3", &sc_format_log, .string = S3_START "$request $status $error $bytes_sent $size"},
     {"Istio", &sc_format_log, .string = ENVOY_START "$flags $any_text \"$failure\"" ENVOY_END},
     {"Envoy", &sc_format_log, .string = ENVOY_START "$any_text" ENVOY_END},
+    {"bunny.net", &sc_format_log,
+     .string = "$cache_result|$status|$msec|$bytes_sent|$zone_id|$remote_addr|$any_text|"
+               "$request_uri|$edge|$any_text"},
     {"HAProxy", &sc_format_log,
      .string = "$remote_addr:$remote_port [$time_local] $frontend $backend/$server $timers $status "
                "$bytes_sent $any_text \"$request\""},

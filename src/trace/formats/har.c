@@ -108,7 +108,7 @@ static bool read_all(ScTraceFile *file, GError **error)
         .text = g_string_chunk_new(1 << 16),
     };
     g_array_set_clear_func(har.entries, clear_entry);
-    sc_file_declare(file, SC_HAS_SIZES | SC_HAS_TIMES | SC_HAS_HEADERS, NULL);
+    sc_file_declare(file, SC_HAS_SIZES | SC_HAS_TIMES | SC_HAS_HEADERS | SC_HAS_STATUSES, NULL);
     if (!sc_har_parse(&har, error))
         return false;
 

@@ -11,6 +11,7 @@ enum {
 typedef struct {
     char path[LONGEST_PATH]; /* of its items, such as "records[]" */
     size_t urls;
+    bool has_keys; /* only a member called "key" was taken for them */
 } Array;
 
 /* What the start of a file shows of where its records are. */
@@ -38,15 +39,30 @@ static bool means_url(const char *path, const ScReaderOptions *options)
     return field == SC_FIELD_URL || field == SC_FIELD_REQUEST;
 }
 
+/* Items of "key" and "value" are the attributes or headers of one thing, and their keys are names.
+ * @items is at a "[]." in @path. */
+static bool is_attribute_value(const char *path, const char *items, const Search *search)
+{
+    return search->last.has_keys && g_str_has_prefix(path, search->last.path) &&
+           (strcmp(items, "[].value") == 0 || g_str_has_prefix(items, "[].value."));
+}
+
 static void note_member(Search *search, const char *path)
 {
     search->has_own_url |= strstr(path, "[]") == NULL && means_url(path, search->options);
     for (const char *at = path; (at = strstr(at, "[].")) != NULL; at++) {
         Array array = {0};
 
+        if (is_attribute_value(path, at, search)) {
+            search->last.urls = 0;
+            if (strcmp(search->longest.path, search->last.path) == 0)
+                search->longest = array;
+        }
         if (!means_url(at + strlen("[]."), search->options))
             continue;
         memcpy(array.path, path, (size_t)(at - path) + strlen("[]"));
+        array.has_keys =
+            strcmp(at, "[].key") == 0 && search->options->columns[SC_COLUMN_URL] == NULL;
         array.urls = strcmp(array.path, search->last.path) == 0 ? search->last.urls + 1 : 1;
         search->last = array;
         if (array.urls > search->longest.urls)

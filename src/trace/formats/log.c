@@ -10,6 +10,7 @@ typedef struct {
     const ScDialect *dialect;  /* NULL with --log-format */
     bool has_warned_of_words;
     bool has_warned_of_queries;
+    bool has_spelt[2]; /* a URL as a path; one with its host */
 } Log;
 
 static bool is_mostly(const ScFormat *format, const ScSample *sample)
@@ -123,7 +124,8 @@ static void warn_of_words(ScTraceFile *file, Log *log, const char *which)
 }
 
 /* For a line that is not in the format of most. A log may hold lines of several dialects. */
-G_NO_INLINE static bool match_otherwise(ScTraceFile *file, Log *log, ScSpan line, ScLogLine *parsed)
+G_GNUC_NO_INLINE static bool match_otherwise(ScTraceFile *file, Log *log, ScSpan line,
+                                             ScLogLine *parsed)
 {
     if (log->given != NULL) {
         line = sc_span_trim(line);
@@ -157,6 +159,21 @@ static bool skip_line(ScTraceFile *file, const Log *log, ScSpan line, GError **e
                                   line);
 }
 
+/* HAProxy logs the whole URL of a request over HTTP/2, but only the path over HTTP/1. */
+static void watch_spellings(ScTraceFile *file, Log *log, const ScFields *fields)
+{
+    const ScSpan request = fields->of[SC_FIELD_REQUEST];
+    const bool is_whole = sc_span_starts(request, "GET http");
+
+    if (log->has_spelt[is_whole] || (!is_whole && !sc_span_starts(request, "GET /")) ||
+        fields->of[SC_FIELD_HOST].length > 0)
+        return;
+    log->has_spelt[is_whole] = true;
+    if (log->has_spelt[!is_whole])
+        sc_file_warn(file, "only some URLs have their host, as HAProxy logs HTTP/2, so a page may "
+                           "count as two; log the path alone, with HAProxy's %%HPO%%HQ");
+}
+
 static bool read_line(ScTraceFile *file, void *state, ScSpan line, GError **error)
 {
     Log *log = state;
@@ -178,6 +195,8 @@ static bool read_line(ScTraceFile *file, void *state, ScSpan line, GError **erro
         sc_file_warn(file, "Squid cut the queries off these URLs, so hits are overstated; set "
                            "`strip_query_terms off` to log them");
     }
+    if (file->format == &sc_format_log)
+        watch_spellings(file, log, &parsed.fields);
     if (sc_span_has(of[SC_FIELD_CLIENT], ','))
         of[SC_FIELD_CLIENT] = sc_span_first_client(of[SC_FIELD_CLIENT]);
     return sc_row_read(&log->reader, &parsed.fields, error);
@@ -202,7 +221,7 @@ const ScFormat sc_format_squid = {
 
 const ScFormat sc_format_log = {
     .name = "log",
-    .summary = "a log of AWS, Envoy, Istio or HAProxy, or any with --log-format",
+    .summary = "a log of AWS, Envoy, HAProxy or bunny.net, or any with --log-format",
     .recognize_sample = recognize_other,
     LOG_READER,
 };

@@ -83,6 +83,7 @@ static bool read_window(ScTraceFile *file, void *state G_GNUC_UNUSED, GError **e
 const ScFormat sc_format_oracle_general = {
     .name = "oracle-general",
     .summary = "libCacheSim's binary trace, known by its file name",
+    .is_sequence = true,
     .recognize_head = recognize,
     .open = open_trace,
     .read_window = read_window,

@@ -50,6 +50,7 @@ static bool read_webcachesim(ScTraceFile *file, void *state, ScSpan line, GError
 const ScFormat sc_format_webcachesim = {
     .name = "webcachesim",
     .summary = "\"time id size\" on each line, as for webcachesim and LRB",
+    .is_sequence = true,
     .recognize_sample = is_never_guessed,
     .state_size = sizeof(ScRowReader),
     .open = open_webcachesim,
@@ -63,10 +64,6 @@ typedef struct {
     ScSpan key, client, operation;
     uint64_t time, key_size, value_size, ttl;
 } Operation;
-
-typedef struct {
-    ScUrls *written; /* each key written with a TTL, which it holds as its size */
-} Twitter;
 
 static ScSpan take_last_cell(ScSpan *line)
 {
@@ -114,23 +111,17 @@ static bool recognize_twitter(const ScSample *sample)
            sc_sample_matches(sample, is_operation);
 }
 
-static bool open_twitter(ScTraceFile *file, void *state, const ScSample *sample G_GNUC_UNUSED,
-                         GError **error G_GNUC_UNUSED)
+static bool open_twitter(ScTraceFile *file, void *state G_GNUC_UNUSED,
+                         const ScSample *sample G_GNUC_UNUSED, GError **error G_GNUC_UNUSED)
 {
-    ((Twitter *)state)->written = sc_urls_new();
+    file->operations = sc_operations_new();
     sc_file_declare(file, SC_HAS_SIZES | SC_HAS_TIMES | SC_HAS_CLIENTS | SC_HAS_TTLS,
                     "time, key, size of key and value, client, operation, ttl");
     return true;
 }
 
-static void close_twitter(void *state)
+static bool read_twitter(ScTraceFile *file, void *state G_GNUC_UNUSED, ScSpan line, GError **error)
 {
-    sc_urls_free(((Twitter *)state)->written);
-}
-
-static bool read_twitter(ScTraceFile *file, void *state, ScSpan line, GError **error)
-{
-    ScUrls *written = ((Twitter *)state)->written;
     Operation op;
 
     if (sc_is_comment(line))
@@ -138,15 +129,12 @@ static bool read_twitter(ScTraceFile *file, void *state, ScSpan line, GError **e
     if (!split_operation(line, &op))
         return sc_file_malformed_text(
             file, error, "not \"time,key,key size,value size,client,operation,TTL\"", line);
-    if (!sc_span_is_among(op.operation, "get gets")) {
-        if (op.ttl > 0 || sc_span_is_among(op.operation, "set add replace cas"))
-            sc_urls_intern(written, op.key.bytes, op.key.length)->size = op.ttl;
-        sc_file_skip(file, SC_SKIP_NOT_GET);
-        return true;
-    }
 
-    /* Only writes carry a TTL, so a get takes that of its key's last write. */
-    const ScUrl *write = sc_urls_find(written, op.key.bytes, op.key.length);
+    const bool is_get = sc_span_is_among(op.operation, "get gets");
+    if (!is_get)
+        sc_file_skip(file, SC_SKIP_NOT_GET);
+    if (!is_get && !sc_is_cache_write(op.operation))
+        return true;
     *sc_file_add(file) = (ScRecord){
         .url = op.key.bytes,
         .url_length = (uint32_t)op.key.length,
@@ -154,7 +142,10 @@ static bool read_twitter(ScTraceFile *file, void *state, ScSpan line, GError **e
         .client_length = (uint32_t)op.client.length,
         .size = (int64_t)(op.key_size + op.value_size),
         .time = (int64_t)op.time * G_USEC_PER_SEC,
-        .ttl = (int64_t)(op.ttl == 0 && write != NULL ? write->size : op.ttl) * G_USEC_PER_SEC,
+        .ttl = (int64_t)op.ttl * G_USEC_PER_SEC,
+        .operation = !is_get              ? SC_OPERATION_WRITE
+                     : op.value_size == 0 ? SC_OPERATION_MISSED
+                                          : SC_OPERATION_REQUEST,
     };
     return true;
 }
@@ -162,10 +153,9 @@ static bool read_twitter(ScTraceFile *file, void *state, ScSpan line, GError **e
 const ScFormat sc_format_twitter = {
     .name = "twitter",
     .summary = "one of Twitter's cache traces",
+    .is_sequence = true,
     .recognize_sample = recognize_twitter,
-    .state_size = sizeof(Twitter),
     .open = open_twitter,
-    .close = close_twitter,
     .read_line = read_twitter,
 };
 
@@ -199,6 +189,7 @@ static bool read_lirs(ScTraceFile *file, void *state G_GNUC_UNUSED, ScSpan line,
 const ScFormat sc_format_lirs = {
     .name = "lirs",
     .summary = "a block's number on each line, as in the LIRS paper",
+    .is_sequence = true,
     .recognize_sample = recognize_lirs,
     .read_line = read_lirs,
 };
@@ -240,6 +231,7 @@ static bool read_arc(ScTraceFile *file, void *state, ScSpan line, GError **error
 const ScFormat sc_format_arc = {
     .name = "arc",
     .summary = "a range of blocks on each line, as in the ARC paper",
+    .is_sequence = true,
     .recognize_sample = is_never_guessed,
     .state_size = sizeof(Arc),
     .read_line = read_arc,

@@ -1,19 +1,20 @@
-/* The files in a folder, or in a tar or zip archive. Each can be opened any number of times. */
+/* The files in a tar or a zip, one after another. Errors give a cause but no file name. */
 #pragma once
 
-#include "src/trace/file.h"
+#include "src/trace/io/input.h"
 
 typedef struct ScMembers ScMembers;
 
-/* Lists the folder that @file is, with its subfolders; or unpacks the archive that it is into one
- * nameless temporary file. Hidden files are left out. */
-ScMembers *sc_members_new(ScTraceFile *file, GError **error);
+/* Sets @bytes to the archive's next bytes, which last until the next call; to none at its end. */
+typedef bool (*ScSupply)(void *data, ScSpan *bytes, GError **error);
+
+ScMembers *sc_members_open(ScSupply supply, void *data, GError **error);
 void sc_members_free(ScMembers *members);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScMembers, sc_members_free)
 
-size_t sc_members_count(const ScMembers *members);
+/* Moves to the next file or folder, and sets @name to its path until the next call; to NULL at the
+ * end. The name of a folder ends in "/". Links are passed over. */
+bool sc_members_next(ScMembers *members, const char **name, GError **error);
 
-/* Such as "logs/access.log.1" or "logs.zip/access.log.1". */
-const char *sc_members_path(const ScMembers *members, size_t index);
-
-/* The input must be freed before @members. */
-ScInput *sc_members_open(ScMembers *members, size_t index, GError **error);
+/* The next bytes of that file, as ScInput.read gives them. */
+gssize sc_members_read(ScMembers *members, char *buffer, size_t room, GError **error);

@@ -1,7 +1,5 @@
 #include "src/trace/io/source.h"
 
-#include "src/trace/reader.h"
-
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -10,8 +8,16 @@
 
 enum { PIPE_ROOM = 1 << 20 };
 
+struct ScPipeStart {
+    char *path; /* NULL while it is new */
+    int fd;
+    GString *bytes;
+};
+
 typedef struct {
     ScInput input;
+    GString *copy;  /* gets all that is read; or NULL */
+    ScSpan earlier; /* was read by another source, and comes first */
     GCancellable *cancellable;
     uint64_t *bytes_read;
     int fd;
@@ -63,6 +69,49 @@ bool sc_source_check(const char *path, uint64_t *size, GError **error)
     return true;
 }
 
+bool sc_source_is_pipe(const char *path)
+{
+    struct stat status;
+
+    return (is_standard_input(path) ? fstat(STDIN_FILENO, &status) : stat(path, &status)) == 0 &&
+           !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode);
+}
+
+bool sc_trace_can_reread(const char *const *paths)
+{
+    for (; *paths != NULL; paths++) {
+        if (is_standard_input(*paths) || sc_source_is_pipe(*paths))
+            return false;
+    }
+    return true;
+}
+
+bool sc_source_is_new(const char *path, GHashTable *seen)
+{
+    struct stat status;
+
+    return is_standard_input(path) || stat(path, &status) != 0 ||
+           g_hash_table_add(seen, g_strdup_printf("%ju %ju", (uintmax_t)status.st_dev,
+                                                  (uintmax_t)status.st_ino));
+}
+
+ScPipeStart *sc_pipe_start_new(void)
+{
+    ScPipeStart *start = g_new(ScPipeStart, 1);
+
+    *start = (ScPipeStart){.fd = -1, .bytes = g_string_new(NULL)};
+    return start;
+}
+
+void sc_pipe_start_free(ScPipeStart *start)
+{
+    if (start->fd >= 0)
+        close(start->fd);
+    g_string_free(start->bytes, true);
+    g_free(start->path);
+    g_free(start);
+}
+
 static bool wait_for_bytes(ScInput *input, int milliseconds)
 {
     const Source *source = (Source *)input;
@@ -70,7 +119,7 @@ static bool wait_for_bytes(ScInput *input, int milliseconds)
                                {.fd = source->cancel_fd, .events = POLLIN}};
     int ready;
 
-    if (source->cancel_fd < 0)
+    if (source->cancel_fd < 0 || source->earlier.length > 0)
         return true;
     do
         ready = poll(watched, G_N_ELEMENTS(watched), milliseconds);
@@ -80,6 +129,13 @@ static bool wait_for_bytes(ScInput *input, int milliseconds)
 
 static gssize read_descriptor(Source *source, char *buffer, size_t room, GError **error)
 {
+    if (source->earlier.length > 0) {
+        const size_t count = MIN(room, source->earlier.length);
+
+        memcpy(buffer, source->earlier.bytes, count);
+        source->earlier = sc_span_after(source->earlier, count);
+        return (gssize)count;
+    }
     for (;;) {
         wait_for_bytes(&source->input, -1);
         if (g_cancellable_set_error_if_cancelled(source->cancellable, error))
@@ -104,6 +160,8 @@ static gssize read_source(ScInput *input, char *buffer, size_t room, GError **er
             : read_descriptor(source, buffer, room, error);
 
     *source->bytes_read += (uint64_t)MAX(count, 0);
+    if (source->copy != NULL && count > 0)
+        g_string_append_len(source->copy, buffer, count);
     return count;
 }
 
@@ -118,15 +176,31 @@ static void close_source(ScInput *input)
     g_clear_object(&source->built_in);
 }
 
-static bool open_descriptor(Source *source, const char *path, GError **error)
+static int duplicate(int fd)
+{
+    return fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+}
+
+static bool open_descriptor(Source *source, const char *path, ScPipeStart *start, GError **error)
 {
     struct stat status;
 
+    if (start != NULL && g_strcmp0(start->path, path) == 0) {
+        source->fd = g_steal_fd(&start->fd);
+        source->earlier = (ScSpan){start->bytes->str, source->fd >= 0 ? start->bytes->len : 0};
+    }
     /* Without O_NONBLOCK, opening a named pipe waits for a writer and cannot be cancelled. */
-    source->fd = is_standard_input(path) ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1)
-                                         : open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC | O_NOCTTY);
+    if (source->fd < 0)
+        source->fd = is_standard_input(path)
+                         ? duplicate(STDIN_FILENO)
+                         : open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC | O_NOCTTY);
     if (source->fd < 0 || fstat(source->fd, &status) != 0)
         return fail(error, "open");
+    if (start != NULL && start->path == NULL) {
+        start->path = g_strdup(path);
+        start->fd = duplicate(source->fd);
+        source->copy = start->bytes;
+    }
     source->input.ended = source->input.is_folder = S_ISDIR(status.st_mode);
     if (!S_ISREG(status.st_mode))
         source->cancel_fd = g_cancellable_get_fd(source->cancellable);
@@ -137,8 +211,8 @@ static bool open_descriptor(Source *source, const char *path, GError **error)
     return true;
 }
 
-ScInput *sc_source_open(const char *path, GCancellable *cancellable, uint64_t *bytes_read,
-                        GError **error)
+ScInput *sc_source_open_with(const char *path, ScPipeStart *start, GCancellable *cancellable,
+                             uint64_t *bytes_read, GError **error)
 {
     Source *source = g_new(Source, 1);
     g_autoptr(ScInput) input = &source->input;
@@ -151,7 +225,13 @@ ScInput *sc_source_open(const char *path, GCancellable *cancellable, uint64_t *b
     };
     source->bytes_read = bytes_read;
     if (resource_path(path) == NULL)
-        return open_descriptor(source, path, error) ? g_steal_pointer(&input) : NULL;
+        return open_descriptor(source, path, start, error) ? g_steal_pointer(&input) : NULL;
     source->built_in = g_resources_open_stream(resource_path(path), 0, error);
     return source->built_in != NULL ? g_steal_pointer(&input) : NULL;
+}
+
+ScInput *sc_source_open(const char *path, GCancellable *cancellable, uint64_t *bytes_read,
+                        GError **error)
+{
+    return sc_source_open_with(path, NULL, cancellable, bytes_read, error);
 }

@@ -5,8 +5,8 @@
 enum { SHORTEST_NAME = 2, LONGEST_NAME = 64, NAMES_LISTED = 12, RANK_WITH_UNIT = 50 };
 
 /* Names in lower case without punctuation, best first. They include those of W3C logs, nginx,
- * Caddy, Envoy, Traefik, Cloudflare, Azure, Google Cloud, Wikimedia and the Elastic Common Schema.
- */
+ * Caddy, Envoy, Traefik, Cloudflare, Azure, Google Cloud, Vercel, Wikimedia, Meta and the Elastic
+ * Common Schema. Tables and JSON both go by this list. */
 static const struct {
     const char *name;
     const char *synonyms;
@@ -16,49 +16,59 @@ static const struct {
         {"url", .synonyms =
                     "url urls fullurl requesturl httpurl urlfull httprequestrequesturl "
                     "urloriginal originalrequesturiwithargs requesturi clientrequesturi csuri uri "
-                    "csuristem uristem requestpath clientrequestpath urlpath path pageurl titleurl "
+                    "csuristem uristem requestpath clientrequestpath urlpath proxypath path "
+                    "pageurl titleurl "
                     "link href key cachekey objid objectid object hashedhostpathquery "
                     "hashedpathquery hashedhostandpath"},
     [SC_FIELD_SIZE] =
         {"size", .contents = SC_HAS_SIZES,
          .synonyms = "size sizebytes sizeinbytes sizeb bytes bodybytessent bodybytes "
                      "responsesize responsebytes objsize objectsize scbytes bytessent sentbytes "
-                     "contentlength contentsize filesize edgeresponsebytes edgeresponsebodybytes "
+                     "contentlength contentsize filesize edgeresponsebodybytes edgeresponsebytes "
                      "downstreamcontentsize httprequestresponsesize "
                      "httpresponsebodybytes responsebodylen responsebodysize length"},
     [SC_FIELD_TIME] = {"time", .contents = SC_HAS_TIMES,
                        .synonyms =
                            "timestamp datetime timeiso8601 timelocal timeutc timestamputc ts "
                            "time visittime unixtime epoch msec timestampms starttime startutc "
-                           "edgestarttimestamp timegenerated relativeunix"},
-    [SC_FIELD_METHOD] = {"method",
+                           "edgestarttimestamp timegenerated relativeunix optime"},
+    [SC_FIELD_METHOD] =
+        {"method",
+         .synonyms =
+             "method httpmethod requestmethod csmethod verb "
+             "clientrequestmethod httprequestmethod httprequestrequestmethod proxymethod op "
+             "operation"},
+    [SC_FIELD_STATUS] = {"status", .contents = SC_HAS_STATUSES,
                          .synonyms =
-                             "method httpmethod requestmethod csmethod verb "
-                             "clientrequestmethod httprequestmethod httprequestrequestmethod op "
-                             "operation"},
-    [SC_FIELD_STATUS] =
-        {"status", .synonyms =
-                       "status statuscode httpstatus httpstatuscode responsestatus responsecode "
-                       "scstatus edgeresponsestatus downstreamstatus httprequeststatus "
-                       "httpresponsestatuscode response code"},
+                             "proxystatuscode status statuscode httpstatus httpstatuscode "
+                             "responsestatus responsecode "
+                             "scstatus edgeresponsestatus downstreamstatus httprequeststatus "
+                             "httpresponsestatuscode response code"},
     [SC_FIELD_CLIENT] = {"client", .contents = SC_HAS_CLIENTS,
                          .synonyms =
                              "client clientid user userid username clientip requestclientip "
                              "ip ipaddress cip remoteaddr remoteip requestremoteip "
                              "remotehost clienthost httprequestremoteip sourceip xforwardedfor "
-                             "downstreamremoteaddress"},
+                             "downstreamremoteaddress requestip proxyclientip"},
     [SC_FIELD_TTL] = {"ttl", .contents = SC_HAS_TTLS, .synonyms = "ttl timetolive"},
     [SC_FIELD_REQUEST] = {"request", .synonyms = "request requestline"},
     [SC_FIELD_DATE] = {"date", .contents = SC_HAS_TIMES, .synonyms = "datelocal date visitdate"},
-    [SC_FIELD_HOST] = {"host",
-                       .synonyms =
-                           "xhostheader originalhost authority host httphost requesthost cshost "
-                           "clientrequesthost vhost urldomain servername"},
-    [SC_FIELD_QUERY] = {"query",
-                        .synonyms = "csuriquery querystring args query urlquery requestquery"},
+    [SC_FIELD_HOST] =
+        {"host",
+         .synonyms =
+             "xhostheader originalhost authority httphost requesthost proxyhost host cshost "
+             "clientrequesthost vhost urldomain servername"},
+    [SC_FIELD_QUERY] =
+        {"query",
+         .synonyms =
+             "csuriquery querystring args query urlquery uriquery requestquery clientrequestquery"},
     [SC_FIELD_OBSERVED] = {"cache status", .contents = SC_HAS_OBSERVED,
                            .synonyms = "cachestatus upstreamcachestatus cachecachestatus "
-                                       "xedgeresulttype cfcachestatus xcache"},
+                                       "xedgeresulttype cfcachestatus xcache proxyvercelcache"},
+    [SC_FIELD_SOURCE] = {"source", .synonyms = "clientrequestsource workersubrequest"},
+    [SC_FIELD_COUNT] = {"count", .synonyms = "opcount"},
+    [SC_FIELD_RANGE_START] = {"range start", .synonyms = "rangestart"},
+    [SC_FIELD_RANGE_END] = {"range end", .synonyms = "rangeend"},
 };
 
 static const ScFieldUnit units[] = {

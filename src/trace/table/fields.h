@@ -13,11 +13,15 @@ typedef enum {
     SC_FIELD_STATUS = SC_COLUMN_STATUS,
     SC_FIELD_CLIENT = SC_COLUMN_CLIENT,
     SC_FIELD_TTL = SC_COLUMN_TTL,
+    SC_FIELD_HOST = SC_COLUMN_HOST,
+    SC_FIELD_QUERY = SC_COLUMN_QUERY,
     SC_FIELD_REQUEST = SC_COLUMN_COUNT, /* "GET /a.gif HTTP/1.0", or just the URL */
     SC_FIELD_DATE,
-    SC_FIELD_HOST,
-    SC_FIELD_QUERY,
     SC_FIELD_OBSERVED, /* what the real cache did */
+    SC_FIELD_SOURCE,   /* whether a client asked, or the CDN itself */
+    SC_FIELD_COUNT,    /* how many operations the row stands for */
+    SC_FIELD_RANGE_START,
+    SC_FIELD_RANGE_END,
     SC_FIELD_NONE,
 } ScField;
 

@@ -10,11 +10,12 @@ bool sc_table_columns(const ScSpan *names, size_t count, const ScReaderOptions *
 
     if (!sc_columns_find(names, count, options, columns, error))
         return false;
-    /* A table's key is its URL column alone: its "host" is often the client. */
+    /* Tables made from Common logs call the client "host". */
     if (names != NULL && of[SC_FIELD_CLIENT] < 0 && of[SC_FIELD_HOST] >= 0 &&
-        sc_span_is(names[of[SC_FIELD_HOST]], "host"))
+        options->columns[SC_COLUMN_HOST] == NULL && sc_span_is(names[of[SC_FIELD_HOST]], "host")) {
         of[SC_FIELD_CLIENT] = of[SC_FIELD_HOST];
-    of[SC_FIELD_HOST] = of[SC_FIELD_QUERY] = -1;
+        of[SC_FIELD_HOST] = -1;
+    }
     return true;
 }
 
@@ -78,20 +79,6 @@ static void check_method(const ScLayout *layout, const ScReaderOptions *options,
     columns->of[SC_FIELD_METHOD] = -1;
 }
 
-/* In Meta's traces, a row may stand for several requests in a row. */
-static void warn_of_repeats(const ScLayout *layout, ScTraceFile *file)
-{
-    const ScGridRow *header = &layout->rows[layout->first];
-
-    for (size_t column = 0; column < header->count; column++)
-        if (sc_span_is(header->cells[column], "op_count"))
-            for (const ScGridRow *row = header + 1; row < layout->rows + layout->count; row++)
-                if (column < row->count && !sc_span_is(row->cells[column], "1")) {
-                    sc_file_warn(file, "counted each row as one request, whatever its op_count");
-                    return;
-                }
-}
-
 /* Rows above the table are skipped. Those that hold a URL are reported, as they may be requests. */
 static bool check_titles(const ScLayout *layout, ScTraceFile *file, GError **error)
 {
@@ -127,10 +114,8 @@ bool sc_layout_apply(const ScLayout *layout, ScTraceFile *file, ScColumns *colum
         return false;
     if (!sc_columns_have_url(columns))
         return refuse_without_url(layout, file, error);
-    if (layout->has_header) {
+    if (layout->has_header)
         check_method(layout, file->options, columns);
-        warn_of_repeats(layout, file);
-    }
 
     g_autofree char *description = sc_columns_describe(columns, names);
     sc_file_declare(file, sc_columns_contents(columns), description);

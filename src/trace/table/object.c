@@ -133,11 +133,15 @@ static ScSpan value_of(const ScObjectReader *reader, ScField field)
 
 void sc_object_add(ScObjectReader *reader, const char *path, const ScToken *token)
 {
-    if (token->kind != SC_TOKEN_STRING && token->kind != SC_TOKEN_NUMBER)
+    if (token->kind != SC_TOKEN_STRING && token->kind != SC_TOKEN_NUMBER &&
+        token->kind != SC_TOKEN_BOOLEAN)
         return;
 
     const Member *member = find_member(reader, path);
     const ScSpan text = sc_span_trim(token->text);
+    if (token->kind == SC_TOKEN_BOOLEAN &&
+        (member == NULL || member->meaning.field != SC_FIELD_SOURCE))
+        return;
     if (member == NULL) {
         reader->has_level |=
             strcmp(path, "level") == 0 || strcmp(path, "msg") == 0 || strcmp(path, "message") == 0;

@@ -1,10 +1,10 @@
 #include "src/trace/table/row.h"
 
 #include "src/trace/text/number.h"
-#include "src/trace/text/outcome.h"
 
-#include <inttypes.h>
 #include <math.h>
+
+enum { MOST_REPEATS = 1000000 };
 
 /* In seconds. One that is longer, at three thousand years, is as good as none. */
 #define LONGEST_TTL 1e11
@@ -24,7 +24,6 @@ void sc_row_reader_init(ScRowReader *reader, ScTraceFile *file)
         .file = file,
         .times = {.order = order},
         .dates = {.order = order, .counts_days = true},
-        .thousands = ',',
         .key = g_string_new(NULL),
     };
 }
@@ -47,6 +46,11 @@ bool sc_is_cache_operation(ScSpan text)
 {
     return sc_span_is_among(text, "get gets set add replace cas append prepend delete incr decr "
                                   "get_lease set_lease");
+}
+
+bool sc_is_cache_write(ScSpan text)
+{
+    return sc_span_is_among(text, "set add replace cas set_lease");
 }
 
 /* Any method, registered or not. */
@@ -107,7 +111,7 @@ static void use_request_line(ScFields *row, ScSpan method, ScSpan url)
 }
 
 /* False when what the client sent was not HTTP at all, such as a TLS greeting. */
-G_NO_INLINE static bool read_request_field(ScRowReader *reader, ScFields *row)
+G_GNUC_NO_INLINE static bool read_request_field(ScRowReader *reader, ScFields *row)
 {
     const ScSpan request = row->of[SC_FIELD_REQUEST];
     ScSpan method;
@@ -126,7 +130,7 @@ G_NO_INLINE static bool read_request_field(ScRowReader *reader, ScFields *row)
 }
 
 /* Tables made from logs often keep the whole request line under the name "url". */
-G_NO_INLINE static void read_request_in_url(ScFields *row)
+G_GNUC_NO_INLINE static void read_request_in_url(ScFields *row)
 {
     ScSpan method;
     ScSpan url;
@@ -148,16 +152,20 @@ static void append_host(GString *key, ScSpan host)
     g_string_ascii_down(key);
 }
 
-/* host + path + ?query, from whichever of them the URL field lacks. */
-G_NO_INLINE static ScSpan join_key(ScRowReader *reader, const ScFields *row)
+/* host + path + ?query, from whichever of them the URL field lacks. A CDN that logs ranges apart
+ * keeps each as an object of its own. */
+G_GNUC_NO_INLINE static ScSpan join_key(ScRowReader *reader, const ScFields *row)
 {
     const ScSpan url = row->of[SC_FIELD_URL];
     const ScSpan query = row->of[SC_FIELD_QUERY];
     const bool with_host = !sc_span_is_nothing(row->of[SC_FIELD_HOST]) && url.bytes[0] == '/';
     const bool with_query = !sc_span_is_nothing(query) && !sc_span_has(url, '?');
+    const ScSpan start = row->of[SC_FIELD_RANGE_START];
+    const ScSpan end = row->of[SC_FIELD_RANGE_END];
+    const bool with_range = start.length > 0 && sc_span_is_digits(start);
     GString *key = reader->key;
 
-    if (!with_host && !with_query)
+    if (!with_host && !with_query && !with_range)
         return url;
     g_string_truncate(key, 0);
     if (with_host)
@@ -167,7 +175,60 @@ G_NO_INLINE static ScSpan join_key(ScRowReader *reader, const ScFields *row)
         g_string_append_c(key, '?');
     if (with_query)
         g_string_append_len(key, query.bytes, (gssize)query.length);
+    if (with_range)
+        g_string_append_printf(key, " bytes=%.*s-%.*s", (int)start.length, start.bytes,
+                               (int)end.length, end.length > 0 ? end.bytes : "");
     return sc_file_keep(reader->file, (ScSpan){key->str, key->len});
+}
+
+/* Of "404" or "404 Not Found". Text that is no status says nothing. */
+static uint16_t parse_status(ScSpan text)
+{
+    ScSpan rest = text;
+    uint64_t digits;
+    double number;
+
+    sc_number_take_digits(&rest, &digits);
+    if (text.length - rest.length == 3)
+        number = (double)digits;
+    else if (!sc_number_parse_real(text, &number))
+        return SC_NO_STATUS;
+    if (number == 0 || number == -1)
+        return SC_UNANSWERED;
+    return number >= 100 && number < SC_STATUS_LIMIT ? (uint16_t)number : SC_NO_STATUS;
+}
+
+/* What a cache says that it did. The first part that its word holds decides. Squid counts an
+ * object that it checked with the origin and then served as a hit. */
+static ScObserved parse_observed(ScSpan text)
+{
+    static const struct {
+        const char *part;
+        ScObserved observed;
+    } parts[] = {{"refresh_unmodified", SC_OBSERVED_HIT},
+                 {"refresh_fail_old", SC_OBSERVED_HIT},
+                 {"tcp_refresh_hit", SC_OBSERVED_HIT},
+                 {"partial_hit", SC_OBSERVED_MISS},
+                 {"refresh", SC_OBSERVED_MISS},
+                 {"revalidated", SC_OBSERVED_MISS},
+                 {"hit", SC_OBSERVED_HIT},
+                 {"miss", SC_OBSERVED_MISS},
+                 {"expired", SC_OBSERVED_MISS},
+                 {"pass", SC_OBSERVED_MISS},
+                 {"dynamic", SC_OBSERVED_MISS},
+                 {"stale", SC_OBSERVED_HIT},
+                 {"updating", SC_OBSERVED_HIT},
+                 {"nostore", SC_OBSERVED_MISS},
+                 {"noconfig", SC_OBSERVED_MISS},
+                 {"nocache", SC_OBSERVED_MISS}};
+    char lower[48] = "";
+
+    for (size_t i = 0; i < MIN(text.length, sizeof lower - 1); i++)
+        lower[i] = g_ascii_tolower(text.bytes[i]);
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
+        if (strstr(lower, parts[i].part) != NULL)
+            return parts[i].observed;
+    return SC_OBSERVED_UNKNOWN;
 }
 
 static inline void apply_status(ScRecord *record, const ScFields *row)
@@ -176,7 +237,7 @@ static inline void apply_status(ScRecord *record, const ScFields *row)
 
     if (text.length == 0)
         return;
-    record->status = text.length == 3 && sc_span_starts(text, "200") ? 200 : sc_status_parse(text);
+    record->status = text.length == 3 && sc_span_starts(text, "200") ? 200 : parse_status(text);
     if (record->status == 304)
         record->size = SC_NO_SIZE;
     else if (record->status != 200 && record->status != SC_NO_STATUS &&
@@ -184,7 +245,7 @@ static inline void apply_status(ScRecord *record, const ScFields *row)
         record->size = 0;
 }
 
-G_NO_INLINE static int64_t read_ttl(ScRowReader *reader, ScSpan text)
+G_GNUC_NO_INLINE static int64_t read_ttl(ScRowReader *reader, ScSpan text)
 {
     const ScFieldUnit *unit = reader->units[SC_FIELD_TTL];
     double seconds = 0;
@@ -239,23 +300,6 @@ static void apply_time_unit(const ScFieldUnit *unit, ScSpan text, int64_t *time)
         *time = llround(number * unit->seconds * G_USEC_PER_SEC);
 }
 
-/* When the times serve only to tell which way the file runs, nothing is said about them, and a date
- * that could be read in two ways has the day first. */
-G_NO_INLINE static void glance_at_time(ScRowReader *reader, const ScFields *row, int64_t *time)
-{
-    ScSpan text;
-    ScDateKind kind = parse_time(reader, row, &text, time);
-
-    if (kind == SC_DATE_AMBIGUOUS) {
-        ScRowReader guess = *reader;
-
-        guess.times.order = guess.dates.order = SC_ORDER_DAY_FIRST;
-        kind = parse_time(&guess, row, &text, time);
-    }
-    if (kind <= SC_DATE_AMBIGUOUS)
-        *time = SC_NO_TIME;
-}
-
 void sc_row_learn_date_order(ScRowReader *reader, const ScFields *row)
 {
     ScSpan text;
@@ -264,8 +308,28 @@ void sc_row_learn_date_order(ScRowReader *reader, const ScFields *row)
     parse_time(reader, row, &text, &time);
 }
 
-G_NO_INLINE static bool read_time(ScRowReader *reader, const ScFields *row, int64_t *time,
-                                  GError **error)
+/* If only the order depends on such a date, its row stays behind the row before it. */
+static bool doubt_date(ScRowReader *reader, ScSpan text, GError **error)
+{
+    ScTraceFile *file = reader->file;
+    const bool is_needed = !file->options->skip_times || file->findings->info.has_ttls;
+
+    if (!is_needed && (file->skips_times || reader->warned_of_time))
+        return true;
+
+    g_autofree char *doubt =
+        g_strdup_printf("the date %s could have the day or the month first%s; say which with "
+                        "--date-order dmy or --date-order mdy",
+                        sc_span_quote(text).text, is_needed ? "" : ", so such rows are not sorted");
+    if (is_needed)
+        return sc_file_fail(file, error, SC_ERROR_INPUT, "%s", doubt);
+    reader->warned_of_time = true;
+    sc_file_warn(file, "%s", doubt);
+    return true;
+}
+
+G_GNUC_NO_INLINE static bool read_time(ScRowReader *reader, const ScFields *row, int64_t *time,
+                                       GError **error)
 {
     ScTraceFile *file = reader->file;
     ScSpan text;
@@ -285,11 +349,7 @@ G_NO_INLINE static bool read_time(ScRowReader *reader, const ScFields *row, int6
         return true;
     *time = SC_NO_TIME;
     if (kind == SC_DATE_AMBIGUOUS)
-        return file->skips_times ||
-               sc_file_fail(file, error, SC_ERROR_INPUT,
-                            "the date %s could have the day or the month first; say which with "
-                            "--date-order dmy or --date-order mdy",
-                            sc_span_quote(text).text);
+        return doubt_date(reader, text, error);
     if (sc_span_is_nothing(text) || reader->warned_of_time)
         return true;
     if (file->options->strict)
@@ -300,7 +360,7 @@ G_NO_INLINE static bool read_time(ScRowReader *reader, const ScFields *row, int6
     return true;
 }
 
-G_NO_INLINE static bool read_spelt_size(ScRowReader *reader, ScSpan text, int64_t *size)
+G_GNUC_NO_INLINE static bool read_spelt_size(ScRowReader *reader, ScSpan text, int64_t *size)
 {
     const ScFieldUnit *unit = reader->units[SC_FIELD_SIZE];
     char with_unit[80];
@@ -311,16 +371,18 @@ G_NO_INLINE static bool read_spelt_size(ScRowReader *reader, ScSpan text, int64_
                    unit->of_size);
         text = sc_span(with_unit);
     }
+    return sc_number_parse_size(text, size);
+}
 
-    const ScSizeKind kind = sc_number_parse_size(text, reader->thousands, size);
-    if (kind == SC_SIZE_GUESSED && !reader->warned_of_size) {
-        reader->warned_of_size = true;
-        sc_file_warn(reader->file,
-                     "read the size %s as %" PRId64 " bytes; if that is wrong, save the sizes as "
-                     "plain digits",
-                     sc_span_quote(text).text, *size);
-    }
-    return kind != SC_SIZE_BAD;
+/* Skipping such rows would leave out just the large objects. */
+G_GNUC_NO_INLINE static bool refuse_size(ScTraceFile *file, ScSpan text, GError **error)
+{
+    if (sc_number_has_separators(text))
+        return sc_file_fail(file, error, SC_ERROR_INPUT,
+                            "the size %s has a separator, whose meaning differs between countries; "
+                            "save the sizes as plain digits",
+                            sc_span_quote(text).text);
+    return sc_file_malformed_text(file, error, "not a size in bytes", text);
 }
 
 static inline bool read_size(ScRowReader *reader, ScSpan text, int64_t *size)
@@ -335,6 +397,25 @@ static inline bool read_size(ScRowReader *reader, ScSpan text, int64_t *size)
     return true;
 }
 
+/* In Meta's key-value traces, a row stands for @count operations in a row. */
+G_GNUC_NO_INLINE static bool read_operation(ScTraceFile *file, ScRecord *record, ScSpan count,
+                                            bool is_write, GError **error)
+{
+    uint64_t number;
+
+    if (!sc_number_parse_digits(count, &number) || number == 0 || number > MOST_REPEATS) {
+        file->batch->batch.count--;
+        return sc_file_malformed_text(file, error, "not a count from 1 to a million", count);
+    }
+    if (file->operations == NULL)
+        file->operations = sc_operations_new();
+    record->repeats = (uint32_t)number - 1;
+    record->operation = is_write            ? SC_OPERATION_WRITE
+                        : record->size == 0 ? SC_OPERATION_MISSED
+                                            : SC_OPERATION_REQUEST;
+    return true;
+}
+
 bool sc_row_is_simple(const ScRowReader *reader, const ScColumns *columns)
 {
     const ScTraceFile *file = reader->file;
@@ -344,7 +425,9 @@ bool sc_row_is_simple(const ScRowReader *reader, const ScColumns *columns)
             field != SC_FIELD_TIME && field != SC_FIELD_DATE)
             return false;
     }
-    return file->skips_times && !file->options->strict && !file->order.is_open &&
+    return !file->options->strict &&
+           (file->skips_times ||
+            (columns->of[SC_FIELD_DATE] < 0 && reader->units[SC_FIELD_TIME] == NULL)) &&
            (reader->units[SC_FIELD_SIZE] == NULL || reader->units[SC_FIELD_SIZE]->of_size == NULL);
 }
 
@@ -354,6 +437,7 @@ bool sc_row_read(ScRowReader *reader, ScFields *row, GError **error)
     const ScSpan *of = row->of;
     int64_t time = SC_NO_TIME;
     int64_t size = SC_NO_SIZE;
+    bool is_write = false;
 
     if (of[SC_FIELD_REQUEST].bytes != NULL && !read_request_field(reader, row)) {
         sc_file_skip(file, SC_SKIP_NOT_GET);
@@ -366,20 +450,24 @@ bool sc_row_read(ScRowReader *reader, ScFields *row, GError **error)
         if (!is_method(of[SC_FIELD_METHOD]) && !sc_span_is(of[SC_FIELD_METHOD], "-"))
             return sc_file_malformed_text(file, error, "not a method", of[SC_FIELD_METHOD]);
         sc_file_skip(file, SC_SKIP_NOT_GET);
+        is_write = of[SC_FIELD_COUNT].length > 0 && sc_is_cache_write(of[SC_FIELD_METHOD]);
+        if (!is_write)
+            return true;
+    }
+    if (G_UNLIKELY(of[SC_FIELD_SOURCE].length > 0) &&
+        !sc_span_is_among(of[SC_FIELD_SOURCE], "eyeball false")) {
+        sc_file_skip(file, SC_SKIP_NOT_A_CLIENT);
         return true;
     }
     if (of[SC_FIELD_URL].length == 0)
         return sc_file_malformed(file, error, "no URL");
     if (!read_size(reader, of[SC_FIELD_SIZE], &size))
-        return sc_file_malformed_text(file, error, "not a size in bytes", of[SC_FIELD_SIZE]);
-    if (!file->skips_times || file->options->strict) {
-        if (!read_time(reader, row, &time, error))
-            return false;
-    } else if (G_UNLIKELY(file->order.is_open)) {
-        glance_at_time(reader, row, &time);
-    }
+        return refuse_size(file, of[SC_FIELD_SIZE], error);
+    if ((!file->skips_times || file->options->strict) && !read_time(reader, row, &time, error))
+        return false;
 
-    const bool in_pieces = of[SC_FIELD_HOST].length > 0 || of[SC_FIELD_QUERY].length > 0;
+    const bool in_pieces = of[SC_FIELD_HOST].length > 0 || of[SC_FIELD_QUERY].length > 0 ||
+                           of[SC_FIELD_RANGE_START].length > 0;
     const ScSpan url = in_pieces ? join_key(reader, row) : of[SC_FIELD_URL];
     const ScSpan client = of[SC_FIELD_CLIENT];
     ScRecord *record = sc_file_add(file);
@@ -395,6 +483,7 @@ bool sc_row_read(ScRowReader *reader, ScFields *row, GError **error)
     if (G_UNLIKELY(of[SC_FIELD_TTL].length > 0))
         record->ttl = read_ttl(reader, of[SC_FIELD_TTL]);
     if (G_UNLIKELY(of[SC_FIELD_OBSERVED].length > 0))
-        record->observed = (uint8_t)sc_observed_parse(of[SC_FIELD_OBSERVED]);
-    return true;
+        record->observed = (uint8_t)parse_observed(of[SC_FIELD_OBSERVED]);
+    return G_LIKELY(of[SC_FIELD_COUNT].length == 0) ||
+           read_operation(file, record, of[SC_FIELD_COUNT], is_write, error);
 }

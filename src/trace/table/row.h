@@ -9,12 +9,10 @@ typedef struct {
     ScTraceFile *file;
     ScDateParser times;
     ScDateParser dates;
-    char thousands;                          /* see sc_number_parse_size() */
     const ScFieldUnit *units[SC_FIELD_NONE]; /* those that the fields' names give, or NULL */
     bool request_lines; /* the request field is known to hold whole request lines */
     bool has_read_time;
     bool warned_of_time;
-    bool warned_of_size;
     bool warned_of_ttl;
     GString *key;
 } ScRowReader;
@@ -30,8 +28,8 @@ void sc_row_learn_units(ScRowReader *reader, const ScColumns *columns, const ScS
 /* Notes whether the day or the month comes first, if @row shows that. */
 void sc_row_learn_date_order(ScRowReader *reader, const ScFields *row);
 
-/* Whether, for now, a row of @columns makes a record of nothing but its URL and any size, as they
- * stand, given that the one begins as a URL does and the other is all digits. */
+/* Whether, for now, a row of @columns makes a record of nothing but its URL, size and time as
+ * they stand, given that the first begins as a URL does and the second is all digits. */
 bool sc_row_is_simple(const ScRowReader *reader, const ScColumns *columns);
 
 /* Adds a record, or counts why not. The text of @row must last as long as the batch, and @row may
@@ -47,3 +45,6 @@ bool sc_is_known_method(ScSpan text);
 
 /* The same for the commands of memcached and its like: get, set, delete... */
 bool sc_is_cache_operation(ScSpan text);
+
+/* Whether @text is one of those that store a whole value. */
+bool sc_is_cache_write(ScSpan text);

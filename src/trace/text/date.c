@@ -20,6 +20,7 @@ typedef struct {
     int month;   /* from its name, or 0 */
     bool dotted; /* 01.02.2024 has the day first wherever it is written */
     bool has_clock;
+    ScSpan clock; /* from its minutes on; absent unless it has seconds */
     int hour, minute, second, microsecond;
     int zone_minutes;
 } Parts;
@@ -68,6 +69,7 @@ static int take_microseconds(Parts *parts)
 /* What follows the hour, with colons or without. */
 static bool take_clock(Parts *parts, int hour)
 {
+    const char *const minutes = parts->rest.bytes;
     const Number minute = take_number(parts, 2);
 
     if (parts->has_clock || minute.digits != 2)
@@ -83,6 +85,7 @@ static bool take_clock(Parts *parts, int hour)
         parts->second = second.value;
         if (take(parts, '.') || take(parts, ','))
             parts->microsecond = take_microseconds(parts);
+        parts->clock = sc_span_between(minutes, parts->rest.bytes);
     }
     return !at_digit(parts);
 }
@@ -253,14 +256,24 @@ static ScDateKind parse_calendar(ScDateParser *parser, ScSpan text, int64_t *tim
             return SC_DATE_BAD;
     }
 
+    if (parts.clock.length > 0 && parts.hour < 24) {
+        parser->clock_start = (size_t)(parts.clock.bytes - text.bytes);
+        parser->clock_length = parts.clock.length;
+    }
+
     const int seconds = (parts.hour * 60 + parts.minute - parts.zone_minutes) * 60 + parts.second;
     *time = (days * DAY_SECONDS + seconds) * SECOND + parts.microsecond;
     return kind;
 }
 
-/* As seconds, 10^11 would be past the year 5000; as milliseconds it is in 1973. */
+/* As seconds, 10^11 would be past the year 5000; as milliseconds it is in 1973. Windows counts
+ * tenths of a microsecond from 1601, and its numbers as nanoseconds would be in the 1970s. */
 static int64_t scale_to_microseconds(uint64_t whole, int millionths)
 {
+    const uint64_t windows_1970 = UINT64_C(116444736000000000);
+
+    if (whole >= windows_1970 && whole < 2 * windows_1970)
+        return (int64_t)((whole - windows_1970) / 10);
     if (whole < UINT64_C(100000000000))
         return (int64_t)whole * SECOND + millionths;
     if (whole < UINT64_C(100000000000000))
@@ -307,7 +320,7 @@ static ScDateKind parse(ScDateParser *parser, ScSpan text, int64_t *time)
     if (!parse_count(text, &whole, &millionths))
         return parse_calendar(parser, text, time);
     /* 20240301100000 would be the year 2611 in milliseconds. */
-    if (((text.length == 14 && whole / UINT64_C(1000000000000) - 19 < 2) ||
+    if (((text.length == 14 && (sc_span_starts(text, "19") || sc_span_starts(text, "20"))) ||
          (text.length == 8 && parser->counts_days)) &&
         parse_calendar(parser, text, time) == SC_DATE_CALENDAR)
         return SC_DATE_CALENDAR;
@@ -321,20 +334,63 @@ static ScDateKind parse(ScDateParser *parser, ScSpan text, int64_t *time)
     return SC_DATE_NUMBER;
 }
 
+/* The microseconds in "59:30" or "59:30.25", or -1 for any other text. */
+static inline int64_t read_minutes(const char *text, size_t length)
+{
+    int64_t time = 0;
+    int64_t place = SECOND;
+
+    if (length < 5 || text[2] != ':' || (length > 5 && text[5] != '.'))
+        return -1;
+    for (size_t at = 0; at <= 3; at += 3) {
+        if (text[at] < '0' || text[at] > '5' || !sc_is_digit(text[at + 1]))
+            return -1;
+        time = time * 60 + (text[at] - '0') * 10 + (text[at + 1] - '0');
+    }
+    time *= SECOND;
+    for (size_t at = 6; at < length; at++) {
+        if (!sc_is_digit(text[at]))
+            return -1;
+        place /= 10;
+        time += place * (text[at] - '0');
+    }
+    return time;
+}
+
+/* A log's next time is nearly always the last one, or in the same hour. */
+static inline bool read_like_last(const ScDateParser *parser, ScSpan text, int64_t *time)
+{
+    const size_t start = parser->clock_start;
+    const size_t end = start + parser->clock_length;
+
+    if (text.length != parser->last_length || memcmp(text.bytes, parser->last_text, start) != 0 ||
+        memcmp(text.bytes + end, parser->last_text + end, text.length - end) != 0)
+        return false;
+
+    const int64_t minutes = end > start ? read_minutes(text.bytes + start, end - start) : 0;
+    *time = parser->last_time + minutes;
+    return minutes >= 0;
+}
+
 ScDateKind sc_date_parse(ScDateParser *parser, ScSpan text, int64_t *time)
 {
     if (text.length == 0)
         return SC_DATE_BAD;
-    if (sc_span_equal(text, (ScSpan){parser->last_text, parser->last_length})) {
-        *time = parser->last_time;
+    if (read_like_last(parser, text, time))
         return parser->last_kind;
-    }
+    if (!parser->counts_days && sc_date_parse_seconds(text, time))
+        return SC_DATE_NUMBER;
+    parser->last_length = parser->clock_start = parser->clock_length = 0;
 
     const ScDateKind kind = parse(parser, text, time);
+    const int64_t minutes = read_minutes(text.bytes + parser->clock_start, parser->clock_length);
+
+    if (minutes < 0)
+        parser->clock_start = parser->clock_length = 0;
     if (kind > SC_DATE_AMBIGUOUS && text.length <= sizeof parser->last_text) {
         memcpy(parser->last_text, text.bytes, text.length);
         parser->last_length = text.length;
-        parser->last_time = *time;
+        parser->last_time = *time - MAX(minutes, 0);
         parser->last_kind = kind;
     }
     return kind;

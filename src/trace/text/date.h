@@ -1,7 +1,7 @@
 /* Dates and times, as logs, spreadsheets and people write them. */
 #pragma once
 
-#include "src/trace/text/words.h"
+#include "src/trace/text/number.h"
 
 typedef enum { SC_ORDER_UNKNOWN, SC_ORDER_DAY_FIRST, SC_ORDER_MONTH_FIRST } ScDateOrder;
 
@@ -19,13 +19,29 @@ typedef struct {
     bool counts_days;  /* a bare number is 20240301, or a spreadsheet's 45352.5 */
     char last_text[48];
     size_t last_length;
-    int64_t last_time;
+    size_t clock_start, clock_length; /* of the "59:30.5" of 10:59:30.5 in it; or 0 */
+    int64_t last_time;                /* less those minutes and seconds */
     ScDateKind last_kind;
 } ScDateParser;
 
 /* Sets @time to microseconds since 1970, unless @text is bad or ambiguous. A time with no zone is
  * in UTC. */
 ScDateKind sc_date_parse(ScDateParser *parser, ScSpan text, int64_t *time);
+
+/* A short cut for the commonest number: seconds, with three decimals or none. False for others. */
+static inline bool sc_date_parse_seconds(ScSpan text, int64_t *time)
+{
+    const bool has_decimals = text.length > 4 && text.bytes[text.length - 4] == '.';
+    const ScSpan whole = {text.bytes, text.length - (has_decimals ? 4 : 0)};
+    uint64_t seconds;
+    uint64_t thousandths = 0;
+
+    if (whole.length > 10 || !sc_number_parse_digits(whole, &seconds) ||
+        (has_decimals && !sc_number_parse_digits((ScSpan){sc_span_end(text) - 3, 3}, &thousandths)))
+        return false;
+    *time = (int64_t)(seconds * G_USEC_PER_SEC + thousandths * 1000);
+    return true;
+}
 
 /* Whether a bare number that was read as @time could be a spreadsheet's count of days. */
 bool sc_date_could_count_days(int64_t time);

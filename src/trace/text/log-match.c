@@ -161,8 +161,8 @@ static inline const char *find_byte_or_blank(const char *at, const char *end, ch
 }
 
 /* The next place from @at on where @step's value, which begins at @start, could end. */
-G_ALWAYS_INLINE static inline const char *find_stop(const Matcher *matcher, const ScLogStep *step,
-                                                    const char *start, const char *at)
+static inline __attribute__((always_inline)) const char *
+find_stop(const Matcher *matcher, const ScLogStep *step, const char *start, const char *at)
 {
     const char *const end = matcher->end;
     char byte = step->after->str[0];

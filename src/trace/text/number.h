@@ -67,13 +67,9 @@ static inline bool sc_number_parse_digits(ScSpan text, uint64_t *number)
 /* A finite decimal number, perhaps with a sign and an exponent. */
 bool sc_number_parse_real(ScSpan text, double *number);
 
-typedef enum {
-    SC_SIZE_BAD,
-    SC_SIZE_READ,
-    SC_SIZE_GUESSED, /* 1.234, where a point is not known to separate thousands */
-} ScSizeKind;
+/* A whole number of bytes: "1234", "1234.0", "1.2E+3", "1.5 kB". It is SC_NO_SIZE for "-", "n/a"
+ * and the like, and when negative. */
+bool sc_number_parse_size(ScSpan text, int64_t *size);
 
-/* A whole number of bytes: "1234", "1,234", "1234.0", "1.2E+3", "1.5 kB". It is SC_NO_SIZE for
- * "-", "n/a" and the like, and when negative. @thousands is the mark that the file more likely
- * puts between thousands: ',' or '.'. */
-ScSizeKind sc_number_parse_size(ScSpan text, char thousands, int64_t *size);
+/* Whether @text has its digits in threes, as "1,234", "1.234" and "1 234" do. */
+bool sc_number_has_separators(ScSpan text);

@@ -19,7 +19,8 @@ static uint64_t mask_of_bytes(const char *bytes, size_t count, char first, char 
 
 /* Writes four offsets a turn whether or not there are so many, to keep the loop predictable.
  * The writes are volatile because GCC would otherwise join them into one, which is slower. */
-G_ALWAYS_INLINE static inline uint16_t *list_bits(uint16_t *out, size_t base, uint64_t mask)
+static inline __attribute__((always_inline)) uint16_t *list_bits(uint16_t *out, size_t base,
+                                                                 uint64_t mask)
 {
     uint16_t *const end = out + __builtin_popcountll(mask);
 
@@ -34,7 +35,8 @@ G_ALWAYS_INLINE static inline uint16_t *list_bits(uint16_t *out, size_t base, ui
     return end;
 }
 
-G_ALWAYS_INLINE static inline size_t scan(ScDelimiters *marks, size_t length, BlockMask block_mask)
+static inline __attribute__((always_inline)) size_t scan(ScDelimiters *marks, size_t length,
+                                                         BlockMask block_mask)
 {
     const char *const slice = marks->slice;
     const char first = marks->wanted[0];

@@ -1,6 +1,5 @@
 #include "src/trace/write/writer.h"
 
-#include "src/trace/format.h"
 #include "src/trace/formats/list.h"
 #include "src/trace/formats/oracle.h"
 #include "src/trace/text/date.h"
@@ -76,13 +75,54 @@ static void write_time(FILE *file, int64_t time)
         fprintf(file, "%" PRId64 ".%06" PRId64, time / G_USEC_PER_SEC, fraction);
 }
 
+/* Few files have the same exact size, so that would tell which one a label stands for. */
+static uint64_t shown_size(const ScSink *sink, uint64_t size)
+{
+    uint64_t step = 1;
+
+    while (sink->rounds_sizes && size / step >= 100)
+        step *= 10;
+    return MIN((size + step / 2) / step, INT64_MAX / step) * step;
+}
+
+void sc_writer_begin(const ScWriter *writer, ScSink *sink, const ScReaderInfo *info)
+{
+    if (writer->header == NULL)
+        return;
+    sink->extras = (info->has_statuses ? SC_HAS_STATUSES : 0U) |
+                   (info->has_ttls ? SC_HAS_TTLS : 0U) |
+                   (info->has_observed ? SC_HAS_OBSERVED : 0U);
+    fprintf(sink->file, "%.*s%s%s%s\n", (int)strcspn(writer->header, "\n"), writer->header,
+            info->has_statuses ? ",status" : "", info->has_ttls ? ",ttl" : "",
+            info->has_observed ? ",cache_status" : "");
+}
+
+static void write_extras(const ScSink *sink, const ScRecord *record)
+{
+    static const char *const observed[] = {
+        [SC_OBSERVED_UNKNOWN] = ",", [SC_OBSERVED_HIT] = ",HIT", [SC_OBSERVED_MISS] = ",MISS"};
+
+    if (sink->extras & SC_HAS_STATUSES) {
+        putc_unlocked(',', sink->file);
+        if (record->status != SC_NO_STATUS)
+            fprintf(sink->file, "%d", record->status == SC_UNANSWERED ? 0 : record->status);
+    }
+    if (sink->extras & SC_HAS_TTLS) {
+        putc_unlocked(',', sink->file);
+        if (record->ttl > 0)
+            write_time(sink->file, record->ttl);
+    }
+    if (sink->extras & SC_HAS_OBSERVED)
+        fputs(observed[record->observed], sink->file);
+}
+
 static bool write_row(const ScSink *sink, const ScRecord *record, const ScRequest *request,
                       GError **error G_GNUC_UNUSED)
 {
     const ScUrl *url = request->url;
 
     if (record->time != SC_NO_TIME)
-        write_time(sink->file, record->time);
+        write_time(sink->file, record->time - sink->epoch);
     putc_unlocked(',', sink->file);
     if (record->client_length > 0)
         write_text(sink, sc_csv_write, (ScSpan){record->client, record->client_length}, "client",
@@ -92,8 +132,9 @@ static bool write_row(const ScSink *sink, const ScRecord *record, const ScReques
     write_text(sink, sc_csv_write,
                url->length > 0 ? (ScSpan){url->text, url->length} : sc_span("#"), "url", url->id);
     putc_unlocked(',', sink->file);
-    if (record->size != SC_NO_SIZE || request->size > 0)
-        fprintf(sink->file, "%" PRIu64, request->size);
+    if (record->size != SC_NO_SIZE)
+        fprintf(sink->file, "%" PRIu64, shown_size(sink, (uint64_t)record->size));
+    write_extras(sink, record);
     putc_unlocked('\n', sink->file);
     return true;
 }
@@ -141,7 +182,10 @@ static bool write_oracle(const ScSink *sink, ScRecording *recording, GError **er
     sc_recording_foresee(recording, false);
     for (uint64_t at = 0; (count = sc_recording_read(recording, at, block, BLOCK)) > 0;
          at += count) {
-        for (const ScRequest *request = block; request < block + count; request++) {
+        for (ScRequest *request = block; request < block + count; request++) {
+            request->time -= sink->epoch;
+            request->size = shown_size(sink, request->size);
+
             const ScOracleRecord record = {
                 .time = GUINT32_TO_LE((uint32_t)(request->time / G_USEC_PER_SEC)),
                 .id = GUINT64_TO_LE((uint64_t)request->id + 1),
@@ -156,7 +200,11 @@ static bool write_oracle(const ScSink *sink, ScRecording *recording, GError **er
         }
         sc_sink_flush(sink);
     }
-    if (sizeless > 0 && sink->catalog->has_sizes)
+    if (!sink->catalog->has_times)
+        sc_warn("oracleGeneral must have times, so these count up by a second");
+    if (!sink->catalog->has_sizes)
+        sc_warn("oracleGeneral must have sizes, so these are all 1");
+    else if (sizeless > 0)
         sc_warn("libCacheSim passes over requests of size 0, so these have size 1 (%s in all)",
                 sc_format_count(sizeless).text);
     return true;
@@ -165,13 +213,13 @@ static bool write_oracle(const ScSink *sink, ScRecording *recording, GError **er
 static const ScWriter writers[] = {
     {.name = "csv",
      .suits_name = suits_csv,
+     .holds = ~(unsigned)SC_HAS_HEADERS,
      .header = "time,client,url,size\n",
-     .keeps_times = true,
      .write_one = write_row},
     {.name = "urls", .suits_name = suits_list, .write_one = write_line},
     {.name = "oracle-general",
      .suits_name = sc_is_oracle_name,
-     .keeps_times = true,
+     .holds = SC_HAS_SIZES | SC_HAS_TIMES,
      .write_all = write_oracle},
 };
 
