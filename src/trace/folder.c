@@ -165,8 +165,13 @@ static bool supply(void *data, ScSpan *bytes, GError **error)
 static bool is_hidden(const char *name, const char *root)
 {
     const char *inside = g_str_has_prefix(name, root) ? name + strlen(root) : name;
+    g_auto(GStrv) parts = g_strsplit(inside, "/", -1);
 
-    return g_regex_match_simple("(^|/)\\.(?!\\.?/)", inside, G_REGEX_RAW, 0);
+    for (char **part = parts; *part != NULL; part++) {
+        if ((*part)[0] == '.' && !sc_span_is_among(sc_span(*part), ". .."))
+            return true;
+    }
+    return false;
 }
 
 /* Keeps the member that the archive is at, if its start shows that it is a trace. */

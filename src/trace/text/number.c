@@ -31,10 +31,19 @@ bool sc_number_parse_real(ScSpan text, double *number)
 
 bool sc_number_has_separators(ScSpan text)
 {
-    g_autofree char *valid = g_utf8_make_valid(text.bytes, (gssize)MIN(text.length, LONGEST));
+    static const char *const marks[] = {",", ".", " ", "'", "_", "\u00a0", "\u202f", "\u2019"};
+    uint64_t group;
 
-    return g_regex_match_simple(
-        "^[1-9]\\d{0,2}([,.'_ \u00a0\u202f\u2019]\\d{3})+([,.]\\d+)? ?[a-zA-Z]*$", valid, 0, 0);
+    if (!sc_number_take_digits(&text, &group) || group == 0 || group > 999)
+        return false;
+    for (size_t i = 0; i < G_N_ELEMENTS(marks); i++) {
+        if (sc_span_skip(&text, marks[i])) {
+            const size_t length = text.length;
+
+            return sc_number_take_digits(&text, &group) && length - text.length == 3;
+        }
+    }
+    return false;
 }
 
 bool sc_number_parse_size(ScSpan text, int64_t *size)

@@ -71,5 +71,5 @@ bool sc_number_parse_real(ScSpan text, double *number);
  * and the like, and when negative. */
 bool sc_number_parse_size(ScSpan text, int64_t *size);
 
-/* Whether @text has its digits in threes, as "1,234", "1.234" and "1 234" do. */
+/* Whether @text begins with digits in threes, as "1,234", "1.234" and "1 234" do. */
 bool sc_number_has_separators(ScSpan text);
