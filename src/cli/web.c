@@ -2,14 +2,11 @@
 #include "src/settings/settings.h"
 #include "src/trace/format.h"
 #include "src/trace/io/source.h"
-#include "src/trace/text/date.h"
 #include "src/trace/write/har.h"
-#include "src/util/csv.h"
+#include "src/trace/write/writer.h"
 #include "src/util/output.h"
 #include "src/util/secrets.h"
 #include "src/web/bundle.h"
-
-#include <inttypes.h>
 
 #define PAGE "splaycache.html"
 
@@ -42,40 +39,27 @@ static char *read_page(GError **error)
     return NULL;
 }
 
-static void write_header(FILE *file, const ScReaderInfo *info)
+/* Writes the records of @batch as CSV, with masks for their secrets and their clients. */
+static bool write_rows(const ScSink *sink, ScCatalog *catalog, const ScBatch *batch,
+                       ScSecrets *secrets, GError **error)
 {
-    fprintf(file, "url,status%s%s%s%s%s\n", info->has_times ? ",time" : "",
-            info->has_sizes ? ",size" : "", info->has_clients ? ",client" : "",
-            info->has_ttls ? ",ttl" : "", info->has_observed ? ",cache_status" : "");
-}
+    for (uint32_t i = 0; i < batch->count; i++) {
+        ScRecord record = batch->records[i];
+        g_autoptr(GString) url =
+            sc_secrets_mask_url(secrets, (ScSpan){record.url, record.url_length});
+        g_autoptr(GString) client = g_string_new(NULL);
+        ScRequest request;
 
-/* Only what the simulation needs of @record, with masks for its secrets and its client. */
-static void write_row(FILE *file, const ScReaderInfo *info, const ScRecord *record,
-                      ScSecrets *secrets)
-{
-    static const char *const observed[] = {
-        [SC_OBSERVED_UNKNOWN] = "", [SC_OBSERVED_HIT] = "hit", [SC_OBSERVED_MISS] = "miss"};
-    g_autoptr(GString) url =
-        sc_secrets_mask_url(secrets, (ScSpan){record->url, record->url_length});
-    g_autoptr(GString) rest = g_string_new(",");
-
-    if (record->status != SC_NO_STATUS)
-        g_string_append_printf(rest, "%d", record->status == SC_UNANSWERED ? 0 : record->status);
-    if (info->has_times)
-        g_string_append_printf(rest, ",%s",
-                               record->time != SC_NO_TIME ? sc_date_format(record->time).text : "");
-    if (info->has_sizes)
-        g_string_append_printf(rest, ",%" PRId64, record->size);
-    if (info->has_clients)
-        sc_secrets_append_mask(secrets, g_string_append_c(rest, ','),
-                               (ScSpan){record->client, record->client_length});
-    if (info->has_ttls)
-        g_string_append_printf(rest, ",%" PRId64 ".%06" PRId64, record->ttl / G_USEC_PER_SEC,
-                               record->ttl % G_USEC_PER_SEC);
-    if (info->has_observed)
-        g_string_append_printf(rest, ",%s", observed[record->observed]);
-    sc_csv_write(file, url->str, url->len);
-    fprintf(file, "%s\n", rest->str);
+        sc_secrets_append_mask(secrets, client, (ScSpan){record.client, record.client_length});
+        record.url = url->str;
+        record.url_length = (uint32_t)url->len;
+        record.client = client->str;
+        record.client_length = (uint32_t)client->len;
+        sc_catalog_add(catalog, &record, 1, &request);
+        if (!sc_writer_at(0)->write_one(sink, &record, &request, error))
+            return false;
+    }
+    return true;
 }
 
 /* Writes what the page needs of the trace at @path, whose unpacked bytes are @whole. All of it is
@@ -89,6 +73,8 @@ static bool write_trace(FILE *file, const char *path, ScSpan whole, GError **err
         return false;
 
     g_autoptr(ScSecrets) secrets = sc_secrets_new();
+    g_autoptr(ScCatalog) catalog = sc_catalog_new(&(ScTraceOptions){.raw_urls = true});
+    ScSink sink = {.file = file, .catalog = catalog};
     const ScReaderInfo *info = sc_reader_info(reader);
     const bool is_har = g_str_equal(info->format, sc_format_har.name);
     /* These hold nothing but their requests, and have no URLs. */
@@ -98,10 +84,10 @@ static bool write_trace(FILE *file, const char *path, ScSpan whole, GError **err
     if (is_bare)
         fwrite(whole.bytes, 1, whole.length, file);
     else if (!is_har)
-        write_header(file, info);
+        sc_writer_begin(sc_writer_at(0), &sink, info);
     while (batch->count > 0) {
-        for (uint32_t i = 0; !is_bare && !is_har && i < batch->count; i++)
-            write_row(file, info, &batch->records[i], secrets);
+        if (!is_bare && !is_har && !write_rows(&sink, catalog, batch, secrets, error))
+            return false;
         if (!sc_reader_read(reader, batch, error))
             return false;
     }

@@ -1,24 +1,15 @@
 #include "src/revisit/site.h"
 
 #include "cache/http/stored.h"
-#include "src/util/secrets.h"
 #include "src/util/units.h"
 
-static bool list_first_visit(ScRecordedSite *site, GError **error)
+static void list_first_visit(ScRecordedSite *site)
 {
     g_autoptr(GHashTable) by_url = g_hash_table_new(g_str_hash, g_str_equal);
     const ScUrl *page = sc_urls_get(site->catalog->urls, 0);
     ScRequest request;
     for (uint64_t at = 0; sc_recording_read(site->recording, at, &request, 1) > 0; at++) {
         g_autofree char *url = sc_text_url(request.url, false);
-        if (request.http == NULL) {
-            g_autoptr(GString) masked = sc_secrets_mask_url(NULL, sc_span(url));
-            g_set_error(error, SC_ERROR, SC_ERROR_INPUT,
-                        "the file that lists \"%.200s\" is not a HAR, so it has no headers to "
-                        "judge; give HAR files only",
-                        masked->str);
-            return false;
-        }
         ScResource *resource = g_hash_table_lookup(by_url, url);
         if (resource == NULL) {
             resource = sc_resource_new(site->rules, &request, page);
@@ -30,7 +21,6 @@ static bool list_first_visit(ScRecordedSite *site, GError **error)
         const ScFetch fetch = {.resource = resource, .request = request, .exchange = *request.http};
         g_array_append_val(site->visits->fetches[SC_FIRST], fetch);
     }
-    return true;
 }
 
 /* Nothing has changed since the first visit ended, so a URL that changed within it is answered as
@@ -133,8 +123,7 @@ ScRecordedSite *sc_recorded_site_read(const char *const *paths, const ScSettings
     /* Neither the tree nor the gate changes an outcome, and only outcomes are shown. */
     site->config.index = SC_INDEX_HASH;
     site->config.gate.kind = SC_FILTER_NONE;
-    if (!list_first_visit(site, error))
-        return NULL;
+    list_first_visit(site);
     list_return_visit(site);
     list_warnings(site, paths, sc_stream_info(stream));
     return g_steal_pointer(&site);

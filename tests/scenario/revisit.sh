@@ -169,7 +169,7 @@ test_nothing_secret_is_passed_on() {
 
 test_a_har_beside_another_trace_is_refused() {
     echo https://a.example/ >list.txt
-    expect_refusal 1 'give HAR files only' splaycache revisit "$SC_SOURCE/data/demo.har" list.txt
+    expect_refusal 1 'list.txt: a browser' splaycache revisit "$SC_SOURCE/data/demo.har" list.txt
     expect_refusal 1 HAR splaycache revisit list.txt "$SC_SOURCE/data/demo.har"
 }
 

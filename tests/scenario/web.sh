@@ -26,7 +26,7 @@ test_files_are_built_in_unpacked_and_never_as_markup() {
     printf '/a</script>\n' | gzip >'<b>.gz'
     splaycache web -o class.html '<b>.gz' "$SC_SOURCE/data/lessons/hits.lesson"
     sed 's/<[^>]*>//g' class.html >out
-    expect_equal "$(jq -r '.[0] | (.name, .bytes) | @base64d' out)" $'<b>.gz\nurl,status\n/a</script>,'
+    expect_equal "$(jq -r '.[0] | (.name, .bytes) | @base64d' out)" $'<b>.gz\ntime,client,url,size\n,,/a</script>,'
     expect_equal "$(jq -r '.[1].name | @base64d' out)" hits.lesson
 }
 
@@ -71,7 +71,7 @@ expect_faithful_copies() {
         embed "$trace"
         expect_same_figures "$trace" replay --capacity 20
         [[ $trace == *.har* ]] || continue
-        expect_same_figures "$trace" replay --capacity 300KB --browser chromium
+        expect_same_figures "$trace" replay --capacity 300KB --browser none
         expect_same_figures "$trace" revisit --browser chromium,firefox
     done
 }
