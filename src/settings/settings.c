@@ -385,6 +385,8 @@ static const char *why_idle(const char *name, const ScSettings *settings, const 
         return "--filter none has no filter";
     if (sc_span_is(option, "fp-rate") && sc_args_has(args, "filter-cells"))
         return "--filter-cells sets the filter's size";
+    if (sc_span_is(option, "sort") && cache->index == SC_INDEX_HASH && !sc_args_has(args, "policy"))
+        return "--index hash keeps no tree";
     if (sc_span_is(option, "no-partition") && cache->browser == NULL)
         return "only a browser's rules have partitions";
     if (sc_span_is(option, "cache-status") && cache->browser != NULL)

@@ -88,6 +88,13 @@ test_op_is_the_method_only_if_it_holds_methods() {
     reads_as csv 0 ,,a, ,,a, ,,a,
 }
 
+test_a_status_that_is_none_is_reported() {
+    given 'url,status\n/a,OK\n/a,\n/a,-\n'
+    run splaycache replay trace --json
+    expect_json '.hits == 1 and .uncacheable == 1'
+    expect_in err 'trace:2: "OK" is no HTTP status'
+}
+
 test_newest_first() {
     given 'time,url\n30,/d\n20,/b\n20,/c\n10,/a\n'
     reads_as csv 0 10,,/a, 20,,/b, 20,,/c, 30,,/d,

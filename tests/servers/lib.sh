@@ -41,7 +41,8 @@ start_nginx() {
     choose_port
     cat >"$1.conf" <<END
 daemon off;
-master_process off;
+master_process ${master_process:-off};
+user $(id -un) $(id -gn);
 pid $1.pid;
 error_log stderr;
 events {}

@@ -188,6 +188,8 @@ static uint16_t parse_status(ScSpan text)
     uint64_t digits;
     double number;
 
+    if (sc_span_is(text, "-"))
+        return SC_UNANSWERED;
     sc_number_take_digits(&rest, &digits);
     if (text.length - rest.length == 3)
         number = (double)digits;
@@ -231,13 +233,20 @@ static ScObserved parse_observed(ScSpan text)
     return SC_OBSERVED_UNKNOWN;
 }
 
-static inline void apply_status(ScRecord *record, const ScFields *row)
+static inline void apply_status(ScRowReader *reader, ScRecord *record, const ScFields *row)
 {
     const ScSpan text = row->of[SC_FIELD_STATUS];
 
     if (text.length == 0)
         return;
     record->status = text.length == 3 && sc_span_starts(text, "200") ? 200 : parse_status(text);
+    if (record->status == SC_NO_STATUS && !reader->warned_of_status) {
+        reader->warned_of_status = true;
+        sc_file_warn(reader->file,
+                     "%s is no HTTP status, so such requests count as whole objects; "
+                     "--status-column chooses another column",
+                     sc_span_quote(text).text);
+    }
     if (record->status == 304)
         record->size = SC_NO_SIZE;
     else if (record->status != 200 && record->status != SC_NO_STATUS &&
@@ -401,9 +410,9 @@ static inline bool read_size(ScRowReader *reader, ScSpan text, int64_t *size)
 G_GNUC_NO_INLINE static bool read_operation(ScTraceFile *file, ScRecord *record, ScSpan count,
                                             bool is_write, GError **error)
 {
-    uint64_t number;
+    int64_t number;
 
-    if (!sc_number_parse_digits(count, &number) || number == 0 || number > MOST_REPEATS) {
+    if (!sc_number_parse_size(count, &number) || number < 1 || number > MOST_REPEATS) {
         file->batch->batch.count--;
         return sc_file_malformed_text(file, error, "not a count from 1 to a million", count);
     }
@@ -479,7 +488,7 @@ bool sc_row_read(ScRowReader *reader, ScFields *row, GError **error)
         .size = size,
         .time = time,
     };
-    apply_status(record, row);
+    apply_status(reader, record, row);
     if (G_UNLIKELY(of[SC_FIELD_TTL].length > 0))
         record->ttl = read_ttl(reader, of[SC_FIELD_TTL]);
     if (G_UNLIKELY(of[SC_FIELD_OBSERVED].length > 0))

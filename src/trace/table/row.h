@@ -13,6 +13,7 @@ typedef struct {
     bool request_lines; /* the request field is known to hold whole request lines */
     bool has_read_time;
     bool warned_of_time;
+    bool warned_of_status;
     bool warned_of_ttl;
     GString *key;
 } ScRowReader;
