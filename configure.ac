@@ -29,7 +29,7 @@ dnl With a newer GLib, this warns of calls that 2.72 lacks, and not of those dep
 FILTER_CFLAGS="$FILTER_CFLAGS -DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_72"
 FILTER_CFLAGS="$FILTER_CFLAGS -DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_72"
 PKG_CHECK_MODULES([DEPS],
-  [gio-2.0 gmodule-no-export-2.0 formw ncursesw yajl libarchive zlib libzstd sqlite3 libpsl cairo])
+  [gio-2.0 gmodule-no-export-2.0 ncursesw yajl libarchive zlib libzstd sqlite3 libpsl cairo])
 PKG_CHECK_VAR([GLIB_COMPILE_RESOURCES], [gio-2.0], [glib_compile_resources])
 dnl libcsv has no pkg-config file.
 AC_CHECK_LIB([csv], [csv_parse], [DEPS_LIBS="$DEPS_LIBS -lcsv"],

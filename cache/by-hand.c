@@ -8,13 +8,17 @@ static void tell_policy(ScCache *cache)
         cache->policy->on_reshape(&cache->store);
 }
 
-void sc_cache_plant(ScCache *cache, const ScRequest *requests, size_t count)
+void sc_cache_plant(ScCache *cache, const ScRequest *requests, size_t count, int64_t now)
 {
     const ScCounters before = *cache->counters;
     ScEvent event;
 
-    for (size_t i = 0; i < count; i++)
-        sc_cache_request(cache, &requests[i], &event);
+    for (size_t i = 0; i < count; i++) {
+        ScRequest request = requests[i];
+
+        request.time = now;
+        sc_cache_request(cache, &request, &event);
+    }
     *cache->counters = before;
     if (!cache->has_tree)
         return;

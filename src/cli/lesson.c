@@ -1,11 +1,11 @@
 #include "src/lesson/player.h"
-#include "src/lesson/slides.h"
 #include "src/settings/command.h"
 #include "src/terminal/run.h"
 #include "src/util/output.h"
 
 static const ScOption options[] = {
     {.name = "print", .help = "write it as a Markdown handout"},
+    {.name = "handout", .value = "FILE.html", .help = "write it as a handout with pictures"},
     {.name = "slides", .value = "FILE.pdf", .help = "write it as slides, a step a page"},
     {.name = "no-answers", .help = "leave the answers out of the handout or the slides"},
     {.name = "source", .help = "write its file, to start your own from"},
@@ -47,14 +47,15 @@ static bool print_source(const char *name, GError **error)
     return source != NULL;
 }
 
-static bool write_slides(const ScLesson *lesson, ScArgs *args, GError **error)
+static bool write_file(const ScLesson *lesson, ScArgs *args, GError **error)
 {
-    g_autoptr(ScOutput) output =
-        sc_output_open(sc_args_value(args, "slides"), sc_args_operands(args), error);
+    const bool as_slides = sc_args_has(args, "slides");
+    g_autoptr(ScOutput) output = sc_output_open(
+        sc_args_value(args, as_slides ? "slides" : "handout"), sc_args_operands(args), error);
 
     return output != NULL &&
-           sc_lesson_slides(lesson, !sc_args_has(args, "no-answers"), sc_output_file(output),
-                            error) &&
+           (as_slides ? sc_lesson_slides : sc_lesson_print_html)(
+               lesson, !sc_args_has(args, "no-answers"), sc_output_file(output), error) &&
            sc_output_commit(output, error);
 }
 
@@ -69,15 +70,16 @@ static bool names_a_pdf(const char *path)
 static const char *find_misuse(const ScArgs *args)
 {
     const char *slides = sc_args_value(args, "slides");
-    const int handouts = sc_args_has(args, "print") + (slides != NULL);
+    const int handouts =
+        sc_args_has(args, "print") + sc_args_has(args, "handout") + (slides != NULL);
     const int outputs = handouts + sc_args_has(args, "source");
 
     if (outputs > 0 && sc_args_operands(args)[0] == NULL)
         return "name a lesson first; `splaycache lesson` lists them";
     if (outputs > 1)
-        return "choose one of --print, --slides and --source";
+        return "choose one of --print, --handout, --slides and --source";
     if (sc_args_has(args, "no-answers") && handouts == 0)
-        return "--no-answers needs --print or --slides";
+        return "--no-answers needs --print, --handout or --slides";
     if (slides != NULL && !names_a_pdf(slides))
         return "--slides writes a PDF; end the file's name in .pdf";
     return NULL;
@@ -103,8 +105,8 @@ static bool run(ScArgs *args, GError **error)
         return false;
     if (sc_args_has(args, "print"))
         return sc_lesson_print(lesson, !sc_args_has(args, "no-answers"), stdout, error);
-    if (sc_args_has(args, "slides"))
-        return write_slides(lesson, args, error);
+    if (sc_args_has(args, "slides") || sc_args_has(args, "handout"))
+        return write_file(lesson, args, error);
     if (!sc_screen_is_possible()) {
         g_set_error_literal(error, SC_ERROR, SC_ERROR_IO,
                             "a lesson needs a terminal; add --print to read it as text");

@@ -1,8 +1,8 @@
 /* The filter's false positives, measured beside predicted. */
 #pragma once
 
-#include "src/chart/chart.h"
 #include "src/compare/sweep.h"
+#include "src/figure/chart/chart.h"
 #include "src/report/table.h"
 
 /* A row for each run with a filter, in the results of one trace; NULL when there is none. */

@@ -1,8 +1,8 @@
 /* Where results go: text, CSV or JSON, and a picture and a page beside it. */
 #pragma once
 
-#include "src/chart/plot.h"
 #include "src/compare/comparison.h"
+#include "src/figure/plot.h"
 #include "src/util/output.h"
 
 /* --csv, --json, --plot, --report, --output and --metric. */

@@ -1,8 +1,8 @@
 /* Results laid out as policies by capacities, and averaged when there are several traces. */
 #pragma once
 
-#include "src/chart/chart.h"
 #include "src/compare/results.h"
+#include "src/figure/chart/chart.h"
 #include "src/report/table.h"
 
 typedef struct {

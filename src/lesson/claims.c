@@ -1,5 +1,5 @@
 /* Filling figures into text, and checking what a lesson claims of them. */
-#include "src/lesson/figures.h"
+#include "src/lesson/quote.h"
 
 /* Without a limit, each line "@let a = {a}{a}" would double the memory that is needed. */
 #define MAX_FILLED 4096

@@ -1,9 +1,5 @@
-#include "cache/http/exchange.h"
-#include "src/generate/model.h"
 #include "src/lesson/stage.h"
-
-#define MAX_SECONDS UINT64_C(1000000000)
-#define MAX_SIZE UINT64_C(1000000000000)
+#include "src/session/moves.h"
 
 static const ScUrl *key_of(ScStage *stage, const char *url)
 {
@@ -19,30 +15,23 @@ static GStrv split_urls(const char *text, GError **error)
     return NULL;
 }
 
+static uint64_t length_of(const ScStage *stage)
+{
+    return sc_script_length(sc_session_script(stage->session));
+}
+
+static bool check_length(const ScStage *stage, GError **error)
+{
+    return length_of(stage) <= SC_STAGE_MAX_REQUESTS ||
+           sc_lesson_fail(error, "over the limit of %s requests between one @reset and the next",
+                          sc_format_count(SC_STAGE_MAX_REQUESTS).text);
+}
+
 static bool queue_url(ScStage *stage, const char *url, int64_t size, GError **error)
 {
-    ScScript *script = sc_session_script(stage->session);
-    const ScExchange *served = g_hash_table_size(stage->origin) > 0
-                                   ? g_hash_table_lookup(stage->origin, key_of(stage, url))
-                                   : NULL;
-    ScRecord record = {
-        .url = url,
-        .url_length = (uint32_t)strlen(url),
-        .size = served != NULL ? (int64_t)served->size : size,
-        .time = ((int64_t)SC_GENERATED_EPOCH + stage->clock) * G_USEC_PER_SEC,
-    };
-
-    if (sc_script_length(script) == SC_STAGE_MAX_REQUESTS)
-        return sc_lesson_fail(error,
-                              "over the limit of %s requests between one @reset and the next",
-                              sc_format_count(SC_STAGE_MAX_REQUESTS).text);
-    if (served != NULL && sc_session_config(stage->session)->browser != NULL) {
-        record.http = g_memdup2(served, sizeof *served);
-        record.http->response = sc_headers_ref(served->response);
-        record.http->asked = record.http->answered = record.time;
-    }
-    sc_script_append(script, &record, 1);
-    return sc_stage_charge(stage, 1, error);
+    sc_session_seek(stage->session, length_of(stage));
+    sc_session_visit(stage->session, url, strlen(url), size);
+    return check_length(stage, error) && sc_stage_charge(stage, 1, error);
 }
 
 /* "all", or a number up to @most; with no @text, 1. */
@@ -68,7 +57,7 @@ static bool queue(ScStage *stage, const char *text, GError **error)
 
 static bool next(ScStage *stage, const char *text, GError **error)
 {
-    const uint64_t waiting = sc_script_length(sc_session_script(stage->session)) - stage->goal;
+    const uint64_t waiting = length_of(stage) - stage->goal;
     uint64_t count = 0;
 
     if (waiting == 0)
@@ -82,6 +71,17 @@ static bool next(ScStage *stage, const char *text, GError **error)
 static bool visit(ScStage *stage, const char *text, GError **error)
 {
     return queue(stage, text, error) && next(stage, "all", error);
+}
+
+static bool make_moves(ScStage *stage, const char *text, GError **error)
+{
+    const uint64_t before = length_of(stage);
+
+    sc_session_seek(stage->session, before);
+    if (!sc_moves_make(stage->session, text, error))
+        return false;
+    stage->goal = length_of(stage);
+    return check_length(stage, error) && sc_stage_charge(stage, stage->goal - before + 100, error);
 }
 
 static bool go_back(ScStage *stage, G_GNUC_UNUSED const char *text, G_GNUC_UNUSED GError **error)
@@ -143,41 +143,19 @@ static bool probe(ScStage *stage, const char *text, GError **error)
     return true;
 }
 
+/* These two are the moves of the same names. They come with the next request, so that what a lesson
+ * says of "the last request" holds across them. */
 static bool serve(ScStage *stage, const char *text, GError **error)
 {
-    g_auto(GStrv) fields = sc_lesson_fields(text);
-    g_auto(GStrv) words = sc_lesson_words(fields[0]);
-    g_autofree char *headers = g_strjoinv("\n", fields + 1);
-    ScExchange exchange = {.method = "GET", .status = 200};
-
-    if (g_strv_length(words) != 2)
-        return sc_lesson_fail(error, "write a URL and its size first, as in \"@serve a.css 9KB\"");
-    if (!sc_parse_bytes(words[1], &exchange.size, error))
-        return false;
-    if (exchange.size > MAX_SIZE)
-        return sc_lesson_fail(error, "%s is over the limit of 1TB for a response", words[1]);
-    if (fields[1] != NULL && sc_session_config(stage->session)->browser == NULL)
+    if (strchr(text, '|') != NULL && !sc_session_obeys_headers(stage->session))
         return sc_lesson_fail(error,
                               "only a browser reads headers; first \"@set browser chromium\"");
-    for (char **header = fields + 1; *header != NULL; header++) {
-        if (strchr(*header, ':') == NULL)
-            return sc_lesson_fail(error, "\"%s\" is not a header; write \"Name: value\"", *header);
-    }
-
-    exchange.response = sc_headers_parse(headers, strlen(headers), sc_response_fields);
-    g_hash_table_insert(stage->origin, (void *)key_of(stage, words[0]),
-                        g_memdup2(&exchange, sizeof exchange));
-    return true;
+    return sc_session_arrange(stage->session, SC_MOVE_SERVE, text, error);
 }
 
 static bool pass_time(ScStage *stage, const char *text, GError **error)
 {
-    uint64_t seconds = 0;
-
-    if (!sc_parse_count(text, 0, MAX_SECONDS - (uint64_t)stage->clock, &seconds, error))
-        return false;
-    stage->clock += (int64_t)seconds;
-    return true;
+    return sc_session_arrange(stage->session, SC_MOVE_WAIT, text, error);
 }
 
 static bool make_table(ScStage *stage, const char *text, GError **error)
@@ -234,6 +212,7 @@ static bool peel(ScStage *stage, const char *text, GError **error)
 static const ScCue cues[] = {
     {"set", "NAME VALUE", sc_cue_set},
     {"visit", "URL...", visit},
+    {"do", "MOVE[; MOVE...]", make_moves},
     {"queue", "URL...", queue},
     {"next", "[N|all]", next},
     {"rewind", "", go_back},
@@ -242,7 +221,7 @@ static const ScCue cues[] = {
     {"rotate", "N", rotate},
     {"probe", "URL", probe},
     {"serve", "URL SIZE [| HEADER...]", serve},
-    {"wait", "SECONDS", pass_time},
+    {"wait", "TIME", pass_time},
     {"iblt", "CELLS HASHES", make_table},
     {"subtract", "URL...", subtract},
     {"peel", "[N|all]", peel},

@@ -1,7 +1,8 @@
 /* The directives that shape a lesson's pages. Those that act on the engine are in cues.c. */
-#include "src/lesson/draft.h"
-#include "src/lesson/figures.h"
 #include "src/lesson/panes.h"
+#include "src/lesson/parser.h"
+#include "src/lesson/quote.h"
+#include "src/quiz/sheet.h"
 
 #define MAX_TITLE 50
 #define MAX_CHOICE 54
@@ -10,36 +11,36 @@
 typedef struct {
     const char *name;
     const char *usage;
-    bool (*run)(ScDraft *draft, const char *text, GError **error);
+    bool (*run)(ScLessonParser *parser, const char *text, GError **error);
     bool in_head;  /* it belongs before the first step, and nowhere else */
     bool unfilled; /* it fills in its own figures */
 } Directive;
 
-static bool set_title(ScDraft *draft, const char *text, GError **error)
+static bool set_title(ScLessonParser *parser, const char *text, GError **error)
 {
     if (sc_text_width(text) > MAX_TITLE)
         return sc_lesson_fail(error, "a title has at most %d columns", MAX_TITLE);
-    g_free(draft->lesson->title);
-    draft->lesson->title = g_strdup(text);
+    g_free(parser->lesson->title);
+    parser->lesson->title = g_strdup(text);
     return true;
 }
 
-static bool set_summary(ScDraft *draft, const char *text, G_GNUC_UNUSED GError **error)
+static bool set_summary(ScLessonParser *parser, const char *text, G_GNUC_UNUSED GError **error)
 {
-    g_free(draft->lesson->summary);
-    draft->lesson->summary = g_strdup(text);
+    g_free(parser->lesson->summary);
+    parser->lesson->summary = g_strdup(text);
     return true;
 }
 
-static bool set_minutes(ScDraft *draft, const char *text, GError **error)
+static bool set_minutes(ScLessonParser *parser, const char *text, GError **error)
 {
-    return sc_parse_count(text, 1, 600, &draft->lesson->minutes, error);
+    return sc_parse_count(text, 1, 600, &parser->lesson->minutes, error);
 }
 
-static bool show(ScDraft *draft, const char *text, GError **error)
+static bool show(ScLessonParser *parser, const char *text, GError **error)
 {
     g_auto(GStrv) names = sc_lesson_words(text);
-    const ScPane **panes = draft->page->panes;
+    const ScPane **panes = parser->page->panes;
     size_t count = 0;
 
     for (char **name = names; *name != NULL; name++) {
@@ -67,30 +68,30 @@ static const char *hidden_name(size_t index)
     return index < G_N_ELEMENTS(names) ? names[index] : NULL;
 }
 
-static bool hide(ScDraft *draft, const char *text, GError **error)
+static bool hide(ScLessonParser *parser, const char *text, GError **error)
 {
     g_auto(GStrv) names = sc_lesson_words(text);
     size_t index = 0;
 
-    draft->page->hidden = 0;
+    parser->page->hidden = 0;
     for (char **name = names; *name != NULL; name++) {
         if (!sc_names_find(hidden_name, "detail", *name, &index, error))
             return false;
-        draft->page->hidden |= 1U << index;
+        parser->page->hidden |= 1U << index;
     }
     return true;
 }
 
-static bool reset(ScDraft *draft, G_GNUC_UNUSED const char *text, GError **error)
+static bool reset(ScLessonParser *parser, G_GNUC_UNUSED const char *text, GError **error)
 {
-    const uint64_t work = draft->stage->work;
-    const uint64_t budget = draft->stage->budget;
+    const uint64_t work = parser->stage->work;
+    const uint64_t budget = parser->stage->budget;
 
-    sc_stage_free(draft->stage);
-    draft->stage = sc_stage_new();
-    draft->stage->budget = budget;
-    draft->page->first_cue = draft->lesson->cues->len;
-    return sc_stage_charge(draft->stage, work + 1000, error);
+    sc_stage_free(parser->stage);
+    parser->stage = sc_stage_new(parser->lesson->version);
+    parser->stage->budget = budget;
+    parser->page->first_cue = parser->lesson->cues->len;
+    return sc_stage_charge(parser->stage, work + 1000, error);
 }
 
 /* The first choice that equals @text in any letter case. If none does, the list's final NULL. */
@@ -116,9 +117,9 @@ static const char *choose_keys(char **choices)
     return letter && !digit ? "123456" : "abcdef";
 }
 
-static bool ask(ScDraft *draft, const char *text, GError **error)
+static bool ask(ScLessonParser *parser, const char *text, GError **error)
 {
-    ScPage *page = draft->page;
+    ScPage *page = parser->page;
 
     if (page->reveals)
         return sc_lesson_fail(error, "a step asks one question at most; begin another with ==");
@@ -136,17 +137,17 @@ static bool ask(ScDraft *draft, const char *text, GError **error)
         if (find_choice(page, *choice) != choice)
             return sc_lesson_fail(error, "two of the choices are \"%s\"", *choice);
     }
-    if (!sc_draft_end_page(draft, error))
+    if (!sc_parser_end_page(parser, error))
         return false;
-    sc_draft_begin_page(draft, page->heading, page->line);
-    draft->page->reveals = true;
-    draft->asking = page;
+    sc_parser_begin_page(parser, page->heading, page->line);
+    parser->page->reveals = true;
+    parser->asking = page;
     return true;
 }
 
-static bool answer(ScDraft *draft, const char *text, GError **error)
+static bool answer(ScLessonParser *parser, const char *text, GError **error)
 {
-    ScPage *page = g_steal_pointer(&draft->asking);
+    ScPage *page = g_steal_pointer(&parser->asking);
 
     if (page == NULL)
         return sc_lesson_fail(error, "there is no @ask that this could answer");
@@ -160,12 +161,12 @@ static bool answer(ScDraft *draft, const char *text, GError **error)
                           choices);
 }
 
-static bool expect(ScDraft *draft, const char *text, GError **error)
+static bool expect(ScLessonParser *parser, const char *text, GError **error)
 {
-    return sc_lesson_expect(text, draft->stage, draft->saved, error);
+    return sc_lesson_expect(text, parser->stage, parser->saved, error);
 }
 
-static bool let(ScDraft *draft, const char *text, GError **error)
+static bool let(ScLessonParser *parser, const char *text, GError **error)
 {
     g_auto(GStrv) sides = g_strsplit(text, "=", 2);
 
@@ -173,13 +174,13 @@ static bool let(ScDraft *draft, const char *text, GError **error)
         return sc_lesson_fail(error, "write a name and a value, as in \"@let before = {hits}\"");
     if (sc_names_find(sc_lesson_figure_name, "figure", sides[0], &(size_t){0}, NULL))
         return sc_lesson_fail(error, "{%s} is the engine's figure; choose another name", sides[0]);
-    g_hash_table_insert(draft->saved, g_strdup(sides[0]), g_strdup(g_strstrip(sides[1])));
+    g_hash_table_insert(parser->saved, g_strdup(sides[0]), g_strdup(g_strstrip(sides[1])));
     return true;
 }
 
-static bool add_row(ScDraft *draft, const char *text, GError **error)
+static bool add_row(ScLessonParser *parser, const char *text, GError **error)
 {
-    GPtrArray *table = draft->page->table;
+    GPtrArray *table = parser->page->table;
     GStrv fields = sc_lesson_fields(text);
 
     g_ptr_array_add(table, fields);
@@ -192,17 +193,89 @@ static bool add_row(ScDraft *draft, const char *text, GError **error)
     return true;
 }
 
-static bool begin_table(ScDraft *draft, const char *text, GError **error)
+static bool begin_table(ScLessonParser *parser, const char *text, GError **error)
 {
-    g_ptr_array_set_size(draft->page->table, 0);
-    return add_row(draft, text, error);
+    g_ptr_array_set_size(parser->page->table, 0);
+    if (!add_row(parser, text, error))
+        return false;
+    parser->page->barred = g_strv_length(parser->page->table->pdata[0]) - 1;
+    return true;
 }
 
-static bool continue_table(ScDraft *draft, const char *text, GError **error)
+static bool choose_bars(ScLessonParser *parser, const char *text, GError **error)
 {
-    if (draft->page->table->len == 0)
+    ScPage *page = parser->page;
+
+    for (guint i = 0; page->table->len > 0 && i < g_strv_length(page->table->pdata[0]); i++) {
+        if (g_str_equal(((char **)page->table->pdata[0])[i], text)) {
+            page->barred = i;
+            return true;
+        }
+    }
+    return sc_lesson_fail(error, "the table has no heading \"%s\"", text);
+}
+
+/* In the order of the ScMedium flags. */
+static const char *medium_name(size_t index)
+{
+    return (const char *const[]){"terminal", "page", "paper", NULL}[index];
+}
+
+static bool choose_media(ScLessonParser *parser, const char *text, GError **error)
+{
+    g_auto(GStrv) names = sc_lesson_words(text);
+    size_t index = 0;
+
+    parser->in_paragraph = false;
+    parser->media = 0;
+    for (char **name = names; *name != NULL; name++) {
+        if (!sc_names_find(medium_name, "medium", *name, &index, error))
+            return false;
+        parser->media |= 1U << index;
+    }
+    return true;
+}
+
+static bool offer_practice(ScLessonParser *parser, const char *text, GError **error)
+{
+    size_t index = 0;
+
+    if (!sc_names_find(sc_topic_name, "topic", text, &index, error))
+        return false;
+
+    ScParagraph *paragraph = sc_parser_begin_paragraph(parser);
+    g_string_append(paragraph->text, sc_topic_name(index));
+    paragraph->is_exercise = true;
+    parser->in_paragraph = false;
+    return true;
+}
+
+static const char *slider_name(size_t index)
+{
+    return (const char *const[]){"hashes", "filter-cells", "capacity", NULL}[index];
+}
+
+static bool offer_slider(ScLessonParser *parser, const char *text, GError **error)
+{
+    g_auto(GStrv) words = sc_lesson_words(text);
+    ScSlider *slider = &parser->page->slider;
+    size_t index = 0;
+
+    if (g_strv_length(words) != 3)
+        return sc_lesson_fail(error,
+                              "write a setting and its range, as in \"@slider hashes 1 20\"");
+    if (!sc_names_find(slider_name, "setting", words[0], &index, error))
+        return false;
+    slider->name = slider_name(index);
+    return sc_parse_count(words[1], 1, SC_STAGE_MAX_REQUESTS, &slider->least, error) &&
+           sc_parse_count(words[2], slider->least, SC_STAGE_MAX_REQUESTS, &slider->most, error);
+}
+
+static bool continue_table(ScLessonParser *parser, const char *text, GError **error)
+{
+    if (parser->page->table->len == 0)
         return sc_lesson_fail(error, "there is no table yet; give its headings with @table");
-    return add_row(draft, text, error);
+    return add_row(parser, text, error);
 }
 
 static const Directive directives[] = {
@@ -218,6 +291,10 @@ static const Directive directives[] = {
     {.name = "let", .usage = "NAME = VALUE", .run = let},
     {.name = "table", .usage = "HEADING | HEADING...", .run = begin_table},
     {.name = "row", .usage = "FIELD | FIELD...", .run = continue_table},
+    {.name = "bars", .usage = "HEADING", .run = choose_bars},
+    {.name = "on", .usage = "MEDIUM...", .run = choose_media},
+    {.name = "practise", .usage = "TOPIC", .run = offer_practice},
+    {.name = "slider", .usage = "SETTING LEAST MOST", .run = offer_slider},
 };
 
 /* The directives here, and then the cues. */
@@ -231,15 +308,15 @@ static const char *directive_name(size_t index)
     return cue != NULL ? cue->name : NULL;
 }
 
-static bool check_form(const ScDraft *draft, const Directive *directive, const char *text,
+static bool check_form(const ScLessonParser *parser, const Directive *directive, const char *text,
                        GError **error)
 {
     const char *name = directive->name;
     const char *usage = directive->usage;
 
-    if (directive->in_head && draft->page != NULL)
+    if (directive->in_head && parser->page != NULL)
         return sc_lesson_fail(error, "@%s belongs before the first step", name);
-    if (!directive->in_head && draft->page == NULL)
+    if (!directive->in_head && parser->page == NULL)
         return sc_lesson_fail(error, "@%s belongs in a step; begin one with \"== Heading\"", name);
     if (*text == '\0' && *usage != '\0' && *usage != '[')
         return sc_lesson_fail(error, "write \"@%s %s\"", name, usage);
@@ -248,7 +325,7 @@ static bool check_form(const ScDraft *draft, const Directive *directive, const c
     return true;
 }
 
-bool sc_draft_direct(ScDraft *draft, const char *name, const char *text, GError **error)
+bool sc_parser_direct(ScLessonParser *parser, const char *name, const char *text, GError **error)
 {
     size_t index = 0;
 
@@ -261,13 +338,13 @@ bool sc_draft_direct(ScDraft *draft, const char *name, const char *text, GError 
         cue != NULL ? (Directive){.name = cue->name, .usage = cue->usage} : directives[index];
     g_autofree char *filled = directive.unfilled
                                   ? g_strdup(text)
-                                  : sc_lesson_fill(text, draft->stage, draft->saved, error);
+                                  : sc_lesson_fill(text, parser->stage, parser->saved, error);
 
-    if (filled == NULL || !check_form(draft, &directive, g_strstrip(filled), error))
+    if (filled == NULL || !check_form(parser, &directive, g_strstrip(filled), error))
         return false;
     if (cue == NULL)
-        return directive.run(draft, filled, error);
+        return directive.run(parser, filled, error);
 
-    g_array_append_vals(draft->lesson->cues, &(ScCueLine){cue, g_strdup(filled)}, 1);
-    return sc_stage_run(draft->stage, cue, filled, error);
+    g_array_append_vals(parser->lesson->cues, &(ScCueLine){cue, g_strdup(filled)}, 1);
+    return sc_stage_run(parser->stage, cue, filled, error);
 }

@@ -1,8 +1,29 @@
-/* A lesson as Markdown. */
+/* A lesson as Markdown, or as HTML. */
+#include "src/figure/plot.h"
 #include "src/lesson/panes.h"
 
+enum { PICTURE_WIDTH = 720 };
+
+ScFigure *sc_page_words_on_paper(const ScLesson *lesson, guint index)
+{
+    const ScPage *page = sc_lesson_page(lesson, index);
+    const ScPage *question = sc_lesson_page(lesson, index - page->reveals);
+    ScFigure *words = sc_figure_new(&sc_kind_words);
+
+    if (page->reveals) {
+        sc_figure_add(words, SC_ROLE_GOOD, "Answer:");
+        sc_figure_add(words, SC_ROLE_PLAIN, " %s", question->choices[question->right]);
+    }
+    sc_page_add_words(page, SC_ON_PAPER, words);
+    for (guint i = 0; page->choices != NULL && page->choices[i] != NULL; i++) {
+        sc_figure_row(words, sc_label("(%c)", page->keys[i]).text);
+        sc_figure_add(words, SC_ROLE_PLAIN, "%s", page->choices[i]);
+    }
+    return words;
+}
+
 /* Escapes Markdown's signs, so that a lesson's text never becomes a tag, a link or a list. */
-static void put_text(const char *text, FILE *file)
+static void put_text(const char *text, bool opens_line, FILE *file)
 {
     for (const char *at = text; *at != '\0'; at++) {
         const char *line = at;
@@ -10,22 +31,20 @@ static void put_text(const char *text, FILE *file)
         while (line > text && g_ascii_isdigit(line[-1]))
             line--;
 
-        const bool opens = line == text || line[-1] == '\n';
+        const bool opens = opens_line && line == text;
         const bool marks_list = opens && strchr(line == at ? "-+=" : ".)", *at) != NULL;
 
         if (marks_list || strchr("\\`*_[]<>&#|~", *at) != NULL)
             fputc('\\', file);
         fputc(*at, file);
-        if (*at == '\n')
-            fputc('\n', file);
     }
 }
 
-static void put_paragraph(const char *before, const char *text, const char *after, FILE *file)
+static void put_paragraph(const char *before, const char *text, FILE *file)
 {
     fputs(before, file);
-    put_text(text, file);
-    fprintf(file, "%s\n\n", after);
+    put_text(text, true, file);
+    fputs("\n\n", file);
 }
 
 static void put_picture(const char *picture, FILE *file)
@@ -51,20 +70,34 @@ static char *draw_picture(const ScLesson *lesson, const ScPage *page, GError **e
     return g_regex_replace_literal(bare_rows, picture, -1, 0, "", 0, error);
 }
 
-static void put_words(const ScPage *page, const ScPage *before, FILE *file)
+static void put_piece(const ScPiece *piece, bool opens_line, FILE *file)
 {
-    if (page->reveals) {
-        put_paragraph("**Answer:** ", before->choices[before->right], "", file);
-    } else {
-        fprintf(file, "## %u. ", page->step);
-        put_paragraph("", page->heading, "", file);
-    }
-    if (page->text->len > 0)
-        put_paragraph("", page->text->str, "", file);
-    for (guint i = 0; page->choices != NULL && page->choices[i] != NULL; i++) {
-        fprintf(file, "- (%c) ", page->keys[i]);
-        put_text(page->choices[i], file);
-        fputs(page->choices[i + 1] != NULL ? "\n" : "\n\n", file);
+    const bool bold = piece->role == SC_ROLE_STRONG || piece->role == SC_ROLE_GOOD;
+    const bool bracketed = piece->raised && strlen(piece->text) > 1;
+
+    fputs(bold ? "**" : bracketed ? "^(" : piece->raised ? "^" : "", file);
+    put_text(piece->text, opens_line, file);
+    fputs(bold ? "**" : bracketed ? ")" : "", file);
+}
+
+static void put_words(const ScLesson *lesson, guint index, FILE *file)
+{
+    const ScPage *page = sc_lesson_page(lesson, index);
+    g_autoptr(ScFigure) words = sc_page_words_on_paper(lesson, index);
+
+    if (!page->reveals)
+        put_paragraph(sc_label("## %u. ", page->step).text, page->heading, file);
+    for (guint i = 0; i < words->rows->len; i++) {
+        const ScPieces *row = sc_figure_row_at(words, i);
+        const bool list_goes_on = row->name != NULL && i + 1 < words->rows->len &&
+                                  sc_figure_row_at(words, i + 1)->name != NULL;
+
+        if (row->name != NULL)
+            fprintf(file, "%s%s ", row->name[0] == '(' ? "- " : "",
+                    g_ascii_isprint(row->name[0]) ? row->name : "-");
+        for (guint j = 0; j < row->pieces->len; j++)
+            put_piece(sc_piece_at(row, j), j == 0, file);
+        fputs(list_goes_on ? "\n" : "\n\n", file);
     }
 }
 
@@ -72,9 +105,9 @@ bool sc_lesson_print(const ScLesson *lesson, bool answers, FILE *file, GError **
 {
     g_autofree char *last = g_strdup("");
 
-    put_paragraph("# ", lesson->title, "", file);
+    put_paragraph("# ", lesson->title, file);
     if (lesson->summary != NULL)
-        put_paragraph("", lesson->summary, "", file);
+        put_paragraph("", lesson->summary, file);
     for (guint i = 0; i < lesson->pages->len; i++) {
         const ScPage *page = sc_lesson_page(lesson, i);
 
@@ -85,11 +118,56 @@ bool sc_lesson_print(const ScLesson *lesson, bool answers, FILE *file, GError **
 
         if (picture == NULL)
             return false;
-        put_words(page, sc_lesson_page(lesson, i - page->reveals), file);
+        put_words(lesson, i, file);
         if (*picture != '\0' && !g_str_equal(picture, last))
             put_picture(picture, file);
         g_free(last);
         last = picture;
+    }
+    return true;
+}
+
+static void put_element(const char *tag, const char *text, FILE *file)
+{
+    g_autofree char *element = g_markup_printf_escaped("<%s>%s</%s>\n", tag, text, tag);
+
+    fputs(element, file);
+}
+
+bool sc_lesson_print_html(const ScLesson *lesson, bool answers, FILE *file, GError **error)
+{
+    fputs(
+        "<!doctype html>\n<meta charset=\"utf-8\">\n<meta name=\"viewport\" "
+        "content=\"width=device-width\">\n"
+        "<style>body { max-width: 45rem; margin: auto; padding: 1rem; font: 1rem/1.5 sans-serif }\n"
+        "section { break-inside: avoid } svg { max-width: 100%; height: auto; vertical-align: top "
+        "}</style>\n",
+        file);
+    put_element("title", lesson->title, file);
+    put_element("h1", lesson->title, file);
+    for (guint i = 0; i < lesson->pages->len; i++) {
+        const ScPage *page = sc_lesson_page(lesson, i);
+
+        if (page->reveals && !answers)
+            continue;
+
+        g_autoptr(ScStill) still = sc_still_new(lesson, page, error);
+        g_autoptr(ScFigure) words = sc_page_words_on_paper(lesson, i);
+        g_autofree char *text = sc_words_html(words);
+
+        if (still == NULL)
+            return false;
+        fputs("<section>\n", file);
+        if (!page->reveals)
+            put_element("h2", page->heading, file);
+        fputs(text, file);
+        for (const ScPane *const *pane = page->panes; *pane != NULL; pane++) {
+            g_autoptr(ScFigure) figure = sc_pane_figure(*pane, &still->view);
+            g_autofree char *picture = sc_picture_element(figure, PICTURE_WIDTH);
+
+            fputs(picture, file);
+        }
+        fputs("</section>\n", file);
     }
     return true;
 }

@@ -84,7 +84,7 @@ int sc_page_choice(const ScPage *page, char key)
 
 ScStage *sc_lesson_stage(const ScLesson *lesson, const ScPage *page, GError **error)
 {
-    g_autoptr(ScStage) stage = sc_stage_new();
+    g_autoptr(ScStage) stage = sc_stage_new(lesson->version);
 
     for (uint32_t i = page->first_cue; i < page->end_cue; i++) {
         const ScCueLine *line = &g_array_index(lesson->cues, ScCueLine, i);

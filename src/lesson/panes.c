@@ -1,8 +1,6 @@
 #include "src/lesson/panes.h"
 
-#include "src/session/label.h"
-
-/* What sc_panes_draw() keeps for the panes that stand side by side. */
+/* What sc_panes_print() keeps for the panes that stand side by side. */
 #define COLUMN_ROWS 6
 
 static const ScPane *const own_panes[] = {&sc_pane_table, &sc_pane_iblt, &sc_pane_two_trees};
@@ -19,7 +17,8 @@ const ScPane *sc_lesson_pane_find(const char *name, GError **error)
 
     if (!sc_names_find(pane_name, "pane", name, &index, error))
         return NULL;
-    return index < G_N_ELEMENTS(own_panes) ? own_panes[index] : sc_pane_find(pane_name(index));
+    return index < G_N_ELEMENTS(own_panes) ? own_panes[index]
+                                           : sc_pane_at(index - G_N_ELEMENTS(own_panes));
 }
 
 void sc_scene_show(ScScene *scene, ScView *view)
@@ -28,10 +27,14 @@ void sc_scene_show(ScScene *scene, ScView *view)
 
     scene->script_length = sc_script_length(sc_session_script(scene->stage->session));
     view->data = scene;
-    view->frame = scene->stage->frame;
+    view->step = scene->stage->step;
     g_free(view->suspect);
     view->suspect = probed != NULL ? sc_loose_url(probed->text, probed->length) : NULL;
-    view->hide_victim = scene->page->choices != NULL || !sc_view_is_full(view);
+
+    /* Beside the answer to "who goes?", the next one to go would be taken for it. */
+    view->hide_victim =
+        scene->page->choices != NULL || (scene->page->reveals && sc_view_request(view) != NULL &&
+                                         sc_session_receipt(view->session)->evicted_count > 0);
     view->hide_collisions = (scene->page->hidden & SC_HIDE_COLLISIONS) != 0;
     view->hide_lookup = (scene->page->hidden & SC_HIDE_LOOKUP) != 0;
 }
@@ -72,7 +75,7 @@ bool sc_scene_is_inspected(const ScView *view)
     if (view->suspect != NULL && (probed == NULL || sc_url_compare(view->suspect, probed) != 0))
         return true;
     return view->focus != NULL ||
-           (view->frame != 0 && (view->frame != scene->stage->frame || has_own_actions(scene)));
+           (view->step != 0 && (view->step != scene->stage->step || has_own_actions(scene)));
 }
 
 bool sc_scene_is_left(const ScView *view)
@@ -80,7 +83,7 @@ bool sc_scene_is_left(const ScView *view)
     const ScScene *scene = view->data;
 
     return sc_scene_is_inspected(view) || has_own_actions(scene) ||
-           view->frame != scene->stage->frame;
+           view->step != scene->stage->step;
 }
 
 bool sc_page_shows(const ScPage *page, const ScPane *pane)
@@ -102,33 +105,23 @@ int sc_page_pane_rows(const ScPage *page, const ScStage *stage)
     sc_view_init(&view, stage->session);
     sc_scene_show(&scene, &view);
     for (const ScPane *const *pane = page->panes; *pane != NULL; pane++) {
+        g_autoptr(ScFigure) figure = sc_pane_figure(*pane, &view);
+
         if ((*pane)->placement == SC_PLACE_LEFT || (*pane)->placement == SC_PLACE_RIGHT)
             columns = COLUMN_ROWS;
         else
-            strips += (*pane)->rows(&view, SC_LESSON_COLUMNS) + ((*pane)->title != NULL);
+            strips += sc_figure_rows(figure, SC_LESSON_COLUMNS);
     }
     sc_view_destroy(&view);
     return strips + columns;
 }
 
-static int outcome_rows(ScView *view, int width)
+static void make_outcome(ScView *view, ScFigure *figure)
 {
     const ScScene *scene = view->data;
 
-    if (!sc_scene_is_left(view) || sc_page_shows(scene->page, &sc_pane_verdict))
-        return 0;
-    return sc_pane_verdict.rows(view, width);
+    if (sc_scene_is_left(view) && !sc_page_shows(scene->page, &sc_pane_verdict))
+        sc_pane_verdict.make(view, figure);
 }
 
-static void draw_outcome(ScView *view, ScArea area)
-{
-    if (outcome_rows(view, area.width) > 0)
-        sc_pane_verdict.draw(view, area);
-}
-
-const ScPane sc_pane_outcome = {
-    .name = "outcome",
-    .placement = SC_PLACE_ABOVE,
-    .rows = outcome_rows,
-    .draw = draw_outcome,
-};
+const ScPane sc_pane_outcome = {.name = "outcome", .kind = &sc_kind_words, .make = make_outcome};

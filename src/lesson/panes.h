@@ -12,6 +12,7 @@ typedef struct {
     const ScStage *stage;
     const ScPage *question; /* on a reveal, the page that asked... */
     int chosen;             /* ...and the choice that was made there, from 0 */
+    const char *closing;    /* after the last page: what is said in place of its words */
     uint64_t script_length; /* before the student visited anything */
 } ScScene;
 
@@ -50,18 +51,18 @@ bool sc_page_shows(const ScPage *page, const ScPane *pane);
 /* The rows that the words of @page take in @width columns. */
 int sc_page_rows(const ScPage *page, int width);
 
-/* Whether its choices fit side by side in @width columns. */
-bool sc_page_choices_fit_a_row(const ScPage *page, int width);
+/* Adds the choices of @page, which asks, to the words in @figure: side by side if they fit @width
+ * columns. */
+void sc_page_add_choices(const ScPage *page, int width, ScFigure *figure);
+
+/* All the words of page @index for a slide or a handout, with its choices or its answer. */
+ScFigure *sc_page_words_on_paper(const ScLesson *lesson, guint index);
+
+/* The bytes of the "- " or "1. " that @line begins with, or 0. */
+size_t sc_bullet_length(const char *line);
 
 /* The least rows that its panes need at 80 columns, on its settled @stage. */
 int sc_page_pane_rows(const ScPage *page, const ScStage *stage);
 
 /* The columns that @table, as in ScPage, takes. */
 int sc_table_width(const GPtrArray *table);
-
-/* The IBLT pane's sum for a @cell: "a+b-c", with "..." after the terms that fit @width columns. */
-char *sc_peeling_spell_sum(const ScPeeling *peeling, uint64_t cell, uint32_t subtable, int width,
-                           bool ascii);
-
-/* Its line about the keys of @sign that have been peeled. */
-GString *sc_peeling_spell_finding(const ScPeeling *peeling, int sign, bool ascii);

@@ -1,7 +1,7 @@
 /* From the lines of a lesson file to its pages. */
-#include "src/lesson/draft.h"
-#include "src/lesson/figures.h"
 #include "src/lesson/panes.h"
+#include "src/lesson/parser.h"
+#include "src/lesson/quote.h"
 #include "src/util/slurp.h"
 
 #define MAGIC "splaycache-lesson"
@@ -14,10 +14,25 @@ static void free_page(void *data)
     ScPage *page = data;
 
     g_free(page->heading);
-    g_string_free(page->text, TRUE);
+    g_array_unref(page->paragraphs);
     g_strfreev(page->choices);
     g_ptr_array_unref(page->table);
     g_free(page);
+}
+
+static void clear_paragraph(void *paragraph)
+{
+    g_string_free(((ScParagraph *)paragraph)->text, TRUE);
+}
+
+ScParagraph *sc_parser_begin_paragraph(ScLessonParser *parser)
+{
+    GArray *paragraphs = parser->page->paragraphs;
+
+    g_array_append_vals(paragraphs,
+                        &(ScParagraph){.text = g_string_new(NULL), .media = parser->media}, 1);
+    parser->media = SC_EVERY_MEDIUM;
+    return &g_array_index(paragraphs, ScParagraph, paragraphs->len - 1);
 }
 
 static void clear_cue(void *line)
@@ -25,36 +40,40 @@ static void clear_cue(void *line)
     g_free(((ScCueLine *)line)->text);
 }
 
-void sc_draft_begin_page(ScDraft *draft, const char *heading, uint32_t line)
+void sc_parser_begin_page(ScLessonParser *parser, const char *heading, uint32_t line)
 {
-    const ScPage *before = draft->page;
+    const ScPage *before = parser->page;
     ScPage *page = g_new0(ScPage, 1);
 
     page->heading = g_strdup(heading);
-    page->text = g_string_new(NULL);
-    page->step = draft->lesson->steps;
+    page->paragraphs = g_array_new(FALSE, FALSE, sizeof(ScParagraph));
+    g_array_set_clear_func(page->paragraphs, clear_paragraph);
+    page->has_markup = parser->lesson->version >= 2;
+    parser->in_paragraph = false;
+    page->step = parser->lesson->steps;
     page->line = line;
     page->table = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
     if (before != NULL) {
         memcpy(page->panes, before->panes, sizeof page->panes);
         page->hidden = before->hidden;
+        page->barred = before->barred;
         page->first_cue = before->first_cue;
         for (guint i = 0; i < before->table->len; i++)
             g_ptr_array_add(page->table, g_strdupv(before->table->pdata[i]));
     }
-    g_ptr_array_add(draft->lesson->pages, page);
-    draft->page = page;
+    g_ptr_array_add(parser->lesson->pages, page);
+    parser->page = page;
 }
 
 /* Why the page cannot be shown, as a new string; or NULL. */
-static char *find_fault(const ScDraft *draft)
+static char *find_fault(const ScLessonParser *parser)
 {
-    const ScPage *page = draft->page;
+    const ScPage *page = parser->page;
     const int rows = sc_page_rows(page, SC_LESSON_COLUMNS);
 
-    if (draft->asking != NULL)
+    if (parser->asking != NULL)
         return g_strdup("this step has an @ask and no @answer");
-    if (page->text->len == 0 && !page->reveals)
+    if (page->paragraphs->len == 0 && !page->reveals)
         return g_strdup("this step has no text (a question's comes before its @ask)");
     if (rows > SC_TEXT_ROWS)
         return g_strdup_printf("this step's %s takes %d rows of an 80x24 screen, and %d fit; "
@@ -62,15 +81,15 @@ static char *find_fault(const ScDraft *draft)
                                page->reveals ? "answer" : "text", rows, SC_TEXT_ROWS);
     if (sc_page_shows(page, &sc_pane_table) && page->table->len == 0)
         return g_strdup("this step shows the table, and no @table has made one");
-    if (sc_page_shows(page, &sc_pane_iblt) && draft->stage->peeling.cells == 0)
+    if (sc_page_shows(page, &sc_pane_iblt) && parser->stage->peeling.cells == 0)
         return g_strdup("this step shows the iblt, and no @iblt has made one");
-    if (draft->stage->probed != NULL &&
+    if (parser->stage->probed != NULL &&
         (sc_page_shows(page, &sc_pane_verdict) || !sc_page_shows(page, &sc_pane_filter) ||
-         sc_cache_gate(sc_session_cache(draft->stage->session)) == NULL))
+         sc_cache_gate(sc_session_cache(parser->stage->session)) == NULL))
         return g_strdup("a step that ends on a @probe needs a filter, and `filter` but not "
                         "`verdict` in its @show");
 
-    const int pane_rows = sc_page_pane_rows(page, draft->stage);
+    const int pane_rows = sc_page_pane_rows(page, parser->stage);
 
     if (pane_rows > SC_PANE_ROWS)
         return g_strdup_printf("this step's panes take %d rows of an 80x24 screen, and %d fit; "
@@ -93,69 +112,73 @@ static bool charge_for_showing(const ScPage *page, ScStage *stage, GError **erro
     return rotated != NULL;
 }
 
-bool sc_draft_end_page(ScDraft *draft, GError **error)
+bool sc_parser_end_page(ScLessonParser *parser, GError **error)
 {
-    ScPage *page = draft->page;
+    ScPage *page = parser->page;
 
-    g_string_truncate(page->text, strlen(g_strchomp(page->text->str)));
-    page->end_cue = draft->lesson->cues->len;
+    page->end_cue = parser->lesson->cues->len;
 
-    if (charge_for_showing(page, draft->stage, error)) {
-        g_autofree char *fault = find_fault(draft);
+    if (charge_for_showing(page, parser->stage, error)) {
+        g_autofree char *fault = find_fault(parser);
 
         if (fault == NULL)
             return true;
         sc_lesson_fail(error, "%s", fault);
     }
-    draft->line = page->line;
+    parser->line = page->line;
     return false;
 }
 
-static bool begin_step(ScDraft *draft, const char *heading, GError **error)
+static bool begin_step(ScLessonParser *parser, const char *heading, GError **error)
 {
-    if (draft->page != NULL && !sc_draft_end_page(draft, error))
+    if (parser->page != NULL && !sc_parser_end_page(parser, error))
         return false;
     if (*heading == '\0' || sc_text_width(heading) > MAX_HEADING)
         return sc_lesson_fail(
             error, "a step needs a heading of 1 to %d columns after its ==", MAX_HEADING);
-    if (++draft->lesson->steps > MAX_STEPS)
+    if (++parser->lesson->steps > MAX_STEPS)
         return sc_lesson_fail(error, "over the limit of %d steps", MAX_STEPS);
-    sc_draft_begin_page(draft, heading, draft->line);
+    sc_parser_begin_page(parser, heading, parser->line);
     return true;
 }
 
-static bool add_text(ScDraft *draft, const char *line, GError **error)
+static bool add_text(ScLessonParser *parser, const char *line, GError **error)
 {
-    if (draft->page == NULL)
+    if (parser->page == NULL)
         return *line == '\0' ||
                sc_lesson_fail(error, "text belongs in a step; begin one with \"== Heading\"");
 
-    GString *text = draft->page->text;
-    g_autofree char *filled = sc_lesson_fill(line, draft->stage, draft->saved, error);
+    GArray *paragraphs = parser->page->paragraphs;
+    g_autofree char *filled = sc_lesson_fill(line, parser->stage, parser->saved, error);
+    const bool goes_on =
+        parser->in_paragraph && !(parser->page->has_markup && sc_bullet_length(line) > 0);
 
-    if (filled == NULL)
-        return false;
-    if (text->len > 0 && text->str[text->len - 1] != '\n')
-        g_string_append_c(text, *line == '\0' ? '\n' : ' ');
-    g_string_append(text, filled);
+    parser->in_paragraph = *line != '\0';
+    if (filled == NULL || *line == '\0')
+        return filled != NULL;
+    if (goes_on)
+        g_string_append_printf(g_array_index(paragraphs, ScParagraph, paragraphs->len - 1).text,
+                               " %s", filled);
+    else
+        g_string_append(sc_parser_begin_paragraph(parser)->text, filled);
     return true;
 }
 
-static bool read_line(ScDraft *draft, char *line, GError **error)
+static bool read_line(ScLessonParser *parser, char *line, GError **error)
 {
     if (line[0] == '#')
         return true;
     if (g_str_has_prefix(line, "=="))
-        return begin_step(draft, g_strchug(line + strspn(line, "=")), error);
+        return begin_step(parser, g_strchug(line + strspn(line, "=")), error);
     if (line[0] != '@')
-        return add_text(draft, line + (line[0] == '\\'), error);
+        return add_text(parser, line + (line[0] == '\\'), error);
 
     g_autofree char *name = g_strndup(line + 1, strcspn(line + 1, " "));
 
-    return sc_draft_direct(draft, name, line + 1 + strlen(name), error);
+    return sc_parser_direct(parser, name, line + 1 + strlen(name), error);
 }
 
-static bool read_version(const char *line, GError **error)
+static bool read_version(ScLessonParser *parser, const char *line, GError **error)
 {
     g_auto(GStrv) words = sc_lesson_words(line);
     uint64_t version = 0;
@@ -167,6 +190,12 @@ static bool read_version(const char *line, GError **error)
     if (version > SC_LESSON_VERSION)
         return sc_lesson_fail(error, "this lesson is of version %s, and needs a newer splaycache",
                               words[1]);
+
+    const uint64_t budget = parser->stage->budget;
+    sc_stage_free(parser->stage);
+    parser->lesson->version = (uint32_t)version;
+    parser->stage = sc_stage_new(parser->lesson->version);
+    parser->stage->budget = budget;
     return true;
 }
 
@@ -190,11 +219,11 @@ static char *clean_line(const char *bytes, size_t length, GError **error)
     return g_steal_pointer(&line);
 }
 
-static bool read_lines(ScDraft *draft, ScSpan text, bool head_only, GError **error)
+static bool read_lines(ScLessonParser *parser, ScSpan text, bool head_only, GError **error)
 {
     bool begun = false;
 
-    for (; text.length > 0; draft->line++) {
+    for (; text.length > 0; parser->line++) {
         const ScSpan raw = sc_span_take_line(&text, SC_LINES_OF_TEXT);
         g_autofree char *line = clean_line(raw.bytes, raw.length, error);
 
@@ -203,22 +232,22 @@ static bool read_lines(ScDraft *draft, ScSpan text, bool head_only, GError **err
         if (head_only && g_str_has_prefix(line, "=="))
             return true;
         if (!begun && line[0] != '\0' && line[0] != '#') {
-            if (!read_version(line, error))
+            if (!read_version(parser, line, error))
                 return false;
             begun = true;
-        } else if (!read_line(draft, line, error)) {
+        } else if (!read_line(parser, line, error)) {
             return false;
         }
     }
 
-    draft->line = 1;
+    parser->line = 1;
     if (!begun)
-        return read_version("", error);
-    if (draft->lesson->title == NULL)
+        return read_version(parser, "", error);
+    if (parser->lesson->title == NULL)
         return sc_lesson_fail(error, "the lesson has no @title");
-    if (draft->page == NULL)
+    if (parser->page == NULL)
         return sc_lesson_fail(error, "the lesson has no steps; begin each with \"== Heading\"");
-    return sc_draft_end_page(draft, error);
+    return sc_parser_end_page(parser, error);
 }
 
 static ScLesson *parse(const char *name, ScSpan text, bool head_only, uint64_t budget,
@@ -233,21 +262,25 @@ static ScLesson *parse(const char *name, ScSpan text, bool head_only, uint64_t b
     g_autoptr(ScLesson) lesson = g_new0(ScLesson, 1);
     g_autoptr(GHashTable) saved = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autoptr(GError) mistake = NULL;
-    ScDraft draft = {.lesson = lesson, .stage = sc_stage_new(), .saved = saved, .line = 1};
+    ScLessonParser parser = {.lesson = lesson,
+                             .stage = sc_stage_new(SC_LESSON_VERSION),
+                             .saved = saved,
+                             .media = SC_EVERY_MEDIUM,
+                             .line = 1};
 
-    draft.stage->budget = budget;
+    parser.stage->budget = budget;
     lesson->pages = g_ptr_array_new_with_free_func(free_page);
     lesson->cues = g_array_new(FALSE, FALSE, sizeof(ScCueLine));
     g_array_set_clear_func(lesson->cues, clear_cue);
 
-    const bool read = read_lines(&draft, sc_span_drop_mark(text), head_only, &mistake);
+    const bool read = read_lines(&parser, sc_span_drop_mark(text), head_only, &mistake);
 
-    sc_stage_free(draft.stage);
+    sc_stage_free(parser.stage);
     if (read)
         return g_steal_pointer(&lesson);
 
     /* A bad @set gives a usage error. But the mistake is in the file, so it is bad input. */
-    g_set_error(error, SC_ERROR, SC_ERROR_INPUT, "%s:%u: %s", name, draft.line, mistake->message);
+    g_set_error(error, SC_ERROR, SC_ERROR_INPUT, "%s:%u: %s", name, parser.line, mistake->message);
     return NULL;
 }
 

@@ -12,6 +12,7 @@ struct ScPlayer {
     bool reminded;  /* the student was told that this page has a question */
     const char *next;
     ScPage closing;
+    GString *farewell;
     const ScPane *panes[SC_MAX_SHOWN + 3];
     const char *inputs[2];
     ScOverlay overlay;
@@ -26,7 +27,7 @@ static ScPlayer *player_of(ScScreen *screen)
 static const ScPage *close_lesson(ScPlayer *player)
 {
     const ScLesson *lesson = player->scene.lesson;
-    GString *text = g_string_truncate(player->closing.text, 0);
+    GString *text = g_string_truncate(player->farewell, 0);
     unsigned asked = 0;
     unsigned right = 0;
 
@@ -44,7 +45,6 @@ static const ScPage *close_lesson(ScPlayer *player)
 
     player->closing = (ScPage){
         .heading = "The end",
-        .text = text,
         .step = lesson->steps,
         .first_cue = last->first_cue,
         .end_cue = last->end_cue,
@@ -70,6 +70,8 @@ static void turn_to(ScScreen *screen, ScPlayer *player, uint32_t index)
     player->index = index;
     player->reminded = false;
     player->scene = (ScScene){.lesson = lesson, .page = page, .stage = stage};
+    if (page == &player->closing)
+        player->scene.closing = player->farewell->str;
     if (page->reveals) {
         player->scene.question = sc_lesson_page(lesson, index - 1);
         player->scene.chosen = player->chosen[index - 1];
@@ -152,7 +154,9 @@ static void choose(ScScreen *screen)
         name_the_keys(screen, "To answer,", "");
         return;
     }
-    player->chosen[player->index] = choice;
+    /* The first answer is the one that counts. */
+    if (player->chosen[player->index] == SC_NOT_ANSWERED)
+        player->chosen[player->index] = choice;
     turn_to(screen, player, player->index + 1);
 }
 
@@ -199,10 +203,10 @@ ScPlayer *sc_player_new(const ScLesson *lesson, const char *name, GError **error
 
     *player = (ScPlayer){
         .scene = {.lesson = lesson},
-        .stage = sc_stage_new(),
+        .stage = sc_stage_new(lesson->version),
         .chosen = g_new(int, lesson->pages->len),
         .next = sc_lesson_find(name, &index) ? sc_lesson_name(index + 1) : NULL,
-        .closing = {.text = g_string_new(NULL)},
+        .farewell = g_string_new(NULL),
         .panes = {&sc_pane_words, &sc_pane_outcome},
         .inputs = {name},
     };
@@ -230,7 +234,7 @@ void sc_player_free(ScPlayer *player)
 {
     sc_screen_free(player->screen);
     sc_stage_free(player->stage);
-    g_string_free(player->closing.text, TRUE);
+    g_string_free(player->farewell, TRUE);
     g_free(player->chosen);
     g_free(player);
 }

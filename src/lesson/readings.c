@@ -28,32 +28,32 @@ static const char *before_item(uint64_t index, uint64_t count)
 
 static void outcome(const ScLook *look)
 {
-    g_string_append(look->out, sc_outcome_name(look->turn->outcome));
+    g_string_append(look->out, sc_outcome_name(look->receipt->outcome));
 }
 
 static void gate_answer(const ScLook *look)
 {
-    g_autofree char *name = g_strdup(sc_gate_answer_name(look->turn->gate));
+    g_autofree char *name = g_strdup(sc_gate_answer_name(look->receipt->gate));
 
     g_string_append(look->out, g_strdelimit(name, "_", ' '));
 }
 
 static void evicted(const ScLook *look)
 {
-    put_url(look, look->turn->evicted_count > 0 ? look->turn->evicted[0] : NULL);
+    put_url(look, look->receipt->evicted_count > 0 ? look->receipt->evicted[0] : NULL);
 }
 
 static void compared(const ScLook *look)
 {
-    put_count(look, look->turn->nodes_visited);
+    put_count(look, look->receipt->nodes_visited);
 }
 
 static void served_by(const ScLook *look)
 {
-    if (look->turn->passed > sc_session_config(look->stage->session)->then_count)
+    if (look->receipt->passed > sc_session_config(look->stage->session)->then_count)
         g_string_append(look->out, "the origin");
     else
-        g_string_append_printf(look->out, "tier %u", look->turn->passed + 1);
+        g_string_append_printf(look->out, "tier %u", look->receipt->passed + 1);
 }
 
 static void origin_requests(const ScLook *look)
@@ -67,15 +67,15 @@ static void origin_requests(const ScLook *look)
 
 static void steps(const ScLook *look)
 {
-    ScFrames *frames = sc_session_frames(look->stage->session);
+    ScMoments *moments = sc_session_moments(look->stage->session);
     uint32_t count = 0;
 
-    for (uint32_t i = 0; i < sc_frames_count(frames) && count < MAX_LISTED; i++) {
-        const ScFrame *frame = sc_frames_get(frames, i);
+    for (uint32_t i = 0; i < sc_moments_count(moments) && count < MAX_LISTED; i++) {
+        const ScMoment *moment = sc_moments_get(moments, i);
 
-        if (frame->rotation == 1)
+        if (moment->rotation == 1)
             g_string_append_printf(look->out, "%s%s", count++ > 0 ? ", " : "",
-                                   sc_splay_step_name(frame->step.splay));
+                                   sc_splay_step_name(moment->step.splay));
     }
     g_string_append(look->out, count == 0 ? "none" : "");
 }
@@ -178,7 +178,8 @@ static void level(const ScLook *look)
     ScSlot slot = tree->root;
 
     for (; slot != SC_NO_SLOT && tree->urls[slot] != look->url; levels++)
-        slot = tree->nodes[slot].child[sc_url_compare(look->url, tree->urls[slot]) > 0];
+        slot = tree->nodes[slot]
+                   .child[sc_url_compare_in(tree->order, look->url, tree->urls[slot]) > 0];
     if (slot != SC_NO_SLOT)
         put_count(look, levels);
     else
@@ -330,12 +331,12 @@ static void iblt_stuck_rate(const ScLook *look)
 }
 
 static const ScReading readings[] = {
-    {.name = "outcome", .append = outcome, .needs = SC_READS_TURN | SC_TAKES_POLICY},
-    {.name = "gate", .append = gate_answer, .needs = SC_READS_TURN | SC_TAKES_POLICY},
-    {.name = "evicted", .append = evicted, .needs = SC_READS_TURN | SC_TAKES_POLICY},
-    {.name = "compared", .append = compared, .needs = SC_READS_TURN | SC_TAKES_POLICY},
-    {.name = "steps", .append = steps, .needs = SC_READS_TURN},
-    {.name = "served_by", .append = served_by, .needs = SC_READS_TURN | SC_TAKES_POLICY},
+    {.name = "outcome", .append = outcome, .needs = SC_READS_RECEIPT | SC_TAKES_POLICY},
+    {.name = "gate", .append = gate_answer, .needs = SC_READS_RECEIPT | SC_TAKES_POLICY},
+    {.name = "evicted", .append = evicted, .needs = SC_READS_RECEIPT | SC_TAKES_POLICY},
+    {.name = "compared", .append = compared, .needs = SC_READS_RECEIPT | SC_TAKES_POLICY},
+    {.name = "steps", .append = steps, .needs = SC_READS_RECEIPT},
+    {.name = "served_by", .append = served_by, .needs = SC_READS_RECEIPT | SC_TAKES_POLICY},
     {.name = "origin_requests", .append = origin_requests},
     {.name = "distinct", .append = distinct, .work = SC_STAGE_MAX_REQUESTS / 16},
     {.name = "visited_once", .append = visited_once, .work = SC_STAGE_MAX_REQUESTS / 16},
@@ -349,7 +350,9 @@ static const ScReading readings[] = {
     {.name = "height", .append = height},
     {.name = "level", .append = level, .needs = SC_TAKES_URL},
     {.name = "zigs_height", .append = zigs_height, .needs = SC_READS_ROTATED},
-    {.name = "zigs_compared", .append = zigs_compared, .needs = SC_READS_ROTATED | SC_READS_TURN},
+    {.name = "zigs_compared",
+     .append = zigs_compared,
+     .needs = SC_READS_ROTATED | SC_READS_RECEIPT},
     {.name = "zigs_nodes_visited", .append = zigs_nodes_visited, .needs = SC_READS_ROTATED},
     {.name = "cells", .append = cells, .needs = SC_READS_GATE},
     {.name = "hashes", .append = hashes, .needs = SC_READS_GATE},

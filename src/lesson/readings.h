@@ -5,7 +5,7 @@
 #include "src/lesson/stage.h"
 
 typedef enum {
-    SC_READS_TURN = 1 << 0,
+    SC_READS_RECEIPT = 1 << 0,
     SC_READS_GATE = 1 << 1,
     SC_READS_PEELING = 1 << 2,
     SC_TAKES_URL = 1 << 3,
@@ -21,7 +21,7 @@ typedef struct {
     const ScCache *cache;
     const ScGate *gate;
     const ScTree *tree; /* as the step shows it, which may be in mid-splay */
-    const ScTurn *turn;
+    const ScReceipt *receipt;
     const ScPeeling *peeling;
     const ScRotated *rotated;
     const ScUrl *url;

@@ -20,6 +20,7 @@ ScRotated *sc_rotated_new(const ScSession *session, uint64_t most_nodes)
     const ScScript *script = sc_session_script(session);
     ScRotated *rotated = g_new0(ScRotated, 1);
 
+    rotated->tree.order = sc_session_config(session)->sort;
     sc_tree_reserve(&rotated->tree, sc_urls_count(sc_script_catalog(script)->urls) + 1);
     for (uint64_t i = 0;
          i < sc_session_position(session) && rotated->counters.nodes_visited <= most_nodes; i++) {

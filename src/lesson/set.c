@@ -5,9 +5,9 @@
 
 static const char *setting_name(size_t index)
 {
-    static const char *const names[] = {"capacity",     "policy",  "filter", "fp-rate",
-                                        "filter-cells", "hashes",  "hash",   "admit",
-                                        "seed",         "browser", "ttl",    "then"};
+    static const char *const names[] = {"capacity", "policy", "filter", "fp-rate",  "filter-cells",
+                                        "hashes",   "hash",   "admit",  "seed",     "browser",
+                                        "ttl",      "then",   "sort",   "inactive", "network"};
 
     return index < G_N_ELEMENTS(names) ? names[index] : NULL;
 }
@@ -77,22 +77,7 @@ static bool check_size(ScStage *stage, const ScSettings *settings, GError **erro
     return check_cache_size(stage, config.capacity, config.gate, error);
 }
 
-/* A browser changes how requests are read, so it needs a new session. */
-static bool restart(ScStage *stage, const ScSettings *settings, GError **error)
-{
-    if (sc_script_length(sc_session_script(stage->session)) > 0 || stage->peeling.peer != NULL ||
-        g_hash_table_size(stage->origin) > 0)
-        return sc_lesson_fail(error, "choose the browser before any URL, or after a @reset");
-
-    ScSession *session = sc_session_new(settings, error);
-    if (session == NULL)
-        return false;
-    sc_session_free(stage->session);
-    stage->session = session;
-    return true;
-}
-
-bool sc_cue_set(ScStage *stage, const char *text, GError **error)
+static bool set(ScStage *stage, const char *text, GError **error)
 {
     g_auto(GStrv) words = sc_lesson_words(text);
     ScSettings settings = *sc_session_settings(stage->session);
@@ -111,14 +96,27 @@ bool sc_cue_set(ScStage *stage, const char *text, GError **error)
         return check_built_in(value, error) && check_size(stage, &settings, error) &&
                sc_session_set(stage->session, name, value, error);
 
+    if (g_str_equal(name, "network"))
+        return sc_session_set(stage->session, name, value, error);
+    if (g_str_equal(name, "browser") && sc_script_length(sc_session_script(stage->session)) > 0)
+        return sc_lesson_fail(error, "choose the browser before any URL, or after a @reset");
     if (g_str_equal(name, "then") && !check_tier_policy(value, error))
         return false;
     if (g_str_equal(name, "filter") && g_ascii_strcasecmp(value, CLEARING) == 0)
         settings.cache.gate.kind = SC_FILTER_CLEARING;
     else if (!sc_settings_set(&settings, name, value, error))
         return false;
-    if (!check_size(stage, &settings, error))
-        return false;
-    return g_str_equal(name, "browser") ? restart(stage, &settings, error)
-                                        : sc_session_configure(stage->session, &settings, error);
+    return check_size(stage, &settings, error) &&
+           sc_session_configure(stage->session, &settings, error);
+}
+
+/* A new setting can change how many files a page asks for, so the goal is counted from the end. */
+bool sc_cue_set(ScStage *stage, const char *text, GError **error)
+{
+    const ScScript *script = sc_session_script(stage->session);
+    const uint64_t waiting = sc_script_length(script) - stage->goal;
+    const bool done = set(stage, text, error);
+
+    stage->goal = sc_script_length(script) - MIN(waiting, sc_script_length(script));
+    return done;
 }

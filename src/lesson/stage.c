@@ -1,7 +1,5 @@
 #include "src/lesson/stage.h"
 
-#include "cache/http/exchange.h"
-
 /* Visiting this many nodes of a tree is charged as one request. */
 #define STEPS_A_REQUEST 16
 
@@ -43,14 +41,16 @@ GStrv sc_lesson_fields(const char *text)
     return fields;
 }
 
-ScStage *sc_stage_new(void)
+ScStage *sc_stage_new(uint32_t version)
 {
     ScStage *stage = g_new0(ScStage, 1);
     ScSettings settings;
 
     sc_settings_init(&settings, SC_SCREEN_ENTRIES);
+    if (version == 1)
+        settings.cache.sort = SC_SORT_TEXT; /* the only order that there was */
+    stage->version = version;
     stage->session = sc_session_new(&settings, NULL);
-    stage->origin = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)sc_exchange_free);
     stage->budget = SC_LESSON_BUDGET;
     return stage;
 }
@@ -58,7 +58,6 @@ ScStage *sc_stage_new(void)
 void sc_stage_free(ScStage *stage)
 {
     g_clear_pointer(&stage->peeling.peer, g_ptr_array_unref);
-    g_hash_table_unref(stage->origin);
     sc_session_free(stage->session);
     g_free(stage);
 }
@@ -83,24 +82,24 @@ ScRotated *sc_stage_rotate(ScStage *stage, GError **error)
     return sc_stage_charge(stage, work, error) ? g_steal_pointer(&rotated) : NULL;
 }
 
-/* Finds the last frame before the splay step, or the rotation, that follows the pause. */
-static bool find_frame(ScStage *stage, GError **error)
+/* Finds the last moment before the splay step, or the rotation, that follows the pause. */
+static bool find_step(ScStage *stage, GError **error)
 {
-    ScFrames *frames = sc_session_frames(stage->session);
+    ScMoments *moments = sc_session_moments(stage->session);
     const bool by_steps = stage->pause.kind == SC_PAUSE_AFTER_STEPS;
     uint64_t begun = 0;
 
-    stage->frame = 0;
+    stage->step = 0;
     if (stage->pause.kind == SC_NO_PAUSE)
         return true;
-    for (uint32_t i = 0; i < sc_frames_count(frames); i++) {
-        const uint32_t rotation = sc_frames_get(frames, i)->rotation;
+    for (uint32_t i = 0; i < sc_moments_count(moments); i++) {
+        const uint32_t rotation = sc_moments_get(moments, i)->rotation;
 
         begun += by_steps ? rotation == 1 : rotation != 0;
         if (begun <= stage->pause.count)
-            stage->frame = i + 1;
+            stage->step = i + 1;
     }
-    if (stage->frame == 0 || begun < stage->pause.count)
+    if (stage->step == 0 || begun < stage->pause.count)
         return sc_lesson_fail(error, "the last request took %s %s, not %s",
                               sc_format_count(begun).text, by_steps ? "splay steps" : "rotations",
                               sc_format_count(stage->pause.count).text);
@@ -145,5 +144,5 @@ bool sc_stage_settle(ScStage *stage, GError **error)
     return sc_stage_charge(stage,
                            lanes * sc_session_counters(session)->nodes_visited / STEPS_A_REQUEST,
                            error) &&
-           find_frame(stage, error);
+           find_step(stage, error);
 }

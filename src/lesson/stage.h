@@ -1,5 +1,5 @@
-/* What a lesson acts on: a session of the real engine, with a clock, a web server's answers and
- * an IBLT. A "cue" is a directive that changes the stage, such as @visit.
+/* What a lesson acts on: a session of the real engine, and an IBLT. A "cue" is a directive that
+ * changes the stage, such as @visit.
  *
  * A lesson file is untrusted input, so a stage keeps its cache and filter small, loads no code,
  * opens no file, and gives up when it has been asked for too much work. */
@@ -27,12 +27,11 @@ typedef struct {
 
 typedef struct {
     ScSession *session;
-    uint64_t goal;      /* how many of the script's requests are to have been served */
-    int64_t clock;      /* seconds since the lesson's first request */
-    GHashTable *origin; /* from a ScUrl to the ScExchange that its server answers with */
+    uint64_t goal;    /* how many of the script's requests are to have been served */
+    uint32_t version; /* of the lesson's format */
     ScPeelingPlan peeling;
     ScPause pause;
-    uint32_t frame;      /* that pause as a ScView.frame; known once settled */
+    uint32_t step;       /* that pause as a ScView.step; known once settled */
     const ScUrl *probed; /* whose cells are marked in place of the last request's; or NULL */
     bool settled;
     uint64_t setup_work; /* the part of `work` that the cues themselves took */
@@ -40,7 +39,7 @@ typedef struct {
     uint64_t budget;     /* the most work that is allowed */
 } ScStage;
 
-ScStage *sc_stage_new(void);
+ScStage *sc_stage_new(uint32_t version);
 void sc_stage_free(ScStage *stage);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScStage, sc_stage_free)
 

@@ -157,7 +157,8 @@ static bool translate(const ScForm *form, const char *text, GPtrArray *items)
 
 static char *join(GPtrArray *items, const char *between)
 {
-    return items->len == 0 ? g_strdup("") : g_strjoinv(between, (char **)items->pdata);
+    g_ptr_array_add(items, NULL);
+    return g_strjoinv(between, (char **)items->pdata);
 }
 
 /* Shorter first, so that numbers come out in their order. */
@@ -216,7 +217,7 @@ static char *read_number(const ScForm *form, const char *text)
         g_regex_new("^(?:.*(?:[=>~\\x{2248}\\x{2192}]|\\b(?:so|up to|round(?:s|ed) to)\\b))?(\\D*?)"
                     "(-?(?:\\d+(?:,\\d+)*(?:\\.\\d+)?|\\.\\d+)(?:e[-+]?\\d+)?)(\\D*)$",
                     0, 0, NULL);
-    g_autoptr(GPtrArray) items = g_ptr_array_new_null_terminated(0, g_free, TRUE);
+    g_autoptr(GPtrArray) items = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GMatchInfo) match = NULL;
 
     if (!g_regex_match(pattern, text, 0, &match))
@@ -261,7 +262,7 @@ static char *spell_ranges(const char *text)
 
 char *sc_form_read(const ScForm *form, const char *text)
 {
-    g_autoptr(GPtrArray) items = g_ptr_array_new_null_terminated(0, g_free, TRUE);
+    g_autoptr(GPtrArray) items = g_ptr_array_new_with_free_func(g_free);
 
     if (form->kind == SC_FORM_COUNT || form->kind == SC_FORM_PERCENT)
         return read_number(form, text);

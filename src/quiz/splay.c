@@ -65,8 +65,12 @@ static char *list_by_level(const ScTree *tree)
 
 static void append_picture(GString *out, const ScTree *tree)
 {
-    g_autofree char *picture = sc_tree_text(tree, PICTURE_WIDTH, true);
+    g_autoptr(ScFigure) figure = sc_figure_new(&sc_kind_tree);
 
+    sc_tree_show(tree, figure);
+    figure->flush = true;
+
+    g_autofree char *picture = sc_figure_to_text(figure, PICTURE_WIDTH, true);
     g_string_append_printf(out, "\n\n%s\n", g_strchomp(picture));
 }
 

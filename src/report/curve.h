@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cache/curve/curve.h"
-#include "src/chart/chart.h"
+#include "src/figure/chart/chart.h"
 #include "src/util/json.h"
 
 typedef struct {

@@ -1,6 +1,6 @@
 #include "src/report/html.h"
 
-#include "src/chart/plot.h"
+#include "src/figure/plot.h"
 #include "src/util/text.h"
 
 #include <gio/gio.h>

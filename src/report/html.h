@@ -2,7 +2,7 @@
  * bytes, and stays text. */
 #pragma once
 
-#include "src/chart/chart.h"
+#include "src/figure/chart/chart.h"
 
 void sc_html_begin(FILE *file, const char *title);
 void sc_html_end(FILE *file);

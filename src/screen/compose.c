@@ -7,95 +7,109 @@ enum { ROOMY_WIDTH = 110, ROOMY_HEIGHT = 36, TALL = 30, MOST_MESSAGE_ROWS = 3 };
 /* For the top line, the bar, the verdict, a small tree, the statistics and the footer. */
 enum { OTHER_ROWS = 15 };
 
-/* The list of entries already shows LRU's order, and the tree shows that of policy splay. */
-static bool policy_has_more_to_show(ScView *view)
-{
-    const ScPolicy *policy = sc_session_config(view->session)->policy.policy;
+typedef struct {
+    ScView *view;
+    const ScPane *panes[SC_MAX_PANES + 1];
+    size_t count;
+    int width;
+    int height; /* less what the strips beside the filter take */
+} Choice;
 
-    return strcmp(policy->name, "lru") != 0 && !(policy->needs & SC_NEEDS_TREE) &&
-           sc_cache_store(sc_session_cache(view->session))->residents <= SC_MOST_ENTRIES_PICTURED;
+static void add(Choice *choice, const ScPane *pane)
+{
+    if (choice->count < SC_MAX_PANES)
+        choice->panes[choice->count++] = pane;
 }
 
-static int rows_of(const ScPane *pane, ScView *view, int width)
+static int rows_of(const Choice *choice, const ScPane *pane)
 {
-    return pane->rows(view, width) + (pane->title != NULL);
+    g_autoptr(ScFigure) figure = sc_pane_figure(pane, choice->view);
+
+    return sc_figure_rows(figure, choice->width);
 }
 
-/* Adds the race, the tiers, the filter and the policy, or as many of them as there is room for.
- * Takes the policy's rows off *@height. */
-static size_t add_strips(ScView *view, const ScPane **panes, int width, int *height)
+/* Adds the panes that are due, the filter and the policy, or as many of them as there is room for.
+ */
+static void add_strips(Choice *choice)
 {
-    const ScFrame *frame = sc_view_frame(view);
-    const bool racing = sc_session_lanes(view->session) > 1;
+    ScView *view = choice->view;
+    const ScMoment *moment = sc_view_moment(view);
     const bool probing = view->suspect != NULL || view->focus == &sc_pane_filter || view->heat ||
-                         (frame != NULL && frame->step.kind == SC_STEP_PROBED);
-    const bool tiered = sc_session_config(view->session)->then_count > 0;
-    const int taken = (racing ? rows_of(&sc_pane_race, view, width) : 0) +
-                      (tiered ? rows_of(&sc_pane_tiers, view, width) : 0);
-    const int policy_rows =
-        policy_has_more_to_show(view) ? rows_of(&sc_pane_policy, view, width) : 0;
-    const int room = *height - OTHER_ROWS - taken;
-    const bool both_fit = policy_rows + rows_of(&sc_pane_filter, view, width) <= room;
-    const bool policy = policy_rows > 0 && (both_fit || (!probing && policy_rows <= room));
-    size_t count = 0;
+                         (moment != NULL && moment->step.kind == SC_STEP_PROBED);
+    const bool browsing = sc_pane_is_due(&sc_pane_page, view);
+    const bool crowded =
+        sc_pane_is_due(&sc_pane_race, view) || sc_pane_is_due(&sc_pane_tiers, view);
+    const ScPane *pane = NULL;
 
-    if (racing)
-        panes[count++] = &sc_pane_race;
-    if (tiered)
-        panes[count++] = &sc_pane_tiers;
-    if (probing || (policy || tiered ? both_fit : !racing || frame != NULL || *height >= TALL))
-        panes[count++] = &sc_pane_filter;
+    for (size_t i = 0; (pane = sc_pane_at(i)) != NULL; i++) {
+        if (pane != &sc_pane_policy && pane != &sc_pane_page && sc_pane_is_due(pane, view)) {
+            add(choice, pane);
+            choice->height -= rows_of(choice, pane);
+        }
+    }
+
+    const int policy_rows =
+        sc_pane_is_due(&sc_pane_policy, view) ? rows_of(choice, &sc_pane_policy) : 0;
+    const int room = choice->height - OTHER_ROWS;
+    const bool both_fit = policy_rows + rows_of(choice, &sc_pane_filter) <= room;
+    const bool policy =
+        policy_rows > 0 &&
+        (both_fit || (!probing && sc_view_deed(view) == NULL && policy_rows <= room));
+
+    if (probing || both_fit || (!policy && (browsing || !crowded)))
+        add(choice, &sc_pane_filter);
     if (policy)
-        panes[count++] = &sc_pane_policy;
-    *height -= policy ? policy_rows : 0;
-    return count;
+        add(choice, &sc_pane_policy);
+    choice->height -= policy ? policy_rows : 0;
 }
 
-static size_t add_usual_panes(ScScreen *screen, const ScPane **panes, int width, int height)
+static void add_usual_panes(Choice *choice)
+{
+    ScView *view = choice->view;
+    const bool inspecting = view->suspect != NULL || view->focus == &sc_pane_filter;
+
+    add_strips(choice);
+    add(choice, inspecting && !view->roomy ? &sc_pane_owners : &sc_pane_tree);
+    add(choice, &sc_pane_entries);
+    add(choice, view->roomy ? &sc_pane_stats : &sc_pane_summary);
+    if (inspecting && view->roomy)
+        add(choice, &sc_pane_owners);
+    else if (!inspecting && sc_view_deed(view) == NULL && sc_intro_is_due(view, choice->height))
+        add(choice, &sc_pane_intro);
+    else if (!inspecting && view->step == 0 && choice->height >= TALL)
+        add(choice, sc_pane_is_due(&sc_pane_network, view) ? &sc_pane_headers : &sc_pane_log);
+}
+
+static void choose_panes(ScScreen *screen, Choice *choice)
 {
     ScView *view = &screen->view;
-    const bool racing = sc_session_lanes(view->session) > 1;
-    const bool inspecting = view->suspect != NULL || view->focus == &sc_pane_filter;
-    size_t count = add_strips(view, panes, width, &height);
-
-    panes[count++] = inspecting && !view->roomy ? &sc_pane_owners : &sc_pane_tree;
-    /* The list shows the end of the request, so it would contradict a step in the middle. */
-    if (view->frame == 0 || view->focus == &sc_pane_entries)
-        panes[count++] = &sc_pane_entries;
-    panes[count++] = view->roomy && view->frame == 0 ? &sc_pane_stats : &sc_pane_summary;
-    if (inspecting && view->roomy)
-        panes[count++] = &sc_pane_owners;
-    else if (!inspecting && sc_intro_is_due(view, height))
-        panes[count++] = &sc_pane_intro;
-    else if (!inspecting && view->frame == 0 && height >= (racing ? ROOMY_HEIGHT : TALL))
-        panes[count++] = view->roomy ? &sc_pane_log : &sc_pane_short_log;
-    return count;
-}
-
-static void choose_panes(ScScreen *screen, int width, int height)
-{
     const ScPane *const *chosen = screen->overlay->panes;
     const bool asking = screen->mode == SC_MODE_PREDICT || screen->mode == SC_MODE_PICK;
-    size_t count = 0;
 
     /* While the user is in a pane that the overlay lacks, the usual panes are shown instead. */
-    bool shows_focus = screen->view.focus == NULL;
+    bool shows_focus = view->focus == NULL;
     for (size_t i = 0; chosen != NULL && chosen[i] != NULL; i++)
-        shows_focus |= chosen[i] == screen->view.focus;
+        shows_focus |= chosen[i] == view->focus;
+    for (size_t i = 0; chosen != NULL && shows_focus && screen->zoom == NULL && chosen[i] != NULL;
+         i++)
+        add(choice, chosen[i]);
+    if (choice->count > 0)
+        return;
 
-    const bool usual = chosen == NULL || !shows_focus || screen->zoom != NULL;
-    screen->view.number_cells = usual;
-    if (usual) {
-        screen->panes[count++] = asking ? &sc_pane_question : &sc_pane_verdict;
-        if (screen->zoom != NULL)
-            screen->panes[count++] = screen->zoom;
-        else
-            count += add_usual_panes(screen, screen->panes + count, width, height);
-    } else {
-        for (; chosen[count] != NULL && count < SC_MAX_PANES; count++)
-            screen->panes[count] = chosen[count];
+    /* On a small screen the network pane, which gives each file's outcome, stands for the verdict.
+     */
+    const bool has_verdict = asking || screen->zoom != NULL || view->suspect != NULL ||
+                             choice->height >= TALL || !sc_pane_is_due(&sc_pane_network, view);
+    if (has_verdict)
+        add(choice, asking ? &sc_pane_question : &sc_pane_verdict);
+    if (sc_pane_is_due(&sc_pane_page, view) && view->step == 0 && screen->zoom != &sc_pane_page) {
+        add(choice, &sc_pane_page);
+        choice->height--;
     }
-    screen->panes[count] = NULL;
+    if (screen->zoom != NULL)
+        add(choice, screen->zoom);
+    else
+        add_usual_panes(choice);
 }
 
 static void describe_progress(ScScreen *screen, GString *out)
@@ -117,6 +131,8 @@ static void describe_progress(ScScreen *screen, GString *out)
     else if (screen->predictions.on)
         g_string_append_printf(out, "score %u of %u", screen->predictions.right,
                                screen->predictions.asked);
+    else if (screen->load_end != 0)
+        g_string_append(out, "loading");
     else if (screen->playing)
         g_string_append_printf(out, "▶ %g/s", sc_play_rate(screen));
     else if (sc_session_is_running(session))
@@ -163,10 +179,13 @@ static int draw_bar(ScScreen *screen, ScArea line)
 
     const char *idle = screen->overlay->bar_hint != NULL ? screen->overlay->bar_hint
                                                          : "press a to type an address";
-    const int cursor = sc_editor_draw(screen->editor, field,
-                                      screen->question != NULL ? screen->hint
-                                      : focused                ? "type an address and press Enter"
-                                                               : idle);
+    const int cursor =
+        sc_editor_draw(screen->editor, field,
+                       screen->question != NULL ? screen->hint
+                       : focused                ? sc_screen_has_page(screen)
+                                                      ? "an address, or click 1, back, reload, wait 10m, deploy *"
+                                                      : "type an address and press Enter"
+                                                : idle);
     return focused ? x + cursor : -1;
 }
 
@@ -191,29 +210,33 @@ static void draw_bottom(ScScreen *screen, ScArea all)
                  screen->message != NULL ? screen->message_role : SC_ROLE_BAD, text);
 }
 
-int sc_screen_draw(ScScreen *screen, ScCanvas *canvas)
+const ScCanvas *sc_screen_draw(ScScreen *screen, int width, int height, int *cursor)
 {
-    const ScArea all = sc_canvas_area(canvas);
-    int cursor = -1;
+    g_clear_pointer(&screen->drawn, sc_canvas_free);
+    screen->drawn = sc_canvas_new(width, height, screen->host.ascii);
 
+    const ScArea all = sc_canvas_area(screen->drawn);
+    Choice choice = {.view = &screen->view, .width = all.width, .height = all.height};
+
+    *cursor = -1;
     screen->changed = false;
     screen->drawn_version = sc_session_version(screen->view.session);
     screen->drawn_length = sc_screen_length(screen);
     screen->view.roomy = all.width >= ROOMY_WIDTH && all.height >= ROOMY_HEIGHT;
     if (!screen->overlay->fixed_script)
         screen->view.hide_victim = screen->predictions.on;
-    sc_labels_trim(screen->view.labels);
-    choose_panes(screen, all.width, all.height);
+    if (sc_screen_selection(screen) != NULL)
+        screen->view.picked = sc_screen_selection(screen);
+    choose_panes(screen, &choice);
     draw_top(screen, sc_area_part(all, 0, 0, all.width, 1));
     if (screen->mode == SC_MODE_HELP) {
         sc_help_draw(screen, sc_area_part(all, 0, 1, all.width, all.height - 2));
     } else {
-        cursor = draw_bar(screen, sc_area_part(all, 0, SC_BAR_ROW, all.width, 1));
-        sc_panes_draw(screen->panes, &screen->view,
-                      sc_area_part(all, 0, SC_BAR_ROW + 1, all.width, all.height - 3),
-                      screen->areas);
+        *cursor = draw_bar(screen, sc_area_part(all, 0, SC_BAR_ROW, all.width, 1));
+        sc_panes_print(choice.panes, &screen->view,
+                       sc_area_part(all, 0, SC_BAR_ROW + 1, all.width, all.height - 3));
     }
     if (all.height > 2)
         draw_bottom(screen, all);
-    return cursor;
+    return screen->drawn;
 }

@@ -1,39 +1,28 @@
 #include "src/screen/editor.h"
 
 #include "src/session/label.h"
-#include "src/trace/text/words.h"
 #include "src/util/text.h"
 #include "src/util/units.h"
 
 #include <wchar.h>
 
-enum { HISTORY_LENGTH = 500 };
+enum { HISTORY_LENGTH = 500, LONGEST_LINE = 4096 };
 
 struct ScEditor {
-    ScLineEditor line;
     bool ascii;
+    GString *line; /* characters that are one column wide */
+    size_t cursor; /* in bytes */
     GString *held;
     GPtrArray *history; /* of GBytes */
     guint recalled;
 };
 
-static const struct {
-    const char *key;
-    ScEdit edit;
-} edits[] = {
-    {"Left", SC_EDIT_LEFT},     {"^B", SC_EDIT_LEFT},   {"Right", SC_EDIT_RIGHT},
-    {"^F", SC_EDIT_RIGHT},      {"Home", SC_EDIT_HOME}, {"^A", SC_EDIT_HOME},
-    {"End", SC_EDIT_END},       {"^E", SC_EDIT_END},    {"Backspace", SC_EDIT_BACKSPACE},
-    {"Delete", SC_EDIT_DELETE}, {"^D", SC_EDIT_DELETE}, {"^K", SC_EDIT_DELETE_TO_END},
-    {"^U", SC_EDIT_CLEAR},
-};
-
-ScEditor *sc_editor_new(const ScLineEditor *line, bool ascii)
+ScEditor *sc_editor_new(bool ascii)
 {
     ScEditor *editor = g_new0(ScEditor, 1);
 
-    editor->line = *line;
     editor->ascii = ascii;
+    editor->line = g_string_new(NULL);
     editor->held = g_string_new(NULL);
     editor->history = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
     return editor;
@@ -41,25 +30,17 @@ ScEditor *sc_editor_new(const ScLineEditor *line, bool ascii)
 
 void sc_editor_free(ScEditor *editor)
 {
+    g_string_free(editor->line, TRUE);
     g_string_free(editor->held, TRUE);
     g_ptr_array_unref(editor->history);
     g_free(editor);
 }
 
-static char *line_text(const ScEditor *editor)
-{
-    return editor->line.text(editor->line.data);
-}
-
-static int cursor_column(const ScEditor *editor)
-{
-    return editor->line.cursor(editor->line.data);
-}
-
 void sc_editor_clear(ScEditor *editor)
 {
     g_string_truncate(editor->held, 0);
-    editor->line.edit(editor->line.data, SC_EDIT_CLEAR);
+    g_string_truncate(editor->line, 0);
+    editor->cursor = 0;
 }
 
 /* Takes the last character off the held text; or all of it, where that could reveal a password. */
@@ -73,6 +54,37 @@ static void delete_held_letter(ScEditor *editor)
         sc_editor_insert(editor, text->str, (size_t)(last - text->str));
 }
 
+static void erase(ScEditor *editor, size_t from, size_t to)
+{
+    g_string_erase(editor->line, (gssize)from, (gssize)(to - from));
+    editor->cursor = from;
+}
+
+static void edit(ScEditor *editor, ScSpan key)
+{
+    const char *text = editor->line->str;
+    const char *at = text + editor->cursor;
+    const size_t before = at > text ? (size_t)(g_utf8_prev_char(at) - text) : 0;
+    const size_t after = *at != '\0' ? (size_t)(g_utf8_next_char(at) - text) : editor->cursor;
+
+    if (sc_span_is_among(key, "Left ^B"))
+        editor->cursor = before;
+    else if (sc_span_is_among(key, "Right ^F"))
+        editor->cursor = after;
+    else if (sc_span_is_among(key, "Home ^A"))
+        editor->cursor = 0;
+    else if (sc_span_is_among(key, "End ^E"))
+        editor->cursor = editor->line->len;
+    else if (sc_span_is(key, "Backspace"))
+        erase(editor, before, editor->cursor);
+    else if (sc_span_is(key, "^K"))
+        erase(editor, editor->cursor, editor->line->len);
+    else if (sc_span_is(key, "^U") || (sc_span_is_among(key, "Delete ^D") && editor->held->len > 0))
+        sc_editor_clear(editor);
+    else if (sc_span_is_among(key, "Delete ^D"))
+        erase(editor, editor->cursor, after);
+}
+
 void sc_editor_press(ScEditor *editor, const char *key)
 {
     if (strcmp(key, "Space") == 0 || strlen(key) == 1 || !g_ascii_isprint(key[0])) {
@@ -81,17 +93,10 @@ void sc_editor_press(ScEditor *editor, const char *key)
         sc_editor_insert(editor, letter, strlen(letter));
         return;
     }
-    if (strcmp(key, "Backspace") == 0 && editor->held->len > 0) {
+    if (strcmp(key, "Backspace") == 0 && editor->held->len > 0)
         delete_held_letter(editor);
-        return;
-    }
-    for (size_t i = 0; i < G_N_ELEMENTS(edits); i++) {
-        if (strcmp(edits[i].key, key) != 0)
-            continue;
-        if (edits[i].edit == SC_EDIT_DELETE || edits[i].edit == SC_EDIT_CLEAR)
-            g_string_truncate(editor->held, 0);
-        editor->line.edit(editor->line.data, edits[i].edit);
-    }
+    else
+        edit(editor, sc_span(key));
 }
 
 /* A line takes only characters that show as themselves, each in one column. */
@@ -117,29 +122,20 @@ void sc_editor_insert(ScEditor *editor, const char *bytes, size_t length)
         return;
     }
 
-    g_autofree char *text = line_text(editor);
-    const glong letters = g_utf8_strlen(text, -1);
-    const int cursor = cursor_column(editor);
-    if (is_editable(editor, bytes, length,
-                    (size_t)MAX(SC_LINE_COLUMNS - 2 - MAX(letters, cursor), 0))) {
-        for (const char *at = bytes; at < bytes + length; at = g_utf8_next_char(at))
-            editor->line.insert(editor->line.data, g_utf8_get_char(at));
-        return;
-    }
+    const bool fits = is_editable(editor, bytes, length, LONGEST_LINE - editor->line->len);
 
-    const char *rest = g_utf8_offset_to_pointer(text, MIN(cursor, letters));
-    sc_editor_clear(editor);
-    g_string_printf(editor->held, "%.*s%*s", (int)(rest - text), text,
-                    (int)MAX(cursor - letters, 0), "");
-    g_string_append_len(editor->held, bytes, (gssize)length);
-    g_string_append(editor->held, rest);
+    g_string_insert_len(editor->line, (gssize)editor->cursor, bytes, (gssize)length);
+    editor->cursor += length;
+    if (!fits) {
+        g_string_append_len(editor->held, editor->line->str, (gssize)editor->line->len);
+        erase(editor, 0, editor->line->len);
+    }
 }
 
 GString *sc_editor_text(ScEditor *editor)
 {
-    g_autofree char *typed = line_text(editor);
     const ScSpan held = {editor->held->str, editor->held->len};
-    const ScSpan text = sc_span_trim(held.length > 0 ? held : sc_span(typed));
+    const ScSpan text = sc_span_trim(held.length > 0 ? held : sc_span(editor->line->str));
 
     return g_string_new_len(text.bytes, (gssize)text.length);
 }
@@ -190,8 +186,8 @@ int sc_editor_draw(ScEditor *editor, ScArea line, const char *hint)
     if (editor->held->len > 0)
         return draw_held(editor->held, line);
 
-    g_autofree char *text = line_text(editor);
-    const int cursor = cursor_column(editor);
+    const char *text = editor->line->str;
+    const int cursor = (int)g_utf8_pointer_to_offset(text, text + editor->cursor);
     const int hidden = MAX(cursor - line.width + 2, 0);
     if (text[0] == '\0' && cursor == 0)
         sc_area_write(line, 0, 0, SC_ROLE_FAINT, hint);

@@ -1,14 +1,13 @@
-/* The text of the address bar, and its history. The front end's line editor edits it. Text that
- * a line cannot take (very long, several lines, control bytes, a password) is held here as it is:
+/* The text of the address bar, and its history. Text that a line
+ * cannot take (very long, several lines, control bytes, a password) is held here as it is:
  * it can be visited or dropped, and edited only at its end. */
 #pragma once
 
-#include "src/screen/canvas.h"
-#include "src/screen/front-end.h"
+#include "src/figure/canvas.h"
 
 typedef struct ScEditor ScEditor;
 
-ScEditor *sc_editor_new(const ScLineEditor *line, bool ascii);
+ScEditor *sc_editor_new(bool ascii);
 void sc_editor_free(ScEditor *editor);
 
 /* Takes a key by its name: a character, an arrow, Home, End, Backspace, Delete or a shell's

@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-enum { NAME_COLUMNS = 28 };
-
 const char *sc_plural(uint64_t count)
 {
     return count == 1 ? "" : "s";
@@ -24,58 +22,71 @@ static ScHeadline odd(const char *word)
     return (ScHeadline){word, SC_ROLE_ODD, SC_ROLE_ODD_BADGE};
 }
 
-ScHeadline sc_turn_headline(const ScTurn *turn)
+ScHeadline sc_receipt_headline(const ScReceipt *receipt)
 {
-    if (turn->action.kind != SC_ACTION_VISIT)
-        return (ScHeadline){turn->action.kind == SC_ACTION_CLEAR ? "CLEARED" : "REMOVED",
-                            SC_ROLE_PATH, SC_ROLE_CURRENT};
-    if (turn->outcome == SC_BLOCKED)
+    static const char *const actions[] = {[SC_ACTION_REMOVE] = "REMOVED",
+                                          [SC_ACTION_CLEAR] = "CLEARED",
+                                          [SC_ACTION_PLANT] = "GIVEN TREE"};
+    static const char *const notes[SC_MOVE_SERVE + 1] = {[SC_MOVE_RESTART] = "RESTARTED",
+                                                         [SC_MOVE_WAIT] = "WAITED",
+                                                         [SC_MOVE_DEPLOY] = "DEPLOYED",
+                                                         [SC_MOVE_HEADER] = "NEW HEADER",
+                                                         [SC_MOVE_SERVE] = "SERVED"};
+
+    if (receipt->action.kind != SC_ACTION_VISIT) {
+        const char *word = receipt->action.kind == SC_ACTION_NOTE
+                               ? notes[receipt->action.deed->kind]
+                               : actions[receipt->action.kind];
+
+        return (ScHeadline){word != NULL ? word : "SKIPPED", SC_ROLE_PATH, SC_ROLE_CURRENT};
+    }
+    if (receipt->outcome == SC_BLOCKED)
         return odd("BLOCKED");
-    if (turn->expired)
+    if (receipt->expired)
         return bad("EXPIRED");
-    if (turn->gate == SC_GATE_FALSE_POSITIVE || turn->gate == SC_GATE_STALE_POSITIVE)
+    if (receipt->gate == SC_GATE_FALSE_POSITIVE || receipt->gate == SC_GATE_STALE_POSITIVE)
         return odd("FALSE POSITIVE");
-    if (turn->gate == SC_GATE_FALSE_NEGATIVE)
+    if (receipt->gate == SC_GATE_FALSE_NEGATIVE)
         return odd("FALSE NEGATIVE");
-    if (turn->outcome == SC_REVALIDATED)
+    if (receipt->outcome == SC_REVALIDATED)
         return (ScHeadline){"REVALIDATED", SC_ROLE_PATH, SC_ROLE_CURRENT};
-    return turn->outcome == SC_HIT ? good("HIT") : bad("MISS");
+    return receipt->outcome == SC_HIT ? good("HIT") : bad("MISS");
 }
 
-void sc_narrate_evicted(ScView *view, const ScTurn *turn, int width, GString *out)
+void sc_narrate_evicted(ScView *view, const ScReceipt *receipt, GString *out)
 {
-    const uint32_t named = MIN(turn->evicted_count, SC_TURN_EVICTED);
+    const uint32_t named = MIN(receipt->evicted_count, SC_RECEIPT_EVICTED);
 
     for (uint32_t i = 0; i < named; i++) {
         if (i > 0)
-            g_string_append(out, i + 1 == turn->evicted_count ? " and " : ", ");
-        g_string_append(out, sc_view_label(view, turn->evicted[i], SC_FROM_HOST, width).text);
+            g_string_append(out, i + 1 == receipt->evicted_count ? " and " : ", ");
+        g_string_append(out, sc_view_label(view, receipt->evicted[i]).text);
     }
-    if (turn->evicted_count > named)
+    if (receipt->evicted_count > named)
         g_string_append_printf(out, " and %s more",
-                               sc_format_count(turn->evicted_count - named).text);
+                               sc_format_count(receipt->evicted_count - named).text);
 }
 
 static void say_definitely_not(const ScView *view, GString *out)
 {
-    const ScProbe *probe = sc_frames_empty_probe(sc_session_frames(view->session));
+    const ScProbe *probe = sc_moments_empty_probe(sc_session_moments(view->session));
 
     g_string_append(out, "The filter said \"definitely not\"");
     if (probe != NULL)
         g_string_append_printf(out, " (cell %" G_GUINT64_FORMAT " was 0)", probe->cell);
 }
 
-static void say_lookup(ScView *view, const ScTurn *turn, GString *out)
+static void say_lookup(ScView *view, const ScReceipt *receipt, GString *out)
 {
     const bool has_tree = sc_session_config(view->session)->index == SC_INDEX_SPLAY;
     const char *index = has_tree ? "tree" : "hash table";
 
-    if (view->hide_lookup && turn->gate != SC_GATE_BYPASSED) {
-        g_string_append(out, turn->outcome == SC_MISS ? "It was not in the cache"
-                                                      : "It was in the cache");
+    if (view->hide_lookup && receipt->gate != SC_GATE_BYPASSED) {
+        g_string_append(out, receipt->outcome == SC_MISS ? "It was not in the cache"
+                                                         : "It was in the cache");
         return;
     }
-    switch (turn->gate) {
+    switch (receipt->gate) {
     case SC_GATE_BYPASSED:
         g_string_append(out, "The cache was not asked");
         return;
@@ -98,62 +109,67 @@ static void say_lookup(ScView *view, const ScTurn *turn, GString *out)
         g_string_append_printf(out, "The filter said \"maybe\" and the %s had it", index);
         break;
     case SC_GATE_NONE:
-        if (turn->outcome == SC_MISS) {
+        if (receipt->outcome == SC_MISS) {
             g_string_append_printf(out, "The %s did not have it", index);
             return;
         }
         g_string_append_printf(out, "The %s had it", index);
         break;
     }
-    if (has_tree && turn->nodes_visited == 1)
+    if (has_tree && receipt->nodes_visited == 1)
         g_string_append(out, ", right at the root");
-    else if (has_tree && turn->nodes_visited > 1)
+    else if (has_tree && receipt->nodes_visited > 1)
         g_string_append_printf(out, " %s level%s down",
-                               sc_format_count(turn->nodes_visited - 1).text,
-                               sc_plural(turn->nodes_visited - 1));
+                               sc_format_count(receipt->nodes_visited - 1).text,
+                               sc_plural(receipt->nodes_visited - 1));
 }
 
 /* A browser's reason says more than the lookup does, unless the filter was wrong. */
-static void say_reason(ScView *view, const ScTurn *turn, GString *out)
+static void say_reason(ScView *view, const ScReceipt *receipt, GString *out)
 {
-    if (turn->gate == SC_GATE_FALSE_POSITIVE || turn->gate == SC_GATE_STALE_POSITIVE)
+    if (receipt->gate == SC_GATE_FALSE_POSITIVE || receipt->gate == SC_GATE_STALE_POSITIVE)
         g_string_append(out, "The filter said \"maybe\", wrongly: ");
 
     const size_t start = out->len;
-    sc_text_append_escaped(out, turn->reason, strlen(turn->reason), view->ascii);
+    sc_text_append_escaped(out, receipt->reason, strlen(receipt->reason), view->ascii);
     if (start == 0 && strcspn(out->str, " :") < strcspn(out->str, "-="))
         out->str[0] = g_ascii_toupper(out->str[0]);
 }
 
-static bool has_own_reason(const ScView *view, const ScTurn *turn)
+static bool has_own_reason(const ScView *view, const ScReceipt *receipt)
 {
-    return turn->outcome == SC_BLOCKED || sc_session_config(view->session)->browser != NULL;
+    return receipt->gate == SC_GATE_BYPASSED || sc_session_obeys_headers(view->session) ||
+           (receipt->action.request.http != NULL &&
+            sc_session_config(view->session)->browser != NULL);
 }
 
 static void say_expiry(const ScView *view, GString *out)
 {
     const int64_t ttl = sc_session_config(view->session)->ttl;
+    const bool may_be_idle = sc_session_config(view->session)->inactive != 0;
 
-    g_string_append(out, "A miss: it was in the cache, but had outlived its TTL");
-    if (sc_is_lifetime(ttl))
+    g_string_append(out, "A miss: it was in the cache, but had ");
+    g_string_append(out,
+                    may_be_idle ? "grown too old, or gone unused too long" : "outlived its TTL");
+    if (sc_is_lifetime(ttl) && !may_be_idle)
         g_string_append_printf(out, " of %s",
                                sc_format_duration((double)ttl / G_USEC_PER_SEC).text);
 }
 
-static void say_source(const ScView *view, const ScTurn *turn, GString *out)
+static void say_source(const ScView *view, const ScReceipt *receipt, GString *out)
 {
     const uint32_t tiers = sc_session_config(view->session)->then_count + 1;
 
-    if (tiers == 1 || turn->passed == 0)
+    if (tiers == 1 || receipt->passed == 0)
         return;
-    if (turn->passed < tiers)
-        g_string_append_printf(out, ". Tier %u served it", turn->passed + 1);
+    if (receipt->passed < tiers)
+        g_string_append_printf(out, ". Tier %u served it", receipt->passed + 1);
     else
         g_string_append(out, ". It went on to the origin");
 }
 
 /* On a line of its own, so that the eye finds it in the same place each time. */
-static void say_fate(ScView *view, const ScTurn *turn, GString *out)
+static void say_fate(ScView *view, const ScReceipt *receipt, GString *out)
 {
     static const char *const fates[] = {
         [SC_KEPT] = "",
@@ -164,53 +180,63 @@ static void say_fate(ScView *view, const ScTurn *turn, GString *out)
     };
     const size_t start = out->len;
 
-    g_string_append(out, fates[turn->fate]);
-    if (turn->fate == SC_NOT_STORED && !has_own_reason(view, turn))
-        g_string_append(out, ".\nThe admission rule keeps it out");
-    if (turn->fate == SC_KEPT && turn->rotations > 0 && !view->hide_lookup &&
-        turn->reason[0] == '\0')
+    g_string_append(out, fates[receipt->fate]);
+    if (receipt->fate == SC_NOT_STORED && !has_own_reason(view, receipt))
+        g_string_append_printf(out, ".\nIt is not stored%s%s",
+                               receipt->reason[0] != '\0' ? ": " : "", receipt->reason);
+    if (receipt->fate == SC_KEPT && receipt->rotations > 0 && !view->hide_lookup &&
+        receipt->reason[0] == '\0')
         g_string_append_printf(out, ".\n%s rotation%s made it the root",
-                               sc_format_count(turn->rotations).text, sc_plural(turn->rotations));
-    if (turn->evicted_count > 0) {
+                               sc_format_count(receipt->rotations).text,
+                               sc_plural(receipt->rotations));
+    if (receipt->evicted_count > 0) {
         g_string_append(out, out->len > start ? ", and " : ".\nTo make room, ");
-        sc_narrate_evicted(view, turn,
-                           turn->evicted_count > 2 ? NAME_COLUMNS / 3 + 1
-                                                   : NAME_COLUMNS / (int)turn->evicted_count,
-                           out);
-        g_string_append(out, turn->evicted_count > 1 ? " were evicted" : " was evicted");
-    } else if (turn->fate == SC_STORED) {
+        sc_narrate_evicted(view, receipt, out);
+        g_string_append(out, receipt->evicted_count > 1 ? " were evicted" : " was evicted");
+    } else if (receipt->fate == SC_STORED) {
         g_string_append(out, ", and nothing was evicted");
     }
 }
 
-static void say_removal(ScView *view, const ScTurn *turn, GString *out)
+static void say_removal(ScView *view, const ScReceipt *receipt, GString *out)
 {
     const ScGate *gate = sc_view_gate(view);
 
+    if (receipt->action.kind == SC_ACTION_REMOVE && receipt->evicted_count == 0) {
+        g_string_append(out, "It was not in the cache, so nothing has changed");
+        return;
+    }
     g_string_append_printf(out, "You took %s %s out of the cache",
-                           sc_format_count(turn->evicted_count).text,
-                           turn->evicted_count == 1 ? "entry" : "entries");
-    if (gate != NULL && turn->evicted_count > 0)
+                           sc_format_count(receipt->evicted_count).text,
+                           receipt->evicted_count == 1 ? "entry" : "entries");
+    if (gate != NULL && receipt->evicted_count > 0)
         g_string_append(out, gate->config->kind == SC_FILTER_BLOOM
                                  ? "; a plain Bloom filter cannot forget, so its bits stay set"
                                  : ", and out of the filter");
 }
 
-void sc_narrate_turn(ScView *view, GString *out)
+void sc_narrate_receipt(ScView *view, GString *out)
 {
-    const ScTurn *turn = sc_session_turn(view->session);
+    const ScReceipt *receipt = sc_session_receipt(view->session);
 
-    if (turn->action.kind != SC_ACTION_VISIT) {
-        say_removal(view, turn, out);
+    if (receipt->action.kind == SC_ACTION_NOTE) {
+        sc_text_append_escaped(out, receipt->action.deed->said, strlen(receipt->action.deed->said),
+                               view->ascii);
+        return;
+    }
+    if (receipt->action.kind == SC_ACTION_PLANT) {
+        g_string_append(out, "The cache now holds this tree. Visit a key, or remove one");
+    } else if (receipt->action.kind != SC_ACTION_VISIT) {
+        say_removal(view, receipt, out);
     } else {
-        if (turn->expired)
+        if (receipt->expired)
             say_expiry(view, out);
-        else if (has_own_reason(view, turn) && turn->reason[0] != '\0')
-            say_reason(view, turn, out);
+        else if (has_own_reason(view, receipt) && receipt->reason[0] != '\0')
+            say_reason(view, receipt, out);
         else
-            say_lookup(view, turn, out);
-        say_fate(view, turn, out);
-        say_source(view, turn, out);
+            say_lookup(view, receipt, out);
+        say_fate(view, receipt, out);
+        say_source(view, receipt, out);
     }
     g_string_append_c(out, '.');
 }
@@ -226,4 +252,22 @@ void sc_narrate_config(const ScCacheConfig *config, bool ascii, GString *out)
     if (sc_is_lifetime(config->ttl))
         g_string_append_printf(out, ", TTL %s",
                                sc_format_duration((double)config->ttl / G_USEC_PER_SEC).text);
+}
+
+const char *sc_view_escape(const ScView *view, ScFigure *figure, const char *text)
+{
+    g_autofree char *escaped = sc_text_escape(text, strlen(text), view->ascii);
+
+    return sc_figure_text(figure, "%s", escaped);
+}
+
+ScLabel sc_format_clock(int64_t time)
+{
+    const int64_t seconds = time / G_USEC_PER_SEC;
+    const ScLabel hours = sc_label("%d:%02d:%02d", (int)(seconds / 3600 % 24),
+                                   (int)(seconds / 60 % 60), (int)(seconds % 60));
+
+    return time < G_TIME_SPAN_DAY
+               ? hours
+               : sc_label("day %d, %s", (int)(time / G_TIME_SPAN_DAY) + 1, hours.text);
 }

@@ -1,8 +1,12 @@
-/* Turns and steps, in words. */
+/* Receipts and steps, in words. */
 #pragma once
 
-#include "src/screen/canvas.h"
 #include "src/screen/view.h"
+
+/* For when a visit is added under a policy that reads ahead. */
+#define SC_OPT_REMARK                                                                              \
+    "This policy knows the future, which you have just changed. So it has made its earlier "       \
+    "choices again."
 
 typedef struct {
     const char *word; /* HIT, MISS, FALSE POSITIVE... */
@@ -10,23 +14,29 @@ typedef struct {
     ScRole badge;     /* ...and as a block of colour */
 } ScHeadline;
 
-ScHeadline sc_turn_headline(const ScTurn *turn);
+ScHeadline sc_receipt_headline(const ScReceipt *receipt);
 
-/* Appends why the view's last turn went as it did, and what was evicted. */
-void sc_narrate_turn(ScView *view, GString *out);
+/* Appends why the view's last action went as it did, and what was evicted. */
+void sc_narrate_receipt(ScView *view, GString *out);
 
-/* Appends what happened in the view's @frame, and returns its name: ZIG-ZAG, EVICT... */
-const char *sc_narrate_frame(ScView *view, const ScFrame *frame, GString *out);
+/* Appends what happened in the step before @moment, and returns its name: ZIG-ZAG, EVICT... */
+const char *sc_narrate_step(ScView *view, const ScMoment *moment, GString *out);
 
-/* Appends the URLs that @turn evicted, as "a, b, c and 2 more", each in @width columns. */
-void sc_narrate_evicted(ScView *view, const ScTurn *turn, int width, GString *out);
+/* Appends the URLs that @receipt evicted, as "a, b, c and 2 more". */
+void sc_narrate_evicted(ScView *view, const ScReceipt *receipt, GString *out);
 
-/* Appends how the policy came to the last request's victims, if it had any. The earliest steps are
- * left out until the rest fit @rows of @width columns. */
-void sc_narrate_choice(ScView *view, int width, int rows, GString *out);
+/* Adds rows to the words in @figure: the last @most things that the policy did to choose the
+ * request's victims, as far as the view's moment. */
+void sc_narrate_choice(ScView *view, uint32_t most, ScFigure *figure);
 
 /* Appends "lru, 16 entries each, TTL 10 minutes". */
 void sc_narrate_config(const ScCacheConfig *config, bool ascii, GString *out);
+
+/* Users' @text, escaped, as a text of @figure. */
+const char *sc_view_escape(const ScView *view, ScFigure *figure, const char *text);
+
+/* "0:10:00" or "day 2, 0:10:00", for @time since the start. */
+ScLabel sc_format_clock(int64_t time);
 
 /* "s", unless @count is 1. */
 const char *sc_plural(uint64_t count);

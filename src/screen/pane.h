@@ -1,8 +1,8 @@
-/* A pane: one file, and one row in the table in pane.c. It draws a view, and needs no terminal. */
+/* A pane makes one figure from one moment. It is a file in panes/, and a row in the table in
+ * pane.c. It is then in the terminal, on the web page, in lessons and in `splaycache figure`. */
 #pragma once
 
-#include "src/screen/canvas.h"
-#include "src/screen/tree-layout.h"
+#include "src/figure/frame-table.h"
 #include "src/screen/view.h"
 
 /* Strips span the screen above and below two columns. A column with no panes takes no room. */
@@ -10,78 +10,59 @@ typedef enum { SC_PLACE_ABOVE, SC_PLACE_LEFT, SC_PLACE_RIGHT, SC_PLACE_BELOW } S
 
 struct ScPane {
     const char *name;
-    const char *title; /* on a rule above it; NULL for no rule */
+    const char *title; /* the figure starts with this; NULL for none */
+    const char *summary;
+    const ScFigureKind *kind; /* likewise */
     ScPlacement placement;
 
-    /* The rows that it would like, without the rule, in @width columns. Strips get them first,
-     * in order; the first pane of a column gets what the others leave. */
-    int (*rows)(ScView *view, int width);
+    /* Fills in the empty @figure. */
+    void (*make)(ScView *view, ScFigure *figure);
 
-    /* Optional: a few words to follow the title and, each after a tab, legends for the far
-     * end, of which the first that fits is shown. */
-    void (*caption)(ScView *view, GString *out);
-
-    void (*draw)(ScView *view, ScArea area);
-
-    /* Optional: a click at this place in the @area that it drew. */
-    void (*click)(ScView *view, ScArea area, int x, int y);
+    /* Optional: whether the screen and the page are to show it unasked. */
+    bool (*is_due)(ScView *view);
 };
 
-extern const ScPane sc_pane_verdict; /* HIT, MISS or FALSE POSITIVE, and why; or the frame's step */
-extern const ScPane sc_pane_filter;
-extern const ScPane sc_pane_tree;
-extern const ScPane sc_pane_entries;
-extern const ScPane sc_pane_owners;  /* who set the picked cell, or each cell of the suspect */
-extern const ScPane sc_pane_summary; /* the main statistics, in two rows */
-extern const ScPane sc_pane_stats;
-extern const ScPane sc_pane_log;
-extern const ScPane sc_pane_race;
-extern const ScPane sc_pane_tiers;
-extern const ScPane sc_pane_policy; /* its lists, marks, hand and ghosts, and why the victim went */
+/* Those that other code names. */
+extern const ScPane sc_pane_entries, sc_pane_filter, sc_pane_frames, sc_pane_headers, sc_pane_log,
+    sc_pane_network, sc_pane_owners, sc_pane_page, sc_pane_policy, sc_pane_race, sc_pane_stats,
+    sc_pane_story, sc_pane_summary, sc_pane_tiers, sc_pane_tree, sc_pane_verdict;
 
-/* The name in row @index of the table, or NULL past its end; and the pane of a name, or NULL. */
+/* Row @index of the table, and its name; NULL past the end. */
+const ScPane *sc_pane_at(size_t index);
 const char *sc_pane_name(size_t index);
-const ScPane *sc_pane_find(const char *name);
 
-#define SC_MAX_PANES 12
+/* Fails with the valid names. */
+const ScPane *sc_pane_find(const char *name, GError **error);
 
-/* Lays out the NULL-terminated @panes in @area and draws them. @areas, unless NULL, gets what
- * each one drew in. */
-void sc_panes_draw(const ScPane *const *panes, ScView *view, ScArea area, ScArea *areas);
+ScFigure *sc_pane_figure(const ScPane *pane, ScView *view);
+
+static inline bool sc_pane_is_due(const ScPane *pane, ScView *view)
+{
+    return pane->is_due != NULL && pane->is_due(view);
+}
+
+/* The figure of @pane at each step of the last action, side by side. */
+ScFigure *sc_pane_steps(const ScPane *pane, ScView *view);
+
+#define SC_MAX_PANES 16
+
+/* Lays out the NULL-terminated @panes in @area, and prints them. */
+void sc_panes_print(const ScPane *const *panes, ScView *view, ScArea area);
 
 /* The same as plain text @width columns wide, each pane with the rows that it would like. */
 char *sc_panes_text(const ScPane *const *panes, ScView *view, int width, bool ascii);
 
-/* The view's tree, which must have nodes, as the tree pane would lay it out. */
-ScTreeLayout *sc_view_tree_layout(ScView *view, int width, int levels);
+/* The same as one drawing that fills @room as far as it can, for a slide. */
+ScDrawing *sc_panes_draw(const ScPane *const *panes, ScView *view, ScSize room);
 
-/* Any tree, as the tree pane draws it with nothing marked. A level takes @pitch rows, 1 or 2. */
-void sc_tree_draw(const ScTree *tree, ScArea area, int pitch);
-char *sc_tree_text(const ScTree *tree, int width, bool ascii);
+/* For panes, and for others who show what a pane does. */
 
-typedef struct {
-    const char *word;
-    ScRole badge;
-    const ScUrl *url; /* or NULL */
-    const char *note; /* for the right margin */
-    const char *sentence;
-} ScVerdictText;
+/* Makes @figure show any @tree, with each key in full and nothing marked. */
+void sc_tree_show(const ScTree *tree, ScFigure *figure);
 
-/* Draws @text in the manner of the verdict pane. */
-void sc_draw_verdict(ScView *view, ScArea area, const ScVerdictText *text);
+/* Makes @figure a verdict. @url may be NULL. */
+void sc_verdict_show(ScView *view, ScFigure *figure, const char *word, ScRole badge,
+                     const ScUrl *url, const char *sentences);
 
-/* What the panes say, for a front end that draws it in its own way. */
-
-/* Passes the verdict pane's text to @read. False when there is none yet. */
-typedef void (*ScVerdictReader)(ScView *view, const ScVerdictText *text, void *data);
-bool sc_view_tell(ScView *view, ScVerdictReader read, void *data);
-
-/* Passes each statistic to @read. The name of one that is a part of another is indented. */
-typedef void (*ScStatisticReader)(const char *name, const char *value, void *data);
-void sc_view_list_statistics(ScView *view, bool with_tree, ScStatisticReader read, void *data);
-
-/* How the tree pane marks a @node of the view's layout, leaving aside the cursor. */
-ScRole sc_view_node_role(ScView *view, const ScPlacedNode *node);
-
-/* The mark of an entry in the policy pane, as ":1"; empty for none. */
-ScLabel sc_listed_mark_text(double mark);
+/* The frames table of the view's requests, with the latest @most_columns. */
+ScFrameTable *sc_view_frame_table(ScView *view, uint32_t most_columns);

@@ -12,15 +12,14 @@ typedef struct {
 } ScPredictions;
 
 typedef struct {
-    const char *question;
-    const char *fallback; /* the file's name when none is typed */
-    ScFileWriter write;
+    ScLabel fallback; /* the file's name when none is typed */
+    bool (*write)(ScScreen *screen, const char *name, FILE *file, GError **error);
 } ScSaver;
 
 struct ScScreen {
     ScView view;
     const ScOverlay *overlay;
-    ScFrontEnd front_end;
+    ScHost host;
     ScEditor *editor;
     const char *const *inputs;
 
@@ -47,17 +46,20 @@ struct ScScreen {
     char *hint;
     ScAnswer answer;
     uint32_t questions; /* asked so far */
-    const ScSaver *saver;
+    ScSaver saver;
+    const ScPane *saved_pane;
     char *save_path;
 
     bool playing;
     int speed;          /* a row of the table in play.c */
     int64_t played_at;  /* when the last step fell due */
     const char *sought; /* what a run is looking for, or NULL */
+    uint64_t sought_from;
     ScPredictions predictions;
 
-    const ScPane *panes[SC_MAX_PANES + 1]; /* as last drawn */
-    ScArea areas[SC_MAX_PANES];            /* only their places: the canvas has been freed */
+    uint64_t load_end; /* while a page's files are shown one by one: the position after them */
+
+    ScCanvas *drawn; /* the last picture, for its spots */
 };
 
 /* screen.c */
@@ -78,9 +80,6 @@ const ScBinding *sc_binding_find(ScScreen *screen, const char *key);
 extern const ScPane sc_pane_intro;
 bool sc_intro_is_due(ScView *view, int height);
 
-/* log.c: for a screen that has only a few rows to spare. */
-extern const ScPane sc_pane_short_log;
-
 /* help.c */
 void sc_help_draw(ScScreen *screen, ScArea area);
 void sc_footer_draw(ScScreen *screen, ScArea line);
@@ -92,11 +91,15 @@ void sc_do_enter_bar(ScScreen *screen);
 void sc_do_leave_bar(ScScreen *screen);
 void sc_do_submit(ScScreen *screen);
 void sc_do_recall(ScScreen *screen);
+bool sc_screen_enter(ScScreen *screen, ScSpan typed, GError **error); /* as if into the bar */
+bool sc_screen_has_page(ScScreen *screen);
+void sc_do_browser_move(ScScreen *screen);
 
 /* play.c */
 double sc_play_rate(const ScScreen *screen);
 int sc_play_tick(ScScreen *screen);  /* takes the steps that are due; milliseconds to the next */
 void sc_play_halt(ScScreen *screen); /* before any other move */
+void sc_play_load(ScScreen *screen, uint64_t from); /* shows the files since then in turn */
 void sc_do_play(ScScreen *screen);
 void sc_do_step(ScScreen *screen);
 void sc_do_back(ScScreen *screen);
@@ -107,8 +110,8 @@ void sc_do_go_to(ScScreen *screen);
 void sc_do_false_positive(ScScreen *screen);
 void sc_do_eviction(ScScreen *screen);
 void sc_do_disagreement(ScScreen *screen);
-void sc_do_frame(ScScreen *screen);
-void sc_do_frame_back(ScScreen *screen);
+void sc_do_next_step(ScScreen *screen);
+void sc_do_step_before(ScScreen *screen);
 
 /* change.c */
 void sc_do_capacity(ScScreen *screen);
@@ -126,6 +129,7 @@ void sc_screen_focus(ScScreen *screen, const ScPane *pane);
 void sc_screen_click(ScScreen *screen, int x, int y);
 void sc_do_focus(ScScreen *screen);
 void sc_do_zoom(ScScreen *screen);
+void sc_do_name_pane(ScScreen *screen);
 void sc_do_escape(ScScreen *screen);
 void sc_do_move(ScScreen *screen);
 void sc_do_fold(ScScreen *screen);
@@ -144,5 +148,4 @@ void sc_do_predict_victim(ScScreen *screen);
 
 /* save.c */
 void sc_do_save_trace(ScScreen *screen);
-void sc_do_save_tree(ScScreen *screen);
-void sc_do_save_filter(ScScreen *screen);
+void sc_do_save_picture(ScScreen *screen);

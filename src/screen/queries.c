@@ -8,13 +8,13 @@ enum { FILL_SAMPLE = 1 << 18, ROWS_AHEAD = 256 };
 
 struct ScQueryCache {
     uint64_t version;
+    uint32_t step;
 
     bool knows_victim;
     const ScUrl *victim;
     ScPolicyState *policy;
 
-    uint32_t *sizes; /* of frame `sizes_frame` */
-    uint32_t sizes_frame;
+    uint32_t *sizes;
     uint32_t height;
 
     bool knows_fill;
@@ -25,7 +25,8 @@ struct ScQueryCache {
     ScEntryOrder order;
     char *search;
 
-    ScOwners *owners; /* of these cells */
+    ScOwners *owners; /* in this cache, of these cells */
+    const ScCache *owners_cache;
     uint64_t cells[SC_MAX_HASHES];
     uint32_t cell_count;
 };
@@ -55,22 +56,39 @@ static ScQueryCache *current(ScView *view)
 {
     const uint64_t version = sc_session_version(view->session);
 
-    if (view->queries->version != version) {
+    if (view->queries->version != version || view->queries->step != view->step) {
         forget(view->queries);
         view->queries->version = version;
+        view->queries->step = view->step;
     }
     return view->queries;
+}
+
+/* ARC moves its target when a ghost returns, and only then chooses. */
+static bool victim_depends_on_request(ScView *view)
+{
+    const ScStore *store = sc_cache_store(sc_view_cache(view));
+    bool has_ghosts = false;
+
+    if (!sc_session_config(view->session)->policy.policy->learns_from_miss)
+        return false;
+    for (guint i = 0;
+         store->residents <= SC_MOST_ENTRIES_PICTURED && i < sc_query_policy(view)->lists->len; i++)
+        has_ghosts |= sc_state_list(sc_query_policy(view), i)->ghosts &&
+                      sc_state_list(sc_query_policy(view), i)->entries->len > 0;
+    return has_ghosts || store->residents > SC_MOST_ENTRIES_PICTURED;
 }
 
 const ScUrl *sc_query_victim(ScView *view)
 {
     ScQueryCache *queries = current(view);
 
-    if (view->hide_victim || !sc_view_is_full(view))
+    if (view->hide_victim || sc_view_moment(view) != NULL || !sc_view_is_full(view))
         return NULL;
     if (!queries->knows_victim) {
         const ScCache *cache = sc_session_cache(view->session);
-        const ScSlot slot = sc_cache_next_victim(cache);
+        const ScSlot slot =
+            victim_depends_on_request(view) ? SC_NO_SLOT : sc_cache_next_victim(cache);
 
         queries->victim = slot != SC_NO_SLOT ? sc_cache_detail(cache, slot)->url : NULL;
         queries->knows_victim = true;
@@ -81,10 +99,10 @@ const ScUrl *sc_query_victim(ScView *view)
 const ScPolicyState *sc_query_policy(ScView *view)
 {
     ScQueryCache *queries = current(view);
-    const ScFrame *frame = sc_view_frame(view);
+    const ScMoment *moment = sc_view_moment(view);
 
-    if (frame != NULL && frame->policy != NULL)
-        return frame->policy;
+    if (moment != NULL && moment->policy != NULL)
+        return moment->policy;
     if (queries->policy == NULL)
         queries->policy = sc_cache_describe(sc_session_cache(view->session));
     return queries->policy;
@@ -122,10 +140,8 @@ const uint32_t *sc_query_sizes(ScView *view)
 {
     ScQueryCache *queries = current(view);
 
-    if (queries->sizes == NULL || queries->sizes_frame != view->frame) {
-        g_free(queries->sizes);
+    if (queries->sizes == NULL) {
         queries->sizes = sc_tree_sizes(sc_view_tree(view), &queries->height);
-        queries->sizes_frame = view->frame;
     }
     return queries->sizes;
 }
@@ -153,7 +169,7 @@ double sc_query_fill(ScView *view)
     ScQueryCache *queries = current(view);
 
     if (!queries->knows_fill) {
-        const ScGate *gate = sc_cache_gate(sc_session_cache(view->session));
+        const ScGate *gate = sc_view_gate(view);
 
         /* Probes fall evenly, so the first cells are as fair a sample as any. */
         const uint64_t sample = MIN(sc_gate_shape(gate)->cells, FILL_SAMPLE);
@@ -174,7 +190,14 @@ static int compare_entries(const void *a, const void *b, void *order)
 
     if (*(const ScEntryOrder *)order == SC_BY_VISITS && first->visits != second->visits)
         return first->visits > second->visits ? -1 : 1;
-    return (first->last_visit < second->last_visit) - (first->last_visit > second->last_visit);
+    if (first->last_visit == second->last_visit) /* as in a given tree */
+        return (first < second) - (first > second);
+    return first->last_visit < second->last_visit ? 1 : -1;
+}
+
+static bool matches_search(const ScView *view, const ScDetail *detail)
+{
+    return view->search == NULL || sc_span_mentions(sc_span(detail->url->text), view->search);
 }
 
 static void keep_first(ScQueryCache *queries, guint count)
@@ -187,7 +210,7 @@ static void keep_first(ScQueryCache *queries, guint count)
 /* Keeps the first @count matches in order. One that would follow the last kept is skipped. */
 static void list_entries(ScView *view, ScQueryCache *queries, guint count)
 {
-    const ScCache *cache = sc_session_cache(view->session);
+    const ScCache *cache = sc_view_cache(view);
     const ScDetail *last = NULL;
 
     g_clear_pointer(&queries->entries, g_ptr_array_unref);
@@ -200,7 +223,7 @@ static void list_entries(ScView *view, ScQueryCache *queries, guint count)
          slot = sc_cache_next(cache, slot)) {
         const ScDetail *detail = sc_cache_detail(cache, slot);
 
-        if (view->search != NULL && !sc_span_mentions(sc_span(detail->url->text), view->search))
+        if (!matches_search(view, detail))
             continue;
         queries->matches++;
         if (last == NULL || compare_entries(&detail, &last, &queries->order) < 0)
@@ -230,6 +253,23 @@ uint32_t sc_query_matches(ScView *view)
     return view->queries->matches;
 }
 
+uint32_t sc_query_row_of(ScView *view, const ScUrl *url)
+{
+    const ScCache *cache = sc_view_cache(view);
+    const ScSlot own = url != NULL ? sc_cache_find(cache, url) : SC_NO_SLOT;
+    const ScDetail *sought = own != SC_NO_SLOT ? sc_cache_detail(cache, own) : NULL;
+    uint32_t row = 0;
+
+    if (sought == NULL || !matches_search(view, sought))
+        return 0;
+    for (ScSlot slot = sc_cache_next(cache, SC_NO_SLOT); slot; slot = sc_cache_next(cache, slot)) {
+        const ScDetail *detail = sc_cache_detail(cache, slot);
+
+        row += matches_search(view, detail) && compare_entries(&detail, &sought, &view->order) < 0;
+    }
+    return row;
+}
+
 static void note_owner(ScQueryCache *queries, const ScShape *shape, const ScUrl *url, ScHash hash)
 {
     uint64_t noted = 0;
@@ -249,17 +289,18 @@ static void note_owner(ScQueryCache *queries, const ScShape *shape, const ScUrl 
     }
 }
 
-const ScOwners *sc_query_owners(ScView *view, const uint64_t *cells, uint32_t count)
+const ScOwners *sc_query_owners(ScView *view, const ScCache *cache, const uint64_t *cells,
+                                uint32_t count)
 {
     ScQueryCache *queries = current(view);
-    const ScCache *cache = sc_session_cache(view->session);
     const ScGate *gate = sc_cache_gate(cache);
 
-    if (queries->owners != NULL && queries->cell_count == count &&
+    if (queries->owners != NULL && queries->owners_cache == cache && queries->cell_count == count &&
         memcmp(queries->cells, cells, count * sizeof *cells) == 0)
         return queries->owners;
     g_free(queries->owners);
     queries->owners = g_new0(ScOwners, count);
+    queries->owners_cache = cache;
     queries->cell_count = count;
     memcpy(queries->cells, cells, count * sizeof *cells);
     for (ScSlot slot = sc_cache_next(cache, SC_NO_SLOT); slot != SC_NO_SLOT;

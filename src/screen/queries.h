@@ -1,5 +1,5 @@
 /* What panes need to know that takes time in the size of the cache. Each answer is worked out on
- * first asking, and kept until the session changes. */
+ * first asking, and kept until the moment changes. */
 #pragma once
 
 #include "src/screen/view.h"
@@ -7,10 +7,11 @@
 ScQueryCache *sc_query_cache_new(void);
 void sc_query_cache_free(ScQueryCache *queries);
 
-/* The next victim's URL; NULL unless the cache is full, and when the view hides it. */
+/* The next victim's URL; NULL unless the cache is full, when the view hides it, and where it
+ * depends on the next request. */
 const ScUrl *sc_query_victim(ScView *view);
 
-/* The policy's state in the view's frame, if that has it, or else at present. */
+/* The policy's state in the view's moment, if that has it, or else at present. */
 const ScPolicyState *sc_query_policy(ScView *view);
 
 /* The nodes in each slot's subtree, as a new array, and the nodes on the longest path. */
@@ -32,6 +33,9 @@ uint32_t sc_query_matches(ScView *view);
 /* Match number @row in the view's order, or NULL past the last. */
 const ScDetail *sc_query_entry(ScView *view, uint32_t row);
 
+/* The number of the match for @url; 0 when it is none of them. */
+uint32_t sc_query_row_of(ScView *view, const ScUrl *url);
+
 #define SC_OWNERS_NAMED 64
 
 typedef struct {
@@ -39,5 +43,6 @@ typedef struct {
     const ScUrl *urls[SC_OWNERS_NAMED]; /* the first few: cached ones, then evicted ones */
 } ScOwners;
 
-/* For each of @count @cells of the gate, the URLs that it holds with a probe there. */
-const ScOwners *sc_query_owners(ScView *view, const uint64_t *cells, uint32_t count);
+/* For each of @count @cells of the gate of @cache, the URLs that it holds with a probe there. */
+const ScOwners *sc_query_owners(ScView *view, const ScCache *cache, const uint64_t *cells,
+                                uint32_t count);

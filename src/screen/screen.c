@@ -23,6 +23,7 @@ void sc_screen_free(ScScreen *screen)
     g_free(screen->question);
     g_free(screen->hint);
     g_free(screen->save_path);
+    g_clear_pointer(&screen->drawn, sc_canvas_free);
     g_free(screen);
 }
 
@@ -42,6 +43,7 @@ void sc_screen_use(ScScreen *screen, ScSession *session)
     screen->view.welcome = before.welcome;
     screen->zoom = NULL;
     screen->playing = false;
+    screen->load_end = 0;
 }
 
 void sc_screen_follow(ScScreen *screen, const char *name, bool live)
@@ -61,9 +63,6 @@ void sc_screen_end_trace(ScScreen *screen, const ScReaderInfo *info, const GErro
     else if (info->warnings != NULL && info->warnings->len > 0)
         sc_screen_say(screen, SC_ROLE_ODD, "%s%s", (const char *)info->warnings->pdata[0],
                       info->warnings->len > 1 ? " (and more: see splaycache describe)" : "");
-    else if (info->has_headers && sc_session_config(screen->view.session)->browser == NULL)
-        sc_screen_say(screen, SC_ROLE_PLAIN,
-                      "Hint: --browser chromium applies this HAR's Cache-Control headers too.");
 }
 
 void sc_screen_protect(ScScreen *screen, const char *const *inputs)
@@ -71,11 +70,11 @@ void sc_screen_protect(ScScreen *screen, const char *const *inputs)
     screen->inputs = inputs;
 }
 
-void sc_screen_start(ScScreen *screen, const ScFrontEnd *front_end)
+void sc_screen_start(ScScreen *screen, const ScHost *host)
 {
-    screen->front_end = *front_end;
-    screen->editor = sc_editor_new(&front_end->line, front_end->ascii);
-    screen->view.ascii = front_end->ascii;
+    screen->host = *host;
+    screen->editor = sc_editor_new(host->ascii);
+    screen->view.ascii = host->ascii;
     screen->changed = true;
     if (screen->overlay->start != NULL)
         screen->overlay->start(screen);
@@ -153,9 +152,12 @@ static bool work(ScScreen *screen)
     const bool more = sc_session_work(session, g_get_monotonic_time() + SLICE);
 
     if (screen->sought != NULL && !sc_session_is_running(session)) {
-        if (!sc_session_found(session))
+        if (!sc_session_found(session)) {
             sc_screen_say(screen, SC_ROLE_STRONG, "No more %s in the trace.", screen->sought);
+            sc_session_seek(session, screen->sought_from);
+        }
         screen->sought = NULL;
+        return true;
     }
     return more;
 }

@@ -1,13 +1,43 @@
 /* The interactive screen: a top line, the address bar, panes, and a footer of keys.
  *
- * It knows nothing of terminals. A front end calls sc_screen_start() once, and then passes on the
+ * It knows nothing of terminals. Its host calls sc_screen_start() once, and then passes on the
  * user's input, calls sc_screen_tick() as time goes by, and paints what sc_screen_draw() drew. */
 #pragma once
 
-#include "src/screen/front-end.h"
 #include "src/screen/pane.h"
+#include "src/util/output.h"
+
+#define SC_MAX_PASTE (UINT32_C(16) << 20)
 
 typedef struct ScScreen ScScreen;
+
+typedef enum {
+    SC_INPUT_KEY,
+    SC_INPUT_PASTE,
+    SC_INPUT_CLICK,
+    SC_INPUT_REDRAW, /* the size has changed, or the picture was lost */
+    SC_INPUT_END,    /* the user has gone */
+} ScUserInputKind;
+
+typedef struct {
+    ScUserInputKind kind;
+    char key[16];         /* as ScBinding names it; Ctrl-A is "^A". May not be UTF-8. */
+    const GString *paste; /* NULL when it was longer than SC_MAX_PASTE */
+    int x;                /* of a click, in the canvas's cells */
+    int y;
+} ScUserInput;
+
+/* What the screen needs from the program around it. */
+typedef struct {
+    bool ascii; /* it cannot show other characters */
+
+    /* Opens the file @name to save in, and says whether it @exists. It must refuse any of @inputs,
+     * which is NULL or NULL-terminated. */
+    ScOutput *(*open)(const char *name, const char *const *inputs, bool *exists, GError **error);
+
+    /* Starts or stops sending clicks. */
+    void (*use_mouse)(bool on);
+} ScHost;
 
 /* What the keys are doing. */
 typedef enum { SC_MODE_KEYS, SC_MODE_BAR, SC_MODE_HELP, SC_MODE_PREDICT, SC_MODE_PICK } ScMode;
@@ -62,10 +92,10 @@ void sc_screen_protect(ScScreen *screen, const char *const *inputs);
 /* Plays the script, or pauses it. */
 void sc_screen_play(ScScreen *screen, bool playing);
 
-/* For front ends. */
+/* For the host. */
 
-/* Copies @front_end. Call it before the rest of these. */
-void sc_screen_start(ScScreen *screen, const ScFrontEnd *front_end);
+/* Copies @host. Call it before the rest of these. */
+void sc_screen_start(ScScreen *screen, const ScHost *host);
 
 void sc_screen_handle(ScScreen *screen, const ScUserInput *input);
 
@@ -77,9 +107,9 @@ int sc_screen_tick(ScScreen *screen);
 /* Whether anything has changed since the last sc_screen_draw(). */
 bool sc_screen_needs_drawing(const ScScreen *screen);
 
-/* Draws on a blank @canvas of any size. Returns the cursor's column on row SC_BAR_ROW, or -1 when
- * the cursor is hidden. */
-int sc_screen_draw(ScScreen *screen, ScCanvas *canvas);
+/* Draws a picture of any size, which lasts until the next one. Sets @cursor to the cursor's column
+ * on row SC_BAR_ROW, or to -1 when it is hidden. */
+const ScCanvas *sc_screen_draw(ScScreen *screen, int width, int height, int *cursor);
 enum { SC_BAR_ROW = 1 };
 
 bool sc_screen_has_quit(const ScScreen *screen);

@@ -1,4 +1,5 @@
-#include "src/session/address.h"
+/* What an address bar makes of a URL or a key that is typed into it. */
+#include "src/session/moves.h"
 
 #include "cache/key.h"
 
@@ -70,17 +71,26 @@ GString *sc_address_complete(const ScSession *session, ScSpan typed)
     return with_scheme(plain ? "http://" : "https://", typed);
 }
 
+static bool parts_keys(char byte)
+{
+    return byte == ' ' || byte == '\t' || byte == ',';
+}
+
 bool sc_address_is_sequence(ScSpan typed)
 {
+    bool several = false;
+
     for (size_t i = 0; i < typed.length; i++) {
         const char here = typed.bytes[i];
-        const bool joined = i > 0 && typed.bytes[i - 1] != ' ';
+        const bool joined = i > 0 && !parts_keys(typed.bytes[i - 1]);
 
-        if (here != ' ' && !(joined ? g_ascii_isdigit(here) && g_ascii_isdigit(typed.bytes[i - 1])
-                                    : g_ascii_isalnum(here)))
+        several |= parts_keys(here);
+        if (!parts_keys(here) &&
+            !(joined ? g_ascii_isdigit(here) && g_ascii_isdigit(typed.bytes[i - 1])
+                     : g_ascii_isalnum(here)))
             return false;
     }
-    return memchr(typed.bytes, ' ', typed.length) != NULL;
+    return several;
 }
 
 /* Takes a last word such as "20KB" off the URL. */
@@ -101,11 +111,10 @@ static int64_t take_size(const char *url, size_t *length)
 
 static bool needs_sizes(const ScSession *session)
 {
-    return sc_session_config(session)->capacity.in_bytes &&
-           sc_session_config(session)->browser == NULL;
+    return sc_session_config(session)->capacity.in_bytes && !sc_session_obeys_headers(session);
 }
 
-static bool visit(ScSession *session, ScSpan typed, GError **error)
+bool sc_address_visit_one(ScSession *session, ScSpan typed, GError **error)
 {
     const int64_t size = needs_sizes(session) ? take_size(typed.bytes, &typed.length) : SC_NO_SIZE;
     g_autoptr(GString) url = sc_address_complete(session, typed);
@@ -126,21 +135,15 @@ static bool visit(ScSession *session, ScSpan typed, GError **error)
     return true;
 }
 
-static bool ends_visit(char byte, bool in_sequence)
-{
-    return byte == '\r' || byte == '\n' || (in_sequence && byte == ' ');
-}
-
 bool sc_address_visit(ScSession *session, ScSpan typed, GError **error)
 {
-    const bool sequence = !needs_sizes(session) && sc_address_is_sequence(typed);
-
+    if (needs_sizes(session) || !sc_address_is_sequence(typed))
+        return sc_address_visit_one(session, typed, error);
     for (size_t start = 0, end = 0; start < typed.length; start = end + 1) {
-        for (end = start; end < typed.length && !ends_visit(typed.bytes[end], sequence);)
+        for (end = start; end < typed.length && !parts_keys(typed.bytes[end]);)
             end++;
-
-        const ScSpan url = sc_span_trim(sc_span_between(typed.bytes + start, typed.bytes + end));
-        if (url.length > 0 && !visit(session, url, error))
+        if (end > start &&
+            !sc_address_visit_one(session, (ScSpan){typed.bytes + start, end - start}, error))
             return false;
     }
     return true;

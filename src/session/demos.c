@@ -36,5 +36,5 @@ const ScDemo *sc_demo_choose(const char *name, ScSettings *settings, GError **er
 bool sc_settings_need_trace(const ScSettings *settings)
 {
     return sc_settings_need_distinct_urls(settings) || settings->cache.per_client ||
-           settings->cache.browser != NULL;
+           settings->trace.warm_up.time > 0;
 }

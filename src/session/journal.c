@@ -5,13 +5,13 @@
 /* A ratio over fewer requests than this is mostly noise. */
 enum { SMALLEST_WINDOW = 16 };
 
-static ScTurn *add_turn(ScJournal *journal, const ScAction *action)
+static ScReceipt *add_receipt(ScJournal *journal, const ScAction *action)
 {
-    ScTurn *turn = &journal->turns[journal->count++ % SC_JOURNAL_TURNS];
+    ScReceipt *receipt = &journal->receipts[journal->count++ % SC_JOURNAL_RECEIPTS];
 
-    memset(turn, 0, offsetof(ScTurn, reason) + 1);
-    turn->action = *action;
-    return turn;
+    memset(receipt, 0, offsetof(ScReceipt, reason) + 1);
+    receipt->action = *action;
+    return receipt;
 }
 
 /* When the samples run out, every second one is dropped and they are taken half as often. */
@@ -29,41 +29,42 @@ static void sample(ScJournal *journal)
     journal->shift++;
 }
 
-void sc_journal_add_visit(ScJournal *journal, const ScAction *action, const ScEvent *event)
+ScReceipt *sc_journal_add_visit(ScJournal *journal, const ScAction *action, const ScEvent *event)
 {
-    ScTurn *turn = add_turn(journal, action);
+    ScReceipt *receipt = add_receipt(journal, action);
 
-    turn->n = ++journal->visits;
-    turn->outcome = event->outcome;
-    turn->gate = event->gate;
-    turn->fate = event->fate;
-    turn->expired = event->expired;
-    turn->passed = event->passed;
-    turn->evicted_count = event->evicted_count;
-    for (uint32_t i = 0; i < MIN(event->evicted_count, SC_TURN_EVICTED); i++)
-        turn->evicted[i] = event->evicted[i];
-    turn->collisions = event->collisions;
-    turn->nodes_visited = event->nodes_visited;
-    turn->rotations = event->rotations;
+    receipt->n = ++journal->visits;
+    receipt->outcome = event->outcome;
+    receipt->gate = event->gate;
+    receipt->fate = event->fate;
+    receipt->expired = event->expired;
+    receipt->passed = event->passed;
+    receipt->evicted_count = event->evicted_count;
+    for (uint32_t i = 0; i < MIN(event->evicted_count, SC_RECEIPT_EVICTED); i++)
+        receipt->evicted[i] = event->evicted[i];
+    receipt->collisions = event->collisions;
+    receipt->nodes_visited = event->nodes_visited;
+    receipt->rotations = event->rotations;
     if (event->reason != NULL)
-        g_strlcpy(turn->reason, event->reason, sizeof turn->reason);
+        g_strlcpy(receipt->reason, event->reason, sizeof receipt->reason);
     if (action->request.warming)
-        return;
+        return receipt;
     journal->requests++;
     journal->hits += event->outcome == SC_HIT;
     sample(journal);
+    return receipt;
 }
 
-void sc_journal_add_removal(ScJournal *journal, const ScAction *action, uint32_t removed)
+void sc_journal_add_other(ScJournal *journal, const ScAction *action, uint32_t removed)
 {
-    add_turn(journal, action)->evicted_count = removed;
+    add_receipt(journal, action)->evicted_count = removed;
 }
 
-const ScTurn *sc_journal_turn(const ScJournal *journal, uint64_t age)
+const ScReceipt *sc_journal_receipt(const ScJournal *journal, uint64_t age)
 {
-    if (age >= MIN(journal->count, SC_JOURNAL_TURNS))
+    if (age >= MIN(journal->count, SC_JOURNAL_RECEIPTS))
         return NULL;
-    return &journal->turns[(journal->count - 1 - age) % SC_JOURNAL_TURNS];
+    return &journal->receipts[(journal->count - 1 - age) % SC_JOURNAL_RECEIPTS];
 }
 
 double sc_journal_hit_ratio(const ScJournal *journal, uint32_t index, uint32_t slices)

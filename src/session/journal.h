@@ -4,9 +4,9 @@
 #include "cache/event.h"
 #include "src/session/script.h"
 
-#define SC_JOURNAL_TURNS 256
+#define SC_JOURNAL_RECEIPTS 1024 /* enough for the files of any page */
 #define SC_JOURNAL_SAMPLES 512
-#define SC_TURN_EVICTED 3
+#define SC_RECEIPT_EVICTED 3
 
 /* One action and its result: an event that stays valid. */
 typedef struct {
@@ -16,18 +16,20 @@ typedef struct {
     ScGateAnswer gate;
     ScFate fate;
     bool expired;
-    uint32_t passed;                       /* as in ScEvent */
-    const ScUrl *evicted[SC_TURN_EVICTED]; /* the first few */
-    uint32_t evicted_count;                /* for other actions, the entries removed */
+    uint32_t passed;                          /* as in ScEvent */
+    const ScUrl *evicted[SC_RECEIPT_EVICTED]; /* the first few */
+    uint32_t evicted_count;                   /* for other actions, the entries removed */
+    bool was_cached;                          /* when the request came */
+    uint64_t network_bytes;
     uint32_t collisions;
     uint32_t nodes_visited;
     uint32_t rotations;
     char reason[200]; /* empty when there is none; not escaped */
-} ScTurn;
+} ScReceipt;
 
 /* Zeroed, it is empty. */
 typedef struct {
-    ScTurn turns[SC_JOURNAL_TURNS];
+    ScReceipt receipts[SC_JOURNAL_RECEIPTS];
     uint64_t count;
     uint64_t visits;   /* those of the warm-up too */
     uint64_t requests; /* since the warm-up, as are the rest */
@@ -36,11 +38,12 @@ typedef struct {
     uint32_t shift;
 } ScJournal;
 
-void sc_journal_add_visit(ScJournal *journal, const ScAction *action, const ScEvent *event);
-void sc_journal_add_removal(ScJournal *journal, const ScAction *action, uint32_t removed);
+ScReceipt *sc_journal_add_visit(ScJournal *journal, const ScAction *action, const ScEvent *event);
+/* Any other action, which took out @removed entries. */
+void sc_journal_add_other(ScJournal *journal, const ScAction *action, uint32_t removed);
 
-/* The turn @age before the latest, or NULL when it is not (or no longer) there. */
-const ScTurn *sc_journal_turn(const ScJournal *journal, uint64_t age);
+/* The receipt @age before the latest, or NULL when it is not (or no longer) there. */
+const ScReceipt *sc_journal_receipt(const ScJournal *journal, uint64_t age);
 
 /* The hit ratio around slice @index of the requests so far, cut into @slices. */
 double sc_journal_hit_ratio(const ScJournal *journal, uint32_t index, uint32_t slices);

@@ -1,6 +1,7 @@
 #include "src/session/label.h"
 
 #include "cache/key.h"
+#include "src/util/secrets.h"
 #include "src/util/text.h"
 
 #include <string.h>
@@ -8,7 +9,9 @@
 /* No label shows more bytes than this from either end of a URL. */
 enum { REACH = 4 * SC_LABEL_COLUMNS };
 
-enum { MOST_LABELS_KEPT = 10000 };
+/* A label is shortened only if it is wider than USUAL_COLUMNS. Among more than MOST_COMPARED keys,
+ * any part may decide the order, so none is left out. */
+enum { USUAL_COLUMNS = 20, WIDEST = 60, MOST_COMPARED = 2048, LONGEST_PART = 14 };
 
 ScUrl *sc_loose_url(const char *text, size_t length)
 {
@@ -24,8 +27,11 @@ static char *showable(const ScUrl *url, bool ascii)
 {
     ScUrlParts parts = {0};
 
-    if (url->url_length <= 4 * REACH)
-        return sc_text_url(url, ascii);
+    if (url->url_length <= 4 * REACH) {
+        g_autoptr(GString) masked = sc_secrets_mask_url(NULL, (ScSpan){url->text, url->url_length});
+
+        return sc_text_escape(masked->str, masked->len, ascii);
+    }
 
     GString *text = g_string_new(NULL);
     if (sc_key_split(url->text, url->url_length, &parts))
@@ -62,207 +68,186 @@ ScName sc_url_in_full(const ScUrl *url, int width, bool ascii)
     return name_of(shortened);
 }
 
-static const char *last_segment(const char *path, size_t length)
-{
-    size_t start = length;
-
-    while (start > 0 && path[start - 1] == '/')
-        start--;
-    while (start > 0 && path[start - 1] != '/')
-        start--;
-    return path + start;
-}
-
-/* Keeps the start and the last few characters, where names that begin alike tend to differ. */
-static void squeeze(GString *text, uint32_t width, bool ascii)
-{
-    if (sc_text_width(text->str) <= width)
-        return;
-
-    const glong length = g_utf8_strlen(text->str, -1);
-    const glong kept = MIN((glong)(width - 1) / 3, length - 1);
-    g_autofree char *tail = g_utf8_substring(text->str, length - kept, length);
-    g_autofree char *head = g_utf8_substring(text->str, 0, MIN(length - kept, (glong)width));
-
-    while (head[0] != '\0' && sc_text_width(head) + 1 + sc_text_width(tail) > width)
-        *g_utf8_prev_char(head + strlen(head)) = '\0';
-    g_string_printf(text, "%s%s%s", head, ascii ? "~" : "…", tail);
-}
-
-static size_t stem_length(const char *file)
-{
-    const char *dot = strrchr(file, '.');
-    const bool has_extension = dot != NULL && dot > file && g_ascii_isalpha(dot[1]) &&
-                               strlen(dot) <= sizeof ".woff2" && strchr(dot, '/') == NULL;
-
-    return has_extension ? (size_t)(dot - file) : strlen(file);
-}
-
-/* The longest name in @host but the last: "wikipedia" of en.wikipedia.org. An address is whole. */
-static char *site_of(const char *host, size_t length)
-{
-    g_autofree char *whole = g_strndup(host, length);
-    g_auto(GStrv) names = g_strsplit(whole, ".", -1);
-    size_t longest = 0;
-
-    if (length == 0 || g_hostname_is_ip_address(whole))
-        return g_steal_pointer(&whole);
-    for (size_t i = 1; names[i] != NULL && names[i + 1] != NULL; i++)
-        longest = strlen(names[i]) > strlen(names[longest]) ? i : longest;
-    return g_strdup(names[longest]);
-}
-
-/* Writes the first of ever shorter forms that fits, or else the last. */
-static void abridge(GString *out, const char *site, const char *path, uint32_t width)
-{
-    const char *file = last_segment(path, strcspn(path, "?"));
-    const char *slash = site[0] != '\0' ? "/" : "";
-    const size_t whole = strlen(site);
-    const size_t initial = whole > 0 ? (size_t)(g_utf8_next_char(site) - site) : 0;
-    const struct {
-        size_t site;
-        size_t file;
-    } forms[] = {
-        {whole, strlen(file)},
-        {whole, stem_length(file)},
-        {initial, strlen(file)},
-        {initial, stem_length(file)},
-    };
-
-    g_string_printf(out, "%s%s", site, path);
-    for (size_t i = 0; file != path && i < G_N_ELEMENTS(forms) && sc_text_width(out->str) > width;
-         i++)
-        g_string_printf(out, "%.*s%s%.*s", (int)forms[i].site, site, slash, (int)forms[i].file,
-                        file);
-    if (file == path && sc_text_width(out->str) > width)
-        g_string_truncate(out, whole + stem_length(path));
-}
-
-/* Splits escaped @text, and returns where its host starts, less any "www.". */
-static const char *split(const char *text, ScUrlParts *parts)
-{
-    if (sc_key_split(text, strlen(text), parts) && g_str_has_prefix(text + parts->host, "www."))
-        parts->host += strlen("www.");
-    return text[parts->host] != '\0' ? text + parts->host : text;
-}
-
-/* .com and .org tell hosts apart, but an ending that is reserved for examples can be left out. */
-static bool has_example_ending(const char *host, size_t length)
-{
-    g_autofree char *name = g_strndup(host, length);
-
-    return g_str_has_suffix(name, ".example") || g_str_has_suffix(name, ".test");
-}
-
-bool sc_url_fits(const ScUrl *url, int width, bool ascii)
-{
-    g_autofree char *text = showable(url, ascii);
-
-    return sc_text_width(split(text, &(ScUrlParts){0})) <= columns(width);
-}
-
-ScName sc_url_label(const ScUrl *url, ScLabelStart start, int width, bool ascii)
-{
-    g_autofree char *text = showable(url, ascii);
-    ScUrlParts parts = {0};
-    g_autoptr(GString) label = g_string_new(split(text, &parts));
-
-    if (start == SC_FROM_PATH || sc_text_width(label->str) > columns(width) ||
-        (start == SC_FROM_SITE && has_example_ending(text + parts.host, parts.port - parts.host))) {
-        const bool bare = start == SC_FROM_PATH && text[parts.path] != '\0';
-        g_autofree char *site = site_of(text + parts.host, bare ? 0 : parts.port - parts.host);
-
-        if (site[0] != '\0' || text[parts.path] != '\0')
-            abridge(label, site, text + parts.path, columns(width));
-    }
-    squeeze(label, columns(width), ascii);
-    return name_of(label->str);
-}
-
-typedef struct {
-    const ScUrl *owner;
-    uint32_t rivals; /* the other keys that wanted it */
-} Claim;
-
-typedef struct {
-    uint32_t value;
-    bool only_when_cut; /* its clash came from a shortened path, so a whole one needs no number */
-} Number;
-
 struct ScLabels {
-    GHashTable *claims;  /* from a label to its Claim */
-    GHashTable *numbers; /* from a ScUrl to its Number, if it has needed one */
+    const ScUrls *keys;
+    uint32_t count;   /* of them when the rest was worked out */
+    size_t shared;    /* the bytes that they all begin with */
+    GHashTable *made; /* from a ScUrl to its label */
 };
 
-ScLabels *sc_labels_new(void)
+ScLabels *sc_labels_new(const ScUrls *keys)
 {
-    ScLabels *labels = g_new(ScLabels, 1);
+    const ScLabels labels = {
+        .keys = keys, .shared = SIZE_MAX, .made = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
 
-    labels->claims = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    labels->numbers = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    return labels;
+    return g_memdup2(&labels, sizeof labels);
 }
 
 void sc_labels_free(ScLabels *labels)
 {
-    g_hash_table_unref(labels->claims);
-    g_hash_table_unref(labels->numbers);
+    g_hash_table_unref(labels->made);
     g_free(labels);
 }
 
-void sc_labels_trim(ScLabels *labels)
+/* Where two keys first differ, as far as a label reaches. */
+static size_t fork_of(const ScUrl *a, const ScUrl *b)
 {
-    if (g_hash_table_size(labels->claims) > MOST_LABELS_KEPT) {
-        g_hash_table_remove_all(labels->claims);
-        g_hash_table_remove_all(labels->numbers);
+    size_t at = 0;
+
+    while (at < MIN(MIN(a->length, b->length), REACH) && a->text[at] == b->text[at])
+        at++;
+    return at;
+}
+
+static void catch_up(ScLabels *labels)
+{
+    if (labels->count != sc_urls_count(labels->keys) ||
+        g_hash_table_size(labels->made) > 4 * MOST_COMPARED)
+        g_hash_table_remove_all(labels->made);
+    for (; labels->count < sc_urls_count(labels->keys); labels->count++) {
+        const size_t fork =
+            fork_of(sc_urls_get(labels->keys, 0), sc_urls_get(labels->keys, labels->count));
+
+        labels->shared = MIN(labels->shared, fork);
     }
 }
 
-/* The claim on @label, which goes to @url if there was none. */
-static Claim *claim(ScLabels *labels, const char *label, const ScUrl *url)
-{
-    Claim *found = g_hash_table_lookup(labels->claims, label);
+/* A key, and the bytes of it that decide its order: where some other key first differs from it. */
+typedef struct {
+    const ScUrl *url;
+    bool decides[REACH + 1];
+    bool has_twin; /* another key has the same URL, in another partition */
+    bool ascii;
+    GString *label;
+} Work;
 
-    if (found == NULL) {
-        found = g_memdup2(&(Claim){.owner = url}, sizeof *found);
-        g_hash_table_insert(labels->claims, g_strdup(label), found);
+static void find_forks(const ScLabels *labels, Work *work)
+{
+    for (size_t at = labels->shared;
+         labels->count > MOST_COMPARED && at < MIN(work->url->url_length, REACH); at++)
+        work->decides[at] = true;
+    for (uint32_t id = 0; labels->count <= MOST_COMPARED && id < labels->count; id++) {
+        const ScUrl *other = sc_urls_get(labels->keys, id);
+        const size_t fork = fork_of(work->url, other);
+
+        work->decides[fork] |= other != work->url;
+        work->has_twin |=
+            other != work->url && fork >= MAX(other->url_length, work->url->url_length);
     }
-    return found;
 }
 
-static bool has_whole_path(const char *label, const ScUrl *url, bool ascii)
+/* Just past the last byte from @from to @to that decides; @from if none does. */
+static size_t end_of_forks(const Work *work, size_t from, size_t to)
 {
-    g_autofree char *text = showable(url, ascii);
+    for (to = MIN(to, REACH + 1); to > from && !work->decides[to - 1];)
+        to--;
+    return MAX(to, from);
+}
+
+static void keep(Work *work, size_t from, size_t to)
+{
+    sc_text_append_escaped(work->label, work->url->text + from, to - from, work->ascii);
+}
+
+static void leave_out(Work *work)
+{
+    const char *sign = work->ascii ? "~" : "…";
+
+    if (!g_str_has_suffix(work->label->str, sign))
+        g_string_append(work->label, sign);
+}
+
+/* A scheme that all keys share goes without saying, and then so does an ending for examples. */
+static void add_host(Work *work, const ScUrlParts *parts)
+{
+    const size_t ending = strlen(".example");
+    const bool bare = end_of_forks(work, 0, parts->host) == 0;
+    size_t end = parts->path;
+
+    if (bare && end > parts->host + ending &&
+        memcmp(work->url->text + end - ending, ".example", ending) == 0 &&
+        end_of_forks(work, end - ending, end + 1) == end - ending)
+        end -= ending;
+    keep(work, bare ? parts->host : 0, end);
+}
+
+/* Adds a folder's name, a file's or the query; or as little of it as will do. */
+static void add_part(Work *work, size_t from, size_t to, bool is_file)
+{
+    const size_t needed = end_of_forks(work, from, to + 1);
+    size_t end = needed > from || is_file ? MAX(needed + 1, from + LONGEST_PART) : from;
+
+    if (end + 2 >= to)
+        end = to;
+    while (end < to && (work->url->text[end] & 0xc0) == 0x80)
+        end++; /* to the end of a letter */
+    keep(work, from, end);
+    if (end < to)
+        leave_out(work);
+}
+
+static void add_path(Work *work, size_t from)
+{
+    const char *text = work->url->text;
+    const size_t length = work->url->url_length;
+    const char *mark = memchr(text + from, '?', length - from);
+    const size_t query = mark != NULL ? (size_t)(mark - text) : length;
+
+    if (sc_text_width(work->label->str) + length - from <= USUAL_COLUMNS) {
+        keep(work, from, length);
+        return;
+    }
+    while (from < query) {
+        const char *slash = memchr(text + from, '/', query - from);
+        const size_t to = slash != NULL ? (size_t)(slash - text) : query;
+
+        add_part(work, from, to, to + 1 >= query);
+        from = MIN(to + 1, query);
+        keep(work, to, from);
+    }
+    add_part(work, query, length, false);
+}
+
+/* The same URL can be cached once for each site that uses it. */
+static void add_partition(Work *work)
+{
+    const ScUrl *url = work->url;
+    const char *name = url->text + url->url_length + 1;
+    const char *host = g_strrstr(name, "://");
+    const bool is_plain = host != NULL && strchr(name, ' ') == NULL;
+    const size_t from = (size_t)((is_plain ? host + strlen("://") : name) - url->text);
+    const bool is_example = g_str_has_suffix(name, ".example");
+
+    g_string_append_c(work->label, '@');
+    keep(work, from, MAX(url->length - (is_example ? strlen(".example") : 0), from));
+}
+
+static char *make_label(const ScLabels *labels, const ScUrl *url, bool ascii)
+{
+    Work work = {.url = url, .ascii = ascii};
     ScUrlParts parts = {0};
+    g_autoptr(GString) label = work.label = g_string_new(NULL);
+    g_autoptr(GString) masked =
+        sc_secrets_mask_url(NULL, (ScSpan){url->text, MIN(url->url_length, REACH)});
 
-    split(text, &parts);
-    return g_str_has_suffix(label, text + parts.path);
+    /* What is masked or out of reach cannot tell two keys apart, so a number does. */
+    if (url->length > REACH ||
+        !sc_span_equal((ScSpan){masked->str, masked->len}, (ScSpan){url->text, url->url_length}))
+        return g_strdup_printf("%s#%u", sc_url_in_full(url, WIDEST, ascii).text, url->id + 1);
+
+    find_forks(labels, &work);
+    if (sc_key_split(url->text, url->url_length, &parts))
+        add_host(&work, &parts);
+    add_path(&work, parts.path);
+    if (url->length > url->url_length && work.has_twin)
+        add_partition(&work);
+    return g_string_free(g_steal_pointer(&label), FALSE);
 }
 
-ScName sc_labels_get(ScLabels *labels, const ScUrl *url, ScLabelStart start, int width, bool ascii)
+ScName sc_labels_get(ScLabels *labels, const ScUrl *url, bool ascii)
 {
-    ScName name = sc_url_label(url, start, width, ascii);
-    Number *number = g_hash_table_lookup(labels->numbers, url);
-
-    if (number == NULL || (number->only_when_cut && has_whole_path(name.text, url, ascii))) {
-        Claim *plain = claim(labels, name.text, url);
-
-        if (plain->owner == url)
-            return name;
-        if (number == NULL) {
-            number = g_new(Number, 1);
-            number->value = ++plain->rivals + 1;
-            g_hash_table_insert(labels->numbers, (void *)url, number);
-        }
-        number->only_when_cut = !has_whole_path(name.text, url, ascii);
-    }
-    for (;; number->value++) {
-        g_autofree char *suffix = g_strdup_printf("#%u", number->value);
-
-        name = sc_url_label(url, start, width - (int)strlen(suffix), ascii);
-        g_strlcat(name.text, suffix, sizeof name.text);
-        if (claim(labels, name.text, url)->owner == url ||
-            strlen(name.text) + 1 == sizeof name.text)
-            return name;
-    }
+    catch_up(labels);
+    if (!g_hash_table_contains(labels->made, url))
+        g_hash_table_insert(labels->made, (void *)url, make_label(labels, url, ascii));
+    return name_of(g_hash_table_lookup(labels->made, url));
 }

@@ -1,5 +1,4 @@
-/* URLs in few columns. All of it is escaped, hides passwords, and takes no longer for a long URL.
- */
+/* URLs in few columns. All of it is escaped, hides secrets, and takes no longer for a long URL. */
 #pragma once
 
 #include "cache/urls.h"
@@ -15,32 +14,17 @@ typedef struct {
 /* The whole URL, less its middle if that does not fit @width. */
 ScName sc_url_in_full(const ScUrl *url, int width, bool ascii);
 
-/* Labels that are seen together read best when they all start alike. */
-typedef enum {
-    SC_FROM_HOST, /* the first to fit of en.wikipedia.org/wiki/Cache, wikipedia/Cache, w/Cache... */
-    SC_FROM_SITE, /* the same, but shop.example/a is shop/a even where it would fit */
-    SC_FROM_PATH, /* /wiki/Cache, Cache */
-} ScLabelStart;
-
-/* The most telling part that fits @width. */
-ScName sc_url_label(const ScUrl *url, ScLabelStart start, int width, bool ascii);
-
-/* Whether the whole host and path fit @width. */
-bool sc_url_fits(const ScUrl *url, int width, bool ascii);
-
-/* The labels that have been given out, so that no two keys get the same one. */
+/* The short names of a table's keys. A key has one, in every pane. It leaves out only what decides
+ * nothing about the key's place among the others, so labels sort as their keys do. It follows from
+ * the set of keys alone, and not from the order in which they came or were shown. */
 typedef struct ScLabels ScLabels;
 
-ScLabels *sc_labels_new(void);
+/* @keys must outlive the labels, and may grow. */
+ScLabels *sc_labels_new(const ScUrls *keys);
 void sc_labels_free(ScLabels *labels);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScLabels, sc_labels_free)
 
-/* sc_url_label(), ending in #2, #3... where another key has that label already. A key keeps its
- * number at any width that cannot tell the two apart. @url must outlive @labels. */
-ScName sc_labels_get(ScLabels *labels, const ScUrl *url, ScLabelStart start, int width, bool ascii);
-
-/* Starts afresh if it remembers very many. Call it between one picture and the next. */
-void sc_labels_trim(ScLabels *labels);
+ScName sc_labels_get(ScLabels *labels, const ScUrl *url, bool ascii);
 
 /* A record of @text that belongs to no table, to be hashed or shown. Free it with g_free(). */
 ScUrl *sc_loose_url(const char *text, size_t length);

@@ -1,5 +1,7 @@
 #include "src/session/lanes.h"
 
+#include "cache/by-hand.h"
+
 /* Collisions by cell take eight times the filter's own memory. */
 #define MOST_CELLS_COUNTED (UINT64_C(1) << 26)
 
@@ -74,29 +76,52 @@ static uint32_t clear(ScCache *cache)
     return urls->len;
 }
 
-static void act(ScSimulation *simulation, ScJournal *journal, const ScAction *action,
-                ScFrames *frames)
+uint32_t sc_action_run(const ScAction *action, ScSimulation *simulation, ScEvent *event)
 {
     ScCache *cache = sc_simulation_cache(simulation, action->request.client);
-    ScEvent event;
+    uint32_t removed = 0;
 
-    if (action->kind == SC_ACTION_CLEAR) {
-        sc_journal_add_removal(journal, action, clear(cache));
-    } else if (action->kind == SC_ACTION_REMOVE) {
-        sc_journal_add_removal(journal, action, sc_cache_remove(cache, action->request.url));
-    } else {
-        sc_frames_watch(frames, cache, sc_simulation_config(simulation)->policy.policy);
-        sc_simulation_request(simulation, &action->request, &event);
-        sc_frames_watch(NULL, cache, NULL);
-        sc_journal_add_visit(journal, action, &event);
-    }
+    if (action->kind == SC_ACTION_VISIT)
+        sc_simulation_request(simulation, &action->request, event);
+    if (action->kind == SC_ACTION_REMOVE)
+        removed = sc_cache_delete(cache, action->request.url);
+    if (action->kind == SC_ACTION_CLEAR || action->kind == SC_ACTION_PLANT)
+        removed = clear(cache);
+    if (action->kind == SC_ACTION_PLANT)
+        sc_cache_plant(cache, (const ScRequest *)(void *)action->keys->data, action->keys->len,
+                       action->request.time);
+    return removed;
 }
 
-void sc_lanes_act(ScLanes *lanes, const ScAction *action, uint32_t shown, ScFrames *frames)
+static void act(ScSimulation *simulation, ScJournal *journal, const ScAction *action,
+                ScMoments *moments)
+{
+    ScCache *cache = sc_simulation_cache(simulation, action->request.client);
+    const ScCounters *counters = sc_simulation_counters(simulation);
+    const uint64_t bytes_before = counters->network_bytes;
+    const bool was_cached =
+        action->kind == SC_ACTION_VISIT && sc_cache_find(cache, action->request.url) != SC_NO_SLOT;
+    ScEvent event;
+
+    sc_moments_watch(action->request.url != NULL ? moments : NULL, cache, simulation);
+
+    const uint32_t removed = sc_action_run(action, simulation, &event);
+    sc_moments_watch(NULL, cache, NULL);
+    if (action->kind != SC_ACTION_VISIT) {
+        sc_journal_add_other(journal, action, removed);
+        return;
+    }
+
+    ScReceipt *receipt = sc_journal_add_visit(journal, action, &event);
+    receipt->was_cached = was_cached;
+    receipt->network_bytes = counters->network_bytes - bytes_before;
+}
+
+void sc_lanes_act(ScLanes *lanes, const ScAction *action, uint32_t shown, ScMoments *moments)
 {
     for (uint32_t lane = 0; lane < lanes->count; lane++)
         act(lanes->simulations[lane], &lanes->journals[lane], action,
-            lane == shown ? frames : NULL);
+            lane == shown ? moments : NULL);
     lanes->client = action->request.client;
     lanes->position++;
 }
@@ -120,8 +145,8 @@ bool sc_lanes_need_future(const ScLanes *lanes)
 bool sc_lanes_differ(const ScLanes *lanes, uint64_t age)
 {
     for (uint32_t lane = 1; lane < lanes->count; lane++)
-        if (sc_journal_turn(&lanes->journals[lane], age)->outcome !=
-            sc_journal_turn(&lanes->journals[0], age)->outcome)
+        if (sc_journal_receipt(&lanes->journals[lane], age)->outcome !=
+            sc_journal_receipt(&lanes->journals[0], age)->outcome)
             return true;
     return false;
 }

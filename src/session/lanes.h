@@ -3,8 +3,8 @@
 #pragma once
 
 #include "cache/simulation.h"
-#include "src/session/frames.h"
 #include "src/session/journal.h"
+#include "src/session/moments.h"
 
 #define SC_MAX_LANES 8
 
@@ -25,8 +25,12 @@ void sc_lanes_free(ScLanes *lanes);
 ScLanes *sc_lanes_copy(const ScLanes *lanes);
 uint64_t sc_lanes_copy_bytes(const ScLanes *lanes);
 
-/* Runs @action in every lane. @frames, unless NULL, observe it in lane @shown. */
-void sc_lanes_act(ScLanes *lanes, const ScAction *action, uint32_t shown, ScFrames *frames);
+/* Runs @action on @simulation. A visit fills in @event. Returns the entries that it took out by
+ * hand. */
+uint32_t sc_action_run(const ScAction *action, ScSimulation *simulation, ScEvent *event);
+
+/* Runs @action in every lane. @moments, unless NULL, observe it in lane @shown. */
+void sc_lanes_act(ScLanes *lanes, const ScAction *action, uint32_t shown, ScMoments *moments);
 
 /* sc_simulation_check() of each. */
 bool sc_lanes_check(const ScLanes *lanes, GError **error);

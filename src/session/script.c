@@ -50,7 +50,7 @@ void sc_script_free(ScScript *script)
     g_free(script);
 }
 
-const ScCatalog *sc_script_catalog(const ScScript *script)
+ScCatalog *sc_script_catalog(const ScScript *script)
 {
     return script->catalog;
 }
@@ -134,26 +134,6 @@ static void move_last(GArray *from, GArray *to)
     g_array_set_size(from, from->len - 1);
 }
 
-static void insert(ScScript *script, uint64_t position, ScAction action)
-{
-    const guint index = edits_before(script, position);
-    Edit edit = {.after = position - index, .action = action};
-
-    if (sc_script_length(script) > 0) {
-        const ScRequest neighbour = sc_script_get(script, MAX(position, 1) - 1).request;
-
-        edit.action.request.client = neighbour.client;
-        edit.action.request.time = neighbour.time;
-        if (sc_recording_length(script->trace) > 0)
-            edit.action.request.warming = neighbour.warming;
-    }
-    while (script->earlier->len > index)
-        move_last(script->earlier, script->later);
-    while (script->earlier->len < index)
-        move_last(script->later, script->earlier);
-    g_array_append_val(script->earlier, edit);
-}
-
 /* A trace has headers for all of its requests, or for none. */
 static void index_recorded(ScScript *script)
 {
@@ -207,29 +187,53 @@ static void borrow_recorded(ScScript *script, uint64_t position, ScRequest *requ
     }
 }
 
-void sc_script_insert_visit(ScScript *script, uint64_t position, const char *url, size_t length,
-                            int64_t size)
+bool sc_script_has_trace(const ScScript *script)
+{
+    return script->open || sc_recording_length(script->trace) > 0;
+}
+
+ScRequest sc_script_new_request(ScScript *script, const char *url, size_t length, int64_t size)
 {
     const ScRecord record = {
         .url = url, .url_length = (uint32_t)length, .size = size, .time = SC_NO_TIME};
     const int64_t clock = script->catalog->clock;
-    ScAction action = {.kind = SC_ACTION_VISIT, .typed = true};
+    ScRequest request;
 
-    sc_catalog_add(script->catalog, &record, 1, &action.request);
+    sc_catalog_add(script->catalog, &record, 1, &request);
     script->catalog->clock = clock; /* a typed visit takes none of the trace's time */
-    borrow_recorded(script, position, &action.request);
-    insert(script, position, action);
+    return request;
 }
 
-void sc_script_insert(ScScript *script, uint64_t position, ScActionKind kind, const ScUrl *url)
+void sc_script_insert(ScScript *script, uint64_t position, ScAction action)
 {
-    ScAction action = {.kind = kind, .typed = true, .request = {.url = url}};
+    const guint index = edits_before(script, position);
 
-    if (kind == SC_ACTION_VISIT) {
-        action.request = (ScRequest){.url = url, .id = url->id, .size = url->size};
-        borrow_recorded(script, position, &action.request);
+    action.typed = true;
+    if (sc_recording_length(script->trace) > 0) {
+        const ScRequest neighbour = sc_script_get(script, MAX(position, 1) - 1).request;
+
+        if (action.kind == SC_ACTION_VISIT)
+            borrow_recorded(script, position, &action.request);
+        action.request.client = neighbour.client;
+        action.request.time = neighbour.time;
+        action.request.warming = neighbour.warming;
     }
-    insert(script, position, action);
+    while (script->earlier->len > index)
+        move_last(script->earlier, script->later);
+    while (script->earlier->len < index)
+        move_last(script->later, script->earlier);
+    g_array_append_vals(script->earlier, &(Edit){.after = position - index, .action = action}, 1);
+}
+
+GArray *sc_script_take_typed(ScScript *script)
+{
+    GArray *actions = g_array_new(FALSE, FALSE, sizeof(ScAction));
+
+    for (guint i = 0; i < edit_count(script); i++)
+        g_array_append_vals(actions, &edit_at(script, i)->action, 1);
+    g_array_set_size(script->earlier, 0);
+    g_array_set_size(script->later, 0);
+    return actions;
 }
 
 void sc_script_foresee(ScScript *script, bool per_client)

@@ -1,8 +1,12 @@
 #include "src/session/session.h"
 
 #include "src/session/checkpoints.h"
+#include "src/session/history.h"
 
 enum { ACTIONS_PER_CLOCK_CHECK = 64 };
+
+/* A larger cache is pictured step by step only when that is asked for. */
+enum { MOST_SLOTS_ALWAYS_PICTURED = 4096, MOST_CELLS_ALWAYS_PICTURED = 1 << 16 };
 
 typedef struct {
     ScSettings settings;
@@ -15,42 +19,53 @@ struct ScSession {
     Setup setup;
     GStringChunk *values; /* what the settings point to */
     ScScript *script;
+    ScHistory *history;
+    ScNetwork network;
     uint64_t foreseen; /* the script's length when its future was worked out */
 
     ScLanes *lanes;
     ScCheckpoints *checkpoints; /* none is past the position */
-    ScFrames *frames;
+    ScMoments *moments;
     uint32_t lane;
     GError *error;
 
     uint64_t goal;
+    bool explaining;
     bool running;
     bool found;
     ScUntil until;
     uint64_t version;
 };
 
-static ScLanes *start(const Setup *setup, GError **error)
+/* Where no browser was chosen, the sites' files are still played by one's rules. */
+static ScCacheConfig config_of(const Setup *setup)
 {
     ScCacheConfig config = sc_settings_cache(&setup->settings, MAX(setup->distinct_urls, 1));
 
-    return sc_lanes_new(&config, setup->lanes > 1 ? setup->policies : &config.policy, setup->lanes,
-                        error);
+    if (setup->lanes > 1)
+        config.policy = setup->policies[0];
+    if (config.browser == NULL && !setup->settings.browser_given) {
+        config.browser = sc_browser_at(0);
+        config.takes_plain_keys = true;
+    }
+    return config;
 }
 
 static void go_on_from(ScSession *session, ScLanes *lanes)
 {
+    sc_moments_reset(session->moments, NULL, false);
     g_clear_pointer(&session->lanes, sc_lanes_free);
     session->lanes = lanes;
     session->lane = MIN(session->lane, lanes->count - 1);
-    sc_frames_reset(session->frames, NULL, false);
     session->version++;
 }
 
 /* Goes back to before the first action, with the same goal. */
 static bool restart(ScSession *session, const Setup *setup, GError **error)
 {
-    ScLanes *lanes = start(setup, error);
+    const ScCacheConfig config = config_of(setup);
+    ScLanes *lanes = sc_lanes_new(&config, setup->lanes > 1 ? setup->policies : &config.policy,
+                                  setup->lanes, error);
 
     if (lanes == NULL)
         return false;
@@ -84,16 +99,24 @@ ScSession *sc_session_new(const ScSettings *settings, GError **error)
 
     session->values = g_string_chunk_new(64);
     session->script = sc_script_new(&options);
+    session->history = sc_history_new(session->script);
+    session->network =
+        (ScNetwork){.bits_a_second = 2e6, .round_trip = 100 * G_TIME_SPAN_MILLISECOND};
     session->checkpoints = sc_checkpoints_new();
-    session->frames = sc_frames_new();
-    return restart(session, &setup, error) ? g_steal_pointer(&session) : NULL;
+    session->moments = sc_moments_new();
+    if (!restart(session, &setup, error))
+        return NULL;
+    sc_history_configure(session->history, config_of(&setup), !settings->no_partition,
+                         &session->goal);
+    return g_steal_pointer(&session);
 }
 
 void sc_session_free(ScSession *session)
 {
+    sc_moments_free(session->moments);
     g_clear_pointer(&session->lanes, sc_lanes_free);
     sc_checkpoints_free(session->checkpoints);
-    sc_frames_free(session->frames);
+    sc_history_free(session->history);
     sc_script_free(session->script);
     g_string_chunk_free(session->values);
     g_clear_error(&session->error);
@@ -109,15 +132,18 @@ static bool suits_trace(const ScSession *session, const ScSettings *settings, GE
 {
     const ScTraceOptions options = sc_settings_trace(settings);
 
-    return sc_script_length(session->script) == 0 ||
+    return !sc_script_has_trace(session->script) || sc_script_length(session->script) == 0 ||
            sc_trace_check_needs(&options, sc_script_catalog(session->script), error);
 }
 
 static bool change(ScSession *session, Setup *setup, GError **error)
 {
     const ScTraceOptions was = sc_settings_trace(&session->setup.settings);
-    const ScTraceOptions now = sc_settings_trace(&setup->settings);
+    ScTraceOptions now = sc_settings_trace(&setup->settings);
 
+    /* With no trace, the browser is free to change: nothing has been read for it. */
+    if (!sc_script_has_trace(session->script))
+        now.reader = was.reader;
     if (!sc_trace_options_agree(&now, &was)) {
         g_set_error_literal(error, SC_ERROR, SC_ERROR_INVALID,
                             "that changes how the trace is read; give it on the command line");
@@ -125,6 +151,8 @@ static bool change(ScSession *session, Setup *setup, GError **error)
     }
     if (!suits_trace(session, &setup->settings, error) || !restart(session, setup, error))
         return false;
+    sc_history_configure(session->history, config_of(setup), !setup->settings.no_partition,
+                         &session->goal);
     session->foreseen = 0;
     g_clear_error(&session->error);
     return true;
@@ -158,10 +186,37 @@ static bool choose_policies(ScSession *session, Setup *setup, const char *list, 
     return true;
 }
 
+/* "2Mbit,100ms". */
+static bool set_network(ScSession *session, const char *text, GError **error)
+{
+    double megabits = 0;
+    double milliseconds = 0;
+    const char *unit = sc_parse_leading_number(text, &megabits);
+    ScSpan rest = sc_span(unit != NULL ? unit : "");
+    const bool has_speed = sc_span_skip(&rest, "Mbit") && sc_span_skip(&rest, ",");
+
+    unit =
+        has_speed ? sc_parse_leading_number(sc_span_skip_blanks(rest).bytes, &milliseconds) : NULL;
+    if (unit == NULL || g_ascii_strcasecmp(unit, "ms") != 0 || megabits < 0.001 ||
+        milliseconds < 0 || milliseconds > 1e6)
+        return sc_parse_refuse(text, "a speed and a round trip, such as 2Mbit,100ms", error);
+    session->network =
+        (ScNetwork){1e6 * megabits, (int64_t)(milliseconds * G_TIME_SPAN_MILLISECOND)};
+    session->version++;
+    return true;
+}
+
+ScNetwork sc_session_network(const ScSession *session)
+{
+    return session->network;
+}
+
 bool sc_session_set(ScSession *session, const char *name, const char *value, GError **error)
 {
     Setup setup = session->setup;
 
+    if (value != NULL && strcmp(name, "network") == 0)
+        return set_network(session, value, error);
     if (value != NULL && strcmp(name, "policy") == 0)
         return choose_policies(session, &setup, value, error) && change(session, &setup, error);
     if (value != NULL)
@@ -174,31 +229,82 @@ ScScript *sc_session_script(const ScSession *session)
     return session->script;
 }
 
-/* The position for an action of the user's, which then becomes the goal. */
-static uint64_t next_position(ScSession *session)
+/* The history has changed from @position on; with 0, anywhere. */
+static void run_again_from(ScSession *session, uint64_t position)
 {
     sc_session_stop(session);
-    return session->goal++;
+    session->foreseen = 0;
+    if (position < session->lanes->position)
+        rerun(session, position);
+}
+
+static void add(ScSession *session, ScAction action)
+{
+    run_again_from(session, sc_history_add(session->history, action, &session->goal));
 }
 
 void sc_session_visit(ScSession *session, const char *url, size_t length, int64_t size)
 {
-    sc_script_insert_visit(session->script, next_position(session), url, length, size);
+    add(session, (ScAction){.request = sc_script_new_request(session->script, url, length, size)});
 }
 
 void sc_session_revisit(ScSession *session, const ScUrl *key)
 {
-    sc_script_insert(session->script, next_position(session), SC_ACTION_VISIT, key);
+    g_autofree char *url = g_strndup(key->text, key->url_length);
+
+    if (key->url_length == key->length || !sc_session_browse(session, SC_MOVE_OPEN, url, NULL))
+        add(session, (ScAction){.request = {.url = key, .id = key->id, .size = key->size}});
 }
 
 void sc_session_remove(ScSession *session, const ScUrl *url)
 {
-    sc_script_insert(session->script, next_position(session), SC_ACTION_REMOVE, url);
+    add(session, (ScAction){.kind = SC_ACTION_REMOVE, .request = {.url = url}});
 }
 
 void sc_session_clear(ScSession *session)
 {
-    sc_script_insert(session->script, next_position(session), SC_ACTION_CLEAR, NULL);
+    add(session, (ScAction){.kind = SC_ACTION_CLEAR});
+}
+
+void sc_session_plant(ScSession *session, GArray *keys)
+{
+    add(session, (ScAction){.kind = SC_ACTION_PLANT, .keys = keys});
+}
+
+void sc_session_use_sites(ScSession *session, ScSites *sites)
+{
+    sc_history_use_sites(session->history, sites);
+}
+
+const ScSites *sc_session_sites(ScSession *session)
+{
+    return sc_history_sites(session->history);
+}
+
+bool sc_session_browse(ScSession *session, ScBrowserMove kind, const char *argument, GError **error)
+{
+    uint64_t changed = 0;
+    const bool made =
+        sc_history_browse(session->history, kind, argument, &session->goal, &changed, error);
+
+    run_again_from(session, changed);
+    return made;
+}
+
+bool sc_session_arrange(ScSession *session, ScBrowserMove kind, const char *argument,
+                        GError **error)
+{
+    return sc_history_arrange(session->history, kind, argument, error);
+}
+
+bool sc_session_has_url(ScSession *session, const char *typed)
+{
+    return sc_history_has_url(session->history, typed);
+}
+
+bool sc_session_obeys_headers(const ScSession *session)
+{
+    return session->setup.settings.cache.browser != NULL;
 }
 
 uint64_t sc_session_position(const ScSession *session)
@@ -269,15 +375,22 @@ static void prepare(ScSession *session)
 
 static bool is_sought(const ScSession *session)
 {
-    const ScTurn *turn = sc_session_turn(session);
+    const ScReceipt *receipt = sc_session_receipt(session);
 
-    if (turn->action.kind != SC_ACTION_VISIT)
+    if (receipt->action.kind != SC_ACTION_VISIT)
         return false;
     if (session->until == SC_UNTIL_FALSE_POSITIVE)
-        return turn->gate == SC_GATE_FALSE_POSITIVE || turn->gate == SC_GATE_STALE_POSITIVE;
+        return receipt->gate == SC_GATE_FALSE_POSITIVE || receipt->gate == SC_GATE_STALE_POSITIVE;
     if (session->until == SC_UNTIL_EVICTION)
-        return turn->evicted_count > 0;
+        return receipt->evicted_count > 0;
     return session->until == SC_UNTIL_DISAGREEMENT && sc_session_lanes_differ(session, 0);
+}
+
+static bool is_small(const ScSession *session)
+{
+    return sc_cache_store(sc_session_cache(session))->slots <= MOST_SLOTS_ALWAYS_PICTURED &&
+           sc_simulation_gate_shape(session->lanes->simulations[session->lane]).cells <=
+               MOST_CELLS_ALWAYS_PICTURED;
 }
 
 /* Runs one action. Pictures are taken only of the last action of a move. A run that looks for
@@ -290,9 +403,11 @@ static void advance(ScSession *session, uint64_t length)
     const bool last = position == (session->running ? length : session->goal);
     const bool observed = last || (searching && session->until != SC_UNTIL_END);
 
-    if (observed || sc_frames_url(session->frames) != NULL)
-        sc_frames_reset(session->frames, observed ? action.request.url : NULL, last);
-    sc_lanes_act(session->lanes, &action, session->lane, observed ? session->frames : NULL);
+    if (observed || sc_moments_url(session->moments) != NULL)
+        sc_moments_reset(session->moments, observed ? action.request.url : NULL,
+                         last && (session->explaining || is_small(session)));
+    session->explaining &= !last;
+    sc_lanes_act(session->lanes, &action, session->lane, observed ? session->moments : NULL);
     sc_checkpoints_offer(session->checkpoints, session->lanes);
     if (searching) {
         session->goal = position;
@@ -386,20 +501,23 @@ const ScCache *sc_session_cache(const ScSession *session)
     return sc_simulation_cache(session->lanes->simulations[session->lane], session->lanes->client);
 }
 
-const ScTurn *sc_session_turn(const ScSession *session)
+const ScReceipt *sc_session_receipt(const ScSession *session)
 {
-    return sc_journal_turn(&session->lanes->journals[session->lane], 0);
+    return sc_journal_receipt(&session->lanes->journals[session->lane], 0);
 }
 
-ScFrames *sc_session_frames(const ScSession *session)
+ScMoments *sc_session_moments(const ScSession *session)
 {
-    return session->frames;
+    return session->moments;
 }
 
 void sc_session_explain(ScSession *session)
 {
     sc_session_stop(session);
-    if (session->lanes->position == session->goal && !sc_frames_have_pictures(session->frames))
+    if (session->lanes->position == session->goal && sc_moments_have_pictures(session->moments))
+        return;
+    session->explaining = true;
+    if (session->lanes->position == session->goal)
         rerun(session, session->goal);
 }
 

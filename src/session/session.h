@@ -32,11 +32,42 @@ bool sc_session_set(ScSession *session, const char *name, const char *value, GEr
 
 ScScript *sc_session_script(const ScSession *session);
 
-/* Each puts an action in at the position and runs it. @size may be SC_NO_SIZE. */
+/* Each puts an action in at the position, or after the page that is loading, and runs it. @size may
+ * be SC_NO_SIZE. src/session/moves.h has the same as text. */
 void sc_session_visit(ScSession *session, const char *url, size_t length, int64_t size);
 void sc_session_revisit(ScSession *session, const ScUrl *key);
 void sc_session_remove(ScSession *session, const ScUrl *url);
 void sc_session_clear(ScSession *session);
+
+/* Takes over @keys, which are as in ScAction. */
+void sc_session_plant(ScSession *session, GArray *keys);
+
+/* Browsing, which a session with no trace can do. At first it has the built-in sites. */
+
+/* Call it before any action. */
+void sc_session_use_sites(ScSession *session, ScSites *sites);
+const ScSites *sc_session_sites(ScSession *session);
+
+/* A move in the browser. */
+bool sc_session_browse(ScSession *session, ScBrowserMove kind, const char *argument,
+                       GError **error);
+
+/* The same for one that asks for nothing. It is not a step of its own, but comes with the next. */
+bool sc_session_arrange(ScSession *session, ScBrowserMove kind, const char *argument,
+                        GError **error);
+
+/* Whether the sites have a page or a file for what was @typed. */
+bool sc_session_has_url(ScSession *session, const char *typed);
+
+/* Whether a browser's rules apply to every request, and not just to those for the sites' files. */
+bool sc_session_obeys_headers(const ScSession *session);
+
+/* The line that the sites' files come over. Change it as the setting "network". */
+typedef struct {
+    double bits_a_second;
+    int64_t round_trip; /* microseconds */
+} ScNetwork;
+ScNetwork sc_session_network(const ScSession *session);
 
 /* Moving. */
 
@@ -92,12 +123,12 @@ void sc_session_show_lane(ScSession *session, uint32_t lane);
 const ScCacheConfig *sc_session_config(const ScSession *session);
 const ScCounters *sc_session_counters(const ScSession *session);
 const ScCache *sc_session_cache(const ScSession *session);
-const ScTurn *sc_session_turn(const ScSession *session);
+const ScReceipt *sc_session_receipt(const ScSession *session);
 
 /* The last request in detail. */
-ScFrames *sc_session_frames(const ScSession *session);
+ScMoments *sc_session_moments(const ScSession *session);
 
-/* Makes sure that, once the work is done, sc_session_frames() has the last request's steps. */
+/* Makes sure that, once the work is done, sc_session_moments() has the last request's steps. */
 void sc_session_explain(ScSession *session);
 
 /* Changes whenever anything above may have. */

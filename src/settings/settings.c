@@ -330,7 +330,9 @@ static const ScOption *const lists[] = {sc_cache_options, sc_tier_options, sc_wa
 
 void sc_settings_init(ScSettings *settings, uint64_t entries)
 {
-    *settings = (ScSettings){.capacity.capacity.amount = entries, .cache.gate.fp_rate = 0.01};
+    *settings = (ScSettings){.capacity.capacity.amount = entries,
+                             .cache.gate.fp_rate = 0.01,
+                             .cache.sort = SC_SORT_NUMBERS};
     sc_policy_choose("lru", &settings->cache.policy, NULL);
 }
 

@@ -1,30 +1,21 @@
 #include "src/terminal/run.h"
 
-#include "src/terminal/line-editor.h"
 #include "src/terminal/terminal.h"
 #include "src/util/output.h"
 
 enum { FRAME_MS = 33, MOST_INPUTS_A_FRAME = 256 };
 
-static bool check_name(const char *name, const char *const *inputs, bool *exists, GError **error)
+static ScOutput *open_file(const char *name, const char *const *inputs, bool *exists,
+                           GError **error)
 {
     *exists = g_file_test(name, G_FILE_TEST_EXISTS);
 
     /* A pipe would hang the screen, and standard output is the screen. */
     if (strcmp(name, "-") == 0 || (*exists && !g_file_test(name, G_FILE_TEST_IS_REGULAR))) {
         g_set_error(error, SC_ERROR, SC_ERROR_INVALID, "%s: not a file; give a file's name", name);
-        return false;
+        return NULL;
     }
-    return !*exists || sc_output_check_path(name, inputs, error);
-}
-
-static bool save(const char *name, const char *const *inputs, ScFileWriter write, ScView *view,
-                 GError **error)
-{
-    g_autoptr(ScOutput) output = sc_output_open(name, inputs, error);
-
-    return output != NULL && write(view, sc_output_file(output), error) &&
-           sc_output_commit(output, error);
+    return sc_output_open(name, inputs, error);
 }
 
 /* Returns when the next frame is due: late enough that drawing takes a quarter of the time at
@@ -32,8 +23,9 @@ static bool save(const char *name, const char *const *inputs, ScFileWriter write
 static int64_t show(ScScreen *screen, ScTerminal *terminal)
 {
     const int64_t start = g_get_monotonic_time();
-    g_autoptr(ScCanvas) canvas = sc_terminal_canvas(terminal);
-    const int cursor = sc_screen_draw(screen, canvas);
+    int cursor = -1;
+    const ScCanvas *canvas =
+        sc_screen_draw(screen, sc_terminal_columns(), sc_terminal_rows(), &cursor);
 
     sc_terminal_show(terminal, canvas, cursor, SC_BAR_ROW);
     return start + MAX(FRAME_MS * G_TIME_SPAN_MILLISECOND, 4 * (g_get_monotonic_time() - start));
@@ -84,16 +76,8 @@ bool sc_screen_run(ScScreen *screen, ScFeed *feed, GError **error)
     if (terminal == NULL)
         return false;
 
-    const ScFrontEnd front_end = {
-        .ascii = sc_text_is_ascii_locale(),
-        .line = sc_line_editor_open(),
-        .save = save,
-        .check_name = check_name,
-        .use_mouse = sc_terminal_use_mouse,
-    };
-    sc_screen_start(screen, &front_end);
+    sc_screen_start(screen, &(ScHost){sc_text_is_ascii_locale(), open_file, sc_terminal_use_mouse});
     loop(screen, terminal, feed);
-    sc_line_editor_close(&front_end.line);
     sc_terminal_close(terminal);
     return true;
 }

@@ -57,13 +57,13 @@ static const struct {
     {KEY_DOWN, "Down"},    {KEY_HOME, "Home"},
     {KEY_END, "End"},      {KEY_PPAGE, "PgUp"},
     {KEY_NPAGE, "PgDn"},   {KEY_F(1), "F1"},
+    {KEY_F(5), "F5"},
 };
 
 struct ScTerminal {
     SCREEN *screen;
     FILE *keys;
     bool coloured;
-    bool ascii;
     bool hung_up;
     GString *paste;
 };
@@ -126,10 +126,8 @@ ScTerminal *sc_terminal_open(GError **error)
     sc_signals_catch();
 
     ScTerminal *terminal = g_new(ScTerminal, 1);
-    *terminal = (ScTerminal){.screen = newterm(NULL, stdout, keys),
-                             .keys = keys,
-                             .ascii = sc_text_is_ascii_locale(),
-                             .paste = g_string_new(NULL)};
+    *terminal = (ScTerminal){
+        .screen = newterm(NULL, stdout, keys), .keys = keys, .paste = g_string_new(NULL)};
     if (terminal->screen == NULL) {
         g_set_error(error, SC_ERROR, SC_ERROR_IO,
                     "no description of the terminal \"%s\"; try TERM=xterm", g_getenv("TERM"));
@@ -168,9 +166,14 @@ void sc_terminal_close(ScTerminal *terminal)
     sc_signals_release();
 }
 
-ScCanvas *sc_terminal_canvas(const ScTerminal *terminal)
+int sc_terminal_columns(void)
 {
-    return sc_canvas_new(COLS, LINES, terminal->ascii);
+    return COLS;
+}
+
+int sc_terminal_rows(void)
+{
+    return LINES;
 }
 
 static void show_cell(const ScTerminal *terminal, const ScCell *cell, int width)

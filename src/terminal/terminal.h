@@ -2,8 +2,7 @@
  * the program. */
 #pragma once
 
-#include "src/screen/canvas.h"
-#include "src/screen/front-end.h"
+#include "src/screen/screen.h"
 
 typedef struct ScTerminal ScTerminal;
 
@@ -15,8 +14,9 @@ ScTerminal *sc_terminal_open(GError **error);
 /* Restores the terminal. If a signal asked the program to end, it then ends by that signal. */
 void sc_terminal_close(ScTerminal *terminal);
 
-/* A blank canvas of its present size. */
-ScCanvas *sc_terminal_canvas(const ScTerminal *terminal);
+/* Its present size. */
+int sc_terminal_columns(void);
+int sc_terminal_rows(void);
 
 /* A negative @cursor_x hides the cursor. */
 void sc_terminal_show(ScTerminal *terminal, const ScCanvas *canvas, int cursor_x, int cursor_y);

@@ -10,7 +10,7 @@
 #define REPLAYED "/trace"
 
 /* The page has one of these, for as long as it is open. */
-static ScMoment moment;
+static ScLinked moment;
 
 /* A JSON object that is being written to memory. */
 typedef struct {
@@ -68,7 +68,7 @@ static bool write_view(ScJson *json, const ScLink *link, ScRoom room, GError **e
     }
     if (quiz != NULL)
         return sc_write_quiz(json, link, error);
-    if (!sc_moment_reach(&moment, link, &busy, error))
+    if (!sc_linked_reach(&moment, link, &busy, error))
         return false;
     if (busy)
         sc_json_count(json, "busy", sc_session_position(moment.view.session));
@@ -98,7 +98,7 @@ char *sc_web_add_file(const char *name, const char *bytes, size_t length)
     g_autoptr(GError) error = NULL;
     Reply reply;
 
-    sc_moment_clear(&moment);
+    sc_linked_clear(&moment);
     if (!sc_shelf_add(name, bytes, length, &error))
         return refuse(error);
     begin(&reply);

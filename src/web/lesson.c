@@ -2,7 +2,7 @@
 #include "src/web/output.h"
 #include "src/web/shelf.h"
 
-static bool open_lesson(ScMoment *moment, const char *name, GError **error)
+static bool open_lesson(ScLinked *moment, const char *name, GError **error)
 {
     if (g_strcmp0(name, moment->lesson_name) == 0)
         return true;
@@ -36,7 +36,7 @@ static bool find_page(const ScLesson *lesson, const ScLink *link, uint32_t *inde
     return true;
 }
 
-bool sc_moment_open_lesson(ScMoment *moment, const ScLink *link, GError **error)
+bool sc_linked_open_lesson(ScLinked *moment, const ScLink *link, GError **error)
 {
     if (!open_lesson(moment, sc_link_value(link, "lesson"), error) ||
         !find_page(moment->lesson, link, &moment->page, error))
@@ -76,7 +76,7 @@ static void write_question(ScJson *json, const ScPage *question, bool revealed, 
     sc_json_end_object(json);
 }
 
-static void write_score(ScJson *json, const ScMoment *moment, const ScLink *link)
+static void write_score(ScJson *json, const ScLinked *moment, const ScLink *link)
 {
     uint32_t asked = 0;
     uint32_t right = 0;
@@ -105,7 +105,7 @@ static void write_place(ScJson *json, const char *key, const ScLesson *lesson, u
     sc_json_end_object(json);
 }
 
-void sc_write_lesson(const ScSketch *sketch, const ScMoment *moment, const ScLink *link)
+void sc_write_lesson(const ScSketch *sketch, const ScLinked *moment, const ScLink *link)
 {
     const ScLesson *lesson = moment->lesson;
     const ScPage *page = moment->scene.page;

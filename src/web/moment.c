@@ -11,7 +11,7 @@ static const char *until_name(size_t index)
 }
 
 /* The lesson stays, as reading one runs all of it. */
-static void close_session(ScMoment *moment)
+static void close_session(ScLinked *moment)
 {
     ScSession *session = moment->view.session;
 
@@ -26,10 +26,10 @@ static void close_session(ScMoment *moment)
     g_free(moment->trace);
     g_free(moment->setup);
     g_free(moment->moves);
-    *moment = (ScMoment){.lesson = moment->lesson, .lesson_name = moment->lesson_name};
+    *moment = (ScLinked){.lesson = moment->lesson, .lesson_name = moment->lesson_name};
 }
 
-void sc_moment_clear(ScMoment *moment)
+void sc_linked_clear(ScLinked *moment)
 {
     close_session(moment);
     g_clear_pointer(&moment->lesson, sc_lesson_free);
@@ -114,7 +114,7 @@ static bool move(ScSession *session, const ScLinkField *field, GError **error)
 }
 
 /* Makes the moves that come after the actions already taken. */
-static bool make_moves(ScMoment *moment, const ScLink *link, GError **error)
+static bool make_moves(ScLinked *moment, const ScLink *link, GError **error)
 {
     ScSession *session = moment->view.session;
     size_t spelt = 0;
@@ -147,15 +147,15 @@ static bool make_moves(ScMoment *moment, const ScLink *link, GError **error)
     return true;
 }
 
-static bool set_up(ScMoment *moment, const ScLink *link, GError **error)
+static bool set_up(ScLinked *moment, const ScLink *link, GError **error)
 {
     g_autofree char *setup = spell_fields(link, is_setup);
     g_autofree char *moves = spell_fields(link, is_move);
 
     if (g_strcmp0(setup, moment->setup) != 0 || strncmp(moves, moment->moves, moment->acted) != 0) {
         close_session(moment);
-        if (!(sc_link_value(link, "lesson") != NULL ? sc_moment_open_lesson(moment, link, error)
-                                                    : sc_moment_open_play(moment, link, error)))
+        if (!(sc_link_value(link, "lesson") != NULL ? sc_linked_open_lesson(moment, link, error)
+                                                    : sc_linked_open_play(moment, link, error)))
             return false;
         moment->setup = g_steal_pointer(&setup);
         moment->acted_at = sc_session_goal(moment->view.session);
@@ -168,10 +168,10 @@ static bool set_up(ScMoment *moment, const ScLink *link, GError **error)
 }
 
 /* Points the view at the link's frame, node and cell. */
-static bool look(ScMoment *moment, const ScLink *link, GError **error)
+static bool look(ScLinked *moment, const ScLink *link, GError **error)
 {
     ScView *view = &moment->view;
-    uint64_t frame = moment->stage != NULL && moment->acted == 0 ? moment->stage->frame : 0;
+    uint64_t frame = moment->stage != NULL && moment->acted == 0 ? moment->stage->step : 0;
     uint64_t node = UINT32_MAX;
 
     sc_labels_trim(view->labels);
@@ -182,7 +182,7 @@ static bool look(ScMoment *moment, const ScLink *link, GError **error)
         !sc_link_count(link, "node", 0, UINT32_MAX, &node, error) ||
         !sc_link_count(link, "cell", 0, SC_MAX_CELLS, &view->cell, error))
         return false;
-    view->frame = (uint32_t)frame;
+    view->step = (uint32_t)frame;
     view->node = sc_view_key(view, (uint32_t)node);
     view->focus = view->node != NULL ? &sc_pane_tree : NULL;
     return true;
@@ -199,7 +199,7 @@ static bool show_lane(ScSession *session, const ScLink *link, GError **error)
     return true;
 }
 
-bool sc_moment_reach(ScMoment *moment, const ScLink *link, bool *busy, GError **error)
+bool sc_linked_reach(ScLinked *moment, const ScLink *link, bool *busy, GError **error)
 {
     if (!set_up(moment, link, error) || !show_lane(moment->view.session, link, error) ||
         !look(moment, link, error)) {

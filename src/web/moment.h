@@ -22,14 +22,14 @@ typedef struct {
     char *moves;          /* the moves and actions that it has been given... */
     size_t acted;         /* ...the length of that text up to the end of the last action... */
     uint64_t acted_at;    /* ...and the session's goal at that point */
-} ScMoment;
+} ScLinked;
 
 /* Works towards @link for a few milliseconds. @busy says to call again with the same link. */
-bool sc_moment_reach(ScMoment *moment, const ScLink *link, bool *busy, GError **error);
+bool sc_linked_reach(ScLinked *moment, const ScLink *link, bool *busy, GError **error);
 
 /* Forgets everything, as is needed when a file has changed. */
-void sc_moment_clear(ScMoment *moment);
+void sc_linked_clear(ScLinked *moment);
 
 /* For moment.c. Each sets up the view's session from @link. */
-bool sc_moment_open_play(ScMoment *moment, const ScLink *link, GError **error);
-bool sc_moment_open_lesson(ScMoment *moment, const ScLink *link, GError **error);
+bool sc_linked_open_play(ScLinked *moment, const ScLink *link, GError **error);
+bool sc_linked_open_lesson(ScLinked *moment, const ScLink *link, GError **error);

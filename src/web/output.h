@@ -19,8 +19,8 @@ typedef struct {
 } ScSketch;
 
 /* Each writes members of the view's object. */
-void sc_write_play(const ScSketch *sketch, const ScMoment *moment);
-void sc_write_lesson(const ScSketch *sketch, const ScMoment *moment, const ScLink *link);
+void sc_write_play(const ScSketch *sketch, const ScLinked *moment);
+void sc_write_lesson(const ScSketch *sketch, const ScLinked *moment, const ScLink *link);
 bool sc_write_quiz(ScJson *json, const ScLink *link, GError **error);
 void sc_write_menu(ScJson *json);
 

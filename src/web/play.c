@@ -3,7 +3,7 @@
 #include "src/web/output.h"
 #include "src/web/shelf.h"
 
-static bool apply_setting(ScMoment *moment, ScSettings *settings, const ScLinkField *field,
+static bool apply_setting(ScLinked *moment, ScSettings *settings, const ScLinkField *field,
                           GError **error)
 {
     if (sc_link_setting_find(field->name)->value != NULL)
@@ -16,7 +16,7 @@ static bool apply_setting(ScMoment *moment, ScSettings *settings, const ScLinkFi
 }
 
 /* The policy is left to the session, as it may be a race. */
-static bool apply_settings(ScMoment *moment, ScSettings *settings, const ScLink *link,
+static bool apply_settings(ScLinked *moment, ScSettings *settings, const ScLink *link,
                            GError **error)
 {
     moment->values = g_string_chunk_new(64);
@@ -28,7 +28,7 @@ static bool apply_settings(ScMoment *moment, ScSettings *settings, const ScLink 
     return true;
 }
 
-static bool read_trace(ScMoment *moment, const char *path, GError **error)
+static bool read_trace(ScLinked *moment, const char *path, GError **error)
 {
     const ScTraceOptions options = sc_settings_trace(sc_session_settings(moment->view.session));
     ScScript *script = sc_session_script(moment->view.session);
@@ -52,7 +52,7 @@ static bool read_trace(ScMoment *moment, const char *path, GError **error)
 }
 
 /* Finds the link's trace, if it has one, and the settings that a demo starts from. */
-static bool find_trace(ScMoment *moment, const ScLink *link, ScSettings *settings, char **path,
+static bool find_trace(ScLinked *moment, const ScLink *link, ScSettings *settings, char **path,
                        GError **error)
 {
     const char *file = sc_link_value(link, "file");
@@ -74,7 +74,7 @@ static bool find_trace(ScMoment *moment, const ScLink *link, ScSettings *setting
     return true;
 }
 
-bool sc_moment_open_play(ScMoment *moment, const ScLink *link, GError **error)
+bool sc_linked_open_play(ScLinked *moment, const ScLink *link, GError **error)
 {
     const char *policy = sc_link_value(link, "policy");
     g_autofree char *path = NULL;
@@ -119,7 +119,7 @@ static void write_in_force(ScJson *json, const ScSession *session)
     sc_json_end_object(json);
 }
 
-void sc_write_play(const ScSketch *sketch, const ScMoment *moment)
+void sc_write_play(const ScSketch *sketch, const ScLinked *moment)
 {
     const ScSession *session = sketch->view->session;
     const ScPane *const all[] = {

@@ -120,26 +120,26 @@ TEST(screen, a_probe_does_not_hide_a_collision)
 TEST(screen, each_frame_of_a_splay_is_one_rotation)
 {
     g_autoptr(ScSession) session = session_after("", "a b c d e f g h a c");
-    ScFrames *frames = sc_session_frames(session);
+    ScMoments *moments = sc_session_moments(session);
     const ScTree *end = sc_cache_tree(sc_session_cache(session));
     uint32_t rotations = 0;
 
-    for (uint32_t i = 1; i < sc_frames_count(frames); i++) {
-        const ScTree *tree = sc_frames_get(frames, i - 1)->tree;
+    for (uint32_t i = 1; i < sc_moments_count(moments); i++) {
+        const ScTree *tree = sc_moments_get(moments, i - 1)->tree;
         g_autofree ScNode *before = g_memdup2(tree->nodes, tree->slots * sizeof *before);
-        const ScFrame *frame = sc_frames_get(frames, i);
+        const ScMoment *moment = sc_moments_get(moments, i);
         uint32_t swapped = 0;
 
         for (ScSlot slot = 1; slot <= 8; slot++)
             swapped += before[slot].parent != SC_NO_SLOT &&
-                       frame->tree->nodes[before[slot].parent].parent == slot;
-        EXPECT_EQ(swapped, frame->rotation > 0);
+                       moment->tree->nodes[before[slot].parent].parent == slot;
+        EXPECT_EQ(swapped, moment->rotation > 0);
         rotations += swapped;
     }
     CU_ASSERT(rotations > 2);
-    EXPECT_EQ(rotations, sc_session_turn(session)->rotations);
+    EXPECT_EQ(rotations, sc_session_receipt(session)->rotations);
     for (ScSlot slot = 1; slot <= 8; slot++)
-        EXPECT_EQ(sc_frames_get(frames, sc_frames_count(frames) - 1)->tree->nodes[slot].parent,
+        EXPECT_EQ(sc_moments_get(moments, sc_moments_count(moments) - 1)->tree->nodes[slot].parent,
                   end->nodes[slot].parent);
 }
 

@@ -80,7 +80,7 @@ TEST(session, the_request_at_a_checkpoint_can_be_taken_apart)
 
     g_free(picture_at(session, BEYOND));
     g_free(picture_at(session, SC_CHECKPOINT_SPACING));
-    CU_ASSERT(sc_frames_count(sc_session_frames(session)) > 0);
+    CU_ASSERT(sc_moments_count(sc_session_moments(session)) > 0);
 }
 
 TEST(session, a_change_leaves_no_checkpoint_from_before_it)

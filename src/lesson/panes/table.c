@@ -1,11 +1,10 @@
-/* The rows that a lesson has gathered with @row. Numbers in the last column get bars. */
-#include "src/lesson/figures.h"
+/* The rows that a lesson has gathered with @row. One column of numbers gets bars. */
 #include "src/lesson/panes.h"
+#include "src/lesson/quote.h"
 
 #include <math.h>
 
 #define GAP 3
-#define LONGEST_BAR 40
 
 static const char *field(const GPtrArray *table, guint row, guint column)
 {
@@ -44,61 +43,43 @@ static bool holds_numbers(const GPtrArray *table, guint column)
     return true;
 }
 
-/* The number that ends @row, or 0. */
-static double amount_of(const GPtrArray *table, guint row)
+/* The number in a field, or 0. */
+static double amount_of(const GPtrArray *table, guint row, guint column)
 {
-    const char *text = field(table, row, column_count(table) - 1);
     double amount = 0;
 
-    return sc_lesson_number(text, &amount) && isfinite(amount) ? fmax(amount, 0) : 0;
+    return sc_lesson_number(field(table, row, column), &amount) && isfinite(amount)
+               ? fmax(amount, 0)
+               : 0;
 }
 
-static void draw_bars(const GPtrArray *table, ScArea area)
+static void make(ScView *view, ScFigure *figure)
 {
+    const ScPage *page = ((const ScScene *)view->data)->page;
+    const GPtrArray *table = page->table;
     double most = 0;
 
-    for (guint row = 1; row < table->len; row++)
-        most = fmax(most, amount_of(table, row));
-
     /* The bars only compare the rows, so one alone would say nothing. */
-    for (guint row = 1; row < table->len && table->len > 2 && most > 0; row++) {
-        const int length = (int)ceil(amount_of(table, row) / most * area.width);
-
-        sc_area_fill(sc_area_part(area, 0, (int)row, length, 1), SC_ROLE_PATH, U'▇');
+    for (guint row = 1; row < table->len && table->len > 2 && holds_numbers(table, page->barred);
+         row++)
+        most = fmax(most, amount_of(table, row, page->barred));
+    for (guint column = 0; column < column_count(table); column++)
+        sc_figure_column(figure, (ScTableColumn){.title = field(table, 0, column),
+                                                 .right = holds_numbers(table, column)});
+    if (most > 0)
+        sc_figure_column(figure, (ScTableColumn){.title = field(table, 0, page->barred),
+                                                 .optional = true,
+                                                 .bars = true});
+    for (guint row = 1; row < table->len; row++) {
+        sc_figure_row(figure, NULL);
+        for (guint column = 0; column < column_count(table); column++)
+            sc_figure_add(figure, column == page->barred ? SC_ROLE_STRONG : SC_ROLE_PLAIN, "%s",
+                          field(table, row, column));
+        if (most > 0)
+            sc_figure_add(figure, SC_ROLE_PATH, "%s", "")->bar =
+                (ScStretch){0, amount_of(table, row, page->barred) / most};
     }
-}
-
-static void draw(ScView *view, ScArea area)
-{
-    const GPtrArray *table = ((const ScScene *)view->data)->page->table;
-    int x = 1;
-
-    for (guint column = 0; column < column_count(table); column++) {
-        const int width = column_width(table, column);
-        const bool numbers = holds_numbers(table, column);
-
-        for (guint row = 0; row < table->len; row++) {
-            const char *text = field(table, row, column);
-
-            sc_area_write(area, numbers ? x + width - (int)sc_text_width(text) : x, (int)row,
-                          row == 0 ? SC_ROLE_FAINT : SC_ROLE_STRONG, text);
-        }
-        x += width + GAP;
-    }
-    if (holds_numbers(table, column_count(table) - 1))
-        draw_bars(table,
-                  sc_area_part(area, x - 1, 0, MIN(area.width - x, LONGEST_BAR), area.height));
-}
-
-static int rows(ScView *view, G_GNUC_UNUSED int width)
-{
-    return (int)((const ScScene *)view->data)->page->table->len;
 }
 
 const ScPane sc_pane_table = {
-    .name = "table",
-    .title = "Results",
-    .placement = SC_PLACE_ABOVE,
-    .rows = rows,
-    .draw = draw,
-};
+    .name = "table", .title = "Results", .kind = &sc_kind_table, .make = make};

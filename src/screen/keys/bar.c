@@ -1,6 +1,7 @@
 /* The address bar: URLs to visit, or the answer to a question. */
+#include "src/screen/narrate.h"
 #include "src/screen/private.h"
-#include "src/session/address.h"
+#include "src/session/moves.h"
 
 static void drop_question(ScScreen *screen)
 {
@@ -59,10 +60,57 @@ static void hint_at_keys(ScScreen *screen, const char *text)
                       "That was taken for a URL. To quit, press Esc and then q.");
 }
 
+bool sc_screen_enter(ScScreen *screen, ScSpan typed, GError **error)
+{
+    ScSession *session = screen->view.session;
+
+    sc_play_halt(screen);
+
+    const uint64_t before = sc_session_goal(session);
+    if (!sc_address_enter(session, typed, error))
+        return false;
+    if (before > 0 && (sc_session_config(session)->policy.policy->needs & SC_NEEDS_FUTURE))
+        sc_screen_say(screen, SC_ROLE_ODD, "%s", SC_OPT_REMARK);
+    if (!screen->overlay->fixed_script)
+        sc_play_load(screen, before);
+    return true;
+}
+
+bool sc_screen_has_page(ScScreen *screen)
+{
+    return sc_view_deed(&screen->view) != NULL && sc_view_deed(&screen->view)->page != NULL;
+}
+
+/* The keys that stand for a move. One that needs more is begun in the bar. */
+static const struct {
+    const char *key;
+    const char *move;
+} key_moves[] = {
+    {"[", "back"},   {"]", "forward"}, {"F5", "reload"}, {"^R", "reload"}, {"Z", "hard-reload"},
+    {"o", "click "}, {"W", "wait "},   {"D", "deploy "}, {"H", "header "},
+};
+
+void sc_do_browser_move(ScScreen *screen)
+{
+    g_autoptr(GError) error = NULL;
+    size_t index = 0;
+
+    while (strcmp(key_moves[index].key, screen->key) != 0)
+        index++;
+
+    const char *move = key_moves[index].move;
+    if (g_str_has_suffix(move, " ")) {
+        sc_screen_focus_bar(screen, true);
+        sc_editor_clear(screen->editor);
+        sc_editor_insert(screen->editor, move, strlen(move));
+    } else if (!sc_screen_enter(screen, sc_span(move), &error)) {
+        sc_screen_say(screen, SC_ROLE_BAD, "%s", error->message);
+    }
+}
+
 static bool visit_all(ScScreen *screen, const GString *text, GError **error)
 {
-    sc_play_halt(screen);
-    if (!sc_address_visit(screen->view.session, (ScSpan){text->str, text->len}, error))
+    if (!sc_screen_enter(screen, (ScSpan){text->str, text->len}, error))
         return false;
     hint_at_keys(screen, text->str);
     sc_editor_remember(screen->editor);

@@ -49,9 +49,9 @@ static bool predicting(ScScreen *screen)
     return screen->predictions.on;
 }
 
-static bool in_frames(ScScreen *screen)
+static bool in_steps(ScScreen *screen)
 {
-    return screen->view.frame > 0;
+    return screen->view.step > 0;
 }
 
 static bool has_focus(ScScreen *screen)
@@ -81,7 +81,7 @@ static bool has_suspect(ScScreen *screen)
 
 static bool can_go_back(ScScreen *screen)
 {
-    return in_frames(screen) || has_focus(screen) || has_suspect(screen) || screen->zoom != NULL ||
+    return in_steps(screen) || has_focus(screen) || has_suspect(screen) || screen->zoom != NULL ||
            screen->view.search != NULL;
 }
 
@@ -118,36 +118,52 @@ static const ScBinding table[] = {
     {.mode = SC_MODE_PICK, .keys = "Esc g", .footer = "stop predicting", .run = sc_do_predicting},
     {.mode = SC_MODE_PICK, .keys = "q", .footer = "quit", .run = sc_screen_quit},
 
-    {.keys = "r Right", .footer = "next step", .applies = in_frames, .run = sc_do_frame},
-    {.keys = "R Left", .footer = "step before", .applies = in_frames, .run = sc_do_frame_back},
+    {.keys = "r Right", .footer = "next step", .applies = in_steps, .run = sc_do_next_step},
+    {.keys = "R Left", .footer = "step before", .applies = in_steps, .run = sc_do_step_before},
     {.keys = "Enter", .footer = "visit it", .applies = has_suspect, .run = sc_do_open},
     {.keys = ARROWS, .footer = "move", .applies = has_focus, .run = sc_do_move},
     {.keys = "Enter", .footer = "open", .applies = has_selection, .run = sc_do_open},
     {.keys = "x Delete", .footer = "remove", .applies = has_selection, .run = sc_do_remove},
     {.keys = "z", .footer = "fold", .applies = in_tree, .run = sc_do_fold},
     {.keys = "s", .footer = "sort", .applies = in_entries, .run = sc_do_sort},
-    {.keys = "Esc", .footer = "back", .applies = can_go_back, .run = sc_do_escape},
+    {.keys = "Esc", .footer = "leave", .applies = can_go_back, .run = sc_do_escape},
     {.keys = "n Enter", .footer = "next question", .applies = predicting, .run = sc_do_step, .moves = true},
     {.keys = "g Esc", .footer = "stop predicting", .applies = predicting, .run = sc_do_predicting, .moves = true},
     {.keys = "Space", .footer = "pause", .applies = advancing, .run = sc_do_play, .moves = true},
     {.keys = "d", .footer = "disagreement", .applies = racing, .run = sc_do_disagreement, .moves = true},
     {.keys = "l", .footer = "other policy", .applies = racing, .run = sc_do_lane},
 
+    {.keys = "o", .footer = "link", .applies = sc_screen_has_page, .run = sc_do_browser_move},
+    {.keys = "[", .footer = "Back", .applies = sc_screen_has_page, .run = sc_do_browser_move},
+    {.keys = "^R", .footer = "reload", .applies = sc_screen_has_page, .run = sc_do_browser_move},
+    {.keys = "W", .footer = "wait", .applies = sc_screen_has_page, .run = sc_do_browser_move},
+    {.keys = "D", .footer = "deploy", .applies = sc_screen_has_page, .run = sc_do_browser_move},
+    {.keys = "b", .footer = "rewind", .applies = sc_screen_has_page, .run = sc_do_back, .moves = true},
+
     {.group = "Play",
      .keys = "Space", .footer = "play", .help = "play or pause", .applies = has_script, .run = sc_do_play, .moves = true},
     {.keys = "n Right", .footer = "next", .help = "next request", .applies = has_script, .run = sc_do_step, .moves = true},
-    {.keys = "b Left", .footer = "back", .help = "back one request", .applies = has_script, .run = sc_do_back, .moves = true},
+    {.keys = "b Left", .footer = "rewind", .help = "rewind one request", .applies = has_script, .run = sc_do_back, .moves = true},
     {.keys = "+ - = _", .help = "faster, slower", .run = sc_do_speed, .moves = true},
-    {.keys = "0 Home", .help = "back to the start", .run = sc_do_start, .moves = true},
+    {.keys = "0 Home", .help = "rewind to the start", .run = sc_do_start, .moves = true},
     {.keys = "e End", .help = "run to the end", .run = sc_do_end, .moves = true},
     {.keys = "j", .help = "jump to a request's number", .run = sc_do_go_to, .moves = true},
     {.keys = "f", .help = "to the next false positive", .run = sc_do_false_positive, .moves = true},
     {.keys = "v", .help = "to the next eviction", .run = sc_do_eviction, .moves = true},
     {.keys = "d", .help = "to where a race disagrees", .run = sc_do_disagreement, .moves = true},
 
+    {.group = "Browse",
+     .keys = "o", .help = "follow a link, by its number", .run = sc_do_browser_move},
+    {.keys = "[ ]", .help = "the browser's Back, Forward", .run = sc_do_browser_move},
+    {.keys = "^R F5", .help = "reload", .run = sc_do_browser_move},
+    {.keys = "Z", .help = "hard reload", .run = sc_do_browser_move},
+    {.keys = "W", .help = "wait", .run = sc_do_browser_move},
+    {.keys = "D", .help = "deploy new files", .run = sc_do_browser_move},
+    {.keys = "H", .help = "change a header", .run = sc_do_browser_move},
+
     {.group = "Learn",
-     .keys = "a Enter", .footer = "address bar", .help = "type a URL to visit", .run = sc_do_enter_bar},
-    {.keys = "r", .footer = "rotations", .help = "this request, step by step", .run = sc_do_frame},
+     .keys = "a Enter", .footer = "address bar", .help = "type a URL, or a move", .run = sc_do_enter_bar},
+    {.keys = "r", .footer = "rotations", .help = "this request, step by step", .run = sc_do_next_step},
     {.keys = "!", .help = "find a false positive", .run = sc_do_suspect},
     {.keys = "g", .help = "predict: hit or miss?", .run = sc_do_predicting, .moves = true},
 
@@ -161,6 +177,8 @@ static const ScBinding table[] = {
      .keys = "Tab BackTab", .footer = "pick", .help = "pick an entry, node or cell", .run = sc_do_focus},
     {.keys = "1 2 3", .help = "only filter, tree, entries", .run = sc_do_zoom},
     {.keys = "4 5 6", .help = "statistics, log, policy", .run = sc_do_zoom},
+    {.keys = "7 8 9", .help = "frames, network, freshness", .run = sc_do_zoom},
+    {.keys = "V", .help = "any pane, by its name", .run = sc_do_name_pane},
     {.keys = "s", .help = "sort by recency or visits", .run = sc_do_sort},
     {.keys = "/", .help = "search the entries", .run = sc_do_search},
     {.keys = "z", .help = "fold or unfold a subtree", .run = sc_do_fold},
@@ -171,12 +189,13 @@ static const ScBinding table[] = {
      .keys = "Enter", .help = "open the picked entry", .run = sc_do_enter_bar},
     {.keys = "x Delete", .help = "remove the picked entry", .run = sc_do_remove},
     {.keys = "X", .help = "clear the cache", .run = sc_do_clear},
-    {.keys = "w", .help = "save the visits as a trace", .run = sc_do_save_trace},
-    {.keys = "T", .help = "save the tree as SVG", .run = sc_do_save_tree},
-    {.keys = "B", .help = "save the Bloom filter as SVG", .run = sc_do_save_filter},
+    {.keys = "w", .help = "save the visits or the moves", .run = sc_do_save_trace},
+    {.keys = "T", .help = "save the tree as a picture", .run = sc_do_save_picture},
+    {.keys = "B", .help = "the same for the filter", .run = sc_do_save_picture},
+    {.keys = "P", .help = "the same for the one pane", .run = sc_do_save_picture},
 
     {.group = "Screen",
-     .keys = "Esc", .help = "leave the bar, or go back", .run = sc_do_escape},
+     .keys = "Esc", .help = "leave the bar, or a pick", .run = sc_do_escape},
     {.keys = "m", .help = "use the mouse, or not", .run = sc_do_mouse},
     {.keys = "? F1", .footer = "help", .help = "this help", .run = sc_do_help},
     {.keys = "q", .footer = "quit", .help = "quit", .run = sc_screen_quit},

@@ -1,10 +1,13 @@
 /* Changing the settings, and the cache's contents. */
 #include "src/screen/private.h"
+#include "src/screen/queries.h"
 
 static bool set(ScScreen *screen, const char *name, const char *value, GError **error)
 {
     if (value != NULL && value[0] == '\0')
         return true;
+    if (screen->load_end != 0)
+        sc_play_halt(screen);
     sc_view_return(&screen->view);
     if (sc_session_set(screen->view.session, name, value, error))
         return true;
@@ -91,7 +94,6 @@ void sc_do_open(ScScreen *screen)
         sc_session_visit(screen->view.session, suspect->text, suspect->length, SC_NO_SIZE);
     else
         sc_session_revisit(screen->view.session, selected);
-    screen->view.row = screen->view.order == SC_BY_RECENCY ? 0 : screen->view.row;
 }
 
 void sc_do_remove(ScScreen *screen)
@@ -103,6 +105,11 @@ void sc_do_remove(ScScreen *screen)
         return;
     }
     sc_play_halt(screen);
+
+    /* In the list, the pick goes on to the next entry. */
+    const ScDetail *next =
+        sc_query_entry(&screen->view, sc_query_row_of(&screen->view, selected) + 1);
+    screen->view.picked = next != NULL && screen->view.focus == &sc_pane_entries ? next->url : NULL;
     sc_session_remove(screen->view.session, selected);
 }
 

@@ -5,9 +5,12 @@
 
 static const double rates[] = {0.25, 0.5, 1, 2, 4, 8, 16, 64, 250, 1000, 10000, 100000};
 
+/* A page's files are shown in turn at this rate, if they are few. */
+enum { FILES_A_SECOND = 3, MOST_FILES_SHOWN = 8 };
+
 double sc_play_rate(const ScScreen *screen)
 {
-    return rates[screen->speed];
+    return screen->load_end != 0 ? FILES_A_SECOND : rates[screen->speed];
 }
 
 void sc_play_halt(ScScreen *screen)
@@ -16,6 +19,24 @@ void sc_play_halt(ScScreen *screen)
     screen->sought = NULL;
     sc_session_stop(screen->view.session);
     sc_view_return(&screen->view);
+    if (screen->load_end != 0)
+        sc_session_seek(screen->view.session, screen->load_end);
+    screen->load_end = 0;
+}
+
+void sc_play_load(ScScreen *screen, uint64_t from)
+{
+    ScSession *session = screen->view.session;
+    const uint64_t end = sc_session_goal(session);
+    const ScAction last =
+        end > from ? sc_script_get(sc_session_script(session), end - 1) : (ScAction){0};
+
+    if (!sc_action_continues_deed(&last) || last.file >= MOST_FILES_SHOWN)
+        return;
+    sc_session_seek(session, end - (uint64_t)last.file);
+    screen->load_end = end;
+    screen->playing = true;
+    screen->played_at = g_get_monotonic_time();
 }
 
 void sc_screen_play(ScScreen *screen, bool playing)
@@ -32,6 +53,8 @@ int sc_play_tick(ScScreen *screen)
     const int64_t interval = (int64_t)(G_USEC_PER_SEC / sc_play_rate(screen));
     const uint64_t goal = sc_session_goal(session);
 
+    if (screen->load_end != 0 && goal >= screen->load_end)
+        sc_play_halt(screen);
     if (!screen->playing)
         return -1;
     if (goal == sc_screen_length(screen) || goal != sc_session_position(session) ||
@@ -47,7 +70,7 @@ int sc_play_tick(ScScreen *screen)
     const int64_t due = (now - screen->played_at) / interval;
     screen->played_at += due * interval;
     if (due > 0)
-        sc_session_seek(session, goal + (uint64_t)due);
+        sc_session_seek(session, goal + (screen->load_end != 0 ? 1 : (uint64_t)due));
     return (int)MAX((screen->played_at + interval - now) / G_TIME_SPAN_MILLISECOND + 1, 30);
 }
 
@@ -85,6 +108,7 @@ void sc_do_step(ScScreen *screen)
 
 void sc_do_back(ScScreen *screen)
 {
+    sc_play_halt(screen);
     go(screen, MAX(sc_session_goal(screen->view.session), 1) - 1);
 }
 
@@ -106,6 +130,7 @@ static void run(ScScreen *screen, ScUntil until, const char *sought)
 {
     sc_play_halt(screen);
     screen->sought = sought;
+    screen->sought_from = sc_session_goal(screen->view.session);
     sc_session_run(screen->view.session, until);
 }
 
@@ -147,22 +172,23 @@ void sc_do_go_to(ScScreen *screen)
     sc_screen_ask(screen, "Go to", "the number of a request", go_to);
 }
 
-void sc_do_frame(ScScreen *screen)
+void sc_do_next_step(ScScreen *screen)
 {
     ScView *view = &screen->view;
-    const uint32_t frame = view->frame;
+    const uint32_t step = view->step;
 
     sc_play_halt(screen);
-    if (sc_view_request(view) == NULL) {
-        sc_screen_say(screen, SC_ROLE_STRONG, "There is no request to take apart.");
-        return;
-    }
     sc_session_explain(view->session);
-    if (frame == 0 || frame < sc_frames_count(sc_session_frames(view->session)))
-        view->frame = frame + 1;
+    sc_session_settle(view->session);
+    view->step = step;
+    view->step = sc_view_next_step(view, true);
+    if (step == 0 && view->step == 0)
+        sc_screen_say(screen, SC_ROLE_STRONG, "There are no steps to show. Visit a URL first.");
 }
 
-void sc_do_frame_back(ScScreen *screen)
+void sc_do_step_before(ScScreen *screen)
 {
-    screen->view.frame--;
+    const uint32_t before = sc_view_next_step(&screen->view, false);
+
+    screen->view.step = before != 0 ? before : screen->view.step;
 }

@@ -1,39 +1,24 @@
 /* Predict mode: before each step, "hit or miss, and who goes?" */
 #include "src/screen/narrate.h"
 #include "src/screen/private.h"
-#include "src/session/label.h"
-
-enum { NAME_COLUMNS = 24 };
 
 static ScAction next_action(const ScView *view)
 {
     return sc_script_get(sc_session_script(view->session), sc_session_goal(view->session));
 }
 
-static int rows(ScView *view, int width)
-{
-    return sc_pane_verdict.rows(view, width);
-}
-
-static void draw(ScView *view, ScArea area)
+static void make(ScView *view, ScFigure *figure)
 {
     const bool picking = view->focus == &sc_pane_entries;
 
-    sc_draw_verdict(view, area,
-                    &(ScVerdictText){
-                        .word = picking ? "WHO GOES?" : "HIT OR MISS?",
-                        .badge = SC_ROLE_SELECTED,
-                        .url = next_action(view).request.url,
-                        .note = "",
-                        .sentence = picking
-                                        ? "If it is a miss, which entry makes room for it? Pick "
-                                          "it with the arrows and Enter, or press n for nobody."
-                                        : "This is the next request. Press h for a hit or m for "
-                                          "a miss.",
-                    });
+    sc_verdict_show(view, figure, picking ? "WHO GOES?" : "HIT OR MISS?", SC_ROLE_SELECTED,
+                    next_action(view).request.url,
+                    picking ? "If it is a miss, which entry makes room for it? Pick it with the "
+                              "arrows and Enter, or press n for nobody."
+                            : "This is the next request. Press h for a hit or m for a miss.");
 }
 
-const ScPane sc_pane_question = {.name = "question", .rows = rows, .draw = draw};
+const ScPane sc_pane_question = {.name = "question", .kind = &sc_kind_words, .make = make};
 
 bool sc_predict_ask(ScScreen *screen)
 {
@@ -77,20 +62,21 @@ static void reveal(ScScreen *screen, const ScUrl *victim)
     sc_session_seek(session, sc_session_goal(session) + 1);
     sc_session_settle(session);
 
-    const ScTurn *turn = sc_session_turn(session);
-    const bool hit = turn->outcome == SC_HIT || turn->outcome == SC_REVALIDATED;
-    bool right_victim = victim == NULL && turn->evicted_count == 0;
-    for (uint32_t i = 0; i < MIN(turn->evicted_count, SC_TURN_EVICTED); i++)
-        right_victim |= turn->evicted[i] == victim;
+    const ScReceipt *receipt = sc_session_receipt(session);
+    const bool hit = receipt->outcome == SC_HIT || receipt->outcome == SC_REVALIDATED;
+    bool right_victim = victim == NULL && receipt->evicted_count == 0;
+    for (uint32_t i = 0; i < MIN(receipt->evicted_count, SC_RECEIPT_EVICTED); i++)
+        right_victim |= receipt->evicted[i] == victim;
 
     const bool right = hit == screen->predictions.said_hit && (hit || right_victim);
     g_autoptr(GString) truth =
-        g_string_new(turn->outcome == SC_HIT    ? "a hit"
-                     : turn->outcome == SC_MISS ? "a miss"
-                                                : sc_outcome_name(turn->outcome));
-    if (turn->outcome == SC_MISS) {
-        g_string_append(truth, turn->evicted_count > 0 ? ", and out went " : ", and nobody went");
-        sc_narrate_evicted(&screen->view, turn, NAME_COLUMNS, truth);
+        g_string_new(receipt->outcome == SC_HIT    ? "a hit"
+                     : receipt->outcome == SC_MISS ? "a miss"
+                                                   : sc_outcome_name(receipt->outcome));
+    if (receipt->outcome == SC_MISS) {
+        g_string_append(truth,
+                        receipt->evicted_count > 0 ? ", and out went " : ", and nobody went");
+        sc_narrate_evicted(&screen->view, receipt, truth);
     }
     screen->predictions.asked++;
     screen->predictions.right += right;
@@ -110,7 +96,6 @@ void sc_do_predict_outcome(ScScreen *screen)
         return;
     }
     sc_screen_focus(screen, &sc_pane_entries);
-    view->row = 0;
     screen->mode = SC_MODE_PICK;
 }
 

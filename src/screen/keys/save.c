@@ -1,6 +1,7 @@
-/* Saving: the visits so far as a trace, and the tree or the filter as a picture. */
+/* Saving: the visits as a trace, all that was done as moves, and a pane as a picture. */
+#include "src/figure/plot.h"
 #include "src/screen/private.h"
-#include "src/screen/svg.h"
+#include "src/session/moves.h"
 #include "src/trace/write/writer.h"
 
 static bool write_trace(ScView *view, FILE *file, GError **error)
@@ -34,40 +35,66 @@ static bool write_trace(ScView *view, FILE *file, GError **error)
     return any;
 }
 
-static const ScSaver trace = {"Save visits as", "visits.csv", write_trace};
-static const ScSaver tree = {"Save tree as", "tree.svg", sc_svg_tree};
-static const ScSaver filter = {"Save filter as", "filter.svg", sc_svg_filter};
-
-static const char *what_is_lost(const ScSession *session)
+/* Whether a trace would leave something out: it has no headers, removals or clock. */
+static bool needs_moves(const ScSession *session)
 {
-    if (sc_session_config(session)->browser != NULL)
-        return " It has no headers, so it replays without --browser.";
-    if (sc_requests_served(sc_session_counters(session)) < sc_session_position(session))
-        return " A trace has no removals, so its replay may differ.";
-    return "";
+    const ScReceipt *last = sc_session_receipt(session);
+
+    return sc_session_obeys_headers(session) || (last != NULL && last->action.deed != NULL) ||
+           sc_requests_served(sc_session_counters(session)) < sc_session_position(session);
 }
 
-static bool save(ScScreen *screen, GError **error)
+static bool write_history(ScScreen *screen, const char *name, FILE *file, GError **error)
 {
-    if (!screen->front_end.save(screen->save_path, screen->inputs, screen->saver->write,
-                                &screen->view, error))
+    if (sc_is_moves_file(name)) {
+        sc_moves_write(screen->view.session, file);
+        return true;
+    }
+    if (!needs_moves(screen->view.session))
+        return write_trace(&screen->view, file, error);
+    g_set_error_literal(error, SC_ERROR, SC_ERROR_INVALID,
+                        "A trace would lose the headers and the moves. End the name in .moves");
+    return false;
+}
+
+static bool write_picture(ScScreen *screen, const char *name, FILE *file, GError **error)
+{
+    g_autoptr(ScFigure) figure = sc_pane_figure(screen->saved_pane, &screen->view);
+
+    return sc_picture_check_name(name, error) &&
+           sc_picture_write(figure, (ScSize){0}, name, file, error);
+}
+
+/* Unless it is to @replace one, it stops at a file that exists, and sets @exists. */
+static bool save(ScScreen *screen, bool replace, bool *exists, GError **error)
+{
+    const char *path = screen->save_path;
+    g_autoptr(ScOutput) output = screen->host.open(path, screen->inputs, exists, error);
+
+    if (output == NULL || (*exists && !replace))
+        return output != NULL;
+    if (!screen->saver.write(screen, path, sc_output_file(output), error) ||
+        !sc_output_commit(output, error))
         return false;
-    sc_screen_say(screen, SC_ROLE_GOOD, "Saved %s.%s", screen->save_path,
-                  screen->saver == &trace ? what_is_lost(screen->view.session) : "");
+    sc_screen_say(screen, SC_ROLE_GOOD, "Saved %s.%s", path,
+                  !sc_is_moves_file(path) ? ""
+                  : screen->trace_name == NULL
+                      ? " To open it, give it to splaycache."
+                      : " To open it, give it to splaycache after the trace.");
     return true;
 }
 
 static bool confirm(ScScreen *screen, const char *text, GError **error)
 {
     if (g_ascii_strcasecmp(text, "y") == 0 || g_ascii_strcasecmp(text, "yes") == 0)
-        return save(screen, error);
+        return save(screen, true, &(bool){false}, error);
     sc_screen_say(screen, SC_ROLE_STRONG, "Not saved.");
     return true;
 }
 
 static bool take_name(ScScreen *screen, const char *text, GError **error)
 {
-    const char *name = text[0] != '\0' ? text : screen->saver->fallback;
+    const char *name = text[0] != '\0' ? text : screen->saver.fallback.text;
     char *path = g_str_has_prefix(name, "~/") ? g_build_filename(g_get_home_dir(), name + 2, NULL)
                                               : g_strdup(name);
 
@@ -75,35 +102,38 @@ static bool take_name(ScScreen *screen, const char *text, GError **error)
     screen->save_path = path;
 
     bool exists = false;
-    if (screen->front_end.check_name != NULL &&
-        !screen->front_end.check_name(path, screen->inputs, &exists, error))
+    if (!save(screen, false, &exists, error))
         return false;
-    if (!exists)
-        return save(screen, error);
-    sc_screen_ask(screen, "That file exists. Replace it?", "y or n", confirm);
+    if (exists)
+        sc_screen_ask(screen, "That file exists. Replace it?", "y or n", confirm);
     return true;
 }
 
-static void ask(ScScreen *screen, const ScSaver *saver)
+static void ask(ScScreen *screen, const char *question, ScSaver saver)
 {
-    screen->playing = false;
-    screen->sought = NULL;
-    sc_session_stop(screen->view.session);
+    const uint32_t step = screen->view.step;
+
+    sc_play_halt(screen);
+    sc_session_settle(screen->view.session);
+    screen->view.step = step;
     screen->saver = saver;
-    sc_screen_ask(screen, saver->question, saver->fallback, take_name);
+    sc_screen_ask(screen, question, saver.fallback.text, take_name);
 }
 
 void sc_do_save_trace(ScScreen *screen)
 {
-    ask(screen, &trace);
+    ask(screen, "Save as",
+        (ScSaver){sc_label("visits.%s", needs_moves(screen->view.session) ? "moves" : "csv"),
+                  write_history});
 }
 
-void sc_do_save_tree(ScScreen *screen)
+void sc_do_save_picture(ScScreen *screen)
 {
-    ask(screen, &tree);
-}
+    const ScPane *only = screen->zoom != NULL ? screen->zoom : &sc_pane_story;
 
-void sc_do_save_filter(ScScreen *screen)
-{
-    ask(screen, &filter);
+    screen->saved_pane = screen->key[0] == 'T'   ? &sc_pane_tree
+                         : screen->key[0] == 'B' ? &sc_pane_filter
+                                                 : only;
+    ask(screen, "Save as .svg, .png, .pdf or .tex",
+        (ScSaver){sc_label("%s.svg", screen->saved_pane->name), write_picture});
 }

@@ -1,79 +1,57 @@
 /* The latest requests, newest first. */
 #include "src/screen/narrate.h"
-#include "src/screen/private.h"
-#include "src/session/label.h"
+#include "src/screen/pane.h"
 
-enum { ROWS_ASKED = 10, FEW_ROWS = 5, WORD_COLUMNS = 15 };
+enum { MOST_LISTED = 60, ROWS_ASKED = 10 };
 
-static const ScJournal *journal_of(const ScView *view)
+static void add_receipt(ScView *view, ScFigure *figure, const ScReceipt *receipt)
 {
-    return sc_session_journal(view->session, sc_session_lane(view->session));
-}
-
-static int rows(ScView *view, int width)
-{
-    (void)width;
-    return view->roomy ? ROWS_ASKED : (int)CLAMP(journal_of(view)->count, 1, ROWS_ASKED);
-}
-
-static void draw_remark(ScView *view, ScArea area, const ScTurn *turn)
-{
+    const ScHeadline headline = sc_receipt_headline(receipt);
+    const ScAction *action = &receipt->action;
     g_autoptr(GString) remark = g_string_new(NULL);
 
-    if (turn->action.kind == SC_ACTION_VISIT && turn->evicted_count > 0) {
+    sc_figure_row(figure, NULL);
+    sc_figure_add(figure, SC_ROLE_FAINT, "%s",
+                  action->kind == SC_ACTION_VISIT ? sc_format_count(receipt->n).text : "");
+    sc_figure_add(figure, headline.role, "%s", headline.word);
+    if (action->request.url != NULL)
+        sc_figure_add(figure, figure->rows->len == 1 ? SC_ROLE_STRONG : SC_ROLE_PLAIN, "%s",
+                      sc_view_label(view, action->request.url).text);
+    else
+        sc_figure_add(figure, SC_ROLE_PLAIN, "%s",
+                      action->kind == SC_ACTION_NOTE
+                          ? sc_view_escape(view, figure, action->deed->argument)
+                          : "");
+    if (action->kind == SC_ACTION_VISIT && receipt->evicted_count > 0) {
         g_string_append(remark, "evicted ");
-        sc_narrate_evicted(view, turn, area.width - (int)remark->len, remark);
-        g_string_append(remark, "  ");
+        sc_narrate_evicted(view, receipt, remark);
+        g_string_append(remark, receipt->reason[0] != '\0' ? "; " : "");
     }
-    sc_text_append_escaped(remark, turn->reason, strlen(turn->reason), view->ascii);
-    sc_area_write(area, 0, 0, SC_ROLE_FAINT, remark->str);
+    sc_figure_add(figure, SC_ROLE_FAINT, "%s%s", remark->str,
+                  sc_view_escape(view, figure, receipt->reason));
 }
 
-static void draw(ScView *view, ScArea area)
+static void make(ScView *view, ScFigure *figure)
 {
-    const ScJournal *journal = journal_of(view);
-    const int word = (int)strlen(sc_format_count(journal->visits).text) + 2;
-    const int url = word + WORD_COLUMNS;
-    const int room = (area.width - url) * (sc_session_config(view->session)->browser ? 4 : 5) / 9;
+    const uint32_t lane = sc_session_lane(view->session);
 
-    if (journal->count == 0)
-        sc_area_write(area, 1, 0, SC_ROLE_FAINT, "None yet.");
-    for (int y = 0; y < area.height; y++) {
-        const ScTurn *turn = sc_journal_turn(journal, (uint64_t)y);
-
-        if (turn == NULL)
-            return;
-
-        const ScHeadline headline = sc_turn_headline(turn);
-        if (turn->action.kind == SC_ACTION_VISIT)
-            sc_area_write_before(area, word - 1, y, SC_ROLE_FAINT, sc_format_count(turn->n).text);
-        sc_area_write(area, word, y, headline.role, headline.word);
-        if (turn->action.request.url != NULL)
-            sc_area_write(area, url, y, y == 0 ? SC_ROLE_STRONG : SC_ROLE_PLAIN,
-                          sc_view_label(view, turn->action.request.url, SC_FROM_HOST, room).text);
-        draw_remark(view, sc_area_part(area, url + room + 1, y, area.width, 1), turn);
-    }
+    sc_figure_column(figure, (ScTableColumn){.right = true});
+    sc_figure_column(figure, (ScTableColumn){0});
+    sc_figure_column(figure, (ScTableColumn){.stretches = true});
+    sc_figure_column(figure, (ScTableColumn){.stretches = true});
+    for (uint64_t age = 0; age < MOST_LISTED && sc_view_receipt(view, lane, age) != NULL; age++)
+        add_receipt(view, figure, sc_view_receipt(view, lane, age));
+    if (figure->rows->len == 0)
+        sc_figure_say(figure, "None yet.");
+    figure->most_rows = ROWS_ASKED;
+    figure->least_rows = view->roomy ? ROWS_ASKED : 1;
 }
 
 const ScPane sc_pane_log = {
     .name = "log",
     .title = "Recent requests",
+    .summary = "the latest requests, and what they evicted",
+    .kind = &sc_kind_table,
     .placement = SC_PLACE_LEFT,
-    .rows = rows,
-    .draw = draw,
-};
-
-static int few_rows(ScView *view, int width)
-{
-    (void)view;
-    (void)width;
-    return FEW_ROWS;
-}
-
-const ScPane sc_pane_short_log = {
-    .name = "short-log",
-    .title = "Recent requests",
-    .placement = SC_PLACE_LEFT,
-    .rows = few_rows,
-    .draw = draw,
+    .make = make,
 };

@@ -1,117 +1,106 @@
-/* Who set a cell: the one under the filter's cursor, or each cell of the suspect. */
+/* Who set a cell: the picked one, or each cell of the suspect or of the picked entry. */
 #include "src/screen/narrate.h"
 #include "src/screen/pane.h"
 #include "src/screen/queries.h"
-#include "src/session/label.h"
 
-enum { NAME_COLUMNS = 24 };
+static void add_owners(ScView *view, ScFigure *figure, const ScCache *cache, const ScOwners *owners)
+{
+    for (uint64_t i = 0; i < MIN(owners->count, SC_OWNERS_NAMED); i++) {
+        const ScUrl *url = owners->urls[i];
+        const bool is_gone = sc_cache_find(sc_view_cache(view), url) == SC_NO_SLOT;
+        const bool is_stale = sc_gate_is_stale(sc_cache_gate(cache), url);
 
-static uint32_t cells_asked_about(ScView *view, uint64_t *cells)
+        sc_figure_add(figure, SC_ROLE_PLAIN, "%s%s%s", i > 0 ? ", " : "",
+                      sc_view_label(view, url).text,
+                      is_stale  ? " (evicted)"
+                      : is_gone ? " (evicted since)"
+                                : "");
+    }
+    if (owners->count > SC_OWNERS_NAMED)
+        sc_figure_add(figure, SC_ROLE_FAINT, " and %s more",
+                      sc_format_count(owners->count - SC_OWNERS_NAMED).text);
+}
+
+static void add_cell(ScView *view, ScFigure *figure, const ScCache *cache, const char *when)
+{
+    const ScGate *gate = sc_cache_gate(cache);
+    const ScOwners *owners = sc_query_owners(view, cache, &view->cell, 1);
+
+    sc_figure_row(figure, NULL);
+    sc_figure_add(figure, SC_ROLE_STRONG, "%s %" G_GUINT64_FORMAT " %s %u, set by %s URL%s", when,
+                  view->cell, cache == sc_view_cache(view) ? "is" : "was",
+                  sc_gate_cell(gate, view->cell), sc_format_count(owners->count).text,
+                  sc_plural(owners->count));
+    if (gate->config->count_by_cell && cache == sc_view_cache(view) && !view->hide_collisions) {
+        const uint64_t collisions = sc_gate_cell_collisions(gate, view->cell);
+
+        sc_figure_add(figure, SC_ROLE_PLAIN, "; %s collision%s so far",
+                      sc_format_count(collisions).text, sc_plural(collisions));
+    }
+    sc_figure_row(figure, " ");
+    add_owners(view, figure, cache, owners);
+}
+
+/* The cache as a false positive found it, if that is what probed the picked cell; or NULL. By now
+ * the request has set the cell itself, and may have evicted the URL that misled the filter. */
+static const ScCache *find_misled(ScView *view)
+{
+    const ScReceipt *receipt = sc_session_receipt(view->session);
+    ScMoments *moments = sc_session_moments(view->session);
+    uint32_t count = 0;
+    const ScProbe *probes = sc_moments_probes(moments, &count);
+
+    if (sc_view_moment(view) != NULL || sc_moments_count(moments) == 0 ||
+        (receipt->gate != SC_GATE_FALSE_POSITIVE && receipt->gate != SC_GATE_STALE_POSITIVE))
+        return NULL;
+    for (uint32_t i = 0; i < count; i++)
+        if (probes[i].cell == view->cell)
+            return sc_moments_get(moments, 0)->cache;
+    return NULL;
+}
+
+static void add_cells_of(ScView *view, ScFigure *figure, const ScUrl *url)
+{
+    const ScGate *gate = sc_view_gate(view);
+    const ScShape *shape = sc_gate_shape(gate);
+    uint64_t cells[SC_MAX_HASHES];
+
+    for (uint32_t i = 0; i < shape->hashes; i++)
+        cells[i] = sc_shape_probe(shape, sc_gate_hash(gate, url), i);
+
+    const ScOwners *owners = sc_query_owners(view, sc_view_cache(view), cells, shape->hashes);
+    for (uint32_t i = 0; i < shape->hashes; i++) {
+        sc_figure_row(figure, NULL)->one_line = true;
+        sc_figure_add(figure, SC_ROLE_PATH, "cell %" G_GUINT64_FORMAT "  ", cells[i]);
+        add_owners(view, figure, sc_view_cache(view), &owners[i]);
+    }
+}
+
+static void make(ScView *view, ScFigure *figure)
 {
     const ScGate *gate = sc_view_gate(view);
 
-    if (gate == NULL)
-        return 0;
-    if (view->suspect != NULL) {
-        sc_view_probe(view, sc_gate_shape(gate), view->suspect, cells);
-        return sc_gate_shape(gate)->hashes;
-    }
-    cells[0] = view->cell;
-    return view->cell < sc_gate_shape(gate)->cells;
-}
+    if (gate != NULL && view->suspect != NULL) {
+        add_cells_of(view, figure, view->suspect);
+    } else if (gate != NULL && view->cell < sc_gate_shape(gate)->cells) {
+        const ScCache *misled = find_misled(view);
 
-static int rows(ScView *view, int width)
-{
-    uint64_t cells[SC_MAX_HASHES];
-    const uint32_t count = cells_asked_about(view, cells);
-
-    (void)width;
-    if (count == 1 && view->suspect == NULL)
-        return 1 + (int)MIN(sc_query_owners(view, cells, 1)->count, SC_OWNERS_NAMED);
-    return (int)MAX(count, 1);
-}
-
-static const char *state_of(ScView *view, const ScUrl *url)
-{
-    return sc_gate_is_stale(sc_view_gate(view), url) ? " (evicted)" : "";
-}
-
-static void draw_in_a_row(ScView *view, ScArea area, int x, int y, const ScOwners *owners)
-{
-    for (uint64_t i = 0; i < owners->count; i++) {
-        const ScUrl *url = owners->urls[MIN(i, SC_OWNERS_NAMED - 1)];
-        g_autofree char *text = g_strconcat(
-            i > 0 ? ", " : "", sc_view_label(view, url, SC_FROM_HOST, NAME_COLUMNS).text,
-            state_of(view, url), NULL);
-        const int reserve = i + 1 < owners->count ? (int)strlen(" +99") : 0;
-
-        if (i == SC_OWNERS_NAMED ||
-            (i > 0 && x + (int)sc_text_width(text) + reserve > area.width)) {
-            sc_area_printf(area, x, y, SC_ROLE_FAINT, " +%s",
-                           sc_format_count(owners->count - i).text);
-            return;
-        }
-        x = sc_area_write(area, x, y, SC_ROLE_PLAIN, text);
-    }
-}
-
-static void draw_one_cell(ScView *view, ScArea area, uint64_t cell, const ScOwners *owners)
-{
-    const ScGate *gate = sc_view_gate(view);
-    const uint64_t room = (uint64_t)MIN(area.height - 1, SC_OWNERS_NAMED);
-    const uint64_t listed = owners->count <= room ? owners->count : MAX(room, 1) - 1;
-    const int x = sc_area_printf(
-        area, 1, 0, SC_ROLE_STRONG, "Cell %" G_GUINT64_FORMAT " is %u, set by %s URL%s", cell,
-        sc_gate_cell(gate, cell), sc_format_count(owners->count).text, sc_plural(owners->count));
-
-    if (gate->config->count_by_cell) {
-        const uint64_t collisions = sc_gate_cell_collisions(gate, cell);
-
-        sc_area_printf(area, x, 0, SC_ROLE_PLAIN, "; %s collision%s so far",
-                       sc_format_count(collisions).text, sc_plural(collisions));
-    }
-    for (uint64_t i = 0; i < listed; i++) {
-        const char *state = state_of(view, owners->urls[i]);
-        const int width = area.width - 4 - (int)strlen(state);
-
-        sc_area_printf(area, 3, 1 + (int)i, SC_ROLE_PLAIN, "%s%s",
-                       sc_url_in_full(owners->urls[i], width, view->ascii).text, state);
-    }
-    if (listed < owners->count && room > 0)
-        sc_area_printf(area, 3, 1 + (int)listed, SC_ROLE_FAINT, "and %s more",
-                       sc_format_count(owners->count - listed).text);
-}
-
-static void draw(ScView *view, ScArea area)
-{
-    uint64_t cells[SC_MAX_HASHES];
-    const uint32_t count = cells_asked_about(view, cells);
-
-    if (count == 0) {
-        sc_area_write(area, 1, 0, SC_ROLE_FAINT, "No cell is picked.");
-        return;
-    }
-
-    const ScOwners *owners = sc_query_owners(view, cells, count);
-    if (view->suspect == NULL) {
-        draw_one_cell(view, area, cells[0], owners);
-        return;
-    }
-
-    const int digits =
-        snprintf(NULL, 0, "%" G_GUINT64_FORMAT, sc_gate_shape(sc_view_gate(view))->cells - 1);
-    for (uint32_t i = 0; i < count; i++) {
-        const int x = sc_area_printf(area, 1, (int)i, SC_ROLE_PATH, "cell %*" G_GUINT64_FORMAT,
-                                     digits, cells[i]);
-
-        draw_in_a_row(view, area, x + 2, (int)i, &owners[i]);
+        if (misled != NULL)
+            add_cell(view, figure, misled, "When this request asked, cell");
+        add_cell(view, figure, sc_view_cache(view), misled != NULL ? "Now cell" : "Cell");
+    } else if (gate != NULL && view->picked != NULL) {
+        figure->caption = sc_figure_text(figure, "of %s", sc_view_label(view, view->picked).text);
+        add_cells_of(view, figure, view->picked);
+    } else {
+        sc_figure_say(figure, "No cell is picked.");
     }
 }
 
 const ScPane sc_pane_owners = {
     .name = "owners",
     .title = "Who set the cells",
+    .summary = "the URLs that share a cell",
+    .kind = &sc_kind_words,
     .placement = SC_PLACE_LEFT,
-    .rows = rows,
-    .draw = draw,
+    .make = make,
 };

@@ -2,104 +2,73 @@
 #include "src/screen/narrate.h"
 #include "src/screen/pane.h"
 
-enum { MOST_NAME_COLUMNS = 20 };
+enum { MOST_OUTCOMES = 160, MOST_NAME_COLUMNS = 20 };
 
-static const char *name_of(const ScView *view, uint32_t lane)
+/* Where the policies agree an outcome is faint, and in lower case. */
+static void add_outcome(ScView *view, ScFigure *figure, uint32_t lane, uint64_t age)
 {
-    return sc_simulation_config(sc_session_simulation(view->session, lane))->policy.label;
+    const ScReceipt *receipt = sc_view_receipt(view, lane, age);
+    const char letter = sc_outcome_name(receipt->outcome)[0];
+
+    if (receipt->action.kind != SC_ACTION_VISIT)
+        sc_figure_add(figure, SC_ROLE_FAINT, "│");
+    else if (sc_session_lanes_differ(view->session, age + (sc_view_moment(view) != NULL)))
+        sc_figure_add(figure, receipt->outcome == SC_MISS ? SC_ROLE_BAD_BADGE : SC_ROLE_GOOD_BADGE,
+                      "%c", g_ascii_toupper(letter))
+            ->marks = SC_AS_DIFFERENT;
+    else
+        sc_figure_add(figure, SC_ROLE_FAINT, "%c", letter);
 }
 
-static const ScCounters *counters_of(const ScView *view, uint32_t lane)
+static void add_lane(ScView *view, ScFigure *figure, uint32_t lane)
 {
-    return sc_simulation_counters(sc_session_simulation(view->session, lane));
+    const ScSimulation *simulation = sc_session_simulation(view->session, lane);
+    const ScReceipt *unfinished =
+        sc_view_moment(view) != NULL
+            ? sc_journal_receipt(sc_session_journal(view->session, lane), 0)
+            : NULL;
+    const bool is_early = unfinished != NULL && unfinished->action.kind == SC_ACTION_VISIT &&
+                          !unfinished->action.request.warming;
+    const uint64_t hits =
+        sc_simulation_counters(simulation)->hits - (is_early && unfinished->outcome == SC_HIT);
+    const uint64_t requests = sc_simulation_counters(simulation)->requests - is_early;
+    const bool shown = lane == sc_session_lane(view->session);
+    g_autofree char *name = sc_text_shorten(
+        sc_view_escape(view, figure, sc_simulation_config(simulation)->policy.label),
+        MOST_NAME_COLUMNS);
+    uint64_t age = 0;
+
+    sc_figure_row(figure, NULL);
+    sc_figure_add(figure, shown ? SC_ROLE_PATH : SC_ROLE_PLAIN, "%s%s", shown ? "▸" : " ", name)
+        ->action = sc_figure_text(figure, "lane=%u", lane + 1);
+    sc_figure_add(figure, SC_ROLE_STRONG, "%s hit%s", sc_format_count(hits).text, sc_plural(hits));
+    sc_figure_add(figure, SC_ROLE_PLAIN, "%.1f%% ",
+                  100.0 * (double)hits / (double)MAX(requests, 1));
+    while (age < MOST_OUTCOMES && sc_view_receipt(view, lane, age) != NULL)
+        age++;
+    while (age-- > 0)
+        add_outcome(view, figure, lane, age);
 }
 
-static int rows(ScView *view, int width)
+static void make(ScView *view, ScFigure *figure)
 {
-    (void)width;
-    return (int)sc_session_lanes(view->session);
+    figure->caption = "on the same requests";
+    figure->note = "h hit  m miss";
+    figure->fixed = 3;
+    for (uint32_t lane = 0; lane < sc_session_lanes(view->session); lane++)
+        add_lane(view, figure, lane);
 }
 
-/* Oldest on the left. Where the policies agree it is faint, and in lower case. */
-static void draw_outcomes(const ScView *view, ScArea line, uint32_t lane)
+static bool is_due(ScView *view)
 {
-    const ScJournal *journal = sc_session_journal(view->session, lane);
-    const int count = (int)MIN(MIN(journal->count, SC_JOURNAL_TURNS), (uint64_t)line.width);
-
-    for (int age = 0; age < count; age++) {
-        const ScTurn *turn = sc_journal_turn(journal, (uint64_t)age);
-        const bool differ = sc_session_lanes_differ(view->session, (uint64_t)age);
-        const char letter = sc_outcome_name(turn->outcome)[0];
-
-        if (turn->action.kind != SC_ACTION_VISIT)
-            sc_area_put(line, count - 1 - age, 0, SC_ROLE_FAINT, U'│');
-        else if (differ)
-            sc_area_put(line, count - 1 - age, 0,
-                        turn->outcome == SC_MISS ? SC_ROLE_BAD_BADGE : SC_ROLE_GOOD_BADGE,
-                        (gunichar)g_ascii_toupper(letter));
-        else
-            sc_area_put(line, count - 1 - age, 0, SC_ROLE_FAINT,
-                        turn->outcome == SC_MISS ? U'·' : (gunichar)letter);
-    }
-}
-
-static void draw(ScView *view, ScArea area)
-{
-    const uint32_t lanes = sc_session_lanes(view->session);
-    uint64_t most_hits = 0;
-    int name_width = 0;
-
-    for (uint32_t lane = 0; lane < lanes; lane++) {
-        most_hits = MAX(most_hits, counters_of(view, lane)->hits);
-        name_width = MAX(name_width, MIN((int)strlen(name_of(view, lane)), MOST_NAME_COLUMNS));
-    }
-    for (uint32_t lane = 0; lane < lanes; lane++) {
-        const ScCounters *counters = counters_of(view, lane);
-        const ScArea line = sc_area_part(area, 0, (int)lane, area.width, 1);
-        const ScTurn *turn = sc_journal_turn(sc_session_journal(view->session, lane), 0);
-        const bool shown = lane == sc_session_lane(view->session);
-        g_autofree char *name =
-            sc_text_escape(name_of(view, lane), strlen(name_of(view, lane)), view->ascii);
-        const int word = area.width - (int)strlen(" REVALIDATED");
-
-        sc_area_printf(sc_area_part(line, 0, 0, name_width + 1, 1), 0, 0,
-                       shown ? SC_ROLE_TITLE : SC_ROLE_PLAIN, "%s%s", shown ? "▸" : " ", name);
-
-        const int x = sc_area_printf(
-            line, name_width + 2, 0, counters->hits == most_hits ? SC_ROLE_GOOD : SC_ROLE_PLAIN,
-            "%*s hit%-1s %5.1f%%", (int)strlen(sc_format_count(most_hits).text),
-            sc_format_count(counters->hits).text, sc_plural(counters->hits),
-            100 * sc_hit_ratio(counters));
-        draw_outcomes(view, sc_area_part(line, x + 2, 0, word - x - 3, 1), lane);
-        if (turn != NULL && turn->action.kind == SC_ACTION_VISIT) {
-            g_autofree char *outcome = g_ascii_strup(sc_outcome_name(turn->outcome), -1);
-
-            sc_area_write(line, MAX(word, x + 1), 0,
-                          turn->outcome == SC_MISS ? SC_ROLE_BAD : SC_ROLE_GOOD, outcome);
-        }
-    }
-}
-
-static void caption(ScView *view, GString *out)
-{
-    (void)view;
-    g_string_assign(out, "on the same requests\th hit  · miss  H M they disagree");
-}
-
-static void click(ScView *view, ScArea area, int x, int y)
-{
-    (void)area;
-    (void)x;
-    sc_view_return(view);
-    sc_session_show_lane(view->session, (uint32_t)y);
+    return sc_session_lanes(view->session) > 1;
 }
 
 const ScPane sc_pane_race = {
     .name = "race",
     .title = "Race",
-    .placement = SC_PLACE_ABOVE,
-    .rows = rows,
-    .caption = caption,
-    .draw = draw,
-    .click = click,
+    .summary = "several policies on the same requests",
+    .kind = &sc_kind_grid,
+    .make = make,
+    .is_due = is_due,
 };

@@ -3,232 +3,168 @@
 #include "src/screen/pane.h"
 #include "src/screen/queries.h"
 
-#include <math.h>
-
-enum { COLUMN_WIDTH = 44 };
-
-typedef struct {
-    ScArea area; /* of no size when only counting */
-    int count;
-    int columns;
-    bool without_tree;
-    ScStatisticReader read; /* optional */
-    void *data;
-} List;
+enum { SPARKS = 20 };
 
 static ScLabel percent(double share)
 {
-    ScLabel label;
-
-    g_snprintf(label.text, sizeof label.text, "%.1f%%", 100 * share);
-    return label;
+    return sc_label("%.1f%%", 100 * share);
 }
 
-static void draw_sparkline(ScView *view, ScArea line)
+/* The hit ratio over time, as a row of bars. */
+static const char *sparkline(ScView *view, ScFigure *figure)
 {
     static const gunichar bars[] = U"▁▂▃▄▅▆▇█";
     const ScJournal *journal = sc_session_journal(view->session, sc_session_lane(view->session));
-    const uint32_t slices = (uint32_t)MIN(journal->requests, (uint64_t)line.width);
+    const uint32_t slices = (uint32_t)MIN(journal->requests, SPARKS);
+    g_autoptr(GString) line = g_string_new(NULL);
 
     for (uint32_t i = 0; i < slices; i++)
-        sc_area_put(line, (int)i, 0, SC_ROLE_GOOD,
-                    bars[lround(7 * sc_journal_hit_ratio(journal, i, slices))]);
+        g_string_append_unichar(line, bars[lround(7 * sc_journal_hit_ratio(journal, i, slices))]);
+    return sc_figure_text(figure, "%s", line->str);
 }
 
-static ScArea add_row(List *list, const char *name)
+static bool has_revalidations(ScView *view)
 {
-    const int height = MAX(list->area.height, 1);
-    const int width = list->area.width / list->columns;
-    const ScArea line =
-        sc_area_part(list->area, list->count / height * width + 1, list->count % height,
-                     MIN(width - 2, COLUMN_WIDTH + 12), list->count / height < list->columns);
-
-    list->count++;
-    sc_area_write(line, 0, 0, SC_ROLE_PLAIN, name);
-    return line;
+    return sc_session_obeys_headers(view->session) || sc_view_counters(view)->revalidated > 0;
 }
 
-G_GNUC_PRINTF(3, 4) static void add(List *list, const char *name, const char *format, ...)
+static void add(ScFigure *figure, const char *name, const char *value)
 {
-    const ScArea line = add_row(list, name);
-    va_list arguments;
-
-    va_start(arguments, format);
-    g_autofree char *value = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    if (list->read != NULL)
-        list->read(name, value, list->data);
-    sc_area_put(line, sc_area_write_before(line, line.width, 0, SC_ROLE_STRONG, value) - 1, 0,
-                SC_ROLE_PLAIN, ' ');
+    sc_figure_row(figure, NULL);
+    sc_figure_add(figure, SC_ROLE_PLAIN, "%s", name);
+    sc_figure_add(figure, SC_ROLE_STRONG, "%s", value);
 }
 
-static void add_count(List *list, const char *name, uint64_t count)
+static void add_count(ScFigure *figure, const char *name, uint64_t count)
 {
-    add(list, name, "%s", sc_format_count(count).text);
+    add(figure, name, sc_format_count(count).text);
 }
 
-static void add_unless_zero(List *list, const char *name, uint64_t count)
+static void add_unless_zero(ScFigure *figure, const char *name, uint64_t count)
 {
     if (count > 0)
-        add_count(list, name, count);
+        add_count(figure, name, count);
 }
 
-static void list_outcomes(ScView *view, List *list, const ScCounters *counters)
+static void list_outcomes(ScView *view, ScFigure *figure, const ScCounters *counters)
 {
-    const ScCacheConfig *config = sc_session_config(view->session);
-
-    add_unless_zero(list, "Warm-up, not counted", counters->warm_up);
-    add_count(list, "Hits", counters->hits);
-    if (config->browser != NULL)
-        add_count(list, "Revalidated", counters->revalidated);
-    add_count(list, "Misses", counters->misses);
-    add_unless_zero(list, "  expired", counters->expired);
-    if (config->blocklist != NULL)
-        add_count(list, "Blocked", counters->blocked);
-    add(list, "Hit ratio", "%s", sc_format_percent(sc_hit_ratio(counters)).text);
-
-    const ScArea line = add_row(list, "  over time");
-    draw_sparkline(view, sc_area_part(line, 12, 0, line.width, line.height));
+    add_unless_zero(figure, "Warm-up, not counted", counters->warm_up);
+    add_count(figure, "Hits", counters->hits);
+    if (has_revalidations(view))
+        add_count(figure, "Revalidated", counters->revalidated);
+    add_count(figure, "Misses", counters->misses);
+    add_unless_zero(figure, "  expired", counters->expired);
+    add_unless_zero(figure, "  uncacheable", counters->uncacheable);
+    if (sc_session_config(view->session)->blocklist != NULL)
+        add_count(figure, "Blocked", counters->blocked);
+    add(figure, "Hit ratio", sc_format_percent(sc_hit_ratio(counters)).text);
+    add(figure, "  over time", sparkline(view, figure));
     if (counters->bytes_requested > 0)
-        add(list, "Byte hit ratio", "%s", sc_format_percent(sc_byte_hit_ratio(counters)).text);
-    if (config->browser != NULL)
-        add(list, "From the network", "%s", sc_format_bytes(counters->network_bytes).text);
-    add_count(list, "Evictions", counters->evictions);
-    add_unless_zero(list, "Too large to store", counters->too_large);
-    add_unless_zero(list, "First visits not stored", counters->first_visits);
-    add_unless_zero(list, "Not admitted", counters->not_admitted);
-    add_unless_zero(list, "Blocklist false alarms", counters->false_alarms);
+        add(figure, "Byte hit ratio", sc_format_percent(sc_byte_hit_ratio(counters)).text);
+    if (has_revalidations(view) || sc_view_deed(view) != NULL)
+        add(figure, "From the network", sc_format_bytes(counters->network_bytes).text);
+    add_count(figure, "Evictions", counters->evictions);
+    add_unless_zero(figure, "Too large to store", counters->too_large);
+    add_unless_zero(figure, "First visits not stored", counters->first_visits);
+    add_unless_zero(figure, "Not admitted", counters->not_admitted);
+    add_unless_zero(figure, "Blocklist false alarms", counters->false_alarms);
 }
 
-static void list_figures(ScView *view, List *list)
+static void make_list(ScView *view, ScFigure *figure)
 {
-    const ScCounters *counters = sc_session_counters(view->session);
+    const ScCounters *counters = sc_view_counters(view);
 
-    list_outcomes(view, list, counters);
+    figure->flows = true;
+    sc_figure_column(figure, (ScTableColumn){.stretches = true});
+    sc_figure_column(figure, (ScTableColumn){.right = true});
+    list_outcomes(view, figure, counters);
     if (sc_view_gate(view) != NULL) {
-        add_count(list, "Negatives", counters->negatives);
-        add_count(list, "False positives", counters->false_positives);
-        add_unless_zero(list, "  once cached", counters->stale_positives);
-        add(list, "  measured", "%s", sc_format_percent(sc_fp_rate(counters)).text);
-        add(list, "  predicted", "%s", sc_format_percent(sc_predicted_fp_rate(counters)).text);
-        add_unless_zero(list, "False negatives", counters->false_negatives);
-        add_count(list, "Collisions", counters->collisions);
-        add(list, "Filter fill", "%s", percent(sc_query_fill(view)).text);
+        add_count(figure, "Negatives", counters->negatives);
+        add_count(figure, "False positives", counters->false_positives);
+        add_unless_zero(figure, "  once cached", counters->stale_positives);
+        add(figure, "  measured", sc_format_percent(sc_fp_rate(counters)).text);
+        add(figure, "  predicted", sc_format_percent(sc_predicted_fp_rate(counters)).text);
+        add_unless_zero(figure, "False negatives", counters->false_negatives);
+        add_count(figure, "Collisions", counters->collisions);
+        add(figure, "Filter fill", percent(sc_query_fill(view)).text);
     }
-    if (sc_view_tree(view) != NULL && !list->without_tree) {
-        add(list, "Mean tree depth", "%.2f", sc_query_mean_depth(view));
-        add(list, "Comparisons a search", "%.2f", sc_mean_depth(counters));
-        add_count(list, "Rotations", counters->rotations);
+    if (sc_view_tree(view) != NULL) {
+        add(figure, "Mean tree depth", sc_label("%.2f", sc_query_mean_depth(view)).text);
+        add(figure, "Comparisons a search", sc_label("%.2f", sc_mean_depth(counters)).text);
+        add_count(figure, "Rotations", counters->rotations);
     }
-}
-
-void sc_view_list_statistics(ScView *view, bool with_tree, ScStatisticReader read, void *data)
-{
-    list_figures(view,
-                 &(List){.columns = 1, .without_tree = !with_tree, .read = read, .data = data});
-}
-
-static int list_rows(ScView *view, int width)
-{
-    List list = {.columns = MAX(width / (COLUMN_WIDTH - 4), 1)};
-
-    list_figures(view, &list);
-    return (list.count - 1) / list.columns + 1;
-}
-
-static void draw_list(ScView *view, ScArea area)
-{
-    list_figures(view, &(List){.area = area, .columns = MAX(area.width / (COLUMN_WIDTH - 4), 1)});
 }
 
 const ScPane sc_pane_stats = {
     .name = "stats",
     .title = "Statistics",
+    .summary = "every counter",
+    .kind = &sc_kind_table,
     .placement = SC_PLACE_RIGHT,
-    .rows = list_rows,
-    .draw = draw_list,
+    .make = make_list,
 };
 
-/* Writes a figure at *@x if all of it fits. */
-static void put(ScArea line, int *x, const char *name, ScRole role, const char *value)
+static void put(ScFigure *figure, const char *name, ScRole role, const char *value)
 {
-    if (*x + (int)(strlen(name) + 1 + sc_text_width(value)) > line.width)
-        return;
-    *x = sc_area_write(line, *x, 0, SC_ROLE_PLAIN, name);
-    *x = sc_area_write(line, *x + 1, 0, role, value) + 2;
+    const bool is_first = sc_figure_row_at(figure, figure->rows->len - 1)->pieces->len == 0;
+
+    sc_figure_add(figure, role, "%s%s", is_first ? "" : "  ", name)->detail =
+        sc_figure_text(figure, "%s", value);
 }
 
-static void draw_outcomes(ScView *view, ScArea line, const ScCounters *counters)
+static void put_outcomes(ScView *view, ScFigure *figure, const ScCounters *counters)
 {
-    int x = 1;
-
-    put(line, &x, "Hits", SC_ROLE_GOOD, sc_format_count(counters->hits).text);
-    if (sc_session_config(view->session)->browser != NULL)
-        put(line, &x, "Revalidated", SC_ROLE_STRONG, sc_format_count(counters->revalidated).text);
-    put(line, &x, "Misses", SC_ROLE_BAD, sc_format_count(counters->misses).text);
+    put(figure, "Hits", SC_ROLE_GOOD, sc_format_count(counters->hits).text);
+    if (has_revalidations(view))
+        put(figure, "Revalidated", SC_ROLE_STRONG, sc_format_count(counters->revalidated).text);
+    put(figure, "Misses", SC_ROLE_BAD, sc_format_count(counters->misses).text);
     if (counters->expired > 0)
-        put(line, &x, "expired", SC_ROLE_BAD, sc_format_count(counters->expired).text);
+        put(figure, "expired", SC_ROLE_BAD, sc_format_count(counters->expired).text);
     if (sc_session_config(view->session)->blocklist != NULL)
-        put(line, &x, "Blocked", SC_ROLE_ODD, sc_format_count(counters->blocked).text);
-    put(line, &x, "Hit ratio", SC_ROLE_STRONG, percent(sc_hit_ratio(counters)).text);
+        put(figure, "Blocked", SC_ROLE_ODD, sc_format_count(counters->blocked).text);
+    put(figure, "Hit ratio", SC_ROLE_STRONG, percent(sc_hit_ratio(counters)).text);
     if (counters->bytes_requested > 0)
-        put(line, &x, "by bytes", SC_ROLE_STRONG, percent(sc_byte_hit_ratio(counters)).text);
-    x = MAX(x, line.width - 1 - (int)MIN(counters->requests, (uint64_t)line.width));
-    draw_sparkline(view, sc_area_part(line, x, 0, line.width - x - 1, 1));
+        put(figure, "by bytes", SC_ROLE_STRONG, percent(sc_byte_hit_ratio(counters)).text);
+    if (counters->requests > SPARKS)
+        put(figure, "", SC_ROLE_GOOD, sparkline(view, figure));
 }
 
-static void draw_gate(ScView *view, ScArea line, const ScCounters *counters)
+static void put_gate(ScFigure *figure, const ScCounters *counters)
 {
-    int x = 1;
+    if (counters->false_negatives > 0)
+        put(figure, "False negatives", SC_ROLE_ODD,
+            sc_format_count(counters->false_negatives).text);
+    put(figure, "False positives", SC_ROLE_ODD,
+        sc_figure_text(
+            figure, "%s (%s, predicted %s)", sc_format_count(counters->false_positives).text,
+            percent(sc_fp_rate(counters)).text, percent(sc_predicted_fp_rate(counters)).text));
+    put(figure, "Collisions", SC_ROLE_STRONG, sc_format_count(counters->collisions).text);
+    put(figure, "Negatives", SC_ROLE_STRONG, sc_format_count(counters->negatives).text);
+}
 
+static void make_summary(ScView *view, ScFigure *figure)
+{
+    const ScCounters *counters = sc_view_counters(view);
+
+    figure->least_rows = 2;
+    figure->caption = sc_figure_text(
+        figure, "%s request%s, %s eviction%s%s%s", sc_format_count(counters->requests).text,
+        sc_plural(counters->requests), sc_format_count(counters->evictions).text,
+        sc_plural(counters->evictions), counters->warm_up > 0 ? ", after a warm-up of " : "",
+        counters->warm_up > 0 ? sc_format_count(counters->warm_up).text : "");
+    sc_figure_row(figure, NULL)->one_line = true;
+    put_outcomes(view, figure, counters);
     if (sc_view_gate(view) != NULL) {
-        g_autofree char *rates = g_strdup_printf(
-            "%s (%s, predicted %s)", sc_format_count(counters->false_positives).text,
-            percent(sc_fp_rate(counters)).text, percent(sc_predicted_fp_rate(counters)).text);
-
-        if (counters->false_negatives > 0)
-            put(line, &x, "False negatives", SC_ROLE_ODD,
-                sc_format_count(counters->false_negatives).text);
-        put(line, &x, "Negatives", SC_ROLE_STRONG, sc_format_count(counters->negatives).text);
-        put(line, &x, "False positives", SC_ROLE_ODD, rates);
-        put(line, &x, "Collisions", SC_ROLE_STRONG, sc_format_count(counters->collisions).text);
+        sc_figure_row(figure, NULL)->one_line = true;
+        put_gate(figure, counters);
     }
-}
-
-static void summary_caption(ScView *view, GString *out)
-{
-    const ScCounters *counters = sc_session_counters(view->session);
-
-    g_string_printf(out, "%s request%s, %s eviction%s", sc_format_count(counters->requests).text,
-                    sc_plural(counters->requests), sc_format_count(counters->evictions).text,
-                    sc_plural(counters->evictions));
-    if (counters->warm_up > 0)
-        g_string_append_printf(out, ", after a warm-up of %s",
-                               sc_format_count(counters->warm_up).text);
-    if (counters->requests > 0)
-        g_string_append(out, "\thit ratio over time");
-}
-
-static int summary_rows(ScView *view, int width)
-{
-    (void)view;
-    (void)width;
-    return 2;
-}
-
-static void draw_summary(ScView *view, ScArea area)
-{
-    const ScCounters *counters = sc_session_counters(view->session);
-
-    draw_outcomes(view, sc_area_part(area, 0, 0, area.width, 1), counters);
-    draw_gate(view, sc_area_part(area, 0, 1, area.width, 1), counters);
 }
 
 const ScPane sc_pane_summary = {
     .name = "summary",
     .title = "Statistics",
+    .summary = "hits, misses, false positives and collisions",
+    .kind = &sc_kind_words,
     .placement = SC_PLACE_BELOW,
-    .rows = summary_rows,
-    .caption = summary_caption,
-    .draw = draw_summary,
+    .make = make_summary,
 };

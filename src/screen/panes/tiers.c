@@ -1,76 +1,107 @@
-/* Each tier of caches and the origin behind them: what reached it, and where the last request
- * stopped. */
+/* A request's way through the caches to the origin, and where the last one stopped: as tiers with
+ * their counts, or as the plain path from the browser to the network. */
 #include "src/screen/narrate.h"
 #include "src/screen/pane.h"
 
-enum { LAST_COLUMNS = 8, HITS_COLUMNS = 21 };
+enum { MOST_NAMED = 4 };
 
-static int rows(ScView *view, int width)
+/* Starts the box of tier @index; the origin comes after the last. */
+static void begin_box(ScView *view, ScFigure *figure, const char *name, uint32_t index)
 {
-    (void)width;
-    return (int)sc_session_config(view->session)->then_count + 2;
+    const ScReceipt *receipt = sc_session_receipt(view->session);
+    ScPieces *box = sc_figure_row(figure, name);
+
+    if (sc_view_request(view) != NULL && sc_view_moment(view) == NULL &&
+        receipt->outcome != SC_BLOCKED)
+        box->marks = index < receipt->passed    ? SC_AS_SEARCHED
+                     : index == receipt->passed ? SC_AS_CURRENT
+                                                : 0;
 }
 
-/* Writes the figures of tier @index from the right, and returns the room that is left. */
-static ScArea draw_figures(ScView *view, ScArea line, uint32_t index, uint64_t requests,
-                           const char *detail)
+static void add_contents(ScView *view, ScFigure *figure, const ScCache *cache)
 {
-    const ScTurn *turn = sc_session_turn(view->session);
-    const bool is_origin = index > sc_session_config(view->session)->then_count;
-    const int last = line.width - LAST_COLUMNS;
-    const int x = sc_area_write_before(
-        line, last - HITS_COLUMNS, 0, SC_ROLE_PLAIN,
-        sc_label("%s request%-1s", sc_format_count(requests).text, sc_plural(requests)).text);
+    const uint32_t count = sc_cache_store(cache)->residents;
+    g_autoptr(GString) names = g_string_new(NULL);
 
-    sc_area_write_before(line, last - 1, 0, SC_ROLE_STRONG, detail);
-    if (turn != NULL && turn->action.kind == SC_ACTION_VISIT && turn->outcome != SC_BLOCKED) {
-        if (index < turn->passed)
-            sc_area_write(line, last + 1, 0, SC_ROLE_BAD, "↓");
-        else if (index == turn->passed)
-            sc_area_write(line, last + 1, 0, is_origin ? SC_ROLE_BAD : SC_ROLE_GOOD, "SERVED");
-    }
-    return sc_area_part(line, 0, 0, x - 1, 1);
+    for (ScSlot slot = sc_cache_next(cache, SC_NO_SLOT); slot && count <= MOST_NAMED;
+         slot = sc_cache_next(cache, slot))
+        g_string_append_printf(names, "%s%s", names->len > 0 ? ", " : "",
+                               sc_view_label(view, sc_cache_detail(cache, slot)->url).text);
+    if (count <= MOST_NAMED)
+        sc_figure_add(figure, SC_ROLE_PATH, "holds %s", count > 0 ? names->str : "nothing");
 }
 
-static void draw_tier(ScView *view, ScArea line, uint32_t index, const ScSimulation *tier)
+static void add_count(ScFigure *figure, uint64_t count, const char *noun)
 {
-    const ScCacheConfig *config = sc_simulation_config(tier);
-    const ScCounters *counters = sc_simulation_counters(tier);
-    const ScLabel hits = sc_label("%s hit%-1s %5.1f%%", sc_format_count(counters->hits).text,
-                                  sc_plural(counters->hits), 100 * sc_hit_ratio(counters));
-    g_autoptr(GString) name = g_string_new(NULL);
-
-    sc_narrate_config(config, view->ascii, name);
-    sc_area_printf(draw_figures(view, line, index, counters->requests, hits.text), 1, 0,
-                   SC_ROLE_PLAIN, "%u %s", index + 1, name->str);
+    sc_figure_add(figure, SC_ROLE_PLAIN, "%s %s%s", sc_format_count(count).text, noun,
+                  sc_plural(count));
 }
 
-static void draw(ScView *view, ScArea area)
+static void make_tiers(ScView *view, ScFigure *figure)
 {
     const ScSimulation *first =
         sc_session_simulation(view->session, sc_session_lane(view->session));
     const ScTraffic origin = sc_simulation_origin(first);
     uint32_t index = 0;
 
-    for (const ScSimulation *tier = first; tier != NULL; tier = sc_simulation_next(tier), index++)
-        draw_tier(view, sc_area_part(area, 0, (int)index, area.width, 1), index, tier);
-    sc_area_write(draw_figures(view, sc_area_part(area, 0, (int)index, area.width, 1), index,
-                               origin.requests,
-                               origin.bytes > 0 ? sc_format_bytes(origin.bytes).text : ""),
-                  3, 0, SC_ROLE_PLAIN, "origin");
+    for (const ScSimulation *tier = first; tier != NULL; tier = sc_simulation_next(tier), index++) {
+        const ScCounters *counters =
+            index == 0 ? sc_view_counters(view) : sc_simulation_counters(tier);
+        g_autoptr(GString) settings = g_string_new(NULL);
+
+        begin_box(view, figure, sc_label("Tier %u", index + 1).text, index);
+        add_contents(view, figure,
+                     index == 0 ? sc_view_cache(view)
+                                : sc_simulation_cache((ScSimulation *)tier, 0));
+        add_count(figure, counters->requests, "request");
+        sc_figure_add(figure, SC_ROLE_STRONG, "%s hit%s, %.1f%%",
+                      sc_format_count(counters->hits).text, sc_plural(counters->hits),
+                      100 * sc_hit_ratio(counters));
+        sc_narrate_config(sc_simulation_config(tier), view->ascii, settings);
+        sc_figure_add(figure, SC_ROLE_FAINT, "%s", settings->str);
+    }
+    begin_box(view, figure, "Origin", index);
+    add_count(figure, origin.requests, "request");
+    if (origin.bytes > 0)
+        sc_figure_add(figure, SC_ROLE_STRONG, "%s", sc_format_bytes(origin.bytes).text);
 }
 
-static void caption(ScView *view, GString *out)
+static bool has_tiers(ScView *view)
 {
-    (void)view;
-    g_string_assign(out, "the other panes show the first\t↓ sent on");
+    return sc_session_config(view->session)->then_count > 0;
 }
 
 const ScPane sc_pane_tiers = {
     .name = "tiers",
     .title = "Tiers",
-    .placement = SC_PLACE_ABOVE,
-    .rows = rows,
-    .caption = caption,
-    .draw = draw,
+    .summary = "each cache behind the first, and the origin",
+    .kind = &sc_kind_flow,
+    .make = make_tiers,
+    .is_due = has_tiers,
+};
+
+static void make_path(ScView *view, ScFigure *figure)
+{
+    const ScCounters *counters = sc_view_counters(view);
+    const ScUrl *request = sc_view_request(view);
+
+    sc_figure_row(figure, "Browser")->marks = request != NULL ? SC_AS_SEARCHED : 0;
+    if (request != NULL)
+        sc_figure_add(figure, SC_ROLE_PATH, "asks for %s", sc_view_label(view, request).text);
+    add_count(figure, counters->requests, "request");
+    begin_box(view, figure, "Cache", 0);
+    add_contents(view, figure, sc_view_cache(view));
+    add_count(figure, counters->hits, "hit");
+    begin_box(view, figure, "Network", 1);
+    sc_figure_add(figure, SC_ROLE_FAINT, "slow");
+    sc_figure_add(figure, SC_ROLE_PLAIN, "%s miss%s", sc_format_count(counters->misses).text,
+                  counters->misses == 1 ? "" : "es");
+}
+
+const ScPane sc_pane_path = {
+    .name = "path",
+    .title = "Who answers",
+    .summary = "the browser, its cache and the network",
+    .kind = &sc_kind_flow,
+    .make = make_path,
 };

@@ -1,246 +1,157 @@
-/* The splay tree, with this request's node in brackets and its search path in heavy lines. */
+/* The splay tree, with this request's node and the path of its search. */
 #include "src/screen/pane.h"
 #include "src/screen/queries.h"
-#include "src/screen/tree-layout.h"
 
-enum { MOST_ROWS_ASKED = 24, MOST_KEYS_CHECKED = 100, LONGEST_NUMBER = 6 };
+/* A large tree is listed only near its focus, as no picture has room for more. */
+enum { MOST_NODES = 500, MOST_ANCESTORS = 100, MOST_ROWS_ASKED = 24 };
 
 typedef struct {
-    ScArea area;
     ScView *view; /* NULL for a bare tree */
     const ScTree *tree;
-    const ScTreeLayout *layout;
-    ScSlot cursor;
-    int x; /* of the tree in the area */
-    int y;
-    int pitch; /* rows a level */
-} Sheet;
+    const uint32_t *sizes;
+    ScFigure *figure;
+    GArray *slots; /* of each piece */
+} Listing;
 
-static bool is_on_path(const Sheet *sheet, const ScPlacedNode *node)
+static ScPiece *piece_at(const Listing *listing, guint index)
 {
-    const ScUrl *url = sheet->tree->urls[node->slot];
-    const ScFrame *frame = sheet->view != NULL ? sc_view_frame(sheet->view) : NULL;
-
-    if (sheet->view == NULL || sc_view_request(sheet->view) == NULL)
-        return false;
-    if (frame != NULL && frame->step.kind == SC_STEP_PROBED)
-        return false;
-    if (url == sc_view_request(sheet->view))
-        return true;
-    if (frame != NULL && frame->step.kind == SC_STEP_SPLAYED)
-        return url == frame->passed[0] || url == frame->passed[1];
-    return sc_frames_on_path(sc_session_frames(sheet->view->session), url);
+    return sc_piece_at(sc_figure_row_at(listing->figure, 0), index);
 }
 
-static ScRole role_of(const Sheet *sheet, const ScPlacedNode *node)
+static void mark_step(const Listing *listing, const ScMoment *moment, ScSlot slot, ScPiece *piece)
 {
-    ScView *view = sheet->view;
+    ScMoments *moments = sc_session_moments(listing->view->session);
+    const ScUrl *url = listing->tree->urls[slot];
+    const ScUrl *sought = sc_moments_url(moments);
 
-    if (view == NULL)
-        return SC_ROLE_PLAIN;
-    if (view->focus == &sc_pane_tree && node->slot == sheet->cursor)
-        return SC_ROLE_SELECTED;
-    if (is_on_path(sheet, node))
-        return sheet->tree->urls[node->slot] == sc_view_request(view) ? SC_ROLE_CURRENT
-                                                                      : SC_ROLE_PATH;
-    return g_str_has_prefix(node->label, "×") ? SC_ROLE_BAD : SC_ROLE_PLAIN;
-}
-
-ScRole sc_view_node_role(ScView *view, const ScPlacedNode *node)
-{
-    return role_of(&(Sheet){.view = view, .tree = sc_view_tree(view)}, node);
-}
-
-static void draw_edge(const Sheet *sheet, const ScPlacedNode *node, ScSide side)
-{
-    static const gunichar lines[2][4] = {{U'┌', U'┐', U'─', U'│'}, {U'┏', U'┓', U'━', U'┃'}};
-    const ScPlacedNode *child = sc_tree_layout_node(sheet->layout, node->child[side]);
-    const bool heavy = is_on_path(sheet, node) && is_on_path(sheet, child);
-    const ScRole role = heavy ? SC_ROLE_PATH : SC_ROLE_PLAIN;
-    const int y = sheet->y + node->level * sheet->pitch;
-
-    for (int x = MIN(node->x, child->x); x < MAX(node->x, child->x); x++)
-        sc_area_put(sheet->area, sheet->x + x, y, role, lines[heavy][2]);
-    sc_area_put(sheet->area, sheet->x + child->x, y, role, lines[heavy][side]);
-    if (sheet->pitch > 1)
-        sc_area_put(sheet->area, sheet->x + child->x, y + 1, role, lines[heavy][3]);
-}
-
-static void draw_nodes(const Sheet *sheet)
-{
-    for (int i = 0; i < (int)sheet->layout->nodes->len; i++) {
-        const ScPlacedNode *node = sc_tree_layout_node(sheet->layout, i);
-        const int y = sheet->y + node->level * sheet->pitch;
-
-        for (ScSide side = SC_LEFT; side <= SC_RIGHT; side++)
-            if (node->child[side] != 0)
-                draw_edge(sheet, node, side);
-
-        const int x = sc_area_write(sheet->area, sheet->x + sc_placed_node_start(node), y,
-                                    role_of(sheet, node), node->label);
-        sc_area_write(sheet->area, x, y, SC_ROLE_WARM, node->suffix);
+    if (url == sought)
+        piece->marks |= moment->is_split ? SC_AS_EVICTED : SC_AS_CURRENT;
+    if (moment->step.kind == SC_STEP_PROBED) {
+        piece->marks &= ~(uint32_t)SC_AS_CURRENT;
+    } else if (moment->step.kind == SC_STEP_SPLAYED) {
+        piece->marks |= url == moment->passed[0] || url == moment->passed[1] ? SC_AS_SEARCHED : 0;
+        piece->marks |= slot == moment->risen ? SC_AS_RISEN : 0;
+        piece->turned_right = moment->turned_right;
+    } else if (url != sought && moment->step.kind < SC_STEP_SPLIT &&
+               sc_moments_on_path(moments, url)) {
+        piece->marks |= SC_AS_SEARCHED;
+        piece->detail = sc_url_compare_in(listing->tree->order, sought, url) < 0 ? "<" : ">";
     }
 }
 
-ScTreeLayout *sc_view_tree_layout(ScView *view, int width, int levels)
+static uint32_t add_node(const Listing *listing, ScSlot slot)
 {
-    const ScTree *tree = sc_view_tree(view);
-    const ScFrame *frame = sc_view_frame(view);
-    const bool probing = frame != NULL && frame->step.kind == SC_STEP_PROBED;
-    ScTreeLayoutOptions options = {
-        .tree = tree,
-        .sizes = sc_query_sizes(view),
-        .width = width,
-        .levels = levels,
-        .ascii = view->ascii,
-        .labels = view->labels,
-        .folded = view->folded,
-        .boxed = probing ? NULL : sc_view_request(view),
-        .victim = frame == NULL ? sc_query_victim(view) : NULL,
-    };
+    ScView *view = listing->view;
+    const ScUrl *url = listing->tree->urls[slot];
+    ScPiece *piece = view != NULL
+                         ? sc_view_add_key(view, listing->figure, url)
+                         : sc_figure_add(listing->figure, SC_ROLE_PLAIN, "%s",
+                                         sc_url_in_full(url, SC_LABEL_COLUMNS, false).text);
 
-    if (view->focus == &sc_pane_tree)
-        options.focus = sc_view_cursor(view);
-    else if (frame != NULL && !probing && frame->step.kind != SC_STEP_EVICTED)
-        options.focus = frame->step.slot;
-    return sc_tree_layout_new(&options);
+    piece->below = listing->sizes[slot] - 1;
+    g_array_append_val(listing->slots, slot);
+    if (view != NULL && sc_view_moment(view) != NULL)
+        mark_step(listing, sc_view_moment(view), slot, piece);
+    else if (view != NULL && sc_view_request(view) != NULL && url != sc_view_request(view) &&
+             sc_moments_on_path(sc_session_moments(view->session), url))
+        piece->marks |= SC_AS_SEARCHED;
+    return listing->slots->len - 1;
 }
 
-static Sheet sheet_for(ScView *view, ScArea area, const ScTreeLayout *layout)
+static void add_children(const Listing *listing, guint index)
 {
-    const int y = view->roomy && layout->levels < area.height;
+    const ScNode *node = &listing->tree->nodes[g_array_index(listing->slots, ScSlot, index)];
+    ScPiece *piece = piece_at(listing, index);
 
-    return (Sheet){
-        .area = area,
-        .view = view,
-        .tree = sc_view_tree(view),
-        .layout = layout,
-        .cursor = sc_view_cursor(view),
-        /* The root stays in the middle for as long as it can, so that the tree does not jump. */
-        .x = CLAMP(area.width / 2 - sc_tree_layout_node(layout, 0)->x, 0,
-                   MAX(area.width - layout->width, 0)),
-        .y = y,
-        .pitch = y + 2 * layout->levels - 1 <= area.height ? 2 : 1,
-    };
+    if (piece->child[SC_LEFT] != 0 || piece->child[SC_RIGHT] != 0)
+        return;
+    for (ScSide side = SC_LEFT; side <= SC_RIGHT; side++)
+        if (node->child[side] != SC_NO_SLOT)
+            piece->child[side] = add_node(listing, node->child[side]);
 }
 
-static void draw(ScView *view, ScArea area)
+static bool is_folded(const Listing *listing, guint index)
+{
+    const ScUrl *url = listing->tree->urls[g_array_index(listing->slots, ScSlot, index)];
+
+    return listing->view != NULL && g_hash_table_contains(listing->view->folded, url);
+}
+
+/* Lists the way down to @focus, and then the nodes around it, the nearest first. */
+static void list_nodes(Listing *listing, ScSlot focus)
+{
+    const ScTree *tree = listing->tree;
+    ScFigure *figure = listing->figure;
+    g_autoptr(GArray) slots = listing->slots = g_array_new(FALSE, FALSE, sizeof(ScSlot));
+    ScSlot way[MOST_ANCESTORS + 1] = {focus};
+    uint32_t count = 0;
+
+    for (; way[count] != tree->root && count < MOST_ANCESTORS; count++)
+        way[count + 1] = tree->nodes[way[count]].parent;
+    figure->above = sc_tree_depth(tree, way[count]) - 1;
+    add_node(listing, way[count]);
+    for (; count > 0; count--) {
+        add_children(listing, figure->focus);
+        figure->focus = piece_at(listing, figure->focus)
+                            ->child[tree->nodes[way[count]].child[SC_RIGHT] == way[count - 1]];
+    }
+
+    const guint on_the_way = slots->len;
+    for (guint i = 0; i < slots->len && slots->len < MOST_NODES; i++) {
+        const guint index = i < on_the_way ? on_the_way - 1 - i : i;
+
+        if (!is_folded(listing, index))
+            add_children(listing, index);
+    }
+    listing->slots = NULL;
+}
+
+void sc_tree_show(const ScTree *tree, ScFigure *figure)
+{
+    uint32_t height = 0;
+    g_autofree uint32_t *sizes = sc_tree_sizes(tree, &height);
+
+    figure->kind = &sc_kind_tree;
+    if (tree->root == SC_NO_SLOT)
+        sc_figure_say(figure, "Empty.");
+    else
+        list_nodes(&(Listing){.tree = tree, .sizes = sizes, .figure = figure}, tree->root);
+}
+
+static ScSlot focus_of(ScView *view)
+{
+    const ScMoment *moment = sc_view_moment(view);
+
+    if (view->focus == &sc_pane_tree || moment == NULL)
+        return view->focus == &sc_pane_tree ? sc_view_cursor(view) : sc_view_tree(view)->root;
+    if (moment->step.kind == SC_STEP_SPLAYED)
+        return moment->risen;
+    return moment->step.kind != SC_STEP_EVICTED && moment->step.slot != SC_NO_SLOT
+               ? moment->step.slot
+               : moment->tree->root;
+}
+
+static void make(ScView *view, ScFigure *figure)
 {
     if (!sc_view_has_nodes(view)) {
-        sc_area_write(area, 1, 0, SC_ROLE_FAINT,
+        sc_figure_say(figure,
                       sc_view_tree(view) != NULL ? "Empty." : "None: the index is a hash table.");
         return;
     }
-
-    g_autoptr(ScTreeLayout) layout = sc_view_tree_layout(view, area.width, area.height);
-    const Sheet sheet = sheet_for(view, area, layout);
-    draw_nodes(&sheet);
-    if (layout->top_depth > 0) {
-        const ScPlacedNode *top = sc_tree_layout_node(layout, 0);
-        g_autofree char *note =
-            g_strdup_printf("↑ %s above", sc_format_count(layout->top_depth).text);
-
-        if (sheet.x + top->x > area.width / 2)
-            sc_area_write(area, 1, 0, SC_ROLE_WARM, note);
-        else
-            sc_area_write_before(area, area.width, 0, SC_ROLE_WARM, note);
-    }
-}
-
-static int rows(ScView *view, int width)
-{
-    (void)width;
-    return sc_view_has_nodes(view) ? (int)MIN(sc_query_height(view), MOST_ROWS_ASKED) : 1;
-}
-
-static bool is_number(const ScUrl *url)
-{
-    return url->length <= LONGEST_NUMBER && strspn(url->text, "0123456789") == url->length;
-}
-
-/* Warns when the tree has numbers in an order that a student would not expect. */
-static bool explain_order(const ScTree *tree, GString *out)
-{
-    const ScUrl *before = NULL;
-    ScSlot slot = sc_tree_next(tree, SC_NO_SLOT);
-
-    for (int i = 0; i < MOST_KEYS_CHECKED && slot != SC_NO_SLOT;
-         i++, slot = sc_tree_next(tree, slot)) {
-        const ScUrl *url = tree->urls[slot];
-
-        if (!is_number(url))
-            continue;
-        if (before != NULL &&
-            g_ascii_strtoull(before->text, NULL, 10) > g_ascii_strtoull(url->text, NULL, 10)) {
-            g_string_append_printf(out, "; keys sort as text: %s < %s", before->text, url->text);
-            return true;
-        }
-        before = url;
-    }
-    return false;
-}
-
-static void caption(ScView *view, GString *out)
-{
-    if (!sc_view_has_nodes(view))
-        return;
-    g_string_printf(out, "height %s", sc_format_count(sc_query_height(view)).text);
-    if (!explain_order(sc_view_tree(view), out) && !view->roomy)
-        g_string_append_printf(out, ", mean depth %.1f", sc_query_mean_depth(view));
-    g_string_append(out, "\t━ searched");
-    if (view->roomy)
-        g_string_append(out, "  [ ] this request  × next out  +n folded");
-}
-
-static void click(ScView *view, ScArea area, int x, int y)
-{
-    if (!sc_view_has_nodes(view))
-        return;
-
-    g_autoptr(ScTreeLayout) layout = sc_view_tree_layout(view, area.width, area.height);
-    const Sheet sheet = sheet_for(view, area, layout);
-    for (int i = 0; i < (int)layout->nodes->len; i++) {
-        const ScPlacedNode *node = sc_tree_layout_node(layout, i);
-        const int along = x - sheet.x - sc_placed_node_start(node);
-
-        if (y == sheet.y + node->level * sheet.pitch && along >= 0 && along < node->width)
-            view->node = sheet.tree->urls[node->slot];
-    }
-}
-
-void sc_tree_draw(const ScTree *tree, ScArea area, int pitch)
-{
-    if (tree->root == SC_NO_SLOT || area.width == 0 || area.height == 0)
-        return;
-
-    uint32_t height = 0;
-    g_autofree uint32_t *sizes = sc_tree_sizes(tree, &height);
-    g_autoptr(ScLabels) labels = sc_labels_new();
-    g_autoptr(ScTreeLayout) layout =
-        sc_tree_layout_new(&(ScTreeLayoutOptions){.tree = tree,
-                                                  .sizes = sizes,
-                                                  .width = area.width,
-                                                  .levels = (area.height + pitch - 1) / pitch,
-                                                  .ascii = area.canvas->ascii,
-                                                  .labels = labels});
-
-    draw_nodes(&(Sheet){.area = area, .tree = tree, .layout = layout, .pitch = pitch});
-}
-
-char *sc_tree_text(const ScTree *tree, int width, bool ascii)
-{
-    g_autoptr(ScCanvas) canvas = sc_canvas_new(width, 2 * (int)sc_tree_height(tree), ascii);
-
-    sc_tree_draw(tree, sc_canvas_area(canvas), 2);
-    return sc_canvas_text(canvas);
+    list_nodes(&(Listing){view, sc_view_tree(view), sc_query_sizes(view), figure, NULL},
+               focus_of(view));
+    figure->spacious = view->roomy;
+    figure->most_rows = (int)MIN(sc_query_height(view), MOST_ROWS_ASKED);
+    figure->caption =
+        sc_figure_text(figure, "height %s", sc_format_count(sc_query_height(view)).text);
+    figure->note = sc_figure_text(figure, "mean depth %.1f", sc_query_mean_depth(view));
 }
 
 const ScPane sc_pane_tree = {
     .name = "tree",
     .title = "Splay tree",
+    .summary = "the tree, with the search and the rotations",
+    .kind = &sc_kind_tree,
     .placement = SC_PLACE_LEFT,
-    .rows = rows,
-    .caption = caption,
-    .draw = draw,
-    .click = click,
+    .make = make,
 };

@@ -1,50 +1,48 @@
 /* What became of the last request, and why. */
 #include "src/screen/narrate.h"
 #include "src/screen/pane.h"
-#include "src/session/label.h"
 
-static int rows(ScView *view, int width)
+enum { ROWS = 3 };
+
+void sc_verdict_show(ScView *view, ScFigure *figure, const char *word, ScRole badge,
+                     const ScUrl *url, const char *sentences)
 {
-    (void)view;
-    return width < 80 ? 4 : 3;
+    figure->least_rows = figure->most_rows = ROWS;
+    sc_figure_row(figure, NULL)->one_line = true;
+    sc_figure_add(figure, badge, "%s", word);
+    if (url != NULL)
+        sc_figure_add(figure, SC_ROLE_STRONG, " %s",
+                      sc_url_in_full(url, SC_LABEL_COLUMNS, view->ascii).text);
+
+    /* Sentences get a line each, unless the first needs more than one. */
+    g_autofree char *text = g_strdup(sentences);
+    if (strcspn(text, "\n") > 78 && !view->roomy)
+        g_strdelimit(text, "\n", ' ');
+    sc_figure_add_lines(figure, SC_ROLE_PLAIN, text);
 }
 
-void sc_draw_verdict(ScView *view, ScArea area, const ScVerdictText *text)
-{
-    const int x = sc_area_printf(area, 1, 0, text->badge, " %s ", text->word) + 1;
-    const int end = sc_area_write_before(area, area.width - 1, 0, SC_ROLE_FAINT, text->note);
-
-    if (text->url != NULL)
-        sc_area_write(area, x, 0, SC_ROLE_STRONG,
-                      sc_url_in_full(text->url, end - x - 1, view->ascii).text);
-
-    const ScArea below = sc_area_part(area, 1, 1, area.width - 1, area.height);
-    g_autofree char *sentence = g_strdup(text->sentence);
-    if (sc_wrapped_rows(sentence, below.width) > below.height)
-        g_strdelimit(sentence, "\n", ' ');
-    sc_area_wrap(below, 0, SC_ROLE_PLAIN, sentence);
-}
-
-static void tell_frame(ScView *view, const ScFrame *frame, ScVerdictReader read, void *data)
+static void show_step(ScView *view, ScFigure *figure, const ScMoment *moment)
 {
     g_autoptr(GString) sentence = g_string_new(NULL);
-    const char *word = sc_narrate_frame(view, frame, sentence);
-    g_autofree char *note = g_strdup_printf("step %u of %u", view->frame,
-                                            sc_frames_count(sc_session_frames(view->session)));
+    const char *word = sc_narrate_step(view, moment, sentence);
+    uint32_t place = 0;
+    const uint32_t count = sc_view_count_steps(view, &place);
 
-    read(view, &(ScVerdictText){word, SC_ROLE_CURRENT, sc_view_request(view), note, sentence->str},
-         data);
+    sc_verdict_show(view, figure, word, SC_ROLE_CURRENT,
+                    sc_moments_url(sc_session_moments(view->session)), sentence->str);
+    figure->note = sc_figure_text(figure, "step %u of %u", place, count);
 }
 
-static void tell_turn(ScView *view, const ScTurn *turn, ScVerdictReader read, void *data)
+static void show_receipt(ScView *view, ScFigure *figure, const ScReceipt *receipt)
 {
-    const ScHeadline headline = sc_turn_headline(turn);
-    const ScRequest *request = &turn->action.request;
+    const ScHeadline headline = sc_receipt_headline(receipt);
+    const ScRequest *request = &receipt->action.request;
     const ScUrls *clients = sc_script_catalog(sc_session_script(view->session))->clients;
     g_autoptr(GString) sentence = g_string_new(NULL);
     g_autoptr(GString) note = g_string_new(NULL);
 
-    sc_narrate_turn(view, sentence);
+    sc_narrate_receipt(view, sentence);
+    sc_verdict_show(view, figure, headline.word, headline.badge, request->url, sentence->str);
     if (sc_session_config(view->session)->per_client && request->client < sc_urls_count(clients))
         g_string_printf(
             note, "client %s  ",
@@ -53,49 +51,30 @@ static void tell_turn(ScView *view, const ScTurn *turn, ScVerdictReader read, vo
         g_string_append(note, request->size > 0 ? "warm-up  " : "warm-up");
     if (request->size > 0)
         g_string_append(note, sc_format_bytes(request->size).text);
-    read(view,
-         &(ScVerdictText){headline.word, headline.badge, request->url, note->str, sentence->str},
-         data);
+    figure->note = sc_figure_text(figure, "%s", note->str);
 }
 
-static void draw_welcome(const ScView *view, ScArea area)
+static void make(ScView *view, ScFigure *figure)
 {
-    sc_area_wrap(area, sc_area_wrap(area, 0, SC_ROLE_STRONG, view->welcome), SC_ROLE_PLAIN,
-                 "New to caching? `splaycache lesson` lists short lessons.");
-}
+    const ScReceipt *receipt = sc_session_receipt(view->session);
 
-bool sc_view_tell(ScView *view, ScVerdictReader read, void *data)
-{
-    const ScTurn *turn = sc_session_turn(view->session);
-    const ScFrame *frame = sc_view_frame(view);
-
+    figure->least_rows = figure->most_rows = ROWS;
     if (view->suspect != NULL)
-        read(view,
-             &(ScVerdictText){"WOULD FOOL THE FILTER", SC_ROLE_ODD_BADGE, view->suspect, "",
-                              "This URL was never visited, but other URLs have set each of its "
-                              "cells, so it would be a false positive."},
-             data);
-    else if (frame != NULL)
-        tell_frame(view, frame, read, data);
-    else if (turn != NULL)
-        tell_turn(view, turn, read, data);
-    return view->suspect != NULL || frame != NULL || turn != NULL;
-}
-
-static void draw_in(ScView *view, const ScVerdictText *text, void *area)
-{
-    sc_draw_verdict(view, *(ScArea *)area, text);
-}
-
-static void draw(ScView *view, ScArea area)
-{
-    if (!sc_view_tell(view, draw_in, &area) && view->welcome != NULL)
-        draw_welcome(view, sc_area_part(area, 1, 0, area.width - 2, area.height));
+        sc_verdict_show(
+            view, figure, "WOULD FOOL THE FILTER", SC_ROLE_ODD_BADGE, view->suspect,
+            "This URL was never visited, but other URLs have set each of its cells, so it "
+            "would be a false positive.");
+    else if (sc_view_moment(view) != NULL)
+        show_step(view, figure, sc_view_moment(view));
+    else if (receipt != NULL)
+        show_receipt(view, figure, receipt);
+    else if (view->welcome != NULL)
+        sc_figure_add_lines(figure, SC_ROLE_STRONG, view->welcome);
 }
 
 const ScPane sc_pane_verdict = {
     .name = "verdict",
-    .placement = SC_PLACE_ABOVE,
-    .rows = rows,
-    .draw = draw,
+    .summary = "hit, miss or false positive, and why",
+    .kind = &sc_kind_words,
+    .make = make,
 };

@@ -61,9 +61,9 @@ void sc_write_summary(const ScSketch *sketch)
     write_statistics(sketch, false);
 }
 
-static void write_headline(ScJson *json, const ScTurn *turn)
+static void write_headline(ScJson *json, const ScReceipt *turn)
 {
-    const ScHeadline headline = sc_turn_headline(turn);
+    const ScHeadline headline = sc_receipt_headline(turn);
 
     sc_json_string(json, "word", headline.word);
     sc_write_tone(json, headline.role);
@@ -73,11 +73,11 @@ void sc_write_log(const ScSketch *sketch)
 {
     const ScSession *session = sketch->view->session;
     const ScJournal *journal = sc_session_journal(session, sc_session_lane(session));
-    const ScTurn *turn = NULL;
+    const ScReceipt *turn = NULL;
     ScJson *json = sketch->json;
 
     sc_json_begin_array(json, "turns");
-    for (uint64_t age = 0; age < LOG_ROWS && (turn = sc_journal_turn(journal, age)) != NULL;
+    for (uint64_t age = 0; age < LOG_ROWS && (turn = sc_journal_receipt(journal, age)) != NULL;
          age++) {
         const bool visit = turn->action.kind == SC_ACTION_VISIT;
         g_autoptr(GString) evicted = g_string_new(NULL);
@@ -103,7 +103,7 @@ static void write_outcomes(ScJson *json, const ScSession *session, uint32_t lane
 
     sc_json_begin_array(json, "outcomes");
     for (uint64_t age = MIN(journal->count, RACE_TURNS); age-- > 0;) {
-        const ScTurn *turn = sc_journal_turn(journal, age);
+        const ScReceipt *turn = sc_journal_receipt(journal, age);
 
         if (turn->action.kind != SC_ACTION_VISIT)
             continue;

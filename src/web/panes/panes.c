@@ -35,10 +35,10 @@ static void write_verdict(ScView *view, const ScVerdictText *text, void *data)
                                      : "");
     sc_json_string(json, "note", text->note);
     sc_write_lines(json, "sentences", text->sentence);
-    sc_json_count(json, "frame", sc_view_frame(view) != NULL ? view->frame : 0);
-    sc_json_count(json, "frames",
-                  sc_view_request(view) != NULL ? sc_frames_count(sc_session_frames(view->session))
-                                                : 0);
+    sc_json_count(json, "frame", sc_view_moment(view) != NULL ? view->step : 0);
+    sc_json_count(
+        json, "frames",
+        sc_view_request(view) != NULL ? sc_moments_count(sc_session_moments(view->session)) : 0);
     sc_json_end_object(json);
 }
 

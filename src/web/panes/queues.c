@@ -24,7 +24,7 @@ static void write_entry(const ScSketch *sketch, const ScPolicyState *state,
     sc_write_url(sketch, url, LABEL_COLUMNS);
     sc_json_string(json, "mark", mark.text + strspn(mark.text, ":"));
     sc_json_bool(json, "hand", is_under_hand(state, entry));
-    sc_json_bool(json, "victim", view->frame == 0 && url == sc_query_victim(view));
+    sc_json_bool(json, "victim", view->step == 0 && url == sc_query_victim(view));
     sc_json_bool(json, "current", url == sc_view_request(view));
     sc_json_count(json, "skipped", skipped);
     sc_json_end_object(json);
@@ -63,7 +63,7 @@ void sc_write_queues(const ScSketch *sketch)
     g_autoptr(GString) story = g_string_new(NULL);
     ScJson *json = sketch->json;
 
-    if (sketch->view->frame == 0)
+    if (sketch->view->step == 0)
         sc_narrate_choice(sketch->view, STORY_COLUMNS, STORY_ROWS, story);
     sc_write_lines(json, "story", story->str);
     sc_json_string(json, "legend", state->legend);

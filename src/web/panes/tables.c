@@ -79,7 +79,7 @@ void sc_write_iblt(const ScSketch *sketch)
 /* What tier @index did with the last request. The origin comes after the last tier. */
 static const char *last_request_at(const ScSession *session, uint32_t index)
 {
-    const ScTurn *turn = sc_session_turn(session);
+    const ScReceipt *turn = sc_session_receipt(session);
 
     if (turn == NULL || turn->action.kind != SC_ACTION_VISIT || turn->outcome == SC_BLOCKED)
         return "";

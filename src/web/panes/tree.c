@@ -53,15 +53,15 @@ static void write_picture(const ScSketch *sketch)
 void sc_write_tree(const ScSketch *sketch)
 {
     ScView *view = sketch->view;
-    const uint32_t frames = sc_frames_count(sc_session_frames(view->session));
+    const uint32_t frames = sc_moments_count(sc_session_moments(view->session));
 
     sc_json_bool(sketch->json, "exists", sc_view_tree(view) != NULL);
     sc_json_begin_array(sketch->json, "pictures");
-    if (sketch->room.glide && view->frame == 0 && sc_view_request(view) != NULL &&
+    if (sketch->room.glide && view->step == 0 && sc_view_request(view) != NULL &&
         frames <= MOST_FRAMES) {
-        for (view->frame = 1; view->frame <= frames; view->frame++)
+        for (view->step = 1; view->step <= frames; view->step++)
             write_picture(sketch);
-        view->frame = 0;
+        view->step = 0;
     }
     write_picture(sketch);
     sc_json_end_array(sketch->json);

@@ -1,0 +1,112 @@
+#include "src/figure/plot.h"
+
+#include "filter/error.h"
+#include "src/util/output.h"
+
+enum { MARGIN = 12, USUAL_WIDTH = 1600, USUAL_HEIGHT = 4000, CHART_WIDTH = 800 };
+
+typedef enum { SVG, PNG, PDF, TIKZ, FORMAT_COUNT } Format;
+
+struct ScPlot {
+    char *path;
+    ScOutput *output;
+};
+
+static Format format_of(const char *path)
+{
+    static const char *const endings[] = {".svg", ".png", ".pdf", ".tex"};
+    const char *ending = strcmp(path, "-") == 0 ? endings[SVG] : strrchr(path, '.');
+    Format format = SVG;
+
+    while (format < FORMAT_COUNT && (ending == NULL || g_ascii_strcasecmp(ending, endings[format])))
+        format++;
+    return format;
+}
+
+bool sc_picture_check_name(const char *path, GError **error)
+{
+    if (format_of(path) == FORMAT_COUNT)
+        g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
+                    "\"%s\" names no format; end it in .svg, .png, .pdf or .tex", path);
+    return format_of(path) != FORMAT_COUNT;
+}
+
+static ScDrawing *draw_with_margins(const ScFigure *figure, ScSize room)
+{
+    g_autoptr(ScDrawing) inside = sc_figure_draw(
+        figure, (ScSize){(room.width > 0 ? room.width : USUAL_WIDTH) - 2 * MARGIN,
+                         (room.height > 0 ? room.height : USUAL_HEIGHT) - 2 * MARGIN});
+    ScDrawing *drawing = sc_drawing_new();
+
+    sc_drawing_place(drawing, inside, (ScPoint){MARGIN, MARGIN}, 1);
+    drawing->size.width += MARGIN;
+    drawing->size.height += MARGIN;
+    return drawing;
+}
+
+static const char *title_of(const ScFigure *figure)
+{
+    return figure->chart != NULL ? figure->chart->title : figure->title;
+}
+
+bool sc_picture_write(const ScFigure *figure, ScSize room, const char *path, FILE *file,
+                      GError **error)
+{
+    g_autoptr(ScDrawing) drawing = draw_with_margins(figure, room);
+    const Format format = format_of(path);
+
+    if (format == PNG)
+        return sc_drawing_png(drawing, file, error);
+    if (format == PDF)
+        return sc_drawing_pdf((const ScDrawing *const[]){drawing}, 1, title_of(figure), file,
+                              error);
+
+    g_autofree char *text =
+        format == TIKZ ? sc_drawing_tikz(drawing) : sc_drawing_svg(drawing, title_of(figure), true);
+    fputs(text, file);
+    return true;
+}
+
+char *sc_picture_element(const ScFigure *figure, double width)
+{
+    g_autoptr(ScDrawing) drawing = draw_with_margins(figure, (ScSize){width, 0});
+
+    return sc_drawing_svg(drawing, title_of(figure), true);
+}
+
+ScPlot *sc_plot_open(const char *path, const char *const *inputs, GError **error)
+{
+    if (!sc_picture_check_name(path, error)) {
+        g_prefix_error(error, "--plot: ");
+        return NULL;
+    }
+
+    ScOutput *output = sc_output_open(path, inputs, error);
+    return output != NULL ? g_memdup2(&(ScPlot){g_strdup(path), output}, sizeof(ScPlot)) : NULL;
+}
+
+void sc_plot_free(ScPlot *plot)
+{
+    sc_output_free(plot->output);
+    g_free(plot->path);
+    g_free(plot);
+}
+
+bool sc_plot_write(ScPlot *plot, const ScChart *const *charts, size_t count, GError **error)
+{
+    g_autoptr(ScFigure) stack = sc_figure_new(&sc_kind_stack);
+
+    for (size_t i = 0; i < count; i++)
+        sc_figure_add_part(stack, sc_figure_of_chart(sc_chart_ref(charts[i])));
+    return sc_picture_write(stack, (ScSize){CHART_WIDTH, 0}, plot->path,
+                            sc_output_file(plot->output), error) &&
+           sc_output_commit(plot->output, error);
+}
+
+GByteArray *sc_plot_svg(const ScChart *chart, GError **error G_GNUC_UNUSED)
+{
+    g_autoptr(ScFigure) figure = sc_figure_of_chart(sc_chart_ref(chart));
+    char *text = sc_picture_element(figure, CHART_WIDTH);
+
+    return g_byte_array_new_take((guint8 *)text, strlen(text));
+}
