@@ -90,8 +90,11 @@ static ScTraceFile *open_member(ScFolder *folder, const Member *member,
 static Kind look_at(ScFolder *folder, Member *member, ScFindings *findings)
 {
     g_autoptr(ScBatch) batch = sc_batch_new();
-    g_autoptr(ScTraceFile) file =
-        open_member(folder, member, folder->file->options, findings, &member->refusal);
+    ScReaderOptions options = *folder->file->options;
+
+    options.keeps_order = false; /* so that the times are read */
+
+    g_autoptr(ScTraceFile) file = open_member(folder, member, &options, findings, &member->refusal);
 
     if (file != NULL && file->format->read_all != NULL)
         return file->format == &sc_format_har ? HAR : TIMED;
@@ -102,7 +105,11 @@ static Kind look_at(ScFolder *folder, Member *member, ScFindings *findings)
     else if (file != NULL && sc_file_read(file, (ScBatchMemory *)batch, &member->refusal)) {
         for (uint32_t i = 0; i < batch->count && member->first_time == SC_NO_TIME; i++)
             member->first_time = batch->records[i].time;
-        return findings->info.has_times ? TIMED : UNTIMED;
+
+        /* JSON has no header, so only its records tell. */
+        const bool is_json = file->format == &sc_format_json || file->format == &sc_format_jsonl;
+        return (is_json ? member->first_time != SC_NO_TIME : findings->info.has_times) ? TIMED
+                                                                                       : UNTIMED;
     }
     if (findings->refusal == SC_REFUSED_AS_EMPTY)
         return file != NULL ? ONLY_SKIPPED : EMPTY;

@@ -61,13 +61,14 @@ test_replay_compare_events_and_a_converted_copy_agree() {
     for setting in "${settings[@]}"; do
         read -ra options <<<"$setting"
         [[ $setting == *--policy* ]] || options+=(--policy lru)
-        traffic $((++seed)) 3000 | shuffled $seed | table >trace.csv
+        seed=$((seed + 1))
+        traffic $seed 3000 | shuffled $seed | table >trace.csv
         splaycache convert trace.csv -o copy.csv
         wanted=$(replayed trace.csv "${options[@]}")
         expect_equal "$(replayed copy.csv "${options[@]}")" "$wanted" "copy $setting"
         expect_equal "$(replayed trace.csv "${options[@]}" --events events)" "$wanted" "$setting"
         run splaycache compare trace.csv "${options[@]}" --json
-        expect_json ".results[0] | $figures == $wanted[:6] and .origin_bytes == $wanted[8]"
+        expect_json ".results[0] | $figures == ${wanted}[:6] and .origin_bytes == ${wanted}[8]"
     done
 }
 

@@ -22,15 +22,20 @@ with() {
     options=("$@")
 }
 
-# reads_as FORMAT SKIPPED ROW...: the rows are without any columns that follow the size.
-reads_as() {
+# rows_up_to_size FILE: convert's rows, without the header or any columns that follow the size.
+rows_up_to_size() {
     local further
+    further=$(awk -F, '{ print NF - 4; exit }' "$1")
+    LC_ALL=C sed -E "1d; s/(,[^,]*){$further}\$//" "$1"
+}
+
+# reads_as FORMAT SKIPPED ROW...
+reads_as() {
     run splaycache replay trace --json "${options[@]}"
     expect_json ".format == \"$1\" and .skipped.total == $2"
     run splaycache convert trace "${options[@]}"
     expect_status 0
-    further=$(awk -F, '{ print NF - 4; exit }' out)
-    expect_equal "$(LC_ALL=C sed -E "1d; s/(,[^,]*){$further}\$//" out)" "$(printf '%s\n' "${@:3}")" \
+    expect_equal "$(rows_up_to_size out)" "$(printf '%s\n' "${@:3}")" \
         "$(head -c 300 trace | cat -v)"
 }
 

@@ -216,6 +216,7 @@ test_attribute_names_are_no_urls() {
 test_bodies_in_a_zipped_har_are_no_requests() {
     with_samples
     gives '.requests == 3' describe playwright.har.zip
+    expect_equal "$(<err)" ''
 }
 
 test_a_row_stands_for_op_count_requests() {

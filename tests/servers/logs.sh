@@ -40,7 +40,7 @@ reads_back() {
     run splaycache convert "$1" --strict "${@:3}"
     expect_status 0
     expect_equal "$(<err)" "splaycache: skipped 3 not a GET" "messages about $1"
-    expect_equal "$(tail -n +2 out | cut -d, -f2- | tr -d '"')" \
+    expect_equal "$(rows_up_to_size out | cut -d, -f2- | tr -d '"')" \
         "$(awk "{ print \"127.0.0.1,\" $2 }" sent)" "$1"
     run splaycache describe "$1" --json "${@:3}"
     expect_json "(.first_time[:19] + \"Z\" | fromdate) as \$time | \$time >= $began and \$time <= now"
@@ -100,7 +100,8 @@ test_haproxy() {
         start_haproxy haproxy "$origin" "${style//;/$'\n'}"
         send_requests haproxy.out
         # HAProxy counts a header as it holds it, not as it is sent, so a size lies between the two.
-        splaycache convert haproxy.out --strict | tail -n +2 | sed 's/.*,//' >logged
+        splaycache convert haproxy.out --strict >converted
+        rows_up_to_size converted | sed 's/.*,//' >logged
         paste -d ' ' sent logged | awk '$5 > $3 && $5 <= $4' >checked
         mv checked sent
         reads_back haproxy.out '$2 "," $5'
