@@ -19,7 +19,7 @@ static ScSweep *run_sweep(const char *const *paths, const ScGrid *given, bool fo
     return sweep;
 }
 
-static bool compare_as_one(const char *const *paths, const ScGrid *grid, ScOutputs *outputs,
+static bool compare_as_one(const char *const *paths, const ScGrid *grid, ScOldOutputs *outputs,
                            GError **error)
 {
     g_autoptr(ScWorkload) workload = NULL;
@@ -43,7 +43,7 @@ static bool add_trace(ScResults *results, const char *path, const ScGrid *grid, 
 }
 
 /* One bad trace does not cost the results of the others. */
-static bool compare_each(const char *const *paths, const ScGrid *grid, ScOutputs *outputs,
+static bool compare_each(const char *const *paths, const ScGrid *grid, ScOldOutputs *outputs,
                          GError **error)
 {
     g_autoptr(ScResults) results = sc_results_new();
@@ -88,7 +88,7 @@ static bool run(ScArgs *args, GError **error)
         return write_jobs(args, grid, error);
 
     g_auto(GStrv) inputs = sc_settings_inputs(args);
-    g_autoptr(ScOutputs) outputs = sc_outputs_open(args, (const char *const *)inputs, error);
+    g_autoptr(ScOldOutputs) outputs = sc_old_outputs_open(args, (const char *const *)inputs, error);
     return outputs != NULL &&
            (each ? compare_each : compare_as_one)(sc_args_operands(args), grid, outputs, error);
 }

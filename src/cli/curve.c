@@ -10,7 +10,7 @@ typedef struct {
     ScCurveReport report;
     ScCurve *curve;
     GArray *capacities; /* of ScCapacityChoice; NULL unless they were given */
-    ScOutputs *outputs;
+    ScOldOutputs *outputs;
     ScWorkload workload; /* without a recording */
 } Job;
 
@@ -27,7 +27,7 @@ static void clear_job(Job *job)
 {
     forget_trace(job);
     g_clear_pointer(&job->report.points, g_array_unref);
-    g_clear_pointer(&job->outputs, sc_outputs_free);
+    g_clear_pointer(&job->outputs, sc_old_outputs_free);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Job, clear_job)
@@ -208,7 +208,7 @@ static bool run(ScArgs *args, GError **error)
     ScTraceOptions options = sc_settings_batch_trace(&settings);
 
     if (!read_capacities(args, &job, &options, error) ||
-        (job.outputs = sc_outputs_open(args, paths, error)) == NULL)
+        (job.outputs = sc_old_outputs_open(args, paths, error)) == NULL)
         return false;
     while (!read_trace(&job, paths, &options, error)) {
         forget_trace(&job);

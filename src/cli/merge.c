@@ -35,7 +35,7 @@ static bool take_result(ScResults *results, const char *folder, const ScPlan *pl
     return false;
 }
 
-static bool merge(const char *folder, const ScPlan *plan, ScOutputs *outputs, GError **error)
+static bool merge(const char *folder, const ScPlan *plan, ScOldOutputs *outputs, GError **error)
 {
     g_autofree char *commands = g_build_filename(folder, SC_JOBS_COMMANDS, NULL);
     g_autoptr(ScResults) results = sc_results_new();
@@ -66,7 +66,8 @@ static bool run(ScArgs *args, GError **error)
     }
 
     g_autoptr(GPtrArray) inputs = list_inputs(folder, plan);
-    g_autoptr(ScOutputs) outputs = sc_outputs_open(args, (const char *const *)inputs->pdata, error);
+    g_autoptr(ScOldOutputs) outputs =
+        sc_old_outputs_open(args, (const char *const *)inputs->pdata, error);
     return outputs != NULL && merge(folder, plan, outputs, error);
 }
 

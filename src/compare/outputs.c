@@ -55,12 +55,12 @@ static ScResultForm kind_of(const ScArgs *args)
     return taken && !sc_args_has(args, "output") ? SC_AS_NOTHING : SC_AS_TEXT;
 }
 
-ScOutputs *sc_outputs_open(const ScArgs *args, const char *const *inputs, GError **error)
+ScOldOutputs *sc_old_outputs_open(const ScArgs *args, const char *const *inputs, GError **error)
 {
     const char *output = sc_args_value(args, "output");
     const char *plot = sc_args_value(args, "plot");
     const char *page = sc_args_value(args, "report");
-    g_autoptr(ScOutputs) outputs = g_new0(ScOutputs, 1);
+    g_autoptr(ScOldOutputs) outputs = g_new0(ScOldOutputs, 1);
     size_t metric = SC_METRIC_HITS;
 
     if (sc_args_has(args, "csv") && sc_args_has(args, "json")) {
@@ -78,7 +78,7 @@ ScOutputs *sc_outputs_open(const ScArgs *args, const char *const *inputs, GError
     return g_steal_pointer(&outputs);
 }
 
-void sc_outputs_free(ScOutputs *outputs)
+void sc_old_outputs_free(ScOldOutputs *outputs)
 {
     g_clear_pointer(&outputs->output, sc_output_free);
     g_clear_pointer(&outputs->plot, sc_plot_free);
@@ -123,7 +123,7 @@ static bool write_plot(ScPlot *plot, const ScComparison *comparison, GError **er
     return sc_plot_write(plot, (const ScChart *const *)charts->pdata, charts->len, error);
 }
 
-static bool write_page(const ScOutputs *outputs, const ScComparison *comparison, GError **error)
+static bool write_page(const ScOldOutputs *outputs, const ScComparison *comparison, GError **error)
 {
     return sc_comparison_print_page(comparison, outputs->words, sc_output_file(outputs->page),
                                     error) &&
@@ -132,7 +132,7 @@ static bool write_page(const ScOutputs *outputs, const ScComparison *comparison,
 
 /* The files come first, as a pipe that closes early ends the program. The figures are printed even
  * if one of them fails. */
-static bool show(const ScOutputs *outputs, const ScComparison *comparison, GError **error)
+static bool show(const ScOldOutputs *outputs, const ScComparison *comparison, GError **error)
 {
     FILE *file = sc_output_file(outputs->output);
 
@@ -154,7 +154,7 @@ static bool show(const ScOutputs *outputs, const ScComparison *comparison, GErro
     return sc_output_commit(outputs->output, written ? error : NULL) && written;
 }
 
-bool sc_outputs_show_sweep(ScOutputs *outputs, const ScSweep *sweep, GError **error)
+bool sc_outputs_show_sweep(ScOldOutputs *outputs, const ScSweep *sweep, GError **error)
 {
     g_autofree char *description = sc_workload_describe(sweep->workload);
     const ScComparison comparison = {
@@ -167,8 +167,8 @@ bool sc_outputs_show_sweep(ScOutputs *outputs, const ScSweep *sweep, GError **er
     return show(outputs, &comparison, error);
 }
 
-bool sc_outputs_show_traces(ScOutputs *outputs, const ScResults *results, const GPtrArray *missing,
-                            GError **error)
+bool sc_outputs_show_traces(ScOldOutputs *outputs, const ScResults *results,
+                            const GPtrArray *missing, GError **error)
 {
     const uint32_t all = results->traces + missing->len;
     g_autofree char *description = g_strdup_printf(

@@ -18,17 +18,17 @@ typedef struct {
     ScOutput *page; /* or NULL */
     const ScMetric *metric;
     const char *const *words;
-} ScOutputs;
+} ScOldOutputs;
 
 /* Call it before the work, so that a mistake costs nothing. No output may replace one of the
  * NULL-terminated @inputs. */
-ScOutputs *sc_outputs_open(const ScArgs *args, const char *const *inputs, GError **error);
-void sc_outputs_free(ScOutputs *outputs);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScOutputs, sc_outputs_free)
+ScOldOutputs *sc_old_outputs_open(const ScArgs *args, const char *const *inputs, GError **error);
+void sc_old_outputs_free(ScOldOutputs *outputs);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScOldOutputs, sc_old_outputs_free)
 
-bool sc_outputs_show_sweep(ScOutputs *outputs, const ScSweep *sweep, GError **error);
+bool sc_outputs_show_sweep(ScOldOutputs *outputs, const ScSweep *sweep, GError **error);
 
 /* The results of several traces, and the names of the @missing ones. Having shown what there is,
  * it returns false with no error if any is missing. */
-bool sc_outputs_show_traces(ScOutputs *outputs, const ScResults *results, const GPtrArray *missing,
-                            GError **error);
+bool sc_outputs_show_traces(ScOldOutputs *outputs, const ScResults *results,
+                            const GPtrArray *missing, GError **error);

@@ -5,7 +5,7 @@
 
 #include <gio/gio.h>
 
-static void print_text(FILE *file, const char *text)
+void sc_html_text(FILE *file, const char *text)
 {
     g_autofree char *printable = sc_text_escape(text, strlen(text), false);
     g_autofree char *markup = g_markup_escape_text(printable, -1);
@@ -21,7 +21,7 @@ void sc_html_element(FILE *file, const char *tag, const char *format, ...)
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     fprintf(file, "<%s>", tag);
-    print_text(file, text);
+    sc_html_text(file, text);
     fprintf(file, "</%s>\n", tag);
 }
 
@@ -48,7 +48,7 @@ void sc_html_figure(FILE *file, const char *value, const char *caption)
 {
     fputs("<div class=\"figure\">", file);
     sc_html_element(file, "strong", "%s", value);
-    print_text(file, caption);
+    sc_html_text(file, caption);
     fputs("</div>\n", file);
 }
 
@@ -62,7 +62,7 @@ bool sc_html_chart(FILE *file, const ScChart *chart, GError **error)
 
     g_autofree char *encoded = g_base64_encode(svg->data, svg->len);
     fputs("<img alt=\"", file);
-    print_text(file, chart->title);
+    sc_html_text(file, chart->title);
     fprintf(file, "\" src=\"data:image/svg+xml;base64,%s\">\n", encoded);
     return true;
 }

@@ -4,10 +4,11 @@
 
 #include <math.h>
 
-enum { GAP = 2 };
+enum { GAP = 2, URL_WIDTH = 62, PAGE_URL_WIDTH = 200 };
 
 typedef struct {
     char *text;
+    char *printed; /* as a terminal gets it */
     bool marked;
     double shade;
 } Cell;
@@ -26,6 +27,7 @@ struct ScTable {
 static void clear_cell(void *cell)
 {
     g_free(((Cell *)cell)->text);
+    g_free(((Cell *)cell)->printed);
 }
 
 ScTable *sc_table_new(void)
@@ -71,11 +73,23 @@ void sc_table_column(ScTable *table, const char *title, ScAlign align)
 
 void sc_table_cell(ScTable *table, const char *text)
 {
-    const Cell cell = {.text = sc_text_escape(text, strlen(text), false)};
     Column *column = column_at(table, table->cells->len % table->columns->len);
+    const bool is_url = column->align == SC_ALIGN_URL;
+    g_autofree char *for_page = sc_text_escape(text, strlen(text), false);
+    g_autofree char *for_terminal = sc_text_escape(text, strlen(text), sc_text_is_ascii_locale());
+    const Cell cell = {
+        .text = sc_text_shorten(for_page, is_url ? PAGE_URL_WIDTH : UINT32_MAX),
+        .printed = sc_text_shorten(for_terminal, is_url ? URL_WIDTH : UINT32_MAX),
+    };
 
-    column->width = MAX(column->width, sc_text_width(cell.text));
+    column->width = MAX(column->width, sc_text_width(cell.printed));
     g_array_append_val(table->cells, cell);
+}
+
+void sc_table_labels(ScTable *table, const ScLabel *labels, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        sc_table_cell(table, labels[i].text);
 }
 
 void sc_table_mark(ScTable *table)
@@ -93,10 +107,10 @@ static void append_cell(GString *line, const ScTable *table, uint32_t row, uint3
 {
     const Column *column = column_at(table, index);
     const Cell *cell = cell_at(table, row, index);
-    const int padding = (int)(column->width - sc_text_width(cell->text));
+    const int padding = (int)(column->width - sc_text_width(cell->printed));
     const int before = column->align == SC_ALIGN_RIGHT ? padding : 0;
 
-    g_string_append_printf(line, "%*s%s%-*s", before, "", cell->text, padding - before + GAP,
+    g_string_append_printf(line, "%*s%s%-*s", before, "", cell->printed, padding - before + GAP,
                            cell->marked ? "*" : "");
 }
 
@@ -105,7 +119,8 @@ static void print_block(const ScTable *table, uint32_t first, uint32_t end, FILE
     g_autoptr(GString) line = g_string_new(NULL);
 
     for (uint32_t row = table->has_heading ? 0 : 1; row < count_rows(table); row++) {
-        g_string_truncate(line, 0);
+        /* With no heading of its own, it belongs to the title above it. */
+        g_string_assign(line, table->has_heading ? "" : "  ");
         append_cell(line, table, row, 0);
         for (uint32_t column = first; column < end; column++)
             append_cell(line, table, row, column);
@@ -142,6 +157,8 @@ static void print_html_cell(const ScTable *table, uint32_t row, uint32_t column,
     fprintf(file, "<%s", tag);
     if (column_at(table, column)->align == SC_ALIGN_RIGHT)
         fprintf(file, " class=\"number%s\"", cell->marked ? " best" : "");
+    if (column_at(table, column)->align == SC_ALIGN_URL && row > 0)
+        fputs(" class=\"url\"", file);
     if (cell->shade > 0)
         fprintf(file, " style=\"--shade:%ld%%\"", lround(cell->shade * 100));
     fprintf(file, ">%s</%s>", text, tag);

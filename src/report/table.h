@@ -1,11 +1,15 @@
 /* A table of text, for a terminal or a page. */
 #pragma once
 
-#include <glib.h>
-#include <stdint.h>
+#include "src/util/units.h"
+
 #include <stdio.h>
 
-typedef enum { SC_ALIGN_LEFT, SC_ALIGN_RIGHT } ScAlign;
+typedef enum {
+    SC_ALIGN_LEFT,
+    SC_ALIGN_RIGHT,
+    SC_ALIGN_URL, /* left; a long one loses its middle in a terminal, and wraps on a page */
+} ScAlign;
 
 typedef struct ScTable ScTable;
 
@@ -19,6 +23,9 @@ void sc_table_column(ScTable *table, const char *title, ScAlign align);
 
 /* Fills the next cell, left to right and row by row. */
 void sc_table_cell(ScTable *table, const char *text);
+
+/* Fills the next cells with @count @labels. */
+void sc_table_labels(ScTable *table, const ScLabel *labels, size_t count);
 
 /* Marks the last cell as the best of its kind: a * in a terminal, bold on a page. */
 void sc_table_mark(ScTable *table);

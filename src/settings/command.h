@@ -36,7 +36,7 @@ struct ScCommand {
     const char *details;  /* optional paragraph, which the help wraps */
 
     /* Lists of options. An option hides any of the same name in a later list. */
-    const ScOption *options[8];
+    const ScOption *options[12];
 
     ScNames operand_choices; /* optional, for completion */
 

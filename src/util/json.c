@@ -23,8 +23,18 @@ ScJson *sc_json_new(FILE *file)
     json->generator = yajl_gen_alloc(NULL);
     yajl_gen_config(json->generator, yajl_gen_beautify, 1);
     yajl_gen_config(json->generator, yajl_gen_indent_string, "  ");
-    yajl_gen_config(json->generator, yajl_gen_print_callback, print, file);
+    if (file != NULL)
+        yajl_gen_config(json->generator, yajl_gen_print_callback, print, file);
     return json;
+}
+
+void sc_json_print(const ScJson *json, FILE *file)
+{
+    const unsigned char *text;
+    size_t length;
+
+    if (yajl_gen_get_buf(json->generator, &text, &length) == yajl_gen_status_ok)
+        fwrite(text, 1, length, file);
 }
 
 void sc_json_free(ScJson *json)

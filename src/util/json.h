@@ -7,7 +7,9 @@
 
 typedef struct ScJson ScJson;
 
+/* With no @file, it keeps the text for sc_json_print(). */
 ScJson *sc_json_new(FILE *file);
+void sc_json_print(const ScJson *json, FILE *file);
 void sc_json_free(ScJson *json);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScJson, sc_json_free)
 

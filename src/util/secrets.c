@@ -166,3 +166,31 @@ GString *sc_secrets_mask_url(ScSecrets *secrets, ScSpan url)
 {
     return mask(secrets, url, 0);
 }
+
+/* The length of the longest start of @path that is a folder and has more of the path after it. */
+static size_t folder_length(const char *path)
+{
+    size_t length = 0;
+
+    for (const char *slash = path; (slash = strchr(slash + 1, '/')) != NULL && slash[1] != '\0';) {
+        g_autofree char *folder = g_strndup(path, (size_t)(slash - path));
+
+        if (!g_file_test(folder, G_FILE_TEST_IS_DIR))
+            break;
+        length = (size_t)(slash + 1 - path);
+    }
+    return length;
+}
+
+char *sc_secrets_hide_folders(const char *text)
+{
+    GString *out = g_string_new(NULL);
+
+    for (const char *at = text; *at != '\0'; at++) {
+        /* Two slashes begin a URL's host. */
+        if (at[0] == '/' && at[1] != '/' && (at == text || strchr(" =:,'\"", at[-1]) != NULL))
+            at += folder_length(at);
+        g_string_append_c(out, *at);
+    }
+    return g_string_free(out, false);
+}

@@ -17,3 +17,7 @@ void sc_secrets_append_mask(ScSecrets *secrets, GString *out, ScSpan secret);
 /* @url with such a mask for its user part, and for the value of each secret parameter, such as
  * "access_token". Any other bytes stay as they are, so the result is not yet safe to show. */
 GString *sc_secrets_mask_url(ScSecrets *secrets, ScSpan url);
+
+/* @text, such as "exec:python3 /home/ann/mine.py", without the folders of each absolute path in it
+ * that is a place on this machine: "exec:python3 mine.py". */
+char *sc_secrets_hide_folders(const char *text);

@@ -30,6 +30,16 @@ ScChart *sc_chart_new(const char *title, const char *subtitle, ScAxis x, ScAxis 
     return chart;
 }
 
+ScChart *sc_chart_copy(const ScChart *chart, const char *title)
+{
+    ScChart *copy = title != NULL ? sc_chart_new(title, NULL, chart->x, chart->y)
+                                  : sc_chart_new(chart->title, chart->subtitle, chart->x, chart->y);
+
+    g_ptr_array_unref(copy->series);
+    copy->series = g_ptr_array_ref(chart->series);
+    return copy;
+}
+
 static void clear_chart(void *data)
 {
     ScChart *chart = data;

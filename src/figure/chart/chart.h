@@ -40,6 +40,9 @@ ScChart *sc_chart_ref(const ScChart *chart);
 void sc_chart_free(ScChart *chart);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScChart, sc_chart_free)
 
+/* A chart with the same series. A @title, unless it is NULL, is then its only heading. */
+ScChart *sc_chart_copy(const ScChart *chart, const char *title);
+
 /* The series belongs to @chart. */
 ScSeries *sc_chart_add(ScChart *chart, const char *name, ScSeriesKind kind);
 
