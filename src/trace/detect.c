@@ -219,7 +219,7 @@ static bool is_table(ScUnwrapper *unwrapper, const ScSample *sample)
 {
     const char separator = sc_unwrapper_kind(unwrapper)->table_separator;
     g_autoptr(ScLayout) layout = sc_layout_find(sample, false);
-    ScPiece piece;
+    ScPeeledLine piece;
 
     if (layout == NULL)
         return false;
@@ -243,7 +243,7 @@ static bool is_really_wrapped(ScUnwrapper *unwrapper, const ScSample *sample)
         return true;
     inside.lines = lines;
     for (size_t i = 0; i < sample->count; i++) {
-        ScPiece piece;
+        ScPeeledLine piece;
 
         sc_unwrapper_peel(unwrapper, sample->lines[i].text, &piece);
         lines[i] = (ScLine){piece.text, sample->lines[i].number};

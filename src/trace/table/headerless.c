@@ -127,7 +127,7 @@ static Evidence weigh(const ScLayout *layout, const ScGridRow *row)
                : SPLIT_LIKELY;
 }
 
-static ScShapeKind judge_leading_urls(ScLayout *layout, size_t all_rows)
+static ScTableShape judge_leading_urls(ScLayout *layout, size_t all_rows)
 {
     size_t rows[SPLIT_SURELY + 1] = {0};
 
@@ -139,10 +139,10 @@ static ScShapeKind judge_leading_urls(ScLayout *layout, size_t all_rows)
     if (rows[SPLIT_SURELY] * 2 < all_rows &&
         (good * 4 < all_rows || (good + rows[SPLIT_PERHAPS]) * 4 < all_rows * 3))
         return (good + rows[SPLIT_PERHAPS] + rows[SPLIT_BY_CHANCE]) * 4 >= all_rows * 3
-                   ? SC_SHAPE_LIST
-                   : SC_SHAPE_NONE;
+                   ? SC_TABLE_LIST
+                   : SC_TABLE_NONE;
     layout->may_be_list = rows[SPLIT_SURELY] * 2 < good && layout->separator != SC_BLANKS;
-    return SC_SHAPE_WITH_URLS;
+    return SC_TABLE_WITH_URLS;
 }
 
 static void find_columns(ScLayout *layout)
@@ -204,33 +204,33 @@ static bool splits_inside_brackets(const ScLayout *layout, size_t wide_rows)
     return count * 2 >= wide_rows;
 }
 
-ScShapeKind sc_layout_guess(ScLayout *layout, const ScReaderOptions *options)
+ScTableShape sc_layout_guess(ScLayout *layout, const ScReaderOptions *options)
 {
     const size_t wide_rows = find_width(layout);
     size_t rows = 0;
 
     if (wide_rows == 0 || splits_inside_brackets(layout, wide_rows))
-        return SC_SHAPE_NONE;
+        return SC_TABLE_NONE;
     find_columns(layout);
     find_unknown_header(layout, options);
     for (size_t i = 0; i < layout->count; i++)
         rows += !layout->rows[i].is_comment && (i >= layout->first || !is_title(&layout->rows[i]));
     if (wide_rows * 2 <= rows)
-        return SC_SHAPE_NONE;
+        return SC_TABLE_NONE;
     if (options->columns[SC_COLUMN_URL] != NULL)
-        return SC_SHAPE_WITH_URLS;
+        return SC_TABLE_WITH_URLS;
     /* Any log can be split at its blanks, so that makes a table only if each cell but the URL is a
      * plain value. */
     if (layout->separator == SC_BLANKS &&
         (layout->url_column < 0 ||
          !has_only_values_besides(&layout->rows[layout->first], layout->url_column)))
-        return SC_SHAPE_NONE;
+        return SC_TABLE_NONE;
     if (layout->url_column == 0 ||
         (!layout->has_header && sc_span_is_url(layout->rows[layout->first].cells[0]))) {
-        const ScShapeKind shape = judge_leading_urls(layout, rows);
+        const ScTableShape shape = judge_leading_urls(layout, rows);
 
-        if (shape != SC_SHAPE_WITH_URLS && !layout->has_header)
+        if (shape != SC_TABLE_WITH_URLS && !layout->has_header)
             return shape;
     }
-    return layout->url_column >= 0 ? SC_SHAPE_WITH_URLS : SC_SHAPE_COLUMNS;
+    return layout->url_column >= 0 ? SC_TABLE_WITH_URLS : SC_TABLE_COLUMNS;
 }

@@ -154,13 +154,13 @@ static size_t rate(ScLayout *layout, const ScSample *sample)
     const size_t score = find_header(layout, sample);
 
     if (score > 0)
-        return SC_SHAPE_WITH_URLS + score;
+        return SC_TABLE_WITH_URLS + score;
     if (layout->count == 0 || sc_is_lone_header(layout->rows[0].line.text, sample->options))
-        return SC_SHAPE_NONE;
+        return SC_TABLE_NONE;
 
-    const ScShapeKind shape = sc_layout_guess(layout, sample->options);
+    const ScTableShape shape = sc_layout_guess(layout, sample->options);
     /* On a slow pipe, a title may be all that has come so far. */
-    return shape == SC_SHAPE_COLUMNS && !sample->complete && layout->count < 3 ? SC_SHAPE_NONE
+    return shape == SC_TABLE_COLUMNS && !sample->complete && layout->count < 3 ? SC_TABLE_NONE
                                                                                : shape;
 }
 
@@ -181,7 +181,7 @@ ScLayout *sc_layout_find(const ScSample *sample, bool insist)
 {
     const char declared[] = {declared_separator(sample), '\0'};
     ScLayout *best = NULL;
-    size_t best_rating = insist ? SC_SHAPE_NONE : SC_SHAPE_LIST;
+    size_t best_rating = insist ? SC_TABLE_NONE : SC_TABLE_LIST;
 
     for (const char *separator = declared[0] ? declared : separators; *separator; separator++) {
         g_autoptr(ScLayout) layout = sc_layout_split(sample, *separator);

@@ -43,14 +43,14 @@ size_t sc_layout_header_score(const ScSpan *cells, size_t count, const ScReaderO
 
 /* How much some lines look like a table, from least to most. */
 typedef enum {
-    SC_SHAPE_NONE,
-    SC_SHAPE_LIST,    /* URLs that happen to hold the separator in every line */
-    SC_SHAPE_COLUMNS, /* a table, though no column is plainly URLs */
-    SC_SHAPE_WITH_URLS,
-} ScShapeKind;
+    SC_TABLE_NONE,
+    SC_TABLE_LIST,    /* URLs that happen to hold the separator in every line */
+    SC_TABLE_COLUMNS, /* a table, though no column is plainly URLs */
+    SC_TABLE_WITH_URLS,
+} ScTableShape;
 
 /* Finds the columns of a table with no known header from what its cells hold. */
-ScShapeKind sc_layout_guess(ScLayout *layout, const ScReaderOptions *options);
+ScTableShape sc_layout_guess(ScLayout *layout, const ScReaderOptions *options);
 
 /* Whether @line, perhaps in quotes, is only a name for a column of URLs. */
 bool sc_is_lone_header(ScSpan line, const ScReaderOptions *options);

@@ -24,7 +24,7 @@ typedef struct {
 /* A partial line leaves an empty one, which keeps the numbering. */
 static void unwrap_line(Unwrapping *self, ScSpan line)
 {
-    ScPiece piece;
+    ScPeeledLine piece;
 
     sc_unwrapper_peel(self->unwrapper, sc_span_drop_mark(line), &piece);
 

@@ -42,7 +42,7 @@ struct ScUnwrapper {
     GString *text;
     bool has_text;
     bool has_url;
-    ScPiece marks;
+    ScPeeledLine marks;
 };
 
 static bool on_token(void *data, const ScToken *token, GError **error G_GNUC_UNUSED)
@@ -67,11 +67,11 @@ static bool on_token(void *data, const ScToken *token, GError **error G_GNUC_UNU
     return true;
 }
 
-static bool peel_object(ScUnwrapper *self, ScSpan line, ScPiece *piece)
+static bool peel_object(ScUnwrapper *self, ScSpan line, ScPeeledLine *piece)
 {
     line = sc_span_trim(line);
     self->has_text = self->has_url = false;
-    self->marks = (ScPiece){0};
+    self->marks = (ScPeeledLine){0};
     /* An object with a URL of its own is a request, whatever else it holds. */
     if (!sc_span_starts(line, "{") || !sc_tokens_read_text(self->tokens, line, NULL) ||
         !self->has_text || self->has_url)
@@ -93,7 +93,7 @@ static bool has_group(const GMatchInfo *match, const char *name)
     return g_match_info_fetch_named_pos(match, name, &start, NULL) && start >= 0;
 }
 
-static bool peel_prefix(const ScUnwrapper *self, ScSpan line, ScPiece *piece)
+static bool peel_prefix(const ScUnwrapper *self, ScSpan line, ScPeeledLine *piece)
 {
     g_autoptr(GMatchInfo) match = NULL;
     int end = 0;
@@ -101,15 +101,15 @@ static bool peel_prefix(const ScUnwrapper *self, ScSpan line, ScPiece *piece)
     if (!g_regex_match_full(self->prefix, line.bytes, (gssize)line.length, 0, 0, &match, NULL))
         return false;
     g_match_info_fetch_pos(match, 0, NULL, &end);
-    *piece = (ScPiece){.text = sc_span_after(line, (size_t)end),
-                       .is_partial = has_group(match, "partial"),
-                       .is_stderr = has_group(match, "stderr")};
+    *piece = (ScPeeledLine){.text = sc_span_after(line, (size_t)end),
+                            .is_partial = has_group(match, "partial"),
+                            .is_stderr = has_group(match, "stderr")};
     return true;
 }
 
-bool sc_unwrapper_peel(ScUnwrapper *unwrapper, ScSpan line, ScPiece *piece)
+bool sc_unwrapper_peel(ScUnwrapper *unwrapper, ScSpan line, ScPeeledLine *piece)
 {
-    *piece = (ScPiece){.text = line};
+    *piece = (ScPeeledLine){.text = line};
     return line.length > 0 && (unwrapper->prefix != NULL ? peel_prefix(unwrapper, line, piece)
                                                          : peel_object(unwrapper, line, piece));
 }
@@ -135,7 +135,7 @@ static size_t count_wrapped(ScUnwrapper *unwrapper, const ScSample *sample)
     size_t count = 0;
 
     for (size_t i = 0; i < sample->count; i++) {
-        ScPiece piece;
+        ScPeeledLine piece;
 
         if (sc_unwrapper_peel(unwrapper, sample->lines[i].text, &piece)) {
             count++;

@@ -33,10 +33,10 @@ typedef struct {
     ScSpan text; /* lasts until the next call, or as long as the line if the wrapper is a prefix */
     bool is_partial;
     bool is_stderr;
-} ScPiece;
+} ScPeeledLine;
 
 /* Takes the wrapper off @line. If it has none, returns false and gives the line as it is. */
-bool sc_unwrapper_peel(ScUnwrapper *unwrapper, ScSpan line, ScPiece *piece);
+bool sc_unwrapper_peel(ScUnwrapper *unwrapper, ScSpan line, ScPeeledLine *piece);
 
 /* The lines of @start and then of @below, unwrapped and with their pieces joined. Each keeps its
  * line number. Takes over @unwrapper and @below. */
