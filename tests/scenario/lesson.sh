@@ -2,9 +2,9 @@
 # shellcheck source=tests/scenario/lib.sh
 source "$(dirname "$0")/lib.sh"
 
-# write LINE...: makes my.lesson, in which the first of these is line 4.
+# [format=1] write LINE...: makes my.lesson, in which the first of these is line 4.
 write() {
-    printf '%s\n' 'splaycache-lesson 1' '@title Mine' '== First' "$@" >my.lesson
+    printf '%s\n' "splaycache-lesson ${format:-2}" '@title Mine' '== First' "$@" >my.lesson
 }
 
 # expect_mistake NUMBER TEXT LINE...
@@ -36,6 +36,50 @@ test_the_lessons_are_listed_and_print() {
         (($(grep -c '^\*\*Answer:' handout.md) >= 3 && $(grep -c '^```text' handout.md) >= 3))
         expect_not_in handout.md '{'
     done <listed
+}
+
+test_only_a_terminal_is_told_to_press_a_key() {
+    local file
+    for file in "$SC_SOURCE"/data/lessons/*.lesson; do
+        splaycache lesson "$file" --print >paper
+        splaycache lesson - --print >page < <(sed '/^@on /{/page/{s/.*/@on paper/;b};s/.*/@on terminal/}' "$file")
+        if grep -iwE 'press|Esc' paper page; then fail "$file names a key"; fi
+    done
+}
+
+# shellcheck disable=SC2016 # the dollar signs mark formulas
+test_only_format_2_has_markup_and_sorts_numbers_by_value() {
+    expect_text '**a** e^(-kn/m) costs $5 or $6' '**a** $e^(-kn/m)$ costs $5 or $6'
+    expect_text '- b c' '- a' '- b' 'c'
+    format=1 expect_text '\*\*a\*\* $b$ - c' '**a** $b$' '- c'
+    # Keys that are stored in their order make a path; a last key between the others does not.
+    expect_text 'height 3' '@visit 3 4 35' 'height {height}'
+    format=1 expect_text 'height 2' '@visit 3 4 35' 'height {height}'
+}
+
+test_a_paragraph_can_be_kept_for_one_medium() {
+    expect_text 'Both.' '@on terminal' 'Keys.' '' '@on page paper' 'Both.' '' 'All.' '@practise splay'
+    expect_not_in out Keys
+    expect_in out All.
+    expect_in out 'splaycache quiz splay'
+    expect_mistake 4 'no medium "phone"' '@on phone'
+    expect_mistake 4 'no topic "trees"' '@practise trees'
+}
+
+test_bars_are_of_the_chosen_column_and_need_two_rows() {
+    expect_text x '@table a | b' '@row 1 | 9' '@show table' x
+    expect_not_in out '▇'
+    expect_text x '@table a | b' '@row 0 | 9' '@row 5 | 0' '@bars a' '@show table' x
+    expect_equal "$(awk '/▇/ { print $1 }' out)" 5 "the rows with a bar"
+    expect_mistake 5 'no heading "c"' '@table a | b' '@bars c'
+}
+
+# A zig lifts 60 to the root, and its predecessor takes its place.
+test_moves_plant_a_tree_delete_and_browse() {
+    expect_text '40 60 50 no' '@do tree 40(20,60(50,70)); remove 60' '@splay 0' '{root}' \
+        '@splay 1' '{root}' '@set filter none' '{root} {cached 60}'
+    expect_text '2 1' '@set browser chromium' '@do open bank.example; reload' '{misses} {revalidated}'
+    expect_mistake 4 'no move "opne"' '@do opne shop.example'
 }
 
 test_figures_come_from_the_engine() {
@@ -124,7 +168,7 @@ test_a_handout_can_leave_out_the_answers() {
         expect_in "$file" '(b) none'
         if grep -E 'Answer|reason|secret|next out' "$file"; then fail "$file gives it away"; fi
     done
-    expect_refusal 2 'needs --print or --slides' splaycache lesson 1 --no-answers
+    expect_refusal 2 'needs --print, --handout or --slides' splaycache lesson 1 --no-answers
 }
 
 # pages FILE
@@ -132,19 +176,19 @@ pages() {
     pdfinfo "$1" | awk '/^Pages:/ { print $2 }'
 }
 
-test_slides_have_a_page_for_each_step_and_each_answer() {
+test_slides_have_a_title_and_a_page_for_each_step_and_each_answer() {
     local steps text
     splaycache lesson bloom --source >bloom.lesson
     steps=$(grep -c '^== ' bloom.lesson)
     run splaycache lesson bloom --slides all.PDF
     expect_status 0
     expect_equal "$(cat out err)" '' "messages"
-    expect_equal "$(pages all.PDF)" $((steps + $(grep -c '^@ask' bloom.lesson)))
+    expect_equal "$(pages all.PDF)" $((1 + steps + $(grep -c '^@ask' bloom.lesson)))
     splaycache lesson bloom --slides - --no-answers >asked.pdf
-    expect_equal "$(pages asked.pdf)" "$steps"
-    pdftotext -layout -f 4 -l 4 all.PDF fourth
+    expect_equal "$(pages asked.pdf)" $((1 + steps))
+    pdftotext -layout -f 5 -l 5 all.PDF fifth
     for text in 'Asking the filter' 'Answer: definitely not' 'Bloom filter' "step 3 of $steps"; do
-        expect_in fourth "$text"
+        expect_in fifth "$text"
     done
 }
 
@@ -217,7 +261,7 @@ test_what_would_be_misread_is_refused() {
 
 test_what_is_not_a_lesson_is_refused() {
     echo 'a,b' >a.csv
-    echo 'splaycache-lesson 2' >new.lesson
+    echo 'splaycache-lesson 3' >new.lesson
     : >empty.lesson
     write x
     iconv -t UTF-16 my.lesson >wide.lesson
@@ -260,7 +304,7 @@ test_control_bytes_never_reach_the_terminal() {
 
 test_a_handout_keeps_text_as_text() {
     expect_text '\<b\>\[a\](b) \*c\* \&amp;' '<b>[a](b) *c* &amp;'
-    expect_text '1\. a' '1. a'
+    format=1 expect_text '1\. a' '1. a'
     expect_text '\# a' '\# a'
     # shellcheck disable=SC2016 # the backticks are the point
     expect_text '````text' x '@visit ```' '@show log'

@@ -13,6 +13,7 @@ split_handout() {
         sub(/^## [0-9]+\. /, "") { turn() }
         sub(/^\*\*Answer:\*\* /, "") { key[page] = letter[$0]; turn(); $0 = "RIGHT " $0 }
         /^- \(.\) / { letter[substr($0, 7)] = substr($0, 4, 1); $0 = "[" substr($0, 4, 1) "]" substr($0, 6) }
+        { gsub(/\*\*/, ""); sub(/^- /, "") }
         page && NF { $1 = $1; print >(page ".words") }
         END { for (page in key) print key[page] >(page ".key") }'
 }
@@ -37,10 +38,12 @@ open_lesson() {
     wait_for 'step 1 of'
 }
 
-# walk LESSON: answers every question rightly, and reads every page whole.
+# walk LESSON: answers every question rightly, and reads every page whole. The handout to compare
+# with is given the words that are kept for a terminal.
 walk() {
     local page asked
-    splaycache lesson "$1" --print >handout
+    splaycache lesson "$1" --source | sed '/^@on /{/terminal/{s/.*/@on paper/;b};s/.*/@on page/}' |
+        splaycache lesson - --print >handout
     split_handout <handout
     asked=$(grep -c '^\*\*Answer' handout)
     open_lesson "$1"
@@ -84,7 +87,7 @@ test_a_question_comes_before_its_answer() {
     press Right Right
     wait_for 'ANSWER  shop' 'evicted shop'
     press Left Left Left Left
-    wait_for 'step 2 of' 'Cache 1/3'
+    wait_for 'step 2 of' 'asks for news'
     press Right Right Right
     wait_for 'step 4 of'
     for _ in {1..30}; do press Right; done
@@ -100,8 +103,18 @@ test_a_choice_that_is_a_letter_is_picked_by_digit_or_by_itself() {
     wait_for '[1] b   [2] a'
     press a
     wait_for ' RIGHT '
-    press Left 1
+    quit
+    open_lesson my.lesson
+    press 1
     wait_for 'NOT QUITE'
+    quit
+}
+
+test_the_first_answer_is_the_one_that_is_scored() {
+    printf '%s\n' 'splaycache-lesson 2' '@title Mine' '== First' 'So?' '@ask yes | no' '@answer no' >my.lesson
+    open_lesson my.lesson
+    press a Left b Right
+    wait_for 'Your predictions: 0 of 1 right.'
     quit
 }
 
@@ -112,12 +125,12 @@ test_own_urls_run_on_the_engine_and_are_undone() {
     press u
     enter mine
     enter mine
-    wait_for 'HIT  mine' 'Cache 2/3' 'Esc to resume'
+    wait_for 'HIT  mine' 'holds news, mine' 'Esc to resume'
     if grep -E 'filter|tree|root' screen; then fail "not taught yet"; fi
     press Escape
     wait_for 'Esc resume'
     press Escape
-    wait_for 'step 2 of' 'Cache 1/3'
+    wait_for 'step 2 of' 'asks for news'
     expect_not_in screen mine
     press u
     enter shop
@@ -125,19 +138,19 @@ test_own_urls_run_on_the_engine_and_are_undone() {
     press Escape
     wait_for 'Esc resume'
     press Right
-    wait_for 'step 3 of' '2 MISS           shop' 'Cache 2/3'
+    wait_for 'step 3 of' '2 MISS shop' 'holds news, shop'
     quit
 }
 
 test_the_arrows_are_the_screens_while_looking_around() {
-    open_lesson bloom
-    press Right Right
-    wait_for 'step 3 of' 'Cache 2/16'
+    open_lesson forgetting
+    press Right
+    wait_for 'step 2 of' 'Cache 2/2'
     cp screen before
     press Tab Home Down
-    wait_for 'URL ▸ news' 'Asking the filter' 'Esc to resume'
+    wait_for 'URL ▸ photo' 'After an eviction' 'Esc to resume'
     press Escape
-    wait_for 'step 3 of'
+    wait_for 'step 2 of'
     press r
     wait_for 'Esc to resume'
     press Escape
