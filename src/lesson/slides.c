@@ -12,6 +12,7 @@ enum {
     WORDS_WIDTH = 330
 };
 #define WORDS_ZOOM 1.6
+#define MOST_ZOOM 2.8
 
 static ScDrawing *new_slide(void)
 {
@@ -61,8 +62,10 @@ static void place_body(ScDrawing *slide, const ScFigure *words, const ScPage *pa
     const ScSize right_room = {room.width - WORDS_WIDTH - GAP, room.height};
     g_autoptr(ScDrawing) left =
         sc_figure_fit(words, (ScSize){WORDS_WIDTH, room.height}, WORDS_ZOOM);
-    g_autoptr(ScDrawing) below = has_panes ? sc_panes_draw(page->panes, view, below_room) : NULL;
-    g_autoptr(ScDrawing) right = has_panes ? sc_panes_draw(page->panes, view, right_room) : NULL;
+    g_autoptr(ScDrawing) below =
+        has_panes ? sc_panes_draw(page->panes, view, below_room, MOST_ZOOM) : NULL;
+    g_autoptr(ScDrawing) right =
+        has_panes ? sc_panes_draw(page->panes, view, right_room, MOST_ZOOM) : NULL;
     const bool beside = has_panes && area_of(right) > area_of(below);
 
     sc_drawing_place(slide, beside ? left : above, (ScPoint){MARGIN, TOP}, 1);

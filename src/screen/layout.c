@@ -181,9 +181,8 @@ char *sc_panes_text(const ScPane *const *panes, ScView *view, int width, bool as
     return sc_canvas_text(canvas);
 }
 
-ScDrawing *sc_panes_draw(const ScPane *const *panes, ScView *view, ScSize room)
+ScDrawing *sc_panes_draw(const ScPane *const *panes, ScView *view, ScSize room, double most_zoom)
 {
-    const double most_zoom = 2.8;
     g_autoptr(ScFigure) all = sc_figure_new(&sc_kind_abreast);
 
     all->flows = true;

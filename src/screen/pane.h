@@ -52,8 +52,8 @@ void sc_panes_print(const ScPane *const *panes, ScView *view, ScArea area);
 /* The same as plain text @width columns wide, each pane with the rows that it would like. */
 char *sc_panes_text(const ScPane *const *panes, ScView *view, int width, bool ascii);
 
-/* The same as one drawing that fills @room as far as it can, for a slide. */
-ScDrawing *sc_panes_draw(const ScPane *const *panes, ScView *view, ScSize room);
+/* The same as one drawing that fills @room as far as it can, enlarged at most @most_zoom times. */
+ScDrawing *sc_panes_draw(const ScPane *const *panes, ScView *view, ScSize room, double most_zoom);
 
 /* For panes, and for others who show what a pane does. */
 

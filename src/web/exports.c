@@ -1,16 +1,12 @@
 #include "src/web/exports.h"
 
-#include "src/report/replay.h"
-#include "src/settings/args.h"
-#include "src/web/bundle.h"
+#include "src/cli/commands.h"
 #include "src/web/output.h"
-#include "src/web/shelf.h"
 
-/* Where the trace to be replayed is put, in the file system in memory. */
-#define REPLAYED "/trace"
+#include <locale.h>
 
 /* The page has one of these, for as long as it is open. */
-static ScLinked moment;
+static ScLinked linked;
 
 /* A JSON object that is being written to memory. */
 typedef struct {
@@ -18,16 +14,18 @@ typedef struct {
     size_t length;
     FILE *file;
     ScJson *json;
+    GError *error; /* when it is set, it is the whole reply */
 } Reply;
 
 static void begin(Reply *reply)
 {
+    *reply = (Reply){0};
     reply->file = open_memstream(&reply->text, &reply->length);
     reply->json = sc_json_new(reply->file);
     sc_json_begin_object(reply->json, NULL);
 }
 
-static char *finish(Reply *reply)
+static char *end(Reply *reply)
 {
     sc_json_end_object(reply->json);
     sc_json_free(reply->json);
@@ -35,14 +33,16 @@ static char *finish(Reply *reply)
     return reply->text;
 }
 
-static char *refuse(const GError *error)
+static char *finish(Reply *reply)
 {
-    Reply reply;
+    g_autoptr(GError) error = reply->error;
 
-    begin(&reply);
-    /* Here a setting has no dashes. */
-    sc_json_string(reply.json, "error", error->message + strspn(error->message, "-"));
-    return finish(&reply);
+    if (error != NULL) {
+        g_free(end(reply));
+        begin(reply);
+        sc_write_lines(reply->json, "error", error->message);
+    }
+    return end(reply);
 }
 
 char *sc_web_menu(void)
@@ -54,102 +54,81 @@ char *sc_web_menu(void)
     return finish(&reply);
 }
 
-static bool write_view(ScJson *json, const ScLink *link, ScRoom room, GError **error)
+static bool write_view(ScJson *json, const ScLink *link, GError **error)
 {
-    const ScSketch sketch = {.json = json, .view = &moment.view, .room = room};
     const char *lesson = sc_link_value(link, "lesson");
     const char *quiz = sc_link_value(link, "quiz");
+    const char *tab = sc_link_value(link, "tab");
     bool busy = false;
 
     /* An empty name stands for the list of them all. */
-    if (g_strcmp0(lesson, "") == 0 || g_strcmp0(quiz, "") == 0) {
-        sc_json_string(json, "list", quiz != NULL ? "topics" : "lessons");
+    if (g_strcmp0(lesson, "") == 0 || g_strcmp0(quiz, "") == 0)
+        tab = quiz != NULL ? "topics" : "lessons";
+    if (tab != NULL) {
+        sc_json_string(json, "tab", tab);
         return true;
     }
     if (quiz != NULL)
         return sc_write_quiz(json, link, error);
-    if (!sc_linked_reach(&moment, link, &busy, error))
+    if (!sc_linked_reach(&linked, link, &busy, error))
         return false;
     if (busy)
-        sc_json_count(json, "busy", sc_session_position(moment.view.session));
+        sc_json_count(json, "busy", sc_session_position(linked.view.session));
     else if (lesson != NULL)
-        sc_write_lesson(&sketch, &moment, link);
+        sc_write_lesson(json, &linked, link);
     else
-        sc_write_play(&sketch, &moment);
+        return sc_write_play(json, &linked, link, error);
     return true;
 }
 
-char *sc_web_show(const char *link, int columns, int levels, uint32_t boxes, bool glide)
+char *sc_web_show(const char *link)
 {
-    g_autoptr(GError) error = NULL;
-    g_autoptr(ScLink) parsed = sc_link_parse(link, &error);
     Reply reply;
 
     begin(&reply);
-    if (parsed != NULL &&
-        write_view(reply.json, parsed, (ScRoom){columns, levels, boxes, glide}, &error))
-        return finish(&reply);
-    g_free(finish(&reply));
-    return refuse(error);
-}
 
-char *sc_web_add_file(const char *name, const char *bytes, size_t length)
-{
-    g_autoptr(GError) error = NULL;
-    Reply reply;
-
-    sc_linked_clear(&moment);
-    if (!sc_shelf_add(name, bytes, length, &error))
-        return refuse(error);
-    begin(&reply);
-    sc_json_string(reply.json, "field", sc_is_lesson_file(name) ? "lesson" : "file");
+    g_autoptr(ScLink) parsed = sc_link_parse(link, &reply.error);
+    if (parsed != NULL)
+        write_view(reply.json, parsed, &reply.error);
     return finish(&reply);
 }
 
-/* `splaycache replay`, less the options that write files. */
-static const ScCommand replay_command = {
-    .name = "replay",
-    .operands = "TRACE",
-    .options = {(const ScOption[]){{.name = "json"}, {0}}, sc_cache_options, sc_tier_options,
-                sc_warm_up_options, sc_trace_options},
-};
-
-static bool print_replay(FILE *file, const char *const *words, GError **error)
+char *sc_web_draw(const char *panes, double width, double height, double most_zoom)
 {
-    g_autoptr(ScArgs) args = sc_args_parse(&replay_command, words, 2, error);
-    ScSettings settings;
+    Reply reply;
 
-    sc_settings_init(&settings, SC_REPLAY_ENTRIES);
-    if (args == NULL || !sc_args_check_operands(args, error) ||
-        !sc_settings_read(&settings, args, error))
-        return false;
-
-    g_autoptr(ScReplay) replay = sc_replay_run(
-        &(ScReplayJob){.paths = sc_args_operands(args), .settings = &settings}, error);
-
-    if (replay != NULL)
-        sc_summary_print_json(&replay->summary, file);
-    return replay != NULL;
+    begin(&reply);
+    sc_write_drawing(reply.json, &linked, panes, (ScSize){width, height}, most_zoom, &reply.error);
+    return finish(&reply);
 }
 
-char *sc_web_replay(const char *bytes, size_t length, const char *words, size_t count)
+char *sc_web_picture(const char *pane, const char *name, bool clean, bool steps)
+{
+    Reply reply;
+
+    begin(&reply);
+    sc_write_picture(reply.json, &linked, pane, name, clean, steps, &reply.error);
+    return finish(&reply);
+}
+
+char *sc_web_forget(void)
+{
+    sc_linked_clear(&linked);
+    return sc_web_menu();
+}
+
+int sc_web_run(const char *words, size_t count)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
 
-    g_strv_builder_add_many(builder, "splaycache", "replay", REPLAYED, NULL);
+    setlocale(LC_CTYPE, "C.UTF-8");
+    g_strv_builder_add(builder, "splaycache");
     for (; count > 0; count--, words += strlen(words) + 1)
         g_strv_builder_add(builder, words);
 
     g_auto(GStrv) line = g_strv_builder_end(builder);
-    g_autoptr(GError) error = NULL;
-    g_autofree char *text = NULL;
-    size_t printed = 0;
-    FILE *file = open_memstream(&text, &printed);
-    const bool replayed = g_file_set_contents_full(REPLAYED, bytes, (gssize)length,
-                                                   G_FILE_SET_CONTENTS_NONE, 0600, &error) &&
-                          print_replay(file, (const char *const *)line, &error);
+    const int status = sc_commands_run((const char *const *)line);
 
-    fclose(file);
-    remove(REPLAYED);
-    return replayed ? g_steal_pointer(&text) : refuse(error);
+    fflush(NULL);
+    return status;
 }

@@ -2,19 +2,19 @@
 #include "src/web/output.h"
 #include "src/web/shelf.h"
 
-static bool open_lesson(ScLinked *moment, const char *name, GError **error)
+static bool open_lesson(ScLinked *linked, const char *name, GError **error)
 {
-    if (g_strcmp0(name, moment->lesson_name) == 0)
+    if (g_strcmp0(name, linked->lesson_name) == 0)
         return true;
 
     ScLesson *lesson = sc_shelf_lesson(name, false, error);
 
     if (lesson == NULL)
         return false;
-    g_clear_pointer(&moment->lesson, sc_lesson_free);
-    g_free(moment->lesson_name);
-    moment->lesson = lesson;
-    moment->lesson_name = g_strdup(name);
+    g_clear_pointer(&linked->lesson, sc_lesson_free);
+    g_free(linked->lesson_name);
+    linked->lesson = lesson;
+    linked->lesson_name = g_strdup(name);
     return true;
 }
 
@@ -36,22 +36,33 @@ static bool find_page(const ScLesson *lesson, const ScLink *link, uint32_t *inde
     return true;
 }
 
-bool sc_linked_open_lesson(ScLinked *moment, const ScLink *link, GError **error)
+static bool move_slider(ScLinked *linked, const ScLink *link, GError **error)
 {
-    if (!open_lesson(moment, sc_link_value(link, "lesson"), error) ||
-        !find_page(moment->lesson, link, &moment->page, error))
+    const ScSlider slider = linked->scene.page->slider;
+    const char *value = slider.name != NULL ? sc_link_value(link, slider.name) : NULL;
+    uint64_t count = 0;
+
+    return value == NULL ||
+           (sc_link_count(link, slider.name, slider.least, slider.most, &count, error) &&
+            sc_session_set(linked->view.session, slider.name, value, error));
+}
+
+bool sc_linked_open_lesson(ScLinked *linked, const ScLink *link, GError **error)
+{
+    if (!open_lesson(linked, sc_link_value(link, "lesson"), error) ||
+        !find_page(linked->lesson, link, &linked->page, error))
         return false;
 
-    const ScLesson *lesson = moment->lesson;
-    const ScPage *page = sc_lesson_page(lesson, MIN(moment->page, lesson->pages->len - 1));
+    const ScLesson *lesson = linked->lesson;
+    const ScPage *page = sc_lesson_page(lesson, MIN(linked->page, lesson->pages->len - 1));
 
-    moment->stage = sc_lesson_stage(lesson, page, error);
-    if (moment->stage == NULL)
+    linked->stage = sc_lesson_stage(lesson, page, error);
+    if (linked->stage == NULL)
         return false;
-    moment->scene = (ScScene){.lesson = lesson, .page = page, .stage = moment->stage};
-    sc_view_init(&moment->view, moment->stage->session);
-    sc_scene_show(&moment->scene, &moment->view);
-    return true;
+    linked->scene = (ScScene){.lesson = lesson, .page = page, .stage = linked->stage};
+    sc_view_init(&linked->view, linked->stage->session);
+    sc_scene_show(&linked->scene, &linked->view);
+    return move_slider(linked, link, error);
 }
 
 /* The choice made on the page that asks @question, from 0. */
@@ -76,13 +87,13 @@ static void write_question(ScJson *json, const ScPage *question, bool revealed, 
     sc_json_end_object(json);
 }
 
-static void write_score(ScJson *json, const ScLinked *moment, const ScLink *link)
+static void write_score(ScJson *json, const ScLinked *linked, const ScLink *link)
 {
     uint32_t asked = 0;
     uint32_t right = 0;
 
-    for (guint i = 0; i < moment->lesson->pages->len; i++) {
-        const ScPage *page = sc_lesson_page(moment->lesson, i);
+    for (guint i = 0; i < linked->lesson->pages->len; i++) {
+        const ScPage *page = sc_lesson_page(linked->lesson, i);
         const int chosen = page->choices != NULL ? chosen_on(page, link) : SC_NOT_ANSWERED;
 
         asked += chosen != SC_NOT_ANSWERED;
@@ -105,38 +116,59 @@ static void write_place(ScJson *json, const char *key, const ScLesson *lesson, u
     sc_json_end_object(json);
 }
 
-void sc_write_lesson(const ScSketch *sketch, const ScLinked *moment, const ScLink *link)
+static void write_page(ScJson *json, const ScLinked *linked, const ScLink *link)
 {
-    const ScLesson *lesson = moment->lesson;
-    const ScPage *page = moment->scene.page;
-    const bool ended = moment->page == lesson->pages->len;
-    const ScPane *panes[SC_MAX_SHOWN + 2] = {&sc_pane_verdict};
-    ScJson *json = sketch->json;
+    const ScPage *page = linked->scene.page;
+    g_autoptr(ScFigure) words = sc_figure_new(&sc_kind_words);
+
+    write_place(json, "after", linked->lesson, linked->page + 1);
+    sc_json_string(json, "heading", page->heading);
+    sc_page_add_words(page, SC_ON_WEB_PAGE, words);
+    sc_write_words(json, "words", words);
+    if (page->choices != NULL || page->reveals)
+        write_question(json, sc_lesson_page(linked->lesson, linked->page - page->reveals),
+                       page->reveals, link);
+    if (page->slider.name != NULL) {
+        sc_json_begin_object(json, "slider");
+        sc_json_string(json, "name", page->slider.name);
+        sc_json_count(json, "least", page->slider.least);
+        sc_json_count(json, "most", page->slider.most);
+        sc_json_end_object(json);
+    }
+}
+
+void sc_write_lesson(ScJson *json, ScLinked *linked, const ScLink *link)
+{
+    const ScLesson *lesson = linked->lesson;
+    const ScPage *page = linked->scene.page;
+    const bool ended = linked->page == lesson->pages->len;
+    const ScPane *panes[SC_MAX_SHOWN + 3] = {NULL};
+    size_t count = 0;
 
     sc_json_begin_object(json, "lesson");
     sc_json_string(json, "title", lesson->title);
     sc_json_count(json, "steps", lesson->steps);
     sc_json_bool(json, "hasSteps",
-                 !ended && page->choices == NULL && sc_view_request(sketch->view) != NULL &&
-                     (sc_page_shows(page, &sc_pane_tree) || sc_page_shows(page, &sc_pane_policy)));
-    write_place(json, "place", lesson, moment->page);
-    if (moment->page > 0)
-        write_place(json, "before", lesson, moment->page - 1);
-    if (ended) {
-        write_score(json, moment, link);
-    } else {
-        write_place(json, "after", lesson, moment->page + 1);
-        sc_json_string(json, "heading", page->heading);
-        sc_write_lines(json, "paragraphs", page->text->str);
-        if (page->choices != NULL || page->reveals)
-            write_question(json, sc_lesson_page(lesson, moment->page - page->reveals),
-                           page->reveals, link);
-    }
+                 !ended && page->choices == NULL &&
+                     (sc_page_shows(page, &sc_pane_tree) || sc_page_shows(page, &sc_pane_policy) ||
+                      sc_page_shows(page, &sc_pane_story)));
+    write_place(json, "place", lesson, linked->page);
+    if (linked->page > 0)
+        write_place(json, "before", lesson, linked->page - 1);
+    if (ended)
+        write_score(json, linked, link);
+    else
+        write_page(json, linked, link);
     sc_json_end_object(json);
+    sc_write_in_force(json, &linked->view);
 
+    for (; page->panes[count] != NULL; count++)
+        panes[count] = page->panes[count];
     /* What the student visits or takes apart gets a verdict, whether or not the page has one. */
-    const bool strayed = moment->acted > 0 || sc_link_value(link, "frame") != NULL;
-
-    memcpy(&panes[1], page->panes, sizeof page->panes);
-    sc_write_panes(sketch, panes + (!strayed || sc_page_shows(page, &sc_pane_verdict)));
+    if ((linked->acted > 0 || sc_link_value(link, "frame") != NULL) &&
+        !sc_page_shows(page, &sc_pane_verdict))
+        panes[count++] = &sc_pane_verdict;
+    if (linked->view.picked != NULL || linked->view.cell != SC_NO_CELL)
+        panes[count] = sc_page_shows(page, &sc_pane_owners) ? NULL : &sc_pane_owners;
+    sc_write_scene(json, &linked->view, panes);
 }

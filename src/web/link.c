@@ -1,16 +1,20 @@
 #include "src/web/link.h"
 
-/* The fields that are not settings. */
+/* The fields that are not in the table of settings. */
 static const struct {
     const char *name;
     ScLinkFieldKind kind;
 } own_fields[] = {
-    {"v", SC_FIELD_PLACE},        {"demo", SC_FIELD_PLACE},    {"file", SC_FIELD_PLACE},
-    {"lesson", SC_FIELD_PLACE},   {"step", SC_FIELD_PLACE},    {"reveal", SC_FIELD_PLACE},
-    {"quiz", SC_FIELD_PLACE},     {"answer", SC_FIELD_PLACE},  {"lane", SC_FIELD_PLACE},
-    {"frame", SC_FIELD_PLACE},    {"node", SC_FIELD_PLACE},    {"cell", SC_FIELD_PLACE},
-    {"at", SC_FIELD_MOVE},        {"until", SC_FIELD_MOVE},    {"visit", SC_FIELD_ACTION},
-    {"revisit", SC_FIELD_ACTION}, {"remove", SC_FIELD_ACTION}, {"clear", SC_FIELD_ACTION},
+    {"v", SC_FIELD_PLACE},         {"demo", SC_FIELD_PLACE},    {"file", SC_FIELD_PLACE},
+    {"lesson", SC_FIELD_PLACE},    {"step", SC_FIELD_PLACE},    {"reveal", SC_FIELD_PLACE},
+    {"quiz", SC_FIELD_PLACE},      {"answer", SC_FIELD_PLACE},  {"lane", SC_FIELD_PLACE},
+    {"frame", SC_FIELD_PLACE},     {"node", SC_FIELD_PLACE},    {"cell", SC_FIELD_PLACE},
+    {"at", SC_FIELD_MOVE},         {"until", SC_FIELD_MOVE},    {"visit", SC_FIELD_ACTION},
+    {"revisit", SC_FIELD_ACTION},  {"remove", SC_FIELD_ACTION}, {"clear", SC_FIELD_ACTION},
+    {"do", SC_FIELD_ACTION},       {"type", SC_FIELD_ACTION},   {"tree", SC_FIELD_ACTION},
+    {"network", SC_FIELD_SETTING}, {"pane", SC_FIELD_PLACE},    {"missed", SC_FIELD_PLACE},
+    {"browse", SC_FIELD_PLACE},    {"tab", SC_FIELD_PLACE},     {"begin", SC_FIELD_PLACE},
+    {"end", SC_FIELD_PLACE},
 };
 
 const ScOption *sc_link_setting_at(size_t index, bool *about_reading)
@@ -58,13 +62,12 @@ static bool find_kind(ScLinkField *field, GError **error)
     return false;
 }
 
-static bool check_version(const ScLink *link, GError **error)
+static bool read_version(ScLink *link, GError **error)
 {
-    uint64_t version = SC_LINK_VERSION;
-
-    if (!sc_link_count(link, "v", 1, UINT32_MAX, &version, error))
+    link->version = 1;
+    if (!sc_link_count(link, "v", 1, UINT32_MAX, &link->version, error))
         return false;
-    if (version <= SC_LINK_VERSION)
+    if (link->version <= SC_LINK_VERSION)
         return true;
     g_set_error_literal(error, SC_ERROR, SC_ERROR_INVALID,
                         "it was made by a newer release of splaycache; open it in that one's page");
@@ -88,7 +91,8 @@ static bool split(ScLink *link, const char *text, GError **error)
             return false;
         }
     }
-    if (cause == NULL)
+    if (cause == NULL &&
+        (sc_link_value(link, "begin") == NULL || g_strcmp0(sc_link_value(link, "end"), "1") == 0))
         return true;
     g_set_error_literal(error, SC_ERROR, SC_ERROR_INVALID,
                         "it is cut short or garbled; copy the whole link again");
@@ -107,7 +111,7 @@ ScLink *sc_link_parse(const char *text, GError **error)
     g_autoptr(ScLink) link = g_new0(ScLink, 1);
 
     link->fields = g_new(ScLinkField, SC_MAX_LINK_FIELDS + 1);
-    if (!split(link, text, error) || !check_version(link, error))
+    if (!split(link, text, error) || !read_version(link, error))
         return NULL;
     for (size_t i = 0; i < link->count; i++) {
         if (!find_kind(&link->fields[i], error))

@@ -4,7 +4,7 @@
 
 #include "src/settings/settings.h"
 
-#define SC_LINK_VERSION 1
+#define SC_LINK_VERSION 2
 #define SC_MAX_LINK_LENGTH (1000 * 1000)
 #define SC_MAX_LINK_FIELDS 2000
 
@@ -24,9 +24,11 @@ typedef struct {
 typedef struct {
     ScLinkField *fields; /* in the link's order */
     size_t count;
+    uint64_t version; /* 1 when it does not say */
 } ScLink;
 
-/* Reads any @text, such as "v=1&capacity=3&visit=a". It checks the version and the names. */
+/* Reads any @text, such as "v=2&capacity=3&visit=a". It checks the version, the names, and that a
+ * link with "begin" has its "end". */
 ScLink *sc_link_parse(const char *text, GError **error);
 void sc_link_free(ScLink *link);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScLink, sc_link_free)

@@ -31,7 +31,7 @@ static void write_settings(ScJson *json)
         sc_json_begin_object(json, NULL);
         sc_json_string(json, "name", option->name);
         sc_json_string(json, "help", option->help);
-        sc_json_string(json, "group", about_reading ? "reading" : option->minor ? "minor" : "main");
+        sc_json_bool(json, "reads", about_reading);
         sc_json_bool(json, "flag", option->value == NULL);
         write_names(json, "choices", option->choices);
         sc_json_end_object(json);
@@ -98,6 +98,15 @@ void sc_write_menu(ScJson *json)
     sc_json_count(json, "linkVersion", SC_LINK_VERSION);
     sc_json_count(json, "largestFile", SC_MAX_PAGE_FILE);
     write_settings(json);
+    sc_json_begin_array(json, "panes");
+    for (size_t i = 0; sc_pane_at(i) != NULL; i++) {
+        const ScPane *pane = sc_pane_at(i);
+
+        sc_json_begin_object(json, NULL);
+        write_item(json, pane->name, pane->title != NULL ? pane->title : pane->name, pane->summary);
+        sc_json_end_object(json);
+    }
+    sc_json_end_array(json);
     write_traces(json, files);
     write_lessons(json, files);
     sc_json_begin_array(json, "topics");

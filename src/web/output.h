@@ -2,55 +2,29 @@
 #pragma once
 
 #include "src/util/json.h"
-#include "src/web/moment.h"
+#include "src/web/linked.h"
 
-/* How much the page has room for. */
-typedef struct {
-    int columns; /* of the tree's labels, side by side */
-    int levels;
-    uint32_t boxes; /* for the filter's cells */
-    bool glide;     /* give the tree after each step of the last request, too */
-} ScRoom;
-
-typedef struct {
-    ScJson *json;
-    ScView *view;
-    ScRoom room;
-} ScSketch;
-
-/* Each writes members of the view's object. */
-void sc_write_play(const ScSketch *sketch, const ScLinked *moment);
-void sc_write_lesson(const ScSketch *sketch, const ScLinked *moment, const ScLink *link);
+/* Each writes members of the reply's object. */
+bool sc_write_play(ScJson *json, ScLinked *linked, const ScLink *link, GError **error);
+void sc_write_lesson(ScJson *json, ScLinked *linked, const ScLink *link);
 bool sc_write_quiz(ScJson *json, const ScLink *link, GError **error);
 void sc_write_menu(ScJson *json);
 
-/* The members "verdict", "pick" and "panes", for the NULL-terminated @panes. */
-void sc_write_panes(const ScSketch *sketch, const ScPane *const *panes);
+/* The member "inForce": the values of settings that a link may have left out. */
+void sc_write_in_force(ScJson *json, ScView *view);
 
-/* Members of one pane's object. */
-void sc_write_tree(const ScSketch *sketch);
-void sc_write_filter(const ScSketch *sketch);
-void sc_write_owners(const ScSketch *sketch);
-void sc_write_entries(const ScSketch *sketch);
-void sc_write_race(const ScSketch *sketch);
-void sc_write_log(const ScSketch *sketch);
-void sc_write_stats(const ScSketch *sketch);
-void sc_write_summary(const ScSketch *sketch);
-void sc_write_queues(const ScSketch *sketch);
-void sc_write_table(const ScSketch *sketch);
-void sc_write_iblt(const ScSketch *sketch);
-void sc_write_tiers(const ScSketch *sketch);
-void sc_write_two_trees(const ScSketch *sketch);
+/* The member "scene", for the NULL-terminated @panes: the words among them, the names of the rest,
+ * and the steps of the last action. */
+void sc_write_scene(ScJson *json, ScView *view, const ScPane *const *panes);
 
-/* The member "pick": all about the node or the cell that was picked, or nothing. */
-void sc_write_pick(const ScSketch *sketch);
+/* These are sc_web_draw() and sc_web_picture(). */
+bool sc_write_drawing(ScJson *json, ScLinked *linked, const char *names, ScSize room,
+                      double most_zoom, GError **error);
+bool sc_write_picture(ScJson *json, ScLinked *linked, const char *pane_name, const char *file_name,
+                      bool clean, bool steps, GError **error);
 
-/* @text as an array of its lines. */
+/* @text as an array of its lines. Markup goes this way too, as a JSON string shows a line's end. */
 void sc_write_lines(ScJson *json, const char *key, const char *text);
 
-/* The members "id", "key" and "url" of @url; and, unless @columns is 0, a "label" that fits them.
- */
-void sc_write_url(const ScSketch *sketch, const ScUrl *url, int columns);
-
-/* The member "tone": "good", "bad", "odd", "current", "path" or "plain". */
-void sc_write_tone(ScJson *json, ScRole role);
+/* The figure @words as lines of HTML. */
+void sc_write_words(ScJson *json, const char *key, const ScFigure *words);

@@ -1,14 +1,11 @@
 /* The files that the page has been given: those built in by a teacher, and those dropped on it.
- * They are kept in a file system in memory, so that the usual readers can open them. */
+ * The script keeps them in the working folder, in memory, where the usual readers can open them. */
 #pragma once
 
 #include "src/lesson/lesson.h"
 
-/* Puts @length @bytes on the shelf, in place of any file of that @name. */
-bool sc_shelf_add(const char *name, const char *bytes, size_t length, GError **error);
-
-/* The path of the file @name, as a new string. Fails when there is none. */
-char *sc_shelf_path(const char *name, GError **error);
+/* Fails when there is no file of that @name. */
+bool sc_shelf_has(const char *name, GError **error);
 
 /* The names of all the files, sorted. */
 GPtrArray *sc_shelf_list(void);

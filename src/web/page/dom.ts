@@ -1,5 +1,8 @@
 // Makes elements. A string only ever becomes a text node or an attribute's value, never markup.
 
+import type { Content } from "./messages";
+import type { Markup } from "./view";
+
 type Attributes = Record<string, string | number | boolean | undefined>;
 export type Child = Node | string | false | undefined;
 
@@ -34,15 +37,54 @@ export function html<Tag extends keyof HTMLElementTagNameMap>(
   return element;
 }
 
-export function svg<Tag extends keyof SVGElementTagNameMap>(
-  tag: Tag,
-  attributes: Attributes = {},
-  ...children: Child[]
-): SVGElementTagNameMap[Tag] {
-  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  setAttributes(element, attributes);
-  fill(element, ...children);
-  return element;
+/** Only the engine makes markup. The focus stays on what has the same action. */
+export function setMarkup<Type extends Element>(parent: Type, markup: Markup = []): Type {
+  const focused = parent.contains(document.activeElement) ? document.activeElement : null;
+  const action = focused?.getAttribute("data-action");
+
+  parent.innerHTML = markup.join("\n");
+  if (action) {
+    const heir = parent.querySelector<HTMLElement>(`[data-action="${CSS.escape(action)}"]`);
+    heir?.setAttribute("tabindex", "0");
+    heir?.focus({ preventScroll: true });
+  }
+  return parent;
+}
+
+export function badge(text: string, ink: string): HTMLElement {
+  return html("b", { class: `badge ${ink}` }, text);
+}
+
+export function select(choices: [value: string, text: string][]): HTMLSelectElement {
+  return html("select", {}, ...choices.map(([value, text]) => html("option", { value }, text)));
+}
+
+export function labelled(text: string, control: HTMLElement, help = ""): HTMLElement {
+  return html(
+    "label",
+    { class: "field" },
+    html("span", {}, text),
+    control,
+    help && html("small", {}, help),
+  );
+}
+
+export function download(name: string, content: Content | Blob): void {
+  const href = URL.createObjectURL(
+    new Blob([content as BlobPart], { type: "application/octet-stream" }),
+  );
+  html("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** A button that opens the system's chooser of files. */
+export function chooser(text: string, take: (files: File[]) => void): HTMLElement {
+  const input = html("input", { type: "file", multiple: true, class: "unseen" });
+  input.addEventListener("change", () => {
+    take([...(input.files ?? [])]);
+    input.value = "";
+  });
+  return html("label", { class: "button" }, text, input);
 }
 
 export function button(
@@ -70,10 +112,6 @@ export function formatCount(count: number): string {
   return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
 }
 
-export function counted(count: number, noun: string): string {
-  return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
-}
-
 /** An element's words, with a space wherever one of its parts ends. */
 export function textOf(node: Node): string {
   return node instanceof Text ? node.data : [...node.childNodes].map(textOf).join(" ");
@@ -85,8 +123,9 @@ export function speak(text: string): void {
   if (region.textContent !== text) region.textContent = text;
 }
 
-/** Shows a message until the next one, or until it is closed. "" closes it. */
-export function notify(text: string): void {
+/** Shows a message, with any controls for it, until the next one or until it is closed. "" closes it. */
+export function notify(text: string, ...controls: Child[]): void {
   byId("notice-text").textContent = text;
+  fill(byId("notice-controls"), ...controls);
   byId("notice").hidden = text === "";
 }

@@ -1,106 +1,143 @@
-// The WebAssembly module, and the calls to it (src/web/exports.h).
+// The engine, in workers: one that lasts, for what is shown, and a fresh one for each command.
 
 import { byId } from "./dom";
-import type { Menu, Room, View } from "./view";
-
-interface Module {
-  HEAPU8: Uint8Array;
-  UTF8ToString(pointer: number): string;
-  _malloc(size: number): number;
-  _free(pointer: number): void;
-  _sc_web_menu(): number;
-  _sc_web_show(...parameters: number[]): number;
-  _sc_web_add_file(...parameters: number[]): number;
-  _sc_web_replay(...parameters: number[]): number;
-}
-
-/** Emscripten's loader, from the script before this one. */
-declare function loadEngine(options: object): Promise<Module>;
-
-type Parameter = number | string | Uint8Array;
-
-const files = new Map<string, Uint8Array>();
-let module: Module;
+import type { Answer, Content, Inputs, Order, Progress, Result } from "./messages";
+import type { Markup, Menu, View } from "./view";
 
 export function fromBase64(text: string): Uint8Array {
   // Newer browsers do this many times faster.
   const native = Uint8Array as { fromBase64?(text: string): Uint8Array };
-  if (native.fromBase64) return native.fromBase64(text);
-
-  const characters = atob(text);
-  const bytes = new Uint8Array(characters.length);
-  for (let i = 0; i < bytes.length; i++) bytes[i] = characters.charCodeAt(i);
-  return bytes;
+  return native.fromBase64?.(text) ?? Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
 }
 
-/** Starts afresh, with the files that the engine had. */
-async function start(): Promise<void> {
-  const ignore = () => {};
-  const wasmBinary = fromBase64(byId("engine").textContent ?? "");
+const wasm = fromBase64(byId("engine").textContent ?? "");
+const script = URL.createObjectURL(
+  new Blob([byId("worker").textContent ?? ""], { type: "text/javascript" }),
+);
 
-  module = await loadEngine({ wasmBinary, print: ignore, printErr: ignore });
-  for (const [name, bytes] of files) callNow("_sc_web_add_file", [name, bytes, bytes.length]);
-}
+class Engine {
+  stopped = false;
+  private readonly worker = new Worker(script);
+  private readonly waiting: { resolve(value: unknown): void; reject(error: Error): void }[] = [];
 
-let started = start();
+  constructor(onProgress?: (progress: Progress) => void) {
+    this.worker.addEventListener("error", ({ message }) =>
+      this.stop(`the engine cannot start (${message})`),
+    );
+    this.worker.addEventListener("message", ({ data }: MessageEvent<Answer>) => {
+      if ("progress" in data) onProgress?.(data.progress);
+      else if ("value" in data) this.waiting.shift()?.resolve(data.value);
+      else
+        this.stop(
+          `the engine stopped, most likely for lack of memory; try smaller settings (${data.crash})`,
+        );
+    });
+    this.ask({ kind: "load", wasm }).catch(() => {});
+  }
 
-/** Strings and bytes are copied into the module's memory, with a NUL after them. */
-function callNow(name: keyof Module & `_sc_${string}`, parameters: Parameter[]): string {
-  const pointers: number[] = [];
-  const numbers = parameters.map((parameter) => {
-    if (typeof parameter === "number") return parameter;
-    const bytes = typeof parameter === "string" ? new TextEncoder().encode(parameter) : parameter;
-    const pointer = module._malloc(bytes.length + 1);
-    if (pointer === 0) throw new RangeError("out of memory");
-    module.HEAPU8.set(bytes, pointer);
-    module.HEAPU8[pointer + bytes.length] = 0;
-    pointers.push(pointer);
-    return pointer;
-  });
-  const result = (module[name] as (...parameters: number[]) => number)(...numbers);
-  const text = module.UTF8ToString(result);
-
-  for (const pointer of [result, ...pointers]) module._free(pointer);
-  return text;
-}
-
-/** Rejects with the engine's own message when it refuses. */
-async function call<Reply>(name: keyof Module & `_sc_${string}`, ...parameters: Parameter[]) {
-  let text: string;
-
-  await started;
-  try {
-    text = callNow(name, parameters);
-  } catch (cause) {
-    started = start();
-    throw new Error("the engine stopped, most likely for lack of memory; try smaller settings", {
-      cause,
+  ask<Value>(order: Order): Promise<Value> {
+    return new Promise((resolve, reject) => {
+      this.worker.postMessage(order);
+      this.waiting.push({ resolve, reject });
     });
   }
 
-  const reply: Reply & { error?: string } = JSON.parse(text);
-  if (reply.error !== undefined) throw new Error(reply.error);
-  return reply as Reply;
+  stop(why: string): void {
+    this.stopped = true;
+    this.worker.terminate();
+    for (const { reject } of this.waiting.splice(0)) reject(new Error(why));
+  }
 }
 
-export function readMenu(): Promise<Menu> {
-  return call("_sc_web_menu");
+/** The files that links can name. */
+export const shelf = new Map<string, Uint8Array>();
+let viewer = new Engine();
+
+function restarted(): Engine {
+  if (viewer.stopped) {
+    viewer = new Engine();
+    for (const [name, bytes] of shelf) viewer.ask({ kind: "shelve", name, bytes }).catch(() => {});
+  }
+  return viewer;
 }
 
-export function readView(link: string, room: Room, glide: boolean): Promise<View> {
-  return call("_sc_web_show", link, room.columns, room.levels, room.boxes, Number(glide));
+/** Rejects with the engine's own message when it refuses. */
+async function call<Reply>(name: string, ...parameters: (string | number)[]): Promise<Reply> {
+  const reply = await restarted().ask<Reply & { error?: string[] }>({
+    kind: "call",
+    name,
+    parameters,
+  });
+  if (reply.error) throw new Error(reply.error.join("\n"));
+  return reply;
 }
 
-/** Returns the field by which a link names the file. */
-export async function addFile(name: string, bytes: Uint8Array): Promise<string> {
-  const { field } = await call<{ field: string }>("_sc_web_add_file", name, bytes, bytes.length);
-  files.set(name, bytes);
-  return field;
+export function readView(link: string): Promise<View> {
+  return call("show", link);
+}
+
+/** Panes of the link that was read last. */
+export async function draw(
+  panes: string[],
+  width: number,
+  height: number,
+  zoom: number,
+): Promise<Markup> {
+  return (await call<{ markup: Markup }>("draw", panes.join(), width, height, zoom)).markup;
+}
+
+/** The text of a file of that name, in SVG or TikZ. */
+export async function picture(
+  pane: string,
+  name: string,
+  clean: boolean,
+  steps: boolean,
+): Promise<string> {
+  const { text } = await call<{ text: string[] }>(
+    "picture",
+    pane,
+    name,
+    Number(clean),
+    Number(steps),
+  );
+  return `${text.join("\n")}\n`;
+}
+
+/** Puts a file on the shelf or, with no bytes, takes it off. Read the menu afterwards. */
+export async function shelve(name: string, bytes: Uint8Array | undefined): Promise<void> {
+  await restarted().ask({ kind: "shelve", name, bytes });
+  if (bytes) shelf.set(name, bytes);
+  else shelf.delete(name);
+}
+
+export function rereadMenu(): Promise<Menu> {
+  return call("forget");
+}
+
+export interface RunOptions {
+  signal?: AbortSignal;
+  onProgress?: (progress: Progress) => void;
+}
+
+/** Runs any command of the program, in a folder that holds just these files. */
+export async function run(
+  words: string[],
+  files: Inputs = {},
+  options: RunOptions = {},
+): Promise<Result> {
+  const engine = new Engine(options.onProgress);
+
+  options.signal?.addEventListener("abort", () => engine.stop("stopped"));
+  try {
+    return await engine.ask({ kind: "run", words: words.map(String), files });
+  } finally {
+    engine.stop("done");
+  }
 }
 
 /** The object that `splaycache replay --json` prints for this trace and these arguments. */
-export function replay(trace: string | Uint8Array, words: string[] = []): Promise<object> {
-  const bytes = typeof trace === "string" ? new TextEncoder().encode(trace) : trace;
-  const joined = words.map((word) => `${word}\0`).join("");
-  return call("_sc_web_replay", bytes, bytes.length, joined, words.length);
+export async function replay(trace: Content, words: string[] = []): Promise<object> {
+  const { status, stdout, stderr } = await run(["replay", "trace", "--json", ...words], { trace });
+  if (status !== 0) throw new Error(stderr.replace(/^splaycache: /gm, "").trim());
+  return JSON.parse(String(stdout));
 }

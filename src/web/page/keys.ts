@@ -1,59 +1,75 @@
-// The keys. Lessons name the terminal's keys, so those do the same here.
+// The keys.
 
 import type { App } from "./app";
-import type { Controls } from "./controls";
 import { byId, notify } from "./dom";
 import { predict, turnTo } from "./lesson";
-import { unpick } from "./pick";
-import { showFrame } from "./verdict";
+import type { Transport } from "./transport";
 
 /** Undoes one thing at a time, the latest first. */
-function unwind(app: App): void {
-  const { lesson, pick } = app.view;
+function unwind(app: App, transport: Transport): void {
+  const { lesson } = app.view;
 
-  if (document.activeElement === byId("address")) byId("address").blur();
-  else if (!byId("notice").hidden) notify("");
-  else if (pick) unpick(app);
-  else if (app.link.get("frame")) app.go(app.link.without("frame"), { history: "replace" });
+  if (!byId("notice").hidden) notify("");
+  else if (app.link.get("node") ?? app.link.get("cell"))
+    app.go(app.link.without("node", "cell"), { history: "replace" });
+  else if (transport.isInSteps) transport.toggleSteps();
   else if (lesson && app.link.hasActions()) turnTo(app, lesson.place);
 }
 
-/** What a key does now, if anything. */
-function actionOf(app: App, controls: Controls, key: string): (() => void) | undefined {
-  const { lesson, play, verdict } = app.view;
-  const choice = key.length === 1 ? (lesson?.question?.keys.indexOf(key) ?? -1) : -1;
-  const frame = verdict?.frame ?? 0;
+/** What a key does now, if anything. Lessons of format 1 name the terminal's u and r. */
+function actionOf(app: App, transport: Transport, key: string): (() => void) | undefined {
+  const { lesson, play } = app.view;
+  const by = { ArrowLeft: -1, ArrowRight: 1 }[key];
 
-  if (!lesson && !play) return undefined;
-  if (lesson && choice >= 0) return () => predict(app, lesson, choice);
-  switch (key) {
-    case "ArrowLeft":
-      return () => (lesson ? turnTo(app, lesson.before) : controls.step(-1));
-    case "ArrowRight":
-      return () => (lesson ? turnTo(app, lesson.after) : controls.step(1));
-    case " ":
-      return () => (lesson ? turnTo(app, lesson.after) : controls.toggle());
-    case "u":
-      return () => byId("address").focus();
-    case "r":
-      return () => showFrame(app, frame === verdict?.frames ? 0 : frame + 1);
-    default:
-      return undefined;
-  }
+  if (by && (play || (lesson && transport.isInSteps))) return () => transport.step(by);
+  if (play && key === " ") return () => transport.toggle();
+  if (!lesson) return undefined;
+
+  const keys = lesson.place.reveal ? "" : (lesson.question?.keys ?? "");
+  if (key.length === 1 && keys.includes(key)) return () => predict(app, lesson, keys.indexOf(key));
+  if (by || (key === " " && keys === ""))
+    return () => turnTo(app, by === -1 ? lesson.before : lesson.after);
+  if (key === "u") return () => byId("address").focus();
+  if (key === "r")
+    return () =>
+      transport.isInSteps && app.view.scene?.steps.after
+        ? transport.step(1)
+        : transport.toggleSteps();
+  return undefined;
 }
 
-export function watchKeys(app: App, controls: Controls): void {
+export function watchKeys(app: App, transport: Transport): void {
+  const address = byId<HTMLInputElement>("address");
+
   addEventListener("keydown", (event) => {
+    const { key, target } = event;
     const within = (selector: string) =>
-      event.target instanceof Element && event.target.closest(selector) !== null;
+      target instanceof Element && target.closest(selector) !== null;
+    const inEmptyAddress =
+      target === address && address.value === "" && app.view.play !== undefined;
 
-    if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
-    if (event.key === "Escape") unwind(app);
-    if (within("input, select, pre") || (event.key === " " && within("button, summary"))) return;
+    if (
+      event.defaultPrevented ||
+      event.ctrlKey ||
+      event.metaKey ||
+      event.altKey ||
+      within("dialog")
+    )
+      return;
+    if (key === "Escape" && target === address && app.view.lesson) byId("lesson-heading").focus();
+    else if (key === "Escape") unwind(app, transport);
+    if (
+      (within("input, select, pre") && !inEmptyAddress) ||
+      (key === " " && within("button, summary"))
+    )
+      return;
 
-    const action = actionOf(app, controls, event.key);
-    if (action === undefined) return;
-    event.preventDefault();
-    action();
+    const action = actionOf(app, transport, key);
+    if (action) {
+      event.preventDefault();
+      action();
+    } else if (app.view.play && key.length === 1) {
+      address.focus(); // and so the letter lands there
+    }
   });
 }

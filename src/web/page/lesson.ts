@@ -1,10 +1,9 @@
 // A lesson's words: its text, its question, and the way on.
 
 import type { App } from "./app";
-import { button, byId, type Child, fill, html } from "./dom";
+import { badge, button, byId, type Child, fill, html, setAttributes, setMarkup } from "./dom";
 import type { Link } from "./link";
-import { badge } from "./tables";
-import { showFrame } from "./verdict";
+import { remember } from "./memory";
 import type { Lesson, Place } from "./view";
 
 export function turnTo(app: App, place: Place | undefined, link: Link = app.link): void {
@@ -13,14 +12,19 @@ export function turnTo(app: App, place: Place | undefined, link: Link = app.link
   app.go(
     link
       .atStart()
+      .without(app.view.lesson?.slider?.name ?? "")
       .with({ step: place.step, reveal: place.reveal ? 1 : undefined, lane: undefined }),
   );
 }
 
-/** Makes a prediction, if the page asks for one, and goes on to the answer. */
+/** Makes a prediction, if the page asks for one, and goes on to the answer. The first one stands. */
 export function predict(app: App, { question, place, after }: Lesson, choice: number): void {
   if (question === undefined || place.reveal || question.choices[choice] === undefined) return;
-  turnTo(app, after, app.link.withAnswer(place.step, question.keys.charAt(choice)));
+  turnTo(
+    app,
+    after,
+    question.chosen >= 0 ? app.link : app.link.withAnswer(place.step, question.keys.charAt(choice)),
+  );
 }
 
 function choices(app: App, lesson: Lesson): Child {
@@ -50,7 +54,7 @@ function reveal({ question }: Lesson): Child {
   const mark = wrong
     ? badge("NOT QUITE", "bad")
     : chosen < 0
-      ? badge("ANSWER", "current")
+      ? badge("ANSWER", "accent")
       : badge("RIGHT", "good");
   return html(
     "p",
@@ -79,47 +83,45 @@ function closing(app: App, { asked, right }: NonNullable<Lesson["score"]>): Chil
   ];
 }
 
+/** On a page that asks, Next stays where it was and does nothing, so that a double tap is harmless. */
+function buttons(app: App, lesson: Lesson, asking: boolean): Child[] {
+  const strayed = app.link.hasActions() || app.link.get("frame") !== undefined;
+  const next = () => turnTo(app, lesson.after);
+
+  return [
+    lesson.before && button({ "data-key": "back" }, () => turnTo(app, lesson.before), "‹ Back"),
+    strayed && button({ title: "Esc" }, () => turnTo(app, lesson.place), "Resume"),
+    asking && button({ class: "quiet" }, next, "Skip the question"),
+    lesson.after &&
+      button(
+        { class: "next primary", "data-key": "next", "aria-disabled": asking && "true" },
+        () => asking || next(),
+        "Next ›",
+      ),
+  ];
+}
+
 export function paintLesson(app: App, lesson: Lesson): void {
   const { place, steps } = lesson;
-  const asking = lesson.question !== undefined && !place.reveal;
-  const hadFocus = byId("words").contains(document.activeElement);
-  const heading = html("h2", { tabindex: -1 }, lesson.heading ?? "The end");
+  const name = app.link.get("lesson");
 
+  remember(`lesson ${name}`, app.link.atStart().sealed().text);
+  remember(`ended ${name}`, lesson.score ? "1" : "");
+  if (lesson.score) remember(`done ${name}`, `${lesson.score.right} of ${lesson.score.asked}`);
   byId("lesson-title").textContent = lesson.title;
   byId("lesson-step").textContent = place.step > steps ? "Done" : `Step ${place.step} of ${steps}`;
   byId("lesson-progress").style.width = `${(100 * Math.min(place.step, steps)) / steps}%`;
+  byId("lesson-heading").textContent = lesson.heading ?? "The end";
   fill(
     byId("lesson-page"),
-    heading,
     reveal(lesson),
-    ...(lesson.paragraphs ?? []).map((text) => html("p", {}, text)),
-    choices(app, lesson),
+    setMarkup(html("div"), lesson.words),
     ...(lesson.score ? closing(app, lesson.score) : []),
   );
+  fill(byId("lesson-choices"), choices(app, lesson));
   fill(
     byId("lesson-buttons"),
-    lesson.before && button({ "data-key": "back" }, () => turnTo(app, lesson.before), "‹ Back"),
-    (app.link.hasActions() || app.link.get("frame") !== undefined) &&
-      button({ title: "Esc" }, () => turnTo(app, place), "Resume"),
-    lesson.after &&
-      button(
-        { class: asking ? "next" : "next primary", "data-key": "next" },
-        () => turnTo(app, lesson.after),
-        asking ? "Skip ›" : "Next ›",
-      ),
+    ...buttons(app, lesson, lesson.question !== undefined && !place.reveal),
   );
-  fill(
-    byId("lesson-steps"),
-    lesson.hasSteps &&
-      !app.view.verdict &&
-      button(
-        { "data-key": "steps" },
-        () => showFrame(app, 1),
-        html("kbd", { "aria-hidden": "true" }, "r"),
-        "Step by step",
-      ),
-  );
-  // A button that has gone, such as a choice, must not take the keyboard's place with it.
-  if (hadFocus && !byId("words").contains(document.activeElement))
-    (byId("words").querySelector<HTMLElement>(".next") ?? heading).focus({ preventScroll: true });
+  setAttributes(byId("transport"), { hidden: !lesson.hasSteps || !app.view.scene?.steps.count });
 }

@@ -3,7 +3,7 @@
 type Field = [name: string, value: string];
 
 const MOVES = ["at", "until"];
-const ACTIONS = ["visit", "revisit", "remove", "clear"];
+const ACTIONS = ["visit", "revisit", "remove", "clear", "do", "type", "tree"];
 
 /** Leaves alone the marks that are common in URLs and safe in a fragment, so links stay legible. */
 function encode(text: string): string {
@@ -41,8 +41,15 @@ export class Link {
     return Link.of([...this.without(...Object.keys(changes)).fields, ...added]);
   }
 
-  withVersion(version: number): Link {
-    return Link.of([["v", String(version)], ...this.without("v").fields]);
+  /** As the page hands it out: between two fields by which the engine can tell that it is whole. */
+  sealed(): Link {
+    const version: Field = ["v", this.get("v") ?? "1"];
+    return Link.of([
+      ["begin", "1"],
+      version,
+      ...this.without("begin", "v", "end").fields,
+      ["end", "1"],
+    ]);
   }
 
   /** Adds actions, such as visits, at the present position. */

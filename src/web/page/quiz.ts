@@ -1,27 +1,35 @@
 // A practice sheet. Each answer is marked when it has been typed.
 
 import type { App } from "./app";
-import { button, byId, fill, html, speak } from "./dom";
-import { badge } from "./tables";
-import type { Question, Quiz, Tone } from "./view";
+import { badge, button, byId, fill, html, setMarkup, speak } from "./dom";
+import type { Link } from "./link";
+import { remember } from "./memory";
+import type { Question, Quiz } from "./view";
 
-const MARKS: Partial<Record<string, [string, Tone]>> = {
+const MARKS: Partial<Record<string, [text: string, ink: string]>> = {
   right: ["✓ right", "good"],
   wrong: ["✗ wrong", "bad"],
   unclear: ["? not understood", "odd"],
 };
 
-/** Prose flows to the window's width. A block that is laid out with spaces keeps its shape. */
-function blocks(lines: string[]): HTMLElement[] {
-  return lines
-    .join("\n")
-    .split(/\n{2,}/)
-    .map((text) =>
-      / {2}|^ /m.test(text) ? html("pre", { tabindex: 0 }, text) : html("p", {}, text),
-    );
+function questionsOf(quiz: Quiz | undefined): Question[] {
+  return quiz?.tasks.flatMap(({ questions }) => questions) ?? [];
 }
 
-function questionItem(app: App, question: Question, number: number): HTMLElement {
+/** The questions that no longer score: they were answered wrongly, or their answer was looked at. */
+function missed(link: Link): string[] {
+  return link.get("missed")?.split(",") ?? [];
+}
+
+async function miss(app: App, number: number): Promise<void> {
+  const numbers = new Set([...missed(app.link), String(number)]);
+  await app.go(app.link.with({ missed: [...numbers].join() }), { history: "replace" });
+}
+
+function questionItem(
+  app: App,
+  { number, prompt, choices, answer, working }: Question,
+): HTMLElement {
   const id = `answer-${number}`;
   const input = html("input", {
     id,
@@ -29,31 +37,30 @@ function questionItem(app: App, question: Question, number: number): HTMLElement
     autocomplete: "off",
     autocapitalize: "off",
     spellcheck: "false",
+    placeholder: choices.join(" / "),
+    "aria-describedby": `${id}-result`,
   });
   const result = html("span", { class: "result", id: `${id}-result` });
+  const mark = () => questionsOf(app.view.quiz)[number - 1]?.mark;
+  const key = html(
+    "details",
+    {},
+    html("summary", { id: `${id}-key`, "aria-label": `Answer to question ${number}` }, "Answer"),
+    html("p", {}, html("b", {}, answer)),
+    setMarkup(html("div"), working),
+  );
 
-  input.setAttribute("aria-describedby", result.id);
   input.addEventListener("change", async () => {
-    if (await app.go(app.link.withAnswer(number, input.value.trim()), { history: "replace" }))
-      speak(`Question ${number}: ${result.textContent}`);
+    if (mark() === "wrong")
+      app.link = app.link.with({ missed: [...missed(app.link), number].join() });
+    await app.go(app.link.withAnswer(number, input.value.trim()), { history: "replace" });
+    speak(`Question ${number}: ${result.textContent}`);
   });
   input.addEventListener("keydown", (event) => {
     if (event.key === "Enter") document.getElementById(`answer-${number + 1}`)?.focus();
   });
-  return html(
-    "li",
-    {},
-    html("label", { for: id }, question.prompt),
-    input,
-    result,
-    html(
-      "details",
-      {},
-      html("summary", { "aria-label": `Answer to question ${number}` }, "Answer"),
-      html("p", { class: "strong" }, question.answer),
-      ...blocks(question.working),
-    ),
-  );
+  key.addEventListener("toggle", () => key.open && mark() !== "right" && miss(app, number));
+  return html("li", { value: number }, html("label", { for: id }, prompt), input, result, key);
 }
 
 function toolbar(app: App, quiz: Quiz): HTMLElement {
@@ -88,32 +95,41 @@ export function paintQuiz(app: App, quiz: Quiz): void {
     fill(
       section,
       html("header", {}, html("h1", {}, quiz.title), toolbar(app, quiz)),
-      html("div", { class: "card givens" }, ...blocks(quiz.text)),
-      html(
-        "div",
-        { class: "card" },
+      ...quiz.tasks.map((task) =>
         html(
-          "header",
-          {},
-          html("h2", {}, "Your answers"),
-          html("span", { class: "legend", id: "score" }),
+          "section",
+          { class: "card task" },
+          html(
+            "div",
+            { class: "givens", tabindex: -1 },
+            task.title && html("h2", {}, task.title),
+            setMarkup(html("div"), task.html),
+          ),
+          html("ol", {}, ...task.questions.map((question) => questionItem(app, question))),
         ),
-        html("ol", {}, ...quiz.questions.map((question, i) => questionItem(app, question, i + 1))),
       ),
+      html("p", { id: "score" }),
     );
   }
-  quiz.questions.forEach(({ mark, hint }, i) => {
-    const input = byId<HTMLInputElement>(`answer-${i + 1}`);
+
+  const questions = questionsOf(quiz);
+  for (const { number, mark, hint } of questions) {
+    const input = byId<HTMLInputElement>(`answer-${number}`);
     const shown = MARKS[mark];
-    if (input.value.trim() !== app.link.answer(i + 1) && input !== document.activeElement)
-      input.value = app.link.answer(i + 1);
+
+    if (input !== document.activeElement) input.value = app.link.answer(number);
     fill(
       byId(`${input.id}-result`),
       shown && badge(...shown),
       mark === "unclear" && ` Write ${hint}.`,
     );
-  });
+    // Tab goes from field to field, and stops at an answer only where one is likely to be wanted.
+    byId(`${input.id}-key`).tabIndex = mark === "wrong" || mark === "unclear" ? 0 : -1;
+  }
 
-  const right = quiz.questions.filter(({ mark }) => mark === "right").length;
-  byId("score").textContent = `${right} of ${quiz.questions.length} right`;
+  const right = questions.filter(
+    ({ number, mark }) => mark === "right" && !missed(app.link).includes(String(number)),
+  );
+  byId("score").textContent = `${right.length} of ${questions.length} right at the first try`;
+  remember(`quiz ${quiz.topic}`, app.link.sealed().text);
 }

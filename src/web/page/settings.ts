@@ -1,149 +1,173 @@
 // The panel of settings, made from the engine's table of them.
 
 import type { App } from "./app";
-import { byId, type Child, capitalized, fill, html, setAttributes } from "./dom";
+import { byId, type Child, fill, html, labelled, select, setAttributes } from "./dom";
+import { switchTo } from "./files";
 import type { Link } from "./link";
-import type { Play, Setting } from "./view";
+import type { Setting, View } from "./view";
+import { inWords, titleOf } from "./wording";
 
 type Control = HTMLInputElement | HTMLSelectElement;
 type Choice = [value: string, text: string];
 
-/** The table has the most used settings first. */
-const SHOWN_AT_FIRST = 3;
+const NETWORK: Setting = {
+  name: "network",
+  help: "its speed and a round trip: 2Mbit,100ms",
+  reads: false,
+  flag: false,
+  choices: [],
+};
+const SHOWN_FIRST = ["policy", "capacity", "filter", "browser", "network"];
 
-function select(choices: Choice[]): HTMLSelectElement {
-  return html("select", {}, ...choices.map(([value, text]) => html("option", { value }, text)));
-}
+/** For a choice such as "size:BYTES", which needs a value. */
+const EXAMPLES: Record<string, string> = { BYTES: "100KB", SHARE: "50%" };
 
 /** A link may hold more than a list does, such as "s3fifo:small=20%" or a race of three. */
-function choose(control: Control, value: string): void {
+function show(control: Control, value: string): void {
   if (
     control instanceof HTMLSelectElement &&
     ![...control.options].some((option) => option.value === value)
   )
     control.append(html("option", { value }, value));
+  if (control instanceof HTMLInputElement) control.checked = value !== "";
   control.value = value;
+}
+
+export function controlFor({ name, flag, choices }: Setting): Control {
+  const examples = choices.map((choice) =>
+    choice.replace(/[A-Z]+$/, (blank) => EXAMPLES[blank] ?? blank),
+  );
+
+  if (flag) return html("input", { type: "checkbox", name });
+  if (choices.length === 0)
+    return html("input", { type: "text", name, autocomplete: "off", spellcheck: "false" });
+  return Object.assign(
+    select([["", "default"], ...examples.map((choice): Choice => [choice, choice])]),
+    { name },
+  );
+}
+
+/** As a link has it: undefined for the default. */
+export function readControl(control: Control): string | undefined {
+  if (control instanceof HTMLInputElement && control.type === "checkbox")
+    return control.checked ? "1" : undefined;
+  return control.value.trim() || undefined;
 }
 
 export class Settings {
   /** Each makes one control show the link. */
-  private updates: ((link: Link, play: Play) => void)[] = [];
+  private updates: ((link: Link, view: View) => void)[] = [];
+  private builtFor: object | undefined;
 
-  constructor(private readonly app: App) {
-    this.build();
+  constructor(private readonly app: App) {}
+
+  paint(view: View): void {
+    if (this.builtFor !== this.app.menu) this.build();
+    for (const update of this.updates) update(this.app.link, view);
   }
 
-  /** Call it again when the menu has changed. */
-  build(): void {
-    const { settings } = this.app.menu;
-    const group = (name: Setting["group"], all = settings) =>
-      all.filter((setting) => setting.group === name).flatMap((setting) => this.fieldsOf(setting));
-    const first = settings.filter(({ group }) => group === "main").slice(0, SHOWN_AT_FIRST);
+  private build(): void {
+    const settings = [...this.app.menu.settings, NETWORK];
+    const first = SHOWN_FIRST.flatMap((name) =>
+      settings.filter((setting) => setting.name === name),
+    );
     const rest = settings.filter((setting) => !first.includes(setting));
-    const more = (title: string, fields: Child[]) =>
-      html("details", {}, html("summary", {}, title), html("div", { class: "fields" }, ...fields));
+    const fields = (list: Setting[]) => list.flatMap((setting) => this.fieldsOf(setting));
+    const more = (title: string, children: Child[]) =>
+      html("details", {}, html("summary", {}, title), ...children);
 
+    this.builtFor = this.app.menu;
     this.updates = [];
     fill(
       byId("settings-body"),
-      html("div", { class: "fields" }, this.traceField(), ...group("main", first)),
-      more("More settings", [...group("minor"), ...group("main", rest)]),
-      more("Reading a file", group("reading")),
+      this.sourceField(),
+      ...fields(first),
+      more("Finer points", fields(rest.filter(({ reads }) => !reads))),
+      more("Reading this file", fields(rest.filter(({ reads }) => reads))),
     );
   }
 
-  paint(play: Play): void {
-    for (const update of this.updates) update(this.app.link, play);
-  }
-
   /** A labelled control. The engine's refusal of a value shows under it. */
-  private field(name: string, help: string, control: Control, change: () => Link): HTMLElement {
-    const id = `set-${name.replace(/ /g, "-")}`;
-    const problem = html("span", { class: "problem", id: `${id}-problem`, role: "alert" });
+  private field(title: string, help: string, control: Control, change: () => Link): HTMLElement {
+    const problem = html("p", { class: "problem", role: "alert" });
     const complain = (message: string) => {
       problem.textContent = message;
       setAttributes(control, { "aria-invalid": message !== "" && "true" });
     };
 
-    setAttributes(control, { id, name, "aria-describedby": `${id}-help ${id}-problem` });
     control.addEventListener("change", () =>
-      this.app.go(change().without("frame"), { refused: complain }),
+      this.app.go(change().without("frame", "cell"), { refused: complain }),
     );
     this.updates.push(() => complain(""));
-    return html(
-      "div",
-      { class: `field ${id}` },
-      html("label", { for: id }, capitalized(name)),
-      control,
-      html("span", { class: "help", id: `${id}-help` }, help),
-      problem,
-    );
+    return html("div", {}, labelled(title, control, help && inWords(help)), problem);
   }
 
-  private traceField(): HTMLElement {
+  private sourceField(): HTMLElement {
     const { demos, files } = this.app.menu;
     const control = select([
-      ["", "typed URLs only"],
+      ["", "your own browsing"],
       ...demos.map(({ name, title }): Choice => [`demo/${name}`, title]),
       ...files.map((name): Choice => [`file/${name}`, name]),
+      ...files
+        .filter((name) => /\.har$/i.test(name))
+        .map((name): Choice => [`browse/${name}`, `${name}, as a site`]),
     ]);
 
+    control.name = "requests";
     this.updates.push((link) => {
       const field = ["file", "demo"].find((name) => link.get(name) !== undefined);
-      control.value = field === undefined ? "" : `${field}/${link.get(field)}`;
+      control.value =
+        field === undefined ? "" : `${link.get("browse") ? "browse" : field}/${link.get(field)}`;
     });
-    return this.field("requests", "", control, () => {
-      const [field, name] = control.value.split("/");
-      const link = this.app.link.atStart().without("demo", "file");
-      return field ? link.with({ [field]: name }) : link;
+    return this.field("Requests", "", control, () => {
+      const [field = "", name = ""] = control.value.split("/");
+      return switchTo(
+        this.app,
+        field === "browse" ? { file: name, browse: "1" } : field ? { [field]: name } : {},
+      );
     });
   }
 
   /** The link's "policy" lists those that race. */
-  private policyFields({ name, help }: Setting): HTMLElement[] {
-    const { policies } = this.app.menu;
-    const choices = policies.map((policy): Choice => [policy.name, policy.name]);
+  private policyFields(): HTMLElement[] {
+    const choices = this.app.menu.policies.map(
+      ({ name, summary }): Choice => [name, `${name}: ${summary}`],
+    );
     const [first, rival] = [select(choices), select([["", "nobody"], ...choices])];
-    const summary = html("span", { class: "help" });
     const change = () =>
       this.app.link.with({
-        [name]: [first.value, rival.value].filter(Boolean).join(),
+        policy: [first.value, rival.value].filter(Boolean).join(),
         lane: undefined,
       });
 
-    this.updates.push((link, play) => {
-      const [shown = "", ...others] = (link.get(name) ?? play.inForce[name] ?? "").split(",");
-      choose(first, shown);
-      choose(rival, others.join());
-      summary.textContent = policies.find((policy) => policy.name === shown)?.summary ?? help;
+    first.name = "policy";
+    rival.name = "rival";
+    this.updates.push((link, view) => {
+      const [shown = "", ...others] = (link.get("policy") ?? view.inForce?.policy ?? "").split(",");
+      show(first, shown);
+      show(rival, others.join());
     });
     return [
-      this.field(name, "", first, change),
-      summary,
-      this.field("race against", "", rival, change),
+      this.field(titleOf("policy"), "", first, change),
+      this.field("Race against", "", rival, change),
     ];
   }
 
   private fieldsOf(setting: Setting): HTMLElement[] {
-    const { name, help, flag, choices } = setting;
-    const set = (value: string) => this.app.link.with({ [name]: value.trim() || undefined });
+    const { name, help } = setting;
+    if (name === "policy") return this.policyFields();
 
-    if (name === "policy") return this.policyFields(setting);
-    if (flag) {
-      const box = html("input", { type: "checkbox" });
-      this.updates.push((link) => {
-        box.checked = link.get(name) !== undefined;
+    const control = controlFor(setting);
+    this.updates.push((link, view) => {
+      setAttributes(control, {
+        placeholder: control instanceof HTMLInputElement && view.inForce?.[name],
       });
-      return [this.field(name, help, box, () => set(box.checked ? "1" : ""))];
-    }
-
-    const control =
-      choices.length > 0
-        ? select([["", "default"], ...choices.map((choice): Choice => [choice, choice])])
-        : html("input", { type: "text", autocomplete: "off", spellcheck: "false" });
-    this.updates.push((link, play) => {
-      choose(control, link.get(name) ?? play.inForce[name] ?? "");
+      show(control, link.get(name) ?? "");
     });
-    return [this.field(name, help, control, () => set(control.value))];
+    return [
+      this.field(titleOf(name), help, control, () =>
+        this.app.link.with({ [name]: readControl(control) }),
+      ),
+    ];
   }
 }

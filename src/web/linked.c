@@ -1,6 +1,6 @@
-#include "src/web/moment.h"
+#include "src/web/linked.h"
 
-#include "src/session/address.h"
+#include "src/session/moves.h"
 
 enum { SLICE = 20 * G_TIME_SPAN_MILLISECOND };
 
@@ -11,29 +11,28 @@ static const char *until_name(size_t index)
 }
 
 /* The lesson stays, as reading one runs all of it. */
-static void close_session(ScLinked *moment)
+static void close_session(ScLinked *linked)
 {
-    ScSession *session = moment->view.session;
+    ScSession *session = linked->view.session;
 
     if (session != NULL)
-        sc_view_destroy(&moment->view);
-    if (moment->stage != NULL)
-        sc_stage_free(moment->stage);
+        sc_view_destroy(&linked->view);
+    if (linked->stage != NULL)
+        sc_stage_free(linked->stage);
     else if (session != NULL)
         sc_session_free(session);
-    g_clear_pointer(&moment->values, g_string_chunk_free);
-    g_strfreev(moment->warnings);
-    g_free(moment->trace);
-    g_free(moment->setup);
-    g_free(moment->moves);
-    *moment = (ScLinked){.lesson = moment->lesson, .lesson_name = moment->lesson_name};
+    g_clear_pointer(&linked->warnings, g_ptr_array_unref);
+    g_free(linked->source);
+    g_free(linked->settings);
+    g_free(linked->moves);
+    *linked = (ScLinked){.lesson = linked->lesson, .lesson_name = linked->lesson_name};
 }
 
-void sc_linked_clear(ScLinked *moment)
+void sc_linked_clear(ScLinked *linked)
 {
-    close_session(moment);
-    g_clear_pointer(&moment->lesson, sc_lesson_free);
-    g_clear_pointer(&moment->lesson_name, g_free);
+    close_session(linked);
+    g_clear_pointer(&linked->lesson, sc_lesson_free);
+    g_clear_pointer(&linked->lesson_name, g_free);
 }
 
 /* A text that is equal for two links when the fields that are @wanted are. */
@@ -49,11 +48,21 @@ static char *spell_fields(const ScLink *link, bool (*wanted)(const ScLinkField *
     return g_string_free(text, FALSE);
 }
 
-static bool is_setup(const ScLinkField *field)
+static bool is_setting(const ScLinkField *field)
 {
-    static const char *const names[] = {"demo", "file", "lesson", "step", "reveal", NULL};
+    return field->kind == SC_FIELD_SETTING;
+}
 
-    return field->kind == SC_FIELD_SETTING || g_strv_contains(names, field->name);
+/* Whether @field says what is played, or how its file is read. */
+static bool is_source(const ScLinkField *field)
+{
+    static const char *const names[] = {"v",      "demo", "file",   "browse",
+                                        "lesson", "step", "reveal", NULL};
+
+    for (const ScOption *option = sc_trace_options; option->name != NULL; option++)
+        if (g_str_equal(option->name, field->name))
+            return true;
+    return g_strv_contains(names, field->name);
 }
 
 static bool is_move(const ScLinkField *field)
@@ -75,10 +84,24 @@ static const ScUrl *key_of(ScView *view, const ScLinkField *field, GError **erro
     return url;
 }
 
-static bool act(ScView *view, const ScLinkField *field, GError **error)
+static bool act(ScView *view, const ScLinkField *field, uint64_t version, GError **error)
 {
+    const ScSpan text = sc_span(field->value);
+
+    /* In version 1 a comma is part of a key. */
+    if (g_str_equal(field->name, "visit") && version == 1 && strchr(field->value, ',') != NULL)
+        return sc_address_visit_one(view->session, text, error);
     if (g_str_equal(field->name, "visit"))
-        return sc_address_visit(view->session, sc_span(field->value), error);
+        return sc_address_visit(view->session, text, error);
+    if (g_str_equal(field->name, "type"))
+        return sc_address_enter(view->session, text, error);
+    if (g_str_equal(field->name, "do"))
+        return sc_moves_make(view->session, field->value, error);
+    if (g_str_equal(field->name, "tree")) {
+        g_autofree char *move = g_strconcat("tree ", field->value, NULL);
+
+        return sc_moves_make(view->session, move, error);
+    }
     if (g_str_equal(field->name, "clear")) {
         sc_session_clear(view->session);
         return true;
@@ -114,77 +137,85 @@ static bool move(ScSession *session, const ScLinkField *field, GError **error)
 }
 
 /* Makes the moves that come after the actions already taken. */
-static bool make_moves(ScLinked *moment, const ScLink *link, GError **error)
+static bool make_moves(ScLinked *linked, const ScLink *link, GError **error)
 {
-    ScSession *session = moment->view.session;
+    ScSession *session = linked->view.session;
     size_t spelt = 0;
     bool placed = false;
 
     for (size_t i = 0; i < link->count; i++) {
         const ScLinkField *field = &link->fields[i];
-        g_autofree char *text = spell_fields(&(ScLink){link->fields + i, 1}, is_move);
+        g_autofree char *text =
+            spell_fields(&(ScLink){.fields = link->fields + i, .count = 1}, is_move);
 
         spelt += strlen(text);
-        if (!is_move(field) || spelt <= moment->acted)
+        if (!is_move(field) || spelt <= linked->acted)
             continue;
         if (placed && sc_session_is_running(session)) {
             g_set_error_literal(error, SC_ERROR, SC_ERROR_INVALID, "until must be the last move");
             return false;
         }
         if (!placed && !g_str_equal(field->name, "at"))
-            sc_session_seek(session, moment->acted_at);
+            sc_session_seek(session, linked->acted_at);
         placed = true;
-        if (!(field->kind == SC_FIELD_ACTION ? act(&moment->view, field, error)
+        if (!(field->kind == SC_FIELD_ACTION ? act(&linked->view, field, link->version, error)
                                              : move(session, field, error)))
             return false;
         if (field->kind == SC_FIELD_ACTION) {
-            moment->acted = spelt;
-            moment->acted_at = sc_session_goal(session);
+            linked->acted = spelt;
+            linked->acted_at = sc_session_goal(session);
         }
     }
     if (!placed)
-        sc_session_seek(session, moment->acted_at);
+        sc_session_seek(session, linked->acted_at);
     return true;
 }
 
-static bool set_up(ScLinked *moment, const ScLink *link, GError **error)
+static bool set_up(ScLinked *linked, const ScLink *link, GError **error)
 {
-    g_autofree char *setup = spell_fields(link, is_setup);
+    const bool in_lesson = sc_link_value(link, "lesson") != NULL;
+    g_autofree char *source = spell_fields(link, is_source);
+    g_autofree char *settings = spell_fields(link, is_setting);
     g_autofree char *moves = spell_fields(link, is_move);
+    const bool adjusted = g_strcmp0(settings, linked->settings) != 0;
+    bool stale = g_strcmp0(source, linked->source) != 0 || (in_lesson && adjusted) ||
+                 strncmp(moves, linked->moves, linked->acted) != 0;
 
-    if (g_strcmp0(setup, moment->setup) != 0 || strncmp(moves, moment->moves, moment->acted) != 0) {
-        close_session(moment);
-        if (!(sc_link_value(link, "lesson") != NULL ? sc_linked_open_lesson(moment, link, error)
-                                                    : sc_linked_open_play(moment, link, error)))
+    if (!stale && adjusted && !sc_linked_adjust_play(linked, link, &stale, error))
+        return false;
+    if (stale) {
+        close_session(linked);
+        if (!(in_lesson ? sc_linked_open_lesson : sc_linked_open_play)(linked, link, error))
             return false;
-        moment->setup = g_steal_pointer(&setup);
-        moment->acted_at = sc_session_goal(moment->view.session);
+        linked->source = g_steal_pointer(&source);
+        linked->acted_at = sc_session_goal(linked->view.session);
+        linked->view.roomy = true;
     }
-    if (g_strcmp0(moves, moment->moves) == 0)
+    g_free(linked->settings);
+    linked->settings = g_steal_pointer(&settings);
+    if (g_strcmp0(moves, linked->moves) == 0)
         return true;
-    g_free(moment->moves);
-    moment->moves = g_steal_pointer(&moves);
-    return make_moves(moment, link, error);
+    g_free(linked->moves);
+    linked->moves = g_steal_pointer(&moves);
+    return make_moves(linked, link, error);
 }
 
 /* Points the view at the link's frame, node and cell. */
-static bool look(ScLinked *moment, const ScLink *link, GError **error)
+static bool look(ScLinked *linked, const ScLink *link, GError **error)
 {
-    ScView *view = &moment->view;
-    uint64_t frame = moment->stage != NULL && moment->acted == 0 ? moment->stage->step : 0;
+    ScView *view = &linked->view;
+    uint64_t frame = linked->stage != NULL && linked->acted == 0 ? linked->stage->step : 0;
     uint64_t node = UINT32_MAX;
 
-    sc_labels_trim(view->labels);
     view->cell = SC_NO_CELL;
-    if (moment->acted > 0)
+    if (linked->acted > 0)
         sc_view_return(view);
     if (!sc_link_count(link, "frame", 0, UINT32_MAX, &frame, error) ||
         !sc_link_count(link, "node", 0, UINT32_MAX, &node, error) ||
         !sc_link_count(link, "cell", 0, SC_MAX_CELLS, &view->cell, error))
         return false;
     view->step = (uint32_t)frame;
-    view->node = sc_view_key(view, (uint32_t)node);
-    view->focus = view->node != NULL ? &sc_pane_tree : NULL;
+    view->picked = sc_view_key(view, (uint32_t)node);
     return true;
 }
 
@@ -199,25 +230,25 @@ static bool show_lane(ScSession *session, const ScLink *link, GError **error)
     return true;
 }
 
-bool sc_linked_reach(ScLinked *moment, const ScLink *link, bool *busy, GError **error)
+bool sc_linked_reach(ScLinked *linked, const ScLink *link, bool *busy, GError **error)
 {
-    if (!set_up(moment, link, error) || !show_lane(moment->view.session, link, error) ||
-        !look(moment, link, error)) {
-        close_session(moment);
+    if (!set_up(linked, link, error) || !show_lane(linked->view.session, link, error) ||
+        !look(linked, link, error)) {
+        close_session(linked);
         return false;
     }
 
-    ScSession *session = moment->view.session;
+    ScSession *session = linked->view.session;
     const int64_t deadline = g_get_monotonic_time() + SLICE;
 
     *busy = sc_session_work(session, deadline);
-    if (!*busy && sc_view_request(&moment->view) != NULL) {
+    if (!*busy) {
         sc_session_explain(session);
         *busy = sc_session_work(session, deadline);
     }
     if (*busy || sc_session_error(session) == NULL)
         return true;
     g_propagate_error(error, g_error_copy(sc_session_error(session)));
-    close_session(moment);
+    close_session(linked);
     return false;
 }

@@ -1,17 +1,13 @@
-// The address field, and the buttons that move through the requests.
+// The buttons that move through the requests, and through the steps of one.
 
 import type { App, Manner } from "./app";
-import { byId, formatCount, notify, speak } from "./dom";
-import { spokenVerdict } from "./verdict";
-import type { Play } from "./view";
+import { byId, formatCount, notify } from "./dom";
+import type { View } from "./view";
 
 /** At higher speeds, several requests are taken at a time. */
 const SHORTEST_TICK_MS = 60;
 
-/** Requests that come faster than this do not glide, and are not read out. */
-const SHORTEST_WATCHED_MS = 500;
-
-export class Controls {
+export class Transport {
   private readonly slider = byId<HTMLInputElement>("position");
   private playing: object | undefined;
 
@@ -20,50 +16,16 @@ export class Controls {
     const find = byId<HTMLSelectElement>("find");
 
     press("start", () => this.seek(0));
-    press("back", () => this.step(-1));
+    press("earlier", () => this.step(-1));
     press("play", () => this.toggle());
-    press("step", () => this.step(1));
+    press("later", () => this.step(1));
     press("end", () => this.seek(Infinity));
-    press("clear", () => app.go(app.link.acting("clear", ["1"])));
-    press("restart", () => app.go(app.link.atStart()));
+    press("steps", () => this.toggleSteps());
     press("find-next", () => this.find(find.value, find.selectedOptions[0]?.text ?? ""));
     this.slider.addEventListener("input", () =>
       this.seek(this.slider.valueAsNumber, { passing: true }),
     );
     this.slider.addEventListener("change", () => this.seek(this.slider.valueAsNumber));
-    this.wireAddress();
-  }
-
-  private wireAddress(): void {
-    const field = byId<HTMLInputElement>("address");
-    let last = "";
-    const visit = async (text: string) => {
-      const urls = text.split(/[\r\n]+/).map((line) => line.trim());
-      this.pause();
-      if (!urls.some(Boolean)) return;
-      last = urls[urls.length - 1] ?? "";
-      if (
-        await this.app.go(this.app.link.acting("visit", urls.filter(Boolean)), { glide: Infinity })
-      )
-        field.value = "";
-    };
-
-    byId("address-form").addEventListener("submit", (event) => {
-      event.preventDefault();
-      visit(field.value);
-    });
-    field.addEventListener("keydown", (event) => {
-      if (event.key !== "ArrowUp") return;
-      event.preventDefault();
-      field.value = last;
-    });
-    // A field would run pasted lines together.
-    field.addEventListener("paste", (event) => {
-      const text = event.clipboardData?.getData("text").trim() ?? "";
-      if (!/[\r\n]/.test(text)) return;
-      event.preventDefault();
-      visit(text);
-    });
   }
 
   private move(position: number, manner: Manner): Promise<boolean> {
@@ -71,27 +33,49 @@ export class Controls {
     return this.app.go(this.app.link.moving(at), { history: "replace", ...manner });
   }
 
-  seek(position: number, manner: Manner = {}): void {
+  private seek(position: number, manner: Manner = {}): void {
     this.pause();
     this.move(position, manner);
   }
 
+  /** Stays at the request that is on view, even if the link has gone further. */
+  private showStep(frame: number): void {
+    const { link, view } = this.app;
+
+    this.pause();
+    this.app.go((view.play ? link.moving(view.play.at) : link).with({ frame }), {
+      history: "replace",
+    });
+  }
+
+  get isInSteps(): boolean {
+    return Number(this.app.link.get("frame") ?? 0) > 0;
+  }
+
+  toggleSteps(): void {
+    const steps = this.app.view.scene?.steps;
+
+    if (this.isInSteps) this.app.go(this.app.link.without("frame"), { history: "replace" });
+    else if (steps && steps.count > 0) this.showStep(steps.after);
+  }
+
+  /** By one step while those are shown, where the first and the last are ends; else by one request. */
   step(by: number): void {
-    const play = this.app.view.play;
-    if (play) this.seek(play.at + by, by > 0 && play.at < play.length ? { glide: Infinity } : {});
+    const { play, scene } = this.app.view;
+    const next = by > 0 ? scene?.steps.after : scene?.steps.before;
+
+    if (this.isInSteps && next) this.showStep(next);
+    else if (!this.isInSteps && play) this.seek(play.at + by);
   }
 
   private async find(event: string, name: string): Promise<void> {
+    const from = this.app.view.play?.at ?? 0;
+
     this.pause();
-    if (
-      !(await this.app.go(
-        this.app.link.moving(this.app.view.play?.at ?? 0).acting("until", [event]),
-      ))
-    )
-      return;
+    if (!(await this.app.go(this.app.link.moving(from).acting("until", [event])))) return;
 
     const play = this.app.view.play;
-    await this.move(play?.at ?? 0, {});
+    await this.move(play?.found ? play.at : from, {});
     if (!play?.found) notify(`There is no further ${name} in these requests.`);
   }
 
@@ -114,30 +98,34 @@ export class Controls {
       const ms = Math.max(1000 / rate, SHORTEST_TICK_MS);
       const next = play.at + Math.round((rate * ms) / 1000);
       const due = new Promise((resume) => setTimeout(resume, ms));
-      const watched = ms >= SHORTEST_WATCHED_MS;
 
-      if (next >= play.length) return this.seek(next, watched ? { glide: ms } : {});
-      await this.move(next, watched ? { passing: true, glide: ms } : { passing: true });
-      if (watched && this.app.view.verdict)
-        speak(spokenVerdict(this.app.view.verdict, this.app.view.play));
+      if (next >= play.length) return this.seek(next);
+      await this.move(next, { passing: rate > 1 });
       await due;
     }
     if (this.playing === run) this.pause();
   }
 
-  paint({ at, length, lanes }: Play): void {
+  paint({ play, scene }: View): void {
+    const { at = 0, length = 0, lanes = 1 } = play ?? {};
+    const { isInSteps } = this;
     // These stay focusable when there is nothing to do, so that the keyboard keeps its place.
     const idle = {
       start: at === 0,
-      back: at === 0,
+      earlier: isInSteps ? !scene?.steps.before : at === 0,
       play: length === 0,
-      step: at === length,
+      later: isInSteps ? !scene?.steps.after : at === length,
       end: at === length,
+      steps: !scene?.steps.count,
     };
+    const find = byId<HTMLSelectElement>("find");
+
     for (const [id, isIdle] of Object.entries(idle))
       byId(id).setAttribute("aria-disabled", String(isIdle));
-
-    const find = byId<HTMLSelectElement>("find");
+    byId("transport").classList.toggle("in-steps", isInSteps);
+    byId("earlier-label").textContent = isInSteps ? "Earlier" : "Rewind";
+    byId("later-label").textContent = isInSteps ? "Later" : "Next";
+    byId("steps").textContent = isInSteps ? "Leave the steps" : "Step by step";
     byId<HTMLOptionElement>("find-disagreement").disabled = lanes < 2;
     if (find.selectedOptions[0]?.disabled) find.selectedIndex = 0;
     this.slider.max = String(length);

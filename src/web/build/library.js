@@ -1,0 +1,20 @@
+// What the engine calls in the worker that runs it.
+mergeInto(LibraryManager.library, {
+  sc_page_progress: function (share, requests) {
+    Module["onProgress"](share, requests);
+  },
+});
+
+// What the page lacks, by the value with which each function says so. The rest are then never called.
+const lacking = {
+  "-30": `archive_read_support_filter_bzip2 archive_read_support_filter_xz
+    archive_read_support_filter_zstd archive_write_add_filter_bzip2 archive_write_add_filter_xz`,
+  0: `ZSTD_createCCtx ZSTD_freeCCtx ZSTD_isError ZSTD_CCtx_setParameter ZSTD_compressStream2
+    sc_terminal_exists sc_terminal_open sc_terminal_close sc_terminal_columns sc_terminal_rows
+    sc_terminal_show sc_terminal_wait sc_terminal_read sc_terminal_use_mouse sc_file_stamp`,
+  "-1": "wait4",
+};
+
+for (const [value, names] of Object.entries(lacking))
+  for (const name of names.split(/\s+/))
+    LibraryManager.library[name] = eval(`(function () { return ${value}; })`);

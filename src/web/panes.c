@@ -1,0 +1,113 @@
+/* Panes for the page: words as HTML, and the rest as SVG. */
+#include "src/figure/plot.h"
+#include "src/web/output.h"
+
+void sc_write_lines(ScJson *json, const char *key, const char *text)
+{
+    g_autofree char *trimmed = g_strchomp(g_strdup(text));
+    g_auto(GStrv) lines = g_strsplit(trimmed, "\n", -1);
+
+    sc_json_begin_array(json, key);
+    for (char **line = lines; *line != NULL; line++)
+        sc_json_string(json, NULL, *line);
+    sc_json_end_array(json);
+}
+
+void sc_write_words(ScJson *json, const char *key, const ScFigure *words)
+{
+    g_autofree char *html = sc_words_html(words);
+
+    sc_write_lines(json, key, html);
+}
+
+static void write_steps(ScJson *json, ScView *view)
+{
+    uint32_t place = 0;
+
+    sc_json_begin_object(json, "steps");
+    sc_json_count(json, "count", sc_view_count_steps(view, &place));
+    sc_json_count(json, "shown", view->step);
+    sc_json_count(json, "before", sc_view_next_step(view, false));
+    sc_json_count(json, "after", sc_view_next_step(view, true));
+    sc_json_end_object(json);
+}
+
+/* These have places of their own on the page. */
+static bool is_told(const ScPane *pane)
+{
+    return pane == &sc_pane_verdict || pane == &sc_pane_page || pane == &sc_pane_owners;
+}
+
+void sc_write_scene(ScJson *json, ScView *view, const ScPane *const *panes)
+{
+    sc_json_begin_object(json, "scene");
+    for (const ScPane *const *pane = panes; *pane != NULL; pane++) {
+        if (!is_told(*pane))
+            continue;
+
+        g_autoptr(ScFigure) figure = sc_pane_figure(*pane, view);
+        sc_json_begin_object(json, (*pane)->name);
+        sc_write_words(json, "html", figure);
+        sc_json_string(json, "note", figure->note != NULL ? figure->note : "");
+        sc_json_end_object(json);
+    }
+    sc_json_begin_array(json, "pictures");
+    for (const ScPane *const *pane = panes; *pane != NULL; pane++)
+        if (!is_told(*pane))
+            sc_json_string(json, NULL, (*pane)->name);
+    sc_json_end_array(json);
+    write_steps(json, view);
+    sc_json_end_object(json);
+}
+
+static const ScPane *find_pane(const ScLinked *linked, const char *name, GError **error)
+{
+    if (linked->view.session != NULL)
+        return linked->stage != NULL ? sc_lesson_pane_find(name, error) : sc_pane_find(name, error);
+    g_set_error_literal(error, SC_ERROR, SC_ERROR_INVALID, "nothing is being shown");
+    return NULL;
+}
+
+bool sc_write_drawing(ScJson *json, ScLinked *linked, const char *names, ScSize room,
+                      double most_zoom, GError **error)
+{
+    g_auto(GStrv) list = g_strsplit(names, ",", SC_MAX_PANES);
+    const ScPane *panes[SC_MAX_PANES + 1] = {NULL};
+
+    for (size_t i = 0; list[i] != NULL; i++)
+        if ((panes[i] = find_pane(linked, list[i], error)) == NULL)
+            return false;
+    if (panes[0] == NULL) {
+        sc_write_lines(json, "markup", "");
+        return true;
+    }
+
+    g_autoptr(ScDrawing) drawing = sc_panes_draw(panes, &linked->view, room, most_zoom);
+    g_autofree char *svg = sc_drawing_svg(drawing, panes[0]->summary, false);
+
+    sc_write_lines(json, "markup", svg);
+    return true;
+}
+
+bool sc_write_picture(ScJson *json, ScLinked *linked, const char *pane_name, const char *file_name,
+                      bool clean, bool steps, GError **error)
+{
+    const ScPane *pane = find_pane(linked, pane_name, error);
+
+    if (pane == NULL)
+        return false;
+
+    g_autoptr(ScFigure) figure =
+        steps ? sc_pane_steps(pane, &linked->view) : sc_pane_figure(pane, &linked->view);
+    g_autofree char *text = NULL;
+    size_t length = 0;
+    FILE *file = open_memstream(&text, &length);
+
+    if (clean)
+        sc_figure_unmark(figure);
+
+    const bool written = sc_picture_write(figure, (ScSize){0}, file_name, file, error);
+    fclose(file);
+    sc_write_lines(json, "text", text);
+    return written;
+}
