@@ -99,6 +99,7 @@ typedef struct {
     GArray *shapes; /* of ScDrawn, from the back to the front */
     ScSize size;
     uint32_t marks; /* the ScFigureMarks that it shows, and that no legend explains yet */
+    double zoom;    /* by which it was made to fit; or 0 */
     bool is_cut;    /* something was left out or shortened, for lack of room */
 } ScDrawing;
 

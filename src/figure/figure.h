@@ -25,7 +25,8 @@ typedef enum {
     SC_AS_COLLIDED = 1 << 10,
     SC_AS_FAULT = 1 << 11,
     SC_AS_DIFFERENT = 1 << 12,
-    SC_AS_FOLDED = 1 << 13, /* set by the layout, for what it has no room to show */
+    SC_AS_REMOVED = 1 << 13, /* by hand */
+    SC_AS_FOLDED = 1 << 14,  /* set by the layout, for what it has no room to show */
 } ScFigureMark;
 
 /* A part of a column's width, from 0 to 1. */

@@ -132,7 +132,8 @@ ScDrawing *sc_figure_fit(const ScFigure *figure, ScSize room, double most_zoom)
         if (zoom == LEAST_ZOOM || (!drawing->is_cut && fitting >= zoom - 0.001)) {
             ScDrawing *zoomed = sc_drawing_new();
 
-            sc_drawing_place(zoomed, drawing, (ScPoint){0, 0}, fmin(zoom, fitting));
+            zoomed->zoom = fmin(zoom, fitting);
+            sc_drawing_place(zoomed, drawing, (ScPoint){0, 0}, zoomed->zoom);
             return zoomed;
         }
     }

@@ -18,10 +18,12 @@ static const Look looks[] = {
     {.mark = SC_AS_PICKED, .sign = "»", .prefixed = true, .role = SC_ROLE_SELECTED},
     {.mark = SC_AS_EVICTED, .words = "evicted", .sign = "×", .prefixed = true, .role = SC_ROLE_BAD,
      .pen = {SC_INK_PAPER, SC_INK_BAD, 1.6, SC_DASHED}, .letters = SC_INK_BAD},
+    {.mark = SC_AS_REMOVED, .words = "taken out", .sign = "×", .prefixed = true, .role = SC_ROLE_BAD,
+     .pen = {SC_INK_PAPER, SC_INK_BAD, 1.6, SC_DASHED}, .letters = SC_INK_BAD},
     {.mark = SC_AS_CURRENT, .words = "this request", .sign = "[ ]", .role = SC_ROLE_CURRENT,
      .pen = {SC_INK_ACCENT, SC_INK_ACCENT, 2, SC_SOLID}, .letters = SC_INK_PAPER},
     {.mark = SC_AS_RISEN, .words = "has risen", .sign = "↑", .prefixed = true, .role = SC_ROLE_PATH,
-     .pen = {SC_INK_ACCENT_SOFT, SC_INK_ACCENT, 2, SC_SOLID}, .letters = SC_INK_ACCENT},
+     .pen = {SC_INK_ACCENT_SOFT, SC_INK_HEAT, 3, SC_SOLID}, .letters = SC_INK_ACCENT},
     {.mark = SC_AS_SEARCHED, .words = "searched", .sign = "━", .role = SC_ROLE_PATH,
      .pen = {SC_INK_ACCENT_SOFT, SC_INK_ACCENT, 2, SC_SOLID}, .letters = SC_INK_ACCENT},
     {.mark = SC_AS_NEXT_OUT, .words = "next out", .sign = "↓", .prefixed = true, .role = SC_ROLE_HOT,
@@ -30,7 +32,7 @@ static const Look looks[] = {
     {.mark = SC_AS_GHOST, .words = "only remembered", .sign = "·", .prefixed = true, .role = SC_ROLE_FAINT,
      .pen = {SC_INK_PAPER, SC_INK_EDGE, 1.2, SC_DASHED}, .letters = SC_INK_FAINT},
     {.mark = SC_AS_ZERO, .words = "was 0", .sign = "△", .role = SC_ROLE_BAD_BADGE,
-     .pen = {SC_INK_BAD_SOFT, SC_INK_BAD, 2.6, SC_DASHED}, .letters = SC_INK_BAD},
+     .pen = {SC_INK_BAD_SOFT, SC_INK_BAD, 3, SC_SOLID}, .letters = SC_INK_BAD},
     {.mark = SC_AS_PROBE, .words = "probe", .sign = "▲", .role = SC_ROLE_CURRENT,
      .pen = {SC_INK_ACCENT, SC_INK_ACCENT, 2, SC_SOLID}, .letters = SC_INK_PAPER},
     {.mark = SC_AS_COLLIDED, .words = "collisions", .sign = "▁▃▅"},
@@ -188,7 +190,7 @@ static void draw_signs(const ScPiece *piece, ScDrawing *drawing, ScRect box, dou
     if (piece->marks & SC_AS_PICKED)
         sc_drawing_box(drawing, (ScRect){box.x - 2, box.y - 2, box.width + 4, box.height + 4},
                        radius + 2, (ScPen){.stroke = SC_INK_HEAT, .width = 3});
-    if (piece->marks & SC_AS_EVICTED)
+    if (piece->marks & (SC_AS_EVICTED | SC_AS_REMOVED))
         sc_drawing_rule(drawing, (ScPoint){box.x + 3, middle},
                         (ScPoint){box.x + box.width - 3, middle},
                         (ScPen){.stroke = SC_INK_BAD, .width = 1});
@@ -259,7 +261,7 @@ double sc_legend_draw(ScDrawing *drawing, double y, double width)
 
         if (height == 0 || x + needed > width) {
             x = 2;
-            height += LINE;
+            height += LINE + (marks & SC_AS_HAND ? 10 : 0);
         }
         sc_piece_draw(&sample, drawing, (ScRect){x, y + height - SAMPLE - 4, SAMPLE, SAMPLE}, 3);
         sc_drawing_text(drawing, (ScPoint){x + SAMPLE + 5, y + height - SAMPLE / 2.0 - 4}, font,

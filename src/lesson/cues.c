@@ -125,8 +125,10 @@ static bool pause_after(ScStage *stage, const char *count, GError **error)
 
 static bool splay(ScStage *stage, const char *text, GError **error)
 {
-    stage->pause.kind = SC_PAUSE_AFTER_STEPS;
-    return pause_after(stage, text, error);
+    const bool to_the_end = strcmp(text, "all") == 0;
+
+    stage->pause.kind = to_the_end ? SC_NO_PAUSE : SC_PAUSE_AFTER_STEPS;
+    return pause_after(stage, to_the_end ? "0" : text, error);
 }
 
 static bool rotate(ScStage *stage, const char *text, GError **error)

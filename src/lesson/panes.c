@@ -35,6 +35,7 @@ void sc_scene_show(ScScene *scene, ScView *view)
     view->hide_victim =
         scene->page->choices != NULL || (scene->page->reveals && sc_view_request(view) != NULL &&
                                          sc_session_receipt(view->session)->evicted_count > 0);
+    view->hide_answerer = scene->page->choices != NULL;
     view->hide_collisions = (scene->page->hidden & SC_HIDE_COLLISIONS) != 0;
     view->hide_lookup = (scene->page->hidden & SC_HIDE_LOOKUP) != 0;
 }

@@ -45,9 +45,19 @@ static ScDrawing *draw_title(const ScLesson *lesson)
     return slide;
 }
 
-static double area_of(const ScDrawing *drawing)
+/* Larger is better, and words that had to shrink count heavily against it. */
+static double merit_of(const ScDrawing *panes, const ScDrawing *words)
 {
-    return drawing->size.width * drawing->size.height * (drawing->is_cut ? 0.3 : 1);
+    return panes->zoom * (panes->is_cut ? 0.5 : 1) * words->zoom * words->zoom;
+}
+
+/* A pane of text is to be about as large as the words. */
+static double most_zoom_for(const ScPage *page)
+{
+    for (const ScPane *const *pane = page->panes; *pane != NULL; pane++)
+        if ((*pane)->kind == &sc_kind_table || (*pane)->kind == &sc_kind_words)
+            return 1.1 * WORDS_ZOOM;
+    return MOST_ZOOM;
 }
 
 /* The panes go beside the words or below them, wherever they come out larger. */
@@ -56,17 +66,17 @@ static void place_body(ScDrawing *slide, const ScFigure *words, const ScPage *pa
     const ScSize room = {WIDTH - 2 * MARGIN, BOTTOM - TOP};
     const bool has_panes = page->panes[0] != NULL;
     g_autoptr(ScDrawing) above =
-        sc_figure_fit(words, (ScSize){room.width, has_panes ? 0.45 * room.height : room.height},
+        sc_figure_fit(words, (ScSize){room.width, has_panes ? 0.62 * room.height : room.height},
                       has_panes ? WORDS_ZOOM : 2);
     const ScSize below_room = {room.width, room.height - above->size.height - GAP};
     const ScSize right_room = {room.width - WORDS_WIDTH - GAP, room.height};
     g_autoptr(ScDrawing) left =
         sc_figure_fit(words, (ScSize){WORDS_WIDTH, room.height}, WORDS_ZOOM);
     g_autoptr(ScDrawing) below =
-        has_panes ? sc_panes_draw(page->panes, view, below_room, MOST_ZOOM) : NULL;
+        has_panes ? sc_panes_draw(page->panes, view, below_room, most_zoom_for(page)) : NULL;
     g_autoptr(ScDrawing) right =
-        has_panes ? sc_panes_draw(page->panes, view, right_room, MOST_ZOOM) : NULL;
-    const bool beside = has_panes && area_of(right) > area_of(below);
+        has_panes ? sc_panes_draw(page->panes, view, right_room, most_zoom_for(page)) : NULL;
+    const bool beside = has_panes && merit_of(right, left) > merit_of(below, above);
 
     sc_drawing_place(slide, beside ? left : above, (ScPoint){MARGIN, TOP}, 1);
     if (beside)

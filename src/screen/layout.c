@@ -181,12 +181,26 @@ char *sc_panes_text(const ScPane *const *panes, ScView *view, int width, bool as
     return sc_canvas_text(canvas);
 }
 
+static double merit_of(const ScDrawing *drawing)
+{
+    return drawing->zoom * (drawing->is_cut ? 0.7 : 1);
+}
+
+/* Each pane gets the room that it likes; or they share the height, if they then come out larger. */
 ScDrawing *sc_panes_draw(const ScPane *const *panes, ScView *view, ScSize room, double most_zoom)
 {
     g_autoptr(ScFigure) all = sc_figure_new(&sc_kind_abreast);
 
-    all->flows = true;
     for (; *panes != NULL; panes++)
         sc_figure_add_part(all, sc_pane_figure(*panes, view));
-    return sc_figure_fit(all, room, most_zoom);
+    all->flows = true;
+
+    g_autoptr(ScDrawing) flowing = sc_figure_fit(all, room, most_zoom);
+    if (all->parts->len == 1)
+        return g_steal_pointer(&flowing);
+    all->kind = &sc_kind_stack;
+
+    g_autoptr(ScDrawing) stacked = sc_figure_fit(all, room, most_zoom);
+    return merit_of(stacked) > merit_of(flowing) ? g_steal_pointer(&stacked)
+                                                 : g_steal_pointer(&flowing);
 }

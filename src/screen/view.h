@@ -25,7 +25,8 @@ typedef struct {
 
     /* What a question asks for, or a lesson has not taught yet. */
     bool hide_victim;
-    bool hide_lookup; /* the filter's and the tree's part in a verdict, and their steps */
+    bool hide_answerer; /* which tier served the last request */
+    bool hide_lookup;   /* the filter's and the tree's part in a verdict, and their steps */
     bool hide_collisions;
 
     const ScUrl *picked; /* an entry, in the tree and in the list alike; or NULL */

@@ -142,7 +142,7 @@ enum {
     SMALLEST = 12,
     GAP = 3,
     BELOW = 7,
-    RULER = 12,
+    RULER = 14,
     MOST_A_BAND = 48
 };
 
@@ -176,7 +176,7 @@ static void draw_box(ScDrawing *drawing, const Boxes *boxes, guint index, ScRect
                        1, (ScPen){.fill = SC_INK_EDGE});
     sc_drawing_end(drawing);
     if (box.width >= NUMBERED)
-        sc_drawing_text(drawing, (ScPoint){box.x + box.width / 2, box.y + box.height + BELOW + 4},
+        sc_drawing_text(drawing, (ScPoint){box.x + box.width / 2, box.y + box.height + BELOW + 3},
                         (ScFont){.size = 9.5, .ink = SC_INK_FAINT, .align = 0.5}, number.text);
 }
 

@@ -92,9 +92,9 @@ static double measure_spaced(const ScPiece *piece)
 static void draw(const ScFigure *figure, ScDrawing *drawing, ScSize room)
 {
     const Plan places =
-        plan(figure, figure->spacious ? measure_spaced : measure_tight, 6, room.width);
+        plan(figure, figure->spacious ? measure_spaced : measure_tight, 10, room.width);
     const double pitch =
-        SC_CHIP_HEIGHT + (figure->spacious && sc_figure_has_mark(figure, SC_AS_HAND) ? 9 : 2);
+        SC_CHIP_HEIGHT + (figure->spacious && sc_figure_has_mark(figure, SC_AS_HAND) ? 13 : 2);
 
     for (guint i = 0; i < figure->rows->len; i++) {
         const ScPieces *row = sc_figure_row_at(figure, i);

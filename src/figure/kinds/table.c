@@ -103,9 +103,11 @@ static Columns plan(const ScFigure *figure, const Ruler *ruler, double room)
     }
     add_up(&columns, ruler);
     for (guint i = 0; i < columns.count && columns.width > room; i++) {
+        const bool is_timeline = column_at(figure, i)->now > 0;
+
         if (column_at(figure, i)->bars)
-            columns.widths[i] =
-                fmax(columns.widths[i] + room - columns.width, LEAST_BARS * ruler->letter);
+            columns.widths[i] = fmax(columns.widths[i] + room - columns.width,
+                                     is_timeline ? 0.3 * room : LEAST_BARS * ruler->letter);
     }
     for (add_up(&columns, ruler); columns.width > room + 0.01; add_up(&columns, ruler)) {
         columns.is_cut = true;
@@ -151,6 +153,13 @@ static void print_stretch(ScArea place, ScStretch stretch, ScRole role, gunichar
 
 static void print_cell(const ScTableColumn *column, const ScPiece *piece, ScArea place)
 {
+    /* Prose loses its end, where a URL loses its middle. */
+    if (column->wraps && sc_piece_columns(piece) > place.width) {
+        sc_area_write(sc_area_part(place, 0, 0, place.width - 1, 1), 0, 0, piece->role,
+                      piece->text);
+        sc_area_put(place, place.width - 1, 0, piece->role, U'…');
+        return;
+    }
     if (!column->bars || piece->text[0] != '\0') {
         sc_piece_print(piece, place,
                        column->right ? MAX(place.width - sc_piece_columns(piece), 0) : 0, 0);

@@ -168,7 +168,7 @@ static void draw_edge(ScDrawing *drawing, const ScPlacedNode *node, const ScPlac
                       double top, double pitch)
 {
     const bool heavy = is_heavy(node, child);
-    const ScStroke style = node->piece->marks & SC_AS_EVICTED ? SC_DOTTED : SC_SOLID;
+    const ScStroke style = node->piece->marks & SC_AS_REMOVED ? SC_DOTTED : SC_SOLID;
     g_autofree char *name = g_strconcat("to ", child->piece->text, NULL);
 
     sc_drawing_begin(drawing, (ScRect){0}, name, NULL, 0);

@@ -22,6 +22,7 @@ typedef struct {
     double width;
     double x;
     int line;
+    double glued; /* the width of what follows this piece with no space between */
 } Lines;
 
 static bool is_badge(const ScPiece *piece)
@@ -46,7 +47,8 @@ static bool fits(const Lines *lines, const ScPiece *piece, const char *text, con
 {
     g_autofree char *part = g_strndup(text, (size_t)(end - text));
 
-    return lines->x + lines->measure(piece, part) <= lines->width + 0.01;
+    return lines->x + lines->measure(piece, part) + (*end == '\0' ? lines->glued : 0) <=
+           lines->width + 0.01;
 }
 
 /* Where the part of @text that fits the line ends. A word longer than a whole line is cut. */
@@ -105,14 +107,29 @@ static void clear_run(void *run)
     g_free(((Run *)run)->text);
 }
 
+static double measure_glued(const ScPieces *row, guint index, Measure measure)
+{
+    const ScPiece *piece = sc_piece_at(row, index);
+    const ScPiece *next = index + 1 < row->pieces->len ? sc_piece_at(row, index + 1) : NULL;
+
+    if (next == NULL || row->one_line || g_str_has_suffix(piece->text, " ") || is_boxed(next) ||
+        next->detail != NULL)
+        return 0;
+
+    g_autofree char *head = g_strndup(next->text, strcspn(next->text, " "));
+    return measure(next, head);
+}
+
 /* Returns the runs of @row, and sets how many @lines they take. */
 static GArray *break_lines(const ScPieces *row, Measure measure, double width, int *lines)
 {
-    Lines broken = {g_array_new(FALSE, FALSE, sizeof(Run)), measure, width, 0, 0};
+    Lines broken = {g_array_new(FALSE, FALSE, sizeof(Run)), measure, width, 0, 0, 0};
 
     g_array_set_clear_func(broken.runs, clear_run);
-    for (guint i = 0; i < row->pieces->len; i++)
+    for (guint i = 0; i < row->pieces->len; i++) {
+        broken.glued = fmin(measure_glued(row, i, measure), width / 4);
         add_piece(&broken, sc_piece_at(row, i), row->one_line);
+    }
     *lines = broken.line + 1;
     return broken.runs;
 }
@@ -122,7 +139,7 @@ static GArray *break_lines(const ScPieces *row, Measure measure, double width, i
 static double count_columns(const ScPiece *piece, const char *text)
 {
     return sc_text_width(text) + sc_text_width(sc_piece_signs(piece).text) +
-           (is_badge(piece) ? 2 : 0) + (piece->raised ? 3 : 0) +
+           (is_badge(piece) ? 2 : 0) + (piece->raised ? (strlen(text) > 1 ? 3 : 1) : 0) +
            (piece->detail != NULL ? sc_text_width(piece->detail) + 1 : 0);
 }
 
@@ -135,7 +152,7 @@ static void print_run(const Run *run, ScArea line)
                                                                                     : "%s",
                                             run->text);
 
-    piece.text = text;
+    piece.text = is_boxed(&piece) || piece.detail != NULL ? text : g_strchomp(text);
     if (piece.detail == NULL)
         sc_piece_print(&piece, line, (int)run->x, 0);
     else
@@ -251,6 +268,7 @@ static void draw(const ScFigure *figure, ScDrawing *drawing, ScSize room)
         y += lines * pitch;
     }
     drawing->size.height = y;
+    drawing->marks = 0; /* the words say what a legend would */
 }
 
 const ScFigureKind sc_kind_words = {.print = print, .draw = draw};

@@ -67,7 +67,9 @@ static void make(ScView *view, ScFigure *figure)
         sc_figure_column(figure, (ScTableColumn){.title = field(table, 0, column),
                                                  .right = holds_numbers(table, column)});
     if (most > 0)
-        sc_figure_column(figure, (ScTableColumn){.title = field(table, 0, page->barred),
+        sc_figure_column(figure, (ScTableColumn){.title = page->barred + 1 < figure->columns->len
+                                                              ? field(table, 0, page->barred)
+                                                              : NULL,
                                                  .optional = true,
                                                  .bars = true});
     for (guint row = 1; row < table->len; row++) {

@@ -38,6 +38,20 @@ static void mark(ScFigure *figure, uint64_t cell, uint32_t marks)
     piece->action = sc_figure_text(figure, "cell=%" G_GUINT64_FORMAT, cell);
 }
 
+/* Whether @cell held 0 when it was probed. */
+static bool was_empty(ScView *view, uint64_t cell)
+{
+    uint32_t count = 0;
+    const ScProbe *probes = sc_moments_probes(sc_session_moments(view->session), &count);
+
+    if (view->suspect != NULL)
+        return sc_gate_cell(sc_view_gate(view), cell) == 0;
+    for (uint32_t i = 0; i < count; i++)
+        if (probes[i].cell == cell)
+            return probes[i].value == 0;
+    return false;
+}
+
 static void make(ScView *view, ScFigure *figure)
 {
     const ScGate *gate = sc_view_gate(view);
@@ -48,8 +62,6 @@ static void make(ScView *view, ScFigure *figure)
     }
 
     const ScShape *shape = sc_gate_shape(gate);
-    const ScProbe *empty =
-        view->suspect == NULL ? sc_moments_empty_probe(sc_session_moments(view->session)) : NULL;
     uint64_t probes[SC_MAX_HASHES];
 
     figure->most_rows = view->roomy ? 6 : 4;
@@ -57,8 +69,7 @@ static void make(ScView *view, ScFigure *figure)
     for (uint64_t cell = 0; cell < shape->cells; cell += figure->step)
         add_cells(view, figure, gate, cell);
     for (uint32_t i = sc_view_probes(view, probes); i-- > 0;)
-        mark(figure, probes[i],
-             SC_AS_PROBE | (empty != NULL && empty->cell == probes[i] ? SC_AS_ZERO : 0));
+        mark(figure, probes[i], SC_AS_PROBE | (was_empty(view, probes[i]) ? SC_AS_ZERO : 0));
     if (view->cell < shape->cells)
         mark(figure, view->cell, SC_AS_PICKED);
     figure->caption = sc_figure_text(

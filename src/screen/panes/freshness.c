@@ -73,7 +73,7 @@ static void make(ScView *view, ScFigure *figure)
     const double past = (double)(now - start);
     const double ahead = next_expiry == INT64_MAX ? 0 : (double)(next_expiry - now);
     const double span =
-        fmax(1.3 * (past + (past > 0 ? fmin(ahead, 4 * past) : ahead)), G_TIME_SPAN_MINUTE);
+        fmax(1.3 * (past + (past > 0 ? fmin(ahead, past) : ahead)), G_TIME_SPAN_MINUTE);
 
     figure->caption = sc_figure_text(figure, "over %s; the line is now",
                                      sc_format_duration(span / G_USEC_PER_SEC).text);

@@ -11,7 +11,7 @@ static void begin_box(ScView *view, ScFigure *figure, const char *name, uint32_t
     const ScReceipt *receipt = sc_session_receipt(view->session);
     ScPieces *box = sc_figure_row(figure, name);
 
-    if (sc_view_request(view) != NULL && sc_view_moment(view) == NULL &&
+    if (sc_view_request(view) != NULL && sc_view_moment(view) == NULL && !view->hide_answerer &&
         receipt->outcome != SC_BLOCKED)
         box->marks = index < receipt->passed    ? SC_AS_SEARCHED
                      : index == receipt->passed ? SC_AS_CURRENT
@@ -83,7 +83,7 @@ const ScPane sc_pane_tiers = {
 static void make_path(ScView *view, ScFigure *figure)
 {
     const ScCounters *counters = sc_view_counters(view);
-    const ScUrl *request = sc_view_request(view);
+    const ScUrl *request = view->hide_answerer ? NULL : sc_view_request(view);
 
     sc_figure_row(figure, "Browser")->marks = request != NULL ? SC_AS_SEARCHED : 0;
     if (request != NULL)

@@ -25,7 +25,7 @@ static void mark_step(const Listing *listing, const ScMoment *moment, ScSlot slo
     const ScUrl *sought = sc_moments_url(moments);
 
     if (url == sought)
-        piece->marks |= moment->is_split ? SC_AS_EVICTED : SC_AS_CURRENT;
+        piece->marks |= moment->is_split ? SC_AS_REMOVED : SC_AS_CURRENT;
     if (moment->step.kind == SC_STEP_PROBED) {
         piece->marks &= ~(uint32_t)SC_AS_CURRENT;
     } else if (moment->step.kind == SC_STEP_SPLAYED) {
@@ -144,7 +144,6 @@ static void make(ScView *view, ScFigure *figure)
     figure->most_rows = (int)MIN(sc_query_height(view), MOST_ROWS_ASKED);
     figure->caption =
         sc_figure_text(figure, "height %s", sc_format_count(sc_query_height(view)).text);
-    figure->note = sc_figure_text(figure, "mean depth %.1f", sc_query_mean_depth(view));
 }
 
 const ScPane sc_pane_tree = {

@@ -29,7 +29,9 @@ static void show_step(ScView *view, ScFigure *figure, const ScMoment *moment)
     const uint32_t count = sc_view_count_steps(view, &place);
 
     sc_verdict_show(view, figure, word, SC_ROLE_CURRENT,
-                    sc_moments_url(sc_session_moments(view->session)), sentence->str);
+                    moment->remark != NULL ? sc_view_key(view, moment->remark->id)
+                                           : sc_moments_url(sc_session_moments(view->session)),
+                    sentence->str);
     figure->note = sc_figure_text(figure, "step %u of %u", place, count);
 }
 

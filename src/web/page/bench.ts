@@ -91,6 +91,8 @@ export class Bench {
     paintWords("pick", scene.owners);
     picture.hidden = scene.pictures.length === 0;
 
+    const byWidth = Math.min(Math.max(picture.clientWidth / ZOOM.pixels, ZOOM.least), ZOOM.most);
+    const zoom = lesson && picture.clientWidth > ZOOM.pixels ? ZOOM.most : byWidth;
     const height =
       getComputedStyle(picture).flexGrow === "0" ? FLOWING_HEIGHT : picture.clientHeight;
     // The words come first, as the pictures get the room that they leave.
