@@ -121,6 +121,12 @@ static void write_submissions(FILE *file G_GNUC_UNUSED, const uint8_t *data, siz
         g_file_set_contents_full(names[i], (const char *)data, (gssize)size, 0, 0600, NULL);
 }
 
+/* `browse` knows a site file by its name. */
+static void write_site(FILE *file G_GNUC_UNUSED, const uint8_t *data, size_t size)
+{
+    g_file_set_contents_full("input.site", (const char *)data, (gssize)size, 0, 0600, NULL);
+}
+
 /* A format string on the first line, and then a line to match against it. */
 static void fuzz_log_format(FILE *file G_GNUC_UNUSED, const uint8_t *data, size_t size)
 {
@@ -202,6 +208,7 @@ static const Target targets[] = {
     {"container", write_plain, "filter info @;iblt list @"},
     {"blocklist", write_plain, "replay seeds/urls/list --threads 1 --blocklist @"},
     {"lesson", fuzz_lesson, ""},
+    {"site", write_site, "browse input.site seeds/tour.moves"},
     {"roster", fuzz_roster, ""},
     {"submission", write_submissions,
      "homework mark seeds/homework s1042.txt;homework mark seeds/homework class.zip"},

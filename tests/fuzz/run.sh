@@ -83,6 +83,10 @@ make_seeds() (
             splaycache quiz "$topic" --seed 1 --answers | grep -E '^(Answers| ?[0-9]+\.)'; } >"quiz/$topic"
     done
 
+    for file in shop news bank app; do splaycache browse --source $file | sed s/$file.example/my.example/ >site/$file; done
+    printf '%s\n' 'splaycache-moves 1' 'open my.example; wait 1h; deploy *; reload' \
+        'header * Age: 5; click 1; hard-reload; open shop.example; back' >tour.moves
+
     printf 'Title\nStudent,ID,SIS User ID\n  Points Possible,,\n"Lee, Ann",s1042,41\n' >roster/canvas
     printf 'First name;Last name;ID number;Email\r\nAnn;Lee;;a@b.example\r\n' | iconv -t UTF-16 >roster/moodle
     splaycache homework set homework --roster roster/canvas --topic eviction,bloom >/dev/null

@@ -118,10 +118,14 @@ static const char *name_now(ScOrigin *origin, const char *url)
 
 static void set_header(ScHeaders **headers, const char *line)
 {
+    g_autofree char *name = g_ascii_strdown(line, (gssize)strcspn(line, ":"));
     g_autoptr(ScHeaders) change = sc_headers_parse(line, strlen(line), NULL);
     g_autoptr(ScHeaders) before = *headers;
 
-    *headers = sc_headers_merge(before, change, NULL);
+    if (sc_first_line(sc_headers_get(change, name)).length > 0)
+        *headers = sc_headers_merge(before, change, NULL);
+    else
+        *headers = sc_headers_merge(NULL, before, (const char *const[]){name, NULL});
 }
 
 static void set_date(ScHeaders **headers, const char *name, int64_t time)
@@ -147,7 +151,7 @@ static ScHeaders *headers_at(const Hosted *hosted, int64_t now)
     int64_t recorded_at = hosted->file->recorded_at;
     int64_t expires = 0;
 
-    if (hosted->release > 0 && etag != NULL && etag[0] != '\0') {
+    if (hosted->release > 0 && etag != NULL) {
         const bool quoted = g_str_has_suffix(etag, "\"");
         g_autofree char *line = g_strdup_printf("ETag: %.*s-%u%s", (int)strlen(etag) - quoted, etag,
                                                 hosted->release + 1, quoted ? "\"" : "");

@@ -7,6 +7,8 @@
 
 #define MAGIC "splaycache-site"
 #define MAX_FILE_BYTES UINT64_C(1000000000000)
+#define MAX_HEADER_BYTES 4096
+#define TOO_MANY_FILES "over the limit of 1,000 pages and files for a site"
 
 /* Each is data/sites/NAME.site. */
 static const char *const names[] = {"shop", "news", "bank", "app", "cdn"};
@@ -105,12 +107,31 @@ char *sc_url_resolve(const char *base, const char *reference)
     return key;
 }
 
+static const char *header_name(size_t index)
+{
+    static const char *const headers[] = {
+        "Cache-Control", "ETag",   "Last-Modified", "Expires",      "Age",
+        "Date",          "Pragma", "Vary",          "Content-Type", NULL,
+    };
+
+    return headers[index];
+}
+
+bool sc_site_check_header(const char *line, GError **error)
+{
+    g_autofree char *name = g_strndup(line, strcspn(line, ":"));
+
+    return sc_names_find(header_name, "caching header", name, &(size_t){0}, error);
+}
+
 /* Reading a site file. */
 
 typedef struct {
     ScSites *sites;
     ScSiteFile *file;     /* the one that lines are about; NULL before the first */
-    GHashTable *mentions; /* from each URL that is used or linked to, to a line that does so */
+    GHashTable *mentions; /* from each URL that is used or linked to, to its first such line */
+    GHashTable *begun;    /* the files that it has described */
+    GString *headers;     /* the lines of `file` */
     uint32_t line;
 } Reader;
 
@@ -142,9 +163,12 @@ static const char *take_mention(Reader *reader, ScSpan *rest, GError **error)
 {
     const char *url = take_url(reader, rest, error);
 
-    if (url != NULL)
+    if (url != NULL && !g_hash_table_contains(reader->mentions, url))
         g_hash_table_insert(reader->mentions, (void *)url, GUINT_TO_POINTER(reader->line));
-    return url;
+    if (g_hash_table_size(reader->mentions) <= SC_MAX_FILES)
+        return url;
+    refuse(error, TOO_MANY_FILES);
+    return NULL;
 }
 
 static char *rest_of(ScSpan rest)
@@ -160,10 +184,29 @@ static bool begin_file(Reader *reader, ScSpan rest, bool is_page, GError **error
     if (url == NULL)
         return false;
     reader->file = sc_sites_add(reader->sites, url);
+    g_string_truncate(reader->headers, 0);
+    if (!g_hash_table_add(reader->begun, reader->file))
+        return refuse(error, "%s is described twice", url);
+    if (g_hash_table_size(reader->begun) > SC_MAX_FILES)
+        return refuse(error, TOO_MANY_FILES);
     if (is_page)
         sc_sites_make_page(reader->sites, reader->file, url);
     if (!sc_parse_bytes(size, &reader->file->size, NULL) || reader->file->size > MAX_FILE_BYTES)
         return refuse(error, "write a URL and then a size of up to 1TB, as in \"file /a.css 9KB\"");
+    return true;
+}
+
+static bool read_header(Reader *reader, ScSpan line, GError **error)
+{
+    g_autofree char *text = rest_of(line);
+
+    if (!sc_site_check_header(text, error))
+        return false;
+    g_string_append_printf(reader->headers, "%s\n", text);
+    if (reader->headers->len > MAX_HEADER_BYTES)
+        return refuse(error, "over the limit of 4 KiB for a file's headers");
+    sc_headers_unref(reader->file->response);
+    reader->file->response = sc_headers_parse(reader->headers->str, reader->headers->len, NULL);
     return true;
 }
 
@@ -177,12 +220,9 @@ static bool read_line(Reader *reader, ScSpan line, GError **error)
         return begin_file(reader, rest, sc_span_is(word, "page"), error);
     if (file == NULL)
         return refuse(error, "begin with a line such as \"page https://shop.example/ 12KB\"");
-    if (sc_span_has(word, ':')) {
-        g_autoptr(ScHeaders) header = sc_headers_parse(line.bytes, line.length, sc_response_fields);
-        g_autoptr(ScHeaders) before = file->response;
-
-        file->response = sc_headers_merge(before, header, NULL);
-    } else if (sc_span_is(word, "title") && file->title != NULL) {
+    if (sc_span_has(word, ':'))
+        return read_header(reader, line, error);
+    if (sc_span_is(word, "title") && file->title != NULL) {
         g_autofree char *title = rest_of(rest);
 
         file->title = g_string_chunk_insert(reader->sites->texts, title);
@@ -200,7 +240,8 @@ static bool read_line(Reader *reader, ScSpan line, GError **error)
 
             if (url == NULL)
                 return false;
-            g_ptr_array_add(file->uses, (void *)url);
+            if (!g_ptr_array_find_with_equal_func(file->uses, url, g_str_equal, NULL))
+                g_ptr_array_add(file->uses, (void *)url);
         }
     } else {
         return refuse(error,
@@ -235,6 +276,8 @@ static bool read_lines(Reader *reader, ScSpan text, GError **error)
 
         if (line.length == 0 || line.bytes[0] == '#')
             continue;
+        if (!g_utf8_validate(line.bytes, (gssize)line.length, NULL))
+            return refuse(error, "this is not text in UTF-8");
         if (!(begun ? read_line(reader, line, error) : read_version(line, error)))
             return false;
         begun = true;
@@ -252,12 +295,13 @@ static bool read_lines(Reader *reader, ScSpan text, GError **error)
 bool sc_sites_parse(ScSites *sites, const char *name, ScSpan text, GError **error)
 {
     g_autoptr(GHashTable) mentions = g_hash_table_new(g_str_hash, g_str_equal);
-    Reader reader = {.sites = sites, .mentions = mentions};
+    g_autoptr(GHashTable) begun = g_hash_table_new(NULL, NULL);
+    g_autoptr(GString) headers = g_string_new(NULL);
+    g_autoptr(GError) mistake = NULL;
+    Reader reader = {.sites = sites, .mentions = mentions, .begun = begun, .headers = headers};
 
-    if (read_lines(&reader, sc_span_drop_mark(text), error))
-        return true;
-    g_prefix_error(error, "%s:%u: ", name, reader.line);
-    return false;
+    return read_lines(&reader, sc_span_drop_mark(text), &mistake) ||
+           refuse(error, "%s:%u: %s", name, reader.line, mistake->message);
 }
 
 const char *sc_site_name(size_t index)

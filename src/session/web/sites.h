@@ -8,6 +8,7 @@
 
 #define SC_SITE_VERSION 1
 #define SC_MAX_SITE_SIZE (1024 * 1024)
+#define SC_MAX_FILES 1000 /* in a site file, and in one page load */
 
 /* When a visit to sites that were not recorded begins: 2025-01-01, in microseconds. */
 #define SC_START_OF_BROWSING ((int64_t)SC_GENERATED_EPOCH * G_USEC_PER_SEC)
@@ -23,6 +24,8 @@ typedef struct {
 typedef struct {
     const char *url;
     const char *title; /* NULL unless it is a page */
+    bool is_frame;     /* it was recorded as one; any page is one where a page uses it */
+    bool is_late;      /* a script asks for it once the page has loaded */
     uint16_t status;
     uint64_t size;
     ScHeaders *response;
@@ -62,6 +65,9 @@ bool sc_sites_read(ScSites *sites, const char *path, GError **error);
 
 /* Whether @path, by its ending, is a site file. */
 bool sc_is_site_file(const char *path);
+
+/* Fails unless @line is "Name: value" for a header that browsing obeys. */
+bool sc_site_check_header(const char *line, GError **error);
 
 /* For the readers. Adds an empty file, or empties the one of that @url. */
 ScSiteFile *sc_sites_add(ScSites *sites, const char *url);

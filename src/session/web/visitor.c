@@ -36,7 +36,9 @@ struct ScVisitor {
 typedef struct {
     ScNavigation came_by;
     bool is_hard;
-    const char *site; /* of the page, which partitions the cache */
+    const char *site;  /* of the page, which partitions the cache */
+    const char *frame; /* the site of the frame that asks; NULL for the page's own request */
+    bool by_link;      /* a link on another site led to the page */
 } Manner;
 
 static void free_file(void *data)
@@ -161,66 +163,111 @@ static void serve(ScVisitor *visitor, ScLoadedFile *file)
     ScEvent event;
 
     sc_simulation_request(visitor->simulation, &file->request, &event);
-    file->held = g_hash_table_lookup(visitor->copies, key);
     file->used = event.outcome != SC_MISS && file->held != NULL ? file->held : file->answer;
     file->is_old = sc_origin_has_replaced(visitor->origin, file->used);
+    if (browser_of(visitor) != NULL)
+        file->request.size = file->used->size; /* the origin may no longer have the file */
     if (event.sent_on)
         g_hash_table_insert(visitor->copies, (void *)key, (void *)file->answer);
 }
 
-static ScLoadedFile *fetch(ScVisitor *visitor, ScDeed *deed, const char *url, const Manner *manner,
-                           bool is_page)
+static bool is_chromium(const ScVisitor *visitor)
 {
-    static const char hard_reload[] = "Cache-Control: no-cache\nPragma: no-cache";
+    return browser_of(visitor) != NULL &&
+           strcmp(sc_browser_name(browser_of(visitor)), "chromium") == 0;
+}
+
+static bool is_document(const ScSiteFile *file)
+{
+    return file != NULL && (file->title != NULL || file->is_frame);
+}
+
+/* The names are those that a HAR's requests get. */
+static const char *partition_of(ScVisitor *visitor, const char *url, const Manner *manner)
+{
+    if (!visitor->partitioned)
+        return NULL;
+
+    const unsigned keying = sc_browser_keying(browser_of(visitor));
+    if (manner->frame == NULL && manner->by_link && (keying & SC_KEY_INITIATOR))
+        return keep(visitor, "a link to %s", manner->site);
+    if (manner->frame == NULL || !(keying & SC_KEY_FRAME))
+        return manner->site;
+    if (is_document(sc_origin_find(visitor->origin, url)))
+        return keep(visitor, "a frame of %s in %s", site_of(visitor, url), manner->site);
+    return manner->frame == manner->site ? manner->site
+                                         : keep(visitor, "%s in %s", manner->frame, manner->site);
+}
+
+/* Says how the browser asks for @file. */
+static void word_request(ScVisitor *visitor, ScLoadedFile *file, Manner manner)
+{
+    const ScSiteFile *listed = file->answer->file;
+    ScExchange *exchange = &file->exchange;
+    const char *lines = "";
+
+    exchange->loads_frame = manner.frame != NULL && is_document(listed);
+    exchange->navigation = manner.frame == NULL || exchange->loads_frame;
+    file->frame = exchange->navigation ? site_of(visitor, file->answer->url) : manner.frame;
+
+    /* A move's rules end when its page has loaded. A reload does not reach another site's frame. */
+    if (listed != NULL && listed->is_late)
+        manner = (Manner){0};
+    if (manner.came_by != SC_NAVIGATION_RELOAD || file->frame == manner.site)
+        exchange->came_by = manner.came_by;
+
+    if (manner.is_hard)
+        lines = "Cache-Control: no-cache\nPragma: no-cache";
+    else if (is_chromium(visitor) && exchange->came_by == SC_NAVIGATION_RELOAD &&
+             manner.frame == NULL && file->held != NULL &&
+             sc_list_has(sc_headers_get(file->held->headers, "cache-control"), "immutable"))
+        lines = "Cache-Control: max-age=0"; /* with which it reloads even such a page */
+
+    g_autoptr(ScHeaders) added = sc_headers_parse(lines, strlen(lines), NULL);
+    exchange->request = sc_headers_merge(listed != NULL ? listed->request : NULL, added, NULL);
+}
+
+static ScLoadedFile *fetch(ScVisitor *visitor, ScDeed *deed, const char *url, const Manner *manner)
+{
     ScLoadedFile *file = new_file(visitor, url);
     const ScRecord record = {
         .url = url,
         .url_length = (uint32_t)strlen(url),
         .size = (int64_t)file->answer->size,
         .time = visitor->now,
-        .partition = visitor->partitioned ? manner->site : NULL,
+        .partition = partition_of(visitor, url, manner),
     };
-    g_autoptr(ScHeaders) added =
-        manner->is_hard ? sc_headers_parse(hard_reload, strlen(hard_reload), NULL) : NULL;
 
-    file->exchange.navigation = is_page;
-    file->exchange.came_by = manner->came_by;
-    file->exchange.request = sc_headers_merge(
-        file->answer->file != NULL ? file->answer->file->request : NULL, added, NULL);
     sc_catalog_add(visitor->catalog, &record, 1, &file->request);
     file->request.time = visitor->now;
     file->request.http = &file->exchange;
+    file->held = g_hash_table_lookup(visitor->copies, file->request.url);
     file->asked_by = (int)deed->files->len - 1;
     g_ptr_array_add(deed->files, file);
+    word_request(visitor, file, *manner);
     serve(visitor, file);
     if (file->used->file == NULL)
         visitor->missing = file->used->url;
     return file;
 }
 
-static bool has_asked_for(const ScDeed *deed, const char *url)
+/* Fetches what the deed's last file uses, then what those use, and so on. A page or frame asks for
+ * each URL once. */
+static void fetch_the_rest(ScVisitor *visitor, ScDeed *deed, Manner manner)
 {
-    for (guint i = 0; i < deed->files->len; i++)
-        if (strcmp(sc_deed_file(deed, i)->answer->url, url) == 0)
-            return true;
-    return false;
-}
+    const guint first = deed->files->len - 1;
+    g_autoptr(GHashTable) asked = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
-/* Fetches what the deed's last file uses, then what those use, and so on. */
-static void fetch_the_rest(ScVisitor *visitor, ScDeed *deed, const Manner *manner)
-{
-    for (guint i = deed->files->len - 1; i < deed->files->len; i++) {
+    g_hash_table_add(asked, g_strjoin(" ", sc_deed_file(deed, first)->frame,
+                                      sc_deed_file(deed, first)->answer->url, NULL));
+    for (guint i = first; i < deed->files->len; i++) {
         const ScResponse *user = sc_deed_file(deed, i)->used;
 
-        /* A page in a frame is one file here, and does not bring its own. */
-        const bool is_frame =
-            user->file != NULL && user->file->title != NULL && visitor->running->len > 0;
-
+        manner.frame = sc_deed_file(deed, i)->frame;
         g_ptr_array_add(visitor->running, (void *)user);
-        for (guint j = 0;
-             !is_frame && j < user->uses->len && deed->files->len < SC_MAX_FILES_A_PAGE; j++)
-            if (!has_asked_for(deed, user->uses->pdata[j]))
-                fetch(visitor, deed, user->uses->pdata[j], manner, false)->asked_by = (int)i;
+        for (guint j = 0; j < user->uses->len && deed->files->len < SC_MAX_FILES; j++)
+            if (g_hash_table_add(asked, g_strjoin(" ", manner.frame, user->uses->pdata[j], NULL)))
+                fetch(visitor, deed, user->uses->pdata[j], &manner)->asked_by = (int)i;
     }
 }
 
@@ -239,35 +286,29 @@ static const char *redirect_of(ScVisitor *visitor, const ScResponse *response)
 static void load(ScVisitor *visitor, ScDeed *deed, Manner manner)
 {
     Place *place = &g_array_index(visitor->history, Place, visitor->shown - 1);
-    const bool apart = place->from_elsewhere && browser_of(visitor) != NULL &&
-                       (sc_browser_keying(browser_of(visitor)) & SC_KEY_INITIATOR);
 
+    manner.by_link = place->from_elsewhere;
     g_ptr_array_set_size(visitor->running, 0);
     visitor->missing = NULL;
     for (const char *url = place->url; url != NULL && deed->files->len < MOST_REDIRECTS;) {
         place->url = url;
-        manner.site = keep(visitor, "%s%s", apart ? "a link to " : "", site_of(visitor, url));
-        url = redirect_of(visitor, fetch(visitor, deed, url, &manner, true)->used);
+        manner.site = site_of(visitor, url);
+        url = redirect_of(visitor, fetch(visitor, deed, url, &manner)->used);
     }
-    manner.site = site_of(visitor, place->url);
-    fetch_the_rest(visitor, deed, &manner);
+    fetch_the_rest(visitor, deed, manner);
 }
 
 /* Moves. Each fails before it has changed anything. */
 
-static void go_to(ScVisitor *visitor, ScDeed *deed, Place place, bool typed)
+static void go_to(ScVisitor *visitor, ScDeed *deed, Place place)
 {
     const bool is_same = page_of(visitor) != NULL && strcmp(page_of(visitor)->url, place.url) == 0;
-
-    /* To Chromium, typing the address of the page that is open asks for a reload. */
-    const bool reloads = is_same && typed && browser_of(visitor) != NULL &&
-                         strcmp(sc_browser_name(browser_of(visitor)), "chromium") == 0;
 
     if (!is_same) {
         g_array_set_size(visitor->history, visitor->shown++);
         g_array_append_val(visitor->history, place);
     }
-    load(visitor, deed, (Manner){.came_by = reloads ? SC_NAVIGATION_RELOAD : SC_NAVIGATION_PLAIN});
+    load(visitor, deed, (Manner){.came_by = SC_NAVIGATION_PLAIN});
 }
 
 char *sc_visitor_find(const ScVisitor *visitor, const char *typed)
@@ -295,7 +336,7 @@ static bool open_url(ScVisitor *visitor, ScDeed *deed, GError **error)
     g_autoptr(GString) homes = g_string_new(NULL);
 
     if (url != NULL) {
-        go_to(visitor, deed, (Place){.url = keep(visitor, "%s", url)}, true);
+        go_to(visitor, deed, (Place){.url = keep(visitor, "%s", url)});
         return true;
     }
     for (guint i = 0; i < MIN(visitor->sites->homes->len, 8); i++)
@@ -318,14 +359,15 @@ static bool click(ScVisitor *visitor, ScDeed *deed, GError **error)
 
     const char *url = g_array_index(page->links, ScSiteLink, number - 1).url;
     const char *listed = g_array_index(page->file->links, ScSiteLink, number - 1).url;
-    const Manner manner = {.site = site_of(visitor, page->url)};
+    const char *site = site_of(visitor, page->url);
+    const Manner manner = {.site = site, .frame = site};
 
     if (((const ScSiteFile *)g_hash_table_lookup(visitor->sites->by_url, listed))->title != NULL) {
-        go_to(visitor, deed, (Place){url, site_of(visitor, url) != manner.site}, false);
+        go_to(visitor, deed, (Place){url, site_of(visitor, url) != site});
     } else {
         /* A link to a file loads it into the page, as an app does with its parts. */
-        fetch(visitor, deed, url, &manner, false);
-        fetch_the_rest(visitor, deed, &manner);
+        fetch(visitor, deed, url, &manner);
+        fetch_the_rest(visitor, deed, manner);
     }
     return true;
 }
@@ -392,30 +434,24 @@ static bool deploy(ScVisitor *visitor, ScDeed *deed, GError **error)
     return count > 0 || refuse_pattern(visitor, deed->argument, error);
 }
 
-static const char *response_field(size_t index)
-{
-    return sc_response_fields[index];
-}
-
 static bool change_header(ScVisitor *visitor, ScDeed *deed, GError **error)
 {
     ScSpan rest = sc_span(deed->argument);
     const ScSpan word = sc_span_next_word(&rest);
     const char *line = sc_span_skip_blanks(rest).bytes;
     g_autofree char *pattern = g_strndup(word.bytes, word.length);
-    g_autofree char *name = g_strstrip(g_strndup(line, strcspn(line, ":")));
 
     if (strchr(line, ':') == NULL)
         return refuse(error,
                       "write a pattern and a header, as in: header *.png Cache-Control: no-cache");
-    if (!sc_names_find(response_field, "caching header", name, &(size_t){0}, error))
+    if (!sc_site_check_header(line, error))
         return false;
 
     const uint32_t count = sc_origin_set_header(visitor->origin, pattern, line);
     deed->said =
-        keep(visitor,
-             "The server now sends \"%s\" with %u file%s. Cached copies keep their old headers.",
-             line, count, count == 1 ? "" : "s");
+        keep(visitor, "The server %s \"%s\" with %u file%s. Cached copies keep their old headers.",
+             strchr(line, ':')[1] != '\0' ? "now sends" : "no longer sends", line, count,
+             count == 1 ? "" : "s");
     return count > 0 || refuse_pattern(visitor, pattern, error);
 }
 

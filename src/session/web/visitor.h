@@ -8,8 +8,6 @@
 #include "cache/simulation.h"
 #include "src/session/web/origin.h"
 
-#define SC_MAX_FILES_A_PAGE 1000
-
 typedef enum {
     SC_MOVE_OPEN,
     SC_MOVE_CLICK,
@@ -29,6 +27,7 @@ typedef struct {
     ScRequest request;
     ScExchange exchange;
     int asked_by;             /* the place of the file that named it, or -1 */
+    const char *frame;        /* the site of the page or frame that it is, or is a part of */
     const ScResponse *answer; /* the origin's, were it asked */
     const ScResponse *held;   /* what the browser had been sent before; or NULL */
     const ScResponse *used;   /* one of those two */
