@@ -47,10 +47,11 @@ async function openDevTools(context, session, profile) {
 }
 
 // Whatever host and port the browser asks for, it reaches only the origin's loopback port.
-export async function startChromium(profile, origin, { record, keepsPages, cacheBytes }) {
+export async function startChromium(profile, origin, { record, keepsPages, cacheBytes, env }) {
   const harPath = join(profile, 'playwright.har');
   const context = await chromium.launchPersistentContext(profile, {
     executablePath: execFileSync('sh', ['-c', 'command -v chromium'], { encoding: 'utf8' }).trim(),
+    env: { ...process.env, ...env },
     ignoreDefaultArgs: keepsPages ? ['--disable-back-forward-cache'] : [],
     args: [
       '--disable-gpu', '--disable-quic', '--no-proxy-server',

@@ -76,14 +76,14 @@ const flushCache = () => new Promise((resolve) =>
 const reload = (hard) => (hard ? BrowserCommands.reloadSkipCache() : BrowserCommands.reload());
 const go = (distance) => void (distance < 0 ? gBrowser.goBack(false) : gBrowser.goForward(false));
 
-export async function startFirefox(profile, origin, { record, keepsPages }) {
+export async function startFirefox(profile, origin, { record, keepsPages, env }) {
   const portFile = join(profile, 'MarionetteActivePort');
   rmSync(portFile, { force: true });
   writeFileSync(join(profile, 'user.js'), Object.entries(preferences(origin.port, keepsPages))
     .map((pair) => `user_pref(${pair.map((part) => JSON.stringify(part))});\n`).join(''));
   const child = spawn('firefox-esr',
     ['--headless', '--marionette', '--remote-allow-system-access', '--no-remote', '--profile', profile],
-    { stdio: 'ignore', env: { ...process.env, HOME: profile } });
+    { stdio: 'ignore', env: { ...process.env, ...env, HOME: profile } });
   const kill = () => child.kill('SIGKILL');
   process.on('exit', kill);
   const ended = once(child, 'exit').finally(() => process.off('exit', kill));

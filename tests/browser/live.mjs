@@ -1,13 +1,14 @@
-// Compares what real browsers do with what `splaycache replay --browser` predicts.
+// Compares what real browsers do with what `splaycache replay` and `browse` predict.
 // usage: node live.mjs SPLAYCACHE [WORD]... runs the tests whose names contain every WORD.
-// SEED and URLS vary the run. KEEP names a folder for the HARs and what the origin saw.
+// SEED, URLS and MOVES vary the run. KEEP names a folder for the HARs and what the origin saw.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
 import { recordFetches, runEviction, runPartitioning, runRules } from './fetches.mjs';
 import { randomSource } from './mixes.mjs';
+import { recordMoves } from './moves.mjs';
 import { recordPages } from './pages.mjs';
-import { predict } from './predict.mjs';
+import { predict, predictMoves } from './predict.mjs';
 import { PROTOCOLS } from './site-origin.mjs';
 
 const [splaycache, ...words] = process.argv.slice(2);
@@ -17,6 +18,7 @@ const SMALL = 4_000_000;
 // A site of its own for each protocol.
 const sites = (browser) => Object.keys(PROTOCOLS).map((protocol, index) => () =>
   recordPages(browser, protocol, randomSource(SEED * 3 + index)));
+const moves = (browser) => [() => recordMoves(browser, randomSource(SEED))];
 const fetches = (browser, run, options) => [() => recordFetches(browser, run, randomSource(SEED), options)];
 
 // What docs/browser.md lists as not modelled. Each is a test of an entry; once it has held for a
@@ -38,6 +40,8 @@ const FIREFOX_ODDITIES = {
 const TESTS = [
   { name: 'firefox pages', jobs: sites('firefox'), needed: 0.97, rival: ['--browser', 'chromium'] },
   { name: 'chromium pages', jobs: sites('chromium'), needed: 0.99, rival: ['--browser', 'firefox'] },
+  { name: 'firefox moves', jobs: moves('firefox'), needed: 0.99, rival: ['--browser', 'none'] },
+  { name: 'chromium moves', jobs: moves('chromium'), needed: 0.99, rival: ['--browser', 'none'] },
   { name: 'firefox rules', jobs: fetches('firefox', runRules), needed: 0.99, known: FIREFOX_ODDITIES, rival: ['--browser', 'chromium'] },
   { name: 'chromium rules', jobs: fetches('chromium', runRules), needed: 1, known: CHROMIUM_ODDITIES, rival: ['--browser', 'rfc9111'] },
   { name: 'chromium partitioning', jobs: fetches('chromium', runPartitioning), needed: 1, rival: ['--no-partition'] },
@@ -73,11 +77,18 @@ function oddity(known, entries, entry) {
   return Object.keys(known).find((name) => history.some(known[name]));
 }
 
-function wrongRequests({ recorder, har, seen }, flags, known = {}) {
-  return predict(splaycache, har, flags)
-    .map((prediction, index) => ({ ...prediction, entry: har.log.entries[index], seen: seen[index] }))
-    .filter((request) => !agrees(recorder, request))
-    .map((request) => ({ ...request, excuse: oddity(known, har.log.entries, request.entry) }));
+// Each request, with what was `seen`, the predicted `outcome`, and whether that is `wrong`.
+function compare(recording, flags, known = {}) {
+  const { recorder, har, seen } = recording;
+  if (recording.moves)
+    return predictMoves(splaycache, recording, flags)
+      .map((request) => ({ ...request, wrong: request.seen !== request.outcome }));
+  return predict(splaycache, har, flags).map((prediction, index) => {
+    const entry = har.log.entries[index];
+    const request = { ...prediction, entry, url: entry.request.url, seen: seen[index] };
+    const wrong = !agrees(recorder, request);
+    return { ...request, wrong, excuse: wrong && oddity(known, har.log.entries, entry) };
+  });
 }
 
 // Prints what it finds as TAP comments, and returns whether that is good enough.
@@ -86,13 +97,15 @@ function judge({ name, needed, rival, known, flags = [] }, recordings) {
   const recorders = [...new Set(recordings.map(({ recorder }) => recorder))];
   return recorders.map((recorder) => {
     const chosen = recordings.filter((recording) => recording.recorder === recorder);
-    const total = chosen.flatMap(({ seen }) => seen).length;
-    const wrong = chosen.flatMap((recording) => wrongRequests(recording, own, known));
-    const rivalWrong = chosen.flatMap((recording) => wrongRequests(recording, [...own, ...rival]));
+    const requests = chosen.flatMap((recording) => compare(recording, own, known));
+    const total = requests.length;
+    const wrong = requests.filter((request) => request.wrong);
+    const rivalWrong = chosen.flatMap((recording) => compare(recording, [...own, ...rival]))
+      .filter((request) => request.wrong);
     console.log(`# ${name}${recorder ? ` by ${recorder}` : ''}, ${chosen[0].product}, seed ${SEED}: ` +
       `${total - wrong.length} of ${total} agree; ${total - rivalWrong.length} with ${rival.join(' ')}`);
-    for (const { entry, seen, outcome, reason, excuse } of wrong)
-      console.log(`#   ${entry.request.url}: really ${seen}; predicted ${outcome}: ${reason}` +
+    for (const { url, seen, outcome, reason, excuse } of wrong)
+      console.log(`#   ${url}: really ${seen}; predicted ${outcome}: ${reason}` +
         (excuse ? ` (known: ${excuse})` : ''));
     const faults = wrong.filter(({ excuse }) => !excuse).length;
     return total - faults >= needed * total && wrong.length < rivalWrong.length;
@@ -100,10 +113,10 @@ function judge({ name, needed, rival, known, flags = [] }, recordings) {
 }
 
 function keep({ name }, recordings) {
-  for (const { recorder, protocol, har, seen } of process.env.KEEP ? recordings : []) {
+  for (const { recorder, protocol, har, ...rest } of process.env.KEEP ? recordings : []) {
     const file = join(process.env.KEEP, [...name.split(' '), SEED, protocol, recorder].filter(Boolean).join('-'));
-    writeFileSync(`${file}.har`, JSON.stringify(har));
-    writeFileSync(`${file}.txt`, `${seen}\n`);
+    if (har) writeFileSync(`${file}.har`, JSON.stringify(har));
+    writeFileSync(`${file}.json`, JSON.stringify(rest));
   }
 }
 

@@ -22,15 +22,21 @@ const ACTIONS = {
   forward: (tab) => tab.go(1),
 };
 
+// Until the page has settled after the time `began`, and what it left running has been asked for.
+export async function untilSettled(tab, began) {
+  const deadline = Date.now() + 30e3;
+  // A call fails if the page is replaced meanwhile.
+  while (!(await tab.call(settledAt).catch(() => 0) > began)) {
+    if (Date.now() > deadline) throw new Error('no page has loaded');
+    await sleep(30);
+  }
+  await sleep(100);
+}
+
 async function perform(tab, step) {
   step.time = Date.now();
   await ACTIONS[step.action](tab, step.url);
-  // A call fails if the page is replaced meanwhile.
-  while (!(await tab.call(settledAt).catch(() => 0) > step.time)) {
-    if (Date.now() > step.time + 30e3) throw new Error(`no page after "${step.action}"`);
-    await sleep(60);
-  }
-  await sleep(100);
+  await untilSettled(tab, step.time);
 }
 
 const startOf = (entry) => Date.parse(entry.startedDateTime);

@@ -1,4 +1,4 @@
-// Serves a site of site.mjs on loopback, as an ordinary server would, and logs each answer.
+// Serves sites on loopback, as an ordinary server would, and logs each answer.
 import { execFileSync } from 'node:child_process';
 import { X509Certificate, createHash } from 'node:crypto';
 import { once } from 'node:events';
@@ -51,16 +51,15 @@ function isUnchanged({ 'if-none-match': tag, 'if-modified-since': since }, { sta
   return status === 200 && (tag ? tag === headers.etag : since && since === headers['last-modified']);
 }
 
-export async function startSiteOrigin(site, protocol) {
+// respond(url, request's headers) gives the response to a request with no conditions.
+export async function startServer(protocol, respond) {
   const { scheme, createServer } = PROTOCOLS[protocol];
   const certificate = scheme === 'https' ? makeCertificate() : {};
   const sockets = new Set();
-  const origin = { keyHash: certificate.keyHash, deploys: 0, log: [] };
+  const origin = { keyHash: certificate.keyHash, log: [] };
   const server = createServer(certificate, (request, response) => {
     const url = `${scheme}://${request.headers.host ?? request.authority}${request.url}`;
-    const resource = site.resources.get(url) ?? site.resources.get(url.split('?')[0]) ?? NOT_FOUND;
-    const version = { 'on deploy': origin.deploys, always: origin.log.length }[resource.changes] ?? 0;
-    const full = fullResponse(resource, request.headers.cookie, version);
+    const full = respond(url, request.headers);
     const unchanged = isUnchanged(request.headers, full);
     // The number lets a recorded response be traced to its line of the log.
     const headers = { ...full.headers, 'x-answer': origin.log.length };
@@ -78,4 +77,14 @@ export async function startSiteOrigin(site, protocol) {
       sockets.forEach((socket) => socket.destroy());
     },
   });
+}
+
+// For a site of site.mjs.
+export async function startSiteOrigin(site, protocol) {
+  const origin = await startServer(protocol, (url, { cookie }) => {
+    const resource = site.resources.get(url) ?? site.resources.get(url.split('?')[0]) ?? NOT_FOUND;
+    const version = { 'on deploy': origin.deploys, always: origin.log.length }[resource.changes] ?? 0;
+    return fullResponse(resource, cookie, version);
+  });
+  return Object.assign(origin, { deploys: 0 });
 }

@@ -19,14 +19,14 @@ const POLICIES = [
   { expires: 'Thu, 31 Dec 2037 23:55:55 GMT' },
   { expires: 'Thu, 01 Jan 1970 00:00:01 GMT' },
 ];
-const TYPES = {
+export const TYPES = {
   html: 'text/html', css: 'text/css', js: 'text/javascript', json: 'application/json',
-  png: 'image/png', ico: 'image/png',
+  png: 'image/png', jpg: 'image/png', ico: 'image/png',
 };
-const PIXEL = Buffer.from('iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9' +
+export const PIXEL = Buffer.from('iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9' +
   'awAAAABJRU5ErkJggg==', 'base64');
 
-function tag(url) {
+export function tag(url) {
   if (url.includes('.css')) return `<link rel=stylesheet href="${url}">`;
   if (url.includes('.js')) return `<script src="${url}"></script>`;
   return url.includes('.html') ? `<iframe src="${url}"></iframe>` : `<img src="${url}">`;
