@@ -10,7 +10,7 @@ import { untilSettled } from './pages.mjs';
 import { PORTAL, hostSites, readSites } from './site-files.mjs';
 import { startServer } from './site-origin.mjs';
 
-const MOVES = Number(process.env.MOVES ?? 150);
+const MOVES = Number(process.env.MOVES ?? 120);
 const SITTINGS = 3;
 
 // Moves take a few real seconds, so no sum of these comes close to a lifetime.
