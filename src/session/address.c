@@ -76,10 +76,18 @@ static bool parts_keys(char byte)
     return byte == ' ' || byte == '\t' || byte == ',';
 }
 
+/* A book's sentence may end with the last key. */
+static ScSpan without_full_stop(ScSpan typed)
+{
+    typed.length -= typed.length > 0 && typed.bytes[typed.length - 1] == '.';
+    return typed;
+}
+
 bool sc_address_is_sequence(ScSpan typed)
 {
     bool several = false;
 
+    typed = without_full_stop(typed);
     for (size_t i = 0; i < typed.length; i++) {
         const char here = typed.bytes[i];
         const bool joined = i > 0 && !parts_keys(typed.bytes[i - 1]);
@@ -139,6 +147,7 @@ bool sc_address_visit(ScSession *session, ScSpan typed, GError **error)
 {
     if (needs_sizes(session) || !sc_address_is_sequence(typed))
         return sc_address_visit_one(session, typed, error);
+    typed = without_full_stop(typed);
     for (size_t start = 0, end = 0; start < typed.length; start = end + 1) {
         for (end = start; end < typed.length && !parts_keys(typed.bytes[end]);)
             end++;

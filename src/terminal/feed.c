@@ -41,6 +41,18 @@ static void deliver(ScFeed *feed, uint32_t batches)
     }
 }
 
+/* A trace with times is read whole before its first request is known, which then takes too long. */
+static bool is_large(const char *const *paths)
+{
+    enum { MOST_BYTES = 16 << 20 };
+    struct stat status;
+    int64_t bytes = 0;
+
+    for (; *paths != NULL; paths++)
+        bytes += stat(*paths, &status) == 0 ? status.st_size : 0;
+    return bytes > MOST_BYTES;
+}
+
 static bool has_pipe(const char *const *paths)
 {
     for (; *paths != NULL; paths++) {
@@ -71,7 +83,7 @@ ScFeed *sc_feed_open(const char *const *paths, const ScReaderOptions *options, S
         feed->reader, &(ScReadAheadOptions){.threaded = true, .on_read = wake_up, .data = feed});
 
     sc_script_set_open(script, true);
-    deliver(feed, feed->live ? 0 : FIRST_BATCHES);
+    deliver(feed, feed->live || is_large(paths) ? 0 : FIRST_BATCHES);
     if (sc_feed_error(feed) != NULL) {
         g_propagate_error(error, g_error_copy(sc_feed_error(feed)));
         return NULL;

@@ -8,6 +8,8 @@
 #include "src/homework/roster.h"
 #include "src/lesson/lesson.h"
 #include "src/quiz/marks.h"
+#include "src/session/moves.h"
+#include "src/session/tree-text.h"
 #include "src/trace/text/log-format.h"
 #include "src/web/link.h"
 
@@ -154,6 +156,38 @@ static void fuzz_lesson(FILE *file, const uint8_t *data, size_t size)
         sc_lesson_print(lesson, true, file, NULL);
 }
 
+/* Makes the moves, and then draws every pane. */
+static void fuzz_moves(FILE *file G_GNUC_UNUSED, const uint8_t *data, size_t size)
+{
+    g_autofree char *moves = g_strndup((const char *)data, MIN(size, 600));
+    ScSettings settings;
+    ScView view;
+
+    sc_settings_init(&settings, 5);
+
+    g_autoptr(ScSession) session = sc_session_new(&settings, NULL);
+    sc_moves_make(session, moves, NULL);
+    sc_session_settle(session);
+    sc_view_init(&view, session);
+    view.step = sc_view_next_step(&view, size % 2 == 0);
+    for (size_t i = 0; sc_pane_at(i) != NULL; i++) {
+        g_autoptr(ScFigure) figure = sc_pane_figure(sc_pane_at(i), &view);
+
+        g_free(sc_figure_to_text(figure, 80, false));
+        sc_drawing_free(sc_figure_draw(figure, (ScSize){500, 300}));
+    }
+    sc_view_destroy(&view);
+}
+
+static void fuzz_tree(FILE *file G_GNUC_UNUSED, const uint8_t *data, size_t size)
+{
+    g_autofree char *text = g_strndup((const char *)data, size);
+    GPtrArray *keys =
+        sc_tree_parse(text, sc_tree_is_likely(text) ? SC_SORT_NUMBERS : SC_SORT_TEXT, NULL);
+
+    g_clear_pointer(&keys, g_ptr_array_unref);
+}
+
 /* The first byte picks the topic. Drawing a sheet takes far longer than marking it, so each is
  * drawn once. */
 static void fuzz_quiz(FILE *file G_GNUC_UNUSED, const uint8_t *data, size_t size)
@@ -209,6 +243,8 @@ static const Target targets[] = {
     {"blocklist", write_plain, "replay seeds/urls/list --threads 1 --blocklist @"},
     {"lesson", fuzz_lesson, ""},
     {"site", write_site, "browse input.site seeds/tour.moves"},
+    {"moves", fuzz_moves, ""},
+    {"tree", fuzz_tree, ""},
     {"roster", fuzz_roster, ""},
     {"submission", write_submissions,
      "homework mark seeds/homework s1042.txt;homework mark seeds/homework class.zip"},

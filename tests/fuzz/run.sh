@@ -55,6 +55,10 @@ make_seeds() (
     printf 'Sun, 06 Nov 1994 08:49:37 GMT' >dates/standard
     printf 'Sunday, 06-Nov-94 08:49:37 PM +0100' >dates/old
     printf 'v=1&policy=lru,fifo&visit=a+%%C3%%A9&at=1&answer=1:b' >link/play
+    printf '%s' 'open app.example; click 1; deploy *.js; header * Cache-Control: max-age=5; wait 1m;' \
+        'back; forward; reload; hard-reload; restart' >moves/browsing
+    printf 'tree 50(30(20,40),70); visit 7,0,10 a; serve a 1KB | ETag: "1"; remove 30; clear' >moves/keys
+    printf '50(30(20,40),a(,b))' >tree/book
     printf '0.0.0.0 ads.example # x\nHTTP://a.example/b\n.b.example\n' >blocklist/lines
     printf '[Adblock]\n||a.example^\n##.b\n' >blocklist/rules
 
@@ -72,7 +76,7 @@ make_seeds() (
     # little traffic, a line of text, and no claims that this would make false.
     awk 'FNR == 1 || (/^@reset/ && last ~ /^==/) {
             file = "lesson/" ++count
-            print "splaycache-lesson 1\n@title A\n== A\nx" >file
+            print "splaycache-lesson 2\n@title A\n== A\nx" >file
         }
         { last = $0; gsub(/requests=[0-9]+/, "requests=20"); gsub(/{measured_rate}/, "{fill}") }
         /^==/ { print $0 "\nx {hits}" >file }

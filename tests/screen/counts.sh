@@ -64,12 +64,12 @@ test_expiry_tiers_and_warm_up() {
     run_through "$demo" "${tiers[@]}"
     run splaycache replay "$demo" "${tiers[@]}" --json
     expect_json '.expired > 0 and (.tiers | all(.hits > 0))'
-    matches "expired +$(jq .expired out)$"
+    wait_until matches "expired +$(jq .expired out)$"
     press 4
     wait_for Tiers
     expect_equal "$(grep -oP '\d+ requests +\d+ hits' screen | xargs)" \
         "$(jq -r '.tiers[] | "\(.requests) requests \(.hits) hits"' out | xargs)"
-    matches "origin +$(jq .origin_requests out) requests"
+    matches "Origin +[A-Z ]*$(jq .origin_requests out) requests"
     quit
 }
 

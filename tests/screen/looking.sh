@@ -14,7 +14,7 @@ visit() {
 # Prints the names in the list of entries, from the top.
 entries() {
     capture
-    grep -oP '│[ ▸×]\K\w+(?= +\d+$)' screen | paste -sd ' '
+    grep -oP '│ [»↓]*\K\w+(?= +\d+$)' screen | paste -sd ' '
 }
 
 lists() {
@@ -31,10 +31,10 @@ test_a_request_step_by_step() {
     done
     press R R
     wait_for 'Rotation 1 of 2' 'the parent, b, rises above c'
-    expect_equal "$(sed -n '/Splay tree/,/Statistics/p' screen | grep -oP '\b[a-d]\b' | paste -sd '')" dbac
+    expect_equal "$(sed -n '/Splay tree/,/Statistics/p' screen | sed 's/│ [a-d]  1$//' | grep -oP '\b[a-d]\b' | paste -sd '')" dbac
     press R
     wait_for ' SEARCH  a'
-    expect_equal "$(sed -n '/Splay tree/,/Statistics/p' screen | grep -oP '\b[a-d]\b' | paste -sd '')" dcba
+    expect_equal "$(sed -n '/Splay tree/,/Statistics/p' screen | sed 's/│ [a-d]  1$//' | grep -oP '\b[a-d]\b' | paste -sd '')" dcba
     press Escape a
     enter c
     press Escape r r r
@@ -56,6 +56,18 @@ test_entries_are_sorted_searched_opened_removed_and_cleared() {
     wait_for ' REMOVED  cat' 'Cache  2/16'
     press X
     wait_for ' CLEARED' 'Cache  0/16' ' 0% full'
+    quit
+}
+
+test_the_pick_stays_on_its_entry_when_the_list_reorders() {
+    start splaycache
+    visit cat dog cow
+    press Tab Down
+    wait_for '»dog'
+    press Enter
+    wait_until lists 'dog cow cat'
+    press x
+    wait_for ' REMOVED  dog'
     quit
 }
 
@@ -90,7 +102,7 @@ test_a_cell_names_its_owners_and_counts_collisions() {
     press BTab Home
     for cell in {0..7}; do
         wait_for "Cell $cell is "
-        grep -oP '^   \K[a-i]\b' screen >>owners || true
+        grep -oP '^   \K[a-i][a-i ,]*' screen | grep -o '[a-i]' >>owners || true
         grep -oP '\d+(?= collisions? so far)' screen >>collisions
         press Right
     done
@@ -131,8 +143,8 @@ test_pictures_are_svg_in_which_urls_stay_text() {
     press B Enter
     wait_for 'Saved filter.svg'
     expect_in tree.svg '>&lt;b&gt;&amp;&quot;x</text>'
-    expect_in tree.svg '>[plain]</text>'
-    expect_equal "$(grep -c '<rect x=' filter.svg)" 20 "cells"
+    expect_in tree.svg '>plain</text>'
+    expect_equal "$(grep -c '^<g>' filter.svg)" 20 "cells"
     quit
 }
 
@@ -159,7 +171,7 @@ test_the_mouse_picks_an_entry() {
     start splaycache
     visit cat dog
     press m
-    wait_for 'Click a cell'
+    wait_for 'Click a link, a cell'
     type_text $'\e[M Z/\e[M#Z/' # column 58, row 15
     wait_for 'URL ▸ cat'
     quit

@@ -5,12 +5,13 @@ source "$(dirname "$0")/lib.sh"
 
 keys=(Enter Enter Enter Escape Escape Escape Escape Tab Tab BTab Space Up Down Left Right PPage NPage
     Home End BSpace DC F1 F5 C-a C-e C-k C-u C-l n n n n r r r R b e f v d g h m l s z x X F 0 1 2
-    3 4 5 + - '!' '?' a c p j : / é 漢)
+    3 4 5 6 7 8 9 o '[' ']' Z W D H V + - '!' '?' a c p j : / é 漢)
 answers=(c:1 c:2 c:3 c:40 c:5000 c:0 c:90KB c:1B c:30% p:splay p:opt 'p:lru,opt,lirs' p:chromium
     'p:arc,2q,sieve,lfu,gdsf,random,clock,wtinylfu' 'p:,' j:50 j:99 /:s /:zzz '::filter-cells 8'
     '::filter-cells 300000' '::hashes 1' '::hashes 40' '::index hash' '::index splay' '::per-client'
     '::admit second-visit' '::hash fnv-murmur' '::fp-rate 50%' '::browser rfc9111' '::seed' '::='
-    w:saved T:saved B:saved a:y 'a:x 5KB')
+    w:saved T:saved B:saved a:y 'a:x 5KB' a:shop.example a:app.example 'a:click 1' 'a:deploy *' a:reload
+    'a:wait 1h' 'a:tree 5(3,8)' V:story V:headers)
 pastes=($'\e[2J\e]0;x\a' $'a\nb\n\nc\r\n' $'\xff\xc3' 'http://u:p@h/' 'http://' '://@:/' $'e\xcc\x81'
     $'\xcc\x81' '漢字漢字漢字漢字漢字漢字漢字/漢字.漢字' '#' '%s%n' '/////' 'https://www.' 'http://.../.'
     'http://[::1]:8/?a/b' "http://$(printf '%05000d' 0)" "$(seq 200)")

@@ -87,8 +87,8 @@ test_a_race_stops_where_its_policies_disagree() {
     start_belady --policy lru,fifo,opt
     press d
     wait_for '5/12 paused'
-    matches '^▸lru .* MISS$'
-    matches '^ opt .* HIT$'
+    matches '^ ▸lru .* mmmmM$'
+    matches '^  opt .* mmmmH$'
     press l l
     wait_for ' HIT  1' 'opt, 3 entries'
     press e
@@ -126,7 +126,7 @@ test_a_pipe_is_followed_while_the_keys_work() {
 }
 
 test_a_trace_that_breaks_off_says_so() {
-    splaycache generate --requests 200000 | gzip -1 >whole.gz
+    splaycache generate --requests 200000 --to urls | gzip -1 >whole.gz
     head -c -1000 whole.gz >cut.gz
     start splaycache cut.gz
     wait_for 'CUT SHORT'
@@ -159,7 +159,7 @@ test_a_blocklist() {
 
 test_a_browser_gives_its_reasons() {
     start splaycache "$SC_SOURCE/data/demo.har"
-    wait_for 'Hint: --browser chromium'
+    wait_for 'chromium, ' 'Revalidated 0'
     quit
     start splaycache demo browser --paused
     wait_for 'a real Chromium recording' '0/101 paused'

@@ -7,14 +7,14 @@ test_clock_shows_its_bits_and_its_hand() {
     start splaycache --policy clock --capacity 3
     wait_for 'URL ▸'
     enter 'a b c a b'
-    wait_for '▸a:1   b:1  ×c:0'
+    wait_for '▸a:1   b:1  ↓c:0'
     enter d
-    wait_for '▸×a:0   b:0   d:0' 'a, b: the hand finds bit 1, clears it and moves on.' \
+    wait_for '▸↓a:0   b:0   d:0' 'a, b: the hand finds bit 1, clears it and moves on.' \
         'Evicted c: the hand finds bit 0.'
     press Escape r r r
-    wait_for ' POLICY  d' 'clock looks at a' 'a:0  ▸b:1   c:0'
+    wait_for ' POLICY  a' 'clock looks at a' 'a:0  ▸b:1   c:0'
     press r r
-    wait_for ' EVICT  d' 'clock evicts c: the hand finds bit 0.'
+    wait_for ' EVICT  c' 'clock evicts c: the hand finds bit 0.'
     quit
 }
 
@@ -23,9 +23,9 @@ test_s3fifo_shows_a_promotion_and_a_ghost() {
     wait_for 'URL ▸'
     enter 'a a a b c d'
     wait_for 'a: hit often enough in small, so promoted to main.' 'Evicted b'
-    matches 'small +2 ×c:0 +d:0$'
-    matches 'main +1 +a:0$'
-    matches 'ghosts +1 +b$'
+    matches 'small \(2\) +↓c:0 +d:0$'
+    matches 'main \(1\) +a:0$'
+    matches 'ghosts \(1\) +·b$'
     quit
 }
 
@@ -77,7 +77,7 @@ test_plugins_with_and_without_a_view() {
     start splaycache --policy ./second-chance.so --capacity 3
     wait_for 'URL ▸'
     enter 'a b c a d'
-    wait_for 'a: was used, so goes to the back' 'Evicted b: it is the oldest' '×c:0  a:0  d:0'
+    wait_for 'a: was used, so goes to the back' 'Evicted b: it is the oldest' '↓c:0   a:0   d:0'
     press Escape p
     enter ./mru.so
     wait_for 'in order of arrival' 'Evicted a: it is the entry that the plug-in names.'

@@ -28,14 +28,29 @@ test_a_bare_host_is_completed_as_in_a_browser() {
     quit
 }
 
-test_numbers_are_said_to_sort_as_text() {
+test_a_reference_string_is_one_visit_for_each_page() {
     start splaycache
     wait_for 'URL ▸'
-    enter '10 20'
-    wait_for 'Cache 2/16' 'mean depth 1.5'
-    enter '5 100 9'
-    wait_for 'Cache 5/16' 'keys sort as text: 100 < 20'
+    enter '7,0,1,10, 7'
+    wait_for 'Cache 4/16' 'Hits 1  Misses 4'
     quit
+}
+
+test_a_site_is_browsed_with_the_filter_and_the_tree_in_view() {
+    start splaycache
+    wait_for 'Open a site:  shop.example'
+    enter shop.example
+    wait_for 'The Corner Shop  [1] Socks' '0 of 4 files reused' 'Misses 4'
+    enter 'click 1'
+    wait_for '2 of 4 files reused' 'Bloom filter' 'Splay tree' 'Hits 2  Misses 6' 'False positives' 'Collisions'
+    enter 'wait 2h'
+    press Escape '['
+    wait_for 'The Corner Shop' 'clock 2:00:00' '4 of 4 files reused'
+    press w Enter
+    wait_for 'Saved ' '.moves'
+    quit
+    expect_equal "$(splaycache browse ./*.moves --json | jq -r '.loads[].move' | paste -sd ,)" \
+        'open https://shop.example/,click 1,back'
 }
 
 test_help_and_quit_hint_at_their_keys() {
@@ -151,9 +166,9 @@ test_a_password_is_never_shown() {
     wait_for '0/2 paused'
     on_tmux pipe-pane "cat >$PWD/written"
     press Enter
-    wait_for 'ann:***@a.example'
+    wait_for 'https://***@a.example'
     printf 'https://bob:hunter2@c.example/' | paste_input
-    wait_for 'bob:***@c.example'
+    wait_for '***@c.example'
     press Enter Escape n
     for keys in 'Tab Cache' 'Tab Splay' 'Tab Bloom'; do
         press "${keys% *}"

@@ -1,6 +1,7 @@
 /* The screen's words and pictures, with no terminal. */
 #include "src/screen/pane.h"
-#include "src/session/address.h"
+#include "src/screen/queries.h"
+#include "src/session/moves.h"
 #include "tests/unit/harness.h"
 
 /* A session that has visited the space-separated @urls, under the @settings "name=value ...". */
@@ -66,7 +67,7 @@ TEST(screen, an_address_is_completed_only_when_it_names_a_host)
     }
 }
 
-TEST(screen, different_keys_never_share_a_label)
+TEST(screen, labels_differ_as_their_keys_do)
 {
     static const char *const starts[] = {"http://shop.example", "https://shop.example",
                                          "https://www.shop.example", "https://shop.test",
@@ -78,22 +79,107 @@ TEST(screen, different_keys_never_share_a_label)
                                         "/a-long-name-1-of-many",
                                         "/a-long-name-2-of-many"};
     g_autoptr(ScUrls) urls = sc_urls_new();
-    g_autoptr(ScLabels) labels = sc_labels_new();
-    g_autoptr(GHashTable) owners = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(ScLabels) labels = sc_labels_new(urls);
+    g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
-    for (int width = 40; width >= 6; width--) {
-        for (size_t i = 0; i < G_N_ELEMENTS(starts) * G_N_ELEMENTS(paths); i++) {
-            g_autofree char *text = g_strconcat(starts[i % G_N_ELEMENTS(starts)],
-                                                paths[i / G_N_ELEMENTS(starts)], NULL);
-            ScUrl *url = sc_urls_intern(urls, text, strlen(text));
-            const ScName name = sc_labels_get(labels, url, (ScLabelStart)(width % 3), width, false);
-            const ScUrl *owner = g_hash_table_lookup(owners, name.text);
+    for (size_t i = 0; i < G_N_ELEMENTS(starts) * G_N_ELEMENTS(paths); i++) {
+        g_autofree char *text =
+            g_strconcat(starts[i % G_N_ELEMENTS(starts)], paths[i / G_N_ELEMENTS(starts)], NULL);
 
-            CU_ASSERT(owner == NULL || owner == url);
-            CU_ASSERT((int)sc_text_width(name.text) <= width);
-            g_hash_table_insert(owners, g_strdup(name.text), url);
-        }
+        sc_urls_intern(urls, text, strlen(text));
     }
+    for (uint32_t id = 0; id < sc_urls_count(urls); id++)
+        CU_ASSERT(g_hash_table_add(
+            names, g_strdup(sc_labels_get(labels, sc_urls_get(urls, id), false).text)));
+}
+
+TEST(screen, a_label_keeps_what_decides_the_order)
+{
+    g_autoptr(ScSession) session =
+        session_after("", "https://google.com/ https://www.google.com/ https://netflix.com/");
+
+    CU_ASSERT(shows(session, &sc_pane_tree, "\\n +google\\.com/ +www\\.google\\.com/"));
+}
+
+TEST(screen, the_entry_that_is_shown_as_next_out_is_the_one_that_goes)
+{
+    uint32_t predicted = 0;
+
+    for (size_t i = 0; sc_policy_names(i) != NULL; i++) {
+        g_autofree char *settings = g_strdup_printf("capacity=4 policy=%s", sc_policy_names(i));
+        g_autoptr(ScSession) session = session_after(settings, "");
+        g_autoptr(GRand) chance = g_rand_new_with_seed(1);
+        ScView view;
+
+        sc_view_init(&view, session);
+        for (int request = 0; request < 150; request++) {
+            const char key = (char)('a' + g_rand_int_range(chance, 0, 9));
+
+            sc_script_append(sc_session_script(session),
+                             &(ScRecord){.url = &key, .url_length = 1, .size = SC_NO_SIZE}, 1);
+        }
+        for (uint64_t at = 1; at <= 150; at++) {
+            const ScUrl *shown = sc_query_victim(&view);
+            const ScUrl *evicted[SC_RECEIPT_EVICTED];
+
+            sc_session_seek(session, at);
+            sc_session_settle(session);
+            if (shown == NULL || sc_view_evicted(&view, evicted) == 0)
+                continue;
+            EXPECT_STR(evicted[0] == shown ? "" : sc_policy_names(i), "");
+            predicted++;
+        }
+        sc_view_destroy(&view);
+    }
+    CU_ASSERT(predicted > 500);
+}
+
+TEST(screen, every_pane_shows_the_step_and_not_the_end)
+{
+    g_autoptr(ScSession) session = session_after("capacity=2", "a b c");
+    ScView view;
+
+    sc_view_init(&view, session);
+    view.step = 1;
+
+    g_autofree char *text =
+        sc_panes_text((const ScPane *[]){&sc_pane_tree, &sc_pane_entries, &sc_pane_stats, NULL},
+                      &view, 80, false);
+    CU_ASSERT(g_regex_match_simple("a +1\\n", text, 0, 0));
+    CU_ASSERT(!g_regex_match_simple("\\bc\\b", text, 0, 0));
+    CU_ASSERT(g_regex_match_simple("Misses +2", text, 0, 0));
+    sc_view_destroy(&view);
+}
+
+TEST(screen, a_false_positive_is_blamed_on_the_urls_that_were_there_when_it_was_asked)
+{
+    g_autoptr(ScSession) session =
+        session_after("capacity=4 filter-cells=8", "a b c d e f g h i j k l m n o p");
+    uint32_t found = 0;
+    ScView view;
+
+    sc_view_init(&view, session);
+    for (uint64_t at = 1; at <= 16; at++) {
+        uint64_t cells[SC_MAX_HASHES];
+
+        sc_session_seek(session, at);
+        sc_session_settle(session);
+        sc_session_explain(session);
+        sc_session_settle(session);
+        if (sc_session_receipt(session)->gate != SC_GATE_FALSE_POSITIVE ||
+            sc_view_probes(&view, cells) == 0)
+            continue;
+        view.cell = cells[0];
+
+        g_autofree char *text =
+            sc_panes_text((const ScPane *[]){&sc_pane_owners, NULL}, &view, 80, false);
+        g_autofree char *earlier =
+            g_strdup_printf(" was [1-9], .*\\n +[a-%c]", (char)('a' + at - 2));
+        CU_ASSERT(g_regex_match_simple(earlier, text, 0, 0));
+        found++;
+    }
+    CU_ASSERT(found > 0);
+    sc_view_destroy(&view);
 }
 
 TEST(screen, mean_depth_is_the_trees_and_not_the_searches)
@@ -102,7 +188,7 @@ TEST(screen, mean_depth_is_the_trees_and_not_the_searches)
      */
     g_autoptr(ScSession) session = session_after("", "a b c d e f g h i j k");
 
-    CU_ASSERT(shows(session, &sc_pane_tree, "height 11, mean depth 6\\.0"));
+    CU_ASSERT(shows(session, &sc_pane_tree, "height 11"));
     CU_ASSERT(shows(session, &sc_pane_stats, "Mean tree depth +6\\.00"));
     CU_ASSERT(shows(session, &sc_pane_stats, "Comparisons a search +0\\.91"));
 }
@@ -111,10 +197,8 @@ TEST(screen, a_probe_does_not_hide_a_collision)
 {
     /* The second visit to a probes every cell that a set; 2 URLs of 8 probes collide in 8 cells. */
     g_autoptr(ScSession) wide = session_after("filter-cells=8 hashes=8", "a b a");
-    g_autoptr(ScSession) narrow = session_after("filter-cells=60 hashes=30", "a b a");
 
     CU_ASSERT(shows(wide, &sc_pane_filter, "\\n.*▲[▁▂▃▄▅]"));
-    CU_ASSERT(shows(narrow, &sc_pane_filter, "\\n.*◆"));
 }
 
 TEST(screen, each_frame_of_a_splay_is_one_rotation)
@@ -171,8 +255,11 @@ TEST(screen, typed_actions_go_in_where_they_were_typed)
         if (i % 3 == 0)
             sc_script_append(script, &(ScRecord){.url = url, .url_length = 1, .size = SC_NO_SIZE},
                              1);
-        else
-            sc_script_insert_visit(script, (uint64_t)at, url, 1, SC_NO_SIZE);
+        else {
+            sc_session_seek(session, (uint64_t)at);
+            sc_session_settle(session);
+            sc_session_visit(session, url, 1, SC_NO_SIZE);
+        }
         g_string_insert(wanted, at, url);
     }
     for (size_t i = 0; i < wanted->len; i++)

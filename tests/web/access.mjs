@@ -11,6 +11,9 @@ const VIEWS = [
   "v=1&lesson=bloom&step=3",
   "v=1&quiz=splay&answer=1:zig&answer=2:A&answer=3:what",
   "v=1&broken=1",
+  "v=2&do=open+shop.example;reload",
+  "v=2&tab=analyse",
+  "v=2&tab=teach",
 ];
 
 for (const [colorScheme, width, height] of [
@@ -44,15 +47,14 @@ async function tabTo(page, selector) {
 
 pageTest("the keyboard alone visits, steps, picks and predicts", async (page) => {
   await open(page);
-  await tabTo(page, "#address");
   await page.keyboard.type("a b c\n");
   await expectText(page, "#counter", /^3 \/ 3$/);
-  await tabTo(page, "#back");
+  await tabTo(page, "#earlier");
   await page.keyboard.press("ArrowLeft");
   await expectText(page, "#counter", /^2 \/ 3$/);
-  await tabTo(page, ".pane-tree .node");
-  for (const key of ["Home", "ArrowRight", "Enter"]) await page.keyboard.press(key);
-  await expectText(page, "#pick .mono", /^b$/);
+  await tabTo(page, "#picture [data-action]");
+  for (const key of ["ArrowRight", "Enter"]) await page.keyboard.press(key);
+  await expectText(page, "#pick", /Cell \d/);
   await page.keyboard.press("Escape");
   await page.locator("#pick").waitFor({ state: "hidden" });
 
@@ -61,18 +63,22 @@ pageTest("the keyboard alone visits, steps, picks and predicts", async (page) =>
     await page.keyboard.press("ArrowRight");
     await settled(page);
   }
+  await page.locator(".next").press("Enter");
+  await settled(page);
+  assert.ok((await page.locator(".choice").count()) > 0, "Enter skips no question");
+  await page.locator("#lesson-heading").focus();
   await tabTo(page, ".choice");
   await page.keyboard.press("Enter");
   await expectText(page, "#spoken", /RIGHT|NOT QUITE/);
-  assert.equal(await page.evaluate(() => document.activeElement.textContent), "Next ›");
+  assert.equal(await page.evaluate(() => document.activeElement.id), "lesson-heading");
 });
 
 pageTest(
   "a tap picks a node on a phone",
   async (page) => {
     await open(page, "v=1&visit=a+b");
-    await page.locator(".pane-tree").getByRole("button", { name: /^a,/ }).tap();
-    await expectText(page, "#pick .mono", /^a$/);
+    await page.locator("#picture").getByRole("button", { name: "a", exact: true }).tap();
+    await expectText(page, "#pick .words", /^a\b/);
   },
   { hasTouch: true, isMobile: true, viewport: { width: 360, height: 740 } },
 );

@@ -2,6 +2,7 @@
 import "./engine.mjs";
 import "./play.mjs";
 import "./links.mjs";
+import "./analyse.mjs";
 import "./classroom.mjs";
 import "./homework.mjs";
 import "./access.mjs";

@@ -4,6 +4,7 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import {
+  drop,
   expectAccessible,
   expectText,
   native,
@@ -15,7 +16,7 @@ import {
   settled,
 } from "./lib.mjs";
 
-const squeezed = (text) => text.replace(/[\s\\*`]/g, "");
+const squeezed = (text) => text.replace(/[\s\\*`^()•-]/g, "");
 
 /** The answers on a key that the program printed. */
 function answersOf(key) {
@@ -29,27 +30,34 @@ for (const file of readdirSync(join(SOURCE, "data/lessons"))) {
   pageTest(
     `lesson ${name} runs to its end, with the program's words and figures`,
     async (page) => {
-      const printed = squeezed(native("lesson", name, "--print"));
+      // The program prints the words that are for paper, so here those are the page's.
+      const source = readFileSync(join(SOURCE, "data/lessons", file), "utf8").replace(
+        /^@on (.*)/gm,
+        (_, media) => (media.includes("page") ? "@on paper" : "@on terminal"),
+      );
+      writeFileSync(join(scratch, file), source);
+
+      const printed = squeezed(native("lesson", `./${file}`, "--print"));
       let [asked, right] = [0, 0];
 
       await open(page, `v=1&lesson=${name}`);
       while ((await page.locator("#lesson-step").innerText()) !== "Done") {
         for (const text of await page
-          .locator("#lesson-page > :is(h2, p:not(.reveal))")
+          .locator("#lesson-heading, #lesson-page > div > p:not(:has(button))")
           .allTextContents())
           assert.ok(printed.includes(squeezed(text)), text);
-        assert.equal(
-          await page.locator(".pane-text").count(),
-          0,
-          "a pane has no drawing of its own",
-        );
-
         assert.equal(
           await page.evaluate(() => document.documentElement.scrollWidth),
           page.viewportSize().width,
         );
 
         const asks = (await page.locator(".choice").count()) > 0;
+        if (asks && (await page.locator("#picture").isVisible())) {
+          const [picture, choice] = await Promise.all(
+            ["#picture", ".choice"].map((part) => page.locator(part).first().boundingBox()),
+          );
+          assert.ok(picture.y + picture.height <= choice.y, "the picture comes before the choices");
+        }
         await page
           .locator(asks ? ".choice" : ".next")
           .first()
@@ -78,6 +86,23 @@ pageTest("a student's own visits in a lesson can be undone", async (page) => {
   assert.equal(await page.locator("#stage").innerText(), before);
 });
 
+pageTest("the first prediction is the one that is scored", async (page) => {
+  await open(page, "v=2&lesson=splay&step=3");
+  await page.locator(".choice").first().click();
+  await settled(page);
+  const first = await page.locator(".reveal").innerText();
+  await press(page, "‹ Back");
+  await page.locator(".choice").last().click();
+  await settled(page);
+  assert.equal(await page.locator(".reveal").innerText(), first);
+});
+
+pageTest("a lesson's slider moves its picture", async (page) => {
+  await open(page, "v=2&lesson=sizing&step=5");
+  await page.locator("#sliders input").press("Home");
+  await expectText(page, "#picture", /k = 1:/);
+});
+
 pageTest("practice sheets are the program's, and are marked at once", async (page) => {
   for (const topic of ["eviction", "splay", "bloom", "sizing"]) {
     const answers = answersOf(native("quiz", topic, "--seed", "1042", "--answers"));
@@ -86,7 +111,7 @@ pageTest("practice sheets are the program's, and are marked at once", async (pag
     await page.locator("#answer-1").focus();
     for (const answer of answers) {
       await page.keyboard.insertText(answer);
-      await page.keyboard.press("Enter");
+      await page.keyboard.press("Tab");
     }
     await expectText(page, "#score", new RegExp(`^${answers.length} of ${answers.length} right`));
   }
@@ -108,6 +133,10 @@ pageTest("a teacher's page has their lesson and their trace", async (page) => {
   await expectText(page, "#lesson-page", /Hits: 1\./);
   await open(page, "v=1&file=visits.txt.gz&at=3", join(scratch, "class.html"));
   await expectText(page, "#verdict", /HIT/);
+  await drop(page, "week1.lesson", lesson.replace("Hits", "Draft"));
+  await expectText(page, "#lesson-page", /Draft: 1/);
+  await open(page, "v=1&lesson=week1.lesson", join(scratch, "class.html"));
+  await expectText(page, "#lesson-page", /Hits: 1/);
 });
 
 pageTest("a homework page holds no key, and saves what homework mark reads", async (page) => {

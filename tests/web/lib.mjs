@@ -1,7 +1,7 @@
 // What the page's tests share: one Chromium, and a tab for each test that is watched for faults.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -26,7 +26,13 @@ after(async () => {
 
 /** What the native program prints, which the page is held to. */
 export function native(...words) {
-  const options = { encoding: "utf8", cwd: scratch, stdio: "pipe", maxBuffer: 1 << 26 };
+  const options = {
+    encoding: "utf8",
+    cwd: scratch,
+    stdio: "pipe",
+    maxBuffer: 1 << 26,
+    env: { ...process.env, LC_ALL: "C.UTF-8" },
+  };
   return execFileSync(join(process.env.SC_BUILD, "splaycache"), words, options);
 }
 
@@ -34,7 +40,10 @@ export function native(...words) {
 export async function settled(page) {
   await page.evaluate(() => window.splaycache?.ready);
   await page.evaluate(() => new Promise((resume) => setTimeout(resume)));
-  await page.locator("main:not([aria-busy=true])").waitFor({ state: "attached" });
+  await page.waitForFunction(() => !document.querySelector("[aria-busy=true]"), null, {
+    polling: 5,
+    timeout: 60_000,
+  });
 }
 
 /** Loads the page afresh, at a link. */
@@ -70,9 +79,21 @@ export async function drop(page, name, bytes) {
   await page.dispatchEvent("body", "drop", { dataTransfer });
 }
 
+/** Presses a button, and gives the file that it downloads. */
+export async function downloaded(page, action) {
+  const saving = page.waitForEvent("download", { timeout: 60_000 });
+  await (typeof action === "string" ? press(page, action) : action());
+  return readFileSync(await (await saving).path());
+}
+
+/** The figure on the same line of the statistics as their label. */
 export async function statistic(page, name) {
-  const row = page.locator(".stats > div", { has: page.getByText(name, { exact: true }) });
-  return Number((await row.locator("dd").innerText()).replaceAll(",", ""));
+  await settled(page);
+  const texts = await page
+    .locator("[data-pane=stats] text")
+    .evaluateAll((all) => all.map((text) => [text.getAttribute("y"), text.textContent.trim()]));
+  const [line] = texts.find(([, text]) => text === name);
+  return Number(texts.findLast(([y]) => y === line)[1].replaceAll(",", ""));
 }
 
 export async function expectText(page, selector, pattern) {
@@ -105,6 +126,7 @@ export function pageTest(name, body, options = {}) {
     page.on("pageerror", (error) => faults.push(`exception: ${error.stack}`));
     page.on("dialog", (dialog) => faults.push(`dialog: ${dialog.message()}`) && dialog.dismiss());
     page.on("request", (request) => {
+      if (/^(blob|data):/.test(request.url())) return;
       if (!request.isNavigationRequest() || !request.url().startsWith("file:"))
         faults.push(`request: ${request.url().slice(0, 200)}`);
     });

@@ -4,10 +4,48 @@ import { drop, expectText, open, pageTest, press, settled, statistic, type } fro
 
 const shown = (page) => page.locator("#bench").innerText();
 
+/** The tree's keys from left to right. */
+const inOrder = (page) =>
+  page.locator('#picture [data-action^="node="]').evaluateAll((all) => {
+    const middle = (one) => one.getBoundingClientRect().x + one.getBoundingClientRect().width / 2;
+    return all.sort((a, b) => middle(a) - middle(b)).map((one) => one.textContent.trim());
+  });
+
+pageTest("no cut of a link that the page wrote opens in silence", async (page) => {
+  await open(page, "v=2&capacity=12");
+  await type(page, "a b", "shop.example");
+  const link = new URL(page.url()).hash.slice(1);
+
+  for (let length = 1; length < link.length; length++) {
+    await page.evaluate(
+      (cut) => {
+        document.getElementById("notice-close").click();
+        location.hash = cut;
+      },
+      link.slice(0, length),
+    );
+    await expectText(page, "#notice", /cut short/);
+  }
+});
+
+pageTest("another tab and a reload forget neither work nor colours", async (page) => {
+  await open(page, "v=2&lesson=splay&step=3");
+  await press(page, "Dark colours");
+  await page.getByRole("link", { name: "Practice" }).click();
+  await expectText(page, "#list", /Worksheet/);
+  await page.reload();
+  await settled(page);
+  await page.getByRole("link", { name: "Lessons" }).click();
+  await expectText(page, "#lesson-step", /^Step 3/);
+  await page.getByRole("link", { name: "Lessons" }).click();
+  await expectText(page, "#list", /left at step 3/);
+  assert.equal(await page.locator("html.dark").count(), 1);
+});
+
 pageTest("reload, Back and Forward lose nothing", async (page) => {
   await open(page, "v=1&demo=synthetic&policy=sieve&at=30");
   await type(page, "https://a.example/?q=1&r=%20+é#top");
-  await press(page, "Step");
+  await press(page, "Next");
   await press(page, "Step by step");
   const before = await shown(page);
 
@@ -34,10 +72,14 @@ pageTest("links of version 1 keep their meaning", async (page) => {
   assert.deepEqual([await statistic(page, "Hits"), await statistic(page, "Misses")], [1, 3]);
   await open(page, "v=1&capacity=2&visit=a+b+c+d&at=0&until=eviction&node=1");
   await expectText(page, "#counter", /^3 \/ 4$/);
-  await expectText(page, "#pick .mono", /^b$/);
+  await expectText(page, "#pick .words", /^b\b/);
   await open(page, "v=1&filter-cells=8&raw-urls=1&visit=A%23x&frame=1&cell=7");
-  await expectText(page, "#verdict", /A#x.*step 1 of/s);
-  await expectText(page, "#pick tbody td", /^7$/);
+  await expectText(page, "#verdict", /step 1 of.*A#x/s);
+  await expectText(page, "#pick", /Cell 7/);
+  await open(page, "v=1&visit=100+20&visit=1,2&pane=tree");
+  assert.deepEqual(await inOrder(page), ["1,2", "100", "20"]);
+  await open(page, "v=2&visit=100+20&visit=1,2&pane=tree");
+  assert.deepEqual(await inOrder(page), ["1", "2", "20", "100"]);
   await open(page, "v=1&lesson=splay&step=2");
   await expectText(page, "#lesson-step", /^Step 2 of/);
   await open(page, "v=1&quiz=splay&seed=1&answer=1:zig");
@@ -48,19 +90,20 @@ pageTest("a broken link gets a message, and a page that works", async (page) => 
   const messages = {
     nonsense: /garbled/,
     "v=1&visit=%E0%A4%A": /garbled/,
-    "v=2&anything=1": /newer release/,
+    "v=3&anything=1": /newer release/,
     "v=1&polcy=lru": /"polcy"/,
     "v=1&policy=lur": /choose from .*lru/,
-    "v=1&policy=./mine.so": /no plug-in/,
+    "v=1&policy=./mine.so": /cannot load a plug-in/,
     "v=1&blocklist=list.txt": /"blocklist"/,
-    "v=1&capacity=0": /capacity/,
+    "v=1&capacity=0": /“Capacity”/,
     "v=1&filter-cells=1099511627776": /memory/,
-    "v=1&browser=chromium&visit=a": /needs a trace/,
-    "v=1&demo=synthetic&at=99999": /at: /,
+    "v=2&per-client=1": /needs a trace/,
+    "v=2&do=fly": /choose from .*reload/,
+    "v=1&demo=synthetic&at=99999": /at: /i,
     "v=1&demo=nope": /synthetic/,
     "v=1&revisit=5": /no URL has the number/,
     "v=1&lesson=nope": /choose from .*splay/,
-    "v=1&lesson=splay&step=999": /step: /,
+    "v=1&lesson=splay&step=999": /step: /i,
     "v=1&quiz=nope": /eviction/,
     "v=1&file=../splaycache/demo.csv": /drop that file/,
     [`v=1${"&visit=a".repeat(3000)}`]: /at most 2000/,

@@ -138,8 +138,8 @@ static GArray *break_lines(const ScPieces *row, Measure measure, double width, i
 
 static double count_columns(const ScPiece *piece, const char *text)
 {
-    return sc_text_width(text) + sc_text_width(sc_piece_signs(piece).text) +
-           (is_badge(piece) ? 2 : 0) + (piece->raised ? (strlen(text) > 1 ? 3 : 1) : 0) +
+    return sc_text_width(text) + (is_badge(piece) ? 2 : 0) +
+           (piece->raised ? (strlen(text) > 1 ? 3 : 1) : 0) +
            (piece->detail != NULL ? sc_text_width(piece->detail) + 1 : 0);
 }
 
@@ -152,6 +152,9 @@ static void print_run(const Run *run, ScArea line)
                                                                                     : "%s",
                                             run->text);
 
+    /* The words say what a sign would. */
+    piece.role = sc_piece_role(&piece);
+    piece.marks = 0;
     piece.text = is_boxed(&piece) || piece.detail != NULL ? text : g_strchomp(text);
     if (piece.detail == NULL)
         sc_piece_print(&piece, line, (int)run->x, 0);

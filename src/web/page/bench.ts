@@ -43,6 +43,10 @@ export class Bench {
     this.side = new Side(app);
     watchActions(app, pause);
     watchKeys(app, this.transport);
+    for (const field of ["revisit", "remove"])
+      byId(`pick-${field}`).addEventListener("click", () =>
+        app.go(app.link.acting(field, [app.link.get("node") ?? ""]).without("node")),
+      );
     byId("pick-close").addEventListener("click", () =>
       app.go(app.link.without("node", "cell"), { history: "replace" }),
     );
@@ -72,6 +76,7 @@ export class Bench {
     document.body.classList.toggle("browsing", play.browses);
     setAttributes(byId("transport"), { hidden: false });
     fill(byId("notes"), ...play.notes.map((note) => html("p", { class: "remark" }, inWords(note))));
+    byId("finder").hidden = play.browses && play.at === play.length && play.lanes === 1;
     this.bar.paint(play);
     this.paintWelcome(play);
     if (!manner.passing) this.settings.paint(view);
@@ -89,6 +94,7 @@ export class Bench {
     paintWords("tab", scene.page);
     paintWords("verdict", scene.verdict);
     paintWords("pick", scene.owners);
+    byId("pick-moves").hidden = app.link.get("node") === undefined;
     picture.hidden = scene.pictures.length === 0;
 
     const byWidth = Math.min(Math.max(picture.clientWidth / ZOOM.pixels, ZOOM.least), ZOOM.most);
