@@ -55,7 +55,7 @@ static char *name_of(const char *const *paths)
 static const char *welcome(const ScFeed *feed)
 {
     if (feed == NULL)
-        return "The cache is empty. Type an address such as shop.example, and press Enter.\n"
+        return "The cache is empty. Type one of the sites below, or any address, and press Enter.\n"
                "A first visit is a miss. Press Up and Enter to visit it again.";
     if (sc_feed_is_live(feed))
         return "Waiting for requests. Each is shown as it arrives.";

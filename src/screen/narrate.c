@@ -213,6 +213,9 @@ static void say_removal(ScView *view, const ScReceipt *receipt, GString *out)
         g_string_append(out, gate->config->kind == SC_FILTER_BLOOM
                                  ? "; a plain Bloom filter cannot forget, so its bits stay set"
                                  : ", and out of the filter");
+    if (receipt->action.kind == SC_ACTION_REMOVE && sc_view_tree(view) != NULL)
+        g_string_append(
+            out, ".\nIt was splayed to the root and taken out, and its subtrees were joined");
 }
 
 void sc_narrate_receipt(ScView *view, GString *out)

@@ -275,6 +275,17 @@ bool sc_moves_make(ScSession *session, const char *text, GError **error)
     return true;
 }
 
+/* Whether the page that is open has a link with the number @text. */
+static bool is_link_number(ScSession *session, const char *text)
+{
+    const uint64_t goal = sc_session_goal(session);
+    const ScDeed *deed = goal > 0 ? sc_script_get(sc_session_script(session), goal - 1).deed : NULL;
+    uint64_t number = 0;
+
+    return deed != NULL && deed->page != NULL &&
+           sc_parse_count(text, 0, deed->page->links->len, &number, NULL) && number > 0;
+}
+
 static bool enter_line(ScSession *session, ScSpan line, GError **error)
 {
     const ScMove *move = find_move(line, NULL);
@@ -283,6 +294,8 @@ static bool enter_line(ScSession *session, ScSpan line, GError **error)
     /* A move's name with nothing after it, where it needs something, is a key like any other. */
     if (move != NULL && suits(move, take_move(&(ScSpan){line.bytes, line.length})))
         return make_line(session, line, error);
+    if (is_link_number(session, address))
+        return sc_session_browse(session, SC_MOVE_CLICK, address, error);
     if (sc_tree_is_likely(address))
         return plant(session, address, error);
     if (sc_session_has_url(session, address))
@@ -363,9 +376,12 @@ static char *spell(const ScAction *action, ScKeyOrder order)
 
 void sc_moves_write(const ScSession *session, FILE *file)
 {
-    const uint64_t goal = sc_session_goal(session);
+    uint64_t goal = sc_script_length(sc_session_script(session));
     uint64_t played = 0;
 
+    while (goal > sc_session_goal(session) &&
+           !sc_script_get(sc_session_script(session), goal - 1).typed)
+        goal--;
     fprintf(file, MAGIC " %d\n", SC_MOVES_VERSION);
     for (uint64_t i = 0; i <= goal; i++) {
         const ScAction action =

@@ -27,8 +27,8 @@ char *sc_deed_spell(const ScDeed *deed);
  * those before it stay made. */
 bool sc_moves_make(ScSession *session, const char *text, GError **error);
 
-/* What the address bar does with each line of @typed. A move is made, a site's page is opened, and
- * anything else is visited. */
+/* What the address bar does with each line of @typed. A move is made, a link's number is followed,
+ * a site's page is opened, and anything else is visited. */
 bool sc_address_enter(ScSession *session, ScSpan typed, GError **error);
 
 /* Visits @typed, or each key if it is a sequence. Where the capacity is in bytes, a new URL needs
@@ -50,5 +50,5 @@ bool sc_address_is_sequence(ScSpan typed);
 bool sc_is_moves_file(const char *path);
 bool sc_moves_read(ScSession *session, const char *path, GError **error);
 
-/* Writes the moves that lead to the session's present position. */
+/* Writes all the moves, even those that have been rewound, and the way to the present position. */
 void sc_moves_write(const ScSession *session, FILE *file);

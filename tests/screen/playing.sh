@@ -126,7 +126,7 @@ test_a_pipe_is_followed_while_the_keys_work() {
 }
 
 test_a_trace_that_breaks_off_says_so() {
-    splaycache generate --requests 200000 --to urls | gzip -1 >whole.gz
+    seq 400000 | gzip -1 >whole.gz
     head -c -1000 whole.gz >cut.gz
     start splaycache cut.gz
     wait_for 'CUT SHORT'

@@ -9,7 +9,7 @@ test_clock_shows_its_bits_and_its_hand() {
     enter 'a b c a b'
     wait_for '▸a:1   b:1  ↓c:0'
     enter d
-    wait_for '▸↓a:0   b:0   d:0' 'a, b: the hand finds bit 1, clears it and moves on.' \
+    wait_for '↓▸a:0   b:0   d:0' 'a, b: the hand finds bit 1, clears it and moves on.' \
         'Evicted c: the hand finds bit 0.'
     press Escape r r r
     wait_for ' POLICY  a' 'clock looks at a' 'a:0  ▸b:1   c:0'

@@ -41,12 +41,14 @@ test_a_site_is_browsed_with_the_filter_and_the_tree_in_view() {
     wait_for 'Open a site:  shop.example'
     enter shop.example
     wait_for 'The Corner Shop  [1] Socks' '0 of 4 files reused' 'Misses 4'
-    enter 'click 1'
+    enter 1
     wait_for '2 of 4 files reused' 'Bloom filter' 'Splay tree' 'Hits 2  Misses 6' 'False positives' 'Collisions'
-    enter 'wait 2h'
-    press Escape '['
+    press Escape W
+    enter 2h
+    wait_for 'clock 2:00:00'
+    press '['
     wait_for 'The Corner Shop' 'clock 2:00:00' '4 of 4 files reused'
-    press w Enter
+    press b b b b b w Enter
     wait_for 'Saved ' '.moves'
     quit
     expect_equal "$(splaycache browse ./*.moves --json | jq -r '.loads[].move' | paste -sd ,)" \

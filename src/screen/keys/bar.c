@@ -81,14 +81,26 @@ bool sc_screen_has_page(ScScreen *screen)
     return sc_view_deed(&screen->view) != NULL && sc_view_deed(&screen->view)->page != NULL;
 }
 
-/* The keys that stand for a move. One that needs more is begun in the bar. */
+/* The keys that stand for a move. One that needs more asks for it, with an example. */
 static const struct {
     const char *key;
     const char *move;
+    const char *example;
 } key_moves[] = {
-    {"[", "back"},   {"]", "forward"}, {"F5", "reload"}, {"^R", "reload"}, {"Z", "hard-reload"},
-    {"o", "click "}, {"W", "wait "},   {"D", "deploy "}, {"H", "header "},
+    {"[", "back", NULL},        {"]", "forward", NULL},
+    {"F5", "reload", NULL},     {"^R", "reload", NULL},
+    {"Z", "hard-reload", NULL}, {"S", "restart", NULL},
+    {"o", "click", "1"},        {"W", "wait", "10m"},
+    {"D", "deploy", "*"},       {"H", "header", "* Cache-Control: no-cache"},
 };
+
+static bool finish_move(ScScreen *screen, const char *text, GError **error)
+{
+    g_autofree char *move =
+        g_strjoin(" ", screen->question, text[0] != '\0' ? text : screen->hint, NULL);
+
+    return sc_screen_enter(screen, sc_span(move), error);
+}
 
 void sc_do_browser_move(ScScreen *screen)
 {
@@ -97,24 +109,22 @@ void sc_do_browser_move(ScScreen *screen)
 
     while (strcmp(key_moves[index].key, screen->key) != 0)
         index++;
-
-    const char *move = key_moves[index].move;
-    if (g_str_has_suffix(move, " ")) {
-        sc_screen_focus_bar(screen, true);
-        sc_editor_clear(screen->editor);
-        sc_editor_insert(screen->editor, move, strlen(move));
-    } else if (!sc_screen_enter(screen, sc_span(move), &error)) {
+    if (key_moves[index].example != NULL)
+        sc_screen_ask(screen, key_moves[index].move, key_moves[index].example, finish_move);
+    else if (!sc_screen_enter(screen, sc_span(key_moves[index].move), &error))
         sc_screen_say(screen, SC_ROLE_BAD, "%s", error->message);
-    }
 }
 
-static bool visit_all(ScScreen *screen, const GString *text, GError **error)
+/* A refused move leaves the bar, and Up brings it back. An address stays, to be mended. */
+static void visit_all(ScScreen *screen, const GString *text, GError **error)
 {
-    if (!sc_screen_enter(screen, (ScSpan){text->str, text->len}, error))
-        return false;
-    hint_at_keys(screen, text->str);
-    sc_editor_remember(screen->editor);
-    return true;
+    g_autofree char *word = g_strndup(text->str, MIN(strcspn(text->str, " ;"), 20));
+    const bool entered = sc_screen_enter(screen, (ScSpan){text->str, text->len}, error);
+
+    if (entered)
+        hint_at_keys(screen, text->str);
+    if (entered || sc_names_find(sc_move_name, "move", word, &(size_t){0}, NULL))
+        sc_editor_remember(screen->editor);
 }
 
 static bool answer(ScScreen *screen, const GString *text, GError **error)

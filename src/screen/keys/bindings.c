@@ -136,6 +136,7 @@ static const ScBinding table[] = {
     {.keys = "o", .footer = "link", .applies = sc_screen_has_page, .run = sc_do_browser_move},
     {.keys = "[", .footer = "Back", .applies = sc_screen_has_page, .run = sc_do_browser_move},
     {.keys = "^R", .footer = "reload", .applies = sc_screen_has_page, .run = sc_do_browser_move},
+    {.keys = "S", .help = "restart the browser", .run = sc_do_browser_move},
     {.keys = "W", .footer = "wait", .applies = sc_screen_has_page, .run = sc_do_browser_move},
     {.keys = "D", .footer = "deploy", .applies = sc_screen_has_page, .run = sc_do_browser_move},
     {.keys = "b", .footer = "rewind", .applies = sc_screen_has_page, .run = sc_do_back, .moves = true},

@@ -76,11 +76,16 @@ static bool save(ScScreen *screen, bool replace, bool *exists, GError **error)
     if (!screen->saver.write(screen, path, sc_output_file(output), error) ||
         !sc_output_commit(output, error))
         return false;
-    sc_screen_say(screen, SC_ROLE_GOOD, "Saved %s.%s", path,
-                  !sc_is_moves_file(path) ? ""
-                  : screen->trace_name == NULL
-                      ? " To open it, give it to splaycache."
-                      : " To open it, give it to splaycache after the trace.");
+
+    const ScCacheConfig *config = sc_session_config(screen->view.session);
+    if (sc_is_moves_file(path))
+        sc_screen_say(
+            screen, SC_ROLE_GOOD,
+            "Saved %s. Give it to splaycache%s with your settings: --capacity %s --policy %s", path,
+            screen->trace_name != NULL ? " after the trace," : "",
+            sc_format_capacity_exact(config->capacity).text, config->policy.label);
+    else
+        sc_screen_say(screen, SC_ROLE_GOOD, "Saved %s.", path);
     return true;
 }
 

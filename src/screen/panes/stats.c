@@ -83,7 +83,7 @@ static void make_list(ScView *view, ScFigure *figure)
         add_count(figure, "False positives", counters->false_positives);
         add_unless_zero(figure, "  once cached", counters->stale_positives);
         add(figure, "  measured", sc_format_percent(sc_fp_rate(counters)).text);
-        add(figure, "  predicted", sc_format_percent(sc_predicted_fp_rate(counters)).text);
+        add(figure, "  predicted", sc_label("%.2f%%", 100 * sc_predicted_fp_rate(counters)).text);
         add_unless_zero(figure, "False negatives", counters->false_negatives);
         add_count(figure, "Collisions", counters->collisions);
         add(figure, "Filter fill", percent(sc_query_fill(view)).text);

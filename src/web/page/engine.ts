@@ -10,13 +10,15 @@ export function fromBase64(text: string): Uint8Array {
   return native.fromBase64?.(text) ?? Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
 }
 
-const wasm = fromBase64(byId("engine").textContent ?? "");
+/** It is compiled once, for all the workers. */
+const compiled = WebAssembly.compile(fromBase64(byId("engine").textContent ?? "") as BufferSource);
 const script = URL.createObjectURL(
   new Blob([byId("worker").textContent ?? ""], { type: "text/javascript" }),
 );
 
 class Engine {
   stopped = false;
+  private readonly loading: Promise<void>;
   private readonly worker = new Worker(script);
   private readonly waiting: { resolve(value: unknown): void; reject(error: Error): void }[] = [];
 
@@ -32,11 +34,19 @@ class Engine {
           `the engine stopped, most likely for lack of memory; try smaller settings (${data.crash})`,
         );
     });
-    this.ask({ kind: "load", wasm }).catch(() => {});
+    this.loading = compiled.then((wasm) => {
+      this.send({ kind: "load", wasm }).catch(() => {});
+    });
   }
 
-  ask<Value>(order: Order): Promise<Value> {
+  async ask<Value>(order: Order): Promise<Value> {
+    await this.loading;
+    return this.send(order);
+  }
+
+  private send<Value>(order: Order): Promise<Value> {
     return new Promise((resolve, reject) => {
+      if (this.stopped) return reject(new Error("stopped"));
       this.worker.postMessage(order);
       this.waiting.push({ resolve, reject });
     });

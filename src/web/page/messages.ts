@@ -14,7 +14,7 @@ export interface Result {
 }
 
 export type Order =
-  | { kind: "load"; wasm: Uint8Array }
+  | { kind: "load"; wasm: WebAssembly.Module }
   | { kind: "call"; name: string; parameters: (string | number)[] }
   | { kind: "shelve"; name: string; bytes: Uint8Array | undefined }
   | { kind: "run"; words: string[]; files: Inputs };

@@ -38,11 +38,15 @@ function answer(message: Answer): void {
   postMessage(message);
 }
 
-async function load(wasmBinary: Uint8Array): Promise<void> {
+async function load(wasm: WebAssembly.Module): Promise<void> {
   const ignore = () => {};
+  const instantiateWasm = (imports: WebAssembly.Imports, take: (instance: object) => void) => {
+    take(new WebAssembly.Instance(wasm, imports));
+    return {};
+  };
   const onProgress = (share: number, requests: number) => answer({ progress: { share, requests } });
 
-  engine = await loadEngine({ wasmBinary, print: ignore, printErr: ignore, onProgress });
+  engine = await loadEngine({ instantiateWasm, print: ignore, printErr: ignore, onProgress });
   engine.FS.mkdirTree(FOLDER);
   engine.FS.chdir(FOLDER);
 }
