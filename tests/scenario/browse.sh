@@ -166,6 +166,8 @@ test_a_har_as_a_site() {
     entry 9 https://a.example/old "$page" '.response.status = 301' 'Location: /two'
     entry 9 https://a.example/two "$page" 'Cache-Control: max-age=60'
     entry 9 https://a.example/a.css
+    entry 20 https://a.example/ "$page"
+    entry 20 https://a.example/next-release.css
     har >a.har
     expect_last miss,miss,miss 'open a.example' a.har
     expect_last miss,hit 'open a.example; click 1' a.har
@@ -182,6 +184,15 @@ test_a_har_as_a_site() {
     entry 0 https://a.example/form '.request.method = "POST"'
     har >empty.har
     expect_refusal 1 'nothing to browse' splaycache browse empty.har --do reload
+}
+
+test_a_recording_browsed_again_as_chromium_did() {
+    need_shared
+    local round='open /about; wait 1s; open /news'
+    run splaycache browse "$SC_SHARED/chromium/site-playwright.har" --json \
+        --do "open /; wait 1s; $round; wait 6s; open /; wait 1s; $round"
+    expect_equal "$(jq -r '[.loads[].requests[].outcome] | join(",")' out)" \
+        "$(<"$SC_SHARED/chromium/site.expected.txt")"
 }
 
 test_a_file_of_moves() {

@@ -1,5 +1,5 @@
 /* A HAR as sites. Each page that it loaded uses the files that were asked for while that page was
- * open. A HAR does not say where links lead, so each page links to all the others. */
+ * first open. A HAR does not say where links lead, so each page links to all the others. */
 #include "cache/http/browser.h"
 #include "cache/key.h"
 #include "src/session/web/sites.h"
@@ -13,6 +13,7 @@ typedef struct {
     ScSites *sites;
     ScSiteFile *page;   /* the one that is open */
     bool reloading;     /* it was reloaded */
+    bool is_repeat;     /* it had been open before */
     int64_t answered;   /* when its last part came */
     GHashTable *frames; /* from a partition to the last frame whose parts are kept in it */
 } Reader;
@@ -59,6 +60,14 @@ static void take_part(Reader *reader, ScSiteFile *file, const ScRequest *request
         g_ptr_array_add(user->uses, (void *)file->url);
 }
 
+/* What a reload or a stored copy adds to a request is the visitor's doing, and not the page's. */
+static ScHeaders *own_headers(const Reader *reader, const ScExchange *exchange)
+{
+    static const char *const validators[] = {"if-none-match", "if-modified-since", NULL};
+
+    return reader->reloading ? NULL : sc_headers_merge(NULL, exchange->request, validators);
+}
+
 static void take_request(Reader *reader, const ScRequest *request)
 {
     const ScExchange *exchange = request->http;
@@ -68,12 +77,13 @@ static void take_request(Reader *reader, const ScRequest *request)
     ScSiteFile *file = g_hash_table_lookup(reader->sites->by_url, url);
     ScUrlParts parts = {0};
 
-    /* What a reload adds to a request is the visitor's doing, and not the page's. */
-    if (is_page)
+    if (is_page) {
         reader->reloading = sc_headers_get(exchange->request, "cache-control") != NULL;
+        reader->is_repeat = file != NULL && file->title != NULL;
+    }
     if (file == NULL) {
         file = sc_sites_add(reader->sites, url);
-        file->request = reader->reloading ? NULL : sc_headers_ref(exchange->request);
+        file->request = own_headers(reader, exchange);
         file->is_late = by_script && exchange->asked > reader->answered + QUIET;
         note_response(file, exchange);
     } else if (shows_origin(exchange) && file->response == NULL) {
@@ -82,7 +92,8 @@ static void take_request(Reader *reader, const ScRequest *request)
     if (!by_script)
         reader->answered = MAX(reader->answered, exchange->answered);
     if (!is_page) {
-        take_part(reader, file, request);
+        if (!reader->is_repeat)
+            take_part(reader, file, request);
         return;
     }
     sc_key_split(url, strlen(url), &parts);
