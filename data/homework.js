@@ -1,5 +1,5 @@
 // Saves a homework page's answers as the text that `splaycache homework mark` reads.
-{
+function startSheet() {
   const form = /** @type {HTMLFormElement} */ (document.querySelector("form"));
   const inputs = [...form.querySelectorAll("input")];
   /** @param {string} selector */
@@ -8,7 +8,7 @@
   const heading = texts("header > *");
   const status = /** @type {HTMLElement} */ (form.querySelector("[role=status]"));
   const warning = /** @type {HTMLElement} */ (form.querySelector("[role=alert]"));
-  const storageKey = heading.join();
+  const storageKey = texts("header > :not(.typed)").join();
 
   /** The answers in the file that was last saved from this tab, and what was said of it.
    * @type {{ answers: string, message: string } | undefined} */
@@ -79,7 +79,9 @@
       ({ value }, i) => `${i + 1}. ${prompts[i]}: ${value.trim() || "________"}`,
     );
     const blank = inputs.filter(({ value }) => value.trim() === "").length;
-    const text = [...heading, "", ...texts("h2"), ...answers, ""].join("\n");
+    const now = new Date(Date.now() - 60_000 * new Date().getTimezoneOffset());
+    const time = now.toISOString().slice(0, 16).replace("T", " ");
+    const text = [...heading, `Saved: ${time}`, "", "Answers", ...answers, ""].join("\n");
     const link = document.createElement("a");
 
     event.preventDefault();
@@ -93,3 +95,52 @@
     showWhetherSaved();
   });
 }
+
+/** As slot_of() in src/homework/page.c, for the ID as sc_student_fold_id() spells it.
+ * @param {string} id
+ * @param {{ salt: number, count: number }} slots */
+function slotOf(id, { salt, count }) {
+  const bare = id.normalize("NFC").replace(/^#(?=.)|(?<=^#?\d+)\.0+$/g, "");
+  const folded = [...bare].map((c) => (c === "ı" ? c : c.toUpperCase().toLowerCase())).join("");
+  let hash = salt;
+
+  for (const byte of new TextEncoder().encode(folded)) {
+    hash = Math.imul(hash ^ byte, 16777619);
+    hash ^= hash >>> 15;
+  }
+  return (hash >>> 0) % count;
+}
+
+/** On the page for a whole class, an ID opens its own sheet.
+ * @param {HTMLFormElement} entry */
+function startClass(entry) {
+  /** @type {{ salt: number, count: number, slots: Record<number, number>, sheets: number[][] }} */
+  const all = JSON.parse(document.getElementById("class")?.textContent ?? "");
+  const lines = (document.getElementById("lines")?.textContent ?? "").split("\n");
+  const input = /** @type {HTMLInputElement} */ (entry.querySelector("input"));
+  const status = /** @type {HTMLElement} */ (entry.querySelector("[role=status]"));
+
+  entry.addEventListener("submit", (event) => {
+    const id = input.value.trim();
+    const sheet = all.sheets[all.slots[slotOf(id, all)] ?? -1];
+
+    event.preventDefault();
+    if (sheet === undefined) {
+      status.textContent = `There is no sheet for ${id}. Check it, try your email address, or ask your teacher.`;
+      return;
+    }
+
+    const [code = "", ...html] = sheet.map((number) => lines[number]);
+    const paragraph = (textContent = "", className = "") =>
+      Object.assign(document.createElement("p"), { textContent, className });
+
+    document.querySelector("header")?.append(paragraph(code), paragraph(`ID: ${id}`, "typed"));
+    entry.outerHTML = html.join("\n");
+    startSheet();
+    document.querySelector("input")?.focus({ preventScroll: true });
+  });
+}
+
+const entry = document.querySelector(".entry");
+if (entry instanceof HTMLFormElement) startClass(entry);
+else startSheet();

@@ -1,33 +1,65 @@
 #include "src/cli/homework.h"
+#include "src/homework/export/bundles.h"
 #include "src/homework/export/export.h"
 #include "src/homework/folder.h"
+#include "src/homework/page.h"
 #include "src/util/output.h"
 
 enum { USUAL_VARIANTS = 50, MAX_VARIANTS = 1000, ID_DIGITS = 16 };
 
-typedef struct {
-    const ScAssignment *assignment;
-    const GPtrArray *pools;
-} Export;
+typedef enum { PAGE, SHEETS, FEEDBACK, MOODLE, QTI, KINDS } Kind;
 
-static bool write_file(const Export *export, const char *path, bool as_qti, GError **error)
+static const ScOption options[] = {
+    [PAGE] = {.name = "page",
+              .value = "FILE",
+              .help = "write one web page for the class, to hand out"},
+    [SHEETS] = {.name = "sheets", .value = "FILE", .help = "write a zip of the students' sheets"},
+    [FEEDBACK] = {.name = "feedback",
+                  .value = "FILE",
+                  .help = "write the zip of feedback for Moodle or Canvas"},
+    [MOODLE] = {.name = "moodle",
+                .value = "FILE",
+                .help = "write Moodle XML, for the question bank"},
+    [QTI] = {.name = "qti",
+             .value = "FILE",
+             .help = "write a zip of QTI 1.2, for a quiz in Canvas"},
+    {.name = "variants", .value = "N", .help = "--moodle, --qti: versions of each part (50)"},
+    {0},
+};
+
+static void print_questions(const ScAssignment *assignment, Kind kind, uint32_t variants,
+                            FILE *file)
 {
-    const ScAssignment *assignment = export->assignment;
     g_autofree char *title = sc_text_escape(assignment->title, strlen(assignment->title), false);
     g_autofree char *id = sc_assignment_derive(assignment, "export", "");
-    g_autoptr(ScOutput) output = sc_output_open(path, NULL, error);
+    g_autoptr(GPtrArray) pools = sc_pools_new(assignment, variants);
 
+    id[ID_DIGITS] = '\0';
+    if (kind == MOODLE)
+        sc_export_moodle(title, pools, file);
+    else
+        sc_export_qti(title, id, pools, file);
+}
+
+static bool write_file(const ScAssignment *assignment, Kind kind, uint32_t variants,
+                       const char *path, GError **error)
+{
+    g_autoptr(ScOutput) output = sc_output_open(path, NULL, error);
     if (output == NULL)
         return false;
-    id[ID_DIGITS] = '\0';
-    if (!as_qti)
-        sc_export_moodle(title, export->pools, sc_output_file(output));
-    else if (!sc_export_qti(title, id, export->pools, sc_output_file(output), error))
+
+    FILE *file = sc_output_file(output);
+
+    if (kind == PAGE)
+        sc_class_page_print(assignment, file);
+    else if (kind == MOODLE || kind == QTI)
+        print_questions(assignment, kind, variants, file);
+    else if (!(kind == SHEETS ? sc_export_sheets : sc_export_feedback)(assignment, file, error))
         return false;
     return sc_output_commit(output, error);
 }
 
-/* @path may be NULL. An export holds answers, so it may not even lie beside the sheets. */
+/* @path may be NULL. An export may hold answers, so it may not even lie beside the sheets. */
 static bool check_path(const ScAssignment *assignment, const char *path, GError **error)
 {
     if (path == NULL || !sc_folder_owns(assignment, path))
@@ -41,45 +73,44 @@ static bool check_path(const ScAssignment *assignment, const char *path, GError 
 
 static bool run(ScArgs *args, GError **error)
 {
-    const char *moodle = sc_args_value(args, "moodle");
-    const char *qti = sc_args_value(args, "qti");
+    ScOutputName outputs[KINDS];
     uint64_t variants = USUAL_VARIANTS;
+    bool has_any = false;
 
-    if (g_strcmp0(moodle, qti) == 0) {
-        g_set_error_literal(error, SC_ERROR, SC_ERROR_INVALID,
-                            moodle == NULL ? "give --moodle FILE.xml or --qti FILE.zip"
-                                           : "--moodle and --qti name the same file");
+    for (Kind kind = 0; kind < KINDS; kind++) {
+        outputs[kind] = (ScOutputName){options[kind].name, sc_args_value(args, options[kind].name)};
+        has_any |= outputs[kind].path != NULL;
+    }
+    if (!has_any) {
+        g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
+                    "give --page FILE.html, --sheets FILE.zip, --feedback FILE.zip, --moodle "
+                    "FILE.xml or --qti FILE.zip");
         return false;
     }
-    if (!sc_args_count(args, "variants", 1, MAX_VARIANTS, &variants, error))
+    if (!sc_outputs_are_apart(outputs, KINDS, error) ||
+        !sc_args_count(args, "variants", 1, MAX_VARIANTS, &variants, error))
         return false;
 
     g_autoptr(ScAssignment) assignment = sc_folder_load(sc_args_operands(args)[0], error);
-    if (assignment == NULL || !check_path(assignment, moodle, error) ||
-        !check_path(assignment, qti, error))
-        return false;
+    bool is_well = assignment != NULL;
 
-    g_autoptr(GPtrArray) pools = sc_pools_new(assignment, (uint32_t)variants);
-    const Export export = {assignment, pools};
-
-    return (moodle == NULL || write_file(&export, moodle, false, error)) &&
-           (qti == NULL || write_file(&export, qti, true, error));
+    for (Kind kind = 0; is_well && kind < KINDS; kind++)
+        is_well = check_path(assignment, outputs[kind].path, error);
+    for (Kind kind = 0; is_well && kind < KINDS; kind++) {
+        if (outputs[kind].path != NULL)
+            is_well = write_file(assignment, kind, (uint32_t)variants, outputs[kind].path, error);
+    }
+    return is_well;
 }
-
-static const ScOption options[] = {
-    {.name = "moodle", .value = "FILE", .help = "write Moodle XML, for the question bank"},
-    {.name = "qti", .value = "FILE", .help = "write a zip of QTI 1.2, for Canvas"},
-    {.name = "variants", .value = "N", .help = "versions of each part (50)"},
-    {0},
-};
 
 const ScCommand sc_command_homework_export = {
     .name = "export",
-    .summary = "write the questions for Moodle or Canvas to set and mark",
+    .summary = "write what goes to a course system: sheets, feedback or a quiz",
     .operands = "DIR",
-    .example = "homework export week3 --moodle week3.xml",
-    .details = "Each part of the sheet becomes one question in many variants, none of which is a "
-               "student's sheet. The files hold the answers.",
+    .example = "homework export week3 --page week3.html",
+    .details = "On the page each student enters an ID; it holds no key and no name. With --moodle "
+               "and --qti, each part of the sheet becomes one question in many variants, none of "
+               "which is a student's sheet. Those two files hold the answers.",
     .options = {options},
     .run = run,
 };

@@ -16,11 +16,15 @@ static const ScOption options[] = {
      .value = "A,B",
      .help = "eviction: a part for each (lru)",
      .choices = sc_quiz_policy_name},
-    {.name = "capacity", .value = "N", .help = "eviction: entries in the cache (3)"},
-    {.name = "length", .value = "N", .help = "eviction: requests (4 for each entry)"},
+    {.name = "capacity", .value = "N", .help = "eviction, faults: entries in the cache (3)"},
+    {.name = "length",
+     .value = "N",
+     .help = "eviction, faults: requests (4, and 6, for each entry)"},
     {.name = "sequence",
      .value = "TEXT",
-     .help = "eviction: your own requests, such as 'A B C A D'"},
+     .help = "eviction, faults: your own requests: '7, 0, 10, 2'"},
+    {.name = "tree", .value = "TREE", .help = "splay, deletion: your own tree: '50(30(20,40),70)'"},
+    {.name = "due", .value = "TIME", .help = "after which work is late, as '2026-03-02 17:00'"},
     {.name = "title", .value = "TEXT", .help = "the heading of each sheet (Homework)"},
     {.name = "pages", .help = "also write DIR/pages/ID.html, to fill in on a browser"},
     {.name = "add", .help = "give new students on the roster a sheet in DIR"},
@@ -50,12 +54,53 @@ static GStrv read_list(const ScArgs *args, const char *name, const char *usual)
     return list;
 }
 
+/* Refuses an option that none of the @topics would take. */
+static bool check_options(const ScArgs *args, GStrv topics, GError **error)
+{
+    static const char *const homes[][2] = {{"policy", "eviction"},
+                                           {"capacity", "eviction"},
+                                           {"length", "eviction"},
+                                           {"sequence", "eviction"},
+                                           {"tree", "splay"}};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(homes); i++) {
+        bool is_taken = g_strv_contains((const char *const *)topics, homes[i][1]);
+        const ScTopic *topic = NULL;
+
+        for (size_t j = 0; (topic = sc_topic_at(j)) != NULL; j++)
+            is_taken |= g_strv_contains((const char *const *)topics, topic->name) &&
+                        sc_topic_takes(topic, homes[i][0]);
+        if (sc_args_has(args, homes[i][0]) && !is_taken) {
+            g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
+                        "--%s is for the %s topic; add that to --topic", homes[i][0], homes[i][1]);
+            return false;
+        }
+    }
+    return true;
+}
+
+/* A day with no time is due at its end. */
+static bool read_due(ScAssignment *assignment, const char *text, GError **error)
+{
+    if (text == NULL)
+        return true;
+
+    const bool is_day = strlen(text) == strlen("2026-03-02");
+    g_autofree char *full = g_strconcat(text, is_day ? " 23:59:00Z" : ":00Z", NULL);
+    g_autoptr(GDateTime) time = g_date_time_new_from_iso8601(full, NULL);
+
+    if (time == NULL)
+        return sc_parse_refuse(text, "a --due date, such as 2026-03-02 or '2026-03-02 17:00'",
+                               error);
+    assignment->due = g_date_time_format(time, "%Y-%m-%d %H:%M");
+    return true;
+}
+
 static bool read_parts(ScAssignment *assignment, const ScArgs *args, GError **error)
 {
     g_auto(GStrv) topics = read_list(args, "topic", "eviction");
     g_auto(GStrv) policies = read_list(args, "policy", sc_quiz_policy_name(0));
     g_autoptr(GStrvBuilder) parts = g_strv_builder_new();
-    const char *for_eviction = find_given(args, "policy capacity length sequence");
 
     for (char **topic = topics; *topic != NULL; topic++) {
         if (!sc_names_find(sc_topic_name, "topic", *topic, &(size_t){0}, error))
@@ -69,13 +114,9 @@ static bool read_parts(ScAssignment *assignment, const ScArgs *args, GError **er
 
             g_strv_builder_add(parts, part);
         }
-        for_eviction = NULL;
     }
     assignment->parts = g_strv_builder_end(parts);
-    if (for_eviction != NULL)
-        g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
-                    "--%s is for the eviction topic; add that to --topic", for_eviction);
-    return for_eviction == NULL;
+    return check_options(args, topics, error);
 }
 
 static ScAssignment *read_assignment(const ScArgs *args, GError **error)
@@ -87,12 +128,15 @@ static ScAssignment *read_assignment(const ScArgs *args, GError **error)
 
     if (!sc_args_count(args, "capacity", 1, UINT32_MAX, &capacity, error) ||
         !sc_args_count(args, "length", 1, UINT32_MAX, &length, error) ||
-        !read_parts(assignment, args, error))
+        !read_parts(assignment, args, error) ||
+        !read_due(assignment, sc_args_value(args, "due"), error))
         return NULL;
     assignment->title = g_utf8_make_valid(title, (gssize)MIN(strlen(title), MAX_TITLE));
     assignment->capacity = (uint32_t)capacity;
     assignment->length = (uint32_t)length;
     assignment->sequence = g_strdup(sc_args_value(args, "sequence"));
+    assignment->tree = g_strdup(sc_args_value(args, "tree"));
+    assignment->resists_guessing = true;
     return sc_assignment_check(assignment, error) ? g_steal_pointer(&assignment) : NULL;
 }
 
@@ -131,7 +175,7 @@ static void enrol(ScAssignment *assignment, GPtrArray *roster)
 
 static bool check_usage(const ScArgs *args, GError **error)
 {
-    const char *choice = find_given(args, "topic policy capacity length sequence title");
+    const char *choice = find_given(args, "topic policy capacity length sequence tree title due");
 
     if (*sc_args_operands(args)[0] == '\0')
         g_set_error(error, SC_ERROR, SC_ERROR_INVALID, "the folder's name is empty");
@@ -151,7 +195,9 @@ static bool check_usage(const ScArgs *args, GError **error)
 
 static void report(const ScAssignment *assignment, guint count, const char *heading)
 {
-    g_autofree char *sheets = g_build_filename(assignment->folder, SC_SHEETS_FOLDER, NULL);
+    g_autofree char *sheets = assignment->zip != NULL
+                                  ? g_strdup(assignment->zip)
+                                  : g_build_filename(assignment->folder, SC_SHEETS_FOLDER, NULL);
     g_autofree char *shown = sc_text_escape(sheets, strlen(sheets), false);
     g_autofree char *column =
         heading != NULL ? sc_text_escape(heading, strlen(heading), false) : NULL;
@@ -159,10 +205,15 @@ static void report(const ScAssignment *assignment, guint count, const char *head
     printf("%s sheet%s written to %s", sc_format_count(count).text, count == 1 ? "" : "s", shown);
     if (column != NULL)
         printf(", named by the column \"%s\"", column);
-    if (sc_pages_exist(assignment))
+    if (assignment->zip == NULL && sc_pages_exist(assignment))
         fputs(", and as web pages to the folder " SC_PAGES_FOLDER " beside it", stdout);
-    puts(".\nHand out only those. Keep the rest of the folder: its secret gives the keys.\n"
-         "Students can still run a sheet's requests through the simulator.");
+    puts(assignment->zip != NULL
+             ? ".\nKeep that file: its secret gives the keys. Hand out what `homework export` "
+               "writes\n"
+               "with --page or --sheets."
+             : ".\nHand out only those, or the one page that `homework export --page` writes.\n"
+               "Keep the rest of the folder: its secret gives the keys.");
+    puts("Students can still run a sheet's requests through the simulator.");
 }
 
 static bool run(ScArgs *args, GError **error)
@@ -189,12 +240,14 @@ static bool run(ScArgs *args, GError **error)
     const bool has_pages = sc_args_has(args, "pages") || sc_pages_exist(assignment);
 
     enrol(assignment, roster);
-    if (!adds)
+    if (adds)
+        sc_assignment_tell_apart(assignment, first);
+    else
         assignment->id_column = g_strdup(heading != NULL && *heading != '\0' ? heading : column);
     if ((!adds && !sc_folder_create(assignment, error)) ||
         !sc_folder_write_sheets(assignment, first, error) ||
         (has_pages && !sc_pages_write(assignment, error)) ||
-        !sc_folder_write_manifest(assignment, error))
+        !sc_folder_write_manifest(assignment, error) || !sc_folder_commit(assignment, error))
         return false;
     report(assignment, assignment->students->len - first, heading);
     return true;

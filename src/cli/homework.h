@@ -3,4 +3,5 @@
 
 #include "src/settings/command.h"
 
-extern const ScCommand sc_command_homework_set, sc_command_homework_export;
+extern const ScCommand sc_command_homework_set, sc_command_homework_mark,
+    sc_command_homework_settle, sc_command_homework_export;

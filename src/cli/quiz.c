@@ -8,6 +8,11 @@ static const ScOption options[] = {
      .value = "TEXT",
      .help = "which sheet: any text, such as a student's number (1)"},
     {.name = "policy", .value = "NAME", .help = "for eviction", .choices = sc_quiz_policy_name},
+    {.name = "capacity", .value = "N", .help = "eviction, faults: entries in the cache (3)"},
+    {.name = "sequence",
+     .value = "TEXT",
+     .help = "eviction, faults: your own requests: '7, 0, 10, 2'"},
+    {.name = "tree", .value = "TREE", .help = "splay, deletion: your own tree: '50(30(20,40),70)'"},
     {.name = "answers", .help = "print the worked key"},
     {.name = "check", .value = "FILE", .help = "mark the answers in FILE"},
     {.name = "json", .help = "with --check: the marks as JSON"},
@@ -47,7 +52,8 @@ static void print_marks(const ScSheet *sheet, const ScMarks *marks)
 
         printf("\nThe first mistake is in question %u.\n    %s: %s\n", first + 1, question->prompt,
                question->answer);
-        sc_sheet_print_working(sheet, first, stdout);
+        sc_sheet_print_working(question->working, stdout);
+        sc_sheet_print_working(question->so_far, stdout);
     }
     printf("\nScore: %u/%u\n", marks->score, marks->count);
 }
@@ -113,10 +119,34 @@ static const char *find_misuse(const ScArgs *args)
     return NULL;
 }
 
+static ScSheet *draw(const ScArgs *args, const char *topic, GError **error)
+{
+    const char *seed = sc_args_value(args, "seed");
+    uint64_t capacity = 0;
+
+    if (!sc_args_count(args, "capacity", 1, UINT32_MAX, &capacity, error))
+        return NULL;
+
+    const ScSheetOptions chosen = {.policy = sc_args_value(args, "policy"),
+                                   .capacity = (uint32_t)capacity,
+                                   .sequence = sc_args_value(args, "sequence"),
+                                   .tree = sc_args_value(args, "tree")};
+    g_autoptr(ScSheet) sheet = sc_sheet_draw(topic, &chosen, seed != NULL ? seed : "1", error);
+
+    for (const ScOption *option = options; sheet != NULL && option->name != NULL; option++) {
+        if (sc_span_is_among(sc_span(option->name), "capacity sequence tree") &&
+            sc_args_has(args, option->name) && !sc_topic_takes(sheet->topic, option->name)) {
+            g_set_error(error, SC_ERROR, SC_ERROR_INVALID, "the %s topic takes no --%s",
+                        sheet->topic->name, option->name);
+            return NULL;
+        }
+    }
+    return g_steal_pointer(&sheet);
+}
+
 static bool run(ScArgs *args, GError **error)
 {
     const char *topic = sc_args_operands(args)[0];
-    const char *seed = sc_args_value(args, "seed");
     const char *misuse = find_misuse(args);
 
     if (misuse != NULL) {
@@ -128,8 +158,7 @@ static bool run(ScArgs *args, GError **error)
         return true;
     }
 
-    g_autoptr(ScSheet) sheet =
-        sc_sheet_new(topic, sc_args_value(args, "policy"), seed != NULL ? seed : "1", error);
+    g_autoptr(ScSheet) sheet = draw(args, topic, error);
     if (sheet == NULL)
         return false;
     if (sc_args_has(args, "check"))

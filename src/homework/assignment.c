@@ -1,9 +1,13 @@
 #include "src/homework/assignment.h"
 
 #include "filter/error.h"
+#include "src/homework/packed.h"
 #include "src/util/text.h"
 
 #include <unistd.h>
+
+/* A very short sheet may have fewer forms than the class has students. */
+enum { MOST_REDRAWS = 20 };
 
 ScAssignment *sc_assignment_new(const char *folder)
 {
@@ -19,6 +23,12 @@ void sc_assignment_free(ScAssignment *assignment)
 {
     if (assignment->lock >= 0)
         close(assignment->lock);
+    if (assignment->scratch != NULL)
+        sc_packed_remove(assignment->scratch);
+    g_free(assignment->scratch);
+    g_free(assignment->zip);
+    g_free(assignment->due);
+    g_free(assignment->tree);
     g_free(assignment->id_column);
     g_free(assignment->folder);
     g_free(assignment->title);
@@ -38,6 +48,8 @@ static ScSheet *draw_part(const ScAssignment *assignment, size_t index, const ch
         .capacity = assignment->capacity,
         .length = assignment->length,
         .sequence = assignment->sequence,
+        .tree = assignment->tree,
+        .resists_guessing = assignment->resists_guessing,
     };
 
     return sc_sheet_draw(words[0] != NULL ? words[0] : "", &options, seed, error);
@@ -62,7 +74,7 @@ bool sc_assignment_check(const ScAssignment *assignment, GError **error)
     return false;
 }
 
-const ScStudent *sc_assignment_find(const ScAssignment *assignment, const char *id)
+const ScStudent *sc_assignment_find(const ScAssignment *assignment, const char *id, GError **error)
 {
     g_autofree char *wanted = sc_student_fold_id(id);
 
@@ -73,7 +85,18 @@ const ScStudent *sc_assignment_find(const ScAssignment *assignment, const char *
         if (g_str_equal(folded, wanted))
             return student;
     }
+    g_set_error(error, SC_ERROR, SC_ERROR_INPUT,
+                "no student in %s has the ID \"%s\"; the IDs are like \"%s\"",
+                assignment->zip != NULL ? assignment->zip : assignment->folder, id,
+                ((const ScStudent *)assignment->students->pdata[0])->id);
     return NULL;
+}
+
+uint32_t sc_assignment_out_of(const ScAssignment *assignment)
+{
+    g_autoptr(ScSheet) sheet = sc_assignment_sheet(assignment, assignment->students->pdata[0]);
+
+    return sheet->questions->len;
 }
 
 /* Homework is marked long after it is set, so what follows from a secret must never change. */
@@ -117,10 +140,35 @@ ScSheet *sc_assignment_sheet(const ScAssignment *assignment, const ScStudent *st
             ? g_strdup_printf("%s, for %s (%s)", assignment->title, student->name, student->id)
             : g_strdup_printf("%s, for %s", assignment->title, student->id);
     g_autofree char *shown = sc_text_escape(title, strlen(title), false);
+    g_autofree char *whose = student->redraws > 0
+                                 ? g_strdup_printf("%s\n%u", student->id, student->redraws)
+                                 : g_strdup(student->id);
 
     for (size_t i = 0; assignment->parts[i] != NULL; i++)
-        g_ptr_array_add(parts, draw_secretly(assignment, i, "sheet", student->id));
+        g_ptr_array_add(parts, draw_secretly(assignment, i, "sheet", whose));
     return sc_sheet_join(shown, command, parts);
+}
+
+static char *digest_sheet(const ScAssignment *assignment, const ScStudent *student)
+{
+    g_autoptr(ScSheet) sheet = sc_assignment_sheet(assignment, student);
+    g_autofree char *asked = sc_sheet_spell(sheet);
+
+    return g_compute_checksum_for_string(G_CHECKSUM_SHA256, asked, -1);
+}
+
+void sc_assignment_tell_apart(ScAssignment *assignment, guint first)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+
+    for (guint i = 0; assignment->resists_guessing && i < assignment->students->len; i++) {
+        ScStudent *student = assignment->students->pdata[i];
+
+        while (!g_hash_table_add(seen, digest_sheet(assignment, student)) && i >= first) {
+            if (++student->redraws == MOST_REDRAWS)
+                return;
+        }
+    }
 }
 
 ScSheet *sc_assignment_variant(const ScAssignment *assignment, size_t index, uint32_t number)

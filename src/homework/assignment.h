@@ -18,6 +18,9 @@
 
 typedef struct {
     char *folder;
+    char *zip;     /* the file that the folder is kept as; or NULL */
+    char *scratch; /* the temporary folder that the zip is unpacked into; or NULL */
+    char *due;     /* as "2026-03-02 17:00"; or NULL */
     char *title;
     char *secret;
     GPtrArray *students; /* ScStudent, in the roster's order */
@@ -27,10 +30,12 @@ typedef struct {
     /* The parts of a sheet: "bloom", or with a policy "eviction:fifo". */
     GStrv parts;
 
-    /* For the eviction parts, as in ScSheetOptions. */
+    /* As in ScSheetOptions. */
     uint32_t capacity;
     uint32_t length;
     char *sequence;
+    char *tree;
+    bool resists_guessing;
 } ScAssignment;
 
 /* With no parts, no students and no secret yet. */
@@ -41,8 +46,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScAssignment, sc_assignment_free)
 /* Fails unless sheets can be drawn from its parts and options. */
 bool sc_assignment_check(const ScAssignment *assignment, GError **error);
 
-/* The student of that @id, in any letter case; or NULL. */
-const ScStudent *sc_assignment_find(const ScAssignment *assignment, const char *id);
+/* The student of that @id, in any letter case. */
+const ScStudent *sc_assignment_find(const ScAssignment *assignment, const char *id, GError **error);
+
+/* The number of questions, which is the same for every student. */
+uint32_t sc_assignment_out_of(const ScAssignment *assignment);
 
 /* Hexadecimal digits that follow from the secret, @purpose and @text, and tell nothing about the
  * digits for any other purpose or text. */
@@ -57,6 +65,9 @@ char *sc_assignment_code(const ScAssignment *assignment, const ScStudent *studen
 /* The whole sheet of @student. A student may see its title, its command, its text, and each
  * question's prompt, choices and hint; the answers and the working are the key. */
 ScSheet *sc_assignment_sheet(const ScAssignment *assignment, const ScStudent *student);
+
+/* Draws again for each student from index @first on whose sheet is the same as another's. */
+void sc_assignment_tell_apart(ScAssignment *assignment, guint first);
 
 /* Part @index alone, in a version that is no student's. */
 ScSheet *sc_assignment_variant(const ScAssignment *assignment, size_t index, uint32_t number);

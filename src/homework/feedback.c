@@ -37,7 +37,10 @@ static char *page_text(const ScSheet *sheet, const ScGrade *grade)
     g_autofree char *name = sc_text_escape(base, strlen(base), false);
     g_autofree char *problem = sc_text_escape(best->note, strlen(best->note), false);
 
-    g_string_append_printf(page, "File: %s\n", name);
+    if (best->is_late)
+        g_string_append(page, "This was handed in late.\n");
+    if (*best->path != '\0')
+        g_string_append_printf(page, "File: %s\n", name);
     if (grade->status == SC_STATUS_UNREADABLE)
         g_string_append_printf(page, "It could not be read: %s.\n", problem);
     else if (best->verdicts == NULL)
@@ -176,15 +179,13 @@ static void print_cell(FILE *file, const char *text, char after)
 
 void sc_gradebook_print(const ScAssignment *assignment, const ScGradebook *book, FILE *file)
 {
-    /* Every student has the same number of questions. */
-    g_autoptr(ScSheet) sheet = sc_assignment_sheet(assignment, assignment->students->pdata[0]);
+    const uint32_t out_of = sc_assignment_out_of(assignment);
     const ScGrade *grade = NULL;
 
     fputs("id,score,out_of,status,name,file,note\n", file);
     for (size_t i = 0; (grade = sc_gradebook_grade(book, i)) != NULL; i++) {
         print_cell(file, grade->student->id, ',');
-        fprintf(file, "%u,%u,%s,", sc_grade_score(grade), sheet->questions->len,
-                sc_status_name(grade->status));
+        fprintf(file, "%u,%u,%s,", sc_grade_score(grade), out_of, sc_status_name(grade->status));
         print_cell(file, grade->student->name, ',');
         print_cell(file, grade->best != NULL ? grade->best->path : "", ',');
         print_cell(file, grade->note, '\n');

@@ -2,6 +2,7 @@
 
 #include "filter/draft.h"
 #include "filter/error.h"
+#include "src/homework/packed.h"
 #include "src/util/slurp.h"
 
 #include <errno.h>
@@ -11,10 +12,12 @@
 #include <sys/random.h>
 #include <unistd.h>
 
-enum { VERSION = 1, SECRET_BYTES = 32 };
+/* Since version 2, sheets resist guessing. */
+enum { VERSION = 2, SECRET_BYTES = 32 };
 
 #define GROUP "assignment"
 #define LOCK_FILE ".lock"
+#define OR_ADD ", or give late students theirs with --add"
 
 char *sc_folder_page_path(const ScAssignment *assignment, const char *subfolder,
                           const ScStudent *student)
@@ -57,22 +60,28 @@ static void set_list(GKeyFile *manifest, const char *group, const char *key, GSt
                                g_strv_length(list));
 }
 
+static void set_if_any(GKeyFile *manifest, const char *key, const char *text)
+{
+    if (text != NULL)
+        g_key_file_set_string(manifest, GROUP, key, text);
+}
+
 bool sc_folder_write_manifest(const ScAssignment *assignment, GError **error)
 {
     g_autofree char *path = g_build_filename(assignment->folder, SC_MANIFEST_FILE, NULL);
     g_autofree char *print = sc_assignment_fingerprint(assignment);
     g_autoptr(GKeyFile) manifest = g_key_file_new();
 
-    g_key_file_set_integer(manifest, GROUP, "version", VERSION);
+    g_key_file_set_integer(manifest, GROUP, "version", assignment->resists_guessing ? VERSION : 1);
     g_key_file_set_string(manifest, GROUP, "title", assignment->title);
     g_key_file_set_string(manifest, GROUP, "fingerprint", print);
     set_list(manifest, GROUP, "parts", assignment->parts);
     g_key_file_set_uint64(manifest, GROUP, "capacity", assignment->capacity);
     g_key_file_set_uint64(manifest, GROUP, "length", assignment->length);
-    if (assignment->sequence != NULL)
-        g_key_file_set_string(manifest, GROUP, "sequence", assignment->sequence);
-    if (assignment->id_column != NULL)
-        g_key_file_set_string(manifest, GROUP, "id-column", assignment->id_column);
+    set_if_any(manifest, "sequence", assignment->sequence);
+    set_if_any(manifest, "tree", assignment->tree);
+    set_if_any(manifest, "due", assignment->due);
+    set_if_any(manifest, "id-column", assignment->id_column);
     for (guint i = 0; i < assignment->students->len; i++) {
         const ScStudent *student = assignment->students->pdata[i];
         g_autofree char *group = g_strdup_printf("student %u", i + 1);
@@ -80,6 +89,8 @@ bool sc_folder_write_manifest(const ScAssignment *assignment, GError **error)
         g_key_file_set_string(manifest, group, "id", student->id);
         g_key_file_set_string(manifest, group, "name", student->name);
         set_list(manifest, group, "aliases", student->aliases);
+        if (student->redraws > 0)
+            g_key_file_set_uint64(manifest, group, "redraws", student->redraws);
     }
     return g_key_file_save_to_file(manifest, path, error);
 }
@@ -96,13 +107,14 @@ bool sc_folder_write_sheets(const ScAssignment *assignment, guint first, GError 
     return true;
 }
 
-/* The lock goes when its file is closed, however the run ends. */
+/* The lock goes when its file is closed, however the run ends. The web page has no locks, and no
+ * need of them. */
 static bool lock_folder(ScAssignment *assignment, GError **error)
 {
     g_autofree char *path = g_build_filename(assignment->folder, LOCK_FILE, NULL);
 
     assignment->lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-    return (assignment->lock >= 0 && flock(assignment->lock, LOCK_EX) == 0) ||
+    return (assignment->lock >= 0 && (flock(assignment->lock, LOCK_EX) == 0 || errno == ENOSYS)) ||
            sc_fail_to_write(path, error);
 }
 
@@ -163,6 +175,7 @@ static bool take_up(ScAssignment *assignment, const char *secret, GError **error
         return false;
     if (!g_regex_match_simple("^[0-9a-f]{64}$", assignment->secret, G_REGEX_RAW, 0))
         return refuse_to_overwrite(secret, "", error);
+    sc_assignment_tell_apart(assignment, 0);
     for (guint i = 0; i < assignment->students->len; i++) {
         const ScStudent *student = assignment->students->pdata[i];
         g_autofree char *path = sc_folder_page_path(assignment, SC_SHEETS_FOLDER, student);
@@ -174,23 +187,47 @@ static bool take_up(ScAssignment *assignment, const char *secret, GError **error
     return true;
 }
 
+/* Moves the folder of a zip to a temporary place. */
+static bool make_scratch(ScAssignment *assignment, GError **error)
+{
+    assignment->zip = g_steal_pointer(&assignment->folder);
+    assignment->scratch = g_dir_make_tmp("splaycache-XXXXXX", error);
+    return assignment->scratch != NULL;
+}
+
+bool sc_folder_commit(const ScAssignment *assignment, GError **error)
+{
+    return assignment->zip == NULL || sc_packed_save(assignment->zip, assignment->scratch, error);
+}
+
 bool sc_folder_create(ScAssignment *assignment, GError **error)
 {
+    if (sc_packed_is_named(assignment->folder)) {
+        if (g_file_test(assignment->folder, G_FILE_TEST_EXISTS))
+            return refuse_to_overwrite(assignment->folder, OR_ADD, error);
+        if (!make_scratch(assignment, error))
+            return false;
+        assignment->folder = g_strdup(assignment->scratch);
+    }
+
     g_autofree char *manifest = g_build_filename(assignment->folder, SC_MANIFEST_FILE, NULL);
     g_autofree char *secret = g_build_filename(assignment->folder, SC_SECRET_FILE, NULL);
     g_autofree char *sheets = g_build_filename(assignment->folder, SC_SHEETS_FOLDER, NULL);
 
     if (g_mkdir_with_parents(assignment->folder, 0777) != 0)
         return sc_fail_to_write(assignment->folder, error);
-    if (!lock_folder(assignment, error))
+    if (assignment->zip == NULL && !lock_folder(assignment, error))
         return false;
     if (g_file_test(manifest, G_FILE_TEST_EXISTS))
-        return refuse_to_overwrite(manifest, ", or give late students theirs with --add", error);
+        return refuse_to_overwrite(manifest, OR_ADD, error);
     if (g_file_test(secret, G_FILE_TEST_EXISTS))
         return take_up(assignment, secret, error);
     if (g_file_test(sheets, G_FILE_TEST_EXISTS))
         return refuse_to_overwrite(sheets, "", error);
-    return make_secret(assignment, secret, error);
+    if (!make_secret(assignment, secret, error))
+        return false;
+    sc_assignment_tell_apart(assignment, 0);
+    return true;
 }
 
 static bool read_student(ScAssignment *assignment, GKeyFile *manifest, const char *group)
@@ -200,6 +237,7 @@ static bool read_student(ScAssignment *assignment, GKeyFile *manifest, const cha
     student->id = g_key_file_get_string(manifest, group, "id", NULL);
     student->name = g_key_file_get_string(manifest, group, "name", NULL);
     student->aliases = g_key_file_get_string_list(manifest, group, "aliases", NULL, NULL);
+    student->redraws = (uint32_t)g_key_file_get_integer(manifest, group, "redraws", NULL);
     g_ptr_array_add(assignment->students, student);
     return student->id != NULL && student->name != NULL && student->aliases != NULL &&
            sc_student_check_id(student->id, NULL);
@@ -215,6 +253,9 @@ static bool read_manifest(ScAssignment *assignment, GKeyFile *manifest)
     assignment->capacity = (uint32_t)g_key_file_get_integer(manifest, GROUP, "capacity", NULL);
     assignment->length = (uint32_t)g_key_file_get_integer(manifest, GROUP, "length", NULL);
     assignment->sequence = g_key_file_get_string(manifest, GROUP, "sequence", NULL);
+    assignment->tree = g_key_file_get_string(manifest, GROUP, "tree", NULL);
+    assignment->due = g_key_file_get_string(manifest, GROUP, "due", NULL);
+    assignment->resists_guessing = g_key_file_get_integer(manifest, GROUP, "version", NULL) > 1;
     assignment->id_column = g_key_file_get_string(manifest, GROUP, "id-column", NULL);
     for (char **group = groups; *group != NULL; group++) {
         if (!g_str_equal(*group, GROUP) && !read_student(assignment, manifest, *group))
@@ -245,8 +286,14 @@ static bool load_secret(ScAssignment *assignment, GKeyFile *manifest, GError **e
 
 ScAssignment *sc_folder_load(const char *folder, GError **error)
 {
-    g_autofree char *path = g_build_filename(folder, SC_MANIFEST_FILE, NULL);
     g_autoptr(ScAssignment) assignment = sc_assignment_new(folder);
+
+    if (sc_packed_is_named(folder) && make_scratch(assignment, error))
+        assignment->folder = sc_packed_open(folder, assignment->scratch, SC_MANIFEST_FILE, error);
+    if (assignment->folder == NULL)
+        return NULL;
+
+    g_autofree char *path = g_build_filename(assignment->folder, SC_MANIFEST_FILE, NULL);
     g_autoptr(GKeyFile) manifest = g_key_file_new();
     g_autoptr(GError) cause = NULL;
 
@@ -267,6 +314,9 @@ ScAssignment *sc_folder_load(const char *folder, GError **error)
 
 ScAssignment *sc_folder_load_locked(const char *folder, GError **error)
 {
+    if (sc_packed_is_named(folder))
+        return sc_folder_load(folder, error);
+
     /* The first look keeps the lock's file out of a folder that holds no assignment. */
     g_autoptr(ScAssignment) first_look = sc_folder_load(folder, error);
     if (first_look == NULL || !lock_folder(first_look, error))
@@ -299,6 +349,15 @@ bool sc_folder_owns(const ScAssignment *assignment, const char *path)
                                         LOCK_FILE};
     g_autofree char *real_path = resolve(path);
 
+    if (assignment->zip != NULL) {
+        g_autofree char *real_zip = resolve(assignment->zip);
+        const char *member = strstr(path, ".zip/");
+        g_autofree char *outer = g_strndup(
+            path, member != NULL ? (size_t)(member - path) + strlen(".zip") : strlen(path));
+        g_autofree char *real_outer = resolve(outer);
+
+        return g_str_equal(real_outer, real_zip);
+    }
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         g_autofree char *own = g_build_filename(assignment->folder, names[i], NULL);
         g_autofree char *real_own = resolve(own);

@@ -10,6 +10,8 @@
 #define SC_MANIFEST_FILE "assignment.ini"
 #define SC_RECORD_FILE "marked.ini"
 
+/* In all of these, a folder whose name ends in .zip is kept as one zip file (see packed.h). */
+
 /* Makes the folder, locks it, and gives @assignment a secret. Refuses a folder that holds an
  * assignment, but takes up one whose setting was interrupted. */
 bool sc_folder_create(ScAssignment *assignment, GError **error);
@@ -19,6 +21,9 @@ bool sc_folder_write_sheets(const ScAssignment *assignment, guint first, GError 
 
 /* This comes last: until the manifest names a student, the same command can be run again. */
 bool sc_folder_write_manifest(const ScAssignment *assignment, GError **error);
+
+/* Ends a run that has changed the folder: a zip is written only now. */
+bool sc_folder_commit(const ScAssignment *assignment, GError **error);
 
 ScAssignment *sc_folder_load(const char *folder, GError **error);
 

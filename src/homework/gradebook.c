@@ -1,7 +1,10 @@
 #include "src/homework/gradebook.h"
 
 #include "src/homework/owners.h"
-#include "src/quiz/marks.h"
+#include "src/homework/upload.h"
+
+/* A homework page puts this line in the file that it saves. */
+#define SAVED_AT "^Saved: (\\d{4}-\\d\\d-\\d\\d \\d\\d:\\d\\d)"
 
 struct ScGradebook {
     const ScAssignment *assignment;
@@ -33,6 +36,8 @@ static void clear_attempt(void *data)
     ScAttempt *attempt = data;
 
     g_free(attempt->path);
+    g_free(attempt->digests);
+    g_free(attempt->text);
     g_free(attempt->verdicts);
     g_free(attempt->note);
 }
@@ -117,7 +122,7 @@ static char *describe_marks(const ScSheet *sheet, const ScMarks *marks, bool is_
         fprintf(memory, "%2u. %s: %s\n", i + 1, question->prompt, verdict);
         if (is_final && marks->marks[i].kind == SC_MARK_WRONG) {
             fprintf(memory, "    The answer is: %s\n", question->answer);
-            sc_sheet_print_working(sheet, i, memory);
+            sc_sheet_print_working(question->working, memory);
         }
     }
     fclose(memory);
@@ -146,7 +151,20 @@ void sc_gradebook_enter(ScGradebook *book, const ScStudent *student, ScAttempt *
     g_ptr_array_add(grade->attempts, attempt);
 }
 
-bool sc_gradebook_add(ScGradebook *book, const ScHandedIn *file)
+/* Times are written so that they compare as text. */
+static bool shows_lateness(const ScHandedIn *file, const char *due)
+{
+    g_autoptr(ScUpload) upload = sc_upload_parse(file->tail);
+    g_auto(GStrv) around = g_regex_split_simple(SAVED_AT, file->text != NULL ? file->text->str : "",
+                                                G_REGEX_MULTILINE | G_REGEX_RAW, 0);
+    const char *time =
+        *upload->time == '\0' && g_strv_length(around) > 1 ? around[1] : upload->time;
+
+    /* Canvas knows of extensions and time zones, so its word is the last. */
+    return upload->system == SC_BY_CANVAS ? upload->is_late : due != NULL && strcmp(time, due) > 0;
+}
+
+bool sc_gradebook_add(ScGradebook *book, const ScHandedIn *file, bool is_late)
 {
     const ScOwner owner =
         sc_owner_find(book->owners, file->tail, file->text != NULL ? file->text->str : "");
@@ -158,6 +176,9 @@ bool sc_gradebook_add(ScGradebook *book, const ScHandedIn *file)
     ScAttempt *attempt = sc_attempt_new();
 
     attempt->path = g_strdup(file->path);
+    attempt->digests = g_strdup(file->digest);
+    attempt->text = file->text != NULL ? g_strdup(file->text->str) : NULL;
+    attempt->is_late = is_late || shows_lateness(file, book->assignment->due);
     attempt->is_named = owner.is_named;
     attempt->is_doubtful = doubt != NULL;
     if (file->text == NULL) {
@@ -175,6 +196,53 @@ bool sc_gradebook_add(ScGradebook *book, const ScHandedIn *file)
     return true;
 }
 
+/* Counts the questions of @decision as right, and returns how many were not already. */
+static uint32_t overrule(ScMarks *marks, const ScDecision *decision, uint32_t count)
+{
+    uint32_t gained = 0;
+
+    for (uint32_t i = 0; i < count; i++) {
+        gained += decision->is_right[i] && (marks == NULL || marks->marks[i].kind != SC_MARK_RIGHT);
+        if (marks != NULL && decision->is_right[i])
+            marks->marks[i].kind = SC_MARK_RIGHT;
+    }
+    return gained;
+}
+
+void sc_gradebook_decide(ScGradebook *book, const ScGrade *earlier, const ScDecision *decision)
+{
+    const ScAttempt *best = earlier->best != NULL ? earlier->best : &(ScAttempt){.path = ""};
+    const char *text = best->text != NULL ? best->text : "";
+    g_autoptr(ScSheet) sheet = sc_assignment_sheet(book->assignment, earlier->student);
+    g_autoptr(ScMarks) marks = sc_marks_new(sheet, "", text, strlen(text), NULL);
+    const uint32_t gained = overrule(marks, decision, sheet->questions->len);
+
+    /* A second decision starts from the file again, and not from the first. */
+    const uint32_t read = !best->is_settled ? best->score : marks != NULL ? marks->score : 0;
+    GString *digests = g_string_new(NULL);
+    ScAttempt *attempt = sc_attempt_new();
+
+    for (guint i = 0; i < earlier->attempts->len; i++) {
+        const ScAttempt *seen = earlier->attempts->pdata[i];
+
+        if (seen->digests != NULL)
+            g_string_append_printf(digests, "%s ", seen->digests);
+    }
+    *attempt = (ScAttempt){
+        .path = g_strdup(best->path),
+        .is_named = best->is_named && !best->is_doubtful,
+        .is_late = best->is_late,
+        .is_settled = true,
+        .digests = g_string_free(digests, FALSE),
+        .text = g_strdup(best->text),
+        .status = SC_STATUS_MARKED,
+        .score = decision->has_score ? decision->score : MIN(read + gained, sheet->questions->len),
+        .verdicts = marks != NULL ? describe_marks(sheet, marks, true) : g_strdup(""),
+        .note = g_strdup(""),
+    };
+    sc_gradebook_enter(book, earlier->student, attempt);
+}
+
 /* Higher is better: a file that could be marked, then one that is surely the student's, then one
  * under the student's name, then a score. */
 static uint32_t merit(const ScAttempt *attempt)
@@ -187,13 +255,18 @@ static uint32_t merit(const ScAttempt *attempt)
 }
 
 /* Whether @attempt, from this run, takes the place of one from an @earlier run. A final mark is
- * lost only to the same file, or to another final mark that is as surely the student's. */
+ * lost only to the same file, or to another final mark that is as surely the student's. A
+ * teacher's decision is lost only to another. */
 static bool replaces(const ScAttempt *attempt, const ScAttempt *earlier)
 {
     g_autofree char *name = g_path_get_basename(attempt->path);
     g_autofree char *earlier_name = g_path_get_basename(earlier->path);
     const bool is_as_sure = attempt->is_named || !earlier->is_named;
 
+    if (attempt->is_settled)
+        return true;
+    if (earlier->is_settled)
+        return false;
     if (g_str_equal(attempt->path, earlier->path))
         return true;
     if (earlier->status == SC_STATUS_MARKED)
@@ -204,8 +277,28 @@ static bool replaces(const ScAttempt *attempt, const ScAttempt *earlier)
            (g_str_equal(name, earlier_name) && attempt->verdicts != NULL && !attempt->is_doubtful);
 }
 
+/* A file that is marked again is as late as it was, and stays settled if it was that. */
+static void recognise_files(ScGrade *grade, const ScAttempt *old)
+{
+    for (guint i = grade->attempts->len; old->digests != NULL && i-- > 0;) {
+        ScAttempt *attempt = grade->attempts->pdata[i];
+        const bool is_same = *attempt->digests != '\0'
+                                 ? strstr(old->digests, attempt->digests) != NULL
+                                 : g_str_equal(attempt->path, old->path);
+
+        if (attempt->is_settled || !is_same)
+            continue;
+        attempt->is_late = old->is_late;
+        if (old->is_settled)
+            g_ptr_array_remove_index(grade->attempts, i);
+    }
+}
+
 static void carry_over(ScGrade *grade, const ScGrade *earlier)
 {
+    for (guint i = 0; i < earlier->attempts->len; i++)
+        recognise_files(grade, earlier->attempts->pdata[i]);
+
     const guint new_files = grade->attempts->len;
 
     for (guint i = 0; i < earlier->attempts->len; i++) {
@@ -230,8 +323,10 @@ static void settle(ScGrade *grade)
             grade->best = attempt;
     }
     grade->status = grade->best != NULL ? grade->best->status : SC_STATUS_MISSING;
-    if (grade->best != NULL)
-        g_string_append(note, grade->best->note);
+    if (grade->best != NULL && grade->best->is_late)
+        g_string_append(note, "late");
+    if (grade->best != NULL && *grade->best->note != '\0')
+        g_string_append(next_item(note), grade->best->note);
 
     for (guint i = 0; i < grade->attempts->len; i++) {
         const ScAttempt *other = grade->attempts->pdata[i];
@@ -268,6 +363,11 @@ void sc_gradebook_close(ScGradebook *book, const ScGradebook *earlier)
 const ScGrade *sc_gradebook_grade(const ScGradebook *book, size_t index)
 {
     return index < book->assignment->students->len ? &book->grades[index] : NULL;
+}
+
+const ScGrade *sc_gradebook_grade_of(const ScGradebook *book, const ScStudent *student)
+{
+    return g_hash_table_lookup(book->grade_of, student);
 }
 
 uint32_t sc_grade_score(const ScGrade *grade)

@@ -3,6 +3,7 @@
 
 #include "src/homework/assignment.h"
 #include "src/homework/inbox.h"
+#include "src/quiz/marks.h"
 
 typedef enum {
     SC_STATUS_MARKED,
@@ -17,7 +18,11 @@ typedef struct {
     char *path;
     bool is_named;    /* its path says whose it is, and not just its text */
     bool is_doubtful; /* it may be someone else's */
-    ScStatus status;  /* had it been the only one */
+    bool is_late;
+    bool is_settled; /* the score is the teacher's decision */
+    char *digests;   /* of the file; once settled, of all that the teacher saw; or NULL */
+    char *text;      /* or NULL */
+    ScStatus status; /* had it been the only one */
     uint32_t score;
     char *verdicts; /* on each answer, for the student; NULL when the file could not be marked */
     char *note;     /* why the status is not "marked"; or "" */
@@ -43,8 +48,18 @@ ScGradebook *sc_gradebook_new(const ScAssignment *assignment);
 void sc_gradebook_free(ScGradebook *book);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScGradebook, sc_gradebook_free)
 
-/* Finds whose @file is, and marks it. False when it is nobody's on the roster. */
-bool sc_gradebook_add(ScGradebook *book, const ScHandedIn *file);
+/* Finds whose @file is, and marks it. False when it is nobody's on the roster. It is late
+ * if @is_late says so, or its path or its text does. */
+bool sc_gradebook_add(ScGradebook *book, const ScHandedIn *file, bool is_late);
+
+typedef struct {
+    bool is_right[SC_MAX_QUESTIONS]; /* whatever the answer was taken for */
+    bool has_score;
+    uint32_t score;
+} ScDecision;
+
+/* Enters a final mark, to take the place of all in @earlier, a grade from the gradebook before. */
+void sc_gradebook_decide(ScGradebook *book, const ScGrade *earlier, const ScDecision *decision);
 
 /* Takes over an @attempt that is marked already. */
 void sc_gradebook_enter(ScGradebook *book, const ScStudent *student, ScAttempt *attempt);
@@ -55,6 +70,9 @@ void sc_gradebook_close(ScGradebook *book, const ScGradebook *earlier);
 
 /* The grade of student @index of the roster; NULL past the end. */
 const ScGrade *sc_gradebook_grade(const ScGradebook *book, size_t index);
+
+/* The grade of @student; NULL for NULL. */
+const ScGrade *sc_gradebook_grade_of(const ScGradebook *book, const ScStudent *student);
 
 uint32_t sc_grade_score(const ScGrade *grade);
 

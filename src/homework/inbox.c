@@ -2,6 +2,7 @@
 
 #include "filter/error.h"
 #include "src/homework/document.h"
+#include "src/homework/upload.h"
 #include "src/homework/zip.h"
 #include "src/util/slurp.h"
 
@@ -12,6 +13,7 @@
 enum { MAX_FILES = 100000, MAX_ZIP_DEPTH = 3 };
 #define MAX_UNPACKED ((uint64_t)4 << 30)
 
+#define RECEIPT_FIELD "Submission Field:"
 #define LITTER "(^|/)(__MACOSX/|\\._[^/]*$|~\\$[^/]*$|\\.DS_Store$|Thumbs\\.db$|desktop\\.ini$)"
 
 typedef struct {
@@ -34,25 +36,41 @@ static bool is_litter(Inbox *inbox, const char *path)
     return g_regex_match(inbox->litter, path, 0, NULL);
 }
 
-static bool is_zip(const char *path)
+static void refuse(const Inbox *inbox, const char *path, const char *problem)
 {
-    const char *extension = strrchr(path, '.');
-
-    return extension != NULL && g_ascii_strcasecmp(extension, ".zip") == 0;
+    inbox->take(&(ScHandedIn){path, path + inbox->tail, NULL, "", problem}, inbox->data);
 }
 
-static void hand_over(const Inbox *inbox, const char *path, const GString *text,
-                      const char *problem)
+/* Blackboard's receipt is no answer, but it holds any text that was typed in place of a file. */
+static ScSpan find_typed_text(const char *receipt)
 {
-    inbox->take(&(ScHandedIn){path, path + inbox->tail, text, problem}, inbox->data);
+    const char *start = strstr(receipt, RECEIPT_FIELD);
+    const char *end = start != NULL ? strstr(start, "\nComments:") : NULL;
+
+    if (end == NULL)
+        return (ScSpan){0};
+    start += strlen(RECEIPT_FIELD);
+    start += strspn(start, " \t\r\n");
+    return start < end && !g_str_has_prefix(start, "There is no ") ? sc_span_between(start, end)
+                                                                   : (ScSpan){0};
 }
 
-static void read_document(const Inbox *inbox, const char *path, const GString *bytes)
+static void read_document(const Inbox *inbox, const char *path, const GString *whole)
 {
+    g_autoptr(ScUpload) upload = sc_upload_parse(path + inbox->tail);
+    const ScSpan bytes =
+        upload->is_receipt ? find_typed_text(whole->str) : (ScSpan){whole->str, whole->len};
+    if (bytes.bytes == NULL)
+        return;
+
+    g_autofree char *digest =
+        g_compute_checksum_for_data(G_CHECKSUM_SHA256, (const guchar *)bytes.bytes, bytes.length);
     g_autoptr(GError) problem = NULL;
-    g_autoptr(GString) text = sc_document_text((ScSpan){bytes->str, bytes->len}, &problem);
+    g_autoptr(GString) text = sc_document_text(bytes, &problem);
 
-    hand_over(inbox, path, text, text == NULL ? problem->message : NULL);
+    inbox->take(&(ScHandedIn){path, path + inbox->tail, text, digest,
+                              text == NULL ? problem->message : NULL},
+                inbox->data);
 }
 
 static bool read_zip(Inbox *inbox, ScZip *zip, const char *path, int depth, GError **error);
@@ -63,7 +81,7 @@ static void read_member(Inbox *inbox, ScZip *zip, const char *path, int depth)
     g_autoptr(GString) bytes = sc_zip_read(zip, SC_MAX_DOCUMENT_SIZE, &problem);
 
     inbox->unpacked += bytes != NULL ? bytes->len : 0;
-    if (bytes != NULL && is_zip(path) && depth < MAX_ZIP_DEPTH &&
+    if (bytes != NULL && sc_zip_is_named(path) && depth < MAX_ZIP_DEPTH &&
         bytes->len <= SC_MAX_DOCUMENT_SIZE) {
         g_autoptr(ScZip) inner = sc_zip_open_bytes((ScSpan){bytes->str, bytes->len});
 
@@ -72,7 +90,7 @@ static void read_member(Inbox *inbox, ScZip *zip, const char *path, int depth)
         read_document(inbox, path, bytes);
     }
     if (problem != NULL)
-        hand_over(inbox, path, NULL, problem->message);
+        refuse(inbox, path, problem->message);
 }
 
 static bool read_zip(Inbox *inbox, ScZip *zip, const char *path, int depth, GError **error)
@@ -89,7 +107,7 @@ static bool read_zip(Inbox *inbox, ScZip *zip, const char *path, int depth, GErr
     if (damage != NULL)
         g_propagate_error(error, damage);
     else if (inbox->files == before)
-        hand_over(inbox, path, NULL, "there is no file in it; hand in the answers themselves");
+        refuse(inbox, path, "there is no file in it; hand in the answers themselves");
     return damage == NULL;
 }
 
@@ -121,9 +139,9 @@ static bool read_folder(Inbox *inbox, const char *path, GError **error)
         /* A pipe would never end, and a link to a folder may lead in a circle. */
         if (!g_file_test(inner, G_FILE_TEST_IS_REGULAR) &&
             (!g_file_test(inner, G_FILE_TEST_IS_DIR) || g_file_test(inner, G_FILE_TEST_IS_SYMLINK)))
-            hand_over(inbox, inner, NULL, "not an ordinary file or folder; copy that here instead");
+            refuse(inbox, inner, "not an ordinary file or folder; copy that here instead");
         else if (!read_path(inbox, inner, &problem))
-            hand_over(inbox, inner, NULL, problem->message);
+            refuse(inbox, inner, problem->message);
     }
     return true;
 }
@@ -136,7 +154,7 @@ static bool read_path(Inbox *inbox, const char *path, GError **error)
         g_set_error_literal(error, SC_ERROR, SC_ERROR_IO, g_strerror(errno));
         return false;
     }
-    if (is_zip(path)) {
+    if (sc_zip_is_named(path)) {
         g_autoptr(ScZip) zip = sc_zip_open_file(path);
 
         return read_zip(inbox, zip, path, 1, error);

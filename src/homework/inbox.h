@@ -8,6 +8,7 @@ typedef struct {
     const char *path;    /* for people; a zip's members follow its name, as a folder's do */
     const char *tail;    /* the end of that path, where a student's name or ID may be */
     const GString *text; /* NULL when it cannot be read */
+    const char *digest;  /* of its bytes; "" when those could not be had */
     const char *problem; /* then: why not, and the way out */
 } ScHandedIn;
 

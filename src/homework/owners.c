@@ -1,10 +1,10 @@
 #include "src/homework/owners.h"
 
-/* "Ann Lee_4711_assignsubmission_file/answers.txt": a name, a participant's number, the file. */
-#define MOODLE_PATH "(?:^|/)([^/]*)_(\\d+)_assignsubmission_(?:file|onlinetext)?(.*)"
+#include "src/homework/upload.h"
 
-/* "leeann_LATE_4711_998877_answers.txt": a name, the ID, the upload's number, the file. */
-#define CANVAS_PATH "(?:^|/)([^/_]*)_(?:late_)?(\\d+)_(?:\\d+_|text\\.|link\\.)(.*)"
+/* What Moodle calls a student, in its many languages, before a participant's number. */
+#define PARTICIPANT                                                                                \
+    "^(?:part[ie]cip|teilnehm|deelnem|delta[gk]|uczestn|osallist|[^[:ascii:]])\\D*(\\d+)$"
 
 /* The parts of a path that are nobody's ID: extensions, and the "(2)" of a second download. */
 #define DECORATION "(?: ?\\(\\d+\\))?(?:\\.(?:txt|docx?|odt|rtf|pdf|zip))+(?=/|$)"
@@ -77,6 +77,24 @@ static void add_name(ScOwnerIndex *owners, const ScStudent *student)
     }
 }
 
+/* The groups of the first match of @pattern in @text, from 1; or NULL. */
+static GStrv match(const char *pattern, const char *text)
+{
+    g_autoptr(GRegex) regex =
+        g_regex_new(pattern, G_REGEX_CASELESS | G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) info = NULL;
+
+    return g_regex_match(regex, text, 0, &info) ? g_match_info_fetch_all(info) : NULL;
+}
+
+static void add_participant(ScOwnerIndex *owners, const char *id, const ScStudent *student)
+{
+    g_auto(GStrv) parts = match(PARTICIPANT, id);
+
+    if (parts != NULL)
+        add(owners->by_alias, g_strconcat("participant ", parts[1], NULL), student);
+}
+
 static GHashTable *new_table(void)
 {
     return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -96,6 +114,7 @@ ScOwnerIndex *sc_owner_index_new(const ScAssignment *assignment)
         add(owners->by_id, join_words(student->id, " "), student);
         for (char **alias = student->aliases; *alias != NULL; alias++)
             add(owners->by_alias, join_words(*alias, " "), student);
+        add_participant(owners, student->id, student);
         add_name(owners, student);
     }
     return owners;
@@ -109,16 +128,6 @@ void sc_owner_index_free(ScOwnerIndex *owners)
     g_hash_table_unref(owners->by_name);
     g_hash_table_unref(owners->by_code);
     g_free(owners);
-}
-
-/* The groups of the first match of @pattern in @text, from 1; or NULL. */
-static GStrv match(const char *pattern, const char *text)
-{
-    g_autoptr(GRegex) regex =
-        g_regex_new(pattern, G_REGEX_CASELESS | G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
-    g_autoptr(GMatchInfo) info = NULL;
-
-    return g_regex_match(regex, text, 0, &info) ? g_match_info_fetch_all(info) : NULL;
 }
 
 static const ScStudent *find_id(const ScOwnerIndex *owners, const char *words)
@@ -251,32 +260,44 @@ static bool could_be_called(const ScStudent *student, const char *name)
         else if (strlen(*word) > 1)
             found++;
     }
-    return found >= 2 || missed == 0 || *letters == '\0' || g_str_equal(letters, "participant");
+    return found >= 2 || missed == 0 || *letters == '\0' ||
+           g_regex_match_simple("^(participante?|partecipante|teilnehmer(in)?|deelnemer)$", letters,
+                                0, 0);
 }
 
-/* Weighs the @parts of MOODLE_PATH or CANVAS_PATH. Returns the name of whoever handed the file in,
- * unless that is the name or the ID of one student on the roster. */
-static const char *weigh_upload(Signs *signs, char **parts, bool is_moodle)
+/* Returns the name of whoever handed the file in, unless that is the name or the ID of one student
+ * on the roster. */
+static const char *weigh_upload(Signs *signs, const ScUpload *upload)
 {
     const ScOwnerIndex *owners = signs->owners;
-    g_autofree char *id = g_strconcat(is_moodle ? "participant " : "", parts[2], NULL);
-    const ScStudent *named = find_name(owners, parts[1]);
+    const bool is_moodle = upload->system == SC_BY_MOODLE;
+    g_autofree char *words = join_words(upload->id, " ");
+    g_autofree char *id = g_strconcat(is_moodle ? "participant " : "", words, NULL);
+    const ScStudent *named = find_name(owners, upload->name);
+    const ScStudent *known = find_id(owners, id);
 
     if (named == NULL)
-        named = find_among_words(owners, parts[1]).student;
+        named = find_among_words(owners, upload->name).student;
+
+    /* Before Blackboard's login comes a title, which may have underscores of its own. */
+    if (known == NULL && upload->system == SC_BY_BLACKBOARD && strchr(upload->id, '_') != NULL) {
+        g_autofree char *last = join_words(strrchr(upload->id, '_'), " ");
+
+        known = find_id(owners, last);
+    }
     weigh(signs, "the uploader's name", named);
-    weigh(signs, "the uploader's number", find_id(owners, id));
+    weigh(signs, "the uploader's number", known);
 
     /* A course system knows who handed a file in, so what the student called it does not count. */
     if (signs->owner.student == NULL)
-        weigh_own_path(signs, parts[3] + (parts[3][0] == '_'));
+        weigh_own_path(signs, upload->own_path);
 
     /* Moodle's number is usually one of its own, and no student's ID. */
-    const ScStudent *numbered = is_moodle ? find_id(owners, parts[2]) : NULL;
+    const ScStudent *numbered = is_moodle ? find_id(owners, words) : NULL;
 
-    if (signs->guess == NULL && numbered != NULL && could_be_called(numbered, parts[1]))
+    if (signs->guess == NULL && numbered != NULL && could_be_called(numbered, upload->name))
         signs->guess = numbered;
-    return named == NULL ? parts[1] : NULL;
+    return named == NULL ? upload->name : NULL;
 }
 
 static void weigh_text(Signs *signs, const char *text)
@@ -299,17 +320,15 @@ static void weigh_text(Signs *signs, const char *text)
 
 ScOwner sc_owner_find(const ScOwnerIndex *owners, const char *path, const char *text)
 {
-    const char *usable = strlen(path) <= LONGEST_PATH ? path : "";
-    g_auto(GStrv) moodle = match(MOODLE_PATH, usable);
-    g_auto(GStrv) canvas = match(CANVAS_PATH, usable);
+    g_autoptr(ScUpload) upload = sc_upload_parse(path);
     Signs signs = {.owners = owners};
     ScOwner *owner = &signs.owner;
     const char *uploader = NULL;
 
-    if (moodle != NULL || canvas != NULL)
-        uploader = weigh_upload(&signs, moodle != NULL ? moodle : canvas, moodle != NULL);
+    if (upload->system != SC_BY_HAND)
+        uploader = weigh_upload(&signs, upload);
     else
-        weigh_own_path(&signs, usable);
+        weigh_own_path(&signs, upload->own_path);
     owner->is_named = owner->student != NULL;
     weigh_text(&signs, text);
 
@@ -325,4 +344,27 @@ ScOwner sc_owner_find(const ScOwnerIndex *owners, const char *path, const char *
                                        uploader, owner->student->name);
     }
     return *owner;
+}
+
+const ScStudent *sc_owner_of_row(const ScOwnerIndex *owners, const ScStudent *listed,
+                                 bool trusts_name)
+{
+    const guint aliases = g_strv_length(listed->aliases);
+    const ScStudent *named = find_name(owners, listed->name);
+    const ScStudent *found = NULL;
+
+    for (guint i = 0; i <= aliases; i++) {
+        g_autofree char *words = join_words(i < aliases ? listed->aliases[i] : listed->id, " ");
+        const ScStudent *student = find_id(owners, words);
+
+        /* One system's number for a student may be another's number for someone else. */
+        if (student == NULL || (named != NULL ? named != student
+                                              : sc_span_is_digits(sc_span(words)) &&
+                                                    !could_be_called(student, listed->name)))
+            continue;
+        if (found != NULL && found != student)
+            return NULL;
+        found = student;
+    }
+    return found != NULL ? found : trusts_name ? named : NULL;
 }

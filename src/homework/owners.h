@@ -20,3 +20,8 @@ typedef struct {
 
 /* Weighs all the signs in a file's @path and @text. */
 ScOwner sc_owner_find(const ScOwnerIndex *owners, const char *path, const char *text);
+
+/* Who a gradebook's row is for, which is @listed there; NULL unless that is sure. With no ID that
+ * is known, the name counts if it @trusts_name. */
+const ScStudent *sc_owner_of_row(const ScOwnerIndex *owners, const ScStudent *listed,
+                                 bool trusts_name);

@@ -8,9 +8,12 @@ enum { VERSION = 1 };
 
 #define GROUP "record"
 
-/* A key file holds UTF-8 only, and a file's name may be any bytes. */
+/* A key file holds UTF-8 only, and a file's name may be any bytes. NULL is left out. */
 static void set_text(GKeyFile *record, const char *group, const char *key, const char *text)
 {
+    if (text == NULL)
+        return;
+
     g_autofree char *escaped = g_uri_escape_string(text, "/ ,:;()\"'\n", TRUE);
 
     g_key_file_set_string(record, group, key, escaped);
@@ -32,8 +35,11 @@ static void write_attempt(GKeyFile *record, const char *group, const ScAttempt *
     set_text(record, group, "status", sc_status_name(attempt->status));
     g_key_file_set_uint64(record, group, "score", attempt->score);
     set_text(record, group, "note", attempt->note);
-    if (attempt->verdicts != NULL)
-        set_text(record, group, "verdicts", attempt->verdicts);
+    g_key_file_set_boolean(record, group, "late", attempt->is_late);
+    g_key_file_set_boolean(record, group, "settled", attempt->is_settled);
+    set_text(record, group, "digests", attempt->digests);
+    set_text(record, group, "text", attempt->text);
+    set_text(record, group, "verdicts", attempt->verdicts);
 }
 
 bool sc_record_save(const ScAssignment *assignment, const ScGradebook *book, GError **error)
@@ -73,6 +79,10 @@ static bool read_attempt(GKeyFile *record, const char *group, ScAttempt *attempt
     attempt->path = get_text(record, group, "path");
     attempt->is_named = g_key_file_get_boolean(record, group, "named", NULL);
     attempt->is_doubtful = g_key_file_get_boolean(record, group, "doubtful", NULL);
+    attempt->is_late = g_key_file_get_boolean(record, group, "late", NULL);
+    attempt->is_settled = g_key_file_get_boolean(record, group, "settled", NULL);
+    attempt->digests = get_text(record, group, "digests");
+    attempt->text = get_text(record, group, "text");
     attempt->note = get_text(record, group, "note");
     attempt->verdicts = get_text(record, group, "verdicts");
     while (attempt->status < SC_STATUSES && g_strcmp0(status, sc_status_name(attempt->status)) != 0)

@@ -10,20 +10,35 @@
 enum {
     MAX_SIZE = 16 << 20,
     TOP_ROWS = 20,     /* the header is among these, below any titles */
-    MAX_COLUMNS = 100, /* later ones are a gradebook's marks */
+    MAX_COLUMNS = 100, /* below the top rows; later ones are a gradebook's marks */
     MAX_CELL = 1000,
 };
 
 /* Headings, without their spaces and punctuation. Of the IDs, the first that every student has is
  * taken. Canvas's "ID" and Moodle's "Identifier" are what their gradebooks import. */
 #define ID_HEADINGS                                                                                \
-    "id identifier studentid studentnumber studentno studentnr studentidnumber idnumber sid "      \
-    "matriculationnumber matrikelnummer idnummer rollnumber rollno candidatenumber "               \
-    "orgdefinedid sisuserid userid uid netid username login loginid sisloginid "                   \
-    "email emailaddress emailadresse mail"
-#define FULL_NAME_HEADINGS "fullname name studentname student"
-#define FIRST_NAME_HEADINGS "firstname givenname forename first vorname"
-#define LAST_NAME_HEADINGS "lastname surname familyname last nachname"
+    "id identifier identifiant identificador identificativo identificatie identyfikator "          \
+    "studentid studentnumber studentno studentnr studentidnumber idnumber sid "                    \
+    "matriculationnumber matrikelnummer matrikelnr idnummer numérodidentification "               \
+    "numérod’identification numéroétudiant "                                                  \
+    "númerodeid matrícula matricola studentnummer rollnumber rollno candidatenumber 学号 "     \
+    "学籍番号 학번 "                                                                         \
+    "orgdefinedid sisuserid userid uid netid username anmeldename login loginid sisloginid "       \
+    "email emailaddress emailadresse emailadres mail adressedecourriel courriel "                  \
+    "direccióndecorreo "                                                                          \
+    "correoelectrónico indirizzoemail endereçodeemail"
+#define FULL_NAME_HEADINGS                                                                         \
+    "fullname name studentname student vollständigername nomcomplet nombrecompleto nomecompleto " \
+    "volledigenaam 姓名 氏名 이름"
+#define FIRST_NAME_HEADINGS "firstname givenname forename first vorname prénom nombre nome voornaam"
+#define LAST_NAME_HEADINGS                                                                         \
+    "lastname surname familyname last nachname nom nomdefamille apellido apellidos cognome "       \
+    "sobrenome achternaam"
+
+/* The first cells of rows that describe the assignments, in Canvas and Google Classroom. */
+#define POINTS_LABELS "pointspossible points"
+#define OTHER_LABELS "date classaverage"
+#define STAFF_ROLES "instructor teacher ta teachingassistant reader grader observer designer"
 
 static void free_row(void *data)
 {
@@ -37,6 +52,25 @@ static void free_row(void *data)
 const char *sc_roster_cell(const ScRosterRow *row, int column)
 {
     return column >= 0 && (uint32_t)column < row->count ? row->cells[column] : "";
+}
+
+ScSpan sc_roster_raw_cell(const ScRosterTable *table, const ScRosterRow *row, int column,
+                          uint32_t *lacking)
+{
+    const char ends[] = {table->separator, '\r', '\n', '\0'};
+    const char *start = row->start;
+
+    for (*lacking = (uint32_t)column;; --*lacking) {
+        const char *end = start + strspn(start, " ");
+
+        /* A doubled quote closes the text and opens it again. */
+        while (*end == '"' && strchr(end + 1, '"') != NULL)
+            end = strchr(end + 1, '"') + 1;
+        end += strcspn(end, ends);
+        if (*lacking == 0 || *end != table->separator)
+            return sc_span_between(*lacking == 0 ? start : end, end);
+        start = end + 1;
+    }
 }
 
 char *sc_roster_name(const ScRosterTable *table, const ScRosterRow *row)
@@ -62,12 +96,13 @@ static char *copy_cell(ScSpan cell)
 }
 
 /* Adds the row that was just split, up to its last cell that holds something. */
-static void add_row(GPtrArray *rows, const ScSplitter *cells, uint32_t line)
+static void add_row(GPtrArray *rows, const ScSplitter *cells, const char *start, uint32_t line)
 {
-    const guint count = MIN(cells->spans->len, MAX_COLUMNS);
+    const guint count =
+        rows->len < TOP_ROWS ? cells->spans->len : MIN(cells->spans->len, MAX_COLUMNS);
     ScRosterRow *row = g_new(ScRosterRow, 1);
 
-    *row = (ScRosterRow){.line = line, .cells = g_new0(char *, count + 1)};
+    *row = (ScRosterRow){.start = start, .line = line, .cells = g_new0(char *, count + 1)};
     for (guint i = 0; i < count; i++) {
         row->cells[i] = copy_cell(sc_cells_data(cells)[i]);
         row->count = *row->cells[i] != '\0' ? i + 1 : row->count;
@@ -98,7 +133,7 @@ static GPtrArray *split_rows(ScSpan text, char separator, guint most, uint32_t *
             *bad_line = line;
             break;
         }
-        add_row(rows, &cells, line);
+        add_row(rows, &cells, from_here.bytes, line);
         for (uint32_t i = 0; i < cells.more_lines && text.length > 0; i++, line++)
             sc_span_take_line(&text, SC_LINES_OF_TEXT);
         g_string_chunk_clear(copies);
@@ -109,9 +144,10 @@ static GPtrArray *split_rows(ScSpan text, char separator, guint most, uint32_t *
 /* Where @heading is among @headings, or -1. */
 static int rank_heading(const char *heading, const char *headings)
 {
+    g_autofree char *lower = g_utf8_strdown(heading, -1);
     g_autoptr(GString) word = g_string_new(NULL);
 
-    for (const char *at = heading; *at != '\0'; at++) {
+    for (const char *at = lower; *at != '\0'; at++) {
         if (g_ascii_isalnum(*at) || (*at & 0x80) != 0)
             g_string_append_c(word, *at);
         else if (*at == '#')
@@ -185,6 +221,24 @@ static int find_header(const GPtrArray *rows, const char *id_column)
     return header;
 }
 
+static bool looks_like_id(const char *cell)
+{
+    return strpbrk(cell, "0123456789@") != NULL;
+}
+
+/* In a language that we do not know, the first row is a header if it alone has no ID in @column. */
+static bool has_foreign_header(const GPtrArray *rows, const char *column)
+{
+    const int index =
+        column != NULL ? (int)MIN(g_ascii_strtoull(column, NULL, 10), MAX_COLUMNS) - 1 : -1;
+
+    for (guint i = 0; i < rows->len; i++) {
+        if (looks_like_id(sc_roster_cell(rows->pdata[i], index)) != (i > 0))
+            return false;
+    }
+    return rows->len > 1 && ((const ScRosterRow *)rows->pdata[0])->count > 1;
+}
+
 /* The one that splits the header, or with no header the first row, into the most cells. */
 static char choose_separator(ScSpan text, const char *id_column)
 {
@@ -195,7 +249,7 @@ static char choose_separator(ScSpan text, const char *id_column)
         g_autoptr(GPtrArray) rows = split_rows(text, *separator, TOP_ROWS, &(uint32_t){0});
         const int header = find_header(rows, id_column);
         const ScRosterRow *row = rows->len > 0 ? rows->pdata[MAX(header, 0)] : NULL;
-        const uint32_t score = row != NULL ? row->count + (header >= 0 ? MAX_COLUMNS : 0) : 0;
+        const uint32_t score = row != NULL ? row->count + (header >= 0 ? SC_MAX_ROW_CELLS : 0) : 0;
 
         if (score > best_score) {
             best = *separator;
@@ -211,7 +265,8 @@ static bool is_header_again(const ScRosterRow *row, const ScRosterRow *header)
            g_strv_equal((const char *const *)row->cells, (const char *const *)header->cells);
 }
 
-/* Canvas has rows about the assignments under its header, and a made-up student at the end. */
+/* Canvas has rows about the assignments under its header, and a made-up student at the end.
+ * Gradescope lists the staff too. */
 static bool is_student(const ScRosterTable *table, const ScRosterRow *row)
 {
     g_autofree char *name = sc_roster_name(table, row);
@@ -219,9 +274,13 @@ static bool is_student(const ScRosterTable *table, const ScRosterRow *row)
 
     for (guint i = 0; i < table->id_columns->len; i++)
         has_id |= *sc_roster_cell(row, g_array_index(table->id_columns, int, i)) != '\0';
-    return (has_id || *name != '\0') && !is_header_again(row, table->header) &&
-           rank_heading(name, "pointspossible") < 0 && !g_str_equal(name, "Student, Test") &&
-           !g_str_equal(name, "Test Student");
+
+    const char *role = sc_roster_cell(row, find_column(table->header, "role"));
+    const bool is_label = *name == '\0' || rank_heading(name, POINTS_LABELS " " OTHER_LABELS) >= 0;
+
+    return (has_id || !is_label) && !is_header_again(row, table->header) &&
+           rank_heading(role, STAFF_ROLES) < 0 && rank_heading(name, "pointspossible") < 0 &&
+           !g_str_equal(name, "Student, Test") && !g_str_equal(name, "Test Student");
 }
 
 static int compare_id_columns(const void *a, const void *b, void *header)
@@ -297,14 +356,42 @@ static bool refuse_columns(const ScRosterTable *table, const char *path, GError 
     return false;
 }
 
-static bool fill_table(ScRosterTable *table, const char *path, ScSpan text, const char *id_column,
+/* Brightspace puts a "#" before each ID. */
+static void drop_hashes(const ScRosterTable *table, const ScRosterRow *row)
+{
+    for (uint32_t i = 0; i < row->count; i++) {
+        if (row->cells[i][0] == '#' && rank_id_heading(sc_roster_cell(table->header, (int)i)) >= 0)
+            memmove(row->cells[i], row->cells[i] + 1, strlen(row->cells[i]));
+    }
+}
+
+/* Takes what it needs of @rows, from index @first on. */
+static void take_rows(ScRosterTable *table, GPtrArray *rows, guint first)
+{
+    const bool has_hashes = find_column(table->header, "endoflineindicator") >= 0;
+
+    for (guint i = first; i < rows->len; i++) {
+        if (has_hashes)
+            drop_hashes(table, rows->pdata[i]);
+        if (is_student(table, rows->pdata[i]))
+            g_ptr_array_add(table->rows, g_steal_pointer(&rows->pdata[i]));
+        else if (table->points == NULL && find_column(rows->pdata[i], POINTS_LABELS) >= 0)
+            table->points = g_steal_pointer(&rows->pdata[i]);
+    }
+}
+
+static bool fill_table(ScRosterTable *table, const char *path, const char *id_column,
                        GError **error)
 {
+    const ScSpan text = sc_span_drop_mark((ScSpan){table->text->str, table->text->len});
     const guint most = SC_MAX_STUDENTS + TOP_ROWS;
     uint32_t bad_line = 0;
-    g_autoptr(GPtrArray) rows =
-        split_rows(text, choose_separator(text, id_column), most, &bad_line);
-    const int header = find_header(rows, id_column);
+
+    table->separator = choose_separator(text, id_column);
+
+    g_autoptr(GPtrArray) rows = split_rows(text, table->separator, most, &bad_line);
+    const int header =
+        MAX(find_header(rows, id_column), has_foreign_header(rows, id_column) ? 0 : -1);
 
     if (bad_line != 0) {
         g_set_error(error, SC_ERROR, SC_ERROR_INPUT, "%s:%u: a quote is never closed; close it",
@@ -314,10 +401,7 @@ static bool fill_table(ScRosterTable *table, const char *path, ScSpan text, cons
     if (header >= 0)
         table->header = g_steal_pointer(&rows->pdata[header]);
     find_columns(table, id_column);
-    for (guint i = (guint)header + 1; i < rows->len; i++) {
-        if (is_student(table, rows->pdata[i]))
-            g_ptr_array_add(table->rows, g_steal_pointer(&rows->pdata[i]));
-    }
+    take_rows(table, rows, (guint)header + 1);
     if (rows->len == most || table->rows->len > SC_MAX_STUDENTS) {
         g_set_error(error, SC_ERROR, SC_ERROR_LIMIT, "%s: over the limit of %d students", path,
                     SC_MAX_STUDENTS);
@@ -358,16 +442,18 @@ ScRosterTable *sc_roster_table_read(const char *path, const char *id_column, GEr
 
     g_autoptr(ScRosterTable) table = g_new0(ScRosterTable, 1);
 
+    table->text = g_steal_pointer(&text);
     table->rows = g_ptr_array_new_with_free_func(free_row);
     table->id_columns = g_array_new(FALSE, FALSE, sizeof(int));
-    if (!fill_table(table, path, sc_span_drop_mark((ScSpan){text->str, text->len}), id_column,
-                    error))
+    if (!fill_table(table, path, id_column, error))
         return NULL;
     return g_steal_pointer(&table);
 }
 
 void sc_roster_table_free(ScRosterTable *table)
 {
+    g_string_free(table->text, TRUE);
+    free_row(table->points);
     free_row(table->header);
     g_ptr_array_unref(table->rows);
     g_array_unref(table->id_columns);

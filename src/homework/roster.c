@@ -1,7 +1,6 @@
 #include "src/homework/roster.h"
 
 #include "filter/error.h"
-#include "src/homework/roster-table.h"
 
 /* Written as %XX throughout, an ID of this length still fits a file's name. */
 #define MAX_ID_LENGTH 80
@@ -12,10 +11,8 @@ typedef struct {
     GHashTable *by_id; /* folded ID -> ScStudent */
 } Roster;
 
-static void free_student(void *data)
+void sc_student_free(ScStudent *student)
 {
-    ScStudent *student = data;
-
     if (student == NULL)
         return;
     g_free(student->id);
@@ -26,7 +23,7 @@ static void free_student(void *data)
 
 GPtrArray *sc_students_new(void)
 {
-    return g_ptr_array_new_with_free_func(free_student);
+    return g_ptr_array_new_with_free_func((GDestroyNotify)sc_student_free);
 }
 
 bool sc_student_check_id(const char *id, GError **error)
@@ -52,8 +49,12 @@ char *sc_student_fold_id(const char *id)
 {
     g_autofree char *valid = g_utf8_make_valid(id, -1);
     g_autofree char *composed = g_utf8_normalize(valid, -1, G_NORMALIZE_NFC);
+    const char *bare = composed + (composed[0] == '#' && composed[1] != '\0');
+    const char *point = bare + strspn(bare, "0123456789");
+    const bool has_zeroes =
+        point > bare && g_str_has_prefix(point, ".0") && point[1 + strspn(point + 1, "0")] == '\0';
 
-    return g_utf8_casefold(composed, -1);
+    return g_utf8_casefold(bare, has_zeroes ? point - bare : -1);
 }
 
 char *sc_student_file_name(const char *id)
@@ -66,10 +67,10 @@ char *sc_student_file_name(const char *id)
     return g_strconcat(name, ".txt", NULL);
 }
 
-static ScStudent *new_student(const ScRosterTable *table, const ScRosterRow *row)
+ScStudent *sc_student_from_row(const ScRosterTable *table, const ScRosterRow *row)
 {
     g_autoptr(GStrvBuilder) aliases = g_strv_builder_new();
-    ScStudent *student = g_new(ScStudent, 1);
+    ScStudent *student = g_new0(ScStudent, 1);
 
     student->id = g_strdup(sc_roster_cell(row, table->id));
     student->name = sc_roster_name(table, row);
@@ -96,7 +97,7 @@ static bool add_student(Roster *roster, const ScRosterRow *row, GError **error)
     const ScStudent *earlier = g_hash_table_lookup(roster->by_id, folded);
 
     if (earlier == NULL) {
-        ScStudent *student = new_student(roster->table, row);
+        ScStudent *student = sc_student_from_row(roster->table, row);
 
         g_ptr_array_add(roster->students, student);
         g_hash_table_insert(roster->by_id, g_steal_pointer(&folded), student);

@@ -18,6 +18,8 @@
     "(?<!" OTHER ")" OUT REQUESTED "|" PUSHES REQUESTED "|(?<!" REQUESTED ")" IN OTHER             \
     "|" OTHER IN "(?!" REQUESTED ")|" OTHER IN REQUESTED OUT
 
+#define URL_LIST "(?:\\d+|[a-z])(?:[, ]+(?:\\d+|[a-z]))+"
+
 const ScForm sc_eviction_form = {
     .kind = SC_FORM_LIST,
     .phrases =
@@ -49,56 +51,57 @@ const ScForm sc_eviction_form = {
              ""},
             {0},
         },
-    .letters = "abcdefghijklmnopqrstuvwxyz0123456789",
+    .letters = SC_ALL_LETTERS,
+    .has_numbers = true,
 
     /* What the cache then holds: "[A C D]", "(acd)", "cache: A, C, D". */
-    .aside = "(?:[[{(](?:\\w(?:[, ]+\\w)+|[a-g]{2,})[]})]|"
-             "\\b(?:cache|now|contents|state)(?: now| is| holds)*[ :=[]+\\w(?:[, ]+\\w)+)\\W*$",
+    .aside = "(?:[[{(](?:" URL_LIST "|[a-gjkl]{2,})[]})]|"
+             "\\b(?:cache|now|contents|state)(?: now| is| holds)*[ :=[]+" URL_LIST ")\\W*$",
     .hint = "\"hit\", \"miss\" or \"miss, evict B\"",
 };
 
-static char *spell_eviction(char url)
+static char *spell_eviction(const char *url)
 {
-    return g_strdup_printf("miss, evict %c", url);
+    return g_strconcat("miss, evict ", url, NULL);
 }
 
-GStrv sc_eviction_choices(const char *urls)
+GStrv sc_eviction_choices(const ScUrls *urls)
 {
-    GStrv choices = g_new0(char *, strlen(urls) + 3);
+    GStrv choices = g_new0(char *, sc_urls_count(urls) + 3);
 
     choices[0] = g_strdup("hit");
     choices[1] = g_strdup("miss");
-    for (size_t i = 0; urls[i] != '\0'; i++)
-        choices[i + 2] = spell_eviction(urls[i]);
+    for (uint32_t id = 0; id < sc_urls_count(urls); id++)
+        choices[id + 2] = spell_eviction(sc_urls_get(urls, id)->text);
     return choices;
 }
 
-static bool is_on_sheet(const ScQuestion *question, char url)
+static bool is_on_sheet(const ScQuestion *question, const char *url)
 {
     g_autofree char *choice = spell_eviction(url);
 
     return g_strv_contains((const char *const *)question->choices, choice);
 }
 
-/* The role of each of @words, and in @other the one URL that they name besides the requested one.
- * NULL when they name several, or one that is not on the sheet. */
-static char *find_roles(const ScQuestion *question, const char *words, char *other)
+/* The role of each word in @list, and in @other the one URL that they name besides the requested
+ * one. NULL when they name several, or one that is not on the sheet. */
+static char *find_roles(const ScQuestion *question, char **list, const char **other)
 {
-    g_auto(GStrv) list = g_strsplit(words, " ", -1);
     g_autofree char *roles = g_malloc0(g_strv_length(list) + 1);
 
     for (size_t i = 0; list[i] != NULL; i++) {
         const char first = list[i][0];
         const bool is_initial =
-            (first == 'H' || first == 'M') && (i == 0 || !is_on_sheet(question, first));
+            (first == 'H' || first == 'M') && (i == 0 || !is_on_sheet(question, list[i]));
 
         if (g_ascii_islower(first) || is_initial) {
             roles[i] = g_ascii_tolower(first);
-        } else if (first == question->subject[0]) {
+        } else if (g_str_equal(list[i], question->subject)) {
             roles[i] = *REQUESTED;
-        } else if (is_on_sheet(question, first) && (*other == '\0' || *other == first)) {
+        } else if (is_on_sheet(question, list[i]) &&
+                   (*other == NULL || g_str_equal(*other, list[i]))) {
             roles[i] = *OTHER;
-            *other = first;
+            *other = list[i];
         } else {
             return NULL;
         }
@@ -113,8 +116,9 @@ static bool has(const char *roles, const char *any_of)
 
 char *sc_eviction_choose(const ScQuestion *question, const char *words)
 {
-    char other = '\0';
-    g_autofree char *roles = find_roles(question, words, &other);
+    g_auto(GStrv) list = g_strsplit(words, " ", -1);
+    const char *other = NULL;
+    g_autofree char *roles = find_roles(question, list, &other);
 
     if (roles == NULL)
         return NULL;
@@ -123,9 +127,9 @@ char *sc_eviction_choose(const ScQuestion *question, const char *words)
 
     if (has(roles, HIT))
         return has(roles, MISS OTHER) || evicts ? NULL : g_strdup("hit");
-    if (other == '\0' && evicts)
-        return g_str_has_suffix(roles, OUT REQUESTED) ? spell_eviction(question->subject[0]) : NULL;
-    if (other == '\0')
+    if (other == NULL && evicts)
+        return g_str_has_suffix(roles, OUT REQUESTED) ? spell_eviction(question->subject) : NULL;
+    if (other == NULL)
         return has(roles, MISS IN) ? g_strdup("miss") : NULL;
 
     /* With no verb, "miss, A B" may as well be what the cache holds. */

@@ -1,16 +1,13 @@
 /* Follow requests through a small cache: usually a dozen, through three entries. */
 #include "cache/describe.h"
-#include "filter/error.h"
 #include "src/quiz/eviction-answer.h"
+#include "src/quiz/paging.h"
 
 enum {
-    USUAL_CAPACITY = 3,
-    MAX_CAPACITY = 8,
     REQUESTS_AN_ENTRY = 4,
-    MAX_REQUESTS = 60,
-    REQUESTS_A_LINE = 30,
-    SPARE_URLS = 2, /* a drawn sheet has this many more URLs than fit */
-    URLS = 'Z' + 1, /* a URL is one capital letter or digit, which is also its place in arrays */
+    SPARE_URLS = 2,    /* a drawn sheet has this many more URLs than fit... */
+    URLS_AN_ENTRY = 3, /* ...or, to resist guessing, this many times as many */
+    MOST_CHANGES = 1000,
 };
 
 /* There is no H, which students write for "hit", and no I. */
@@ -45,26 +42,32 @@ static const Rule rules[] = {
      .rule = "CLOCK: the entries form a ring in the order they were stored, and\n"
              "a hand starts at the first. Each has a bit, which is 0 when it is stored and\n"
              "which a hit sets to 1. To evict, the hand clears each 1 and moves on, until it\n"
-             "finds a 0. That entry goes, the new one takes its place, and the hand moves on."},
+             "finds a 0. That entry goes, the new one takes its place, and the hand moves on.\n\n"
+             "Note: some books, such as Stallings', store an entry with its bit at 1. That is\n"
+             "clock:insert=1, and is not what this sheet asks for."},
     {.policy = "sieve",
      .rule = "SIEVE: the entries form a queue, and a new one joins at its end.\n"
              "Each has a bit, which is 0 when it is stored and which a hit sets to 1. A hand\n"
              "starts at the oldest. To evict, it clears each 1 and moves on, until it finds\n"
              "a 0. It moves on once more, that entry goes, and then the new one joins. To\n"
              "move on is to go to the next newer entry, or from the newest to the oldest."},
+    {.policy = "clock:insert=1",
+     .rule = "CLOCK: the entries form a ring in the order they were stored, and\n"
+             "a hand starts at the first. Each has a use bit, which is 1 when it is stored and\n"
+             "which a hit sets to 1. To evict, the hand clears each 1 and moves on, until it\n"
+             "finds a 0. That entry goes, the new one takes its place, and the hand moves on.\n\n"
+             "Note: this is CLOCK as Stallings has it. Our plain clock stores an entry with\n"
+             "its bit at 0."},
 };
 
 typedef struct {
     const Rule *rule;
-    uint32_t capacity;
-    uint32_t length;
+    ScReference reference;
+    uint32_t given;   /* the first requests, which fill the cache and are not asked about */
     bool allows_ties; /* the sheet says how to break one */
-    char letters[MAX_REQUESTS + 1];
-    char urls[URLS]; /* those that an answer may name, as a string */
-    bool cached[URLS];
-    unsigned facts[URLS][FACTS];
+    bool cached[SC_PAGING_MAX_LENGTH]; /* by a URL's id, as are the facts */
+    unsigned facts[SC_PAGING_MAX_LENGTH][FACTS];
     GString *hand; /* where a policy's hand and bits were before the request, and what it did */
-    const ScUrls *interned;
 } Run;
 
 const char *sc_quiz_policy_name(size_t index)
@@ -72,49 +75,58 @@ const char *sc_quiz_policy_name(size_t index)
     return index < G_N_ELEMENTS(rules) ? rules[index].policy : NULL;
 }
 
-static void append_facts(GString *out, const Run *run, const char *name, Fact fact)
+static const char *name_of(const Run *run, uint32_t id)
+{
+    return sc_urls_get(run->reference.pages, id)->text;
+}
+
+static void say_facts(ScPassage *out, const Run *run, const char *name, Fact fact)
 {
     const char *between = ": ";
 
-    g_string_append_printf(out, "\n%s", name);
-    for (int url = 0; url < URLS; url++) {
-        if (!run->cached[url])
+    sc_passage_say(out, "\n%s", name);
+    for (uint32_t id = 0; id < G_N_ELEMENTS(run->cached); id++) {
+        if (!run->cached[id])
             continue;
-        g_string_append_printf(out, "%s%c%s", between, url, g_ascii_isdigit(url) ? " -> " : " ");
-        if (run->facts[url][fact] == NEVER)
-            g_string_append(out, "never");
+        sc_passage_say(out, "%s%s%s", between, name_of(run, id),
+                       g_ascii_isdigit(*name_of(run, id)) ? " -> " : " ");
+        if (run->facts[id][fact] == NEVER)
+            sc_passage_say(out, "never");
         else
-            g_string_append_printf(out, "%u", run->facts[url][fact]);
+            sc_passage_say(out, "%u", run->facts[id][fact]);
         between = ", ";
     }
-    g_string_append_c(out, '.');
+    sc_passage_say(out, ".");
 }
 
 /* Says why @victim went. False when the rule as the sheet states it would leave a choice. */
-static bool explain_eviction(GString *out, const Run *run, int victim)
+static bool explain_eviction(ScPassage *out, const Run *run, const ScUrl *victim)
 {
     const Rule *rule = run->rule;
     bool tied = false;
 
-    for (int url = 0; url < URLS; url++)
-        tied |= url != victim && run->cached[url] &&
-                run->facts[url][rule->fact] == run->facts[victim][rule->fact];
+    for (uint32_t id = 0; id < G_N_ELEMENTS(run->cached); id++)
+        tied |= id != victim->id && run->cached[id] &&
+                run->facts[id][rule->fact] == run->facts[victim->id][rule->fact];
 
-    g_string_append(out, " The cache is full.");
+    sc_passage_say(out, " The cache is full.");
     if (rule->fact_name == NULL) {
-        g_string_append_printf(out, "%s So %c goes.", run->hand->str, victim);
+        sc_passage_say(out, "%s So %s goes.", run->hand->str, victim->text);
         return true;
     }
-    append_facts(out, run, rule->fact_name, rule->fact);
+    say_facts(out, run, rule->fact_name, rule->fact);
     if (tied)
-        append_facts(out, run, "Last used at request", LAST_USE);
-    g_string_append_printf(out, " So %c goes.", victim);
+        say_facts(out, run, "Last used at request", LAST_USE);
+    sc_passage_say(out, " So %s goes.", victim->text);
     return !tied || run->allows_ties;
 }
 
-static const char *name_of(const Run *run, uint32_t id)
+static void note_step(void *data, const ScStore *store, ScSlot slot, bool is_victim G_GNUC_UNUSED,
+                      const char *text)
 {
-    return sc_urls_get(run->interned, id)->text;
+    Run *run = data;
+
+    g_string_append_printf(run->hand, "\nAt %s, %s.", name_of(run, store->entries[slot].id), text);
 }
 
 static void note_bits(Run *run, const ScCache *cache)
@@ -129,64 +141,55 @@ static void note_bits(Run *run, const ScCache *cache)
     g_string_append_c(run->hand, '.');
 }
 
-static void note_step(void *data, const ScStore *store, ScSlot slot, bool is_victim G_GNUC_UNUSED,
-                      const char *text)
-{
-    Run *run = data;
-
-    g_string_append_printf(run->hand, "\nAt %s, %s.", name_of(run, store->entries[slot].id), text);
-}
-
 static void note_request(Run *run, const ScEvent *event)
 {
-    const int url = (uint8_t)event->request->url->text[0];
-    unsigned *facts = run->facts[url];
+    const uint64_t next = event->request->next;
+    unsigned *facts = run->facts[event->request->id];
 
     if (event->evicted_count > 0)
-        run->cached[(uint8_t)event->evicted[0]->text[0]] = false;
+        run->cached[event->evicted[0]->id] = false;
     if (event->outcome == SC_MISS) {
         facts[STORED_AT] = (unsigned)event->n;
         facts[VISITS] = 0;
     }
-    run->cached[url] = true;
+    run->cached[event->request->id] = true;
     facts[VISITS]++;
     facts[LAST_USE] = (unsigned)event->n;
-    facts[NEXT_USE] =
-        event->request->next >= run->length ? NEVER : (unsigned)event->request->next + 1;
+    facts[NEXT_USE] = next >= run->reference.length ? NEVER : (unsigned)next + 1;
 }
 
-static bool ask(ScSheet *sheet, Run *run, const ScEvent *event)
+static bool ask(ScSheet *sheet, const Run *run, const ScPager *pager, const ScEvent *event)
 {
-    const char *letter = event->request->url->text;
+    const char *url = event->request->url->text;
+    const bool is_new = run->facts[event->request->id][LAST_USE] == NEVER;
     GString *answer = g_string_new(sc_outcome_name(event->outcome));
-    GString *working = g_string_new(letter);
+    ScPassage *working = sc_passage_new(g_strdup(url));
+    ScPassage *so_far = sc_passage_new(
+        g_strdup("\nThe frames table, with F at each page fault (miss) and * at its page:"));
+    g_autofree char *contents = sc_pager_contents(pager, &run->reference);
     bool clear = true;
 
-    g_string_append(working,
-                    event->outcome == SC_HIT ? " is cached: a hit." : " is not cached: a miss.");
+    if (event->outcome == SC_HIT)
+        sc_passage_say(working, " is cached: a hit.");
+    else
+        sc_passage_say(working, is_new ? " is new: a compulsory miss." : " is not cached: a miss.");
     if (event->evicted_count > 0) {
         g_string_append_printf(answer, ", evict %s", event->evicted[0]->text);
-        clear = explain_eviction(working, run, event->evicted[0]->text[0]);
+        clear = explain_eviction(working, run, event->evicted[0]);
     } else if (event->outcome == SC_MISS) {
-        g_string_append(working, " There is room.");
+        sc_passage_say(working, " There is room.");
     }
-
-    note_request(run, event);
-    g_string_append(working, "\nThe cache now holds");
-    for (int url = 0; url < URLS; url++) {
-        if (run->cached[url])
-            g_string_append_printf(working, " %c", url);
-    }
-    g_string_append_c(working, '.');
-
+    sc_passage_say(working, "\nThe cache now holds%s.", contents);
+    sc_pager_show(pager, so_far);
     sc_sheet_ask(sheet, (ScQuestion){
                             .form = &sc_eviction_form,
-                            .choices = sc_eviction_choices(run->urls),
+                            .choices = sc_eviction_choices(run->reference.pages),
                             .choose = sc_eviction_choose,
-                            .prompt = g_strdup_printf("Request %s", letter),
-                            .subject = g_strdup(letter),
+                            .prompt = g_strdup_printf("Request %s", url),
+                            .subject = g_strdup(url),
                             .answer = g_string_free(answer, FALSE),
-                            .working = g_string_free(working, FALSE),
+                            .working = working,
+                            .so_far = so_far,
                         });
     return clear;
 }
@@ -194,128 +197,121 @@ static bool ask(ScSheet *sheet, Run *run, const ScEvent *event)
 /* Asks about each request. False when that makes a sheet that is unclear or too easy. */
 static bool play(ScSheet *sheet, Run *run)
 {
-    ScCacheConfig config = {.capacity = {.amount = run->capacity},
-                            .gate = {.kind = SC_FILTER_NONE}};
-    g_autoptr(ScUrls) urls = sc_urls_new();
+    const ScReference *reference = &run->reference;
+    g_autoptr(ScPager) pager = sc_pager_new(run->rule->policy, reference->frames);
     g_autoptr(GString) hand = g_string_new(NULL);
     const ScPolicyListener listener = {note_step, run};
-    ScCounters counters = {0};
+    const uint32_t enough = MIN(3, (reference->length - reference->frames) / 3);
     bool clear = true;
 
-    if (!sc_policy_choose(run->rule->policy, &config.policy, NULL))
-        g_error("the quiz has a rule for %s, which is no policy", run->rule->policy);
-
-    g_autoptr(ScCache) cache = sc_cache_new(&config, &counters, NULL);
-
     run->hand = hand;
-    run->interned = urls;
-    for (const char *letter = run->letters; *letter != '\0'; letter++) {
-        const ScUrl *url = sc_urls_intern(urls, letter, 1);
-        const char *again = strchr(letter + 1, *letter);
+    pager->listener = &listener;
+    for (uint32_t i = 0; i < reference->length; i++) {
+        if (run->rule->fact_name == NULL)
+            note_bits(run, pager->cache);
 
-        /* Of two URLs that never come again, the one used earlier counts as further away. */
-        const uint64_t never = 2 * run->length - (uint64_t)(letter - run->letters);
-        const ScRequest request = {
-            .url = url,
-            .id = url->id,
-            .next = again != NULL ? (uint64_t)(again - run->letters) : never,
-        };
-        ScEvent event;
+        const ScEvent event = sc_pager_step(pager, reference);
 
-        if (run->rule->fact_name == NULL) {
-            sc_cache_listen(cache, NULL);
-            note_bits(run, cache);
-            sc_cache_listen(cache, &listener);
-        }
-        sc_cache_request(cache, &request, &event);
-        clear &= ask(sheet, run, &event);
+        if (i >= run->given)
+            clear &= ask(sheet, run, pager, &event);
+        note_request(run, &event);
     }
-
-    const uint32_t enough = MIN(3, (run->length - run->capacity) / 3);
-
-    return clear && counters.hits >= enough && counters.evictions >= enough;
+    return clear && pager->counters.hits >= enough && pager->counters.evictions >= enough;
 }
 
-/* Reads "A B C", "a,b,c" or "ABC" into the run. */
-static bool read_sequence(Run *run, const char *sequence, GError **error)
+/* How far the hits are from a quarter to a third of the requests that are asked about. A string
+ * that does not begin by filling the cache, or that repeats a URL at once, is furthest of all. */
+static uint64_t measure_imbalance(const Run *run)
 {
-    if (!g_regex_match_simple("^[\\s,;]*(?:[A-Z0-9]+|[A-Z0-9](?:[\\s,;]+[A-Z0-9])+)[\\s,;]*$",
-                              sequence, G_REGEX_CASELESS | G_REGEX_RAW, 0)) {
-        g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
-                    "each request of a sequence is one letter or one digit, as in \"A B C A\" or "
-                    "\"7,0,1,2\"");
-        return false;
+    const ScReference *reference = &run->reference;
+    g_autoptr(ScPager) pager = sc_pager_new(run->rule->policy, reference->frames);
+    const uint64_t most = (reference->length - run->given) / 3;
+    const uint64_t fewest = (reference->length - run->given) / 4;
+    uint64_t flaws = 0;
+
+    for (uint32_t i = 0; i < reference->length; i++) {
+        const bool hits = sc_pager_step(pager, reference).outcome == SC_HIT;
+
+        flaws += hits && (i < run->given || reference->requests[i] == reference->requests[i - 1]);
     }
-    run->length = 0;
-    for (const char *at = sequence; *at != '\0'; at++) {
-        if (g_ascii_isalnum(*at) && run->length++ < MAX_REQUESTS)
-            run->letters[run->length - 1] = g_ascii_toupper(*at);
-    }
-    for (int url = '0'; url < URLS; url++) {
-        if (strchr(run->letters, url) != NULL)
-            run->urls[strlen(run->urls)] = (char)url;
-    }
-    return true;
+
+    const uint64_t hits = pager->counters.hits;
+
+    return flaws * SC_PAGING_MAX_LENGTH + (hits > most ? hits - most : fewest - MIN(hits, fewest));
 }
 
-/* Fills in what the options decide. */
-static bool plan(Run *run, const ScSheetOptions *options, GError **error)
+/* "hit" is the likeliest answer, so hits are made scarce: one request after another is changed, and
+ * each change is kept unless it makes things worse. */
+static bool balance(Run *run, ScRandom *random)
 {
-    run->capacity = options->capacity != 0 ? options->capacity : USUAL_CAPACITY;
-    if (run->capacity < 2 || run->capacity > MAX_CAPACITY) {
-        g_set_error(error, SC_ERROR, SC_ERROR_INVALID, "a sheet's cache holds 2 to %d entries",
-                    MAX_CAPACITY);
-        return false;
-    }
+    ScReference *reference = &run->reference;
+    uint64_t imbalance = measure_imbalance(run);
 
-    const uint32_t fewest = run->capacity + (options->sequence != NULL ? 1 : 3);
+    for (int changes = 0; imbalance > 0 && changes < MOST_CHANGES; changes++) {
+        const ScUrl **request = &reference->requests[sc_random_below(random, reference->length)];
+        const ScUrl *before = *request;
+        const uint64_t other = sc_random_below(random, sc_urls_count(reference->pages));
 
-    run->length = options->length != 0 ? options->length : REQUESTS_AN_ENTRY * run->capacity;
-    if (options->sequence == NULL)
-        memcpy(run->urls, DRAWN_URLS, run->capacity + SPARE_URLS);
-    else if (!read_sequence(run, options->sequence, error))
-        return false;
-    if (run->length < fewest || run->length > MAX_REQUESTS) {
-        g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
-                    "a sheet for %u entries has %u to %d requests, not %u", run->capacity, fewest,
-                    MAX_REQUESTS, run->length);
-        return false;
+        *request = sc_urls_get(reference->pages, (uint32_t)other);
+
+        const uint64_t after = measure_imbalance(run);
+
+        if (after <= imbalance)
+            imbalance = after;
+        else
+            *request = before;
     }
-    return true;
+    return imbalance == 0;
 }
 
-static bool check(const ScSheetOptions *options, GError **error)
+static bool draw_requests(Run *run, bool resists_guessing, ScRandom *random)
 {
-    return plan(&(Run){0}, options, error);
-}
+    ScReference *reference = &run->reference;
+    const uint32_t urls =
+        resists_guessing ? URLS_AN_ENTRY * reference->frames : reference->frames + SPARE_URLS;
 
-/* Never the same URL twice running, which would ask nothing. */
-static void draw_requests(Run *run, ScRandom *random)
-{
-    const uint64_t urls = strlen(run->urls);
+    for (uint32_t i = 0; i < urls; i++) {
+        g_autofree char *name = urls <= strlen(DRAWN_URLS) ? g_strdup_printf("%c", DRAWN_URLS[i])
+                                                           : g_strdup_printf("%u", i + 1);
 
-    for (uint64_t i = 0, url = sc_random_below(random, urls); i < run->length; i++) {
-        url = (url + 1 + sc_random_below(random, urls - 1)) % urls;
-        run->letters[i] = run->urls[url];
+        sc_reference_add_page(reference, name);
     }
+
+    /* The first misses in an empty cache are the same on every sheet, so they are given. */
+    run->given = resists_guessing ? reference->frames : 0;
+    reference->length += run->given;
+    sc_reference_draw(reference, random);
+    return !resists_guessing || balance(run, random);
 }
 
-static void describe(GString *text, const Run *run)
+static void describe(ScPassage *givens, const Run *run, bool has_books_words)
 {
     const bool adds_tie_break = run->allows_ties && run->rule->fact == NEXT_USE;
 
-    g_string_append_printf(
-        text,
+    sc_passage_say(
+        givens,
         "A cache holds %u entries and starts empty. A request for a cached URL is a hit.\n"
         "Any other is a miss, and its URL is then stored; if the cache is full, one\n"
-        "entry is evicted first.\n\nThe policy is %s%s\n\nThe requests, in order:\n",
-        run->capacity, run->rule->rule,
-        adds_tie_break ? "\nAmong equals, the one used longest ago goes." : "");
-    for (uint32_t i = 0; i < run->length; i++)
-        g_string_append_printf(text, "%s %c", i % REQUESTS_A_LINE == 0 ? "\n   " : "",
-                               run->letters[i]);
-    g_string_append(text, "\n\nAnswer each with \"hit\", with \"miss\" if nothing is "
-                          "evicted, or else in the form\n\"miss, evict X\".\n");
+        "entry is evicted first.%s\n\nThe policy is %s%s\n\n",
+        run->reference.frames,
+        has_books_words ? " (Books on operating systems call a URL a page, its\nplace in the cache "
+                          "a frame, and a miss a page fault.)"
+                        : "",
+        run->rule->rule, adds_tie_break ? "\nAmong equals, the one used longest ago goes." : "");
+    if (run->given > 0) {
+        sc_passage_say(givens, "Requests 1 to %u fill the cache:", run->given);
+        for (uint32_t i = 0; i < run->given; i++)
+            sc_passage_say(givens, " %s", run->reference.requests[i]->text);
+        sc_passage_say(givens, ". ");
+    }
+    sc_passage_say(givens,
+                   run->given > 0 ? "Then come these, in order:\n" : "The requests, in order:\n");
+    sc_reference_show(&run->reference, run->given, givens);
+    sc_passage_say(givens,
+                   run->given > 0
+                       ? "\n\nAnswer each of them with \"hit\", or in the form \"miss, evict X\".\n"
+                       : "\n\nAnswer each with \"hit\", with \"miss\" if nothing is evicted, or "
+                         "else in the form\n\"miss, evict X\".\n");
 }
 
 static bool draw(ScSheet *sheet, const ScSheetOptions *options, ScRandom *random)
@@ -325,15 +321,18 @@ static bool draw(ScSheet *sheet, const ScSheetOptions *options, ScRandom *random
 
     while (!g_str_equal(run.rule->policy, sheet->policy))
         run.rule++;
-    plan(&run, options, NULL);
+    sc_reference_plan(&run.reference, options, REQUESTS_AN_ENTRY, NULL);
 
     /* The usual sheet is drawn again until it has no tie. Other shapes may always have one. */
-    run.allows_ties =
-        run.rule->states_tie_break || is_own || options->capacity != 0 || options->length != 0;
-    if (!is_own)
-        draw_requests(&run, random);
-    describe(sheet->text, &run);
-    return play(sheet, &run) || is_own;
+    run.allows_ties = run.rule->states_tie_break || is_own || options->capacity != 0 ||
+                      options->length != 0 || options->resists_guessing;
+
+    bool is_good = is_own || draw_requests(&run, options->resists_guessing, random);
+
+    describe(sheet->givens, &run, options->resists_guessing);
+    is_good &= play(sheet, &run) || is_own;
+    sc_reference_clear(&run.reference);
+    return is_good;
 }
 
 const ScTopic sc_topic_eviction = {
@@ -341,6 +340,7 @@ const ScTopic sc_topic_eviction = {
     .title = "Who gets evicted",
     .summary = "hits, misses and victims under a named policy",
     .policies = sc_quiz_policy_name,
-    .check = check,
+    .options = "capacity length sequence",
+    .check = sc_reference_check,
     .draw = draw,
 };

@@ -142,7 +142,7 @@ static bool translate(const ScForm *form, const char *text, GPtrArray *items)
                 g_ptr_array_add(items, g_strdup(*part));
             continue;
         }
-        if (form->kind >= SC_FORM_CELLS && g_ascii_isdigit(*word.text)) {
+        if ((form->kind >= SC_FORM_CELLS || form->has_numbers) && g_ascii_isdigit(*word.text)) {
             g_ptr_array_add(items, g_strndup(word.text, word.length));
         } else if (form->letters != NULL && strspn(word.text, form->letters) == word.length) {
             for (size_t i = 0; i < word.length; i++)
@@ -155,10 +155,13 @@ static bool translate(const ScForm *form, const char *text, GPtrArray *items)
     return true;
 }
 
-static char *join(GPtrArray *items, const char *between)
+static char *join(const GPtrArray *items, const char *between)
 {
-    g_ptr_array_add(items, NULL);
-    return g_strjoinv(between, (char **)items->pdata);
+    GString *joined = g_string_new(NULL);
+
+    for (guint i = 0; i < items->len; i++)
+        g_string_append_printf(joined, "%s%s", i > 0 ? between : "", (const char *)items->pdata[i]);
+    return g_string_free(joined, FALSE);
 }
 
 /* Shorter first, so that numbers come out in their order. */
@@ -267,7 +270,9 @@ char *sc_form_read(const ScForm *form, const char *text)
     if (form->kind == SC_FORM_COUNT || form->kind == SC_FORM_PERCENT)
         return read_number(form, text);
 
-    g_autofree char *spelt = form->kind == SC_FORM_CELLS ? spell_ranges(text) : g_strdup(text);
+    g_autofree char *spelt = form->kind == SC_FORM_CELLS ? spell_ranges(text)
+                             : form->rewrite != NULL     ? form->rewrite(text)
+                                                         : g_strdup(text);
 
     if (!translate(form, spelt, items))
         return NULL;

@@ -23,9 +23,13 @@ typedef struct {
     const ScPhrase *phrases; /* ends with {0}; the longest that fits is taken */
     const char *letters;     /* the keys, in lower case, which may be run together: "dbfa" */
     const char *aside;       /* optional: a pattern for where a remark after the answer begins */
+    bool has_numbers;        /* keys may be numbers too */
+    char *(*rewrite)(const char *text); /* optional: puts another notation into the usual one */
     uint32_t cells;
     const char *hint; /* follows "write " */
 } ScForm;
+
+#define SC_ALL_LETTERS "abcdefghijklmnopqrstuvwxyz"
 
 /* The aside of a number: "6 (5.99)". */
 #define SC_LAST_BRACKET "(?<=[\\w%]) +\\([^()]*\\)\\W*$"

@@ -3,7 +3,6 @@
 #include "filter/error.h"
 
 #define PICTURE "a picture; type the answers into a plain text file"
-#define WEB_PAGE "a web page or online text; paste the answers into a plain text file"
 
 static const struct {
     const char *start; /* in any letter case */
@@ -14,11 +13,6 @@ static const struct {
     {"\xd0\xcf\x11\xe0", "an old or locked Office file; save it as .docx or as plain text (.txt)"},
     {"\x89PNG", PICTURE},
     {"\xff\xd8\xff", PICTURE},
-    {"<!doctype html", WEB_PAGE},
-    {"<html", WEB_PAGE},
-    {"<p>", WEB_PAGE},
-    {"<p ", WEB_PAGE},
-    {"<div", WEB_PAGE},
 };
 
 /* No editor writes these, while any other kind of file soon has one. */

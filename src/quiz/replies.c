@@ -201,9 +201,15 @@ static bool continues(const Reading *reading, const Line *line, const ScReply *l
     if (sc_form_is_empty(last->text))
         return after_numbering(reading, line->text, &number) == NULL ||
                !g_regex_match_simple(CLEAR_NUMBERING "|[a-z]", line->text, 0, 0);
+
+    /* A level of a tree, such as "30 70", can look like the answer to question 30. */
+    const bool is_unnumbered =
+        after_numbering(reading, line->text, &number) == NULL ||
+        (question->form->has_numbers && question->choices == NULL && number != last->index + 2 &&
+         !g_regex_match_simple(CLEAR_NUMBERING, line->text, 0, 0));
+
     return question->form->kind == SC_FORM_LIST && line->number == line[-1].number + 1 &&
-           after_numbering(reading, line->text, &number) == NULL && strlen(last->text) < MAX_LINE &&
-           could_answer(question, line->text);
+           is_unnumbered && strlen(last->text) < MAX_LINE && could_answer(question, line->text);
 }
 
 static void read_numbered(Reading *reading, const GArray *lines)

@@ -9,13 +9,12 @@
 /* The patterns that read an answer take time in the square of its length. */
 #define MAX_ANSWER_LENGTH 200
 
-extern const ScTopic sc_topic_eviction, sc_topic_splay, sc_topic_bloom, sc_topic_sizing;
+extern const ScTopic sc_topic_eviction, sc_topic_splay, sc_topic_bloom, sc_topic_sizing,
+    sc_topic_faults, sc_topic_deletion, sc_topic_freshness;
 
 static const ScTopic *const topics[] = {
-    &sc_topic_eviction,
-    &sc_topic_splay,
-    &sc_topic_bloom,
-    &sc_topic_sizing,
+    &sc_topic_eviction, &sc_topic_splay,    &sc_topic_bloom,     &sc_topic_sizing,
+    &sc_topic_faults,   &sc_topic_deletion, &sc_topic_freshness,
 };
 
 const ScTopic *sc_topic_at(size_t index)
@@ -28,13 +27,24 @@ const char *sc_topic_name(size_t index)
     return index < G_N_ELEMENTS(topics) ? topics[index]->name : NULL;
 }
 
+bool sc_topic_takes(const ScTopic *topic, const char *name)
+{
+    return topic->options != NULL && sc_span_is_among(sc_span(name), topic->options);
+}
+
+static void clear_task(void *task)
+{
+    sc_passage_free(((ScTask *)task)->givens);
+}
+
 static void clear_question(void *data)
 {
     ScQuestion *question = data;
 
     g_free(question->prompt);
     g_free(question->answer);
-    g_free(question->working);
+    sc_passage_free(question->working);
+    g_clear_pointer(&question->so_far, sc_passage_free);
     g_free(question->subject);
     g_strfreev(question->choices);
 }
@@ -55,15 +65,32 @@ static bool choose_policy(ScSheet *sheet, const char *policy, GError **error)
     return true;
 }
 
-static char *spell_command(const ScSheet *sheet)
+/* @value may be NULL. */
+static void append_option(GString *command, const char *name, const char *value)
 {
-    g_autofree char *shown = sc_text_escape(sheet->seed, strlen(sheet->seed), false);
-    const bool plain = g_regex_match_simple("^[A-Za-z0-9][A-Za-z0-9_.@-]*$", shown, 0, 0);
-    g_autofree char *seed = plain ? g_strdup(shown) : g_shell_quote(shown);
+    if (value == NULL)
+        return;
 
-    return g_strdup_printf("splaycache quiz %s%s%s --seed %s", sheet->topic->name,
-                           sheet->policy != NULL ? " --policy " : "",
-                           sheet->policy != NULL ? sheet->policy : "", seed);
+    g_autofree char *shown = sc_text_escape(value, strlen(value), false);
+    const bool plain = g_regex_match_simple("^[A-Za-z0-9][A-Za-z0-9_.@:=-]*$", shown, 0, 0);
+    g_autofree char *word = plain ? g_strdup(shown) : g_shell_quote(shown);
+
+    g_string_append_printf(command, " --%s %s", name, word);
+}
+
+static char *spell_command(const ScSheet *sheet, const ScSheetOptions *options)
+{
+    GString *command = g_string_new("splaycache quiz ");
+    g_autofree char *capacity =
+        options->capacity != 0 ? g_strdup_printf("%u", options->capacity) : NULL;
+
+    g_string_append(command, sheet->topic->name);
+    append_option(command, "policy", sheet->policy);
+    append_option(command, "capacity", capacity);
+    append_option(command, "sequence", options->sequence);
+    append_option(command, "tree", options->tree);
+    append_option(command, "seed", sheet->seed);
+    return g_string_free(command, FALSE);
 }
 
 static void draw(ScSheet *sheet, const ScSheetOptions *options)
@@ -72,10 +99,16 @@ static void draw(ScSheet *sheet, const ScSheetOptions *options)
     g_autofree char *name = g_strconcat(sheet->topic->name, "\n", seed, NULL);
     ScRandom random = {sc_hash(SC_HASH_MURMUR3, name, strlen(name), 0).h1};
 
-    while (!sheet->topic->draw(sheet, options, &random)) {
-        g_string_truncate(sheet->text, 0);
+    do {
+        g_clear_pointer(&sheet->givens, sc_passage_free);
+        sheet->givens = sc_passage_new(NULL);
         g_array_set_size(sheet->questions, 0);
-    }
+    } while (!sheet->topic->draw(sheet, options, &random));
+
+    const ScTask task = {sheet->topic->title, g_steal_pointer(&sheet->givens), 0,
+                         sheet->questions->len};
+
+    g_array_append_val(sheet->tasks, task);
 }
 
 static ScSheet *new_empty_sheet(const char *title)
@@ -83,7 +116,8 @@ static ScSheet *new_empty_sheet(const char *title)
     ScSheet *sheet = g_new0(ScSheet, 1);
 
     sheet->title = g_strdup(title);
-    sheet->text = g_string_new(NULL);
+    sheet->tasks = g_array_new(FALSE, FALSE, sizeof(ScTask));
+    g_array_set_clear_func(sheet->tasks, clear_task);
     sheet->questions = g_array_new(FALSE, FALSE, sizeof(ScQuestion));
     g_array_set_clear_func(sheet->questions, clear_question);
     return sheet;
@@ -115,7 +149,7 @@ ScSheet *sc_sheet_draw(const char *topic, const ScSheetOptions *options, const c
     if (!choose_policy(sheet, options->policy, error) ||
         (sheet->topic->check != NULL && !sheet->topic->check(options, error)))
         return NULL;
-    sheet->command = spell_command(sheet);
+    sheet->command = spell_command(sheet, options);
     draw(sheet, options);
     return g_steal_pointer(&sheet);
 }
@@ -130,11 +164,12 @@ ScSheet *sc_sheet_join(const char *title, const char *command, GPtrArray *parts)
         const guint before = sheet->questions->len;
         gsize count = 0;
         g_autofree ScQuestion *questions = g_array_steal(part->questions, &count);
+        g_autofree ScTask *task = g_array_steal(part->tasks, NULL);
 
         g_array_append_vals(sheet->questions, questions, (guint)count);
-        g_string_append_printf(sheet->text, "%s== %s (questions %u to %u) ==\n\n%s",
-                               i > 0 ? "\n" : "", part->title, before + 1, sheet->questions->len,
-                               part->text->str);
+        task->first = before;
+        task->end = sheet->questions->len;
+        g_array_append_vals(sheet->tasks, task, 1);
     }
     return sheet;
 }
@@ -144,7 +179,7 @@ void sc_sheet_free(ScSheet *sheet)
     g_free(sheet->seed);
     g_free(sheet->title);
     g_free(sheet->command);
-    g_string_free(sheet->text, TRUE);
+    g_array_unref(sheet->tasks);
     g_array_unref(sheet->questions);
     g_free(sheet);
 }
@@ -168,6 +203,37 @@ void sc_sheet_shuffle(char *items, size_t count, ScRandom *random)
 const ScQuestion *sc_sheet_question(const ScSheet *sheet, size_t index)
 {
     return &g_array_index(sheet->questions, ScQuestion, index);
+}
+
+const ScTask *sc_sheet_task(const ScSheet *sheet, size_t index)
+{
+    return &g_array_index(sheet->tasks, ScTask, index);
+}
+
+char *sc_sheet_text(const ScSheet *sheet)
+{
+    GString *text = g_string_new(NULL);
+
+    for (guint i = 0; i < sheet->tasks->len; i++) {
+        const ScTask *task = sc_sheet_task(sheet, i);
+        g_autofree char *givens = sc_passage_text(task->givens);
+
+        if (sheet->topic == NULL)
+            g_string_append_printf(text, "%s== %s (questions %u to %u) ==\n\n", i > 0 ? "\n" : "",
+                                   task->title, task->first + 1, task->end);
+        g_string_append(text, givens);
+    }
+    return g_string_free(text, FALSE);
+}
+
+char *sc_sheet_spell(const ScSheet *sheet)
+{
+    g_autofree char *text = sc_sheet_text(sheet);
+    GString *all = g_string_new(text);
+
+    for (guint i = 0; i < sheet->questions->len; i++)
+        g_string_append(all, sc_sheet_question(sheet, i)->prompt);
+    return g_string_free(all, FALSE);
 }
 
 char *sc_question_read(const ScQuestion *question, const char *answer)
@@ -195,24 +261,34 @@ char *sc_question_read(const ScQuestion *question, const char *answer)
     return question->choose != NULL ? question->choose(question, meant) : g_steal_pointer(&meant);
 }
 
-void sc_sheet_print_working(const ScSheet *sheet, size_t index, FILE *file)
+void sc_sheet_print_working(const ScPassage *working, FILE *file)
 {
-    g_auto(GStrv) lines = g_strsplit(sc_sheet_question(sheet, index)->working, "\n", -1);
+    g_autofree char *text = working != NULL ? sc_passage_text(working) : g_strdup("");
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
 
     for (char **line = lines; *line != NULL; line++)
         fprintf(file, "%s%s\n", **line != '\0' ? "    " : "", *line);
 }
 
+static void print_task_working(const ScSheet *sheet, const ScTask *task, FILE *file)
+{
+    for (uint32_t i = task->first; i < task->end; i++) {
+        fprintf(file, "%2u. %s\n", i + 1, sc_sheet_question(sheet, i)->prompt);
+        sc_sheet_print_working(sc_sheet_question(sheet, i)->working, file);
+    }
+    sc_sheet_print_working(sc_sheet_question(sheet, task->end - 1)->so_far, file);
+}
+
 void sc_sheet_print(const ScSheet *sheet, bool key, FILE *file)
 {
+    g_autofree char *text = sc_sheet_text(sheet);
+
     fprintf(file, "%s%s\n" SC_SHEET_MARK " %s\n\n%s\n", sheet->title, key ? ": key" : "",
-            sheet->command, sheet->text->str);
+            sheet->command, text);
     if (key) {
         fputs("Working\n", file);
-        for (size_t i = 0; i < sheet->questions->len; i++) {
-            fprintf(file, "%2zu. %s\n", i + 1, sc_sheet_question(sheet, i)->prompt);
-            sc_sheet_print_working(sheet, i, file);
-        }
+        for (guint i = 0; i < sheet->tasks->len; i++)
+            print_task_working(sheet, sc_sheet_task(sheet, i), file);
         fputc('\n', file);
     } else {
         fputs("Write on this sheet, or in a file of your own with one numbered answer a line.\n",

@@ -43,7 +43,7 @@ static void ask_count(ScSheet *sheet, char *prompt, uint64_t answer, char *worki
                             .form = &count_form,
                             .prompt = prompt,
                             .answer = g_strdup_printf("%u", (unsigned)answer),
-                            .working = working,
+                            .working = sc_passage_new(working),
                         });
 }
 
@@ -72,9 +72,9 @@ static bool ask_rate(ScSheet *sheet, char *prompt, const ScShape *shape, unsigne
                             .form = &rate_form,
                             .prompt = prompt,
                             .answer = g_strconcat(text, "%", NULL),
-                            .working = g_strdup_printf("p = (1 - e^(-%u * %u / %u))^%u = %s%%.",
-                                                       shape->hashes, items, (unsigned)shape->cells,
-                                                       shape->hashes, text),
+                            .working = sc_passage_new(g_strdup_printf(
+                                "p = (1 - e^(-%u * %u / %u))^%u = %s%%.", shape->hashes, items,
+                                (unsigned)shape->cells, shape->hashes, text)),
                         });
     return percent > 1.1 && is_clear_of(percent * 100, 0.5);
 }
@@ -90,8 +90,8 @@ static bool ask_to_design(ScSheet *sheet, ScRandom *random)
     ScShape shape = {0};
 
     sc_shape_complete(&shape, items, rate, NULL);
-    g_string_append_printf(sheet->text, "Filter X is to hold n = %u URLs at a rate of p = %s%%.\n",
-                           items, percent);
+    sc_passage_say(sheet->givens, "Filter X is to hold n = %u URLs at a rate of p = %s%%.\n", items,
+                   percent);
     ask_count(sheet, g_strdup("Cells m that X needs"), shape.cells,
               g_strdup_printf("m = -%u ln %s / (ln 2)^2 = %s, which rounds up to %u.", items,
                               spell(rate, "%g", texts[0]), spell(exact, "%.1f", texts[1]),
@@ -113,8 +113,8 @@ static bool ask_to_judge(ScSheet *sheet, ScRandom *random)
     const ScShape given = {.cells = cells, .hashes = 1 + (uint32_t)sc_random_below(random, 3)};
     ScShape best = given;
 
-    g_string_append_printf(sheet->text, "Filter Y has m = %u cells and holds n = %u URLs.\n", cells,
-                           items);
+    sc_passage_say(sheet->givens, "Filter Y has m = %u cells and holds n = %u URLs.\n", cells,
+                   items);
     return ask_rate(sheet, g_strdup_printf("Rate p of Y with k = %u", given.hashes), &given,
                     items) &&
            ask_hashes(sheet, "Best k for Y", &best, items) && best.hashes > given.hashes &&
@@ -124,14 +124,14 @@ static bool ask_to_judge(ScSheet *sheet, ScRandom *random)
 
 static bool draw(ScSheet *sheet, const ScSheetOptions *options G_GNUC_UNUSED, ScRandom *random)
 {
-    g_string_append(
-        sheet->text,
+    sc_passage_say(
+        sheet->givens,
         "A Bloom filter of m cells and k hash functions holds n URLs, and gives false\n"
         "positives at the rate p. You will need a calculator, and these:\n\n"
         "    m = -n ln p / (ln 2)^2    the cells needed; round up\n"
         "    k = (m / n) ln 2          the best k; round to the nearest whole number\n"
         "    p = (1 - e^(-kn/m))^k     give it as a percentage, to two decimal places\n\n"
-        "In the formulas p is a fraction: 4% is 0.04. Take ln 2 = 0.693147 and\n"
+        "In the formulas p is a fraction: 4%% is 0.04. Take ln 2 = 0.693147 and\n"
         "(ln 2)^2 = 0.480453, round only at the end, and round bytes up.\n\n");
     return ask_to_design(sheet, random) && ask_to_judge(sheet, random);
 }

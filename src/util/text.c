@@ -21,13 +21,28 @@ static size_t printable_length(const char *at, size_t left, bool ascii)
     return (size_t)(g_utf8_next_char(at) - at);
 }
 
+/* Persian and Indic words are spelt with a zero-width joiner or non-joiner after a letter. */
+static size_t joiner_length(const char *bytes, size_t at, size_t length)
+{
+    const ScSpan rest = {bytes + at, length - at};
+    const char *before = g_utf8_find_prev_char(bytes, rest.bytes);
+
+    if (before == NULL || !(sc_span_starts(rest, "\u200c") || sc_span_starts(rest, "\u200d")))
+        return 0;
+
+    const gunichar letter = g_utf8_get_char_validated(before, rest.bytes - before);
+
+    return letter >= 0x0600 && letter <= 0x0dff ? strlen("\u200c") : 0; /* Arabic to Sinhala */
+}
+
 void sc_text_append_escaped(GString *out, const char *bytes, size_t length, bool ascii)
 {
     for (size_t i = 0; i < length; i++) {
         const size_t start = i;
         size_t more;
 
-        while (i < length && (more = printable_length(bytes + i, length - i, ascii)) > 0)
+        while (i < length && ((more = printable_length(bytes + i, length - i, ascii)) > 0 ||
+                              (!ascii && (more = joiner_length(bytes, i, length)) > 0)))
             i += more;
         g_string_append_len(out, bytes + start, (gssize)(i - start));
         if (i < length) {

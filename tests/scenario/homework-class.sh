@@ -39,7 +39,7 @@ kind_utf16_big() { { printf '\xfe\xff' && iconv -t UTF-16BE right; } >"$to.txt" 
 kind_latin1() { { printf 'Zo\xeb\r' && tr '\n' '\r' <right; } >"$to" && echo 12 marked; }
 kind_replaces() { with_urls | sed -E 's|miss (.)/(.)|miss, \2 replaces \1|; s|/.||' >"$to.txt" && echo 12 marked; }
 kind_adds() { with_urls | sed -E 's|miss (.)/|miss, evict \1/|; s|hit/.|hit|; s|/|, add |' >"$to.txt" && echo 12 marked; }
-kind_one_wrong() { sed '1s/miss/hit/' right >"$to.txt" && echo 11 marked; }
+kind_one_wrong() { sed '1s/ .*/ miss/' right >"$to.txt" && echo 11 marked; }
 kind_half_done() { head -6 right >"$to.txt" && echo 6 marked; }
 kind_word() {
     office word/document.xml '<w:document><w:body>' \
@@ -57,9 +57,9 @@ kind_word_table() {
 }
 kind_writer() { office content.xml '<office:text>' '<text:p>\1.<text:s/>\2</text:p>' '</office:text>' <right >"$to.odt" && echo 12 marked; }
 kind_zipped() { zip -q - right >"$to.zip" && echo 12 marked; }
-kind_unclear() { sed '2s/miss/not sure/' right >"$to.txt" && echo 11 review; }
-kind_corrected() { sed '1s/miss/hit\nsorry, I mean a miss/' right >"$to.txt" && echo 11 review; }
-kind_twice() { sed '$a 1. hit' right >"$to.txt" && echo 11 review; }
+kind_unclear() { sed '2s/ .*/ not sure/' right >"$to.txt" && echo 11 review; }
+kind_corrected() { sed '1s/ .*/ miss\nsorry, I mean a miss/' right >"$to.txt" && echo 11 review; }
+kind_twice() { sed '$a 1. miss' right >"$to.txt" && echo 11 review; }
 kind_one_short() { sed 2d right | cut -d' ' -f2- >"$to.txt" && echo 0 review; }
 kind_untouched() { cp "$sheet" "$to.txt" && echo 0 review; }
 kind_copied() { splaycache homework key hw s1 >"$to.txt" && echo 0 review; }
@@ -67,7 +67,7 @@ kind_practice_key() { splaycache quiz eviction --seed "$id" --answers >"$to.txt"
 kind_doubled() { head -3 right >"$to.txt" && cp right "$to (1).txt" && echo 12 review; }
 kind_rich_text() { { printf '{\\rtf1\\ansi\n\\f0 ' && sed 's/$/\\/' right; } >"$to.rtf" && echo 0 unreadable; }
 kind_pdf() { { echo '%PDF-1.7' && cat right; } >"$to.pdf" && echo 0 unreadable; }
-kind_online_text() { sed 's|.*|<p>&</p>|' right >"$to.html" && echo 0 unreadable; }
+kind_online_text() { sed 's|.*|<p>&</p>|' right >"$to.html" && echo 12 marked; }
 kind_empty() { : >"$to.txt" && echo 0 unreadable; }
 kind_cut_short() { zip -q whole.zip right && head -c 90 whole.zip >"$to.docx" && echo 0 unreadable; }
 kind_missing() { echo 0 missing; }
@@ -109,7 +109,7 @@ test_300_students_in_a_moodle_zip() {
     LC_ALL=C run splaycache homework mark hw moodle.zip
     expect_due
     expect_in err 'moodle.zip/Al Ien_1_assignsubmission_file/answers.txt: from nobody on the roster'
-    expect_in err '160 marked, 80 to review, 10 missing, 50 unreadable, 1 from nobody'
+    expect_in err '170 marked, 80 to review, 10 missing, 40 unreadable, 1 from nobody'
 
     for n in 50 30000 $(($(wc -c <moodle.zip) - 9)); do
         head -c "$n" moodle.zip >short.zip
@@ -170,7 +170,7 @@ test_feedback_explains_each_mistake_and_nothing_early() {
 
 test_names_stay_text() {
     printf 'id,name\n1,=cmd|x\n2,"\033[2J, ""Bo"""\n' >roster
-    splaycache homework set hw --roster roster
+    splaycache homework set hw --roster roster --sequence ABCDEFABCDEF
     echo '1. miss' | tee -- '@1.txt' >$'\033]0;x\007\nline.txt'
     run splaycache homework mark hw ./*line.txt @1.txt
     expect_in out "1,1,12,marked,'=cmd|x,'@1.txt,"

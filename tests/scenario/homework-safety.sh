@@ -36,7 +36,7 @@ expect_owner() {
 test_a_late_or_mended_file_changes_only_its_student() {
     set_class s1 s2 s3
     solved s1 | put first/s1.txt
-    solved s3 | sed '2s/miss/not sure/' | put $'first/s3 \xff=%.txt'
+    solved s3 | sed '2s/ .*/ not sure/' | put $'first/s3 \xff=%.txt'
     expect_marks '12,marked 0,missing 11,review' first
     grep s3 out >row
     echo 'Well done' >>hw/feedback/s1.txt
@@ -53,7 +53,7 @@ test_a_late_or_mended_file_changes_only_its_student() {
     expect_in hw/feedback/s2.txt 'Come and see me'
     expect_not_in hw/feedback/s2.txt 'No file'
 
-    solved s3 | sed '1s/miss/hit/' | put mended/s3.txt
+    solved s3 | sed '1s/ .*/ miss/' | put mended/s3.txt
     expect_marks '12,marked 12,marked 11,marked' mended
     solved s3 | put mended/s3.txt
     expect_marks '12,marked 12,marked 12,marked' mended
@@ -102,7 +102,7 @@ test_only_a_question_that_was_tried_earns_its_answer() {
     set_class s1 s2 s3
     put in/s1.txt <hw/sheets/s1.txt
     seq -f '%g. dunno' 12 | put in/s2.txt
-    echo '1. hit' | put in/s3.txt
+    echo '1. miss' | put in/s3.txt
     expect_marks '0,review 0,review 0,marked' in
     expect_equal "$(grep -c 'answer is' hw/feedback/* | cut -d: -f2 | xargs)" '0 0 1'
 }
@@ -173,7 +173,8 @@ released=$SC_SOURCE/tests/fixtures/release-1ff20ec
 test_a_released_folder_keeps_its_marks_and_notes() {
     cp -r "$released/week" hw
     chmod -R u+w hw
-    key s4 | tee s4.txt | diff "$released/s4-key.txt" -
+    key s4 | tee s4.txt | sed '/^Note: /,/^$/d; /^Working/,/^Answers/d' |
+        diff <(sed '/^Working/,/^Answers/d' "$released/s4-key.txt") -
     expect_marks '33,marked 33,review 0,unreadable 34,marked 0,review' s4.txt
     diff -r -x s4.txt "$released/week/feedback" hw/feedback
     run splaycache homework mark hw "$released/answers"

@@ -36,6 +36,12 @@ test_rosters_are_read_as_they_are_exported() {
     expect_roster 'Student #,Name\n1,Ann\n' '1,Ann'
     expect_roster 'ID,Student\n,Points Possible\n1,Ann\n' '1,Ann'
     expect_roster 'Ann,1\nBo,2\n' '1,|2,' --id-column 2
+    expect_roster 'Tunnus,Nimi\nx1,Ann\nx2,Bo\n' 'x1,|x2,' --id-column 1
+    expect_roster 'Prénom;NOM;Numéro d’identification\nAnn;Lee;1\n' '1,Ann Lee'
+    expect_roster 'ID,Vollständiger Name\n1,رضا‌پور\n' '1,رضا‌پور'
+    expect_roster 'Last Name,First Name,Email Address,W\nDate,,,1-Mar\nPoints,,,9\nLee,Ann,a@x,\n' 'a@x,Ann Lee'
+    expect_roster 'Name,SID,Email,Role\nAnn,1,a@x,Student\nCy,,c@x,Instructor\n' '1,Ann'
+    expect_roster 'OrgDefinedId,Name,End-of-Line Indicator\n#1,Ann,#\n' '1,Ann'
     expect_roster 'id,Badge\n1,x\n2,y\n' 'x,|y,' --id-column badge
 
     local canvas='Student,ID,SIS User ID,SIS Login ID,Section,Quiz (7)\n,,,,,Manual Posting\n'
@@ -84,7 +90,7 @@ test_only_the_secret_gives_the_key() {
     set_for 's1 s2'
     expect_equal "$(stat -c %a hw/secret)" 600
     expect_not_in hw/assignment.ini "$(<hw/secret)"
-    sed -n '/^    [A-E] /p' hw/sheets/s1.txt >requests
+    sed -n '/^    [A-K] /p' hw/sheets/s1.txt >requests
     for word in s1 $(grep -ohE '[0-9a-f]{8,}' hw/sheets/s1.txt hw/assignment.ini); do
         splaycache quiz eviction --seed "$word" >guess
         expect_not_in guess "$(<requests)"
@@ -105,7 +111,7 @@ test_a_folder_keeps_its_sheets() {
         diff "$SC_SOURCE/tests/fixtures/homework/answers.txt" -
     cp -r "$SC_SOURCE/tests/fixtures/homework" hw
     chmod -R u+w hw
-    sed -i 's/^version=1/version=2/' hw/assignment.ini
+    sed -i 's/^version=1/version=3/' hw/assignment.ini
     expect_refusal 1 'newer splaycache' splaycache homework key hw s1042
 }
 
@@ -140,6 +146,7 @@ test_options_shape_the_sheet() {
         expect_solved eviction $policy 5 --capacity 2 --length 5
         expect_solved eviction $policy 13 --sequence 7,0,1,2,0,3,0,4,2,3,0,3,2
         expect_solved eviction $policy 9 --sequence hbcahdihb
+        expect_solved eviction $policy 7 --sequence '10, 1, 0, 12, 10, 2, 1'
     done
     expect_solved with_hand clock 20 --capacity 5
     expect_solved with_hand sieve 20 --capacity 5
@@ -151,10 +158,22 @@ test_options_shape_the_sheet() {
 
 test_the_key_of_every_topic_scores_in_full() {
     local id
-    set_for "$(echo s{1..5})" --topic sizing,eviction --topic splay,bloom --policy sieve,opt
+    set_for "$(echo s{1..5})" --topic sizing,eviction --topic splay,bloom,faults,deletion,freshness --policy sieve,opt
     for id in s{1..5}; do splaycache homework key hw "$id" >"$id.txt"; done
     run splaycache homework mark hw s?.txt
-    expect_equal "$(grep -c ',46,46,marked,' out)" 5
+    expect_equal "$(grep -c ',68,68,marked,' out)" 5
+}
+
+# The best fixed guess gives each question its commonest answer.
+test_a_guess_does_not_pass_and_no_sheet_comes_twice() {
+    local topic sheet
+    for topic in eviction bloom splay freshness; do
+        set_for "$(echo s{1..300})" --topic $topic
+        for sheet in hw/sheets/*; do "solve_$topic" lru <"$sheet"; done >all
+        awk '{ if (++seen[$0] > best[$1]) best[$1] = seen[$0] }
+            END { for (n in best) sum += best[n]; exit !(NR >= 1800 && sum / NR <= 0.35) }' all
+        expect_equal "$(tail -qn+3 hw/sheets/* | tr -d '\n' | sed 's/== [A-Z]/\n&/g' | sort -u | grep -c ==)" 300
+    done
 }
 
 test_mistakes_are_named() {
@@ -166,7 +185,9 @@ test_mistakes_are_named() {
     expect_refusal 2 'for the eviction topic' "${set[@]}" --topic bloom --capacity 4
     expect_refusal 2 '2 to 8 entries' "${set[@]}" --capacity 9
     expect_refusal 2 '6 to 60 requests' "${set[@]}" --length 5
-    expect_refusal 2 'one letter or one digit' "${set[@]}" --sequence '10 20 30 40'
+    expect_refusal 2 'one letter, or a number' "${set[@]}" --sequence '10 20 3000 40'
+    expect_refusal 2 'for the splay topic' "${set[@]}" --tree '2(1,3)'
+    expect_refusal 2 '--due date' "${set[@]}" --due 2026-02-30
     expect_refusal 2 '1 to 99 questions' "${set[@]}" --length 50 --policy lru,fifo
     [[ ! -e new ]]
     expect_refusal 1 'has the ID "s2"' splaycache homework key hw s2
@@ -197,6 +218,11 @@ test_exports_mark_the_right_answers() {
         done
     done
     expect_not_in 1-1.accepted '|hit|miss'
+
+    # Of 150 rates, some end in a zero.
+    set_for s1 --topic sizing
+    splaycache homework export hw --moodle moodle.xml
+    grep -qE 'SHORTANSWER:=([0-9]+\.[0-9])0%~[^}]*=\1%' moodle.xml
 }
 
 run_tests

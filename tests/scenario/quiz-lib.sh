@@ -4,10 +4,18 @@ source "$(dirname "${BASH_SOURCE[0]}")/lib.sh"
 
 # Each solver is a student: it reads the worksheet, follows the conventions, and knows no more.
 
+# Homework gives the first requests. This puts them before the others, and their count in `given`.
+# shellcheck disable=SC2016
+read_requests='/^A cache holds/ { room = $4; hand = 1 }
+    /fill the cache:/ { given = $4; first = $0; sub(/.*cache:/, "", first); sub(/\..*/, "", first) }
+    /^    [A-Z0-9]+( [A-Z0-9]+)*$/ { requests = requests $0 }
+    function say(i, answer) { if (i > given) print i - given, answer }'
+
 # solve_eviction POLICY
 solve_eviction() {
-    awk -v policy="$1" '/^A cache holds/ { room = $4 }
-    /^    [A-L0-9] [A-L0-9] / {
+    awk -v policy="$1" "$read_requests"'
+    /^Answer each/ {
+        $0 = first requests
         for (i = 1; i <= NF; i++) {
             answer = $i in visits ? "hit" : "miss"
             if (answer == "miss" && held++ >= room) {
@@ -23,27 +31,55 @@ solve_eviction() {
             }
             if (answer != "hit") stored[$i] = i
             visits[$i]++; used[$i] = i
-            print i, answer
+            say(i, answer)
         }
     }'
 }
 
-# solve_with_hand clock|sieve: the entries are a string, and the hand is a place in it.
+# solve_with_hand clock|clock:insert=1|sieve: the hand is a place among the entries.
 solve_with_hand() {
-    awk -v policy="$1" '/^A cache holds/ { room = $4; hand = 1 }
-    /^    [A-L] [A-L] / {
+    awk -v policy="$1" "$read_requests"'
+    /^Answer each/ {
+        $0 = first requests
         for (i = 1; i <= NF; i++) {
-            if (index(held, $i)) { bit[$i] = 1; print i, "hit"; continue }
-            bit[$i] = 0
-            if (length(held) < room) { held = held $i; print i, "miss"; continue }
-            for (; bit[victim = substr(held, hand, 1)]; hand = hand % room + 1) bit[victim] = 0
-            print i, "miss", victim
-            if (policy == "clock") { sub(victim, $i, held); hand = hand % room + 1 }
-            else { sub(victim, "", held); held = held $i; if (hand == room) hand = 1 }
+            if ($i in bit) { bit[$i] = 1; say(i, "hit"); continue }
+            bit[$i] = policy ~ /insert=1/
+            if (count < room) { held[++count] = $i; say(i, "miss"); continue }
+            for (; bit[held[hand]]; hand = hand % room + 1) bit[held[hand]] = 0
+            say(i, "miss " held[hand])
+            delete bit[held[hand]]
+            if (policy ~ /clock/) { held[hand] = $i; hand = hand % room + 1; continue }
+            for (at = hand; at < room; at++) held[at] = held[at + 1]
+            held[room] = $i
+            if (hand == room) hand = 1
         }
     }'
 }
 
+# Each policy's faults and last pages follow from the answers to the same string as an eviction sheet.
+solve_faults() {
+    local sheet frames policy
+    sheet=$(cat)
+    frames=$(sed -n 's/^ 1\. .*with \([0-9]\) frames.*/\1/p' <<<"$sheet")
+    for policy in "fifo $frames" "lru $frames" "opt $frames" "fifo $((frames + 1))"; do
+        { echo "A cache holds ${policy#* }" && grep -E '^    [0-9]' <<<"$sheet" && echo 'Answer each'; } |
+            solve_eviction "${policy% *}" | paste - <(grep -E '^    [0-9]' <<<"$sheet" | xargs -n1) |
+            awk '{ held[$NF]; faults += $2 == "miss"; if (NF == 4) delete held[$3] }
+                END { print faults; for (page in held) printf "%s ", page; print "" }'
+    done | head -7 | nl -s'. '
+}
+
+solve_freshness() {
+    awk '/^    \// { file = $1 }
+        /^    .*max-age=/ { split($NF, pair, "="); life[file] = pair[2] }
+        /^    .* Age: / { life[file] -= $NF }
+        /^    .*Expires: / && !(file in life) { life[file] = 60 * substr($NF, 4) }
+        /^    .*no-store/ { unstored = file }
+        /Seconds for which/ { print $1, life[$5] }
+        / GET / { print $1, (60 * substr($5, 4, 2) < life[$3] ? "cache" : $3 != unstored && $6 ~ /^un/ ? 304 : 200) }'
+}
+
+# Also solves the sheets on deletion.
 solve_splay() {
     awk 'function place(key,    at, side) {
             if (root == "") root = key
@@ -58,9 +94,7 @@ solve_splay() {
             up[x] = up[p]; child[x, !side] = p; up[p] = x
             if (p == root) root = x; else child[up[x], x > up[x]] = x
         }
-        /the one above is/ { sub(/.* is /, ""); sub(/\./, ""); for (i = 1; i <= NF; i++) place($i) }
-        /The steps:/ {
-            x = substr($3, 1, 1); place(x); steps = ""
+        function splay(x,    p, steps) {
             while (root != x) {
                 p = up[x]
                 if (p == root) steps = steps " zig"
@@ -68,12 +102,22 @@ solve_splay() {
                 else { rotate(x); steps = steps " zig-zag," }
                 rotate(x)
             }
-            print $1 steps
+            return steps
+        }
+        function as_key(text) { sub(/\./, "", text); return text ~ /[0-9]/ ? text + 0 : text }
+        /the one above is/ { sub(/.* is /, ""); for (i = 1; i <= NF; i++) place(as_key($i)) }
+        /The steps/ { x = as_key($3); place(x); print $1 splay(x) }
+        /Delete .*The steps/ {
+            left = child[x, 0]; right = child[x, 1]; root = left != "" ? left : right
+            if (left == "") next
+            while (child[left, 1] != "") left = child[left, 1]
+            splay(left); child[left, 1] = right; up[right] = left
         }
         /level by level:/ {
-            levels = root
-            for (i = 1; i <= length(levels); i++)
-                levels = levels child[substr(levels, i, 1), 0] child[substr(levels, i, 1), 1]
+            queue[count = 1] = levels = root
+            for (i = 1; i <= count; i++)
+                for (side = 0; side <= 1; side++)
+                    if ((x = child[queue[i], side]) != "") { queue[++count] = x; levels = levels " " x }
             print $1, levels
         }'
 }

@@ -124,7 +124,7 @@ TEST(quiz, sizing_keys_score_and_changes_do_not)
 }
 
 typedef struct {
-    const char *topic; /* its sheet of seed 1, whose key is in tests/fixtures/quiz */
+    const char *topic; /* its sheet of seed 1 */
     uint32_t number;
     ScMarkKind kind;
     const char *lines; /* tried one at a time; bars part them */
@@ -169,6 +169,19 @@ static const Case cases[] = {
     {"splay", 2, SC_MARK_RIGHT,
      "2. HFCGBDE|2. h / f / c, g / b d / e|2. [H] [F] [C G] [B D] [E]|"
      "2. H\n   F\n   C G\n   B D\n   E\n\nAbe|2.\nH\nF\nC G\nB D\nE\n3. zig"},
+    {"splay", 2, SC_MARK_RIGHT, "2. H(F(C(B,D(,E)),G),)"},
+    {"deletion", 2, SC_MARK_RIGHT,
+     "2. 57 31 87 30 54 19 52 27|2. 57 / 31, 87 / 30, 54 / 19, 52 / 27|"
+     "2. 57\n31 87\n30 54\n19 52\n27\n3. zig|2. 57(31(30(19(,27),),54(52,)),87)"},
+    {"deletion", 2, SC_MARK_WRONG, "2. 57 31 87 30 54 19 27 52|2. 5 7 31 87 30 54 19 52 27"},
+    {"faults", 1, SC_MARK_RIGHT, "1. 10|1. 10 page faults|1 10"},
+    {"faults", 2, SC_MARK_RIGHT, "2. 13, 12, 11|2. pages 11 12 and 13|2. {12,11,13}"},
+    {"faults", 2, SC_MARK_WRONG, "2. 11 12|2. 1 1 12 13"},
+    {"freshness", 1, SC_MARK_RIGHT, "1. 600|1. 600 s|1. 1740 - 1140 = 600 seconds"},
+    {"freshness", 1, SC_MARK_UNCLEAR, "1. 10 minutes"},
+    {"freshness", 5, SC_MARK_RIGHT, "5. 304|5. 304 Not Modified|5. stale, so a 304"},
+    {"freshness", 7, SC_MARK_RIGHT, "7. cache|7. fresh|7. served from the cache|7. hit"},
+    {"freshness", 7, SC_MARK_WRONG, "7. 200|7. 200 OK"},
     {"splay", 2, SC_MARK_WRONG, "2. HFGCBDE|2. HFCGBD|2. HFCGBDEE"},
     {"bloom", 1, SC_MARK_RIGHT,
      "1. {13,12,11,10,7,6,5,4,3,2,0}|1. cells 0 2 3 4 5 6 07 10 11 12 and 13|1. 1011111100111100|"

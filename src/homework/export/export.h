@@ -18,8 +18,7 @@ void sc_export_moodle(const char *title, const GPtrArray *pools, FILE *file);
 
 /* A zip of QTI 1.2 as Canvas writes it: one quiz, with a group for each pool. @id tells this quiz
  * from others, and has only letters and digits. */
-bool sc_export_qti(const char *title, const char *id, const GPtrArray *pools, FILE *file,
-                   GError **error);
+void sc_export_qti(const char *title, const char *id, const GPtrArray *pools, FILE *file);
 
 /* For those two. */
 

@@ -1,10 +1,7 @@
 /* Canvas has questions with many menus and questions with many typed blanks, but none with both.
  * Both kinds are written as lists of choices; for a typed blank, every choice is a right answer. */
-#include "filter/error.h"
 #include "src/homework/export/export.h"
-
-#include <archive.h>
-#include <archive_entry.h>
+#include "src/homework/zip.h"
 
 #define XML_DECLARATION "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
 #define QUIZ_FILE "quiz.xml"
@@ -149,24 +146,7 @@ static char *spell_quiz(const char *title, const char *id, const GPtrArray *pool
     return text;
 }
 
-static bool add_member(struct archive *zip, const char *name, const char *text)
-{
-    struct archive_entry *entry = archive_entry_new();
-    const size_t length = strlen(text);
-
-    archive_entry_set_pathname(entry, name);
-    archive_entry_set_mode(entry, AE_IFREG | 0644);
-    archive_entry_set_size(entry, (la_int64_t)length);
-
-    const bool added = archive_write_header(zip, entry) == ARCHIVE_OK &&
-                       archive_write_data(zip, text, length) == (la_ssize_t)length;
-
-    archive_entry_free(entry);
-    return added;
-}
-
-bool sc_export_qti(const char *title, const char *id, const GPtrArray *pools, FILE *file,
-                   GError **error)
+void sc_export_qti(const char *title, const char *id, const GPtrArray *pools, FILE *file)
 {
     g_autofree char *quiz = spell_quiz(title, id, pools);
     g_autofree char *manifest = g_strdup_printf(
@@ -177,16 +157,9 @@ bool sc_export_qti(const char *title, const char *id, const GPtrArray *pools, FI
         "<resource identifier=\"quiz_%s\" type=\"imsqti_xmlv1p2\" href=\"" QUIZ_FILE "\">"
         "<file href=\"" QUIZ_FILE "\"/></resource>\n</resources>\n</manifest>\n",
         id, id);
-    struct archive *zip = archive_write_new();
-    const bool written = archive_write_set_format_zip(zip) == ARCHIVE_OK &&
-                         archive_write_set_bytes_in_last_block(zip, 1) == ARCHIVE_OK &&
-                         archive_write_open_FILE(zip, file) == ARCHIVE_OK &&
-                         add_member(zip, "imsmanifest.xml", manifest) &&
-                         add_member(zip, QUIZ_FILE, quiz) && archive_write_close(zip) == ARCHIVE_OK;
+    g_autoptr(ScNewZip) zip = sc_new_zip();
 
-    if (!written)
-        g_set_error(error, SC_ERROR, SC_ERROR_IO, "cannot write the zip: %s",
-                    g_strerror(archive_errno(zip)));
-    archive_write_free(zip);
-    return written;
+    sc_new_zip_add(zip, "imsmanifest.xml", sc_span(manifest));
+    sc_new_zip_add(zip, QUIZ_FILE, sc_span(quiz));
+    sc_new_zip_print(zip, file);
 }

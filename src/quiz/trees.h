@@ -1,0 +1,32 @@
+/* What the topics on splay trees share: their rules, their two questions, and a teacher's tree. */
+#pragma once
+
+#include "cache/splay.h"
+#include "src/quiz/sheet.h"
+
+#define SC_SPLAY_RULES                                                                             \
+    "    zig       x's parent is the root. Rotate x over it.\n"                                    \
+    "    zig-zig   x and its parent are both left children, or both right.\n"                      \
+    "              Rotate the parent over the grandparent, then x over the parent.\n"              \
+    "    zig-zag   One is a left child and the other a right. Rotate x twice.\n\n"
+
+/* "zig", "zig-zig" or "zig-zag". */
+const char *sc_quiz_step_name(ScSplayStep step);
+
+/* The keys of a teacher's tree, each parent before its children; NULL unless a sheet can use it. */
+GPtrArray *sc_quiz_tree_keys(const char *text, GError **error);
+
+/* The `check` of a topic that takes one. */
+bool sc_quiz_tree_check(const ScSheetOptions *options, GError **error);
+
+/* Adds @key to @tree as a leaf, unless it is there. Its slot follows from its place in @urls. */
+ScSlot sc_quiz_tree_place(ScTree *tree, ScUrls *urls, const char *key);
+
+void sc_quiz_tree_show(const ScTree *tree, ScPassage *passage);
+
+/* Ends the givens with the @tree to start from, and with how to answer. */
+void sc_quiz_tree_give(ScSheet *sheet, const ScTree *tree);
+
+/* Each takes over its strings and its @working. The second adds @tree to that. */
+void sc_quiz_ask_steps(ScSheet *sheet, char *prompt, char *steps, ScPassage *working);
+void sc_quiz_ask_tree(ScSheet *sheet, const ScTree *tree, ScPassage *working);
