@@ -77,7 +77,7 @@ test_bars_are_of_the_chosen_column_and_need_two_rows() {
 # A zig lifts 60 to the root, and its predecessor takes its place.
 test_moves_plant_a_tree_delete_and_browse() {
     expect_text '40 60 50 no' '@do tree 40(20,60(50,70)); remove 60' '@splay 0' '{root}' \
-        '@splay 1' '{root}' '@set filter none' '{root} {cached 60}'
+        '@splay 1' '{root}' '@splay all' '{root} {cached 60}'
     expect_text '2 1' '@set browser chromium' '@do open bank.example; reload' '{misses} {revalidated}'
     expect_mistake 4 'no move "opne"' '@do opne shop.example'
 }
