@@ -22,6 +22,10 @@ struct ScHistory {
     ScVisitor *visitor;
     GArray *items;
     ScVisitor *retired; /* the one before, which a session's journals may still point into */
+
+    /* Items after an insertion must be carried out again. In a batch they wait here for its end. */
+    GArray *waiting;
+    bool in_batch;
 };
 
 static void clear_item(void *item)
@@ -34,6 +38,7 @@ ScHistory *sc_history_new(ScScript *script)
     ScHistory *history = g_new0(ScHistory, 1);
 
     history->script = script;
+    history->waiting = g_array_new(FALSE, FALSE, sizeof(Item));
     history->plantings = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     return history;
 }
@@ -44,6 +49,7 @@ void sc_history_free(ScHistory *history)
     g_clear_pointer(&history->retired, sc_visitor_free);
     g_clear_pointer(&history->items, g_array_unref);
     g_clear_pointer(&history->sites, sc_sites_unref);
+    g_array_unref(history->waiting);
     g_ptr_array_unref(history->plantings);
     g_free(history);
 }
@@ -170,6 +176,28 @@ static void begin_browsing(ScHistory *history)
     start_again(history, actions->len);
 }
 
+static void set_aside_from(ScHistory *history, guint index)
+{
+    g_array_prepend_vals(history->waiting, item_at(history, index), history->items->len - index);
+    for (guint i = index; i < history->items->len; i++)
+        item_at(history, i)->argument = NULL; /* it has a new owner */
+    g_array_set_size(history->items, index);
+    start_again(history, index);
+}
+
+void sc_history_batch(ScHistory *history, bool on)
+{
+    history->in_batch = on;
+    for (guint i = 0; !on && i < history->waiting->len; i++) {
+        Item *item = &g_array_index(history->waiting, Item, i);
+
+        play(history, item, NULL);
+        g_array_append_vals(history->items, item, 1);
+    }
+    if (!on)
+        g_array_set_size(history->waiting, 0);
+}
+
 static bool insert(ScHistory *history, Item item, uint64_t *position, uint64_t *changed,
                    GError **error)
 {
@@ -178,17 +206,16 @@ static bool insert(ScHistory *history, Item item, uint64_t *position, uint64_t *
 
     *changed = is_last ? sc_script_length(history->script) : 0;
     if (!is_last)
-        start_again(history, index);
+        set_aside_from(history, index);
 
     const bool made = play(history, &item, error);
     if (made) {
-        g_array_insert_val(history->items, index, item);
+        g_array_append_val(history->items, item);
         *position = item.end;
     } else {
         g_free(item.argument);
     }
-    for (guint i = index + made; i < history->items->len; i++)
-        play(history, item_at(history, i), NULL);
+    sc_history_batch(history, history->in_batch);
     return made;
 }
 

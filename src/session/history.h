@@ -29,3 +29,6 @@ bool sc_history_arrange(ScHistory *history, ScBrowserMove kind, const char *argu
                         GError **error);
 
 bool sc_history_has_url(ScHistory *history, const char *typed);
+
+/* While it is @on, the script lacks the actions that come after those being added. */
+void sc_history_batch(ScHistory *history, bool on);

@@ -305,13 +305,16 @@ static bool enter_line(ScSession *session, ScSpan line, GError **error)
 
 bool sc_address_enter(ScSession *session, ScSpan typed, GError **error)
 {
-    while (typed.length > 0) {
+    bool entered = true;
+
+    sc_session_batch(session, true);
+    while (entered && typed.length > 0) {
         const ScSpan line = sc_span_trim(sc_span_take_line(&typed, SC_LINES_OF_TEXT));
 
-        if (line.length > 0 && !enter_line(session, line, error))
-            return false;
+        entered = line.length == 0 || enter_line(session, line, error);
     }
-    return true;
+    sc_session_batch(session, false);
+    return entered;
 }
 
 /* Files of moves. */

@@ -238,6 +238,15 @@ static void run_again_from(ScSession *session, uint64_t position)
         rerun(session, position);
 }
 
+void sc_session_batch(ScSession *session, bool on)
+{
+    const uint64_t length = sc_script_length(session->script);
+
+    sc_history_batch(session->history, on);
+    if (sc_script_length(session->script) > length)
+        run_again_from(session, length);
+}
+
 static void add(ScSession *session, ScAction action)
 {
     run_again_from(session, sc_history_add(session->history, action, &session->goal));

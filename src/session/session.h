@@ -42,6 +42,10 @@ void sc_session_clear(ScSession *session);
 /* Takes over @keys, which are as in ScAction. */
 void sc_session_plant(ScSession *session, GArray *keys);
 
+/* Put many actions between a call with true and one with false, and look at nothing meanwhile. What
+ * follows them in the script is then worked out again once, and not for each. */
+void sc_session_batch(ScSession *session, bool on);
+
 /* Browsing, which a session with no trace can do. At first it has the built-in sites. */
 
 /* Call it before any action. */

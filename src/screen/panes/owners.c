@@ -10,8 +10,9 @@ static void add_owners(ScView *view, ScFigure *figure, const ScCache *cache, con
         const bool is_gone = sc_cache_find(sc_view_cache(view), url) == SC_NO_SLOT;
         const bool is_stale = sc_gate_is_stale(sc_cache_gate(cache), url);
 
-        sc_figure_add(figure, SC_ROLE_PLAIN, "%s%s%s", i > 0 ? ", " : "",
-                      sc_view_label(view, url).text,
+        sc_figure_add(figure, SC_ROLE_PLAIN, "%s", i > 0 ? ", " : "");
+        sc_view_add_key(view, figure, url)->marks = 0;
+        sc_figure_add(figure, SC_ROLE_PLAIN, "%s",
                       is_stale  ? " (evicted)"
                       : is_gone ? " (evicted since)"
                                 : "");

@@ -405,7 +405,9 @@ ScDateText sc_date_format(int64_t time)
 
     gmtime_r(&seconds, &fields);
 
-    const size_t length = strftime(result.text, sizeof result.text, "%4Y-%m-%dT%H:%M:%S", &fields);
+    const size_t length = (size_t)g_snprintf(
+        result.text, sizeof result.text, "%04d-%02d-%02dT%02d:%02d:%02d", fields.tm_year + 1900,
+        fields.tm_mon + 1, fields.tm_mday, fields.tm_hour, fields.tm_min, fields.tm_sec);
     const int places = fraction == 0 ? 0 : fraction % 1000 == 0 ? 3 : 6;
     g_snprintf(result.text + length, sizeof result.text - length, "%s%.*" PRId64 "Z",
                places > 0 ? "." : "", places, places == 3 ? fraction / 1000 : fraction);

@@ -124,13 +124,16 @@ FILE *sc_compressor_stream(const ScCompressor *compressor)
 
 void sc_compressor_flush(ScCompressor *compressor)
 {
+    /* In some C libraries `length` does not shrink with a rewind. */
+    const size_t length = (size_t)ftello(compressor->plain);
+
     if (fflush(compressor->plain) != 0 || ferror(compressor->plain))
         compressor->failed = true;
     else if (compressor->zstd != NULL)
-        compressor->failed |= !write_zstd(compressor, compressor->length, ZSTD_e_continue);
+        compressor->failed |= !write_zstd(compressor, length, ZSTD_e_continue);
     else
         compressor->failed |=
-            archive_write_data(compressor->archive, compressor->bytes, compressor->length) < 0;
+            archive_write_data(compressor->archive, compressor->bytes, length) < 0;
     rewind(compressor->plain);
 }
 
