@@ -6,18 +6,12 @@
 
 #include "cache/request.h"
 
-typedef struct {
-    uint32_t entries; /* the keys used since, and this one; 0 for a first request */
-    bool shrank;      /* the key's size has fallen */
-    uint64_t bytes;   /* the size of those keys, each as it last was */
-} ScDistance;
-
 typedef struct ScDistances ScDistances;
 
-/* Without @in_bytes, which takes more time and memory, only `entries` is worked out. */
-ScDistances *sc_distances_new(bool in_bytes);
+ScDistances *sc_distances_new(void);
 void sc_distances_free(ScDistances *distances);
 
-/* Gives the distance of each of the next @count requests in @results. */
+/* Gives the distance of each of the next @count requests in @results: the keys used since, and this
+ * one. It is 0 for a first request, and for one that does not stand for the whole object. */
 void sc_distances_measure(ScDistances *distances, const ScRequest *requests, size_t count,
-                          ScDistance *results);
+                          uint32_t *results);

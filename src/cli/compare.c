@@ -1,71 +1,88 @@
+#include "src/compare/comparison.h"
 #include "src/compare/jobs.h"
-#include "src/compare/outputs.h"
+#include "src/compare/lists.h"
 #include "src/util/divert.h"
 
 /* Sets @workload too, which the caller frees after the sweep. */
-static ScSweep *run_sweep(const char *const *paths, const ScGrid *given, bool for_report,
+static ScSweep *run_sweep(const char *const *paths, const ScGrid *given, ScWorkloadUse use,
                           ScWorkload **workload, GError **error)
 {
     g_autoptr(ScGrid) grid = sc_grid_copy(given);
-    g_auto(ScDiversion) diversion = {0};
     ScSweep *sweep;
 
-    sc_diversion_begin(&diversion);
     do {
         g_clear_pointer(workload, sc_workload_free);
-        *workload = sc_workload_open(paths, grid, for_report, error);
+        *workload = sc_workload_open(paths, grid, use, error);
         sweep = *workload != NULL ? sc_sweep_run(*workload, grid, error) : NULL;
     } while (sweep == NULL && sc_reader_must_start_over(&grid->base.trace.reader, error));
+    if (sweep != NULL)
+        sc_workload_warn_of_sample(*workload, sweep->capacities);
     return sweep;
 }
 
-static bool compare_as_one(const char *const *paths, const ScGrid *grid, ScOldOutputs *outputs,
-                           GError **error)
+static bool compare_as_one(const char *const *paths, const ScGrid *grid,
+                           const ScComparison *comparison, GError **error)
 {
+    const bool answers = sc_comparison_answers(comparison, grid);
     g_autoptr(ScWorkload) workload = NULL;
-    g_autoptr(ScSweep) sweep = run_sweep(paths, grid, outputs->page != NULL, &workload, error);
+    ScDiversion diversion = {0};
 
-    return sweep != NULL && sc_outputs_show_sweep(outputs, sweep, error);
+    sc_diversion_begin(&diversion);
+    g_autoptr(ScSweep) sweep =
+        run_sweep(paths, grid, answers ? SC_FOR_ANSWER : SC_FOR_SWEEP, &workload, error);
+    g_autoptr(ScReport) report =
+        sweep != NULL ? sc_comparison_report(comparison, sweep, answers, error) : NULL;
+    sc_diversion_end(&diversion);
+    return report != NULL && sc_outputs_write(comparison->outputs, report, error);
 }
 
-static bool add_trace(ScResults *results, const char *path, const ScGrid *grid, GError **error)
+static bool add_trace(ScResults *results, const char *path, const char *name, const ScGrid *grid,
+                      GError **error)
 {
     const char *const paths[] = {path, NULL};
     g_autoptr(ScWorkload) workload = NULL;
-    g_autoptr(ScSweep) sweep = run_sweep(paths, grid, false, &workload, error);
+    g_auto(ScDiversion) diversion = {0};
 
+    sc_diversion_begin(&diversion);
+
+    g_autoptr(ScSweep) sweep = run_sweep(paths, grid, SC_FOR_SWEEP, &workload, error);
     if (sweep == NULL)
         return false;
-    if (sc_results_join(results, sweep->results))
+    if (sc_results_join(results, sweep->results, name))
         return true;
     g_set_error(error, SC_ERROR, SC_ERROR_INPUT, "its runs differ from those of the other traces");
     return false;
 }
 
 /* One bad trace does not cost the results of the others. */
-static bool compare_each(const char *const *paths, const ScGrid *grid, ScOldOutputs *outputs,
-                         GError **error)
+static bool compare_each(const char *const *paths, const ScGrid *grid,
+                         const ScComparison *comparison, GError **error)
 {
     g_autoptr(ScResults) results = sc_results_new();
     g_autoptr(GPtrArray) missing = g_ptr_array_new();
+    g_auto(GStrv) names = sc_trace_names(paths);
 
-    for (; *paths != NULL; paths++) {
+    for (size_t i = 0; paths[i] != NULL; i++) {
         g_autoptr(GError) cause = NULL;
 
-        if (add_trace(results, *paths, grid, &cause))
+        if (add_trace(results, paths[i], names[i], grid, &cause))
             continue;
-        if (strstr(cause->message, *paths) == NULL)
-            g_prefix_error(&cause, "%s: ", *paths);
+        if (strstr(cause->message, paths[i]) == NULL)
+            g_prefix_error(&cause, "%s: ", paths[i]);
         sc_warn("%s", cause->message);
-        g_ptr_array_add(missing, (void *)*paths);
+        g_ptr_array_add(missing, names[i]);
     }
-    return sc_outputs_show_traces(outputs, results, missing, error);
+    return sc_comparison_show_traces(comparison, results, missing, error);
 }
 
 static bool write_jobs(const ScArgs *args, const ScGrid *grid, GError **error)
 {
-    for (const ScOption *option = sc_outputs_options; option->name != NULL; option++) {
-        if (sc_args_has(args, option->name)) {
+    const ScOption *const lists[] = {sc_report_options, sc_plot_options, sc_metric_options};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
+        for (const ScOption *option = lists[i]; option->name != NULL; option++) {
+            if (!sc_args_has(args, option->name))
+                continue;
             g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
                         "--jobs runs nothing yet, so give --%s to merge instead", option->name);
             return false;
@@ -88,9 +105,10 @@ static bool run(ScArgs *args, GError **error)
         return write_jobs(args, grid, error);
 
     g_auto(GStrv) inputs = sc_settings_inputs(args);
-    g_autoptr(ScOldOutputs) outputs = sc_old_outputs_open(args, (const char *const *)inputs, error);
-    return outputs != NULL &&
-           (each ? compare_each : compare_as_one)(sc_args_operands(args), grid, outputs, error);
+    g_autoptr(ScComparison) comparison =
+        sc_comparison_open(args, (const char *const *)inputs, error);
+    return comparison != NULL &&
+           (each ? compare_each : compare_as_one)(sc_args_operands(args), grid, comparison, error);
 }
 
 static const ScOption options[] = {
@@ -101,12 +119,13 @@ static const ScOption options[] = {
 
 const ScCommand sc_command_compare = {
     .name = "compare",
-    .summary = "run many policies at many capacities, and plot them",
+    .summary = "find which policy is best, and how big a cache to have",
     .operands = "TRACE...",
     .example = "compare access.log --policy lru,s3fifo,opt --plot hits.svg",
     .details = "Every combination of the listed values is run. A policy may have parameters: "
                "s3fifo:small=0.2.",
-    .options = {sc_grid_options, sc_outputs_options, options, sc_cache_options, sc_tier_options,
-                sc_warm_up_options, sc_sample_options, sc_trace_options},
+    .options = {sc_grid_options, sc_report_options, sc_plot_options, sc_metric_options, options,
+                sc_cache_options, sc_tier_options, sc_warm_up_options, sc_sample_options,
+                sc_trace_options},
     .run = run,
 };

@@ -3,8 +3,7 @@
 
 #include "filter/scalable.h"
 #include "src/cli/datafile.h"
-#include "src/util/json.h"
-#include "src/util/units.h"
+#include "src/report/report.h"
 
 typedef struct {
     const ScFilter *filter;
@@ -35,63 +34,58 @@ static Survey survey_of(const ScFilter *filter)
     return survey;
 }
 
-static void print_json(const Survey *survey)
+static void add_layers(ScReport *report, const Survey *survey)
 {
-    const ScFilter *filter = survey->filter;
-    g_autoptr(ScJson) json = sc_json_new(stdout);
+    static const char *const titles[] = {"Layer", "Capacity", "Items", "Cells", "Hashes", "Fill"};
+    ScJson *json = sc_report_json(report);
+    ScTable *table = sc_table_new();
 
-    sc_json_begin_object(json, NULL);
-    sc_json_count(json, "schema", 1);
-    sc_json_string(json, "kind", survey->kind);
-    sc_json_count(json, "capacity", sc_filter_capacity(filter));
-    sc_json_count(json, "size", survey->bytes);
-    sc_json_count(json, "filters", survey->layers);
-    sc_json_count(json, "items", sc_filter_items(filter));
-    sc_json_count(json, "expansion", filter->expansion);
-    sc_json_number(json, "fill", survey->fill);
-    sc_json_number(json, "fp_rate", sc_filter_fp_rate(filter));
-    sc_json_number(json, "error_rate", filter->error_rate);
-    sc_json_count(json, "seed", filter->seed);
+    for (size_t i = 0; i < G_N_ELEMENTS(titles); i++)
+        sc_table_column(table, titles[i], SC_ALIGN_RIGHT);
     sc_json_begin_array(json, "layers");
     for (uint32_t i = 0; i < survey->layers; i++) {
-        const ScLayer *layer = filter->layers[i];
+        const ScLayer *layer = survey->filter->layers[i];
+        const uint64_t counts[] = {i + 1, layer->capacity, layer->items, layer->shape.cells,
+                                   layer->shape.hashes};
 
+        for (size_t column = 0; column < G_N_ELEMENTS(counts); column++)
+            sc_table_cell(table, sc_format_count(counts[column]).text);
+        sc_table_cell(table, sc_format_percent(survey->layer_fill[i]).text);
         sc_json_begin_object(json, NULL);
         sc_json_count(json, "capacity", layer->capacity);
         sc_json_count(json, "items", layer->items);
         sc_json_count(json, "cells", layer->shape.cells);
         sc_json_count(json, "hashes", layer->shape.hashes);
         sc_json_number(json, "fill", survey->layer_fill[i]);
-        sc_json_number(json, "error_rate", sc_filter_layer_rate(filter, i));
+        sc_json_number(json, "error_rate", sc_filter_layer_rate(survey->filter, i));
         sc_json_end_object(json);
     }
     sc_json_end_array(json);
-    sc_json_end_object(json);
+    sc_report_table(report, table);
 }
 
-static void print_text(const Survey *survey)
+static ScReport *new_report(const ScFilter *filter)
 {
-    const ScFilter *filter = survey->filter;
+    const Survey survey = survey_of(filter);
+    ScReport *report = sc_report_new("Filter");
+    ScJson *json = sc_report_json(report);
 
-    printf("Kind                      %s\n", survey->kind);
-    printf("Capacity                  %s\n", sc_format_count(sc_filter_capacity(filter)).text);
-    printf("Size                      %s\n", sc_format_bytes(survey->bytes).text);
-    printf("Number of filters         %u\n", survey->layers);
-    printf("Number of items inserted  %s\n", sc_format_count(sc_filter_items(filter)).text);
-    printf("Expansion rate            %s\n",
-           filter->expansion == 0 ? "none (non-scaling)" : sc_format_count(filter->expansion).text);
-    printf("Fill                      %s\n", sc_format_percent(survey->fill).text);
-    printf("False-positive rate       %.3g now, %g asked for\n", sc_filter_fp_rate(filter),
-           filter->error_rate);
-
-    printf("\nLayer %15s %15s %17s %7s %8s\n", "Capacity", "Items", "Cells", "Hashes", "Fill");
-    for (uint32_t i = 0; i < survey->layers; i++) {
-        const ScLayer *layer = filter->layers[i];
-
-        printf("%5u %15s %15s %17s %7u %7.1f%%\n", i + 1, sc_format_count(layer->capacity).text,
-               sc_format_count(layer->items).text, sc_format_count(layer->shape.cells).text,
-               layer->shape.hashes, 100 * survey->layer_fill[i]);
-    }
+    sc_json_string(json, "kind", survey.kind);
+    sc_report_field(report, "Kind", survey.kind);
+    sc_report_count(report, "capacity", "Capacity", sc_filter_capacity(filter));
+    sc_report_bytes(report, "size", "Size", survey.bytes);
+    sc_report_count(report, "filters", "Number of filters", survey.layers);
+    sc_report_count(report, "items", "Number of items inserted", sc_filter_items(filter));
+    sc_report_count(report, "expansion", "Expansion rate", filter->expansion);
+    if (filter->expansion == 0)
+        sc_report_remark(report, "non-scaling");
+    sc_report_share(report, "fill", "Fill", survey.fill);
+    sc_report_share(report, "fp_rate", "False-positive rate", sc_filter_fp_rate(filter));
+    sc_report_remark(report, "now; %g%% was asked for", 100 * filter->error_rate);
+    sc_json_number(json, "error_rate", filter->error_rate);
+    sc_json_count(json, "seed", filter->seed);
+    add_layers(report, &survey);
+    return report;
 }
 
 static bool run_info(ScArgs *args, GError **error)
@@ -101,8 +95,11 @@ static bool run_info(ScArgs *args, GError **error)
     if (filter == NULL)
         return false;
 
-    const Survey survey = survey_of(filter);
-    (sc_args_has(args, "json") ? print_json : print_text)(&survey);
+    g_autoptr(ScReport) report = new_report(filter);
+    if (sc_args_has(args, "json"))
+        sc_report_print_json(report, stdout);
+    else
+        sc_report_print_text(report, stdout);
     return true;
 }
 

@@ -2,8 +2,7 @@
 #include "src/cli/filter.h"
 
 #include "filter/scalable.h"
-#include "src/util/json.h"
-#include "src/util/units.h"
+#include "src/report/report.h"
 
 #include <math.h>
 
@@ -78,34 +77,24 @@ static bool solve(Sizing *sizing, GError **error)
     return sc_shape_complete(shape, sizing->items, rate, error);
 }
 
-static void print_json(const Sizing *sizing, uint64_t bytes, double rate)
-{
-    g_autoptr(ScJson) json = sc_json_new(stdout);
-
-    sc_json_begin_object(json, NULL);
-    sc_json_count(json, "schema", 1);
-    sc_json_count(json, "items", sizing->items);
-    sc_json_number(json, "fp_rate", rate);
-    sc_json_count(json, "cells", sizing->shape.cells);
-    sc_json_count(json, "hashes", sizing->shape.hashes);
-    sc_json_count(json, "bytes", bytes);
-    sc_json_number(json, "bits_per_item", (double)sizing->shape.cells / (double)sizing->items);
-    sc_json_end_object(json);
-}
-
-static void print_text(const Sizing *sizing, uint64_t bytes, double rate)
+static ScReport *new_report(const Sizing *sizing, double rate)
 {
     const uint64_t cells = sizing->shape.cells;
+    const double cells_an_item = (double)cells / (double)sizing->items;
+    ScReport *report = sc_report_new("Filter size");
 
-    printf("n  items                %s\n", sc_format_count(sizing->items).text);
-    printf("p  false-positive rate  %.4g", rate);
+    sc_report_count(report, "items", "n  items", sizing->items);
+    sc_json_number(sc_report_json(report), "fp_rate", rate);
+    sc_report_field(report, "p  false-positive rate", sc_label("%.4g", rate).text);
     if (rate < 0.5 && rate > 1e-18)
-        printf(" (1 in %s)", sc_format_count((uint64_t)llround(1 / rate)).text);
-    printf("\nm  cells                %s (%.2f an item)\n", sc_format_count(cells).text,
-           (double)cells / (double)sizing->items);
-    printf("k  hashes               %u\n", sizing->shape.hashes);
-    printf("   memory               %s, or %s with counters\n", sc_format_bytes(bytes).text,
-           sc_format_bytes(cells).text);
+        sc_report_remark(report, "1 in %s", sc_format_count((uint64_t)llround(1 / rate)).text);
+    sc_report_count(report, "cells", "m  cells", cells);
+    sc_report_remark(report, "%.2f an item", cells_an_item);
+    sc_report_count(report, "hashes", "k  hashes", sizing->shape.hashes);
+    sc_report_bytes(report, "bytes", "   memory", (cells + 7) / 8);
+    sc_report_remark(report, "or %s with counters", sc_format_bytes(cells).text);
+    sc_json_number(sc_report_json(report), "bits_per_item", cells_an_item);
+    return report;
 }
 
 static bool run_size(ScArgs *args, GError **error)
@@ -116,8 +105,12 @@ static bool run_size(ScArgs *args, GError **error)
         return false;
 
     const double rate = sc_shape_predict(&sizing.shape, sizing.items);
-    (sc_args_has(args, "json") ? print_json : print_text)(&sizing, (sizing.shape.cells + 7) / 8,
-                                                          rate);
+    g_autoptr(ScReport) report = new_report(&sizing, rate);
+
+    if (sc_args_has(args, "json"))
+        sc_report_print_json(report, stdout);
+    else
+        sc_report_print_text(report, stdout);
     if (sizing.rate != 0 && rate > 1.1 * sizing.rate)
         sc_warn("this misses the rate of %g that was asked for; leave out --cells or --items to "
                 "see what would reach it",

@@ -1,4 +1,5 @@
-#include "src/compare/outputs.h"
+#include "src/compare/comparison.h"
+#include "src/compare/lists.h"
 #include "src/compare/plan.h"
 
 /* What no output may replace, NULL-terminated. */
@@ -17,14 +18,15 @@ static GPtrArray *list_inputs(const char *folder, const ScPlan *plan)
 }
 
 /* Says why, when it cannot. */
-static bool take_result(ScResults *results, const char *folder, const ScPlan *plan, uint32_t job)
+static bool take_result(ScResults *results, const char *folder, const ScPlan *plan, uint32_t job,
+                        const char *name)
 {
     const char *trace = plan->traces->pdata[job];
     g_autofree char *path = sc_plan_result_path(plan, folder, job);
     g_autoptr(GError) cause = NULL;
-    g_autoptr(ScResults) more = sc_plan_read_result(path, trace, &cause);
+    g_autoptr(ScResults) more = sc_plan_read_result(path, &cause);
 
-    if (more != NULL && sc_results_join(results, more))
+    if (more != NULL && sc_results_join(results, more, name))
         return true;
     if (g_error_matches(cause, G_FILE_ERROR, G_FILE_ERROR_NOENT))
         sc_warn("%s: no result yet (job %u)", trace, job + 1);
@@ -35,21 +37,27 @@ static bool take_result(ScResults *results, const char *folder, const ScPlan *pl
     return false;
 }
 
-static bool merge(const char *folder, const ScPlan *plan, ScOldOutputs *outputs, GError **error)
+static bool merge(const char *folder, const ScPlan *plan, const ScComparison *comparison,
+                  GError **error)
 {
     g_autofree char *commands = g_build_filename(folder, SC_JOBS_COMMANDS, NULL);
     g_autoptr(ScResults) results = sc_results_new();
     g_autoptr(GPtrArray) missing = g_ptr_array_new();
+    g_autoptr(GPtrArray) traces = g_ptr_array_new();
 
-    for (uint32_t job = 0; job < plan->traces->len; job++) {
-        if (!take_result(results, folder, plan, job))
-            g_ptr_array_add(missing, plan->traces->pdata[job]);
+    g_ptr_array_extend(traces, plan->traces, NULL, NULL);
+    g_ptr_array_add(traces, NULL);
+
+    g_auto(GStrv) names = sc_trace_names((const char *const *)traces->pdata);
+    for (uint32_t job = 0; names[job] != NULL; job++) {
+        if (!take_result(results, folder, plan, job, names[job]))
+            g_ptr_array_add(missing, names[job]);
     }
     if (missing->len > 0)
         sc_warn("results are missing for %s of %s traces; run %s again, which skips those done",
                 sc_format_count(missing->len).text, sc_format_count(plan->traces->len).text,
                 commands);
-    return sc_outputs_show_traces(outputs, results, missing, error);
+    return sc_comparison_show_traces(comparison, results, missing, error);
 }
 
 static bool run(ScArgs *args, GError **error)
@@ -66,9 +74,9 @@ static bool run(ScArgs *args, GError **error)
     }
 
     g_autoptr(GPtrArray) inputs = list_inputs(folder, plan);
-    g_autoptr(ScOldOutputs) outputs =
-        sc_old_outputs_open(args, (const char *const *)inputs->pdata, error);
-    return outputs != NULL && merge(folder, plan, outputs, error);
+    g_autoptr(ScComparison) comparison =
+        sc_comparison_open(args, (const char *const *)inputs->pdata, error);
+    return comparison != NULL && merge(folder, plan, comparison, error);
 }
 
 const ScCommand sc_command_merge = {
@@ -78,6 +86,6 @@ const ScCommand sc_command_merge = {
     .example = "merge jobs --plot mean.svg",
     .details = "DIR was written by compare --each --jobs. Traces with no result are named, and "
                "the exit status is then 1.",
-    .options = {sc_outputs_options},
+    .options = {sc_report_options, sc_plot_options, sc_metric_options},
     .run = run,
 };

@@ -3,6 +3,7 @@
 #include "filter/iblt.h"
 #include "filter/memory.h"
 #include "src/cli/digest.h"
+#include "src/report/outputs.h"
 #include "src/report/replay.h"
 #include "src/util/divert.h"
 
@@ -11,7 +12,7 @@ enum { DEFAULT_DIGEST_CELLS = 1000 };
 typedef struct {
     const char *const *paths;
     const ScSettings *settings;
-    bool json;
+    ScOutputs *outputs; /* NULL for plain text */
     ScOutput *events;
     const char *digest;
     uint64_t digest_cells;
@@ -33,13 +34,10 @@ static bool replay(const Job *job, GError **error)
         (job->digest != NULL &&
          !sc_digest_write(done->simulation, job->digest, job->digest_cells, error)))
         return false;
-    if (prints_events || g_strcmp0(job->digest, "-") == 0)
-        return true;
-
-    if (job->json)
-        sc_summary_print_json(&done->summary, stdout);
-    else
-        sc_summary_print(&done->summary, stdout);
+    if (job->outputs == NULL)
+        sc_report_print_text(done->report, stdout);
+    else if (!sc_outputs_write(job->outputs, done->report, error))
+        return false;
     sc_diversion_begin(&diversion); /* a plug-in runs once more, as its cache is freed */
     return true;
 }
@@ -63,11 +61,6 @@ static bool read_digest_options(const ScArgs *args, Job *job, GError **error)
                     "--digest describes one cache; leave out --per-client");
         return false;
     }
-
-    const ScOutputName names[] = {{"digest", job->digest},
-                                  {"events", sc_args_value(args, "events")}};
-    if (!sc_outputs_are_apart(names, G_N_ELEMENTS(names), error))
-        return false;
     return sc_args_count(args, "digest-cells", SC_MIN_CELLS, UINT32_MAX, &job->digest_cells,
                          error) &&
            sc_memory_check(job->digest_cells * sizeof(ScIbltCell), "the digest", error);
@@ -76,8 +69,7 @@ static bool read_digest_options(const ScArgs *args, Job *job, GError **error)
 static bool run(ScArgs *args, GError **error)
 {
     ScSettings settings;
-    Job job = {
-        .paths = sc_args_operands(args), .settings = &settings, .json = sc_args_has(args, "json")};
+    Job job = {.paths = sc_args_operands(args), .settings = &settings};
 
     sc_settings_init(&settings, SC_REPLAY_ENTRIES);
     settings.trace.reader.is_batch = true;
@@ -91,7 +83,9 @@ static bool run(ScArgs *args, GError **error)
         return false;
 
     g_auto(GStrv) inputs = sc_settings_inputs(args);
-    if (job.digest != NULL && !sc_output_check_path(job.digest, (const char *const *)inputs, error))
+    g_autoptr(ScOutputs) outputs = sc_outputs_open(args, (const char *const *)inputs, error);
+    if (outputs == NULL || (job.digest != NULL &&
+                            !sc_output_check_path(job.digest, (const char *const *)inputs, error)))
         return false;
 
     const char *events_path = sc_args_value(args, "events");
@@ -102,11 +96,11 @@ static bool run(ScArgs *args, GError **error)
             return false;
     }
     job.events = events;
+    job.outputs = outputs;
     return replay(&job, error);
 }
 
 static const ScOption options[] = {
-    {.name = "json", .help = "print the counters as one JSON object"},
     {.name = "events", .value = "FILE", .help = "log each request as CSV; - replaces the summary"},
     {.name = "digest",
      .value = "FILE",
@@ -126,6 +120,7 @@ const ScCommand sc_command_replay = {
     .example = "replay access.log.gz --capacity 64MiB --policy s3fifo",
     .details = "A trace is a URL list, a table, a server log, a HAR or a browser's history; - is "
                "standard input.",
-    .options = {options, sc_cache_options, sc_tier_options, sc_warm_up_options, sc_trace_options},
+    .options = {sc_report_options, options, sc_cache_options, sc_tier_options, sc_warm_up_options,
+                sc_trace_options},
     .run = run,
 };

@@ -110,7 +110,7 @@ static char *name_line(const ScGrid *grid, ScDimension along, const ScGridCell *
             continue;
         if (name->len > 0)
             g_string_append(name, ", ");
-        if (i == SC_VARY_TTL || i == SC_VARY_CAPACITY || i >= SC_VARY_FP_RATE)
+        if (i == SC_VARY_TTL || i == SC_VARY_CAPACITY || i == SC_VARY_THEN || i >= SC_VARY_FP_RATE)
             g_string_append_printf(name, "%s ", sc_grid_options[i].name);
         g_string_append(name, cell->values[i]);
     }

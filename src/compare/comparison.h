@@ -1,20 +1,34 @@
-/* Everything that a comparison has found, and its forms for a terminal, a program and a browser. */
+/* The report of a comparison, for `compare` and `merge`. */
 #pragma once
 
 #include "src/compare/pivot.h"
 #include "src/compare/sweep.h"
+#include "src/report/outputs.h"
+
+/* --metric. */
+extern const ScOption sc_metric_options[];
 
 typedef struct {
-    const ScResults *results;
-    const ScSweep *sweep;     /* NULL when the traces were run one by one... */
-    const GPtrArray *missing; /* ...and then the names of those with no results */
-    const ScMetric *metric;
-    const char *description; /* one line, escaped */
+    ScOutputs *outputs;
+    const ScMetric *metric; /* NULL for those that suit the results */
+    bool has_page;
+    bool is_csv;
 } ScComparison;
 
-void sc_comparison_print(const ScComparison *comparison, FILE *file);
-void sc_comparison_print_json(const ScComparison *comparison, FILE *file);
+/* Call it before the work, as sc_outputs_open(). */
+ScComparison *sc_comparison_open(const ScArgs *args, const char *const *inputs, GError **error);
+void sc_comparison_free(ScComparison *comparison);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScComparison, sc_comparison_free)
 
-/* One page that needs no other file. @words is the command line that made it. */
-bool sc_comparison_print_page(const ScComparison *comparison, const char *const *words, FILE *file,
-                              GError **error);
+/* Whether the report of @grid is to open with the answer, and so needs SC_FOR_ANSWER. It does
+ * where the user has not named the capacities, and on a page. */
+bool sc_comparison_answers(const ScComparison *comparison, const ScGrid *grid);
+
+/* The report borrows @sweep. It may run further caches. */
+ScReport *sc_comparison_report(const ScComparison *comparison, const ScSweep *sweep, bool answers,
+                               GError **error);
+
+/* Writes the results of several traces, and the names of the @missing ones. Having shown what there
+ * is, it returns false with no error if any is missing. */
+bool sc_comparison_show_traces(const ScComparison *comparison, const ScResults *results,
+                               const GPtrArray *missing, GError **error);

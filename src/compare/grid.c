@@ -22,6 +22,10 @@ const ScOption sc_grid_options[] = {
     [SC_VARY_CAPACITY] = {.name = "capacity",
                           .value = "X,Y",
                           .help = "as 1000, 64MiB or 10% (default: to suit the trace)"},
+    [SC_VARY_THEN] = {.name = "then-capacity",
+                      .value = "X,Y",
+                      .help = "capacities for the last tier of --then: 1GB,10GB",
+                      .minor = true},
     [SC_VARY_FILTER] = {.name = "filter",
                         .value = "A,B",
                         .help = "filters whose false positives to measure",
@@ -70,27 +74,44 @@ bool sc_grid_set(ScGrid *grid, ScDimension dimension, const char *text, GError *
     return grid->values[dimension] != NULL;
 }
 
-void sc_grid_spread(ScGrid *grid, ScCapacity everything)
+void sc_grid_set_capacities(ScGrid *grid, const GArray *capacities)
 {
-    g_autoptr(GArray) capacities = sc_capacities_spread(everything);
-
-    if (grid->base.cache.browser != NULL) {
-        const ScCapacityChoice own = {.capacity = sc_settings_cache(&grid->base, 1).capacity};
-
-        if (capacities->len == SC_SPREAD_LENGTH)
-            g_array_remove_index(capacities, 0);
-        g_array_append_val(capacities, own);
-    }
-
     GStrv values = g_new0(char *, capacities->len + 1);
 
-    for (guint i = 0; i < capacities->len; i++) {
-        const ScCapacity capacity = g_array_index(capacities, ScCapacityChoice, i).capacity;
-
-        values[i] = g_strdup(sc_format_capacity_exact(capacity).text);
-    }
+    for (guint i = 0; i < capacities->len; i++)
+        values[i] =
+            g_strdup(sc_format_capacity_exact(g_array_index(capacities, ScCapacity, i)).text);
     g_strfreev(grid->values[SC_VARY_CAPACITY]);
     grid->values[SC_VARY_CAPACITY] = values;
+}
+
+const char *sc_grid_usual_policy(const ScGrid *grid)
+{
+    const ScBrowser *browser = grid->base.cache.browser;
+    const char *usual = browser != NULL ? sc_browser_policy(browser) : "lru";
+    const char *const *policies = (const char *const *)grid->values[SC_VARY_POLICY];
+
+    for (const char *const *name = policies; !g_strv_contains(policies, usual) && *name; name++) {
+        ScPolicyChoice choice;
+
+        if (sc_policy_choose(*name, &choice, NULL) && (choice.policy->needs & SC_NEEDS_FUTURE) == 0)
+            return *name;
+    }
+    return usual;
+}
+
+ScGrid *sc_grid_usual_line(const ScGrid *grid)
+{
+    ScGrid *line = g_new0(ScGrid, 1);
+
+    line->base = grid->base;
+    for (ScDimension i = 0; i < SC_VARY_FILTER; i++) {
+        if (grid->values[i] != NULL)
+            line->values[i] = g_strdupv((char *[]){
+                i == SC_VARY_POLICY ? (char *)sc_grid_usual_policy(grid) : grid->values[i][0],
+                NULL});
+    }
+    return line;
 }
 
 uint32_t sc_grid_count(const ScGrid *grid, ScDimension dimension)
@@ -130,6 +151,21 @@ static bool check_size(const ScGrid *grid, GError **error)
     return false;
 }
 
+static bool set_value(ScSettings *settings, ScDimension dimension, const char *value,
+                      GError **error)
+{
+    if (dimension != SC_VARY_THEN)
+        return sc_settings_set(settings, sc_grid_options[dimension].name, value, error);
+
+    ScCapacityChoice *choice = &settings->tier_capacities[settings->cache.then_count - 1];
+
+    if (sc_parse_capacity(value, choice, error) &&
+        (choice->share == 0 || sc_parse_refuse(value, "a number of entries or bytes", error)))
+        return true;
+    g_prefix_error(error, "--then-capacity: ");
+    return false;
+}
+
 /* Gives each of @cells every value of @dimension in turn. */
 static GArray *multiply(const GArray *cells, ScDimension dimension, GStrv values, GError **error)
 {
@@ -139,7 +175,7 @@ static GArray *multiply(const GArray *cells, ScDimension dimension, GStrv values
         for (char **value = values; *value != NULL; value++) {
             ScGridCell cell = g_array_index(cells, ScGridCell, i);
 
-            if (!sc_settings_set(&cell.settings, sc_grid_options[dimension].name, *value, error))
+            if (!set_value(&cell.settings, dimension, *value, error))
                 return NULL;
             cell.values[dimension] = *value;
 
@@ -150,6 +186,19 @@ static GArray *multiply(const GArray *cells, ScDimension dimension, GStrv values
         }
     }
     return g_steal_pointer(&product);
+}
+
+static void add_trial(const ScGrid *grid, GArray *cells)
+{
+    const char *policy = sc_grid_usual_policy(grid);
+
+    for (guint i = 0, count = cells->len; i < count; i++) {
+        ScGridCell cell = g_array_index(cells, ScGridCell, i);
+
+        cell.settings.cache.admit = SC_ADMIT_SIZE;
+        cell.settings.cache.admit_value = (double)grid->trial_size;
+        g_array_append_vals(cells, &cell, strcmp(cell.values[SC_VARY_POLICY], policy) == 0);
+    }
 }
 
 GArray *sc_grid_cells(const ScGrid *grid, GError **error)
@@ -171,6 +220,8 @@ GArray *sc_grid_cells(const ScGrid *grid, GError **error)
             cells = multiply(fewer, i, grid->values[i], error);
         }
     }
+    if (cells != NULL && grid->trial_size != 0)
+        add_trial(grid, cells);
     return cells;
 }
 
@@ -206,9 +257,14 @@ static bool expand_all(ScGrid *grid, GError **error)
 static const char *usual_values(const ScGrid *grid, ScDimension dimension, bool several_traces)
 {
     if (dimension == SC_VARY_POLICY)
-        return sc_grid_is_gated(grid) || sc_grid_count(grid, SC_VARY_TTL) > 1 ? "lru" : "all";
+        return sc_grid_is_gated(grid) || sc_grid_count(grid, SC_VARY_TTL) > 1 ||
+                       grid->values[SC_VARY_THEN] != NULL
+                   ? "lru"
+                   : "all";
     if (dimension != SC_VARY_CAPACITY)
         return NULL;
+    if (grid->values[SC_VARY_THEN] != NULL)
+        return grid->base.cache.browser != NULL ? "100MB" : "1000";
     if (several_traces)
         return grid->base.cache.browser != NULL ? "1MB,10MB,100MB" : "0.1%,1%,10%";
 
@@ -228,6 +284,9 @@ ScGrid *sc_grid_read(ScArgs *args, bool several_traces, GError **error)
     grid->base.cache.index = SC_INDEX_HASH;
     grid->base.trace.reader.is_batch = true;
     if (!sc_settings_read(&grid->base, args, error))
+        return NULL;
+    if (sc_args_has(args, "then-capacity") && grid->base.cache.then_count == 0 &&
+        !sc_settings_set(&grid->base, "then", "policy=lru", error))
         return NULL;
 
     /* Backwards, as the usual policies and capacities depend on the filter's settings. */

@@ -12,6 +12,7 @@ typedef enum {
     SC_VARY_ADMIT,
     SC_VARY_TTL,
     SC_VARY_CAPACITY,
+    SC_VARY_THEN,   /* the capacity of the last tier */
     SC_VARY_FILTER, /* this and the rest put a gate in front of the cache */
     SC_VARY_HASH,
     SC_VARY_FP_RATE,
@@ -26,6 +27,7 @@ extern const ScOption sc_grid_options[];
 typedef struct {
     ScSettings base;
     GStrv values[SC_DIMENSIONS]; /* NULL leaves the setting as it is in `base` */
+    uint64_t trial_size; /* unless 0, the usual policy also runs with only smaller objects stored */
 } ScGrid;
 
 typedef struct {
@@ -43,8 +45,15 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScGrid, sc_grid_free)
 /* Replaces the values of @dimension with those in the list @text. */
 bool sc_grid_set(ScGrid *grid, ScDimension dimension, const char *text, GError **error);
 
-/* Sets the capacities to sc_capacities_spread() of @everything, and the browser's own. */
-void sc_grid_spread(ScGrid *grid, ScCapacity everything);
+/* Sets the capacities to those of ScCapacity in @capacities. */
+void sc_grid_set_capacities(ScGrid *grid, const GArray *capacities);
+
+/* The policy that an answer is about: a browser's own or lru if it is in @grid, and otherwise the
+ * first that does not look ahead. */
+const char *sc_grid_usual_policy(const ScGrid *grid);
+
+/* A grid with that policy, the first value of each other list, and no filter. */
+ScGrid *sc_grid_usual_line(const ScGrid *grid);
 
 uint32_t sc_grid_count(const ScGrid *grid, ScDimension dimension);
 

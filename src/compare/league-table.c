@@ -82,6 +82,8 @@ static void write_spread(ScJson *json, const ScPivot *pivot, uint32_t row, uint3
         sc_json_count(json, "capacity", first->capacity);
     sc_json_string(json, "capacity_unit", first->capacity_unit);
     sc_json_number(json, "capacity_share", first->capacity_share);
+    if (first->then_capacity != 0)
+        sc_json_count(json, "then_capacity", first->then_capacity);
     sc_json_count(json, "traces", traces);
     sc_json_number(json, "mean_hit_ratio", sc_pivot_mean(pivot, row, column));
     sc_json_number(json, "min_hit_ratio", ratios[0]);

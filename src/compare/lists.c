@@ -101,7 +101,7 @@ GArray *sc_capacities_parse(const char *text, GError **error)
 }
 
 /* The next of 1, 2, 3, 4..., of 1, 2, 5, 10... or of 1, 3, 10, 30..., whichever suits @top. */
-static uint64_t next_round(uint64_t amount, uint64_t top, bool in_bytes)
+static uint64_t next_round(uint64_t amount, uint64_t top, bool is_steep)
 {
     uint64_t decade = 1;
 
@@ -110,27 +110,61 @@ static uint64_t next_round(uint64_t amount, uint64_t top, bool in_bytes)
     if (top <= SC_SPREAD_LENGTH)
         return amount + 1;
     if (amount == decade)
-        return amount * (top < 30000 || in_bytes ? 2 : 3);
+        return amount * (is_steep ? 3 : 2);
     return decade * (amount == 2 * decade ? 5 : 10);
 }
 
-GArray *sc_capacities_spread(ScCapacity everything)
+GArray *sc_capacities_spread(ScCapacity everything, bool is_skewed)
 {
-    GArray *capacities = g_array_new(false, false, sizeof(ScCapacityChoice));
+    GArray *capacities = g_array_new(false, false, sizeof(ScCapacity));
     const uint64_t limit = everything.in_bytes ? SC_MAX_CAPACITY_BYTES : SC_MAX_ENTRIES;
 
     /* Near the point where everything fits, all policies are alike. */
     const uint64_t most =
         everything.amount - (everything.amount > SC_SPREAD_LENGTH) * everything.amount / 3;
     const uint64_t top = CLAMP(most, 1, limit);
+    const bool is_steep = everything.in_bytes ? is_skewed : top >= 30000;
 
-    for (uint64_t amount = 1; amount <= top;
-         amount = next_round(amount, top, everything.in_bytes)) {
-        const ScCapacityChoice choice = {.capacity = {amount, everything.in_bytes}};
+    for (uint64_t amount = 1; amount <= top; amount = next_round(amount, top, is_steep)) {
+        const ScCapacity capacity = {amount, everything.in_bytes};
 
         if (capacities->len == SC_SPREAD_LENGTH)
             g_array_remove_index(capacities, 0);
-        g_array_append_val(capacities, choice);
+        g_array_append_val(capacities, capacity);
     }
     return capacities;
+}
+
+/* The last @count parts of an absolute @path. */
+static char *end_of_path(const char *path, uint32_t count)
+{
+    const char *at = path + strlen(path) - g_str_has_suffix(path, "/");
+
+    if (!g_path_is_absolute(path))
+        return g_strdup(path);
+    while (at > path && count > 0)
+        count -= *--at == '/';
+    return g_strdup(at + 1);
+}
+
+GStrv sc_trace_names(const char *const *paths)
+{
+    enum { MOST_PARTS = 8 };
+
+    for (uint32_t parts = 1;; parts++) {
+        g_autoptr(GHashTable) owners = g_hash_table_new(g_str_hash, g_str_equal);
+        g_auto(GStrv) names = g_new0(char *, g_strv_length((char **)paths) + 1);
+        bool clash = false;
+
+        for (size_t i = 0; paths[i] != NULL; i++) {
+            names[i] = end_of_path(paths[i], parts);
+
+            const char *owner = g_hash_table_lookup(owners, names[i]);
+            clash |= owner != NULL && strcmp(owner, paths[i]) != 0 && g_path_is_absolute(owner) &&
+                     g_path_is_absolute(paths[i]);
+            g_hash_table_insert(owners, names[i], (void *)paths[i]);
+        }
+        if (!clash || parts == MOST_PARTS)
+            return g_steal_pointer(&names);
+    }
 }

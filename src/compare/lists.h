@@ -17,6 +17,11 @@ GStrv sc_list_split(const char *option, const char *text, GError **error);
 /* The argument of --capacity as ScCapacityChoice, in the order given. */
 GArray *sc_capacities_parse(const char *text, GError **error);
 
-/* Up to eight round capacities, as ScCapacityChoice, that rise by even factors towards one that
- * holds @everything: a trace's distinct URLs, or their bytes. */
-GArray *sc_capacities_spread(ScCapacity everything);
+/* Up to eight round capacities, as ScCapacity, that rise by even factors towards one that
+ * holds @everything: a trace's distinct URLs, or their bytes. Where a few huge objects
+ * make those bytes @is_skewed, the capacities reach further down. */
+GArray *sc_capacities_spread(ScCapacity everything, bool is_skewed);
+
+/* Names for the traces at @paths that can be passed on. Of an absolute path only the end is kept:
+ * as little as tells all of them apart. */
+GStrv sc_trace_names(const char *const *paths);

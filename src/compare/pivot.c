@@ -26,6 +26,11 @@ static double origin_ratio(const ScResult *result)
                : 0;
 }
 
+static double origin_byte_ratio(const ScResult *result)
+{
+    return fmin((double)result->origin_bytes / (double)MAX(result->bytes_requested, 1), 1);
+}
+
 const ScMetric sc_metrics[] = {
     [SC_METRIC_HITS] = {.name = "hit-ratio", .title = "Hit ratio", .of = hit_ratio},
     [SC_METRIC_MISSES] = {.name = "miss-ratio",
@@ -40,19 +45,31 @@ const ScMetric sc_metrics[] = {
                           .title = "Share that reaches the origin",
                           .of = origin_ratio,
                           .lower_is_better = true},
+    [SC_METRIC_ORIGIN_BYTES] = {.name = "origin-byte-ratio",
+                                .title = "Share of bytes from the origin",
+                                .of = origin_byte_ratio,
+                                .lower_is_better = true,
+                                .needs_sizes = true},
 };
+
+/* The share that the swept capacity was given as, or 0. */
+static double share_of(const ScResult *result)
+{
+    return result->then_capacity == 0 ? result->capacity_share : 0;
+}
 
 /* A share is a number of entries on one trace, but a different number on each of several. */
 static ScAxisUnit unit_of(const ScResults *results, const ScResult *result)
 {
-    if (sc_result_capacity(result).in_bytes)
+    if (sc_result_swept_capacity(result).in_bytes)
         return SC_UNIT_BYTES;
-    return result->capacity_share > 0 && results->traces > 1 ? SC_UNIT_SHARE : SC_UNIT_COUNT;
+    return share_of(result) > 0 && results->traces > 1 ? SC_UNIT_SHARE : SC_UNIT_COUNT;
 }
 
 static double capacity_of(const ScPivot *pivot, const ScResult *result)
 {
-    return pivot->unit == SC_UNIT_SHARE ? result->capacity_share : (double)result->capacity;
+    return pivot->unit == SC_UNIT_SHARE ? result->capacity_share
+                                        : (double)sc_result_swept_capacity(result).amount;
 }
 
 static int compare_runs(const void *first, const void *second, void *data)
@@ -223,12 +240,17 @@ static ScAxis capacity_axis(const ScPivot *pivot)
         [SC_UNIT_BYTES] = "Capacity in bytes",
         [SC_UNIT_SHARE] = "Capacity as a share of the distinct URLs",
     };
+    static const char *const then_titles[] = {
+        [SC_UNIT_COUNT] = "Capacity of the last tier in entries",
+        [SC_UNIT_BYTES] = "Capacity of the last tier in bytes",
+    };
+    const bool sweeps_then = (pivot->results->groups & SC_WITH_THEN_CAPACITY) != 0;
     const double first = capacity_of(pivot, sc_pivot_result(pivot, 0, 0, 0));
     const double middle = capacity_of(pivot, sc_pivot_result(pivot, 0, 0, pivot->columns / 2));
     const double last = capacity_of(pivot, sc_pivot_result(pivot, 0, 0, pivot->columns - 1));
 
     return (ScAxis){
-        .title = titles[pivot->unit],
+        .title = sweeps_then ? then_titles[pivot->unit] : titles[pivot->unit],
         .unit = pivot->unit,
         .logarithmic = middle - first < (last - first) / 3,
     };
@@ -244,8 +266,7 @@ const char *sc_pivot_caveat(const ScPivot *pivot)
     for (uint32_t row = 0; row < pivot->rows->len; row++) {
         if (strcmp(sc_pivot_result(pivot, 0, row, 0)->optimality, "heuristic") == 0)
             return "opt is optimal only for entries, with every miss stored and no expiry; here it "
-                   "can be "
-                   "beaten.";
+                   "can be beaten.";
     }
     return NULL;
 }
@@ -253,12 +274,13 @@ const char *sc_pivot_caveat(const ScPivot *pivot)
 static char *column_title(const ScPivot *pivot, uint32_t column)
 {
     const ScResult *result = sc_pivot_result(pivot, 0, 0, column);
-    const ScLabel count = sc_format_count(result->capacity);
+    const uint64_t amount = sc_result_swept_capacity(result).amount;
+    const ScLabel count = sc_format_count(amount);
     char share[G_ASCII_DTOSTR_BUF_SIZE];
 
     if (pivot->unit == SC_UNIT_BYTES)
-        return g_strdup(sc_format_bytes(result->capacity).text);
-    if (result->capacity_share == 0)
+        return g_strdup(sc_format_bytes(amount).text);
+    if (share_of(result) == 0)
         return g_strdup(count.text);
     g_ascii_formatd(share, sizeof share, "%g", result->capacity_share * 100);
     return pivot->unit == SC_UNIT_SHARE ? g_strconcat(share, "%", NULL)

@@ -13,7 +13,14 @@ typedef struct {
     bool needs_sizes;
 } ScMetric;
 
-enum { SC_METRIC_HITS, SC_METRIC_MISSES, SC_METRIC_BYTES, SC_METRIC_ORIGIN, SC_METRICS };
+enum {
+    SC_METRIC_HITS,
+    SC_METRIC_MISSES,
+    SC_METRIC_BYTES,
+    SC_METRIC_ORIGIN,
+    SC_METRIC_ORIGIN_BYTES,
+    SC_METRICS,
+};
 extern const ScMetric sc_metrics[SC_METRICS];
 
 typedef struct {

@@ -80,9 +80,9 @@ char *sc_plan_result_path(const ScPlan *plan, const char *folder, uint32_t job)
     return g_build_filename(folder, SC_JOBS_RESULTS, file, NULL);
 }
 
-ScResults *sc_plan_read_result(const char *path, const char *trace, GError **error)
+ScResults *sc_plan_read_result(const char *path, GError **error)
 {
     g_autoptr(Tree) tree = read_tree(path, error);
 
-    return tree != NULL ? sc_results_read(tree, trace) : NULL;
+    return tree != NULL ? sc_results_read(tree) : NULL;
 }

@@ -30,4 +30,4 @@ ScPlan *sc_plan_read(const char *path);
 char *sc_plan_result_path(const ScPlan *plan, const char *folder, uint32_t job);
 
 /* Fails with G_FILE_ERROR, or returns NULL with no error when the file is damaged. */
-ScResults *sc_plan_read_result(const char *path, const char *trace, GError **error);
+ScResults *sc_plan_read_result(const char *path, GError **error);

@@ -1,26 +1,14 @@
 #include "src/compare/results.h"
 
 #include "src/settings/settings.h"
-#include "src/util/csv.h"
+#include "src/util/secrets.h"
 
 #include <math.h>
 
-typedef enum { TEXT, COUNT, NUMBER } Type;
-
-typedef struct {
-    const char *name;
-    size_t offset;
-    Type type;
-    uint32_t group;
-} Column;
-
-#define COLUMN(field, kind, with)                                                                  \
-    {                                                                                              \
-        .name = #field, .offset = offsetof(ScResult, field), .type = (kind), .group = (with)       \
-    }
+#define COLUMN SC_RESULT_COLUMN
 
 /* A column that is named after one of the engine's figures is filled in from it. */
-static const Column columns[] = {
+static const ScRecordColumn columns[] = {
     COLUMN(policy, TEXT, 0),
     COLUMN(capacity, COUNT, 0),
     COLUMN(requests, COUNT, 0),
@@ -54,9 +42,9 @@ static const Column columns[] = {
     COLUMN(expired, COUNT, SC_WITH_TTL),
     COLUMN(first_time_misses, COUNT, SC_WITH_TTL),
     COLUMN(capacity_misses, COUNT, SC_WITH_TTL),
-    {"tier2_hits", offsetof(ScResult, tier_hits[0]), COUNT, SC_WITH_TIERS},
-    {"tier3_hits", offsetof(ScResult, tier_hits[1]), COUNT, SC_WITH_TIERS << 1},
-    {"tier4_hits", offsetof(ScResult, tier_hits[2]), COUNT, SC_WITH_TIERS << 2},
+    {"tier2_hits", offsetof(ScResult, tier_hits[0]), SC_COUNT_COLUMN, SC_WITH_TIERS},
+    {"tier3_hits", offsetof(ScResult, tier_hits[1]), SC_COUNT_COLUMN, SC_WITH_TIERS << 1},
+    {"tier4_hits", offsetof(ScResult, tier_hits[2]), SC_COUNT_COLUMN, SC_WITH_TIERS << 2},
     COLUMN(origin_requests, COUNT, SC_WITH_TIERS),
     COLUMN(origin_bytes, COUNT, SC_WITH_TIERS),
     COLUMN(observed_requests, COUNT, SC_WITH_OBSERVED),
@@ -64,10 +52,10 @@ static const Column columns[] = {
     COLUMN(observed_agreed, COUNT, SC_WITH_OBSERVED),
     COLUMN(sample, NUMBER, SC_WITH_SAMPLE),
     COLUMN(uncacheable, COUNT, SC_WITH_UNCACHEABLE),
+    COLUMN(then_capacity, COUNT, SC_WITH_THEN_CAPACITY),
+    COLUMN(then_capacity_unit, TEXT, SC_WITH_THEN_CAPACITY),
+    {0},
 };
-static const Column *const columns_end = columns + G_N_ELEMENTS(columns);
-
-#define FIELD(type, result, column) G_STRUCT_MEMBER(type, result, (column)->offset)
 
 /* Text is escaped once, here, so that it reads back from JSON as it was. */
 static const char *intern(const char *text)
@@ -114,9 +102,10 @@ ScResult sc_result_of(const ScSimulation *simulation, const char *trace, ScCapac
         sc_estimate_counters(sampling, capacity, sc_simulation_counters(simulation));
     const ScCounters *counters = &whole;
     const ScShape shape = sc_simulation_gate_shape(simulation);
+    g_autofree char *policy = sc_secrets_hide_folders(config->policy.label);
     ScResult result = {
         .trace = intern(trace),
-        .policy = intern(config->policy.label),
+        .policy = intern(policy),
         .admit = intern(sc_admit_label(config).text),
         .optimality = intern(optimality_of(config, counters)),
         .ttl = sc_is_lifetime(config->ttl) ? (double)config->ttl / G_USEC_PER_SEC : 0,
@@ -124,8 +113,9 @@ ScResult sc_result_of(const ScSimulation *simulation, const char *trace, ScCapac
         .observed_hits = counters->observed_hits,
         .observed_agreed = counters->observed_agreed,
         .sample = sampling->rate,
+        .exact = sampling->rate == 0,
         .capacity = capacity.amount,
-        .capacity_unit = intern(config->capacity.in_bytes ? "bytes" : "entries"),
+        .capacity_unit = sc_capacity_unit(capacity),
         .capacity_share = share,
         .filter = intern(sc_filter_kind_name(config->gate.kind)),
         .hash = intern(sc_hash_names(config->gate.shape.kind)),
@@ -133,21 +123,28 @@ ScResult sc_result_of(const ScSimulation *simulation, const char *trace, ScCapac
         .hashes = shape.hashes,
     };
 
-    for (const Column *column = columns; column < columns_end; column++) {
+    for (const ScRecordColumn *column = columns; column->name != NULL; column++) {
         const ScCounterRow *figure = sc_counter_find(column->name);
 
-        if (figure != NULL && column->type == COUNT)
-            FIELD(uint64_t, &result, column) = sc_counter_value(figure, counters);
+        if (figure != NULL && column->type == SC_COUNT_COLUMN)
+            SC_COLUMN_OF(uint64_t, &result, column) = sc_counter_value(figure, counters);
         else if (figure != NULL)
-            FIELD(double, &result, column) = figure->ratio(counters);
+            SC_COLUMN_OF(double, &result, column) = figure->ratio(counters);
     }
     add_tiers(&result, simulation, sampling);
     return result;
 }
 
+static bool share_capacity(const ScResult *a, const ScResult *b)
+{
+    return a->capacity_unit == b->capacity_unit && a->capacity_share == b->capacity_share &&
+           (a->capacity_share > 0 || a->capacity == b->capacity);
+}
+
 bool sc_results_share_line(const ScResult *a, const ScResult *b)
 {
-    return a->policy == b->policy && a->admit == b->admit && a->ttl == b->ttl;
+    return a->policy == b->policy && a->admit == b->admit && a->ttl == b->ttl &&
+           (a->then_capacity == 0 || share_capacity(a, b));
 }
 
 ScCapacity sc_result_capacity(const ScResult *result)
@@ -155,15 +152,35 @@ ScCapacity sc_result_capacity(const ScResult *result)
     return (ScCapacity){result->capacity, strcmp(result->capacity_unit, "bytes") == 0};
 }
 
+ScCapacity sc_result_swept_capacity(const ScResult *result)
+{
+    if (result->then_capacity == 0)
+        return sc_result_capacity(result);
+    return (ScCapacity){result->then_capacity, strcmp(result->then_capacity_unit, "bytes") == 0};
+}
+
+const char *sc_capacity_unit(ScCapacity capacity)
+{
+    return g_intern_static_string(capacity.in_bytes ? "bytes" : "entries");
+}
+
 char *sc_result_label(const ScResult *result)
 {
-    const bool admits_all = strcmp(result->admit, "all") == 0;
-    const ScLabel ttl = sc_format_duration_exact((int64_t)llround(result->ttl * G_USEC_PER_SEC));
+    const int64_t ttl = (int64_t)llround(result->ttl * G_USEC_PER_SEC);
+    GString *label = g_string_new(result->policy);
 
-    return g_strconcat(result->policy,
-                       strcmp(result->optimality, "heuristic") == 0 ? " (heuristic)" : "",
-                       admits_all ? "" : ", ", admits_all ? "" : result->admit,
-                       result->ttl > 0 ? ", ttl " : "", result->ttl > 0 ? ttl.text : "", NULL);
+    if (strcmp(result->optimality, "heuristic") == 0)
+        g_string_append(label, " (heuristic)");
+    if (strcmp(result->admit, "all") != 0)
+        g_string_append_printf(label, ", %s", result->admit);
+    if (ttl > 0)
+        g_string_append_printf(label, ", ttl %s", sc_format_duration_exact(ttl).text);
+    if (result->then_capacity != 0)
+        g_string_append_printf(label, ", first tier %s",
+                               result->capacity_share > 0
+                                   ? sc_label("%g%%", 100 * result->capacity_share).text
+                                   : sc_format_capacity(sc_result_capacity(result)).text);
+    return g_string_free(label, false);
 }
 
 ScResults *sc_results_new(void)
@@ -192,12 +209,11 @@ const ScResult *sc_results_at(const ScResults *results, uint32_t trace, uint32_t
 
 static bool is_same_run(const ScResult *a, const ScResult *b)
 {
-    return sc_results_share_line(a, b) && a->sample == b->sample &&
-           a->capacity_unit == b->capacity_unit && a->capacity_share == b->capacity_share &&
-           (a->capacity_share > 0 || a->capacity == b->capacity);
+    return sc_results_share_line(a, b) && share_capacity(a, b) && a->sample == b->sample &&
+           a->then_capacity == b->then_capacity;
 }
 
-bool sc_results_join(ScResults *results, const ScResults *more)
+bool sc_results_join(ScResults *results, const ScResults *more, const char *name)
 {
     /* These follow from what a trace records, and not only from the settings. */
     const uint32_t optional = SC_WITH_TRACE | SC_WITH_TTL | SC_WITH_OBSERVED | SC_WITH_UNCACHEABLE;
@@ -211,7 +227,12 @@ bool sc_results_join(ScResults *results, const ScResults *more)
                 return false;
         }
     }
-    g_array_append_vals(results->rows, more->rows->data, more->rows->len);
+    for (uint32_t run = 0; run < more->rows->len; run++) {
+        ScResult result = *sc_results_at(more, 0, run);
+
+        result.trace = intern(name);
+        g_array_append_val(results->rows, result);
+    }
     results->groups |= more->groups | SC_WITH_TRACE;
     results->traces++;
     return true;
@@ -227,58 +248,14 @@ ScResults *sc_results_pick(const ScResults *results, uint32_t trace)
     return one;
 }
 
-static bool is_written(const Column *column, const ScResults *results)
+static const void *result_at(void *rows, uint64_t index)
 {
-    return (column->group & ~results->groups) == 0;
+    return index < ((GArray *)rows)->len ? &g_array_index((GArray *)rows, ScResult, index) : NULL;
 }
 
-static void print_field(const ScResult *result, const Column *column, FILE *file)
+ScRecords sc_results_records(const ScResults *results)
 {
-    if (column->type == COUNT)
-        fprintf(file, "%" G_GUINT64_FORMAT, FIELD(uint64_t, result, column));
-    else if (column->type == NUMBER)
-        fputs(sc_format_exact(FIELD(double, result, column)).text, file);
-    else
-        sc_csv_write(file, FIELD(char *, result, column), strlen(FIELD(char *, result, column)));
-}
-
-void sc_results_print_csv(const ScResults *results, FILE *file)
-{
-    for (guint line = 0; line <= results->rows->len; line++) {
-        for (const Column *column = columns; column < columns_end; column++) {
-            if (!is_written(column, results))
-                continue;
-            if (column > columns)
-                fputc(',', file);
-            if (line == 0)
-                fputs(column->name, file);
-            else
-                print_field(&g_array_index(results->rows, ScResult, line - 1), column, file);
-        }
-        fputc('\n', file);
-    }
-}
-
-void sc_json_results(ScJson *json, const ScResults *results)
-{
-    sc_json_begin_array(json, "results");
-    for (guint i = 0; i < results->rows->len; i++) {
-        const ScResult *result = &g_array_index(results->rows, ScResult, i);
-
-        sc_json_begin_object(json, NULL);
-        for (const Column *column = columns; column < columns_end; column++) {
-            if (!is_written(column, results))
-                continue;
-            if (column->type == COUNT)
-                sc_json_count(json, column->name, FIELD(uint64_t, result, column));
-            else if (column->type == NUMBER)
-                sc_json_number(json, column->name, FIELD(double, result, column));
-            else
-                sc_json_string(json, column->name, FIELD(char *, result, column));
-        }
-        sc_json_end_object(json);
-    }
-    sc_json_end_array(json);
+    return (ScRecords){columns, results->groups, result_at, results->rows};
 }
 
 yajl_val sc_json_member(yajl_val object, const char *key, yajl_type type)
@@ -286,31 +263,31 @@ yajl_val sc_json_member(yajl_val object, const char *key, yajl_type type)
     return yajl_tree_get(object, (const char *[]){key, NULL}, type);
 }
 
-static bool read_field(yajl_val row, const Column *column, ScResult *result)
+static bool read_field(yajl_val row, const ScRecordColumn *column, ScResult *result)
 {
-    yajl_val value =
-        sc_json_member(row, column->name, column->type == TEXT ? yajl_t_string : yajl_t_number);
+    yajl_val value = sc_json_member(row, column->name,
+                                    column->type == SC_TEXT_COLUMN ? yajl_t_string : yajl_t_number);
 
     if (value == NULL)
         return false;
-    if (column->type == TEXT) {
-        FIELD(const char *, result, column) = intern(value->u.string);
+    if (column->type == SC_TEXT_COLUMN) {
+        SC_COLUMN_OF(const char *, result, column) = intern(value->u.string);
         return true;
     }
 
     /* From the digits, as yajl's own integers stop at 63 bits. */
-    if (column->type == COUNT)
-        return sc_parse_count(value->u.number.r, 0, UINT64_MAX, &FIELD(uint64_t, result, column),
-                              NULL);
+    if (column->type == SC_COUNT_COLUMN)
+        return sc_parse_count(value->u.number.r, 0, UINT64_MAX,
+                              &SC_COLUMN_OF(uint64_t, result, column), NULL);
 
-    double *share = &FIELD(double, result, column);
+    double *share = &SC_COLUMN_OF(double, result, column);
 
     return sc_parse_number(value->u.number.r, share, NULL) && *share >= 0 &&
            (*share <= 1 || share == &result->capacity_share ||
             (share == &result->ttl && *share < (double)SC_NO_EXPIRY / G_USEC_PER_SEC));
 }
 
-ScResults *sc_results_read(yajl_val object, const char *trace)
+ScResults *sc_results_read(yajl_val object)
 {
     yajl_val rows = sc_json_member(object, "results", yajl_t_array);
     g_autoptr(ScResults) results = sc_results_new();
@@ -318,15 +295,15 @@ ScResults *sc_results_read(yajl_val object, const char *trace)
     if (rows == NULL || rows->u.array.len == 0)
         return NULL;
     results->traces = 1;
-    for (const Column *column = columns; column < columns_end; column++) {
+    for (const ScRecordColumn *column = columns; column->name != NULL; column++) {
         if (sc_json_member(rows->u.array.values[0], column->name, yajl_t_any) != NULL)
             results->groups |= column->group;
     }
     for (size_t i = 0; i < rows->u.array.len; i++) {
-        ScResult result = {.trace = intern(trace)};
+        ScResult result = {0};
 
-        for (const Column *column = columns; column < columns_end; column++) {
-            if (is_written(column, results) &&
+        for (const ScRecordColumn *column = columns; column->name != NULL; column++) {
+            if ((column->group & ~results->groups) == 0 &&
                 !read_field(rows->u.array.values[i], column, &result))
                 return NULL;
         }

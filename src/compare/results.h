@@ -4,7 +4,7 @@
 
 #include "cache/sampling.h"
 #include "cache/simulation.h"
-#include "src/util/json.h"
+#include "src/report/records.h"
 #include "src/util/units.h"
 
 #include <yajl/yajl_tree.h>
@@ -18,6 +18,8 @@ typedef struct {
     uint64_t capacity;
     const char *capacity_unit; /* "entries" or "bytes" */
     double capacity_share;     /* 0 unless it was given with % */
+    uint64_t then_capacity;    /* the last tier's, where that is swept; else 0 */
+    const char *then_capacity_unit;
 
     uint64_t requests;
     uint64_t hits;
@@ -44,6 +46,7 @@ typedef struct {
     uint64_t observed_hits;
     uint64_t observed_agreed;
     double sample;
+    bool exact; /* there was no sample */
 
     const char *filter;
     const char *hash;
@@ -57,6 +60,12 @@ typedef struct {
     double predicted_fp_rate;
 } ScResult;
 
+#define SC_RESULT_COLUMN(field, kind, with)                                                        \
+    {                                                                                              \
+        .name = #field, .offset = offsetof(ScResult, field), .type = SC_##kind##_COLUMN,           \
+        .group = (with)                                                                            \
+    }
+
 /* Columns that are written only when they have something to say. */
 typedef enum {
     SC_WITH_BROWSER = 1 << 0,
@@ -67,6 +76,7 @@ typedef enum {
     SC_WITH_SAMPLE = 1 << 5,
     SC_WITH_UNCACHEABLE = 1 << 6,
     SC_WITH_TIERS = 1 << 7, /* a second tier; the next bits are for a third and a fourth */
+    SC_WITH_THEN_CAPACITY = 1 << 10,
 } ScColumnGroups;
 
 /* Every trace has the same runs in the same order. */
@@ -81,10 +91,15 @@ typedef struct {
 ScResult sc_result_of(const ScSimulation *simulation, const char *trace, ScCapacity capacity,
                       double share, const ScSampling *sampling);
 
-/* Whether two results differ at most in their capacity and their filter. */
+/* Whether two results differ at most in their filter, and in the capacity that is swept. */
 bool sc_results_share_line(const ScResult *a, const ScResult *b);
 
+/* The first tier's; and the one that is swept, which may be the last tier's. */
 ScCapacity sc_result_capacity(const ScResult *result);
+ScCapacity sc_result_swept_capacity(const ScResult *result);
+
+/* "entries" or "bytes", interned. */
+const char *sc_capacity_unit(ScCapacity capacity);
 
 /* "lru", "opt (heuristic)", "lru, second-visit, ttl 10m". */
 char *sc_result_label(const ScResult *result);
@@ -97,19 +112,18 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScResults, sc_results_free)
 uint32_t sc_results_runs(const ScResults *results);
 const ScResult *sc_results_at(const ScResults *results, uint32_t trace, uint32_t run);
 
-/* Adds the one trace of @more. False, and adds nothing, if it has other runs than those so far. */
-bool sc_results_join(ScResults *results, const ScResults *more);
+/* Adds the one trace of @more, as @name. False, and adds nothing, if it has other runs than those
+ * so far. */
+bool sc_results_join(ScResults *results, const ScResults *more, const char *name);
 
 /* The results of one trace alone. */
 ScResults *sc_results_pick(const ScResults *results, uint32_t trace);
 
-void sc_results_print_csv(const ScResults *results, FILE *file);
+/* For a report, which @results must outlive. */
+ScRecords sc_results_records(const ScResults *results);
 
-/* Writes the member "results". */
-void sc_json_results(ScJson *json, const ScResults *results);
-
-/* Reads that member of @object back, as the results of @trace. NULL if anything is amiss. */
-ScResults *sc_results_read(yajl_val object, const char *trace);
+/* Reads the member "results" of @object back. NULL if anything is amiss. */
+ScResults *sc_results_read(yajl_val object);
 
 /* Member @key of @object; NULL when there is none of that @type. */
 yajl_val sc_json_member(yajl_val object, const char *key, yajl_type type);

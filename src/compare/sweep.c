@@ -1,5 +1,6 @@
 #include "src/compare/sweep.h"
 
+#include "src/compare/lists.h"
 #include "src/util/progress.h"
 
 #include <math.h>
@@ -57,14 +58,14 @@ static int compare_costs(const void *first, const void *second)
     return (a->cost < b->cost) - (a->cost > b->cost);
 }
 
-/* Draws the progress bar for a trace that is held whole. For one read in parts, the reader draws
- * it. */
+/* While a trace is read for the first time, the reader draws the progress bar instead. */
 static void note_progress(Work *work, uint64_t requests)
 {
     const uint64_t served = atomic_fetch_add(&work->served, requests) + requests;
     const ScWorkload *workload = work->sweep->workload;
 
-    if (workload->part_start == 0 && workload->is_last_part && g_thread_self() == work->reporter)
+    if ((workload->options.quiet || (workload->part_start == 0 && workload->is_last_part)) &&
+        g_thread_self() == work->reporter)
         sc_progress_update(&work->progress, served, work->length * work->sweep->cells->len, served);
 }
 
@@ -137,9 +138,16 @@ static bool finish_task(const ScSweep *sweep, Task *task)
     windows->count = task->window;
 
     g_autoptr(ScSimulation) simulation = g_steal_pointer(&task->simulation);
-    g_array_index(sweep->results->rows, ScResult, task->index) =
-        sc_result_of(simulation, sweep->workload->name, task->config.capacity,
-                     cell->settings.capacity.share, &sampling);
+    ScResult *result = &g_array_index(sweep->results->rows, ScResult, task->index);
+
+    *result = sc_result_of(simulation, sweep->workload->name, task->config.capacity,
+                           cell->settings.capacity.share, &sampling);
+    if (cell->values[SC_VARY_THEN] != NULL) {
+        const ScCapacity capacity = task->config.then[task->config.then_count - 1].capacity;
+
+        result->then_capacity = capacity.amount;
+        result->then_capacity_unit = sc_capacity_unit(capacity);
+    }
     return sc_simulation_check(simulation, &task->error);
 }
 
@@ -211,7 +219,6 @@ static bool run_cells(ScSweep *sweep, ScWorkload *workload, GError **error)
     const guint count = sweep->cells->len;
     const double rate = workload->catalog->options.sample;
     g_autofree Task *tasks = g_new0(Task, count);
-    g_autoptr(GArray) capacities = g_array_new(false, false, sizeof(ScCapacity));
     Work work = {.sweep = sweep, .tasks = tasks, .reporter = g_thread_self()};
 
     work.length = workload->is_last_part ? sc_recording_length(workload->part)
@@ -225,9 +232,9 @@ static bool run_cells(ScSweep *sweep, ScWorkload *workload, GError **error)
                                     workload->totals.distinct_urls);
         config->one_of_many = !workload->is_last_part && count > 1;
         tasks[i].cost = guess_cost(config);
-        g_array_append_val(capacities, config->capacity);
+        g_array_append_val(sweep->capacities, config->capacity);
         for (uint32_t tier = 0; tier < config->then_count; tier++)
-            g_array_append_val(capacities, config->then[tier].capacity);
+            g_array_append_val(sweep->capacities, config->then[tier].capacity);
     }
     qsort(tasks, count, sizeof *tasks, compare_costs);
 
@@ -238,8 +245,6 @@ static bool run_cells(ScSweep *sweep, ScWorkload *workload, GError **error)
         g_clear_error(&tasks[i].error);
         g_clear_pointer(&tasks[i].simulation, sc_simulation_free);
     }
-    if (ran && !sweep->grid->base.trace.quiet)
-        sc_workload_warn_of_sample(workload, (const ScCapacity *)capacities->data, capacities->len);
     return ran;
 }
 
@@ -257,7 +262,26 @@ static uint32_t groups_of(const ScSweep *sweep)
            (sc_results_at(sweep->results, 0, 0)->observed_requests > 0 ? SC_WITH_OBSERVED : 0U) |
            (sc_results_at(sweep->results, 0, 0)->uncacheable > 0 ? SC_WITH_UNCACHEABLE : 0U) |
            (catalog->options.sample > 0 ? SC_WITH_SAMPLE : 0U) |
+           (grid->values[SC_VARY_THEN] != NULL ? SC_WITH_THEN_CAPACITY : 0U) |
            ((1U << grid->base.cache.then_count) - 1) * SC_WITH_TIERS;
+}
+
+/* In bytes where sizes differ, except that a filter is sized by entries. A browser's own capacity
+ * comes last. */
+static void choose_capacities(ScGrid *grid, const ScWorkload *workload)
+{
+    const bool has_browser = grid->base.cache.browser != NULL;
+    const bool in_bytes = has_browser || (workload->sizes_vary && !sc_grid_is_gated(grid));
+    const ScCapacity own = sc_settings_cache(&grid->base, 1).capacity;
+    const ScCapacity everything = {workload->everything[in_bytes], in_bytes};
+    g_autoptr(GArray) capacities = sc_capacities_spread(everything, workload->huge != 0);
+
+    if (has_browser && capacities->len == SC_SPREAD_LENGTH)
+        g_array_remove_index(capacities, 0);
+    g_array_append_vals(capacities, &own, has_browser);
+    sc_grid_set_capacities(grid, capacities);
+    if (in_bytes && !has_browser && grid->values[SC_VARY_ADMIT] == NULL)
+        grid->trial_size = workload->huge;
 }
 
 ScSweep *sc_sweep_run(ScWorkload *workload, const ScGrid *grid, GError **error)
@@ -267,11 +291,11 @@ ScSweep *sc_sweep_run(ScWorkload *workload, const ScGrid *grid, GError **error)
     sweep->workload = workload;
     sweep->grid = sc_grid_copy(grid);
     sweep->results = sc_results_new();
+    sweep->capacities = g_array_new(false, false, sizeof(ScCapacity));
     if (grid->values[SC_VARY_CAPACITY] == NULL)
-        sc_grid_spread(sweep->grid,
-                       sc_workload_everything(workload, grid->base.cache.browser != NULL));
+        choose_capacities(sweep->grid, workload);
     sweep->cells = sc_grid_cells(sweep->grid, error);
-    if (sweep->cells == NULL)
+    if (sweep->cells == NULL || !sc_workload_rewind(workload, error))
         return NULL;
     sweep->windows = g_new0(ScWindows, sweep->cells->len);
     sweep->results->traces = 1;
@@ -287,6 +311,7 @@ void sc_sweep_free(ScSweep *sweep)
     g_clear_pointer(&sweep->cells, g_array_unref);
     sc_grid_free(sweep->grid);
     sc_results_free(sweep->results);
+    g_array_unref(sweep->capacities);
     g_free(sweep->windows);
     g_free(sweep);
 }

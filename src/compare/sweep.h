@@ -20,9 +20,11 @@ typedef struct {
     GArray *cells;
     ScResults *results;
     ScWindows *windows;
+    GArray *capacities; /* of ScCapacity: those of every tier of every cell */
 } ScSweep;
 
-/* @workload must have been opened for @grid, and must outlive the sweep. It is read to its end. */
+/* @workload must have been opened for @grid, and must outlive the sweep. It is read from
+ * its start to its end. */
 ScSweep *sc_sweep_run(ScWorkload *workload, const ScGrid *grid, GError **error);
 void sc_sweep_free(ScSweep *sweep);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScSweep, sc_sweep_free)

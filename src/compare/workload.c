@@ -1,10 +1,13 @@
 #include "src/compare/workload.h"
 
-#include "src/report/summary.h"
+#include "cache/simulation.h"
+#include "src/compare/lists.h"
+
+enum { BLOCK = 1024 };
 
 /* The caches take turns at each part, and each must first be fetched from memory again. A long part
- * makes that cost small. */
-enum { BLOCK = 256, PART = 1 << 18 };
+ * makes that cost small. A curve has no caches, so for it the short part is enough. */
+enum { LONG_PART = 32 << 20, SHORT_PART = 1 << 18 };
 
 /* What the cells of a grid, between them, ask of a trace. */
 typedef struct {
@@ -32,22 +35,108 @@ static Needs needs_of(const GArray *cells)
     return needs;
 }
 
-/* Adds to the part until it has @length requests, or the trace ends. */
-static bool read_until(ScWorkload *workload, uint64_t length, GError **error)
+/* Each URL has exactly one last request from each client, so those stand for the distinct URLs. */
+static void find_busiest_client(ScWorkload *workload)
+{
+    g_autofree ScTraffic *sums = g_new0(ScTraffic, sc_urls_count(workload->catalog->clients) + 1);
+    ScRequest request;
+
+    sc_recording_foresee(workload->part, true);
+    workload->everything[false] = workload->everything[true] = 0;
+    for (uint64_t at = 0; sc_recording_read(workload->part, at, &request, 1) > 0; at++) {
+        ScTraffic *sum = &sums[request.client];
+
+        if (request.next != SC_NEVER || request.reply == SC_REPLY_UNCACHEABLE)
+            continue;
+        sum->requests++;
+        sum->bytes += request.size;
+        workload->everything[false] = MAX(workload->everything[false], sum->requests);
+        workload->everything[true] = MAX(workload->everything[true], sum->bytes);
+    }
+}
+
+/* Objects are huge from the smallest power of ten that at most one in twenty reaches, if those have
+ * half of all the bytes. */
+static void survey_sizes(ScWorkload *workload)
+{
+    enum { DECADES = 20 };
+    const ScUrls *urls = workload->catalog->urls;
+    ScTraffic decades[DECADES] = {0};
+    ScTraffic above = {sc_urls_count(urls), 0};
+
+    for (uint32_t id = 0; id < sc_urls_count(urls); id++) {
+        const uint64_t size = MIN(sc_urls_get(urls, id)->size, SC_MAX_CAPACITY_BYTES);
+        ScTraffic *decade = decades;
+
+        for (uint64_t rest = size; rest >= 10; rest /= 10)
+            decade++;
+        decade->requests++;
+        decade->bytes += size;
+        above.bytes = MIN(above.bytes + size, SC_MAX_CAPACITY_BYTES);
+        if (size > 0 && (workload->smallest == 0 || size < workload->smallest))
+            workload->smallest = size;
+        workload->sizes_vary |= size != sc_urls_get(urls, 0)->size;
+    }
+    workload->everything[false] = above.requests;
+    workload->everything[true] = above.bytes;
+
+    uint64_t size = 1;
+    for (const ScTraffic *decade = decades; above.requests * 20 > sc_urls_count(urls); decade++) {
+        above.requests -= decade->requests;
+        above.bytes -= MIN(decade->bytes, above.bytes);
+        size *= 10;
+    }
+    workload->huge = above.requests > 0 && above.bytes >= workload->everything[true] / 2 ? size : 0;
+}
+
+static void take_stock(ScWorkload *workload)
+{
+    const ScCatalog *catalog = workload->catalog;
+
+    workload->totals = (ScTraceTotals){catalog->records, sc_catalog_distinct_urls(catalog)};
+    survey_sizes(workload);
+    if (workload->per_client && workload->part_start == 0)
+        find_busiest_client(workload);
+    for (size_t i = 0; i < G_N_ELEMENTS(workload->everything); i++)
+        workload->everything[i] = sc_scale_up(workload->everything[i], catalog->options.sample);
+}
+
+/* Adds to the part until it takes @bytes, or the trace ends. */
+static bool read_until(ScWorkload *workload, uint64_t bytes, GError **error)
 {
     ScRequest *requests;
     size_t count;
 
-    while (!workload->is_last_part && sc_recording_length(workload->part) < length) {
+    while (!workload->is_last_part && sc_recording_bytes(workload->part) < bytes) {
         if (!sc_stream_next(workload->stream, &requests, &count, error))
             return false;
         sc_recording_append(workload->part, requests, count);
         workload->is_last_part = count == 0;
+        if (workload->is_last_part)
+            take_stock(workload);
     }
     return true;
 }
 
-ScWorkload *sc_workload_open(const char *const *paths, const ScGrid *grid, bool for_report,
+static bool begin_reading(ScWorkload *workload, GError **error)
+{
+    workload->part_start = 0;
+    workload->is_last_part = false;
+    workload->catalog = sc_catalog_new(&workload->options);
+    workload->part = sc_recording_new(workload->catalog);
+    workload->stream =
+        sc_stream_open(workload->paths, &workload->options, workload->catalog, error);
+    return workload->stream != NULL && read_until(workload, workload->part_bytes, error);
+}
+
+static void end_reading(ScWorkload *workload)
+{
+    g_clear_pointer(&workload->stream, sc_stream_free);
+    g_clear_pointer(&workload->part, sc_recording_free);
+    g_clear_pointer(&workload->catalog, sc_catalog_free);
+}
+
+ScWorkload *sc_workload_open(const char *const *paths, const ScGrid *grid, ScWorkloadUse use,
                              GError **error)
 {
     g_autoptr(GArray) cells = sc_grid_cells(grid, error);
@@ -55,81 +144,82 @@ ScWorkload *sc_workload_open(const char *const *paths, const ScGrid *grid, bool 
         return NULL;
 
     g_autoptr(ScWorkload) workload = g_new0(ScWorkload, 1);
+    g_auto(GStrv) names = sc_trace_names(paths);
     ScSettings counted = grid->base;
-    Needs needs = needs_of(cells);
+    const Needs needs = needs_of(cells);
+    const bool can_reread = sc_trace_can_reread(paths);
+    const bool chooses = grid->values[SC_VARY_CAPACITY] == NULL;
+    const bool needs_totals = chooses || needs.distinct_urls || use == SC_FOR_ANSWER;
 
     if (counted.trace.warm_up.share > 0 &&
         !sc_settings_count(&counted, paths, &workload->totals, error))
         return NULL;
-    needs.options.warm_up = counted.trace.warm_up;
-    needs.options.reader.skip_times &= !for_report;
-    needs.options.skip_clients &= !for_report;
     workload->paths = paths;
-    workload->name = g_strjoinv(", ", (char **)paths);
+    workload->name = g_strjoinv(", ", names);
     workload->per_client = grid->base.cache.per_client;
-    workload->catalog = sc_catalog_new(&needs.options);
-    workload->part = sc_recording_new(workload->catalog);
-    workload->stream = sc_stream_open(paths, &needs.options, workload->catalog, error);
-
-    /* To choose capacities for each client, or in bytes, sc_workload_everything() looks ahead. */
-    const bool chooses = grid->values[SC_VARY_CAPACITY] == NULL;
-    const bool looks_ahead =
-        needs.future || (chooses && (workload->per_client || grid->base.cache.browser != NULL));
-    const bool needs_totals = chooses || needs.distinct_urls || for_report;
-    const bool holds_all = looks_ahead || (needs_totals && !sc_trace_can_reread(paths));
-
-    if (workload->stream == NULL || !read_until(workload, holds_all ? UINT64_MAX : PART, error))
+    workload->options = needs.options;
+    workload->options.warm_up = counted.trace.warm_up;
+    workload->options.reader.skip_times &= use != SC_FOR_ANSWER;
+    workload->part_bytes = use == SC_FOR_CURVE && can_reread ? SHORT_PART : LONG_PART;
+    if (!begin_reading(workload, error))
         return NULL;
-    if (looks_ahead)
+
+    const bool holds_all = needs.future || (needs_totals && (workload->per_client || !can_reread));
+    if ((holds_all && !sc_workload_hold_rest(workload, error)) ||
+        (needs_totals && !sc_workload_play(workload, NULL, NULL, error)))
+        return NULL;
+    if (needs.future)
         sc_recording_foresee(workload->part, workload->per_client);
-    if (workload->is_last_part)
-        workload->totals = (ScTraceTotals){workload->catalog->records,
-                                           sc_catalog_distinct_urls(workload->catalog)};
-    else if (needs_totals && workload->totals.requests == 0 &&
-             !sc_trace_count(paths, &needs.options, "--capacity", &workload->totals, error))
-        return NULL;
     return g_steal_pointer(&workload);
+}
+
+void sc_workload_free(ScWorkload *workload)
+{
+    end_reading(workload);
+    g_free(workload->name);
+    g_free(workload);
 }
 
 bool sc_workload_advance(ScWorkload *workload, GError **error)
 {
     workload->part_start += sc_recording_length(workload->part);
     sc_recording_clear(workload->part);
-    return read_until(workload, PART, error);
+    return read_until(workload, workload->part_bytes, error);
 }
 
-void sc_workload_free(ScWorkload *workload)
+bool sc_workload_hold_rest(ScWorkload *workload, GError **error)
 {
-    g_clear_pointer(&workload->stream, sc_stream_free);
-    g_clear_pointer(&workload->part, sc_recording_free);
-    g_clear_pointer(&workload->catalog, sc_catalog_free);
-    g_free(workload->name);
-    g_free(workload);
+    return read_until(workload, UINT64_MAX, error);
 }
 
-/* Each URL has exactly one last request, so counting those counts the distinct URLs. */
-ScCapacity sc_workload_everything(const ScWorkload *workload, bool in_bytes)
+bool sc_workload_rewind(ScWorkload *workload, GError **error)
 {
-    if (!workload->per_client && !in_bytes)
-        return (ScCapacity){.amount = workload->totals.distinct_urls};
-
-    g_autofree uint64_t *sums = g_new0(uint64_t, sc_urls_count(workload->catalog->clients) + 1);
-    ScCapacity everything = {.in_bytes = in_bytes};
-    ScRequest block[BLOCK];
-    size_t count;
-
-    for (uint64_t at = 0; (count = sc_recording_read(workload->part, at, block, BLOCK)) > 0;
-         at += count) {
-        for (const ScRequest *request = block; request < block + count; request++) {
-            uint64_t *sum = &sums[workload->per_client ? request->client : 0];
-
-            if (request->next == SC_NEVER && request->reply != SC_REPLY_UNCACHEABLE)
-                *sum += in_bytes ? request->size : 1;
-            everything.amount = MAX(everything.amount, *sum);
-        }
+    if (workload->part_start == 0)
+        return true;
+    if (!sc_trace_can_reread(workload->paths)) {
+        g_set_error(
+            error, SC_ERROR, SC_ERROR_INPUT,
+            "this trace must be read twice, which a pipe does not allow; save it to a file");
+        return false;
     }
-    everything.amount = sc_scale_up(everything.amount, workload->catalog->options.sample);
-    return everything;
+    end_reading(workload);
+    workload->options.quiet = true;
+    workload->part_bytes = LONG_PART;
+    return begin_reading(workload, error);
+}
+
+bool sc_workload_play(ScWorkload *workload, ScTakeRequests take, void *data, GError **error)
+{
+    ScRequest block[BLOCK];
+
+    for (;;) {
+        for (uint64_t at = 0; take != NULL && at < sc_recording_length(workload->part); at += BLOCK)
+            take(block, sc_recording_read(workload->part, at, block, BLOCK), data);
+        if (workload->is_last_part)
+            return true;
+        if (!sc_workload_advance(workload, error))
+            return false;
+    }
 }
 
 static void append_count(GString *text, const char *before, uint64_t count, const char *noun)
@@ -160,12 +250,14 @@ char *sc_workload_describe(const ScWorkload *workload)
     return g_string_free(text, false);
 }
 
-void sc_json_workload(ScJson *json, const ScWorkload *workload)
+void sc_report_workload(ScReport *report, const ScWorkload *workload)
 {
-    const ScReaderInfo *info = sc_stream_info(workload->stream);
+    g_autofree char *description = sc_workload_describe(workload);
+    ScJson *json = sc_report_json(report);
 
+    sc_report_say(report, "%s", description);
     sc_json_string(json, "trace", workload->name);
-    sc_json_string(json, "format", info->format);
+    sc_json_string(json, "format", sc_stream_info(workload->stream)->format);
     sc_json_count(json, "requests", sc_catalog_sampling(workload->catalog).requests);
     sc_json_count(json, "distinct_urls", sc_catalog_counted_urls(workload->catalog));
     if (workload->catalog->warm_up > 0)
@@ -175,7 +267,6 @@ void sc_json_workload(ScJson *json, const ScWorkload *workload)
         sc_json_bool(json, "estimated", true);
     }
     sc_json_bool(json, "per_client", workload->per_client);
-    sc_json_skipped(json, info);
 }
 
 static double sampled_entries(const ScWorkload *workload, ScCapacity capacity)
@@ -185,18 +276,18 @@ static double sampled_entries(const ScWorkload *workload, ScCapacity capacity)
     return sc_sampling_entries(&sampling, capacity) * sampling.rate;
 }
 
-void sc_workload_warn_of_sample(const ScWorkload *workload, const ScCapacity *capacities,
-                                size_t count)
+void sc_workload_warn_of_sample(const ScWorkload *workload, const GArray *capacities)
 {
     const double rate = workload->catalog->options.sample;
     const ScCapacity *worst = NULL; /* the largest of those that are too small */
 
-    for (size_t i = 0; rate > 0 && i < count; i++) {
-        const double entries = sampled_entries(workload, capacities[i]);
+    for (guint i = 0; rate > 0 && i < capacities->len; i++) {
+        const ScCapacity *capacity = &g_array_index(capacities, ScCapacity, i);
+        const double entries = sampled_entries(workload, *capacity);
 
         if (entries < SC_FEWEST_TRUSTED_ENTRIES &&
             (worst == NULL || entries > sampled_entries(workload, *worst)))
-            worst = &capacities[i];
+            worst = capacity;
     }
     if (worst != NULL)
         sc_warn("warning: at %s or less, the %.10g%% sample's cache holds under %s entries, which "

@@ -1,16 +1,10 @@
 #include "src/figure/plot.h"
 
 #include "filter/error.h"
-#include "src/util/output.h"
 
-enum { MARGIN = 12, USUAL_WIDTH = 1600, USUAL_HEIGHT = 4000, CHART_WIDTH = 800 };
+enum { MARGIN = 12, USUAL_WIDTH = 1600, USUAL_HEIGHT = 4000 };
 
 typedef enum { SVG, PNG, PDF, TIKZ, FORMAT_COUNT } Format;
-
-struct ScPlot {
-    char *path;
-    ScOutput *output;
-};
 
 static Format format_of(const char *path)
 {
@@ -72,41 +66,4 @@ char *sc_picture_element(const ScFigure *figure, double width)
     g_autoptr(ScDrawing) drawing = draw_with_margins(figure, (ScSize){width, 0});
 
     return sc_drawing_svg(drawing, title_of(figure), true);
-}
-
-ScPlot *sc_plot_open(const char *path, const char *const *inputs, GError **error)
-{
-    if (!sc_picture_check_name(path, error)) {
-        g_prefix_error(error, "--plot: ");
-        return NULL;
-    }
-
-    ScOutput *output = sc_output_open(path, inputs, error);
-    return output != NULL ? g_memdup2(&(ScPlot){g_strdup(path), output}, sizeof(ScPlot)) : NULL;
-}
-
-void sc_plot_free(ScPlot *plot)
-{
-    sc_output_free(plot->output);
-    g_free(plot->path);
-    g_free(plot);
-}
-
-bool sc_plot_write(ScPlot *plot, const ScChart *const *charts, size_t count, GError **error)
-{
-    g_autoptr(ScFigure) stack = sc_figure_new(&sc_kind_stack);
-
-    for (size_t i = 0; i < count; i++)
-        sc_figure_add_part(stack, sc_figure_of_chart(sc_chart_ref(charts[i])));
-    return sc_picture_write(stack, (ScSize){CHART_WIDTH, 0}, plot->path,
-                            sc_output_file(plot->output), error) &&
-           sc_output_commit(plot->output, error);
-}
-
-GByteArray *sc_plot_svg(const ScChart *chart, GError **error G_GNUC_UNUSED)
-{
-    g_autoptr(ScFigure) figure = sc_figure_of_chart(sc_chart_ref(chart));
-    char *text = sc_picture_element(figure, CHART_WIDTH);
-
-    return g_byte_array_new_take((guint8 *)text, strlen(text));
 }

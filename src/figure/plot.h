@@ -13,16 +13,3 @@ bool sc_picture_write(const ScFigure *figure, ScSize room, const char *path, FIL
 
 /* @figure as an element of an HTML page, at most @width wide. */
 char *sc_picture_element(const ScFigure *figure, double width);
-
-typedef struct ScPlot ScPlot;
-
-/* Call it before the work: it fails on another name, and as sc_output_open() does. */
-ScPlot *sc_plot_open(const char *path, const char *const *inputs, GError **error);
-void sc_plot_free(ScPlot *plot);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScPlot, sc_plot_free)
-
-/* Draws the @count charts one above the other, and puts the file in place. */
-bool sc_plot_write(ScPlot *plot, const ScChart *const *charts, size_t count, GError **error);
-
-/* @chart as an SVG document. */
-GByteArray *sc_plot_svg(const ScChart *chart, GError **error);

@@ -1,6 +1,7 @@
 #include "src/report/events.h"
 
 #include "src/util/csv.h"
+#include "src/util/secrets.h"
 #include "src/util/text.h"
 
 #include <inttypes.h>
@@ -22,6 +23,20 @@ static const char *reason_of(const ScEvent *event)
     return event->gate == SC_GATE_STALE_POSITIVE ? "evicted, but the filter cannot forget it" : "";
 }
 
+static void append_url(GString *text, const ScUrl *url)
+{
+    const ScSpan plain = {url->text, url->url_length};
+
+    /* Most URLs have no place for a secret, and masking takes longer than the rest of a row. */
+    if (!sc_span_has(plain, '=') && !sc_span_has(plain, '@')) {
+        sc_text_append_escaped(text, plain.bytes, plain.length, false);
+        return;
+    }
+
+    g_autoptr(GString) masked = sc_secrets_mask_url(NULL, plain);
+    sc_text_append_escaped(text, masked->str, masked->len, false);
+}
+
 static void flush_field(FILE *file, GString *text)
 {
     sc_csv_write(file, text->str, text->len);
@@ -34,14 +49,14 @@ void sc_events_write(FILE *file, const ScEvent *event, uint32_t tiers, GString *
 
     g_string_truncate(scratch, 0);
     fprintf(file, "%" PRIu64 ",", event->n);
-    sc_text_append_url(scratch, event->request->url, false);
+    append_url(scratch, event->request->url);
     flush_field(file, scratch);
 
     fprintf(file, ",%s,%s,", sc_outcome_name(event->outcome), sc_gate_answer_name(event->gate));
     for (uint32_t i = 0; i < event->evicted_count; i++) {
         if (i > 0)
             g_string_append_c(scratch, ' ');
-        sc_text_append_url(scratch, event->evicted[i], false);
+        append_url(scratch, event->evicted[i]);
     }
     flush_field(file, scratch);
 

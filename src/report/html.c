@@ -1,6 +1,5 @@
 #include "src/report/html.h"
 
-#include "src/figure/plot.h"
 #include "src/util/text.h"
 
 #include <gio/gio.h>
@@ -50,19 +49,4 @@ void sc_html_figure(FILE *file, const char *value, const char *caption)
     sc_html_element(file, "strong", "%s", value);
     sc_html_text(file, caption);
     fputs("</div>\n", file);
-}
-
-/* Each chart is a separate image. Inline SVG would not do: cairo gives the letters of every picture
- * the same ids. */
-bool sc_html_chart(FILE *file, const ScChart *chart, GError **error)
-{
-    g_autoptr(GByteArray) svg = sc_plot_svg(chart, error);
-    if (svg == NULL)
-        return false;
-
-    g_autofree char *encoded = g_base64_encode(svg->data, svg->len);
-    fputs("<img alt=\"", file);
-    sc_html_text(file, chart->title);
-    fprintf(file, "\" src=\"data:image/svg+xml;base64,%s\">\n", encoded);
-    return true;
 }

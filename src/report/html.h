@@ -2,7 +2,8 @@
  * bytes, and stays text. */
 #pragma once
 
-#include "src/figure/chart/chart.h"
+#include <glib.h>
+#include <stdio.h>
 
 void sc_html_begin(FILE *file, const char *title);
 void sc_html_end(FILE *file);
@@ -14,5 +15,3 @@ void sc_html_element(FILE *file, const char *tag, const char *format, ...) G_GNU
 
 /* A number that stands out, over what it counts. Consecutive ones share a line. */
 void sc_html_figure(FILE *file, const char *value, const char *caption);
-
-bool sc_html_chart(FILE *file, const ScChart *chart, GError **error);

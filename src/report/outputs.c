@@ -78,7 +78,8 @@ ScOutputs *sc_outputs_open(const ScArgs *args, const char *const *inputs, GError
 {
     const char *format = sc_args_has(args, "csv") ? "csv" : "json";
     const char *printed = sc_args_value(args, "output");
-    const bool is_piped = sc_args_has(args, format) && printed == NULL;
+    const bool is_piped = sc_args_has(args, format) && printed == NULL &&
+                          g_strcmp0(sc_args_value(args, "events"), "-") != 0;
 
     /* The last two are replay's, which writes them itself. */
     const ScOutputName names[] = {
@@ -109,11 +110,18 @@ ScOutputs *sc_outputs_open(const ScArgs *args, const char *const *inputs, GError
     return g_steal_pointer(&outputs);
 }
 
+void sc_outputs_spare_files(ScOutputs *outputs)
+{
+    if (outputs->printed != NULL && sc_output_file(outputs->printed) != stdout)
+        g_clear_pointer(&outputs->printed, sc_output_free);
+    g_clear_pointer(&outputs->plot, sc_output_free);
+    g_clear_pointer(&outputs->page, sc_output_free);
+}
+
 void sc_outputs_free(ScOutputs *outputs)
 {
     g_clear_pointer(&outputs->printed, sc_output_free);
-    g_clear_pointer(&outputs->plot, sc_output_free);
-    g_clear_pointer(&outputs->page, sc_output_free);
+    sc_outputs_spare_files(outputs);
     g_free(outputs);
 }
 

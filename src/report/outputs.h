@@ -16,5 +16,8 @@ ScOutputs *sc_outputs_open(const ScArgs *args, const char *const *inputs, GError
 void sc_outputs_free(ScOutputs *outputs);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScOutputs, sc_outputs_free)
 
+/* Gives up all but standard output, so that no file is replaced. */
+void sc_outputs_spare_files(ScOutputs *outputs);
+
 /* Writes @report to each of them. Until then, any older files stay as they are. */
 bool sc_outputs_write(ScOutputs *outputs, ScReport *report, GError **error);

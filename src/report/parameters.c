@@ -1,23 +1,15 @@
-#include "src/report/parameters.h"
-
+/* Which query parameters split the most requests for one thing among several keys. */
 #include "cache/key.h"
-#include "src/util/text.h"
-#include "src/util/units.h"
+#include "src/report/trace.h"
 
 /* Each trial is a pass over the URLs that have a query, so only so many are made. */
-enum { MOST_TRIALS = 24, NAME_WIDTH = 40 };
+enum { MOST_TRIALS = 24 };
 
 typedef struct {
     const ScUrl *name;   /* NULL for the whole query */
     uint64_t requests;   /* for the URLs that have it */
     uint64_t extra_urls; /* how many fewer distinct URLs there would be without it */
 } Split;
-
-struct ScParameterSplits {
-    ScUrls *names; /* whose `visits` are the URLs that have each */
-    GArray *splits;
-    Split whole;
-};
 
 static ScSpan query_of(const ScUrl *url)
 {
@@ -73,69 +65,54 @@ static int by_extra_urls(const void *first, const void *second)
     return (a->extra_urls < b->extra_urls) - (a->extra_urls > b->extra_urls);
 }
 
-ScParameterSplits *sc_parameter_splits_new(const ScUrls *urls)
+/* Those of @urls that have a query. Each of @names gets a visit for each of them that has it. */
+static GPtrArray *find_queried(const ScUrls *urls, ScUrls *names)
 {
-    ScParameterSplits *splits = g_new(ScParameterSplits, 1);
-    g_autoptr(GPtrArray) queried = g_ptr_array_new();
+    GPtrArray *queried = g_ptr_array_new();
 
-    splits->names = sc_urls_new();
-    splits->splits = g_array_new(false, false, sizeof(Split));
     for (uint32_t id = 0; id < sc_urls_count(urls); id++) {
         const ScUrl *url = sc_urls_get(urls, id);
 
         if (query_of(url).bytes != NULL) {
             g_ptr_array_add(queried, (void *)url);
-            count_names(splits->names, query_of(url));
+            count_names(names, query_of(url));
         }
     }
+    return queried;
+}
 
-    g_autoptr(GPtrArray) commonest = sc_urls_top(splits->names, MOST_TRIALS);
+static void add_row(ScTable *table, const Split *split)
+{
+    sc_table_cell(table, sc_format_count(split->extra_urls).text);
+    sc_table_cell(table, sc_format_count(split->requests).text);
+    sc_table_cell(table, split->name != NULL ? split->name->text : "(the whole query)");
+}
+
+void sc_report_query_parameters(ScReport *report, const ScUrls *urls, uint32_t count)
+{
+    g_autoptr(ScUrls) names = sc_urls_new();
+    g_autoptr(GPtrArray) queried = find_queried(urls, names);
+    g_autoptr(GPtrArray) commonest = sc_urls_top(names, MOST_TRIALS);
+    g_autoptr(GArray) splits = g_array_new(false, false, sizeof(Split));
+    g_autoptr(ScTable) table = sc_table_new();
+    const Split whole = try_without(NULL, queried, urls);
+    ScJson *json = sc_report_json(report);
+
     for (guint i = 0; i < commonest->len; i++) {
         const Split split = try_without(commonest->pdata[i], queried, urls);
 
-        g_array_append_vals(splits->splits, &split, split.extra_urls > 0);
+        g_array_append_vals(splits, &split, split.extra_urls > 0);
     }
-    g_array_sort(splits->splits, by_extra_urls);
-    splits->whole = try_without(NULL, queried, urls);
-    return splits;
-}
+    g_array_sort(splits, by_extra_urls);
 
-void sc_parameter_splits_free(ScParameterSplits *splits)
-{
-    sc_urls_free(splits->names);
-    g_array_unref(splits->splits);
-    g_free(splits);
-}
-
-static void print_split(const Split *split, FILE *file)
-{
-    g_autofree char *name =
-        split->name != NULL
-            ? sc_text_escape(split->name->text, split->name->length, sc_text_is_ascii_locale())
-            : g_strdup("(the whole query)");
-    g_autofree char *shortened = sc_text_shorten(name, NAME_WIDTH);
-
-    fprintf(file, "  %13s  %13s  %s\n", sc_format_count(split->extra_urls).text,
-            sc_format_count(split->requests).text, shortened);
-}
-
-void sc_parameter_splits_print(const ScParameterSplits *splits, uint32_t top, FILE *file)
-{
-    if (splits->whole.extra_urls == 0 || top == 0)
-        return;
-    fputs("\nQuery parameters that split requests; --ignore-query NAME leaves one out\n", file);
-    fprintf(file, "  %13s  %13s  %s\n", "extra URLs", "requests", "parameter");
-    for (guint i = 0; i < MIN(top, splits->splits->len); i++)
-        print_split(&g_array_index(splits->splits, Split, i), file);
-    print_split(&splits->whole, file);
-}
-
-void sc_json_parameter_splits(ScJson *json, const ScParameterSplits *splits, uint32_t top)
-{
+    sc_table_column(table, "extra URLs", SC_ALIGN_RIGHT);
+    sc_table_column(table, "requests", SC_ALIGN_RIGHT);
+    sc_table_column(table, "parameter", SC_ALIGN_URL);
     sc_json_begin_array(json, "query_parameters");
-    for (guint i = 0; i < MIN(top, splits->splits->len); i++) {
-        const Split *split = &g_array_index(splits->splits, Split, i);
+    for (guint i = 0; i < MIN(count, splits->len); i++) {
+        const Split *split = &g_array_index(splits, Split, i);
 
+        add_row(table, split);
         sc_json_begin_object(json, NULL);
         sc_json_string(json, "name", split->name->text);
         sc_json_count(json, "extra_urls", split->extra_urls);
@@ -143,5 +120,11 @@ void sc_json_parameter_splits(ScJson *json, const ScParameterSplits *splits, uin
         sc_json_end_object(json);
     }
     sc_json_end_array(json);
-    sc_json_count(json, "extra_urls_from_queries", splits->whole.extra_urls);
+    sc_json_count(json, "extra_urls_from_queries", whole.extra_urls);
+    if (whole.extra_urls == 0 || count == 0)
+        return;
+    add_row(table, &whole);
+    sc_report_section(report, "Query parameters that split requests");
+    sc_report_table(report, g_steal_pointer(&table));
+    sc_report_note(report, "--ignore-query NAME leaves one out.");
 }

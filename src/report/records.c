@@ -28,7 +28,7 @@ static void print_number(double number, bool tidy, FILE *file)
     const uint64_t scale = UINT64_C(100000000000000000);
 
     if (tidy || number <= 0 || number >= 1) {
-        fputs(number == 0 ? "0" : sc_format_exact(number).text, file);
+        fputs(number == 0 ? "0.0" : sc_format_exact(number).text, file);
         return;
     }
     /* The 1 of `scale` keeps the leading zeroes, and is itself skipped. */

@@ -100,8 +100,8 @@ static ScReplay *run_once(const ScReplayJob *job, ScSettings settings, GError **
     sc_simulation_catch_up(replay->simulation);
     if (!served || !sc_simulation_check(replay->simulation, error))
         return NULL;
-    replay->summary =
-        (ScSummary){replay->simulation, replay->catalog, sc_stream_info(replay->stream)};
+    replay->report =
+        sc_summary_report(replay->simulation, replay->catalog, sc_stream_info(replay->stream));
     return g_steal_pointer(&replay);
 }
 
@@ -120,6 +120,7 @@ ScReplay *sc_replay_run(const ScReplayJob *job, GError **error)
 
 void sc_replay_free(ScReplay *replay)
 {
+    g_clear_pointer(&replay->report, sc_report_free);
     g_clear_pointer(&replay->stream, sc_stream_free);
     g_clear_pointer(&replay->simulation, sc_simulation_free);
     g_clear_pointer(&replay->catalog, sc_catalog_free);

@@ -16,13 +16,13 @@ typedef struct {
 } ScReplayJob;
 
 typedef struct {
-    ScSummary summary;
+    ScReport *report;
     ScSimulation *simulation;
     ScCatalog *catalog;
     ScStream *stream;
 } ScReplay;
 
-/* Runs @job to its end. Print the result with sc_summary_print() or sc_summary_print_json(). */
+/* Runs @job to its end. */
 ScReplay *sc_replay_run(const ScReplayJob *job, GError **error);
 void sc_replay_free(ScReplay *replay);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScReplay, sc_replay_free)

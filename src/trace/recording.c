@@ -2,35 +2,56 @@
 
 #include "cache/http/exchange.h"
 
-/* The fields of ScRequest that most traces leave 0. */
+/* A number for each request, which takes no memory while all are 0, and 32 bits while all fit. */
 typedef struct {
-    uint64_t ttl : 59;
-    uint64_t observed : 2;
-    uint64_t warming : 1;
-    uint64_t reply : 2;
-} Rare;
+    uint32_t *low;
+    uint32_t *high;
+} Column;
 
-/* A column for each field, so that a run reads memory in order. The last four exist only in
- * traces that need them. */
+/* TIME is how far a request is from ticking once a second, as in a trace with no times. FLAGS holds
+ * `reply`, `warming` and `observed`. */
+enum { ID, SIZE, TIME, CLIENT, TTL, FLAGS, COLUMNS };
+
+/* A column for each field, so that a run reads memory in order. */
 struct ScRecording {
     const ScCatalog *catalog;
     uint64_t length;
     uint64_t room;
-    const ScUrl **urls;
-    uint32_t *ids;
-    uint64_t *sizes;
-    int64_t *times;
-    uint32_t *clients;
-    const ScExchange **exchanges;
-    Rare *rare;
-    uint64_t *next;
+    uint64_t first_time;
+    Column columns[COLUMNS];
+    GPtrArray *urls; /* by id: the catalog's own table may be growing on another thread */
+    const ScExchange **exchanges; /* or NULL */
+    uint64_t *next;               /* or NULL */
 };
+
+static inline void put_half(uint32_t **half, uint64_t room, uint64_t at, uint32_t value)
+{
+    if (*half == NULL && value != 0)
+        *half = g_new0(uint32_t, room);
+    if (*half != NULL)
+        (*half)[at] = value;
+}
+
+static inline void put(ScRecording *recording, int column, uint64_t at, uint64_t value)
+{
+    put_half(&recording->columns[column].low, recording->room, at, (uint32_t)value);
+    put_half(&recording->columns[column].high, recording->room, at, (uint32_t)(value >> 32));
+}
+
+static inline uint64_t get(const ScRecording *recording, int column, uint64_t at)
+{
+    const Column *halves = &recording->columns[column];
+
+    return (halves->low != NULL ? halves->low[at] : 0) |
+           (halves->high != NULL ? (uint64_t)halves->high[at] << 32 : 0);
+}
 
 ScRecording *sc_recording_new(const ScCatalog *catalog)
 {
     ScRecording *recording = g_new0(ScRecording, 1);
 
     recording->catalog = catalog;
+    recording->urls = g_ptr_array_new();
     return recording;
 }
 
@@ -46,12 +67,11 @@ void sc_recording_clear(ScRecording *recording)
 void sc_recording_free(ScRecording *recording)
 {
     sc_recording_clear(recording);
-    g_free(recording->rare);
-    g_free((void *)recording->urls);
-    g_free(recording->ids);
-    g_free(recording->sizes);
-    g_free(recording->times);
-    g_free(recording->clients);
+    for (Column *column = recording->columns; column < recording->columns + COLUMNS; column++) {
+        g_free(column->low);
+        g_free(column->high);
+    }
+    g_ptr_array_unref(recording->urls);
     g_free((void *)recording->exchanges);
     g_free(recording->next);
     g_free(recording);
@@ -63,16 +83,19 @@ static void reserve(ScRecording *recording, uint64_t length)
         return;
 
     const uint64_t room = recording->room = MAX(length, recording->room + recording->room / 2);
-    recording->urls = g_renew(const ScUrl *, recording->urls, room);
-    recording->ids = g_renew(uint32_t, recording->ids, room);
-    recording->sizes = g_renew(uint64_t, recording->sizes, room);
-    recording->times = g_renew(int64_t, recording->times, room);
-    if (recording->clients != NULL)
-        recording->clients = g_renew(uint32_t, recording->clients, room);
-    if (recording->rare != NULL)
-        recording->rare = g_renew(Rare, recording->rare, room);
+    for (Column *column = recording->columns; column < recording->columns + COLUMNS; column++) {
+        if (column->low != NULL)
+            column->low = g_renew(uint32_t, column->low, room);
+        if (column->high != NULL)
+            column->high = g_renew(uint32_t, column->high, room);
+    }
     if (recording->exchanges != NULL)
         recording->exchanges = g_renew(const ScExchange *, recording->exchanges, room);
+}
+
+static inline uint64_t tick(const ScRecording *recording, uint64_t at)
+{
+    return recording->first_time + at * G_USEC_PER_SEC;
 }
 
 void sc_recording_append(ScRecording *recording, ScRequest *requests, size_t count)
@@ -82,24 +105,20 @@ void sc_recording_append(ScRecording *recording, ScRequest *requests, size_t cou
     for (ScRequest *request = requests; request < requests + count; request++) {
         const uint64_t at = recording->length++;
 
-        if (request->client != 0 && recording->clients == NULL)
-            recording->clients = g_new0(uint32_t, recording->room);
+        if (at == 0)
+            recording->first_time = (uint64_t)request->time;
+        if (request->id >= recording->urls->len)
+            g_ptr_array_set_size(recording->urls, (int)request->id + 1);
+        recording->urls->pdata[request->id] = (void *)request->url;
+        put(recording, ID, at, request->id);
+        put(recording, SIZE, at, request->size);
+        put(recording, TIME, at, (uint64_t)request->time - tick(recording, at));
+        put(recording, CLIENT, at, request->client);
+        put(recording, TTL, at, request->ttl);
+        put(recording, FLAGS, at,
+            (uint64_t)(request->reply | request->warming << 2 | request->observed << 3));
         if (request->http != NULL && recording->exchanges == NULL)
             recording->exchanges = g_new0(const ScExchange *, recording->room);
-        if ((request->ttl != 0 || request->observed != 0 || request->warming ||
-             request->reply != 0) &&
-            recording->rare == NULL)
-            recording->rare = g_new0(Rare, recording->room);
-
-        recording->urls[at] = request->url;
-        recording->ids[at] = request->id;
-        recording->sizes[at] = request->size;
-        recording->times[at] = request->time;
-        if (recording->clients != NULL)
-            recording->clients[at] = request->client;
-        if (recording->rare != NULL)
-            recording->rare[at] =
-                (Rare){request->ttl, request->observed, request->warming, request->reply};
         if (recording->exchanges != NULL)
             recording->exchanges[at] = g_steal_pointer(&request->http);
     }
@@ -123,6 +142,16 @@ uint64_t sc_recording_length(const ScRecording *recording)
     return recording->length;
 }
 
+uint64_t sc_recording_bytes(const ScRecording *recording)
+{
+    uint64_t halves = 0;
+
+    for (int i = 0; i < COLUMNS; i++)
+        halves +=
+            (uint64_t)(recording->columns[i].low != NULL) + (recording->columns[i].high != NULL);
+    return recording->length * MAX(halves, 1) * sizeof(uint32_t);
+}
+
 static uint64_t *new_positions(uint64_t count)
 {
     uint64_t *positions = g_new(uint64_t, count + 1);
@@ -139,11 +168,11 @@ static void split_by_client(ScRecording *recording, const uint64_t *first, uint3
 
     for (uint32_t id = 0; id < keys; id++) {
         for (uint64_t at = first[id], following; at != SC_NEVER; at = following) {
-            uint64_t *before = &latest[recording->clients[at]];
+            uint64_t *before = &latest[get(recording, CLIENT, at)];
 
             following = recording->next[at];
             recording->next[at] = SC_NEVER;
-            if (*before != SC_NEVER && recording->ids[*before] == id)
+            if (*before != SC_NEVER && get(recording, ID, *before) == id)
                 recording->next[*before] = at;
             *before = at;
         }
@@ -158,41 +187,41 @@ void sc_recording_foresee(ScRecording *recording, bool per_client)
     recording->next = g_renew(uint64_t, recording->next, recording->length);
     for (uint64_t at = recording->length; at-- > 0;) {
         /* No cache serves such a request, so no entry is wanted for it. */
-        if (recording->rare != NULL && recording->rare[at].reply == SC_REPLY_UNCACHEABLE) {
+        if ((get(recording, FLAGS, at) & 3) == SC_REPLY_UNCACHEABLE) {
             recording->next[at] = SC_NEVER;
             continue;
         }
-        recording->next[at] = first[recording->ids[at]];
-        first[recording->ids[at]] = at;
+        recording->next[at] = first[get(recording, ID, at)];
+        first[get(recording, ID, at)] = at;
     }
-    if (per_client && recording->clients != NULL)
+    if (per_client && recording->columns[CLIENT].low != NULL)
         split_by_client(recording, first, keys);
 }
 
 size_t sc_recording_read(const ScRecording *recording, uint64_t start, ScRequest *requests,
                          size_t room)
 {
-    const ScRecording columns = *recording;
-    const size_t count = start < columns.length ? MIN(room, columns.length - start) : 0;
+    const ScRecording own = *recording; /* which the compiler knows that no request overwrites */
+    const size_t count = start < own.length ? MIN(room, own.length - start) : 0;
+    void *const *urls = own.urls->pdata;
 
     for (size_t i = 0; i < count; i++) {
         const uint64_t at = start + i;
+        const uint64_t flags = get(&own, FLAGS, at);
 
         requests[i] = (ScRequest){
-            .url = columns.urls[at],
-            .id = columns.ids[at],
-            .client = columns.clients != NULL ? columns.clients[at] : 0,
-            .size = columns.sizes[at],
-            .time = columns.times[at],
-            .next = columns.next != NULL ? columns.next[at] : SC_NEVER,
-            .http = columns.exchanges != NULL ? columns.exchanges[at] : NULL,
+            .url = urls[get(&own, ID, at)],
+            .id = (uint32_t)get(&own, ID, at),
+            .client = (uint32_t)get(&own, CLIENT, at),
+            .size = get(&own, SIZE, at),
+            .time = (int64_t)(get(&own, TIME, at) + tick(&own, at)),
+            .next = own.next != NULL ? own.next[at] : SC_NEVER,
+            .http = own.exchanges != NULL ? own.exchanges[at] : NULL,
+            .ttl = get(&own, TTL, at) & (2 * SC_NO_EXPIRY - 1),
+            .reply = flags & 3,
+            .warming = flags >> 2 & 1,
+            .observed = flags >> 3 & 3,
         };
-        if (columns.rare != NULL) {
-            requests[i].ttl = columns.rare[at].ttl;
-            requests[i].observed = columns.rare[at].observed;
-            requests[i].warming = columns.rare[at].warming;
-            requests[i].reply = columns.rare[at].reply;
-        }
     }
     return count;
 }

@@ -21,6 +21,9 @@ bool sc_recording_append_stream(ScRecording *recording, ScStream *stream, GError
 
 uint64_t sc_recording_length(const ScRecording *recording);
 
+/* The memory that its requests take, without their URLs and headers. */
+uint64_t sc_recording_bytes(const ScRecording *recording);
+
 /* Works out ScRequest.next, as a position from 0: the key's next request by anyone, or by the
  * same client. Call it again after appending. */
 void sc_recording_foresee(ScRecording *recording, bool per_client);

@@ -132,6 +132,59 @@ test_defaults_include_a_browsers_own_cache() {
     expect_json "any(.results[]; {policy, capacity, hits} == $own)"
 }
 
+# Two days of hourly rounds over ten pages of 1,000 bytes, and one download of 1 MB.
+write_downloads() {
+    awk 'BEGIN {
+        print "time,url,size"
+        for (hour = 0; hour <= 48; hour++)
+            for (page = 0; page < 10; page++) {
+                print 1700000000 + 3600 * hour ",/pages/" page ",1000"
+                if (hour == 24 && page == 0) print 1700000000 + 3600 * hour ",/files/big,1000000"
+            }
+    }' >log.csv
+}
+
+test_the_answer_comes_first() {
+    write_downloads
+    run splaycache compare log.csv --policy lru --json
+    expect_json '.answer | .capacity == 10000 and .capacity_unit == "bytes" and .origin_requests == 11
+        and .origin_requests_per_day == 5.5 and .origin_bytes_per_day == 505000
+        and .costliest_urls[0] == {url: "/files/big", origin_requests: 1, origin_bytes: 1000000}
+        and [.costliest_paths[] | [.path, .origin_requests]] == [["/files/", 1], ["/pages/", 10]]'
+    splaycache compare log.csv >out
+    sed -n 3p out | grep -q '^Little is gained past 10 KB'
+    expect_in out 'requests saved  origin requests  bytes saved  origin bytes'
+    expect_in out 'Byte hit ratio by capacity in bytes'
+}
+
+test_admission_by_size_is_tried_where_a_few_objects_are_huge() {
+    awk 'BEGIN {
+        print "url,size"
+        for (i = 0; i < 4000; i++) print "/" i % 200 ",1000" (i % 400 ? "" : "\n/huge" i ",950000")
+    }' >log.csv
+    run splaycache compare log.csv --policy lru --json
+    expect_json '[.results[] | select(.capacity == 1000000) | [.admit, .hits]] | .[1] == ["size:10KB", 3800]
+        and .[0][1] < 2500'
+    splaycache compare log.csv --policy lru >out
+    expect_in out 'At 1 MB, --admit size:10KB lifts'
+    run splaycache compare log.csv --policy lru --admit all --json
+    expect_json 'all(.results[]; .admit == "all")'
+}
+
+# The first tier of one entry never hits, and the second does once it holds the loop.
+test_a_later_tiers_size_can_be_swept() {
+    seq 10 | cat - <(seq 10) >loop
+    run splaycache compare loop --capacity 1 --then policy=fifo --then-capacity 9,10 --csv
+    expect_equal "$(column then_capacity), $(column origin_requests)" '9 10, 20 10'
+    splaycache compare loop --capacity 1 --then-capacity 9,10 >out
+    expect_in out 'by capacity of the last tier in entries'
+    expect_in out '100.00%  50.00%'
+    splaycache compare --each --jobs jobs loop loop --capacity 1 --then-capacity 9,10 >out
+    sh jobs/jobs.txt
+    splaycache compare --each loop loop --capacity 1 --then-capacity 9,10 | diff - <(splaycache merge jobs)
+    expect_refusal 2 --then-capacity splaycache compare loop --then-capacity 10%
+}
+
 test_lists() {
     seq 200 >trace
     run splaycache compare - --policy LRU --capacity '10%, 2..4,3' --capacity 1e2 --csv <trace

@@ -19,7 +19,9 @@ test_csv_has_every_capacity() {
     expect_in out policy,capacity,requests,hits,misses,hit_ratio,
     expect_equal "$(columns 2,4,6)" '1,1,0.1 2,2,0.2 3,3,0.3 4,5,0.5 5,5,0.5'
     run splaycache curve trace.csv --bytes --csv
-    expect_equal "$(columns 2,4,11)" '100,1,false 300,2,false 700,3,false 1500,5,true'
+    # The hits fall at 200 and at 500 bytes, where b and c come to fit beside fewer others.
+    expect_equal "$(columns 2,4,11 | grep -o ' 100,.*')" \
+        ' 100,3,true 150,3,true 200,1,true 300,4,true 500,2,true 700,5,true'
 }
 
 test_a_long_csv_has_the_same_figures() {
@@ -53,7 +55,7 @@ test_target_is_the_smallest_capacity_that_reaches_it() {
     run splaycache curve trace.csv --target 0.31 --csv
     expect_equal "$(columns 2,4)" 4,5
     run splaycache curve trace.csv --target 50% --bytes
-    expect_in out 'reaches 50% is 1.5 KB (1,500 bytes)'
+    expect_in out 'reaches 50% is 700 B' # d does not fit, and so evicts nothing
 }
 
 test_target_is_not_missed_by_rounding() {
@@ -72,15 +74,39 @@ test_target_out_of_reach() {
     expect_json '(.target | .reached == false and .capacity == null) and .best.capacity == 4'
 }
 
-test_says_where_bytes_are_not_exact() {
-    write_trace
-    run splaycache curve trace.csv --bytes
-    expect_in out 'not exact (~) below 800 B'
-    echo d,1 >>trace.csv
-    run splaycache curve trace.csv --bytes
-    expect_in out 'smaller than before'
-    run splaycache curve trace.csv --bytes --json
-    expect_json 'all(.results[]; .exact == false)'
+# Ten small objects take 10,500 bytes. From 14,000 bytes up, each large one empties the cache.
+test_a_target_that_only_a_narrow_range_reaches() {
+    awk 'BEGIN { print "url,size"; for (i = 0; i < 200; i++) print "/s" i % 10 ",1050\n/l" i "," 14000 + i }' >trace.csv
+    run splaycache curve trace.csv --bytes --target 40% --json
+    expect_json '.target | .capacity == 10500 and .exact'
+}
+
+# /big is 90% of each round's bytes, and hits in 9 rounds of 10 once both objects fit.
+test_a_target_for_bytes() {
+    { echo url,size && yes $'/big,900\n/small,100' | head -n 20 || true; } >trace.csv
+    run splaycache curve trace.csv --byte-target 50% --json
+    expect_json '.target | .byte_hit_ratio == 0.5 and .capacity == 1000 and .capacity_unit == "bytes"'
+    run splaycache curve trace.csv --bytes --target 40% --json
+    expect_json '.target.capacity == 100'
+    expect_refusal 2 'only one of' splaycache curve trace.csv --target 1% --byte-target 1%
+}
+
+test_expiry_on_a_pipe() {
+    awk 'BEGIN { print "time,url"; for (i = 0; i < 100; i++) print 1700000000 + 10 * i ",/p" i % 5 }' >trace.csv
+    run splaycache curve - --ttl 100s --capacity 4,5 --json <trace.csv
+    expect_json '[.results[].hits] == [0, 50] and .best.capacity == 5'
+    run splaycache curve - --inactive 50s --json <trace.csv
+    expect_json '.best.hits == 0'
+}
+
+test_a_har_follows_a_browsers_rules() {
+    local har=$SC_SOURCE/data/demo.har rules
+    for rules in chromium none; do
+        run splaycache curve "$har" --browser $rules --capacity 20,300KB --json
+        expect_json "[.results[].hits] == $(for capacity in 20 300KB; do
+            splaycache replay "$har" --browser $rules --policy lru --capacity $capacity --json
+        done | jq -sc 'map(.hits)')"
+    done
 }
 
 test_a_trace_without_repeats() {
@@ -100,14 +126,13 @@ test_plot() {
     expect_in curve.png PNG
     expect_in out '10 requests'
     splaycache curve trace.csv --plot - >out
-    expect_equal "$(head -c 5 out)" '<?xml'
+    expect_equal "$(head -c 5 out)" '<svg '
 }
 
 test_refusals() {
     seq 3 >urls.svg
     expect_refusal 2 'write it as 90%' splaycache curve urls.svg --target 90
     expect_refusal 2 --capacity splaycache curve urls.svg --capacity 0
-    expect_refusal 2 'limit of 64' splaycache curve urls.svg --capacity "$(seq -s, -f %gKB 65)"
     expect_refusal 2 'only one of' splaycache curve urls.svg --csv --json
     run splaycache curve urls.svg --bytes
     [[ $status != 0 ]]

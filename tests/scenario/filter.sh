@@ -15,7 +15,7 @@ test_add_makes_a_filter_with_redisblooms_defaults() {
         and .items == 2 and .kind == "bloom" and .layers[0].error_rate == 0.004'
     expect_json '.size * 8 >= .layers[0].cells and .fill > 0 and .fp_rate > 0 and .fp_rate < 1e-9'
     run splaycache filter info - <f
-    expect_in out "Number of items inserted  2"
+    grep -q 'Number of items inserted  *2$' out
 }
 
 test_lines_are_items_however_the_file_was_saved() {

@@ -10,24 +10,27 @@ zipf() {
 
 test_a_streamed_sweep_equals_one_that_holds_the_trace() {
     local figures='[.results[] | select(.policy != "opt") | [.policy, .capacity, .hits, .bytes_hit]]'
-    zipf trace.csv 600000 200000
-    splaycache compare trace.csv --policy lru,arc,opt --capacity 50,10%,20MB --json >held
-    splaycache compare trace.csv --policy lru,arc --capacity 50,10%,20MB --json >streamed
-    splaycache compare - --policy lru,arc --capacity 50,10%,20MB --json <trace.csv >piped
+    zipf trace.csv 4400000 20000 # a part holds 4.2 million of these
+    splaycache compare trace.csv --policy lru,opt --capacity 50,10% --json >held
+    splaycache compare trace.csv --policy lru --capacity 50,10% --json >streamed
+    splaycache compare - --policy lru --capacity 50,10% --json <trace.csv >piped
     expect_equal "$(jq -c "$figures" streamed)" "$(jq -c "$figures" held)"
     expect_equal "$(jq -c "$figures" piped)" "$(jq -c "$figures" held)"
     expect_equal "$(jq .results[0].hits streamed)" \
         "$(splaycache replay trace.csv --capacity 50 --index hash --json | jq .hits)"
+    run splaycache curve trace.csv --capacity 50,1MB --json
+    expect_json "[.results[].hits] == $(splaycache compare trace.csv --policy lru --capacity 50,1MB --json |
+        jq -c '[.results[].hits]')"
 }
 
 test_a_sweep_keeps_no_requests() {
     ! sanitized || skip "the sanitizers' own memory hides it"
     seq 1000 >round.txt
-    awk '{ line[NR] = $0 } END { for (i = 0; i < 6000000; i++) print line[i % NR + 1] }' round.txt |
+    awk '{ line[NR] = $0 } END { for (i = 0; i < 16000000; i++) print line[i % NR + 1] }' round.txt |
         /usr/bin/time -f %M -o peak splaycache compare - --policy lru,fifo --capacity 1000 --json >out
     status=0
     expect_json 'all(.results[]; .misses == 1000)'
-    (($(<peak) < 60000)) || fail "6 million requests took $(<peak) KiB; holding them takes 170 MB"
+    (($(<peak) < 60000)) || fail "16 million requests took $(<peak) KiB; holding them takes 64 MB"
 }
 
 test_a_sample_is_near_the_truth_and_says_that_it_estimates() {

@@ -97,7 +97,7 @@ test_hostile_urls_stay_text() {
     printf 'url\n"=cmd(1)"\nhttp://me:secret@a.example/\033[2J\n/\xff\n' >trace
     splaycache replay trace --capacity 1 --events events.csv >summary
     run splaycache replay trace --json
-    expect_json '.top_urls[1].url == "http://me:***@a.example/\\x1b[2J"'
+    expect_json '.top_urls[1].url == "http://***1@a.example/\\x1b[2J"'
     for file in summary events.csv; do
         expect_not_in $file secret
         expect_not_in $file $'\033'

@@ -10,7 +10,7 @@ write_visits() {
 # The number of points in the SVG on standard input that are filled with the colour of the first
 # line, #0072b2.
 count_first_markers() {
-    grep -c 'fill[:=]"\?rgb(0%, \?44\.7' || true
+    grep -c 'class="fill-blue' || true
 }
 
 test_each_format_is_what_its_name_says() {
@@ -28,7 +28,7 @@ test_each_format_is_what_its_name_says() {
 test_a_line_has_a_marker_for_each_capacity_and_one_for_its_label() {
     write_visits
     splaycache compare visits.csv --policy lru,fifo,opt --capacity 5,10,50,100 --plot - >plot.svg
-    expect_equal "$(head -c 5 plot.svg)" '<?xml'
+    expect_equal "$(head -c 5 plot.svg)" '<svg '
     expect_equal "$(count_first_markers <plot.svg)" 5
 }
 
@@ -51,23 +51,65 @@ test_the_page_has_every_part() {
     printf '%s\n' url,size /a,10 /b,20 /a,10 /c,30 /a,10 /b,20 >six.csv
     splaycache compare six.csv --policy lru,opt --capacity 1..3 --report 'my page.html' >out
     mv 'my page.html' page
-    expect_in page '<strong>6</strong>'
-    expect_in page '<strong>100 B</strong>'
+    expect_in page '6 requests, 3 distinct URLs'
+    expect_in page '<dt>3 entries</dt>'
     expect_in page '<td>lru</td><td class="number">0.00%</td><td class="number">33.33%</td>'
-    expect_in page '<td class="number">3</td><td class="number">50.00%</td><td>/a</td>'
+    expect_in page '<td class="number">3</td><td class="url">/a</td>'
     expect_in page '<td>bloom</td>'
     expect_in page 'splaycache compare six.csv --policy lru,opt --capacity 1..3 --report &apos;my page.html&apos;'
-    expect_equal "$(grep -o 'alt="[^"]*"' page | paste -sd' ')" \
-        'alt="Hit ratio by policy and capacity" alt="Hit ratio over time" alt="False positives, measured and predicted"'
-    grep -m1 -o 'base64,[^"]*' page | cut -d, -f2 | base64 -d >first.svg
-    expect_equal "$(count_first_markers <first.svg)" 4
+    expect_equal "$(grep -o 'aria-label="[^"]*"' page | cut -d= -f2 | paste -sd' ')" \
+        '"Hit ratio by policy and capacity" "Hit ratio over time" "False positives, measured and predicted"'
+}
+
+test_each_command_has_a_page_and_json_with_no_other_flag() {
+    write_visits
+    local command trace
+    for command in describe replay compare curve; do
+        for trace in visits.csv "$SC_SOURCE/data/demo.har"; do
+            run splaycache $command "$trace" --report page.html --json
+            expect_json '.schema == 1 and .requests > 0'
+            expect_in page.html 'class="headline"'
+            expect_equal "$(tail -n 1 page.html)" '</html>'
+        done
+    done
+}
+
+test_a_plot_takes_a_title_and_a_size() {
+    write_visits
+    local command
+    for command in 'compare --policy lru,fifo' curve; do
+        # shellcheck disable=SC2086
+        splaycache $command visits.csv --plot plot.svg --plot-title 'A & B' --plot-size 480x300 >out
+        expect_in plot.svg '>A &amp; B</text>'
+        expect_in plot.svg 'width="504" height="324"' # with a margin of 12
+        expect_not_in plot.svg visits.csv
+    done
+    expect_refusal 2 'such as 480x300' splaycache curve visits.csv --plot plot.svg --plot-size 4in
+}
+
+test_nothing_passed_on_holds_a_secret_or_a_folder() {
+    mkdir -p private/a private/b
+    printf '%s\n' url,size 'https://SECRET@a.example/d/x?access_token=SECRET1,10'{,} \
+        'https://a.example/y?id=1&password=SECRET2,20'{,} | tee private/a/log.csv >private/b/log.csv
+    local trace=$PWD/private/a/log.csv command
+    for command in describe replay compare curve; do
+        splaycache $command "$trace" --report "$PWD/private/$command.html" >out.$command
+        splaycache $command "$trace" --json >>out.$command
+        cat private/$command.html >>out.$command
+    done
+    splaycache replay "$trace" --events out.events >/dev/null
+    splaycache curve "$trace" --plot out.svg >/dev/null
+    splaycache compare --each "$PWD"/private/?/log.csv --policy lru --csv --report out.html >out.csv
+    expect_equal "$(grep -l "SECRET\|private" out.* || true)" ''
+    expect_in out.csv ,b/log.csv
+    expect_in out.compare 'y?id=1&password=***'
 }
 
 test_the_page_needs_no_other_file() {
     write_visits
     splaycache compare visits.csv --policy lru,opt --report - >page
     expect_equal "$(head -n 1 page) $(tail -n 1 page)" '<!DOCTYPE html> </html>'
-    expect_equal "$(grep -oE '(src|href)="[a-z]*|url\(|@import|<script' page | sort -u)" 'src="data'
+    expect_equal "$(grep -oE '(src|href)="[a-z]*|url\(|@import|<script' page || true)" ''
 }
 
 # shellcheck disable=SC2016
@@ -121,11 +163,11 @@ test_two_outputs_do_not_share_a_file() {
     expect_refusal 2 '--csv and --report would both write to standard output' \
         splaycache compare trace --csv --report -
     splaycache compare trace --policy lru --csv -o rows.csv --plot - >plot.svg
-    expect_equal "$(head -c 6 rows.csv) $(head -c 5 plot.svg)" 'policy <?xml'
+    expect_equal "$(head -c 6 rows.csv) $(head -c 5 plot.svg)" 'policy <svg '
 }
 
 test_a_bad_destination_is_refused_before_the_trace_is_read() {
-    expect_refusal 2 'end it in .svg, .png or .pdf' splaycache compare absent --plot plot.gif
+    expect_refusal 2 'end it in .svg, .png, .pdf or .tex' splaycache compare absent --plot plot.gif
     expect_refusal 1 'cannot write no/page.html' splaycache compare absent --report no/page.html
 }
 

@@ -50,6 +50,3 @@ ScSeries *sc_chart_add(ScChart *chart, const char *name, ScSeriesKind kind);
 void sc_series_add(ScSeries *series, double x, double y);
 
 bool sc_chart_has_predictions(const ScChart *chart);
-
-/* Plots @chart in characters, in colour on a terminal. More than six series are hard to follow. */
-void sc_chart_print(const ScChart *chart, FILE *file);

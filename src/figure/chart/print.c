@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { MOST_ROWS = 19, MOST_COLUMNS = 100, FEWEST_COLUMNS = 20, PLAIN_WIDTH = 80, Y_TICKS = 7 };
+enum { MOST_ROWS = 19, MOST_COLUMNS = 100, FEWEST_COLUMNS = 20, Y_TICKS = 7 };
 
 typedef struct {
     uint8_t dots;
@@ -215,14 +215,3 @@ static int print(const ScFigure *figure, ScArea area)
 }
 
 const ScFigureKind sc_kind_chart = {.print = print, .draw = sc_chart_draw};
-
-void sc_chart_print(const ScChart *chart, FILE *file)
-{
-    const int width = sc_terminal_width(file) > 0 ? (int)sc_terminal_width(file) : PLAIN_WIDTH;
-    g_autoptr(ScFigure) figure = sc_figure_of_chart(sc_chart_ref(chart));
-    g_autoptr(ScCanvas) canvas =
-        sc_canvas_new(width, sc_figure_rows(figure, width), sc_text_is_ascii_locale());
-
-    sc_figure_print(figure, sc_canvas_area(canvas));
-    sc_canvas_print(canvas, file);
-}
