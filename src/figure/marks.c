@@ -31,7 +31,7 @@ static const Look looks[] = {
     {.mark = SC_AS_HAND, .words = "the hand", .sign = "▸", .prefixed = true},
     {.mark = SC_AS_GHOST, .words = "only remembered", .sign = "·", .prefixed = true, .role = SC_ROLE_FAINT,
      .pen = {SC_INK_PAPER, SC_INK_EDGE, 1.2, SC_DASHED}, .letters = SC_INK_FAINT},
-    {.mark = SC_AS_ZERO, .words = "was 0", .sign = "△", .role = SC_ROLE_BAD_BADGE,
+    {.mark = SC_AS_ZERO, .words = "found 0", .sign = "△", .role = SC_ROLE_BAD_BADGE,
      .pen = {SC_INK_BAD_SOFT, SC_INK_BAD, 3, SC_SOLID}, .letters = SC_INK_BAD},
     {.mark = SC_AS_PROBE, .words = "probe", .sign = "▲", .role = SC_ROLE_CURRENT,
      .pen = {SC_INK_ACCENT, SC_INK_ACCENT, 2, SC_SOLID}, .letters = SC_INK_PAPER},

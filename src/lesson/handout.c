@@ -15,10 +15,8 @@ ScFigure *sc_page_words_on_paper(const ScLesson *lesson, guint index)
         sc_figure_add(words, SC_ROLE_PLAIN, " %s", question->choices[question->right]);
     }
     sc_page_add_words(page, SC_ON_PAPER, words);
-    for (guint i = 0; page->choices != NULL && page->choices[i] != NULL; i++) {
-        sc_figure_row(words, sc_label("(%c)", page->keys[i]).text);
-        sc_figure_add(words, SC_ROLE_PLAIN, "%s", page->choices[i]);
-    }
+    if (page->choices != NULL)
+        sc_page_add_choices(page, SC_TEXT_COLUMNS, words);
     return words;
 }
 

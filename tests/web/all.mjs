@@ -5,4 +5,5 @@ import "./links.mjs";
 import "./analyse.mjs";
 import "./classroom.mjs";
 import "./homework.mjs";
+import "./teach.mjs";
 import "./access.mjs";

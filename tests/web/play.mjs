@@ -245,7 +245,7 @@ pageTest("the demo plays, stops for the steps, and rewinds", async (page) => {
 
 pageTest("opt says that a typed visit can change the past", async (page) => {
   await open(page, "v=2&policy=opt&visit=a+b");
-  await expectText(page, "#notes", /opt/i);
+  await expectText(page, "#notes", /made its earlier choices again/);
 });
 
 pageTest("a saved picture is the program's", async (page) => {

@@ -204,7 +204,7 @@ static void draw(const ScFigure *figure, ScDrawing *drawing, ScSize room)
             (ScRect){i % per_band * (double)(size + GAP), band * band_height(size), size, size});
     }
     drawing->size = (ScSize){per_band * (double)(size + GAP) - GAP, bands * band_height(size)};
-    drawing->is_cut = fitting < count;
+    drawing->is_cut = fitting < count || (size < NUMBERED && count <= MOST_A_BAND);
     g_array_unref(boxes.pieces);
 }
 

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { MOST_LABELS = 4 };
+enum { MOST_LABELS = 4, ENOUGH_SHOWN = 20 };
 
 typedef struct {
     double starts[MOST_LABELS + 1]; /* of each label, and of the boxes */
@@ -122,7 +122,8 @@ static void draw(const ScFigure *figure, ScDrawing *drawing, ScSize room)
     }
     drawing->size = (ScSize){start_of(figure, &places, MAX(places.end, places.first)),
                              figure->rows->len * pitch};
-    drawing->is_cut |= places.first > figure->fixed && figure->spacious;
+    drawing->is_cut |= places.first > figure->fixed &&
+                       (figure->spacious || places.end - places.first < ENOUGH_SHOWN);
 }
 
 const ScFigureKind sc_kind_grid = {.print = print, .draw = draw};

@@ -55,7 +55,7 @@ libraries.a: sources/fetched $(addprefix $(here)/, libraries.mk glibconfig.sed g
 	  archive-config.h.in)
 	$(MAKE) -f $(here)/libraries.mk && touch $@
 
-include/zstd.h: libraries.a
+include/zstd.h: | libraries.a
 	cp /usr/include/zstd*.h include
 
 sources/fetched: $(here)/fetch-sources.sh

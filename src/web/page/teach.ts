@@ -87,7 +87,7 @@ export class Teach {
           { class: "fields" },
           labelled("Title", title),
           labelled("Due", due),
-          labelled("Policies", policy),
+          labelled("Policies, for eviction", policy),
           labelled("Column of IDs", this.details["id-column"]),
         ),
         html(
