@@ -47,6 +47,13 @@ void sc_write_scene(ScJson *json, ScView *view, const ScPane *const *panes)
 
         g_autoptr(ScFigure) figure = sc_pane_figure(*pane, view);
         sc_json_begin_object(json, (*pane)->name);
+        if (figure->title != NULL) {
+            sc_figure_row(figure, NULL);
+            sc_figure_add(figure, SC_ROLE_TITLE, "%s %s", figure->title,
+                          figure->caption != NULL ? figure->caption : "");
+            g_ptr_array_insert(figure->rows, 0,
+                               g_ptr_array_steal_index(figure->rows, figure->rows->len - 1));
+        }
         sc_write_words(json, "html", figure);
         sc_json_string(json, "note", figure->note != NULL ? figure->note : "");
         sc_json_end_object(json);

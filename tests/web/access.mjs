@@ -78,7 +78,7 @@ pageTest(
   async (page) => {
     await open(page, "v=1&visit=a+b");
     await page.locator("#picture").getByRole("button", { name: "a", exact: true }).tap();
-    await expectText(page, "#pick .words", /^a\b/);
+    await expectText(page, "#pick .words", /of a\b/);
   },
   { hasTouch: true, isMobile: true, viewport: { width: 360, height: 740 } },
 );

@@ -1,4 +1,4 @@
-// What the page's tests share: one Chromium, and a tab for each test that is watched for faults.
+// What the page's tests share: one browser, and a tab for each test that is watched for faults.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
@@ -14,10 +14,12 @@ export const SOURCE = fileURLToPath(new URL("../..", import.meta.url));
 export const PAGE = join(process.env.SC_BUILD, "splaycache.html");
 export const scratch = mkdtempSync(join(tmpdir(), "splaycache-web-"));
 
-export const browser = await require("playwright-core").chromium.launch({
-  executablePath: execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim(),
-  args: ["--disable-gpu", "--disable-quic"],
-});
+const installed = (name) => execFileSync("sh", ["-c", `command -v ${name}`], { encoding: "utf8" }).trim();
+
+export const inFirefox = process.env.SC_BROWSER === "firefox";
+export const browser = await (inFirefox
+  ? require("playwright-core").firefox.launch({ channel: "moz-firefox", executablePath: installed("firefox-esr") })
+  : require("playwright-core").chromium.launch({ executablePath: installed("chromium"), args: ["--disable-gpu", "--disable-quic"] }));
 
 after(async () => {
   await browser.close();

@@ -72,7 +72,7 @@ pageTest("links of version 1 keep their meaning", async (page) => {
   assert.deepEqual([await statistic(page, "Hits"), await statistic(page, "Misses")], [1, 3]);
   await open(page, "v=1&capacity=2&visit=a+b+c+d&at=0&until=eviction&node=1");
   await expectText(page, "#counter", /^3 \/ 4$/);
-  await expectText(page, "#pick .words", /^b\b/);
+  await expectText(page, "#pick .words", /of b\b/);
   await open(page, "v=1&filter-cells=8&raw-urls=1&visit=A%23x&frame=1&cell=7");
   await expectText(page, "#verdict", /step 1 of.*A#x/s);
   await expectText(page, "#pick", /Cell 7/);
