@@ -34,12 +34,6 @@ void sc_cache_plant(ScCache *cache, const ScRequest *requests, size_t count, int
     tell_policy(cache);
 }
 
-static void show(const ScCache *cache, ScStep step)
-{
-    if (cache->observer != NULL)
-        cache->observer(cache, &step, cache->observer_data);
-}
-
 /* Splays @x until it is a child of @above; with SC_NO_SLOT, until it is the root. */
 static void splay_below(ScCache *cache, ScSlot x, ScSlot above)
 {
@@ -52,8 +46,9 @@ static void splay_below(ScCache *cache, ScSlot x, ScSlot above)
             sc_tree_rotate(tree, x);
         else
             step = sc_tree_splay_step(tree, x);
-        show(cache,
-             (ScStep){.kind = SC_STEP_SPLAYED, .slot = x, .url = tree->urls[x], .splay = step});
+        sc_cache_show(
+            cache,
+            (ScStep){.kind = SC_STEP_SPLAYED, .slot = x, .url = tree->urls[x], .splay = step});
     }
 }
 
@@ -74,17 +69,18 @@ bool sc_cache_delete(ScCache *cache, const ScUrl *url)
     if (x == SC_NO_SLOT || !cache->has_tree)
         return sc_cache_remove(cache, url);
 
-    show(cache, (ScStep){.kind = SC_STEP_SEARCHED, .slot = x, .url = url});
+    sc_cache_show(cache, (ScStep){.kind = SC_STEP_SEARCHED, .slot = x, .url = url});
     splay_below(cache, x, SC_NO_SLOT);
-    show(cache, (ScStep){.kind = SC_STEP_SPLIT, .slot = x, .url = url});
+    sc_cache_show(cache, (ScStep){.kind = SC_STEP_SPLIT, .slot = x, .url = url});
 
     ScSlot m = tree->nodes[x].child[SC_LEFT];
     if (m != SC_NO_SLOT) {
         while (tree->nodes[m].child[SC_RIGHT] != SC_NO_SLOT)
             m = tree->nodes[m].child[SC_RIGHT];
         splay_below(cache, m, x);
-        sc_tree_rotate(tree,
-                       m); /* x is left with R as its only child, which then takes its place */
+
+        /* This leaves x with R as its only child, which then takes its place. */
+        sc_tree_rotate(tree, m);
     }
     tell_policy(cache);
 
@@ -92,6 +88,6 @@ bool sc_cache_delete(ScCache *cache, const ScUrl *url)
     cache->observer = NULL; /* this is no eviction */
     sc_cache_remove(cache, url);
     cache->observer = observer;
-    show(cache, (ScStep){.kind = SC_STEP_JOINED, .slot = m, .url = url});
+    sc_cache_show(cache, (ScStep){.kind = SC_STEP_JOINED, .slot = m, .url = url});
     return true;
 }

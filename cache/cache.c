@@ -1,7 +1,5 @@
 #include "cache/private.h"
 
-#include "cache/fast/backlog.h"
-#include "cache/fast/lru-tape.h"
 #include "cache/pool.h"
 
 enum { FIRST_GATE_ENTRIES = 16, TYPICAL_BYTES = 10000, MOST_GUESSED_ENTRIES = 1 << 22 };
@@ -75,8 +73,6 @@ static void reserve_slots(ScCache *cache, uint32_t in_use)
         cache->details = sc_pool_grow(cache->details, in_use, slots, sizeof(ScDetail));
     if (cache->expiry != NULL)
         cache->expiry->deadlines = g_renew(ScDeadline, cache->expiry->deadlines, slots);
-    if (cache->hashes != NULL)
-        cache->hashes = g_renew(ScHash, cache->hashes, slots);
 
     /* With no details, the gate too finds its residents' keys in the tree's array. */
     if (cache->has_tree || cache->has_gate)
@@ -87,6 +83,9 @@ void sc_cache_keep_details(ScCache *cache)
 {
     if (cache->details != NULL)
         return;
+
+    /* Entries that cache/fast/ stored have no details, and cannot be given any. */
+    g_assert(cache->store.residents == 0 && !cache->store_is_away && !cache->tree_is_behind);
     cache->details = sc_pool_grow(NULL, 0, cache->store.slots, sizeof(ScDetail));
     cache->evicted = g_ptr_array_new();
     cache->verdict = g_new(ScVerdict, 1);
@@ -128,8 +127,6 @@ ScCache *sc_cache_new(const ScCacheConfig *config, ScCounters *counters, GError 
 
 void sc_cache_free(ScCache *cache)
 {
-    g_clear_pointer(&cache->backlog, sc_backlog_free);
-    g_clear_pointer(&cache->tape, sc_lru_tape_free);
     if (cache->details != NULL) {
         for (ScSlot slot = sc_cache_next(cache, SC_NO_SLOT); slot;
              slot = sc_cache_next(cache, slot))
@@ -150,14 +147,13 @@ void sc_cache_free(ScCache *cache)
         g_free(cache->expiry);
     }
     g_free(cache->verdict);
-    g_free(cache->hashes);
     g_clear_error(&cache->error);
     g_free(cache);
 }
 
 void sc_cache_grow(ScCache *cache)
 {
-    sc_cache_catch_up(cache);
+    g_assert(!cache->tree_is_behind);
     sc_store_grow(&cache->store);
     reserve_slots(cache, cache->store.next_unused);
 }
@@ -186,6 +182,7 @@ bool sc_cache_check(const ScCache *cache, GError **error)
 
 const ScStore *sc_cache_store(const ScCache *cache)
 {
+    g_assert(!cache->store_is_away);
     return &cache->store;
 }
 
@@ -196,13 +193,16 @@ const ScGate *sc_cache_gate(const ScCache *cache)
 
 const ScTree *sc_cache_tree(const ScCache *cache)
 {
+    g_assert(!cache->tree_is_behind);
     return cache->has_tree ? &cache->tree : NULL;
 }
 
 ScSlot sc_cache_next(const ScCache *cache, ScSlot slot)
 {
-    while (++slot < cache->store.next_unused) {
-        if (cache->store.entries[slot].resident)
+    const ScStore *store = sc_cache_store(cache);
+
+    while (++slot < store->next_unused) {
+        if (store->entries[slot].resident)
             return slot;
     }
     return SC_NO_SLOT;
@@ -210,17 +210,18 @@ ScSlot sc_cache_next(const ScCache *cache, ScSlot slot)
 
 const ScDetail *sc_cache_detail(const ScCache *cache, ScSlot slot)
 {
+    g_assert(cache->details != NULL);
     return &cache->details[slot];
 }
 
 ScSlot sc_cache_find(const ScCache *cache, const ScUrl *url)
 {
-    return sc_store_find_resident(&cache->store, url->id);
+    return sc_store_find_resident(sc_cache_store(cache), url->id);
 }
 
 ScSlot sc_cache_next_victim(const ScCache *cache)
 {
-    ScStore copy = cache->store;
+    ScStore copy = *sc_cache_store(cache);
     if (copy.residents == 0)
         return SC_NO_SLOT;
 

@@ -44,7 +44,7 @@ typedef struct {
     uint64_t seed;
     bool per_client;          /* one of very many caches: start small and grow */
     bool one_of_many;         /* one of a sweep's caches: spend no memory on uncached keys */
-    bool may_lag;             /* see sc_cache_catch_up() */
+    bool may_lag;             /* only its counters are wanted: see cache/fast/fast.h */
     bool tree_has_thread;     /* with may_lag: the tree lags on a thread of its own */
     bool shared;              /* a later tier: it obeys the headers of requests that have them */
     bool takes_plain_keys;    /* the browser's rules apply only to requests that have headers */
@@ -91,16 +91,6 @@ void sc_cache_request(ScCache *cache, const ScRequest *request, ScEvent *event);
 
 /* Takes @url out, which is not an eviction. False when it was not there. */
 bool sc_cache_remove(ScCache *cache, const ScUrl *url);
-
-/* Serves @count requests, with the same counters as one sc_cache_request() each would give. For
- * speed it may keep no ScDetail, so the cache is then good for nothing but more of this call.
- * The second form also copies the requests that are sent on to @onward, and returns how many. */
-void sc_cache_count(ScCache *cache, const ScRequest *requests, size_t count);
-size_t sc_cache_sift(ScCache *cache, const ScRequest *requests, size_t count, ScRequest *onward);
-
-/* With may_lag, those two are faster still. The tree and its counters are then behind until this
- * has been called, and the store is not to be read at all. */
-void sc_cache_catch_up(ScCache *cache);
 
 /* Fails when a filter could not grow with the cache, or the policy has found a fault. */
 bool sc_cache_check(const ScCache *cache, GError **error);

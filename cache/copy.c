@@ -56,6 +56,8 @@ static void unshare_details(ScCache *cache)
 
 ScCache *sc_cache_copy(const ScCache *cache, const ScCacheConfig *config, ScCounters *counters)
 {
+    g_assert(!cache->store_is_away && !cache->tree_is_behind && cache->shortcuts == NULL);
+
     ScCache *copy = g_memdup2(cache, sizeof *cache);
 
     copy->config = config;

@@ -21,6 +21,13 @@ static inline bool sc_needs_more_room(const ScStore *store, uint64_t weight)
     return store->residents > 0 && store->used + weight > store->low_water;
 }
 
+/* Whether the miss of @request has no slot unless the cache grows. */
+static inline bool sc_entry_needs_growth(const ScCache *cache, const ScRequest *request)
+{
+    return sc_store_is_full(&cache->store) &&
+           sc_store_find(&cache->store, request->id) == SC_NO_SLOT;
+}
+
 /* The slot for a miss that is about to be stored: the key's ghost, or a new one. */
 static inline ScSlot sc_entry_prepare(ScCache *cache, const ScRequest *request)
 {
@@ -43,6 +50,7 @@ static inline void sc_entry_store(ScCache *cache, ScSlot slot, const ScRequest *
 {
     ScStore *store = &cache->store;
 
+    g_assert(!store->entries[slot].resident && store->used + weight <= store->capacity);
     store->entries[slot].resident = true;
     store->entries[slot].weight = weight;
     store->used += weight;
@@ -82,6 +90,9 @@ static inline ScFit sc_entry_use(ScCache *cache, ScSlot slot, const ScRequest *r
 static inline void sc_entry_remove(ScCache *cache, ScSlot slot, bool victim)
 {
     ScStore *store = &cache->store;
+
+    g_assert(store->entries[slot].resident);
+
     const uint64_t weight = store->entries[slot].weight;
     const bool stays_as_ghost = cache->policy->on_evict(store, slot, victim);
 

@@ -1,44 +1,30 @@
-/* One request's way through the cache, from top to bottom:
+/* One request's way through the cache:
  *
  *     key -> gate -> tree -> policy -> event
  *
- * The request arrives with its key made (key.c). look_up() asks the gate and then the tree. A hit
- * goes to reuse(), and a miss to fill(), where the policy picks who leaves. sc_cache_request(), at
- * the end, puts those together and gives out the event. It calls serve(), which is the one to read
- * first, or serve_by_headers() where HTTP's rules apply. */
+ * The request arrives with its key made (key.c). sc_visit_look_up() asks the gate and then the
+ * tree. A hit goes to sc_visit_reuse(), and a miss to sc_visit_fill(), where the policy picks who
+ * leaves. serve(), near the end, puts those together: read it first.
+ *
+ * Two other files put the same steps together in their own way: by-headers.c where HTTP's rules
+ * apply, and broken-gate.c for the lessons' filter that is wrong on purpose. */
 #include "cache/entries.h"
-
-/* One request in progress. */
-typedef struct {
-    ScCache *cache;
-    const ScRequest *request;
-    ScEvent *event;
-    ScPlace place; /* where the tree has the key, or would put it */
-    bool place_is_valid;
-    bool search_is_uncounted;
-} Visit;
-
-/* Lets the screen look at the cache between two steps. */
-static void observe(const ScCache *cache, ScStep step)
-{
-    if (cache->observer != NULL)
-        cache->observer(cache, &step, cache->observer_data);
-}
+#include "cache/visit.h"
 
 /* The gate */
 
 /* True: "maybe". False: "definitely not". */
-static bool ask_gate(const Visit *visit)
+static bool ask_gate(const ScVisit *visit)
 {
     const ScCache *cache = visit->cache;
     const ScUrl *url = visit->request->url;
     const bool maybe = sc_gate_passes(&cache->gate, sc_gate_hash(&cache->gate, url));
 
-    observe(cache, (ScStep){.kind = SC_STEP_PROBED, .url = url});
+    sc_cache_show(cache, (ScStep){.kind = SC_STEP_PROBED, .url = url});
     return maybe;
 }
 
-static void add_to_gate(Visit *visit, ScSlot slot)
+static void add_to_gate(ScVisit *visit, ScSlot slot)
 {
     ScCache *cache = visit->cache;
     ScProbes probes;
@@ -62,24 +48,26 @@ static void remove_from_gate(ScGate *gate, const ScDetail *detail)
 
 /* The tree */
 
-static ScSlot last_node_seen(const Visit *visit)
+static ScSlot last_node_seen(const ScVisit *visit)
 {
     return visit->place.node != SC_NO_SLOT ? visit->place.node : visit->place.parent;
 }
 
-static void search(Visit *visit)
+static void search(ScVisit *visit)
 {
+    const ScTreeShortcuts *shortcuts = visit->cache->shortcuts;
     const ScUrl *url = visit->request->url;
 
-    visit->place = sc_tree_search(&visit->cache->tree, url);
+    visit->place = shortcuts != NULL ? shortcuts->search(shortcuts->data, url)
+                                     : sc_tree_search(&visit->cache->tree, url);
     visit->place_is_valid = visit->search_is_uncounted = true;
-    observe(visit->cache,
-            (ScStep){.kind = SC_STEP_SEARCHED, .slot = last_node_seen(visit), .url = url});
+    sc_cache_show(visit->cache,
+                  (ScStep){.kind = SC_STEP_SEARCHED, .slot = last_node_seen(visit), .url = url});
 }
 
 /* A request counts one search: the path from the root to its node, or to where that would go.
  * Returns the nodes on that path, or 0 if there is no search to count. */
-static uint32_t count_search(Visit *visit)
+static uint32_t count_search(ScVisit *visit)
 {
     if (!visit->search_is_uncounted)
         return 0;
@@ -90,28 +78,36 @@ static uint32_t count_search(Visit *visit)
     return visit->event->nodes_visited;
 }
 
-static void splay(Visit *visit, ScSlot slot)
+static void count_rotations(const ScVisit *visit, uint32_t rotations)
+{
+    visit->event->rotations += rotations;
+    visit->cache->counters->rotations += rotations;
+}
+
+static void splay(ScVisit *visit, ScSlot slot)
 {
     ScCache *cache = visit->cache;
 
     count_search(visit);
+    if (cache->shortcuts != NULL) {
+        count_rotations(visit, cache->shortcuts->splay(cache->shortcuts->data, slot));
+        return;
+    }
     while (cache->tree.root != slot) {
         const ScSplayStep step = sc_tree_splay_step(&cache->tree, slot);
-        const uint32_t rotations = step == SC_ZIG ? 1 : 2;
 
-        visit->event->rotations += rotations;
-        cache->counters->rotations += rotations;
-        observe(cache, (ScStep){.kind = SC_STEP_SPLAYED,
-                                .slot = slot,
-                                .url = cache->tree.urls[slot],
-                                .splay = step});
+        count_rotations(visit, step == SC_ZIG ? 1 : 2);
+        sc_cache_show(cache, (ScStep){.kind = SC_STEP_SPLAYED,
+                                      .slot = slot,
+                                      .url = cache->tree.urls[slot],
+                                      .splay = step});
     }
 }
 
 /* Counts a search that no splay has followed, if there was one, and shortens a path that is far too
  * long. A policy that reads the tree's shape must see the same shape with a gate and without one,
  * so under it nothing moves. */
-static void finish_search(Visit *visit)
+void sc_visit_finish_search(ScVisit *visit)
 {
     const ScCache *cache = visit->cache;
 
@@ -121,7 +117,7 @@ static void finish_search(Visit *visit)
 }
 
 /* Lookup: the gate and then, if it says "maybe", the tree. Returns the entry, or SC_NO_SLOT. */
-static ScSlot look_up(Visit *visit)
+ScSlot sc_visit_look_up(ScVisit *visit)
 {
     ScCache *cache = visit->cache;
     const ScUrl *url = visit->request->url;
@@ -133,25 +129,22 @@ static ScSlot look_up(Visit *visit)
         slot = visit->place.node;
     } else if (maybe) {
         slot = sc_cache_find(cache, url); /* --index hash */
-    } else if (cache->config->gate.kind == SC_FILTER_CLEARING) {
-        /* The lessons' broken gate may be wrong. The page is fetched, and its bits set, again. */
-        slot = sc_cache_find(cache, url);
-        if (slot != SC_NO_SLOT)
-            sc_gate_restore(&cache->gate, url);
     }
 
-    if (cache->has_gate && maybe && slot != SC_NO_SLOT)
+    /* The gate never turns away a cached key, and the tree holds just what the store does. */
+    g_assert(slot == sc_cache_find(cache, url));
+
+    if (cache->has_gate && slot != SC_NO_SLOT)
         visit->event->gate = SC_GATE_POSITIVE;
     else if (cache->has_gate)
-        visit->event->gate =
-            sc_gate_count_miss(&cache->gate, url, maybe, slot != SC_NO_SLOT, cache->counters);
+        visit->event->gate = sc_gate_count_miss(&cache->gate, url, maybe, false, cache->counters);
     return slot;
 }
 
 /* The policy */
 
 /* Takes an entry out of the store, the tree and the gate. */
-static void drop(Visit *visit, ScSlot slot, bool victim)
+void sc_visit_drop(ScVisit *visit, ScSlot slot, bool victim)
 {
     ScCache *cache = visit->cache;
     ScDetail *detail = &cache->details[slot];
@@ -167,23 +160,23 @@ static void drop(Visit *visit, ScSlot slot, bool victim)
     if (cache->has_gate)
         remove_from_gate(&cache->gate, detail);
     g_clear_pointer(&detail->stored, sc_stored_free);
-    observe(cache, (ScStep){.kind = SC_STEP_EVICTED, .slot = slot, .url = detail->url});
+    sc_cache_show(cache, (ScStep){.kind = SC_STEP_EVICTED, .slot = slot, .url = detail->url});
 }
 
 /* An entry leaves for lack of room: as the policy's @victim, or because it has outgrown the cache.
  */
-static void evict(Visit *visit, ScSlot slot, bool victim)
+static void evict(ScVisit *visit, ScSlot slot, bool victim)
 {
     ScCache *cache = visit->cache;
 
     cache->counters->evictions++;
     g_ptr_array_add(cache->evicted, (void *)cache->details[slot].url);
-    drop(visit, slot, victim);
+    sc_visit_drop(visit, slot, victim);
 }
 
 /* Evicts until @weight more fits; with 0, until what is there fits. Some policies, once they start,
  * go on to free a little extra. */
-static void make_room(Visit *visit, uint64_t weight)
+static void make_room(ScVisit *visit, uint64_t weight)
 {
     ScStore *store = &visit->cache->store;
 
@@ -194,7 +187,7 @@ static void make_room(Visit *visit, uint64_t weight)
 }
 
 /* A hit: the entry in @slot is used again, and is now @size bytes. */
-static void reuse(Visit *visit, ScSlot slot, uint64_t size)
+void sc_visit_reuse(ScVisit *visit, ScSlot slot, uint64_t size)
 {
     ScCache *cache = visit->cache;
     const ScFit fit = sc_entry_use(cache, slot, visit->request, size);
@@ -213,7 +206,7 @@ static void reuse(Visit *visit, ScSlot slot, uint64_t size)
 }
 
 /* Fill: stores a miss of @size bytes, if it is admitted. Takes over the headers in @stored. */
-static void fill(Visit *visit, uint64_t size, ScStored *stored)
+void sc_visit_fill(ScVisit *visit, uint64_t size, ScStored *stored)
 {
     ScCache *cache = visit->cache;
     const ScRequest *request = visit->request;
@@ -249,18 +242,18 @@ static void fill(Visit *visit, uint64_t size, ScStored *stored)
     if (cache->has_tree)
         sc_tree_attach(&cache->tree, slot, request->url, visit->place);
     cache->policy->on_insert(&cache->store, slot, request);
-    observe(cache, (ScStep){.kind = SC_STEP_ATTACHED, .slot = slot, .url = request->url});
+    sc_cache_show(cache, (ScStep){.kind = SC_STEP_ATTACHED, .slot = slot, .url = request->url});
     if (cache->has_tree)
         splay(visit, slot);
 }
 
 /* The entry that the lookup found is too old. It leaves, and the request goes on as a miss. */
-static void expire(Visit *visit, ScSlot slot)
+void sc_visit_expire(ScVisit *visit, ScSlot slot)
 {
     visit->event->expired = true;
     visit->event->reason = "expired";
     visit->cache->counters->unusable++;
-    drop(visit, slot, false);
+    sc_visit_drop(visit, slot, false);
     if (visit->cache->has_tree)
         search(visit);
 }
@@ -268,7 +261,7 @@ static void expire(Visit *visit, ScSlot slot)
 /* The event */
 
 /* An error or a redirect is not the object, so the cache stays as it was. */
-static void pass_by(Visit *visit)
+static void pass_by(ScVisit *visit)
 {
     ScEvent *event = visit->event;
 
@@ -280,101 +273,51 @@ static void pass_by(Visit *visit)
     sc_count_fetch(visit->cache->counters, visit->request);
 }
 
-static void serve(Visit *visit)
+/* A miss goes on, to the next tier or the origin. */
+void sc_visit_fetch(ScVisit *visit)
+{
+    visit->event->outcome = SC_MISS;
+    visit->event->sent_on = true;
+    sc_count_fetch(visit->cache->counters, visit->request);
+    if (sc_may_expire(visit->cache, visit->request))
+        sc_expiry_count_miss(visit->cache, visit->request, visit->event->expired);
+}
+
+static void serve(ScVisit *visit)
 {
     ScCache *cache = visit->cache;
     const ScRequest *request = visit->request;
     ScEvent *event = visit->event;
 
-    sc_count_reply(cache->counters, request);
-    if (request->reply == SC_REPLY_UNCACHEABLE) {
-        pass_by(visit);
+    ScSlot slot = sc_visit_look_up(visit);
+
+    if (slot != SC_NO_SLOT && sc_is_expired(cache, slot, request)) {
+        sc_visit_expire(visit, slot);
+        slot = SC_NO_SLOT;
+    }
+    if (slot != SC_NO_SLOT) {
+        event->outcome = SC_HIT;
+        sc_visit_reuse(visit, slot, sc_size_after(cache, slot, request));
         return;
     }
 
-    ScSlot slot = look_up(visit);
-    const bool found = slot != SC_NO_SLOT && event->gate != SC_GATE_FALSE_NEGATIVE;
-    const bool is_range = request->reply == SC_REPLY_RANGE;
-
-    if (found && sc_is_expired(cache, slot, request)) {
-        expire(visit, slot);
-        slot = SC_NO_SLOT;
-    }
-    event->outcome = found && !event->expired ? SC_HIT : SC_MISS;
-    event->sent_on = event->outcome == SC_MISS;
-    if (event->outcome == SC_MISS)
-        sc_count_fetch(cache->counters, request);
-    if (event->outcome == SC_MISS && sc_may_expire(cache, request))
-        sc_expiry_count_miss(cache, request, event->expired);
-
-    if (slot != SC_NO_SLOT) {
-        reuse(visit, slot, is_range ? cache->details[slot].size : request->size);
-    } else if (is_range) {
+    sc_visit_fetch(visit);
+    if (request->reply == SC_REPLY_RANGE) {
         event->fate = SC_NOT_STORED;
         event->reason = "a range is not stored";
-    } else {
-        fill(visit, request->size, NULL);
+        return;
     }
+    sc_visit_fill(visit, request->size, NULL);
 }
 
-/* The same where HTTP's rules (cache/http/) decide what an entry is good for. */
-static void serve_by_headers(Visit *visit)
-{
-    ScCache *cache = visit->cache;
-    const ScRequest *request = visit->request;
-    ScEvent *event = visit->event;
-    ScVerdict *verdict = cache->verdict;
-
-    /* A request that bypasses the lookup may still replace or invalidate the entry. */
-    ScSlot slot = sc_cache_find(cache, request->url);
-    const bool expired = slot != SC_NO_SLOT && sc_is_expired(cache, slot, request);
-    ScStored *before = slot != SC_NO_SLOT && !expired ? cache->details[slot].stored : NULL;
-
-    *verdict = (ScVerdict){0};
-    sc_browser_decide(sc_rules_for(cache, request), request, before, verdict);
-    sc_count_verdict(cache->counters, verdict, before != NULL);
-    event->outcome = verdict->outcome;
-    event->sent_on = verdict->used_network;
-    event->reason = verdict->reason;
-    event->fate = SC_NOT_STORED;
-    if (verdict->bypassed)
-        event->gate = SC_GATE_BYPASSED;
-    else
-        look_up(visit);
-
-    if (expired && verdict->bypassed)
-        drop(visit, slot, false);
-    else if (expired)
-        expire(visit, slot);
-    if (event->outcome == SC_MISS && sc_may_expire(cache, request) && before == NULL &&
-        !verdict->bypassed)
-        sc_expiry_count_miss(cache, request, expired);
-
-    /* The verdict says what the entry is to hold now: a new response, nothing, or the same. */
-    if (slot == SC_NO_SLOT || expired) {
-        if (verdict->stored != NULL)
-            fill(visit, verdict->size, verdict->stored);
-    } else if (verdict->stored == NULL) {
-        finish_search(visit);
-        drop(visit, slot, false);
-    } else if (verdict->stored != before || !verdict->bypassed) {
-        if (verdict->stored != before)
-            sc_stored_free(before);
-        if (verdict->stored != before && cache->expiry != NULL)
-            sc_expiry_start(cache, slot, request);
-        cache->details[slot].stored = verdict->stored;
-        reuse(visit, slot, verdict->size);
-    }
-}
-
+/* A request that the blocklist stops never reaches the gate. */
 static bool is_blocked(const ScCache *cache, ScEvent *event)
 {
     if (cache->config->blocklist == NULL)
         return false;
 
     const ScBlockAnswer answer = sc_blocklist_check(cache->config->blocklist, event->request->url);
-    cache->counters->false_alarms += answer == SC_BLOCK_FALSE_ALARM;
-    if (answer != SC_BLOCK_LISTED && answer != SC_BLOCK_PROBABLE)
+    if (!sc_count_block_answer(cache->counters, answer))
         return false;
 
     event->outcome = SC_BLOCKED;
@@ -384,22 +327,35 @@ static bool is_blocked(const ScCache *cache, ScEvent *event)
     return true;
 }
 
+static void choose_way(ScVisit *visit)
+{
+    if (sc_rules_for(visit->cache, visit->request) != NULL) {
+        sc_serve_by_headers(visit);
+        return;
+    }
+
+    sc_count_reply(visit->cache->counters, visit->request);
+    if (visit->request->reply == SC_REPLY_UNCACHEABLE)
+        pass_by(visit);
+    else if (sc_gate_is_wrong_about(visit))
+        sc_serve_false_negative(visit);
+    else
+        serve(visit);
+}
+
 void sc_cache_request(ScCache *cache, const ScRequest *request, ScEvent *event)
 {
-    Visit visit = {.cache = cache, .request = request, .event = event};
+    ScVisit visit = {.cache = cache, .request = request, .event = event};
 
     *event = (ScEvent){.n = sc_requests_served(cache->counters) + 1, .request = request};
     sc_cache_keep_details(cache);
     g_ptr_array_set_size(cache->evicted, 0);
     cache->now = request->time;
 
-    if (!is_blocked(cache, event)) {
-        if (sc_rules_for(cache, request) != NULL)
-            serve_by_headers(&visit);
-        else
-            serve(&visit);
-        finish_search(&visit);
-    }
+    if (!is_blocked(cache, event))
+        choose_way(&visit);
+    sc_visit_finish_search(&visit);
+    g_assert(cache->store.used <= cache->store.capacity);
 
     event->evicted = (const ScUrl *const *)cache->evicted->pdata;
     event->evicted_count = cache->evicted->len;
@@ -411,6 +367,6 @@ bool sc_cache_remove(ScCache *cache, const ScUrl *url)
     const ScSlot slot = sc_cache_find(cache, url);
 
     if (slot != SC_NO_SLOT)
-        drop(&(Visit){.cache = cache}, slot, false);
+        sc_visit_drop(&(ScVisit){.cache = cache}, slot, false);
     return slot != SC_NO_SLOT;
 }

@@ -17,8 +17,12 @@ typedef struct {
     ScIdMap seen;
 } ScExpiry;
 
-typedef struct ScBacklog ScBacklog;
-typedef struct ScLruTape ScLruTape;
+/* Quicker ways to the results of sc_tree_search() and sc_tree_splay(), which show no steps. */
+typedef struct {
+    ScPlace (*search)(void *data, const ScUrl *url);
+    uint32_t (*splay)(void *data, ScSlot slot);
+    void *data;
+} ScTreeShortcuts;
 
 struct ScCache {
     const ScCacheConfig *config;
@@ -34,10 +38,10 @@ struct ScCache {
     ScExpiry *expiry;         /* from the first request that may expire */
     int64_t now;
 
-    /* cache/fast/'s, in a cache that may lag. */
-    ScBacklog *backlog;
-    ScLruTape *tape; /* holds the entries, in place of the store */
-    ScHash *hashes;  /* by slot, so that an eviction need not read its URL */
+    /* Set only by cache/fast/. Whoever reads the store or the tree asserts that it is there. */
+    bool store_is_away;               /* the entries are on a tape, and the store is empty */
+    bool tree_is_behind;              /* it has changes yet to make, maybe on another thread */
+    const ScTreeShortcuts *shortcuts; /* or NULL */
 
     /* From the first sc_cache_request(). The last event points to the other two. */
     ScDetail *details; /* by slot */
@@ -57,10 +61,18 @@ static inline const ScBrowser *sc_rules_for(const ScCache *cache, const ScReques
     return cache->config->shared ? sc_shared_cache_profile() : cache->config->browser;
 }
 
-/* Many small caches are better served without the memory that lagging takes. */
-static inline bool sc_cache_may_lag(const ScCache *cache)
+/* Lets the screen look at the cache between two steps. */
+static inline void sc_cache_show(const ScCache *cache, ScStep step)
 {
-    return cache->config->may_lag && !cache->config->per_client;
+    if (cache->observer != NULL)
+        cache->observer(cache, &step, cache->observer_data);
+}
+
+/* Counts what the blocklist said of a request, and returns whether that stops it. */
+static inline bool sc_count_block_answer(ScCounters *counters, ScBlockAnswer answer)
+{
+    counters->false_alarms += answer == SC_BLOCK_FALSE_ALARM;
+    return answer == SC_BLOCK_LISTED || answer == SC_BLOCK_PROBABLE;
 }
 
 /* cache.c */

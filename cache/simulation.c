@@ -1,5 +1,6 @@
 #include "cache/simulation.h"
 
+#include "cache/fast/fast.h"
 #include "cache/http/shared.h"
 #include "filter/error.h"
 #include "filter/memory.h"
@@ -10,6 +11,7 @@ struct ScSimulation {
     ScCacheConfig config;
     ScCounters counters;
     GPtrArray *caches; /* by client */
+    ScFastCache *fast; /* for the one cache of a run that only counts; else NULL */
     GError *error;
     ScSimulation *next; /* or NULL */
     ScSharedKeys *keys; /* in a tier that stands behind a browser; else NULL */
@@ -65,6 +67,8 @@ ScSimulation *sc_simulation_new(const ScCacheConfig *config, GError **error)
     if (first == NULL)
         return NULL;
     g_ptr_array_add(simulation->caches, first);
+    if (config->may_lag && !config->per_client)
+        simulation->fast = sc_fast_cache_new(first);
     if (config->then_count > 0 && !add_next_tier(simulation, error))
         return NULL;
     return g_steal_pointer(&simulation);
@@ -72,6 +76,7 @@ ScSimulation *sc_simulation_new(const ScCacheConfig *config, GError **error)
 
 void sc_simulation_free(ScSimulation *simulation)
 {
+    g_clear_pointer(&simulation->fast, sc_fast_cache_free);
     g_ptr_array_unref(simulation->caches);
     g_clear_error(&simulation->error);
     g_clear_pointer(&simulation->next, sc_simulation_free);
@@ -81,6 +86,8 @@ void sc_simulation_free(ScSimulation *simulation)
 
 ScSimulation *sc_simulation_copy(const ScSimulation *simulation)
 {
+    g_assert(simulation->fast == NULL);
+
     ScSimulation *copy = g_memdup2(simulation, sizeof *simulation);
 
     copy->caches = g_ptr_array_new_with_free_func((GDestroyNotify)sc_cache_free);
@@ -165,23 +172,33 @@ void sc_simulation_request(ScSimulation *simulation, const ScRequest *request, S
         forget_figures(simulation);
 }
 
-/* Serves requests that all go to one cache, and are all part of the warm-up or all after it. */
-static void count_run(ScSimulation *simulation, const ScRequest *requests, size_t count)
+static size_t serve_many(ScSimulation *simulation, const ScRequest *requests, size_t count,
+                         ScRequest *onward)
 {
     ScCache *cache = sc_simulation_cache(simulation, requests->client);
 
+    if (simulation->config.per_client)
+        return sc_cache_serve_many(cache, requests, count, onward);
+    if (simulation->fast == NULL)
+        simulation->fast = sc_fast_cache_new(cache);
+    return sc_fast_cache_serve(simulation->fast, requests, count, onward);
+}
+
+/* Serves requests that all go to one cache, and are all part of the warm-up or all after it. */
+static void count_run(ScSimulation *simulation, const ScRequest *requests, size_t count)
+{
     if (simulation->next == NULL) {
-        sc_cache_count(cache, requests, count);
+        serve_many(simulation, requests, count, NULL);
     } else {
         ScRequest onward[BLOCK];
-        const size_t sent = sc_cache_sift(cache, requests, count, onward);
+        const size_t sent = serve_many(simulation, requests, count, onward);
 
         for (size_t i = 0; i < sent; i++)
             receive(simulation->next, &onward[i]);
         sc_simulation_count(simulation->next, onward, sent);
     }
     if (requests->warming) {
-        sc_cache_catch_up(cache);
+        sc_simulation_catch_up(simulation);
         forget_figures(simulation);
     }
 }
@@ -203,8 +220,8 @@ void sc_simulation_count(ScSimulation *simulation, const ScRequest *requests, si
 void sc_simulation_catch_up(ScSimulation *simulation)
 {
     for (; simulation != NULL; simulation = simulation->next) {
-        for (uint32_t i = 0; i < simulation->caches->len; i++)
-            sc_cache_catch_up(simulation->caches->pdata[i]);
+        if (simulation->fast != NULL)
+            sc_fast_cache_catch_up(simulation->fast);
     }
 }
 

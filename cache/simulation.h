@@ -15,12 +15,15 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScSimulation, sc_simulation_free)
 ScSimulation *sc_simulation_copy(const ScSimulation *simulation);
 uint64_t sc_simulation_copy_bytes(const ScSimulation *simulation);
 
-/* sc_cache_request() and sc_cache_count() on the cache of each request's client, and then on
- * the further tiers for as long as they send it on. The event is the first tier's. */
+/* sc_cache_request() on the cache of the request's client, and then on the further tiers for as
+ * long as they send it on. The event is the first tier's. */
 void sc_simulation_request(ScSimulation *simulation, const ScRequest *request, ScEvent *event);
+
+/* The same counters for @count requests, by the tuned paths. The simulation is then good only for
+ * more of this call: it cannot be copied, and its entries have no ScDetail. */
 void sc_simulation_count(ScSimulation *simulation, const ScRequest *requests, size_t count);
 
-/* sc_cache_catch_up() of every cache. */
+/* With may_lag, the trees and their counters are behind until this has been called. */
 void sc_simulation_catch_up(ScSimulation *simulation);
 
 /* sc_cache_check() of every cache. Results are to be shown only after this passes. */

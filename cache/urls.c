@@ -1,7 +1,7 @@
 #include "cache/urls.h"
 
-#include "cache/fast/tag.h"
 #include "cache/pool.h"
+#include "cache/tag.h"
 #include "filter/memory.h"
 
 #ifdef __SSE2__

@@ -1,3 +1,18 @@
+/* How a Bloom filter works. It is m bits, all 0 at first, and it stores no items. An item's hash
+ * picks k of the bits, which are that item's cells.
+ *
+ *     add a:   sets cells 1, 4 and 6       0 1 0 0 1 0 1 0
+ *     add b:   sets cells 2, 4 and 7       0 1 1 0 1 0 1 1     (cell 4 is a collision)
+ *     ask c:   looks at cells 0, 2 and 6   cell 0 is clear: "definitely not"
+ *     ask d:   looks at cells 1, 2 and 7   all are set: "maybe", though d was never added
+ *
+ * Nothing ever clears a bit, so an item that was added always finds its cells set: there are no
+ * false negatives. But other items may have set all the cells of one that was not, as for d. That
+ * is a false positive, and with n items its chance is about (1 - e^(-kn/m))^k. Ten bits an item
+ * and seven hashes make it under 1%; shape.c does that arithmetic.
+ *
+ * An item cannot be removed: clearing a's cells would also take cell 4 from b. For that, see
+ * counting.c. */
 #include "filter/bloom.h"
 
 #include "filter/memory.h"

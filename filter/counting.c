@@ -1,3 +1,16 @@
+/* How a counting filter works. It is a Bloom filter (bloom.c) whose cells are counters in place of
+ * bits. An add raises each of the item's cells by one, a removal lowers them again, and an item
+ * may be there if none of its cells is 0.
+ *
+ *     add a:      cells 1, 4 and 6    0 1 0 0 1 0 1 0
+ *     add b:      cells 2, 4 and 7    0 1 1 0 2 0 1 1
+ *     remove a:                       0 0 1 0 1 0 0 1     (b still has cell 4)
+ *
+ * The price is memory: a byte for each cell. Only an item that was added may be removed, or it
+ * would take counts that belong to others.
+ *
+ * A counter that reaches 255 has lost count. It is saturated, and stays so for good, because
+ * lowering it might bring it to 0 while some item still needs it. */
 #include "filter/counting.h"
 
 #include "filter/memory.h"

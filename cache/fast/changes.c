@@ -154,7 +154,7 @@ static void probe_group(const ScChanges *changes, ScCache *cache, ScChange *firs
     const ScShape *shape = sc_gate_shape(&cache->gate);
     const ScChange *const last = &changes->list[changes->count - 1];
     const ScUrl **const urls = cache->tree.urls;
-    ScHash *const hashes = cache->hashes;
+    ScHash *const hashes = changes->fast->hashes;
     ScProbes *next = group->probes;
     const ScProbes *looked_up = NULL;
 
@@ -232,24 +232,28 @@ static void keep_keys(const ScChanges *changes, ScTree *tree)
 
 static void apply_in_bulk(ScChanges *changes, ScCache *cache)
 {
-    if (cache->has_gate && cache->hashes == NULL)
-        cache->hashes = g_new(ScHash, cache->tree.slots);
-    if (cache->has_tree && cache->backlog == NULL)
-        cache->backlog = sc_backlog_new(&cache->tree, cache->config->tree_has_thread);
+    ScFastCache *fast = changes->fast;
+
+    if (cache->has_gate && fast->hashes == NULL)
+        fast->hashes = g_new(ScHash, cache->tree.slots);
+    if (cache->has_tree && fast->backlog == NULL)
+        fast->backlog = sc_backlog_new(&cache->tree, cache->config->tree_has_thread);
 
     if (cache->has_gate)
         pass_gate_in_groups(changes, cache);
     else
         keep_keys(changes, &cache->tree);
-    if (cache->has_tree)
-        sc_backlog_add(cache->backlog, changes->list, changes->count);
+    if (cache->has_tree) {
+        cache->tree_is_behind = true;
+        sc_backlog_add(fast->backlog, changes->list, changes->count);
+    }
 }
 
-void sc_changes_apply(ScChanges *changes, ScCache *cache)
+void sc_changes_apply(ScChanges *changes)
 {
-    if (sc_cache_may_lag(cache))
-        apply_in_bulk(changes, cache);
+    if (changes->fast->lags)
+        apply_in_bulk(changes, changes->fast->cache);
     else
-        apply_one_by_one(changes, cache);
+        apply_one_by_one(changes, changes->fast->cache);
     changes->count = 0;
 }

@@ -1,7 +1,32 @@
 /* What a batch of requests did to the store, kept so that the gate and the tree can catch up. */
 #pragma once
 
+#include "cache/fast/excerpt.h"
+#include "cache/fast/fast.h"
 #include "cache/private.h"
+
+typedef struct ScBacklog ScBacklog;
+typedef struct ScLruTape ScLruTape;
+
+/* Each part is made when it is first needed. */
+struct ScFastCache {
+    ScCache *cache;
+
+    /* Only where it lags. */
+    bool lags;
+    ScBacklog *backlog;
+    ScLruTape *tape;
+    ScHash *hashes;        /* by slot, so that an eviction need not read its URL */
+    ScIdMap block_answers; /* by id: the blocklist's ScBlockAnswer, plus 1 */
+
+    /* Only where the pipeline serves. */
+    ScTreeShortcuts shortcuts;
+    ScExcerpt *excerpts; /* by slot */
+    uint32_t excerpt_room;
+};
+
+/* sc_cache_grow(), once the tree has caught up. */
+void sc_fast_cache_grow(ScFastCache *fast);
 
 /* A miss is a LOOKUP, any REMOVALs, and then a STORE or a REFUSAL. A request that finds its entry
  * expired has that entry's REMOVAL in place of the LOOKUP. */
@@ -22,6 +47,7 @@ typedef struct {
 enum { SC_MAX_CHANGES = 1024 };
 
 typedef struct {
+    ScFastCache *fast;
     ScChange list[SC_MAX_CHANGES];
     size_t count;
     uint32_t tree_size; /* before the first change */
@@ -30,17 +56,28 @@ typedef struct {
 
 /* Does to the gate, the tree and their counters what the pipeline would have, and empties
  * @changes. Where the cache has a backlog, the tree's share goes there. */
-void sc_changes_apply(ScChanges *changes, ScCache *cache);
+void sc_changes_apply(ScChanges *changes);
 
 /* For a function that is compiled twice. With no gate and no tree, its `changes` is NULL and that
  * work folds away. */
 #define SC_STAGE static inline __attribute__((always_inline))
 
-SC_STAGE void sc_changes_note(ScChanges *changes, ScCache *cache, ScChange change)
+SC_STAGE void sc_changes_note(ScChanges *changes, ScChange change)
 {
     if (changes == NULL)
         return;
     changes->list[changes->count++] = change;
     if (G_UNLIKELY(changes->count == SC_MAX_CHANGES))
-        sc_changes_apply(changes, cache);
+        sc_changes_apply(changes);
+}
+
+/* `yes ? a : b`, spelt so that the compiler cannot make it a branch. */
+static inline ScSlot sc_choose(bool yes, ScSlot a, ScSlot b)
+{
+#ifdef __x86_64__
+    __asm__("test %1, %1\n\tcmovnz %2, %0" : "+r"(b) : "q"(yes), "r"(a) : "cc");
+    return b;
+#else
+    return b ^ ((a ^ b) & -(ScSlot)yes);
+#endif
 }

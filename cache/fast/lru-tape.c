@@ -1,7 +1,6 @@
 #include "cache/fast/lru-tape.h"
 
 #include "cache/entries.h"
-#include "cache/fast/splay.h"
 
 /* The tape is a ring with this much room for each entry, and then some. When the part in use would
  * overrun it, the holes are squeezed out. */
@@ -32,13 +31,14 @@ struct ScLruTape {
     ScSlot *slots; /* only with a gate or a tree */
 };
 
-bool sc_lru_tape_suits(const ScCache *cache)
+bool sc_lru_tape_suits(const ScFastCache *fast)
 {
+    const ScCache *cache = fast->cache;
     const ScCacheConfig *config = cache->config;
 
-    return sc_cache_may_lag(cache) && cache->policy == &sc_policy_lru &&
-           !config->capacity.in_bytes && config->capacity.amount <= MOST_ENTRIES &&
-           config->admit == SC_ADMIT_ALL;
+    return fast->lags && cache->policy == &sc_policy_lru && !config->capacity.in_bytes &&
+           config->capacity.amount <= MOST_ENTRIES && config->admit == SC_ADMIT_ALL &&
+           config->blocklist == NULL;
 }
 
 ScLruTape *sc_lru_tape_new(void)
@@ -127,9 +127,10 @@ static void squeeze(ScLruTape *tape, bool has_slots)
 }
 
 /* Makes room for @count @requests, so that serving them has nothing to check. */
-static void make_room(ScCache *cache, bool has_slots, const ScRequest *requests, size_t count)
+static void make_room(ScFastCache *fast, bool has_slots, const ScRequest *requests, size_t count)
 {
-    ScLruTape *tape = cache->tape;
+    const ScStore *store = &fast->cache->store;
+    ScLruTape *tape = fast->tape;
     uint32_t highest = 0;
 
     for (size_t i = 0; i < count; i++)
@@ -140,8 +141,8 @@ static void make_room(ScCache *cache, bool has_slots, const ScRequest *requests,
         squeeze(tape, has_slots);
     for (size_t ahead = WORD_BITS - 1; ahead < count + WORD_BITS; ahead += WORD_BITS)
         tape->holes[in_ring(tape, tape->end + (uint32_t)ahead) / WORD_BITS] = 0;
-    while (has_slots && cache->store.slots <= MIN(cache->store.capacity, tape->entries + count))
-        sc_cache_grow(cache);
+    while (has_slots && store->slots <= MIN(store->capacity, tape->entries + count))
+        sc_fast_cache_grow(fast);
 }
 
 /* Lists the changes of one request. Each is written whether it is wanted or not, and is then kept
@@ -201,12 +202,13 @@ SC_STAGE bool serve(ScLruTape *tape, bool is_full, uint32_t id, bool has_slots, 
 }
 
 /* Serves the first @count of the @known @requests, and sets the @hits. */
-SC_STAGE void serve_block(ScCache *cache, ScChanges *changes, const ScRequest *requests,
+SC_STAGE void serve_block(ScFastCache *fast, ScChanges *changes, const ScRequest *requests,
                           size_t count, size_t known, bool *hits)
 {
-    make_room(cache, changes != NULL, requests, MIN(known, count + LEAD));
+    make_room(fast, changes != NULL, requests, MIN(known, count + LEAD));
 
-    ScLruTape tape = *cache->tape; /* a copy, which can stay in registers */
+    const ScCache *const cache = fast->cache;
+    ScLruTape tape = *fast->tape; /* a copy, which can stay in registers */
     const uint32_t *const positions = tape.position_of.values;
     const uint64_t capacity = cache->store.capacity;
     ScChange *next = changes != NULL ? changes->list : NULL;
@@ -231,10 +233,10 @@ SC_STAGE void serve_block(ScCache *cache, ScChanges *changes, const ScRequest *r
         if (changes != NULL)
             next = list_changes(next, cache, requests[i].url, slot, hits[i], is_full & !hits[i]);
     }
-    *cache->tape = tape;
+    *fast->tape = tape;
     if (changes != NULL) {
         changes->count = (size_t)(next - changes->list);
-        sc_changes_apply(changes, cache);
+        sc_changes_apply(changes);
     }
 }
 
@@ -260,21 +262,21 @@ static void count_outcomes(ScCounters *counters, const ScRequest *requests, cons
     *counters = sums;
 }
 
-size_t sc_lru_tape_serve(ScCache *cache, ScChanges *changes, const ScRequest *requests,
+size_t sc_lru_tape_serve(ScFastCache *fast, ScChanges *changes, const ScRequest *requests,
                          size_t count, ScRequest *onward)
 {
     size_t sent = 0;
 
     for (size_t block; count > 0; requests += block, count -= block) {
-        const uint32_t entries = cache->tape->entries;
+        const uint32_t entries = fast->tape->entries;
         bool hits[BLOCK];
 
         block = MIN(BLOCK, count);
         if (changes != NULL)
-            serve_block(cache, changes, requests, block, count, hits);
+            serve_block(fast, changes, requests, block, count, hits);
         else
-            serve_block(cache, NULL, requests, block, count, hits);
-        count_outcomes(cache->counters, requests, hits, block, cache->tape->entries - entries);
+            serve_block(fast, NULL, requests, block, count, hits);
+        count_outcomes(fast->cache->counters, requests, hits, block, fast->tape->entries - entries);
         for (size_t i = 0; onward != NULL && i < block; i++) {
             if (!hits[i])
                 onward[sent++] = requests[i];
@@ -283,13 +285,14 @@ size_t sc_lru_tape_serve(ScCache *cache, ScChanges *changes, const ScRequest *re
     return sent;
 }
 
-void sc_lru_tape_give_way(ScCache *cache)
+void sc_lru_tape_give_way(ScFastCache *fast)
 {
-    ScLruTape *tape = g_steal_pointer(&cache->tape);
+    ScLruTape *tape = g_steal_pointer(&fast->tape);
+    ScCache *cache = fast->cache;
     ScStore *store = &cache->store;
 
     while (store->slots <= tape->entries)
-        sc_cache_grow(cache);
+        sc_fast_cache_grow(fast);
     for (uint32_t i = 1; i <= tape->entries; i++) {
         const uint32_t at = take_oldest(tape);
         const ScRequest request = {.id = tape->ids[at]};

@@ -7,16 +7,16 @@
 
 #include "cache/fast/changes.h"
 
-/* Whether a tape can stand in for the store of @cache, which is empty. */
-bool sc_lru_tape_suits(const ScCache *cache);
+/* Whether a tape can stand in for the store of @fast, which is empty. */
+bool sc_lru_tape_suits(const ScFastCache *fast);
 
 ScLruTape *sc_lru_tape_new(void);
 void sc_lru_tape_free(ScLruTape *tape);
 
-/* Serves @count @requests, none of which may expire, as sc_cache_sift() does. @changes is NULL when
- * the cache has no gate and no tree. */
-size_t sc_lru_tape_serve(ScCache *cache, ScChanges *changes, const ScRequest *requests,
+/* Serves @count @requests, none of which may expire, as sc_fast_cache_serve() does. @changes is
+ * NULL when the cache has no gate and no tree. */
+size_t sc_lru_tape_serve(ScFastCache *fast, ScChanges *changes, const ScRequest *requests,
                          size_t count, ScRequest *onward);
 
-/* Moves the entries from the tape of @cache to its store, and frees the tape. */
-void sc_lru_tape_give_way(ScCache *cache);
+/* Moves the entries from the tape of @fast to its store, and frees the tape. */
+void sc_lru_tape_give_way(ScFastCache *fast);

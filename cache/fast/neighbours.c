@@ -4,8 +4,8 @@
 #include "cache/fast/neighbours.h"
 
 #include "cache/fast/excerpt.h"
-#include "cache/fast/rank-set.h"
 #include "cache/pool.h"
+#include "cache/splay.h"
 
 /* A round costs time for each key that is there, so it takes new keys in proportion. */
 enum { OLD_FOR_EACH_NEW = 3, FEWEST_NEW = 8 };
@@ -14,6 +14,82 @@ enum { OLD_FOR_EACH_NEW = 3, FEWEST_NEW = 8 };
 enum { FAR_SIZE = 8192 };
 
 enum { SEARCHES_AT_ONCE = 32, LEAD = 16, MAX_SHARED = 1024, SHORT_RUN = 8 };
+
+/* A set of small numbers that finds the nearest member on either side of a number in a few steps.
+ *
+ * Level 0 has a bit for each number. Each level above has a bit for each word of the one below,
+ * which is set when that word is not zero. */
+
+enum { RANK_LEVELS = 6 }; /* 64^6 is more than 2^32 */
+
+/* Zeroed at first. The owner frees `words`. */
+typedef struct {
+    uint64_t *words;
+    size_t starts[RANK_LEVELS]; /* of each level in `words` */
+    uint32_t levels;
+} RankSet;
+
+/* Makes every number below @count a member. The first and the last must stay so. */
+static inline void rank_set_fill(RankSet *set, size_t count)
+{
+    size_t words = 0;
+
+    for (set->levels = 0; count > 1; set->levels++) {
+        count = (count + 63) / 64;
+        set->starts[set->levels] = words;
+        words += count;
+    }
+    set->words = g_renew(uint64_t, set->words, words);
+    memset(set->words, 0xff, words * sizeof(uint64_t));
+}
+
+static inline bool rank_set_has(const RankSet *set, size_t rank)
+{
+    return set->words[rank / 64] >> rank % 64 & 1;
+}
+
+static inline void rank_set_add(RankSet *set, size_t rank)
+{
+    for (uint32_t level = 0; level < set->levels; level++, rank /= 64) {
+        uint64_t *word = &set->words[set->starts[level] + rank / 64];
+        const uint64_t before = *word;
+
+        *word = before | UINT64_C(1) << rank % 64;
+        if (G_LIKELY(before != 0))
+            return;
+    }
+}
+
+static inline void rank_set_remove(RankSet *set, size_t rank)
+{
+    for (uint32_t level = 0; level < set->levels; level++, rank /= 64) {
+        if (G_LIKELY(set->words[set->starts[level] + rank / 64] &= ~(UINT64_C(1) << rank % 64)))
+            return;
+    }
+}
+
+/* The nearest member on @side of @rank, which lies between the first member and the last. */
+static inline size_t rank_set_beside(const RankSet *set, size_t rank, ScSide side)
+{
+    const uint64_t *words = set->words;
+    uint32_t level = 0;
+    uint64_t word;
+
+    /* Up to a word that has a member on that side, and then down to the nearest such. */
+    for (;; rank /= 64) {
+        word = words[rank / 64] &
+               (side == SC_RIGHT ? ~UINT64_C(1) << rank % 64 : (UINT64_C(1) << rank % 64) - 1);
+        if (G_LIKELY(word != 0))
+            break;
+        words = set->words + set->starts[++level];
+    }
+    for (rank /= 64;; word = set->words[set->starts[--level] + rank]) {
+        rank = rank * 64 +
+               (size_t)(side == SC_RIGHT ? __builtin_ctzll(word) : 63 - __builtin_clzll(word));
+        if (G_LIKELY(level == 0))
+            return rank;
+    }
+}
 
 struct ScSortedKeys {
     uint32_t slots;
@@ -32,7 +108,7 @@ struct ScSortedKeys {
     uint32_t *in_order;    /* indices into `fresh` */
     uint32_t *before_gap;  /* how many new keys come before each gap */
     ScSlot *by_rank;
-    ScRankSet present;
+    RankSet present;
 };
 
 ScSortedKeys *sc_sorted_keys_new(ScKeyOrder order)
@@ -223,7 +299,7 @@ static void rank(ScSortedKeys *keys, uint32_t count)
     for (uint32_t i = 0; i < count; i++)
         in_order[before_gap[gaps[i]]++] = i;
 
-    sc_rank_set_fill(&keys->present, (size_t)ends + count);
+    rank_set_fill(&keys->present, (size_t)ends + count);
     for (uint32_t i = 0; i < count;) {
         const uint32_t gap = gaps[in_order[i]];
         const uint32_t end = before_gap[gap];
@@ -232,7 +308,7 @@ static void rank(ScSortedKeys *keys, uint32_t count)
             sort_run(keys, &in_order[i], end - i);
         for (; i < end; i++) {
             keys->fresh_ranks[in_order[i]] = gap + i + 1;
-            sc_rank_set_remove(&keys->present, gap + i + 1);
+            rank_set_remove(&keys->present, gap + i + 1);
         }
     }
 }
@@ -242,7 +318,7 @@ static void rank(ScSortedKeys *keys, uint32_t count)
 static size_t follow(ScSortedKeys *keys, const ScTreeChanges *changes, size_t at, uint32_t count,
                      ScNeighbours *neighbours)
 {
-    ScRankSet *const present = &keys->present;
+    RankSet *const present = &keys->present;
     ScSlot *const by_rank = keys->by_rank;
 
     for (uint32_t used = 0; at < changes->count; at++) {
@@ -250,7 +326,7 @@ static size_t follow(ScSortedKeys *keys, const ScTreeChanges *changes, size_t at
         const ScSlot slot = changes->slots[at];
 
         if (kind == SC_CHANGE_REMOVAL)
-            sc_rank_set_remove(present, keys->rank_of[slot]);
+            rank_set_remove(present, keys->rank_of[slot]);
         if (kind < SC_CHANGE_STORE)
             continue;
         if (used == count)
@@ -264,10 +340,10 @@ static size_t follow(ScSortedKeys *keys, const ScTreeChanges *changes, size_t at
             __builtin_prefetch(&keys->excerpts[later], 1);
             __builtin_prefetch(&keys->rank_of[later], 1);
         }
-        neighbours[used] = (ScNeighbours){{by_rank[sc_rank_set_beside(present, rank, SC_LEFT)],
-                                           by_rank[sc_rank_set_beside(present, rank, SC_RIGHT)]}};
+        neighbours[used] = (ScNeighbours){{by_rank[rank_set_beside(present, rank, SC_LEFT)],
+                                           by_rank[rank_set_beside(present, rank, SC_RIGHT)]}};
         if (kind == SC_CHANGE_STORE) {
-            sc_rank_set_add(present, rank);
+            rank_set_add(present, rank);
             by_rank[rank] = slot;
             keys->rank_of[slot] = rank;
             keys->excerpts[slot] = keys->fresh[used];
@@ -283,7 +359,7 @@ static void keep_present(ScSortedKeys *keys, uint32_t ranks)
 
     for (uint32_t rank = 0; rank < ranks; rank++) {
         keys->sorted[kept] = keys->by_rank[rank];
-        kept += sc_rank_set_has(&keys->present, rank);
+        kept += rank_set_has(&keys->present, rank);
     }
     keys->size = kept - 2;
 }

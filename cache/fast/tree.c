@@ -1,9 +1,89 @@
+/* Splaying with no branch for the processor to guess wrong. It leaves the same tree as
+ * cache/splay.c, which has the pictures that the letters here come from.
+ *
+ * nodes[SC_NO_SLOT] is scratch: a missing child's parent is written there, and not tested for. */
 #include "cache/fast/tree.h"
 
-#include "cache/fast/splay.h"
+#include "cache/pool.h"
 
 /* The nodes that a change starts from are fetched from memory this many changes ahead. */
 enum { LEAD = 6 };
+
+static inline void adopt(ScNode *nodes, ScSlot parent, ScSide side, ScSlot child)
+{
+    nodes[parent].child[side] = child;
+    nodes[child].parent = parent;
+}
+
+/* sc_tree_splay(). The links of x itself are written once, when it has reached the root. */
+SC_STAGE uint32_t splay(ScTree *tree, ScSlot x)
+{
+    ScNode *const nodes = tree->nodes;
+    ScSlot left = nodes[x].child[SC_LEFT]; /* x's subtrees so far */
+    ScSlot right = nodes[x].child[SC_RIGHT];
+    ScSlot top = x; /* the node whose place x has taken, under p */
+    uint32_t rotations = 0;
+
+    for (ScSlot p = nodes[x].parent; p != SC_NO_SLOT;) {
+        const ScSlot g = nodes[p].parent;
+        const bool side = nodes[p].child[SC_RIGHT] == top;
+        const ScSlot sibling = nodes[p].child[!side];
+        ScSlot outer = sc_choose(side, right, left);
+        ScSlot next = SC_NO_SLOT;
+
+        /* In every step, p takes x's inner subtree and then becomes it. */
+        adopt(nodes, p, side, sc_choose(side, left, right));
+        rotations++;
+        if (g != SC_NO_SLOT) {
+            const bool side_of_p = nodes[g].child[SC_RIGHT] == p;
+            const bool zig_zig = side == side_of_p;
+
+            next = nodes[g].parent;
+            adopt(nodes, g, side_of_p, sc_choose(zig_zig, sibling, outer));
+            adopt(nodes, p, !side, sc_choose(zig_zig, g, sibling));
+            outer = sc_choose(zig_zig, outer, g);
+            top = g;
+            rotations++;
+        }
+        left = sc_choose(side, p, outer);
+        right = sc_choose(side, outer, p);
+        p = next;
+    }
+    adopt(nodes, x, SC_LEFT, left);
+    adopt(nodes, x, SC_RIGHT, right);
+    nodes[x].parent = SC_NO_SLOT;
+    tree->root = x;
+    return rotations;
+}
+
+/* Hangs @heir, which may be no node, where @x was. */
+static inline void replace(ScTree *tree, ScSlot x, ScSlot heir)
+{
+    const ScSlot parent = tree->nodes[x].parent;
+
+    adopt(tree->nodes, parent, tree->nodes[parent].child[SC_RIGHT] == x, heir);
+    if (G_UNLIKELY(parent == SC_NO_SLOT))
+        tree->root = heir;
+}
+
+/* sc_tree_remove(). */
+static inline void take_out(ScTree *tree, ScSlot x)
+{
+    ScNode *const nodes = tree->nodes;
+    const ScSlot left = nodes[x].child[SC_LEFT];
+    ScSlot heir = nodes[x].child[SC_RIGHT];
+
+    if (MIN(left, heir) == SC_NO_SLOT) {
+        replace(tree, x, left | heir);
+        return;
+    }
+    while (nodes[heir].child[SC_LEFT] != SC_NO_SLOT)
+        heir = nodes[heir].child[SC_LEFT];
+    replace(tree, heir, nodes[heir].child[SC_RIGHT]);
+    adopt(nodes, heir, SC_LEFT, left);
+    adopt(nodes, heir, SC_RIGHT, nodes[x].child[SC_RIGHT]);
+    replace(tree, x, heir);
+}
 
 static inline void count_search(ScTreeTally *tally, uint32_t nodes, uint32_t rotations)
 {
@@ -26,18 +106,18 @@ static void count_failure(ScTree *tree, ScSlot last, ScTreeTally *tally)
 SC_STAGE void change(ScTree *tree, ScChangeKind kind, ScSlot x, ScPlace place, ScTreeTally *tally)
 {
     if (kind == SC_CHANGE_REMOVAL) {
-        sc_fast_remove(tree, x);
+        take_out(tree, x);
         tally->size--;
     } else if (G_UNLIKELY(kind == SC_CHANGE_REFUSAL)) {
         count_failure(tree, place.parent, tally);
     } else {
         if (kind == SC_CHANGE_STORE) {
             tree->nodes[x] = (ScNode){0};
-            sc_adopt(tree->nodes, place.parent, place.side, x);
+            adopt(tree->nodes, place.parent, place.side, x);
             tally->size++;
         }
 
-        const uint32_t rotations = sc_fast_splay(tree, x);
+        const uint32_t rotations = splay(tree, x);
         count_search(tally, rotations + (kind == SC_CHANGE_HIT), rotations);
     }
 }
@@ -93,4 +173,54 @@ void sc_tree_tally_move(ScTreeTally *tally, ScCounters *counters)
     counters->nodes_visited += tally->nodes_visited;
     counters->rotations += tally->rotations;
     *tally = (ScTreeTally){.size = tally->size};
+}
+
+/* The store knows where a cached key is. For any other, the search compares excerpts, which lie
+ * in one array, where the keys' own text is spread over all of memory. */
+static ScPlace search_by_excerpts(void *data, const ScUrl *url)
+{
+    const ScFastCache *fast = data;
+    const ScTree *tree = &fast->cache->tree;
+    ScPlace place = {.node = sc_store_find_resident(&fast->cache->store, url->id)};
+    ScExcerpt key;
+
+    if (place.node != SC_NO_SLOT)
+        return place;
+    sc_excerpt_take(&key, url, tree->order, 0);
+    for (ScSlot at = tree->root; at != SC_NO_SLOT;) {
+        const ScSlot left = tree->nodes[at].child[SC_LEFT];
+        const ScSlot right = tree->nodes[at].child[SC_RIGHT];
+
+        __builtin_prefetch(&fast->excerpts[left]);
+        __builtin_prefetch(&fast->excerpts[right]);
+        __builtin_prefetch(&tree->nodes[left]);
+        __builtin_prefetch(&tree->nodes[right]);
+        place.parent = at;
+        place.side = sc_excerpt_is_before(tree->order, &fast->excerpts[at], &key);
+        at = sc_choose(place.side, right, left);
+    }
+    return place;
+}
+
+/* Every new leaf is splayed at once, so this is where its excerpt is taken. */
+static uint32_t splay_and_take_excerpt(void *data, ScSlot x)
+{
+    ScFastCache *fast = data;
+    ScTree *tree = &fast->cache->tree;
+
+    if (G_UNLIKELY(fast->excerpt_room < tree->slots)) {
+        fast->excerpts =
+            sc_pool_grow(fast->excerpts, fast->excerpt_room, tree->slots, sizeof(ScExcerpt));
+        fast->excerpt_room = tree->slots;
+    }
+    if (fast->cache->details[x].visits == 1)
+        sc_excerpt_take(&fast->excerpts[x], tree->urls[x], tree->order, 0);
+    return splay(tree, x);
+}
+
+void sc_fast_lend_shortcuts(ScFastCache *fast)
+{
+    fast->shortcuts = (ScTreeShortcuts){
+        .search = search_by_excerpts, .splay = splay_and_take_excerpt, .data = fast};
+    fast->cache->shortcuts = &fast->shortcuts;
 }

@@ -1,4 +1,4 @@
-/* The splay tree, tuned. It makes the same links as cache/splay.c, and compares no keys. */
+/* The splay tree, tuned. It makes the same links as cache/splay.c. */
 #pragma once
 
 #include "cache/fast/neighbours.h"
@@ -19,3 +19,6 @@ void sc_fast_change_one(ScTree *tree, const ScChange *one, ScTreeTally *tally);
 
 /* Adds the counts of @tally to @counters, and clears them. */
 void sc_tree_tally_move(ScTreeTally *tally, ScCounters *counters);
+
+/* Gives the pipeline a quicker search and splay of the tree of @fast, which is empty. */
+void sc_fast_lend_shortcuts(ScFastCache *fast);

@@ -1,7 +1,75 @@
 /* W-TinyLFU (Einziger, Friedman and Manes, 2017): newcomers wait in an LRU window, and pass on to a
  * segmented LRU only by having been requested more often than its victim. */
-#include "cache/policy/count-min.h"
 #include "cache/policy/segment.h"
+#include "filter/hash.h"
+#include <glib.h>
+#include <stdint.h>
+
+/* How often each key was seen lately: a count-min sketch (Cormode and Muthukrishnan, 2005) of 4-bit
+ * counters. An estimate is never too low until it reaches 15. */
+
+typedef struct {
+    uint64_t *words;
+    uint64_t room; /* keys that it is sized for, and words */
+} Sketch;
+
+#define ROWS 4
+#define MAX_COUNT UINT64_C(15)
+
+typedef struct {
+    uint64_t *word;
+    uint32_t shift;
+} Counter;
+
+/* A key's counters share a block of 64 bytes, in which each row has two words. */
+static inline Counter locate(const Sketch *sketch, uint64_t hash, uint32_t row)
+{
+    const uint64_t block = (hash >> 24) & (sketch->room - 1) & ~UINT64_C(7);
+    const uint32_t choice = (uint32_t)(hash >> (5 * row));
+
+    return (Counter){&sketch->words[block + 2 * row + (choice & 1)], (choice >> 1 & 15) * 4};
+}
+
+/* @room is a power of two from 8 up. Free `words` with g_free(). */
+static Sketch sketch_new(uint64_t room)
+{
+    return (Sketch){.words = g_new0(uint64_t, room), .room = room};
+}
+
+static void sketch_add(Sketch *sketch, uint32_t id)
+{
+    const uint64_t hash = sc_hash_mix(id);
+
+#pragma GCC unroll 4
+    for (uint32_t row = 0; row < ROWS; row++) {
+        const Counter counter = locate(sketch, hash, row);
+        const uint64_t has_room = (*counter.word >> counter.shift & MAX_COUNT) != MAX_COUNT;
+
+        *counter.word += has_room << counter.shift;
+    }
+}
+
+static uint32_t sketch_estimate(const Sketch *sketch, uint32_t id)
+{
+    const uint64_t hash = sc_hash_mix(id);
+    uint64_t least = MAX_COUNT;
+
+#pragma GCC unroll 4
+    for (uint32_t row = 0; row < ROWS; row++) {
+        const Counter counter = locate(sketch, hash, row);
+        const uint64_t count = *counter.word >> counter.shift & MAX_COUNT;
+
+        least = MIN(least, count);
+    }
+    return (uint32_t)least;
+}
+
+/* Halves every count. */
+static void sketch_age(Sketch *sketch)
+{
+    for (uint64_t i = 0; i < sketch->room; i++)
+        sketch->words[i] = sketch->words[i] >> 1 & UINT64_C(0x7777777777777777);
+}
 
 #define FIRST_ROOM 16
 #define SAMPLE_FACTOR 10 /* counts are halved after this many requests for each entry */
@@ -14,7 +82,7 @@ typedef struct {
     uint64_t window_limit;
     uint64_t protected_limit;
     uint64_t incoming; /* the weight of the entry that is being stored */
-    ScCountMin sketch;
+    Sketch sketch;
     uint64_t entries; /* the capacity or, under a byte capacity, the most residents so far */
     uint64_t sampled;
 } TinyLfu;
@@ -26,7 +94,7 @@ static void init(ScStore *store, const ScPolicyChoice *choice, uint64_t seed G_G
 
     tiny->window_limit = store->capacity - main_limit;
     tiny->protected_limit = (uint64_t)((double)main_limit * choice->values[PROTECTED_SHARE]);
-    tiny->sketch = sc_count_min_new(FIRST_ROOM);
+    tiny->sketch = sketch_new(FIRST_ROOM);
     tiny->entries = store->in_bytes ? 1 : store->capacity;
     tiny->incoming = 1;
 }
@@ -50,14 +118,14 @@ static void own_memory(ScStore *store)
  * the first eviction. */
 static void grow_sketch(const ScStore *store, TinyLfu *tiny)
 {
-    ScCountMin larger = sc_count_min_new(2 * tiny->sketch.room);
+    Sketch larger = sketch_new(2 * tiny->sketch.room);
 
     for (ScSlot slot = 1; slot < store->next_unused; slot++) {
         const ScEntry *entry = &store->entries[slot];
 
-        for (uint32_t left = entry->resident ? sc_count_min_estimate(&tiny->sketch, entry->id) : 0;
+        for (uint32_t left = entry->resident ? sketch_estimate(&tiny->sketch, entry->id) : 0;
              left > 0; left--)
-            sc_count_min_add(&larger, entry->id);
+            sketch_add(&larger, entry->id);
     }
     g_free(tiny->sketch.words);
     tiny->sketch = larger;
@@ -65,9 +133,9 @@ static void grow_sketch(const ScStore *store, TinyLfu *tiny)
 
 static void count(TinyLfu *tiny, uint32_t id)
 {
-    sc_count_min_add(&tiny->sketch, id);
+    sketch_add(&tiny->sketch, id);
     if (++tiny->sampled >= SAMPLE_FACTOR * tiny->entries) {
-        sc_count_min_age(&tiny->sketch);
+        sketch_age(&tiny->sketch);
         tiny->sampled /= 2;
     }
 }
@@ -109,7 +177,7 @@ static double requests_of(const ScStore *store, ScSlot slot)
 {
     const TinyLfu *tiny = store->state;
 
-    return sc_count_min_estimate(&tiny->sketch, store->entries[slot].id);
+    return sketch_estimate(&tiny->sketch, store->entries[slot].id);
 }
 
 static ScSlot duel(ScStore *store, int64_t now G_GNUC_UNUSED)

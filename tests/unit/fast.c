@@ -1,5 +1,5 @@
 /* A batch goes through cache/fast/, and a single request through the plain pipeline and tree. Both
- * must leave the same counters and the same tree. */
+ * must leave the same counters, the same cells in the filter and the same tree. */
 #include "cache/simulation.h"
 #include "filter/random.h"
 #include "tests/unit/requests.h"
@@ -24,7 +24,16 @@ static bool have_same_tree(const ScTree *a, const ScTree *b)
 
 static bool have_same_gate(const ScGate *a, const ScGate *b)
 {
-    return a == NULL || EXPECT_EQ(a->held, b->held);
+    if (a == NULL)
+        return true;
+
+    const uint64_t cells = sc_gate_shape(a)->cells;
+    bool same = EXPECT_EQ(a->held, b->held) && EXPECT_EQ(cells, sc_gate_shape(b)->cells);
+    uint64_t cell = 0;
+
+    while (same && cell < cells && sc_gate_cell(a, cell) == sc_gate_cell(b, cell))
+        cell++;
+    return same && EXPECT_EQ(cell, cells);
 }
 
 static bool have_same_figures(const ScSimulation *a, const ScSimulation *b)
@@ -37,6 +46,8 @@ static bool have_same_figures(const ScSimulation *a, const ScSimulation *b)
                 same = EXPECT_EQ(sc_counter_value(sc_counter_at(i), sc_simulation_counters(a)),
                                  sc_counter_value(sc_counter_at(i), sc_simulation_counters(b)));
         }
+        EXPECT_NEAR(sc_simulation_counters(a)->predicted_false_positives,
+                    sc_simulation_counters(b)->predicted_false_positives, 1e-9);
     }
     return same;
 }
@@ -90,22 +101,39 @@ static ScRequest *make_requests(ScUrls *urls, uint64_t seed, int count, int dist
     return requests;
 }
 
-TEST(fast, any_settings_count_as_the_plain_path_does)
+/* Tells each request where the next one for its key is, as the policies that know the future ask.
+ */
+static void foresee(ScRequest *requests, size_t count, const ScUrls *urls)
 {
-    static const char *const policies[] = {"lru", "fifo",   "random", "splay",
-                                           "lru", "s3fifo", "arc"};
-    enum { COUNT = 6000 };
+    g_autofree uint64_t *next = g_new0(uint64_t, sc_urls_count(urls));
 
-    for (uint64_t seed = 0; seed < 90; seed++) {
+    for (size_t i = count; i-- > 0;) {
+        requests[i].next = next[requests[i].id] != 0 ? next[requests[i].id] : SC_NEVER;
+        next[requests[i].id] = i;
+    }
+}
+
+/* Each policy meets a capacity in entries and one in bytes, first plain and then with admission,
+ * a TTL or a cache for each client. */
+TEST(fast, every_policy_counts_as_the_plain_path_does)
+{
+    enum { COUNT = 5000, ROUNDS = 5 };
+
+    for (uint64_t seed = 0; sc_policy_at(seed / ROUNDS) != NULL; seed++) {
         ScRandom random = {seed};
         g_autoptr(ScUrls) urls = sc_urls_new();
         g_autofree ScRequest *requests = make_requests(urls, seed, COUNT, 900);
-        ScCacheConfig config = config_of(policies[seed % 7], 300 + seed * 10, seed % 4 == 0);
+        ScCacheConfig config =
+            config_of(sc_policy_at(seed / ROUNDS)->name, 300 + seed * 5, seed % ROUNDS % 2);
 
+        foresee(requests, COUNT, urls);
         config.gate.kind = sc_random_below(&random, 3);
         config.gate.shape.kind = sc_random_below(&random, 4) == 0;
         config.index = sc_random_below(&random, 4) == 0 ? SC_INDEX_HASH : SC_INDEX_SPLAY;
-        if (seed >= 40) {
+        if (seed % ROUNDS < 2) {
+            config.gate.kind = SC_FILTER_COUNTING;
+            config.index = SC_INDEX_SPLAY;
+        } else {
             config.capacity.amount = 1 + sc_random_below(&random, 900);
             config.admit = sc_random_below(&random, 4);
             config.admit_value = config.admit == SC_ADMIT_SIZE ? 2 : 0.5;
@@ -148,14 +176,14 @@ TEST(fast, lru_in_entries_counts_as_the_plain_path_does)
 /* Errors, ranges and inactivity; and whole numbers that turn up late among the keys. */
 TEST(fast, statuses_inactivity_and_numbers_count_as_the_plain_path_does)
 {
-    static const char *const policies[] = {"lru", "lru", "arc"};
+    static const char *const policies[] = {"lru", "splay", "lru", "arc", "lru"};
     enum { COUNT = 6000 };
 
     for (uint64_t seed = 0; seed < 48; seed++) {
         ScRandom random = {seed};
         g_autoptr(ScUrls) urls = sc_urls_new();
         g_autofree ScRequest *requests = make_requests(urls, seed, COUNT, 900);
-        ScCacheConfig config = config_of(policies[seed % 3], 200 + seed * 10, seed % 4 == 0);
+        ScCacheConfig config = config_of(policies[seed % 5], 200 + seed * 10, seed % 4 == 0);
 
         config.sort = SC_SORT_NUMBERS;
         config.gate.kind = sc_random_below(&random, 3);
@@ -175,6 +203,21 @@ TEST(fast, statuses_inactivity_and_numbers_count_as_the_plain_path_does)
         const ScCounters counters = serve_every_way(config, requests, COUNT);
         CU_ASSERT(counters.uncacheable > 0 && counters.ranges > 0 && counters.hits > 0);
     }
+}
+
+TEST(fast, a_blocklist_counts_as_the_plain_path_does)
+{
+    static const char list[] = "1\nhttp://2/00007\n";
+    enum { COUNT = 4000 };
+    g_autoptr(ScBlocklist) blocklist = sc_blocklist_parse("list", list, strlen(list), NULL);
+    g_autoptr(ScUrls) urls = sc_urls_new();
+    g_autofree ScRequest *requests = make_requests(urls, 0, COUNT, 900);
+    ScCacheConfig config = config_of("lru", 200, false);
+
+    config.blocklist = blocklist;
+    config.then[0] = (ScTierConfig){.capacity.amount = 800, .policy = config.policy};
+    config.then_count = 1;
+    EXPECT_NEAR((double)serve_every_way(config, requests, COUNT).blocked / COUNT, 0.2, 0.03);
 }
 
 /* Long enough for every pile to be used again. */

@@ -1,6 +1,6 @@
-#include "cache/fast/tag.h"
 #include "cache/id-map.h"
 #include "cache/key.h"
+#include "cache/tag.h"
 #include "cache/urls.h"
 #include "filter/random.h"
 #include "tests/unit/harness.h"

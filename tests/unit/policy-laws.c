@@ -1,4 +1,5 @@
 /* What holds for every policy. */
+#include "cache/fast/fast.h"
 #include "filter/error.h"
 #include "tests/unit/policy-rig.h"
 
@@ -94,7 +95,7 @@ static bool ignores_mechanics(ScCacheConfig config, const RigTrace *trace)
 
     g_autoptr(Rig) watched = rig_new(config);
 
-    sc_cache_count(bare->cache, trace->requests, trace->count);
+    sc_cache_serve_many(bare->cache, trace->requests, trace->count, NULL);
     for (size_t i = 0; i < trace->count; i++) {
         const ScStore *store = sc_cache_store(watched->cache);
 

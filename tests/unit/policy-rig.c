@@ -1,5 +1,7 @@
 #include "tests/unit/policy-rig.h"
 
+#include "cache/fast/fast.h"
+
 static uint32_t below(GRand *chance, size_t limit)
 {
     return (uint32_t)g_rand_int_range(chance, 0, (int32_t)limit);
@@ -106,6 +108,6 @@ ScCounters rig_replay(const char *policy, ScCapacity capacity, const RigTrace *t
 {
     g_autoptr(Rig) rig = rig_new(rig_config(policy, capacity));
 
-    sc_cache_count(rig->cache, trace->requests, trace->count);
+    sc_cache_serve_many(rig->cache, trace->requests, trace->count, NULL);
     return rig->counters;
 }

@@ -1,10 +1,9 @@
-/* Many requests at once, with the same counters as cache/pipeline.c gives them one by one.
- *
- * Neither the gate nor the tree changes a hit or a miss. So the policy runs ahead on ids alone, and
- * lists what it did. The gate and the tree then catch up, knowing what memory they will need. */
+/* The policy's share of a batch, and the choice among the paths. */
 #include "cache/entries.h"
 #include "cache/fast/backlog.h"
 #include "cache/fast/lru-tape.h"
+#include "cache/fast/tree.h"
+#include "cache/pool.h"
 
 /* Reaching an entry is a chain of cache misses: its slot, then the entry. Each is asked for this
  * many requests ahead. */
@@ -16,7 +15,7 @@ enum { SMALL_MAP = 1 << 16, IDS_A_SLOT = 16 };
 SC_STAGE void drop(ScCache *cache, ScChanges *changes, ScSlot slot, bool victim)
 {
     sc_entry_remove(cache, slot, victim);
-    sc_changes_note(changes, cache, (ScChange){.kind = SC_CHANGE_REMOVAL, .slot = slot});
+    sc_changes_note(changes, (ScChange){.kind = SC_CHANGE_REMOVAL, .slot = slot});
 }
 
 /* Most policies take victims from a queue, so the entry behind this one is likely to go next. */
@@ -50,7 +49,7 @@ SC_STAGE void reuse(ScCache *cache, ScChanges *changes, ScSlot slot, const ScReq
     const ScFit fit = sc_entry_use(cache, slot, request, size);
 
     if (cache->has_tree)
-        sc_changes_note(changes, cache, (ScChange){.kind = SC_CHANGE_HIT, .slot = slot});
+        sc_changes_note(changes, (ScChange){.kind = SC_CHANGE_HIT, .slot = slot});
     if (G_UNLIKELY(fit == SC_NO_LONGER_FITS)) {
         cache->counters->evictions++;
         drop(cache, changes, slot, false);
@@ -66,18 +65,21 @@ SC_STAGE void fill(ScCache *cache, ScChanges *changes, const ScRequest *request)
     if (G_UNLIKELY(request->reply == SC_REPLY_RANGE) ||
         (G_UNLIKELY(weight > cache->store.largest || cache->config->admit != SC_ADMIT_ALL) &&
          sc_admit(cache, request, request->size) != SC_STORED)) {
-        sc_changes_note(changes, cache, (ScChange){.kind = SC_CHANGE_REFUSAL, .url = request->url});
+        sc_changes_note(changes, (ScChange){.kind = SC_CHANGE_REFUSAL, .url = request->url});
         return;
     }
+
+    if (changes != NULL && G_UNLIKELY(sc_entry_needs_growth(cache, request)))
+        sc_fast_cache_grow(changes->fast);
 
     const ScSlot slot = sc_entry_prepare(cache, request);
     make_room(cache, changes, weight, request->time);
     sc_entry_store(cache, slot, request, weight);
     cache->policy->on_insert(&cache->store, slot, request);
-    sc_changes_note(changes, cache,
+    sc_changes_note(changes,
                     (ScChange){.kind = SC_CHANGE_STORE, .url = request->url, .slot = slot});
     if (changes != NULL && G_UNLIKELY(sc_cache_has_outgrown_gate(cache))) {
-        sc_changes_apply(changes, cache);
+        sc_changes_apply(changes);
         sc_cache_grow_gate(cache);
     }
 }
@@ -101,7 +103,7 @@ SC_STAGE ScOutcome serve(ScCache *cache, ScChanges *changes, const ScRequest *re
         cache->counters->unusable++;
         drop(cache, changes, slot, false);
     } else if (cache->has_gate) {
-        sc_changes_note(changes, cache, (ScChange){.kind = SC_CHANGE_LOOKUP, .url = request->url});
+        sc_changes_note(changes, (ScChange){.kind = SC_CHANGE_LOOKUP, .url = request->url});
     }
     if (G_UNLIKELY(sc_may_expire(cache, request)))
         sc_expiry_count_miss(cache, request, slot != SC_NO_SLOT);
@@ -118,15 +120,34 @@ SC_STAGE void prefetch_entries(const ScStore *store, const ScRequest *requests, 
     __builtin_prefetch(&store->entries[sc_store_find(store, requests[ENTRY_LEAD].id)]);
 }
 
-SC_STAGE size_t serve_all(ScCache *cache, ScChanges *changes, const ScRequest *requests,
+/* The answer for a key never changes, so it is remembered where there is the memory. */
+static bool is_blocked(ScFastCache *fast, const ScRequest *request)
+{
+    uint32_t known = sc_id_map_get(&fast->block_answers, request->id);
+
+    if (known == 0) {
+        known = 1 + sc_blocklist_check(fast->cache->config->blocklist, request->url);
+        if (fast->lags)
+            sc_id_map_set(&fast->block_answers, request->id, known);
+    }
+    return sc_count_block_answer(fast->cache->counters, (ScBlockAnswer)(known - 1));
+}
+
+SC_STAGE size_t serve_all(ScFastCache *fast, ScChanges *changes, const ScRequest *requests,
                           size_t count, ScRequest *onward)
 {
+    ScCache *const cache = fast->cache;
+    const bool has_blocklist = cache->config->blocklist != NULL;
     size_t sent = 0;
 
     for (size_t i = 0; i < count; i++) {
         prefetch_entries(&cache->store, &requests[i], count - i);
+        if (has_blocklist)
+            sc_id_map_prefetch(&fast->block_answers, requests[MIN(i + SLOT_LEAD, count - 1)].id);
 
-        const ScOutcome outcome = serve(cache, changes, &requests[i]);
+        const ScOutcome outcome = has_blocklist && is_blocked(fast, &requests[i])
+                                      ? SC_BLOCKED
+                                      : serve(cache, changes, &requests[i]);
         sc_count_outcome(cache->counters, &requests[i], outcome);
         if (G_UNLIKELY(onward != NULL) && outcome == SC_MISS)
             onward[sent++] = requests[i];
@@ -134,19 +155,20 @@ SC_STAGE size_t serve_all(ScCache *cache, ScChanges *changes, const ScRequest *r
     return sent;
 }
 
-static size_t serve_indexed(ScCache *cache, const ScRequest *requests, size_t count,
+static size_t serve_indexed(ScFastCache *fast, const ScRequest *requests, size_t count,
                             ScRequest *onward)
 {
-    ScChanges changes;
+    ScChanges changes; /* with no initialiser, which would clear the whole list */
 
+    changes.fast = fast;
     changes.count = 0;
-    changes.tree_size = cache->store.residents;
+    changes.tree_size = fast->cache->store.residents;
     changes.turned_away = false;
 
-    const size_t sent = cache->tape != NULL
-                            ? sc_lru_tape_serve(cache, &changes, requests, count, onward)
-                            : serve_all(cache, &changes, requests, count, onward);
-    sc_changes_apply(&changes, cache);
+    const size_t sent = fast->tape != NULL
+                            ? sc_lru_tape_serve(fast, &changes, requests, count, onward)
+                            : serve_all(fast, &changes, requests, count, onward);
+    sc_changes_apply(&changes);
     return sent;
 }
 
@@ -156,8 +178,7 @@ static bool needs_pipeline(const ScCache *cache, const ScRequest *first)
     const ScCacheConfig *config = cache->config;
 
     return cache->details != NULL || (cache->policy->needs & SC_NEEDS_TREE) ||
-           config->gate.kind == SC_FILTER_CLEARING || sc_rules_for(cache, first) != NULL ||
-           config->blocklist != NULL;
+           config->gate.kind == SC_FILTER_CLEARING || sc_rules_for(cache, first) != NULL;
 }
 
 static size_t serve_one_by_one(ScCache *cache, const ScRequest *requests, size_t count,
@@ -178,22 +199,26 @@ static size_t serve_one_by_one(ScCache *cache, const ScRequest *requests, size_t
 }
 
 /* A tape serves from the first request, until there is one that may expire. */
-static void choose_store(ScCache *cache, const ScRequest *requests, size_t count)
+static void choose_store(ScFastCache *fast, const ScRequest *requests, size_t count)
 {
+    ScCache *cache = fast->cache;
     bool has_ttl = false;
 
-    if (cache->tape == NULL && (cache->store.next_unused > 1 || !sc_lru_tape_suits(cache)))
+    if (fast->tape == NULL && (cache->store.next_unused > 1 || !sc_lru_tape_suits(fast)))
         return;
     for (size_t i = 0; i < count; i++)
         has_ttl |= sc_may_expire(cache, &requests[i]);
-    if (!has_ttl && cache->tape == NULL)
-        cache->tape = sc_lru_tape_new();
-    else if (has_ttl && cache->tape != NULL)
-        sc_lru_tape_give_way(cache);
+    if (!has_ttl && fast->tape == NULL)
+        fast->tape = sc_lru_tape_new();
+    else if (has_ttl && fast->tape != NULL)
+        sc_lru_tape_give_way(fast);
+    cache->store_is_away = fast->tape != NULL;
 }
 
-size_t sc_cache_sift(ScCache *cache, const ScRequest *requests, size_t count, ScRequest *onward)
+size_t sc_fast_cache_serve(ScFastCache *fast, const ScRequest *requests, size_t count,
+                           ScRequest *onward)
 {
+    ScCache *cache = fast->cache;
     ScStore *store = &cache->store;
 
     if (cache->config->one_of_many && !store->slot_of.sparse &&
@@ -204,21 +229,53 @@ size_t sc_cache_sift(ScCache *cache, const ScRequest *requests, size_t count, Sc
         return 0;
     if (needs_pipeline(cache, requests))
         return serve_one_by_one(cache, requests, count, onward);
-    choose_store(cache, requests, count);
+    choose_store(fast, requests, count);
     if (cache->has_gate || cache->has_tree)
-        return serve_indexed(cache, requests, count, onward);
-    if (cache->tape != NULL)
-        return sc_lru_tape_serve(cache, NULL, requests, count, onward);
-    return serve_all(cache, NULL, requests, count, onward);
+        return serve_indexed(fast, requests, count, onward);
+    if (fast->tape != NULL)
+        return sc_lru_tape_serve(fast, NULL, requests, count, onward);
+    return serve_all(fast, NULL, requests, count, onward);
 }
 
-void sc_cache_count(ScCache *cache, const ScRequest *requests, size_t count)
+size_t sc_cache_serve_many(ScCache *cache, const ScRequest *requests, size_t count,
+                           ScRequest *onward)
 {
-    sc_cache_sift(cache, requests, count, NULL);
+    return sc_fast_cache_serve(&(ScFastCache){.cache = cache}, requests, count, onward);
 }
 
-void sc_cache_catch_up(ScCache *cache)
+ScFastCache *sc_fast_cache_new(ScCache *cache)
 {
-    if (cache->backlog != NULL)
-        sc_backlog_clear(cache->backlog, cache->counters);
+    ScFastCache *fast = g_new0(ScFastCache, 1);
+
+    fast->cache = cache;
+    fast->lags = cache->config->may_lag;
+    if (cache->has_tree && cache->store.residents == 0)
+        sc_fast_lend_shortcuts(fast);
+    return fast;
+}
+
+void sc_fast_cache_free(ScFastCache *fast)
+{
+    fast->cache->shortcuts = NULL;
+    g_clear_pointer(&fast->backlog, sc_backlog_free);
+    g_clear_pointer(&fast->tape, sc_lru_tape_free);
+    sc_id_map_destroy(&fast->block_answers);
+    sc_pool_free(fast->excerpts);
+    g_free(fast->hashes);
+    g_free(fast);
+}
+
+void sc_fast_cache_catch_up(ScFastCache *fast)
+{
+    if (fast->backlog != NULL)
+        sc_backlog_clear(fast->backlog, fast->cache->counters);
+    fast->cache->tree_is_behind = false;
+}
+
+void sc_fast_cache_grow(ScFastCache *fast)
+{
+    sc_fast_cache_catch_up(fast);
+    sc_cache_grow(fast->cache);
+    if (fast->hashes != NULL)
+        fast->hashes = g_renew(ScHash, fast->hashes, fast->cache->store.slots);
 }
