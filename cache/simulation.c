@@ -172,6 +172,12 @@ void sc_simulation_request(ScSimulation *simulation, const ScRequest *request, S
         forget_figures(simulation);
 }
 
+void sc_simulation_prefetch(const ScSimulation *simulation, const ScRequest *requests, size_t count)
+{
+    if (simulation->fast != NULL)
+        sc_fast_cache_prefetch(simulation->fast, requests, count);
+}
+
 static size_t serve_many(ScSimulation *simulation, const ScRequest *requests, size_t count,
                          ScRequest *onward)
 {

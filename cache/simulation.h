@@ -19,6 +19,10 @@ uint64_t sc_simulation_copy_bytes(const ScSimulation *simulation);
  * long as they send it on. The event is the first tier's. */
 void sc_simulation_request(ScSimulation *simulation, const ScRequest *request, ScEvent *event);
 
+/* Speeds up a loop of those, if it is given the @count @requests still to come before each. */
+void sc_simulation_prefetch(const ScSimulation *simulation, const ScRequest *requests,
+                            size_t count);
+
 /* The same counters for @count requests, by the tuned paths. The simulation is then good only for
  * more of this call: it cannot be copied, and its entries have no ScDetail. */
 void sc_simulation_count(ScSimulation *simulation, const ScRequest *requests, size_t count);

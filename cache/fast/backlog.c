@@ -2,12 +2,17 @@
 
 #include "cache/fast/tree.h"
 
-/* Piles of changes go round a ring. One has room for half as many as the tree has slots, which pays
- * for what is done once for each node, and is never so small that waking a thread would tell. */
+/* Piles of changes go round a ring, through three stages: filled, placed (their neighbours found)
+ * and made. The caller fills and the tree's thread makes. Placing falls to whichever of the two
+ * would otherwise wait.
+ *
+ * Placing a pile takes some time for each node of the tree, so a pile holds half as many changes as
+ * the tree has slots. It has a least size too, because waking a thread takes time. */
 enum { RING = 3, SMALLEST_PILE = 1 << 15 };
 
 typedef struct {
     ScTreeChanges changes;
+    ScNeighbours *neighbours;
     size_t room;
 } Pile;
 
@@ -17,24 +22,51 @@ struct ScBacklog {
     ScTree *tree;
     GThread *thread;
 
-    /* For whoever makes the changes. */
-    ScSortedKeys *keys;
-    ScTreeTally tally;
+    ScSortedKeys *keys; /* for whoever is placing */
+    ScTreeTally tally;  /* for whoever is making */
 
     GMutex lock; /* for all below */
     GCond changed;
-    uint64_t closed;
+    uint64_t filled;
+    uint64_t placed;
     uint64_t made;
+    bool is_placing;
     bool ended;
 };
 
-static void make_changes(ScBacklog *backlog, ScTreeChanges *changes)
-{
-    g_autofree ScNeighbours *neighbours = g_new(ScNeighbours, changes->url_count);
+/* The next two are called with the lock held, and release it while they work. */
 
-    sc_find_neighbours(backlog->keys, changes, backlog->tree->slots, neighbours);
-    sc_fast_change(backlog->tree, changes, neighbours, &backlog->tally);
-    changes->count = changes->url_count = 0;
+static bool try_place(ScBacklog *backlog)
+{
+    if (backlog->is_placing || backlog->placed == backlog->filled)
+        return false;
+
+    const Pile *pile = &backlog->ring[backlog->placed % RING];
+
+    backlog->is_placing = true;
+    g_mutex_unlock(&backlog->lock);
+    sc_find_neighbours(backlog->keys, &pile->changes, backlog->tree->slots, pile->neighbours);
+    g_mutex_lock(&backlog->lock);
+    backlog->is_placing = false;
+    backlog->placed++;
+    g_cond_signal(&backlog->changed);
+    return true;
+}
+
+static bool try_make(ScBacklog *backlog)
+{
+    if (backlog->made == backlog->placed)
+        return false;
+
+    Pile *pile = &backlog->ring[backlog->made % RING];
+
+    g_mutex_unlock(&backlog->lock);
+    sc_fast_change(backlog->tree, &pile->changes, pile->neighbours, &backlog->tally);
+    pile->changes.count = pile->changes.url_count = 0;
+    g_mutex_lock(&backlog->lock);
+    backlog->made++;
+    g_cond_signal(&backlog->changed);
+    return true;
 }
 
 static void *run_thread(void *data)
@@ -43,15 +75,8 @@ static void *run_thread(void *data)
 
     g_mutex_lock(&backlog->lock);
     while (!backlog->ended) {
-        if (backlog->made == backlog->closed) {
+        if (!try_make(backlog) && !try_place(backlog))
             g_cond_wait(&backlog->changed, &backlog->lock);
-            continue;
-        }
-        g_mutex_unlock(&backlog->lock);
-        make_changes(backlog, &backlog->ring[backlog->made % RING].changes);
-        g_mutex_lock(&backlog->lock);
-        backlog->made++;
-        g_cond_signal(&backlog->changed);
     }
     g_mutex_unlock(&backlog->lock);
     return NULL;
@@ -84,6 +109,7 @@ void sc_backlog_free(ScBacklog *backlog)
         g_free(backlog->ring[i].changes.kinds);
         g_free(backlog->ring[i].changes.slots);
         g_free(backlog->ring[i].changes.urls);
+        g_free(backlog->ring[i].neighbours);
     }
     sc_sorted_keys_free(backlog->keys);
     g_cond_clear(&backlog->changed);
@@ -94,15 +120,17 @@ void sc_backlog_free(ScBacklog *backlog)
 /* Hands the open pile over, and waits until no more than @most_left piles are unmade. */
 static void close_pile(ScBacklog *backlog, uint32_t most_left)
 {
-    if (backlog->thread == NULL) {
-        make_changes(backlog, &backlog->open->changes);
-        return;
-    }
     g_mutex_lock(&backlog->lock);
-    backlog->open = &backlog->ring[++backlog->closed % RING];
+    backlog->open = &backlog->ring[++backlog->filled % RING];
     g_cond_signal(&backlog->changed);
-    while (backlog->closed - backlog->made > most_left)
-        g_cond_wait(&backlog->changed, &backlog->lock);
+    if (backlog->thread == NULL) {
+        try_place(backlog);
+        try_make(backlog);
+    }
+    while (backlog->filled - backlog->made > most_left) {
+        if (!try_place(backlog))
+            g_cond_wait(&backlog->changed, &backlog->lock);
+    }
     g_mutex_unlock(&backlog->lock);
 }
 
@@ -116,6 +144,7 @@ static ScTreeChanges *room_for(ScBacklog *backlog, size_t count)
     Pile *pile = backlog->open;
     if (pile->room < room) {
         pile->room = room;
+        pile->neighbours = g_renew(ScNeighbours, pile->neighbours, room);
         pile->changes.kinds = g_renew(uint8_t, pile->changes.kinds, room);
         pile->changes.slots = g_renew(ScSlot, pile->changes.slots, room);
         pile->changes.urls = g_renew(const ScUrl *, pile->changes.urls, room);

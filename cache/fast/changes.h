@@ -21,6 +21,7 @@ struct ScFastCache {
 
     /* Only where the pipeline serves. */
     ScTreeShortcuts shortcuts;
+    ScExcerptFrame frame;
     ScExcerpt *excerpts; /* by slot */
     uint32_t excerpt_room;
 };

@@ -11,6 +11,37 @@ typedef struct {
     const ScUrl *url;
 } ScExcerpt;
 
+/* How the excerpts of a set of keys are taken. Zeroed, it is for no keys. */
+typedef struct {
+    const ScUrl *sample; /* every key so far starts with the first `shared` bytes of this */
+    uint32_t shared;
+    ScKeyOrder order; /* that of text, which is quicker and the same, until a number comes */
+} ScExcerptFrame;
+
+/* Makes @frame suit @url too, in a tree with this @order. Returns whether that changed it, so that
+ * the excerpts taken so far are of no use. */
+static inline bool sc_excerpt_frame_widen(ScExcerptFrame *frame, const ScUrl *url, ScKeyOrder order)
+{
+    enum { MOST_SHARED = 1024 };
+
+    if (G_UNLIKELY(frame->sample == NULL))
+        *frame = (ScExcerptFrame){url, MIN(url->length, MOST_SHARED), SC_SORT_TEXT};
+
+    const bool is_first_number = frame->order != order &&
+                                 G_UNLIKELY(g_ascii_isdigit(url->text[0])) &&
+                                 sc_url_number(url).bytes != NULL;
+    if (is_first_number)
+        frame->order = order;
+
+    const char *sample = frame->sample->text;
+    if (url->length >= frame->shared && memcmp(url->text, sample, frame->shared) == 0)
+        return is_first_number;
+    frame->shared = 0;
+    while (frame->shared < url->length && url->text[frame->shared] == sample[frame->shared])
+        frame->shared++;
+    return true;
+}
+
 /* Fills the words from @first on with the start of @text, padded with zeroes. */
 static inline void sc_excerpt_fill(ScExcerpt *excerpt, size_t first, ScSpan text)
 {
@@ -28,16 +59,16 @@ static inline void sc_excerpt_fill(ScExcerpt *excerpt, size_t first, ScSpan text
     }
 }
 
-/* In the order of text, it takes the bytes of @url after its first @skip. In that of numbers, the
+/* In the order of text, it takes the bytes of @url after the shared ones. In that of numbers, the
  * first word is a number's count of digits, or the largest count for a key that is no number. */
-static inline void sc_excerpt_take(ScExcerpt *excerpt, const ScUrl *url, ScKeyOrder order,
-                                   uint32_t skip)
+static inline void sc_excerpt_take(ScExcerpt *excerpt, const ScUrl *url,
+                                   const ScExcerptFrame *frame)
 {
     const ScSpan key = {url->text, url->length};
 
     excerpt->url = url;
-    if (G_LIKELY(order == SC_SORT_TEXT)) {
-        sc_excerpt_fill(excerpt, 0, sc_span_after(key, skip));
+    if (G_LIKELY(frame->order == SC_SORT_TEXT)) {
+        sc_excerpt_fill(excerpt, 0, sc_span_after(key, frame->shared));
         return;
     }
 

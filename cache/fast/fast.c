@@ -9,6 +9,9 @@
  * many requests ahead. */
 enum { SLOT_LEAD = 32, ENTRY_LEAD = 12 };
 
+/* A cache with fewer entries stays in the processor's cache by itself. */
+enum { FAR_ENTRIES = 4096 };
+
 /* A map of this many ids is small whatever the cache; and how many it may have for each slot. */
 enum { SMALL_MAP = 1 << 16, IDS_A_SLOT = 16 };
 
@@ -181,7 +184,48 @@ static bool needs_pipeline(const ScCache *cache, const ScRequest *first)
            config->gate.kind == SC_FILTER_CLEARING || sc_rules_for(cache, first) != NULL;
 }
 
-static size_t serve_one_by_one(ScCache *cache, const ScRequest *requests, size_t count,
+/* Fetches the cells that the gate will read for @count @requests. */
+static void prefetch_cells(const ScGate *gate, const ScRequest *requests, size_t count)
+{
+    const ScShape *shape = sc_gate_shape(gate);
+    ScSpan keys[SC_REHEARSED];
+    ScHash hashes[SC_REHEARSED];
+
+    if (gate->config->kind != SC_FILTER_COUNTING || shape->kind != SC_HASH_MURMUR3)
+        return;
+    for (size_t i = 0; i < count; i++)
+        keys[i] = (ScSpan){requests[i].url->text, requests[i].url->length};
+    sc_hash_many(keys, count, 0, hashes);
+    for (size_t i = 0; i < count; i++) {
+        for (uint32_t probe = 0; probe < shape->hashes; probe++)
+            __builtin_prefetch(&gate->counting.counts[sc_shape_probe(shape, hashes[i], probe)]);
+    }
+}
+
+void sc_fast_cache_prefetch(const ScFastCache *fast, const ScRequest *requests, size_t count)
+{
+    const ScCache *cache = fast->cache;
+
+    if (cache->store.residents < FAR_ENTRIES)
+        return;
+    if (count > 2 * SC_REHEARSED) {
+        const ScRequest *later = &requests[2 * SC_REHEARSED];
+        const ScSlot slot = sc_store_find(&cache->store, requests[SC_REHEARSED].id);
+
+        sc_id_map_prefetch(&cache->store.slot_of, later->id);
+        __builtin_prefetch(&later->url->length);
+        __builtin_prefetch((const void *)((uintptr_t)later->url->text + SC_EXCERPT_BYTES));
+        __builtin_prefetch(&cache->store.entries[slot]);
+        __builtin_prefetch(&cache->details[slot]);
+    }
+    if (count % SC_REHEARSED != 0)
+        return;
+    if (cache->has_gate)
+        prefetch_cells(&cache->gate, requests, SC_REHEARSED);
+    sc_fast_rehearse(fast, requests, SC_REHEARSED);
+}
+
+static size_t serve_one_by_one(const ScFastCache *fast, const ScRequest *requests, size_t count,
                                ScRequest *onward)
 {
     size_t sent = 0;
@@ -189,9 +233,8 @@ static size_t serve_one_by_one(ScCache *cache, const ScRequest *requests, size_t
     for (size_t i = 0; i < count; i++) {
         ScEvent event;
 
-        prefetch_entries(&cache->store, &requests[i], count - i);
-        __builtin_prefetch(requests[MIN(i + ENTRY_LEAD, count - 1)].url->text);
-        sc_cache_request(cache, &requests[i], &event);
+        sc_fast_cache_prefetch(fast, &requests[i], count - i);
+        sc_cache_request(fast->cache, &requests[i], &event);
         if (onward != NULL && event.sent_on)
             onward[sent++] = requests[i];
     }
@@ -228,7 +271,7 @@ size_t sc_fast_cache_serve(ScFastCache *fast, const ScRequest *requests, size_t 
     if (count == 0)
         return 0;
     if (needs_pipeline(cache, requests))
-        return serve_one_by_one(cache, requests, count, onward);
+        return serve_one_by_one(fast, requests, count, onward);
     choose_store(fast, requests, count);
     if (cache->has_gate || cache->has_tree)
         return serve_indexed(fast, requests, count, onward);

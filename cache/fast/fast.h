@@ -43,3 +43,6 @@ void sc_fast_cache_catch_up(ScFastCache *fast);
 /* sc_fast_cache_serve() that keeps no memory between calls, for one of very many small caches. */
 size_t sc_cache_serve_many(ScCache *cache, const ScRequest *requests, size_t count,
                            ScRequest *onward);
+
+/* Fetches from memory what sc_cache_request() will soon need for the @count @requests to come. */
+void sc_fast_cache_prefetch(const ScFastCache *fast, const ScRequest *requests, size_t count);

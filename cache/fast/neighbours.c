@@ -13,7 +13,7 @@ enum { OLD_FOR_EACH_NEW = 3, FEWEST_NEW = 8 };
 /* The excerpts of this many keys no longer stay in the processor's cache by themselves. */
 enum { FAR_SIZE = 8192 };
 
-enum { SEARCHES_AT_ONCE = 32, LEAD = 16, MAX_SHARED = 1024, SHORT_RUN = 8 };
+enum { SEARCHES_AT_ONCE = 32, LEAD = 16, MOVES_A_KEY = 4 };
 
 /* A set of small numbers that finds the nearest member on either side of a number in a few steps.
  *
@@ -97,10 +97,8 @@ struct ScSortedKeys {
     uint32_t *rank_of;   /* by slot */
     ScSlot *sorted;      /* the tree's `size` nodes from index 1, with SC_NO_SLOT at each end */
     uint32_t size;
-    const ScUrl *sample; /* every key so far starts with the first `shared` bytes of this */
-    uint32_t shared;
     ScKeyOrder tree_order;
-    ScKeyOrder order; /* that of text, which is quicker and the same, until a number comes */
+    ScExcerptFrame frame;
 
     /* For one round. Gap g is the place after sorted[g]. */
     ScExcerpt *fresh;
@@ -151,46 +149,28 @@ static void reserve(ScSortedKeys *keys, uint32_t slots)
     keys->by_rank = sc_pool_grow(keys->by_rank, 0, slots + fresh + 2, sizeof(ScSlot));
 }
 
-/* Shortens the shared prefix to one that @url has too. */
-static inline void share_prefix(ScSortedKeys *keys, const ScUrl *url)
-{
-    const char *sample = keys->sample->text;
-
-    if (url->length >= keys->shared && memcmp(url->text, sample, keys->shared) == 0)
-        return;
-    keys->shared = 0;
-    while (keys->shared < url->length && url->text[keys->shared] == sample[keys->shared])
-        keys->shared++;
-}
-
 static void take_excerpts(ScSortedKeys *keys, const ScUrl *const *urls, uint32_t count)
 {
-    if (keys->sample == NULL && count > 0) {
-        keys->sample = urls[0];
-        keys->shared = MIN(urls[0]->length, MAX_SHARED);
-    }
+    ScExcerptFrame *frame = &keys->frame;
+    bool has_changed = false;
 
-    const uint32_t shared = keys->shared;
-    const ScKeyOrder order = keys->order;
     for (uint32_t i = 0; i < count; i++) {
         const ScUrl *later = urls[MIN(i + LEAD, count - 1)];
 
         __builtin_prefetch(&later->length);
-        __builtin_prefetch((const void *)((uintptr_t)later->text + shared + SC_EXCERPT_BYTES - 1));
-        if (keys->order != keys->tree_order && G_UNLIKELY(g_ascii_isdigit(urls[i]->text[0])) &&
-            sc_url_number(urls[i]).bytes != NULL)
-            keys->order = keys->tree_order;
-        share_prefix(keys, urls[i]);
-        sc_excerpt_take(&keys->fresh[i], urls[i], keys->order, keys->shared);
+        __builtin_prefetch(
+            (const void *)((uintptr_t)later->text + frame->shared + SC_EXCERPT_BYTES - 1));
+        has_changed |= sc_excerpt_frame_widen(frame, urls[i], keys->tree_order);
+        sc_excerpt_take(&keys->fresh[i], urls[i], frame);
     }
-    if (keys->shared == shared && keys->order == order)
+    if (!has_changed)
         return;
     for (uint32_t i = 0; i < count; i++)
-        sc_excerpt_take(&keys->fresh[i], urls[i], keys->order, keys->shared);
+        sc_excerpt_take(&keys->fresh[i], urls[i], frame);
     for (uint32_t i = 1; i <= keys->size; i++) {
         ScExcerpt *excerpt = &keys->excerpts[keys->sorted[i]];
 
-        sc_excerpt_take(excerpt, excerpt->url, keys->order, keys->shared);
+        sc_excerpt_take(excerpt, excerpt->url, frame);
     }
 }
 
@@ -225,7 +205,7 @@ static uint32_t break_tie(const ScSortedKeys *keys, const ScExcerpt *key, uint32
 
     for (uint64_t step = 1; step > 0; step = doubling ? step * 2 : step / 2) {
         if (gap + step <= keys->size &&
-            sc_excerpt_is_before(keys->order, &keys->excerpts[keys->sorted[gap + step]], key))
+            sc_excerpt_is_before(keys->frame.order, &keys->excerpts[keys->sorted[gap + step]], key))
             gap += (uint32_t)step;
         else
             doubling = false;
@@ -253,27 +233,31 @@ static int by_key(const void *a, const void *b, void *data)
     const ScExcerpt *first = &keys->fresh[*(const uint32_t *)a];
     const ScExcerpt *second = &keys->fresh[*(const uint32_t *)b];
 
-    return sc_excerpt_is_before(keys->order, second, first) -
-           sc_excerpt_is_before(keys->order, first, second);
+    return sc_excerpt_is_before(keys->frame.order, second, first) -
+           sc_excerpt_is_before(keys->frame.order, first, second);
 }
 
-/* Sorts the @count new keys of one gap. There are seldom more than two or three. */
+/* Sorts the @count new keys of one gap. There are seldom more than two or three, unless keys come
+ * nearly in order, as numbers do. An insertion sort suits both, and gives up on anything else. */
 static void sort_run(ScSortedKeys *keys, uint32_t *run, uint32_t count)
 {
     const ScExcerpt *fresh = keys->fresh;
+    uint64_t moves = 0;
 
-    if (count > SHORT_RUN) {
-        g_qsort_with_data(run, (int)count, sizeof *run, by_key, keys);
-        return;
-    }
     for (uint32_t i = 1; i < count; i++) {
         const uint32_t moving = run[i];
         uint32_t at = i;
 
-        for (; at > 0 && sc_excerpt_is_before(keys->order, &fresh[moving], &fresh[run[at - 1]]);
+        for (;
+             at > 0 && sc_excerpt_is_before(keys->frame.order, &fresh[moving], &fresh[run[at - 1]]);
              at--)
             run[at] = run[at - 1];
         run[at] = moving;
+        moves += i - at;
+        if (moves > (uint64_t)MOVES_A_KEY * count) {
+            g_qsort_with_data(run, (int)count, sizeof *run, by_key, keys);
+            return;
+        }
     }
 }
 

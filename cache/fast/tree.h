@@ -22,3 +22,8 @@ void sc_tree_tally_move(ScTreeTally *tally, ScCounters *counters);
 
 /* Gives the pipeline a quicker search and splay of the tree of @fast, which is empty. */
 void sc_fast_lend_shortcuts(ScFastCache *fast);
+
+/* Walks the paths that the @count @requests will soon take with those, only to bring them into the
+ * processor's cache. Side by side, their waits overlap. @count is at most SC_REHEARSED. */
+enum { SC_REHEARSED = 32 };
+void sc_fast_rehearse(const ScFastCache *fast, const ScRequest *requests, size_t count);

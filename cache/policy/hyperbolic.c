@@ -7,14 +7,15 @@ enum { SAMPLES, BY_SIZE };
 
 typedef struct {
     ScLottery lottery;
-    uint64_t clock;
+    int64_t clock;
     uint32_t samples;
     bool by_size;
 } Hyperbolic;
 
-/* An entry's uses are in its ScEntry.value, and this is its extra. */
+/* An entry's extra. */
 typedef struct {
-    uint64_t stored_at;
+    int64_t uses;
+    int64_t stored_at;
 } Entry;
 
 static void init(ScStore *store, const ScPolicyChoice *choice, uint64_t seed)
@@ -29,8 +30,9 @@ static void init(ScStore *store, const ScPolicyChoice *choice, uint64_t seed)
 static void use(ScStore *store, ScSlot slot, const ScRequest *request G_GNUC_UNUSED)
 {
     Hyperbolic *hyperbolic = store->state;
+    Entry *entries = store->extras;
 
-    store->entries[slot].value++;
+    entries[slot].uses++;
     hyperbolic->clock++;
 }
 
@@ -44,6 +46,13 @@ static void insert(ScStore *store, ScSlot slot, const ScRequest *request)
     use(store, slot, request);
 }
 
+static double uses_of(const ScStore *store, ScSlot slot)
+{
+    const Entry *entries = store->extras;
+
+    return (double)entries[slot].uses;
+}
+
 /* At least 1. */
 static double age_of(const ScStore *store, ScSlot slot)
 {
@@ -53,13 +62,13 @@ static double age_of(const ScStore *store, ScSlot slot)
     return (double)(hyperbolic->clock - entries[slot].stored_at);
 }
 
-static double worth(const ScStore *store, ScSlot slot)
+static inline double worth(const ScStore *store, ScSlot slot)
 {
     const Hyperbolic *hyperbolic = store->state;
     const ScEntry *entry = &store->entries[slot];
     const double size = hyperbolic->by_size ? (double)sc_charge(entry->weight) : 1;
 
-    return (double)entry->value / (age_of(store, slot) * size);
+    return uses_of(store, slot) / (age_of(store, slot) * size);
 }
 
 static ScSlot lowest(ScStore *store, int64_t now G_GNUC_UNUSED)
@@ -67,11 +76,10 @@ static ScSlot lowest(ScStore *store, int64_t now G_GNUC_UNUSED)
     Hyperbolic *hyperbolic = store->state;
     const ScSlot slot = sc_lottery_lowest(store, &hyperbolic->lottery, hyperbolic->samples, worth);
 
-    return SC_BECAUSE(store, slot,
-                      "its uses over its age, %.0f/%.0f, are the lowest%s of " SC_SAMPLE_FORMAT,
-                      (double)store->entries[slot].value, age_of(store, slot),
-                      hyperbolic->by_size ? " for each byte" : "",
-                      SC_SAMPLE(store->residents, hyperbolic->samples));
+    return SC_BECAUSE(
+        store, slot, "its uses over its age, %.0f/%.0f, are the lowest%s of " SC_SAMPLE_FORMAT,
+        uses_of(store, slot), age_of(store, slot), hyperbolic->by_size ? " for each byte" : "",
+        SC_SAMPLE(store->residents, hyperbolic->samples));
 }
 
 static void describe(const ScStore *store, ScPolicyState *state)

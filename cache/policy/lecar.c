@@ -16,7 +16,8 @@ enum { BOTH, LRU, LFU, ADVISERS };
 #define LEAST_WEIGHT 1e-10
 
 typedef struct {
-    ScHeap by_uses;
+    ScHeap by_uses;             /* those used more than once, whose ScEntry.uses is 1 */
+    ScQueue used_once;          /* LFU names these first, and most victims are among them */
     ScSegment ghosts[ADVISERS]; /* the victims that LRU alone, and LFU alone, named */
     uint64_t ghost_limit;
     double lru_weight; /* LFU has the rest of 1 */
@@ -26,7 +27,7 @@ typedef struct {
     uint8_t adviser; /* who named the latest victim */
 } Lecar;
 
-/* The heap has taken the entries' own links, so the order of use is a ring through their extras.
+/* Those two have taken the entries' own links, so the order of use is a ring through their extras.
  * Slot 0 closes it. A ghost's ScEntry.value is the time of its eviction. */
 typedef struct {
     ScSlot older;
@@ -82,11 +83,17 @@ static void regret(ScStore *store, ScSlot slot, const ScRequest *request G_GNUC_
     sc_segment_remove(store, lecar->ghosts, slot);
 }
 
+static uint64_t uses_of(const ScStore *store, ScSlot slot)
+{
+    return store->entries[slot].uses == 0 ? 1 : sc_heap_key(store, store->state, slot);
+}
+
 static void insert(ScStore *store, ScSlot slot, const ScRequest *request G_GNUC_UNUSED)
 {
     Lecar *lecar = store->state;
 
-    sc_heap_push(store, &lecar->by_uses, slot, 1);
+    store->entries[slot].uses = 0;
+    sc_queue_push(store, &lecar->used_once, slot);
     link_as_newest(store->extras, slot);
     lecar->clock++;
 }
@@ -95,7 +102,13 @@ static void hit(ScStore *store, ScSlot slot, const ScRequest *request G_GNUC_UNU
 {
     Lecar *lecar = store->state;
 
-    sc_heap_update(store, &lecar->by_uses, slot, sc_heap_key(store, &lecar->by_uses, slot) + 1);
+    if (store->entries[slot].uses == 0) {
+        store->entries[slot].uses = 1;
+        sc_queue_remove(store, &lecar->used_once, slot);
+        sc_heap_push(store, &lecar->by_uses, slot, 2);
+    } else {
+        sc_heap_update(store, &lecar->by_uses, slot, uses_of(store, slot) + 1);
+    }
     take_out(store->extras, slot);
     link_as_newest(store->extras, slot);
     lecar->clock++;
@@ -106,7 +119,8 @@ static ScSlot take_advice(ScStore *store, int64_t now)
     Lecar *lecar = store->state;
     const Links *ring = store->extras;
     const ScSlot least_recent = ring[SC_NO_SLOT].newer;
-    const ScSlot least_used = sc_heap_victim(store, now);
+    const ScSlot least_used = lecar->used_once.oldest != SC_NO_SLOT ? lecar->used_once.oldest
+                                                                    : sc_heap_victim(store, now);
 
     if (least_recent == least_used) {
         lecar->adviser = BOTH;
@@ -124,7 +138,10 @@ static bool evict(ScStore *store, ScSlot slot, bool evicted)
     Lecar *lecar = store->state;
     const uint64_t charge = sc_charge(store->entries[slot].weight);
 
-    sc_heap_remove(store, &lecar->by_uses, slot);
+    if (store->entries[slot].uses == 0)
+        sc_queue_remove(store, &lecar->used_once, slot);
+    else
+        sc_heap_remove(store, &lecar->by_uses, slot);
     take_out(store->extras, slot);
     if (!evicted || lecar->adviser == BOTH || charge > lecar->ghost_limit)
         return false;
@@ -144,7 +161,7 @@ static void describe(const ScStore *store, ScPolicyState *state)
                   weight_of(lecar, LFU));
     sc_state_begin(state, "entries", false);
     for (ScSlot slot = ring[SC_NO_SLOT].newer; slot != SC_NO_SLOT; slot = ring[slot].newer)
-        sc_state_add(state, store, slot, (double)sc_heap_key(store, &lecar->by_uses, slot));
+        sc_state_add(state, store, slot, (double)uses_of(store, slot));
     sc_state_begin(state, "LRU's ghosts", true);
     sc_queue_describe(store, &lecar->ghosts[LRU].queue, NULL, state);
     sc_state_begin(state, "LFU's ghosts", true);

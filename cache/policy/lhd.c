@@ -50,7 +50,8 @@ typedef struct {
     uint32_t next_suspect;
 } Lhd;
 
-/* An entry's extra. The time of its last use is in its ScEntry.value, and its class in .queue. */
+/* An entry's extra. The time of its last use is in its ScEntry.value, and its class in .queue.
+ * Its .uses is 1 while it is an explorer, so that scoring it need not read this. */
 typedef struct {
     uint32_t last_hit_age;
     double explorer_weight; /* above 0 while it is spared, to learn what older entries do */
@@ -120,10 +121,9 @@ static Age *age_at(Lhd *lhd, uint32_t age)
     return &lhd->ages[age];
 }
 
-static double density_of(const ScStore *store, ScSlot slot)
+static inline double density_of(const ScStore *store, ScSlot slot)
 {
     const Lhd *lhd = store->state;
-    const Entry *entries = store->extras;
     const uint32_t age = age_of(store, slot);
     const uint8_t class = store->entries[slot].queue;
     double density = 0;
@@ -132,8 +132,7 @@ static double density_of(const ScStore *store, ScSlot slot)
         density = (CLASSES + class + 1.0) / (age + 1.0);
     else if (age < lhd->age_count && age < AGES - 1)
         density = lhd->ages[age].of[class].density;
-    return density / (double)sc_charge(store->entries[slot].weight) +
-           (entries[slot].explorer_weight > 0);
+    return density / (double)sc_charge(store->entries[slot].weight) + store->entries[slot].uses;
 }
 
 /* The step in which the ages span a hundred times the entries. */
@@ -205,6 +204,7 @@ static Record *end_wait(ScStore *store, ScSlot slot)
 
     lhd->explorer_room += entries[slot].explorer_weight;
     entries[slot].explorer_weight = 0;
+    store->entries[slot].uses = 0;
     return &age_at(lhd, age_of(store, slot))->of[store->entries[slot].queue];
 }
 
@@ -217,6 +217,7 @@ static void begin_wait(ScStore *store, ScSlot slot)
     if (lhd->rounds < EARLY_ROUNDS && lhd->explorer_room > 0 &&
         sc_random_below(&lhd->lottery.random, EXPLORER_ODDS) == 0) {
         entries[slot].explorer_weight = (double)sc_charge(store->entries[slot].weight);
+        store->entries[slot].uses = 1;
         lhd->explorer_room -= entries[slot].explorer_weight;
         SC_TELL(store, slot, "it becomes an explorer, favoured so as to learn what old entries do");
     }

@@ -26,17 +26,26 @@ static inline ScSlot sc_lottery_draw(ScLottery *lottery)
 static inline ScSlot sc_lottery_lowest(const ScStore *store, ScLottery *lottery, uint32_t samples,
                                        ScMarkOf score)
 {
+    enum { GROUP = 64 };
     const bool whole = lottery->count <= samples;
     ScSlot best = SC_NO_SLOT;
     double lowest = INFINITY;
 
-    for (uint32_t i = 0; i < MIN(samples, lottery->count); i++) {
-        const ScSlot slot = whole ? lottery->residents[i] : sc_lottery_draw(lottery);
-        const double value = score(store, slot);
+    /* A group is drawn first and scored after, so that the waits for its entries overlap. */
+    for (uint32_t done = 0; done < MIN(samples, lottery->count); done += GROUP) {
+        const uint32_t count = MIN(GROUP, MIN(samples, lottery->count) - done);
+        ScLottery own = *lottery;
+        ScSlot slots[GROUP];
+        double scores[GROUP];
 
-        if (value < lowest) {
-            lowest = value;
-            best = slot;
+        for (uint32_t i = 0; i < count; i++)
+            slots[i] = whole ? own.residents[done + i] : sc_lottery_draw(&own);
+        lottery->random = own.random;
+        for (uint32_t i = 0; i < count; i++)
+            scores[i] = score(store, slots[i]);
+        for (uint32_t i = 0; i < count; i++) {
+            best = scores[i] < lowest ? slots[i] : best;
+            lowest = MIN(scores[i], lowest);
         }
     }
     return best;

@@ -1,84 +1,88 @@
 #include "cache/policy/splay-heights.h"
 
-/* The field is chosen by its offset and not by an `if`, which the processor would guess wrong half
- * the time. */
-static uint32_t *below(ScStore *store, ScSlot slot, bool side)
+/* `yes ? a : b` with no branch, which the processor would guess wrong half the time. */
+static inline uint32_t choose(bool yes, uint32_t a, uint32_t b)
 {
-    G_STATIC_ASSERT(offsetof(ScEntry, newer) == offsetof(ScEntry, older) + sizeof(uint32_t));
-
-    return G_STRUCT_MEMBER_P(&store->entries[slot],
-                             offsetof(ScEntry, older) + side * sizeof(uint32_t));
+    return b ^ ((a ^ b) & -(uint32_t)yes);
 }
 
-/* @slot rises over @parent, on whose @side it was. */
-static inline void rotate(ScStore *store, ScSlot slot, ScSlot parent, ScSide side)
+/* Gives @slot the height @near on @side and @far on the other, and returns its own. */
+static inline uint32_t set(ScHeights *heights, ScSlot slot, bool side, uint32_t near, uint32_t far)
 {
-    *below(store, parent, side) = *below(store, slot, !side);
-    *below(store, slot, !side) = sc_heights_of(store, parent);
+    heights[slot].below[side] = near;
+    heights[slot].below[!side] = far;
+    return 1 + MAX(near, far);
 }
 
-void sc_heights_splay(ScStore *store, ScSlot slot)
+/* The letters are those of the pictures in cache/splay.c. In every step, p takes the inner subtree
+ * of x, the one that faces it, and then becomes that subtree. */
+void sc_heights_splay(ScHeights *heights, const ScTree *tree, ScSlot x)
 {
-    const ScNode *nodes = store->tree->nodes;
+    const ScNode *nodes = tree->nodes;
+    uint32_t left = heights[x].below[SC_LEFT];
+    uint32_t right = heights[x].below[SC_RIGHT];
 
-    for (ScSlot top = slot; nodes[top].parent != SC_NO_SLOT;) {
-        const ScSlot parent = nodes[top].parent;
-        const ScSlot grandparent = nodes[parent].parent;
-        const ScSide side = sc_side_of(nodes, top);
+    for (ScSlot top = x; nodes[top].parent != SC_NO_SLOT;) {
+        const ScSlot p = nodes[top].parent;
+        const ScSlot g = nodes[p].parent;
+        const bool side = sc_side_of(nodes, top);
+        uint32_t inner = choose(side, left, right);
+        uint32_t outer = choose(side, right, left);
+        uint32_t sibling = heights[p].below[!side];
 
-        if (grandparent == SC_NO_SLOT) {
-            rotate(store, slot, parent, side);
-            return;
+        if (g != SC_NO_SLOT) {
+            /* g takes p's other subtree in a zig-zig, and x's outer one in a zig-zag. */
+            const bool side_of_p = sc_side_of(nodes, p);
+            const bool zig_zig = side == side_of_p;
+            const uint32_t of_g = set(heights, g, side_of_p, choose(zig_zig, sibling, outer),
+                                      heights[g].below[!side_of_p]);
+
+            sibling = choose(zig_zig, of_g, sibling);
+            outer = choose(zig_zig, outer, of_g);
         }
-
-        const ScSide upper_side = sc_side_of(nodes, parent);
-        const bool is_zig_zig = side == upper_side;
-
-        rotate(store, is_zig_zig ? parent : slot, is_zig_zig ? grandparent : parent, side);
-        rotate(store, slot, is_zig_zig ? parent : grandparent, upper_side);
-        top = grandparent;
+        inner = set(heights, p, side, inner, sibling);
+        left = choose(side, inner, outer);
+        right = choose(side, outer, inner);
+        top = g != SC_NO_SLOT ? g : p;
     }
+    heights[x] = (ScHeights){{left, right}};
 }
 
 /* @slot, which has at most one child, gives its place to that child. */
-static void splice(ScStore *store, ScSlot slot)
+static void splice(ScHeights *heights, const ScNode *nodes, ScSlot slot)
 {
-    const ScNode *nodes = store->tree->nodes;
+    for (uint32_t height = sc_height_of(heights[slot]) - 1; nodes[slot].parent != SC_NO_SLOT;) {
+        const bool side = sc_side_of(nodes, slot);
 
-    for (uint32_t height = sc_heights_of(store, slot) - 1; nodes[slot].parent != SC_NO_SLOT;) {
-        uint32_t *known = below(store, nodes[slot].parent, sc_side_of(nodes, slot));
-
-        if (*known == height)
-            return;
-        *known = height;
         slot = nodes[slot].parent;
-        height = sc_heights_of(store, slot);
+        if (heights[slot].below[side] == height)
+            return;
+        height = set(heights, slot, side, height, heights[slot].below[!side]);
     }
 }
 
-void sc_heights_remove(ScStore *store, ScSlot slot)
+void sc_heights_remove(ScHeights *heights, const ScTree *tree, ScSlot slot)
 {
-    const ScSlot *child = store->tree->nodes[slot].child;
+    const ScSlot *child = tree->nodes[slot].child;
 
     if (child[SC_LEFT] == SC_NO_SLOT || child[SC_RIGHT] == SC_NO_SLOT) {
-        splice(store, slot);
+        splice(heights, tree->nodes, slot);
         return;
     }
 
-    const ScSlot heir = sc_tree_next(store->tree, slot);
+    const ScSlot heir = sc_tree_next(tree, slot);
 
-    splice(store, heir);
-    store->entries[heir].older = store->entries[slot].older;
-    store->entries[heir].newer = store->entries[slot].newer;
+    splice(heights, tree->nodes, heir);
+    heights[heir] = heights[slot];
 }
 
-void sc_heights_measure(ScStore *store)
+void sc_heights_measure(ScHeights *heights, const ScTree *tree)
 {
-    const ScNode *nodes = store->tree->nodes;
+    const ScNode *nodes = tree->nodes;
     g_autoptr(GArray) by_level = g_array_new(FALSE, FALSE, sizeof(ScSlot));
 
-    if (store->tree->root != SC_NO_SLOT)
-        g_array_append_val(by_level, store->tree->root);
+    if (tree->root != SC_NO_SLOT)
+        g_array_append_val(by_level, tree->root);
     for (guint i = 0; i < by_level->len; i++) {
         const ScNode *node = &nodes[g_array_index(by_level, ScSlot, i)];
 
@@ -92,17 +96,20 @@ void sc_heights_measure(ScStore *store)
         for (ScSide side = SC_LEFT; side <= SC_RIGHT; side++) {
             const ScSlot child = nodes[slot].child[side];
 
-            *below(store, slot, side) = child != SC_NO_SLOT ? sc_heights_of(store, child) : 0;
+            heights[slot].below[side] = child != SC_NO_SLOT ? sc_height_of(heights[child]) : 0;
         }
     }
 }
 
-ScSlot sc_heights_deepest(const ScStore *store)
+ScSlot sc_heights_deepest(const ScHeights *heights, const ScTree *tree)
 {
-    ScSlot slot = store->tree->root;
+    ScSlot slot = tree->root;
 
-    while (sc_heights_of(store, slot) > 1)
-        slot =
-            store->tree->nodes[slot].child[store->entries[slot].newer > store->entries[slot].older];
+    for (uint32_t steps = sc_height_of(heights[slot]) - 1; steps > 0; steps--) {
+        const ScSlot *child = tree->nodes[slot].child;
+        const uint32_t *below = heights[slot].below;
+
+        slot = choose(below[SC_RIGHT] > below[SC_LEFT], child[SC_RIGHT], child[SC_LEFT]);
+    }
     return slot;
 }

@@ -1,10 +1,9 @@
 #include "src/report/events.h"
 
 #include "src/util/csv.h"
+#include "src/util/digits.h"
 #include "src/util/secrets.h"
 #include "src/util/text.h"
-
-#include <inttypes.h>
 
 void sc_events_write_header(FILE *file, uint32_t tiers)
 {
@@ -43,16 +42,36 @@ static void flush_field(FILE *file, GString *text)
     g_string_truncate(text, 0);
 }
 
+/* These two write a field that needs no quotes, and its comma. printf() would take longer than
+ * the cache does. */
+
+static void put_word(FILE *file, const char *word)
+{
+    for (; *word != '\0'; word++)
+        putc_unlocked(*word, file);
+    putc_unlocked(',', file);
+}
+
+static void put_number(FILE *file, uint64_t number)
+{
+    char digits[SC_DIGITS_ROOM + 1];
+
+    *sc_put_digits(digits, number) = '\0';
+    put_word(file, digits);
+}
+
 void sc_events_write(FILE *file, const ScEvent *event, uint32_t tiers, GString *scratch)
 {
     const char *reason = reason_of(event);
 
     g_string_truncate(scratch, 0);
-    fprintf(file, "%" PRIu64 ",", event->n);
+    put_number(file, event->n);
     append_url(scratch, event->request->url);
     flush_field(file, scratch);
 
-    fprintf(file, ",%s,%s,", sc_outcome_name(event->outcome), sc_gate_answer_name(event->gate));
+    putc_unlocked(',', file);
+    put_word(file, sc_outcome_name(event->outcome));
+    put_word(file, sc_gate_answer_name(event->gate));
     for (uint32_t i = 0; i < event->evicted_count; i++) {
         if (i > 0)
             g_string_append_c(scratch, ' ');
@@ -60,8 +79,11 @@ void sc_events_write(FILE *file, const ScEvent *event, uint32_t tiers, GString *
     }
     flush_field(file, scratch);
 
-    fprintf(file, ",%" PRIu64 ",%u,%u,%u,", event->request->size, event->collisions,
-            event->nodes_visited, event->rotations);
+    putc_unlocked(',', file);
+    put_number(file, event->request->size);
+    put_number(file, event->collisions);
+    put_number(file, event->nodes_visited);
+    put_number(file, event->rotations);
     sc_text_append_escaped(scratch, reason, strlen(reason), false);
     flush_field(file, scratch);
     if (tiers > 1 && event->passed == tiers)

@@ -19,6 +19,7 @@ static bool serve(const ScReplayJob *job, ScSimulation *simulation, const ScRequ
     for (size_t i = 0; i < count; i++) {
         ScEvent event;
 
+        sc_simulation_prefetch(simulation, &requests[i], count - i);
         sc_simulation_request(simulation, &requests[i], &event);
         if (job->events != NULL && !requests[i].warming)
             sc_events_write(sc_output_file(job->events), &event, tiers, scratch);

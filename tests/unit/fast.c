@@ -223,13 +223,14 @@ TEST(fast, a_blocklist_counts_as_the_plain_path_does)
 /* Long enough for every pile to be used again. */
 TEST(fast, large_trees_on_threads)
 {
+    static const char *const policies[] = {"lru", "fifo", "splay"};
     enum { COUNT = 90000 };
 
-    for (uint64_t seed = 0; seed < 2; seed++) {
+    for (uint64_t seed = 0; seed < G_N_ELEMENTS(policies); seed++) {
         g_autoptr(ScUrls) urls = sc_urls_new();
         g_autofree ScRequest *requests = make_requests(urls, seed, COUNT, COUNT);
         const ScCounters counters =
-            serve_every_way(config_of(seed ? "fifo" : "lru", 10000, false), requests, COUNT);
+            serve_every_way(config_of(policies[seed], 10000, false), requests, COUNT);
 
         CU_ASSERT(counters.hits > 10000 && counters.evictions > 40000);
     }
