@@ -3,7 +3,7 @@
  * is cached: a false negative, which a Bloom filter must never give. */
 #include "cache/visit.h"
 
-bool sc_gate_is_wrong_about(const ScVisit *visit)
+bool sc_gate_is_wrong_about(const ScCacheVisit *visit)
 {
     const ScCache *cache = visit->cache;
     const ScUrl *url = visit->request->url;
@@ -13,7 +13,7 @@ bool sc_gate_is_wrong_about(const ScVisit *visit)
            !sc_gate_passes(&cache->gate, sc_gate_hash(&cache->gate, url));
 }
 
-void sc_visit_mend_gate(ScVisit *visit)
+void sc_visit_mend_gate(ScCacheVisit *visit)
 {
     ScCache *cache = visit->cache;
     const ScUrl *url = visit->request->url;
@@ -23,7 +23,7 @@ void sc_visit_mend_gate(ScVisit *visit)
     visit->event->gate = sc_gate_count_miss(&cache->gate, url, false, true, cache->counters);
 }
 
-void sc_serve_false_negative(ScVisit *visit)
+void sc_serve_false_negative(ScCacheVisit *visit)
 {
     const ScSlot slot = sc_cache_find(visit->cache, visit->request->url);
 

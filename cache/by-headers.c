@@ -2,7 +2,7 @@
  * for. They give a verdict, and the steps of pipeline.c carry it out. */
 #include "cache/visit.h"
 
-void sc_serve_by_headers(ScVisit *visit)
+void sc_serve_by_headers(ScCacheVisit *visit)
 {
     ScCache *cache = visit->cache;
     const ScRequest *request = visit->request;

@@ -14,7 +14,7 @@
 /* The gate */
 
 /* True: "maybe". False: "definitely not". */
-static bool ask_gate(const ScVisit *visit)
+static bool ask_gate(const ScCacheVisit *visit)
 {
     const ScCache *cache = visit->cache;
     const ScUrl *url = visit->request->url;
@@ -24,7 +24,7 @@ static bool ask_gate(const ScVisit *visit)
     return maybe;
 }
 
-static void add_to_gate(ScVisit *visit, ScSlot slot)
+static void add_to_gate(ScCacheVisit *visit, ScSlot slot)
 {
     ScCache *cache = visit->cache;
     ScProbes probes;
@@ -48,12 +48,12 @@ static void remove_from_gate(ScGate *gate, const ScDetail *detail)
 
 /* The tree */
 
-static ScSlot last_node_seen(const ScVisit *visit)
+static ScSlot last_node_seen(const ScCacheVisit *visit)
 {
     return visit->place.node != SC_NO_SLOT ? visit->place.node : visit->place.parent;
 }
 
-static void search(ScVisit *visit)
+static void search(ScCacheVisit *visit)
 {
     const ScTreeShortcuts *shortcuts = visit->cache->shortcuts;
     const ScUrl *url = visit->request->url;
@@ -67,7 +67,7 @@ static void search(ScVisit *visit)
 
 /* A request counts one search: the path from the root to its node, or to where that would go.
  * Returns the nodes on that path, or 0 if there is no search to count. */
-static uint32_t count_search(ScVisit *visit)
+static uint32_t count_search(ScCacheVisit *visit)
 {
     if (!visit->search_is_uncounted)
         return 0;
@@ -78,13 +78,13 @@ static uint32_t count_search(ScVisit *visit)
     return visit->event->nodes_visited;
 }
 
-static void count_rotations(const ScVisit *visit, uint32_t rotations)
+static void count_rotations(const ScCacheVisit *visit, uint32_t rotations)
 {
     visit->event->rotations += rotations;
     visit->cache->counters->rotations += rotations;
 }
 
-static void splay(ScVisit *visit, ScSlot slot)
+static void splay(ScCacheVisit *visit, ScSlot slot)
 {
     ScCache *cache = visit->cache;
 
@@ -107,7 +107,7 @@ static void splay(ScVisit *visit, ScSlot slot)
 /* Counts a search that no splay has followed, if there was one, and shortens a path that is far too
  * long. A policy that reads the tree's shape must see the same shape with a gate and without one,
  * so under it nothing moves. */
-void sc_visit_finish_search(ScVisit *visit)
+void sc_visit_finish_search(ScCacheVisit *visit)
 {
     const ScCache *cache = visit->cache;
 
@@ -117,7 +117,7 @@ void sc_visit_finish_search(ScVisit *visit)
 }
 
 /* Lookup: the gate and then, if it says "maybe", the tree. Returns the entry, or SC_NO_SLOT. */
-ScSlot sc_visit_look_up(ScVisit *visit)
+ScSlot sc_visit_look_up(ScCacheVisit *visit)
 {
     ScCache *cache = visit->cache;
     const ScUrl *url = visit->request->url;
@@ -144,7 +144,7 @@ ScSlot sc_visit_look_up(ScVisit *visit)
 /* The policy */
 
 /* Takes an entry out of the store, the tree and the gate. */
-void sc_visit_drop(ScVisit *visit, ScSlot slot, bool victim)
+void sc_visit_drop(ScCacheVisit *visit, ScSlot slot, bool victim)
 {
     ScCache *cache = visit->cache;
     ScDetail *detail = &cache->details[slot];
@@ -165,7 +165,7 @@ void sc_visit_drop(ScVisit *visit, ScSlot slot, bool victim)
 
 /* An entry leaves for lack of room: as the policy's @victim, or because it has outgrown the cache.
  */
-static void evict(ScVisit *visit, ScSlot slot, bool victim)
+static void evict(ScCacheVisit *visit, ScSlot slot, bool victim)
 {
     ScCache *cache = visit->cache;
 
@@ -176,7 +176,7 @@ static void evict(ScVisit *visit, ScSlot slot, bool victim)
 
 /* Evicts until @weight more fits; with 0, until what is there fits. Some policies, once they start,
  * go on to free a little extra. */
-static void make_room(ScVisit *visit, uint64_t weight)
+static void make_room(ScCacheVisit *visit, uint64_t weight)
 {
     ScStore *store = &visit->cache->store;
 
@@ -187,7 +187,7 @@ static void make_room(ScVisit *visit, uint64_t weight)
 }
 
 /* A hit: the entry in @slot is used again, and is now @size bytes. */
-void sc_visit_reuse(ScVisit *visit, ScSlot slot, uint64_t size)
+void sc_visit_reuse(ScCacheVisit *visit, ScSlot slot, uint64_t size)
 {
     ScCache *cache = visit->cache;
     const ScFit fit = sc_entry_use(cache, slot, visit->request, size);
@@ -206,7 +206,7 @@ void sc_visit_reuse(ScVisit *visit, ScSlot slot, uint64_t size)
 }
 
 /* Fill: stores a miss of @size bytes, if it is admitted. Takes over the headers in @stored. */
-void sc_visit_fill(ScVisit *visit, uint64_t size, ScStored *stored)
+void sc_visit_fill(ScCacheVisit *visit, uint64_t size, ScStored *stored)
 {
     ScCache *cache = visit->cache;
     const ScRequest *request = visit->request;
@@ -248,7 +248,7 @@ void sc_visit_fill(ScVisit *visit, uint64_t size, ScStored *stored)
 }
 
 /* The entry that the lookup found is too old. It leaves, and the request goes on as a miss. */
-void sc_visit_expire(ScVisit *visit, ScSlot slot)
+void sc_visit_expire(ScCacheVisit *visit, ScSlot slot)
 {
     visit->event->expired = true;
     visit->event->reason = "expired";
@@ -261,7 +261,7 @@ void sc_visit_expire(ScVisit *visit, ScSlot slot)
 /* The event */
 
 /* An error or a redirect is not the object, so the cache stays as it was. */
-static void pass_by(ScVisit *visit)
+static void pass_by(ScCacheVisit *visit)
 {
     ScEvent *event = visit->event;
 
@@ -274,7 +274,7 @@ static void pass_by(ScVisit *visit)
 }
 
 /* A miss goes on, to the next tier or the origin. */
-void sc_visit_fetch(ScVisit *visit)
+void sc_visit_fetch(ScCacheVisit *visit)
 {
     visit->event->outcome = SC_MISS;
     visit->event->sent_on = true;
@@ -283,7 +283,7 @@ void sc_visit_fetch(ScVisit *visit)
         sc_expiry_count_miss(visit->cache, visit->request, visit->event->expired);
 }
 
-static void serve(ScVisit *visit)
+static void serve(ScCacheVisit *visit)
 {
     ScCache *cache = visit->cache;
     const ScRequest *request = visit->request;
@@ -327,7 +327,7 @@ static bool is_blocked(const ScCache *cache, ScEvent *event)
     return true;
 }
 
-static void choose_way(ScVisit *visit)
+static void choose_way(ScCacheVisit *visit)
 {
     if (sc_rules_for(visit->cache, visit->request) != NULL) {
         sc_serve_by_headers(visit);
@@ -345,7 +345,7 @@ static void choose_way(ScVisit *visit)
 
 void sc_cache_request(ScCache *cache, const ScRequest *request, ScEvent *event)
 {
-    ScVisit visit = {.cache = cache, .request = request, .event = event};
+    ScCacheVisit visit = {.cache = cache, .request = request, .event = event};
 
     *event = (ScEvent){.n = sc_requests_served(cache->counters) + 1, .request = request};
     sc_cache_keep_details(cache);
@@ -367,6 +367,6 @@ bool sc_cache_remove(ScCache *cache, const ScUrl *url)
     const ScSlot slot = sc_cache_find(cache, url);
 
     if (slot != SC_NO_SLOT)
-        sc_visit_drop(&(ScVisit){.cache = cache}, slot, false);
+        sc_visit_drop(&(ScCacheVisit){.cache = cache}, slot, false);
     return slot != SC_NO_SLOT;
 }

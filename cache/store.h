@@ -22,6 +22,11 @@ typedef struct {
     uint64_t weight; /* its share of the capacity: 1, or its size in bytes */
 } ScEntry;
 
+/* The heights of a node's two subtrees. */
+typedef struct {
+    uint32_t below[2]; /* by ScSide */
+} ScHeights;
+
 typedef struct ScPolicyListener ScPolicyListener; /* see policy/state.h */
 
 typedef struct {
@@ -40,6 +45,7 @@ typedef struct {
     void *extras;       /* by slot, ScPolicy.extra_size bytes each; zero in a new entry */
     void *state;        /* ScPolicy.state_size bytes, zero at first */
     const ScTree *tree; /* for SC_NEEDS_TREE */
+    ScHeights *heights; /* by slot; NULL unless such a policy keeps them, and frees them */
 
     size_t extra_size;
     uint32_t state_size;

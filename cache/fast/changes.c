@@ -230,20 +230,33 @@ static void keep_keys(const ScChanges *changes, ScTree *tree)
     }
 }
 
+/* A key that is not stored was searched for only if the gate let it by, which is known only now. */
+static void count_refusals(const ScChanges *changes, ScCounters *counters)
+{
+    for (size_t i = 0; i < changes->count; i++) {
+        if (changes->list[i].kind == SC_CHANGE_REFUSAL) {
+            counters->searches++;
+            counters->nodes_visited += changes->list[i].slot;
+        }
+    }
+}
+
 static void apply_in_bulk(ScChanges *changes, ScCache *cache)
 {
     ScFastCache *fast = changes->fast;
 
     if (cache->has_gate && fast->hashes == NULL)
         fast->hashes = g_new(ScHash, cache->tree.slots);
-    if (cache->has_tree && fast->backlog == NULL)
-        fast->backlog = sc_backlog_new(&cache->tree, cache->config->tree_has_thread);
-
     if (cache->has_gate)
         pass_gate_in_groups(changes, cache);
     else
         keep_keys(changes, &cache->tree);
-    if (cache->has_tree) {
+
+    if (changes->is_in_step) {
+        count_refusals(changes, cache->counters);
+    } else if (cache->has_tree) {
+        if (fast->backlog == NULL)
+            fast->backlog = sc_backlog_new(&cache->tree, cache->config->tree_has_thread);
         cache->tree_is_behind = true;
         sc_backlog_add(fast->backlog, changes->list, changes->count);
     }
@@ -251,7 +264,7 @@ static void apply_in_bulk(ScChanges *changes, ScCache *cache)
 
 void sc_changes_apply(ScChanges *changes)
 {
-    if (changes->fast->lags)
+    if (changes->fast->lags || changes->is_in_step)
         apply_in_bulk(changes, changes->fast->cache);
     else
         apply_one_by_one(changes, changes->fast->cache);

@@ -1,29 +1,26 @@
 /* What a batch of requests did to the store, kept so that the gate and the tree can catch up. */
 #pragma once
 
-#include "cache/fast/excerpt.h"
 #include "cache/fast/fast.h"
+#include "cache/fast/finder.h"
 #include "cache/private.h"
 
 typedef struct ScBacklog ScBacklog;
 typedef struct ScLruTape ScLruTape;
 
-/* Each part is made when it is first needed. */
 struct ScFastCache {
     ScCache *cache;
 
-    /* Only where it lags. */
+    /* Only where it lags. Each part is made when it is first needed. */
     bool lags;
     ScBacklog *backlog;
     ScLruTape *tape;
     ScHash *hashes;        /* by slot, so that an eviction need not read its URL */
     ScIdMap block_answers; /* by id: the blocklist's ScBlockAnswer, plus 1 */
 
-    /* Only where the pipeline serves. */
-    ScTreeShortcuts shortcuts;
-    ScExcerptFrame frame;
-    ScExcerpt *excerpts; /* by slot */
-    uint32_t excerpt_room;
+    /* Only where the tree keeps up with every request. */
+    ScFinder *finder;
+    ScTreeShortcuts shortcuts; /* for the pipeline */
 };
 
 /* sc_cache_grow(), once the tree has caught up. */
@@ -36,7 +33,7 @@ typedef enum {
     SC_CHANGE_REMOVAL, /* `slot` leaves */
     SC_CHANGE_HIT,     /* `slot` was used */
     SC_CHANGE_STORE,   /* `url` is stored in `slot` */
-    SC_CHANGE_REFUSAL, /* `url` is not stored */
+    SC_CHANGE_REFUSAL, /* `url` is not stored; with `is_in_step`, `slot` is its depth */
 } ScChangeKind;
 
 typedef struct {
@@ -52,6 +49,7 @@ typedef struct {
     ScChange list[SC_MAX_CHANGES];
     size_t count;
     uint32_t tree_size; /* before the first change */
+    bool is_in_step;    /* the tree has made these already, so they are only for the gate */
     bool turned_away;   /* the gate said "definitely not" to the request in progress */
 } ScChanges;
 

@@ -1,23 +1,58 @@
 /* The policy's share of a batch, and the choice among the paths. */
 #include "cache/entries.h"
 #include "cache/fast/backlog.h"
+#include "cache/fast/excerpt.h"
 #include "cache/fast/lru-tape.h"
 #include "cache/fast/tree.h"
-#include "cache/pool.h"
 
 /* Reaching an entry is a chain of cache misses: its slot, then the entry. Each is asked for this
  * many requests ahead. */
 enum { SLOT_LEAD = 32, ENTRY_LEAD = 12 };
 
-/* A cache with fewer entries stays in the processor's cache by itself. */
-enum { FAR_ENTRIES = 4096 };
-
 /* A map of this many ids is small whatever the cache; and how many it may have for each slot. */
 enum { SMALL_MAP = 1 << 16, IDS_A_SLOT = 16 };
+
+/* Whether the tree is changed at once, because the policy reads it. */
+SC_STAGE bool is_in_step(const ScChanges *changes)
+{
+    return changes != NULL && changes->is_in_step;
+}
+
+/* Splays @slot, and counts the search that would have come first. That passes as many nodes as the
+ * splay lifts @slot over, and for a hit the node itself. */
+static void splay(ScCache *cache, ScSlot slot, bool is_hit)
+{
+    const uint32_t rotations = sc_fast_splay(&cache->tree, slot);
+
+    cache->counters->searches++;
+    cache->counters->nodes_visited += rotations + is_hit;
+    cache->counters->rotations += rotations;
+}
+
+/* The tree's array of keys is left to changes.c, whose gate still needs the slot's old key. */
+static void attach(ScFastCache *fast, ScSlot slot, const ScUrl *url)
+{
+    ScTree *tree = &fast->cache->tree;
+
+    sc_tree_attach(tree, slot, tree->urls[slot], sc_finder_place(fast->finder, url));
+    sc_finder_add(fast->finder, slot, url);
+}
+
+static void refuse(ScCache *cache, ScChanges *changes, const ScUrl *url)
+{
+    ScChange change = {.kind = SC_CHANGE_REFUSAL, .url = url};
+
+    if (is_in_step(changes))
+        change.slot =
+            sc_tree_depth(&cache->tree, sc_finder_place(changes->fast->finder, url).parent);
+    sc_changes_note(changes, change);
+}
 
 SC_STAGE void drop(ScCache *cache, ScChanges *changes, ScSlot slot, bool victim)
 {
     sc_entry_remove(cache, slot, victim);
+    if (is_in_step(changes))
+        sc_tree_remove(&cache->tree, slot);
     sc_changes_note(changes, (ScChange){.kind = SC_CHANGE_REMOVAL, .slot = slot});
 }
 
@@ -51,7 +86,9 @@ SC_STAGE void reuse(ScCache *cache, ScChanges *changes, ScSlot slot, const ScReq
         request->reply == SC_REPLY_RANGE ? cache->store.entries[slot].weight : request->size;
     const ScFit fit = sc_entry_use(cache, slot, request, size);
 
-    if (cache->has_tree)
+    if (is_in_step(changes))
+        splay(cache, slot, true);
+    else if (cache->has_tree)
         sc_changes_note(changes, (ScChange){.kind = SC_CHANGE_HIT, .slot = slot});
     if (G_UNLIKELY(fit == SC_NO_LONGER_FITS)) {
         cache->counters->evictions++;
@@ -68,7 +105,7 @@ SC_STAGE void fill(ScCache *cache, ScChanges *changes, const ScRequest *request)
     if (G_UNLIKELY(request->reply == SC_REPLY_RANGE) ||
         (G_UNLIKELY(weight > cache->store.largest || cache->config->admit != SC_ADMIT_ALL) &&
          sc_admit(cache, request, request->size) != SC_STORED)) {
-        sc_changes_note(changes, (ScChange){.kind = SC_CHANGE_REFUSAL, .url = request->url});
+        refuse(cache, changes, request->url);
         return;
     }
 
@@ -77,8 +114,12 @@ SC_STAGE void fill(ScCache *cache, ScChanges *changes, const ScRequest *request)
 
     const ScSlot slot = sc_entry_prepare(cache, request);
     make_room(cache, changes, weight, request->time);
+    if (is_in_step(changes))
+        attach(changes->fast, slot, request->url);
     sc_entry_store(cache, slot, request, weight);
     cache->policy->on_insert(&cache->store, slot, request);
+    if (is_in_step(changes))
+        splay(cache, slot, false);
     sc_changes_note(changes,
                     (ScChange){.kind = SC_CHANGE_STORE, .url = request->url, .slot = slot});
     if (changes != NULL && G_UNLIKELY(sc_cache_has_outgrown_gate(cache))) {
@@ -123,6 +164,23 @@ SC_STAGE void prefetch_entries(const ScStore *store, const ScRequest *requests, 
     __builtin_prefetch(&store->entries[sc_store_find(store, requests[ENTRY_LEAD].id)]);
 }
 
+/* Called before each request, with the @count that are left. */
+static void look_ahead(const ScFastCache *fast, const ScRequest *requests, size_t count)
+{
+    const ScStore *store = &fast->cache->store;
+
+    if (count > 2 * SC_REHEARSED) {
+        const ScRequest *later = &requests[2 * SC_REHEARSED];
+
+        sc_id_map_prefetch(&store->slot_of, later->id);
+        __builtin_prefetch(&later->url->length);
+        __builtin_prefetch((const void *)((uintptr_t)later->url->text + SC_EXCERPT_BYTES));
+        __builtin_prefetch(&store->entries[sc_store_find(store, requests[SC_REHEARSED].id)]);
+    }
+    if (count % SC_REHEARSED == 0 && fast->finder != NULL)
+        sc_finder_rehearse(fast->finder, requests);
+}
+
 /* The answer for a key never changes, so it is remembered where there is the memory. */
 static bool is_blocked(ScFastCache *fast, const ScRequest *request)
 {
@@ -145,6 +203,8 @@ SC_STAGE size_t serve_all(ScFastCache *fast, ScChanges *changes, const ScRequest
 
     for (size_t i = 0; i < count; i++) {
         prefetch_entries(&cache->store, &requests[i], count - i);
+        if (is_in_step(changes))
+            look_ahead(fast, &requests[i], count - i);
         if (has_blocklist)
             sc_id_map_prefetch(&fast->block_answers, requests[MIN(i + SLOT_LEAD, count - 1)].id);
 
@@ -166,6 +226,7 @@ static size_t serve_indexed(ScFastCache *fast, const ScRequest *requests, size_t
     changes.fast = fast;
     changes.count = 0;
     changes.tree_size = fast->cache->store.residents;
+    changes.is_in_step = fast->cache->policy->needs & SC_NEEDS_TREE;
     changes.turned_away = false;
 
     const size_t sent = fast->tape != NULL
@@ -175,54 +236,24 @@ static size_t serve_indexed(ScFastCache *fast, const ScRequest *requests, size_t
     return sent;
 }
 
-/* Whether the policy cannot run ahead, or there is more to decide than hit or miss. */
-static bool needs_pipeline(const ScCache *cache, const ScRequest *first)
+/* Whether there is more to decide than hit or miss, or the tuned paths lack what they need. */
+static bool needs_pipeline(const ScFastCache *fast, const ScRequest *first)
 {
+    const ScCache *cache = fast->cache;
     const ScCacheConfig *config = cache->config;
 
-    return cache->details != NULL || (cache->policy->needs & SC_NEEDS_TREE) ||
+    return cache->details != NULL ||
+           ((cache->policy->needs & SC_NEEDS_TREE) && fast->finder == NULL) ||
            config->gate.kind == SC_FILTER_CLEARING || sc_rules_for(cache, first) != NULL;
-}
-
-/* Fetches the cells that the gate will read for @count @requests. */
-static void prefetch_cells(const ScGate *gate, const ScRequest *requests, size_t count)
-{
-    const ScShape *shape = sc_gate_shape(gate);
-    ScSpan keys[SC_REHEARSED];
-    ScHash hashes[SC_REHEARSED];
-
-    if (gate->config->kind != SC_FILTER_COUNTING || shape->kind != SC_HASH_MURMUR3)
-        return;
-    for (size_t i = 0; i < count; i++)
-        keys[i] = (ScSpan){requests[i].url->text, requests[i].url->length};
-    sc_hash_many(keys, count, 0, hashes);
-    for (size_t i = 0; i < count; i++) {
-        for (uint32_t probe = 0; probe < shape->hashes; probe++)
-            __builtin_prefetch(&gate->counting.counts[sc_shape_probe(shape, hashes[i], probe)]);
-    }
 }
 
 void sc_fast_cache_prefetch(const ScFastCache *fast, const ScRequest *requests, size_t count)
 {
     const ScCache *cache = fast->cache;
 
-    if (cache->store.residents < FAR_ENTRIES)
-        return;
-    if (count > 2 * SC_REHEARSED) {
-        const ScRequest *later = &requests[2 * SC_REHEARSED];
-        const ScSlot slot = sc_store_find(&cache->store, requests[SC_REHEARSED].id);
-
-        sc_id_map_prefetch(&cache->store.slot_of, later->id);
-        __builtin_prefetch(&later->url->length);
-        __builtin_prefetch((const void *)((uintptr_t)later->url->text + SC_EXCERPT_BYTES));
-        __builtin_prefetch(&cache->store.entries[slot]);
-        __builtin_prefetch(&cache->details[slot]);
-    }
-    if (count % SC_REHEARSED != 0)
-        return;
-    if (cache->has_gate)
-        prefetch_cells(&cache->gate, requests, SC_REHEARSED);
-    sc_fast_rehearse(fast, requests, SC_REHEARSED);
+    look_ahead(fast, requests, count);
+    if (count > ENTRY_LEAD && cache->details != NULL)
+        __builtin_prefetch(&cache->details[sc_store_find(&cache->store, requests[ENTRY_LEAD].id)]);
 }
 
 static size_t serve_one_by_one(const ScFastCache *fast, const ScRequest *requests, size_t count,
@@ -270,7 +301,7 @@ size_t sc_fast_cache_serve(ScFastCache *fast, const ScRequest *requests, size_t 
 
     if (count == 0)
         return 0;
-    if (needs_pipeline(cache, requests))
+    if (needs_pipeline(fast, requests))
         return serve_one_by_one(fast, requests, count, onward);
     choose_store(fast, requests, count);
     if (cache->has_gate || cache->has_tree)
@@ -286,14 +317,39 @@ size_t sc_cache_serve_many(ScCache *cache, const ScRequest *requests, size_t cou
     return sc_fast_cache_serve(&(ScFastCache){.cache = cache}, requests, count, onward);
 }
 
+/* The pipeline's two shortcuts. The store knows where a cached key is, so that takes no search. */
+
+static ScPlace search_quickly(void *data, const ScUrl *url)
+{
+    const ScFastCache *fast = data;
+    const ScSlot slot = sc_store_find_resident(&fast->cache->store, url->id);
+
+    return slot != SC_NO_SLOT ? (ScPlace){.node = slot} : sc_finder_place(fast->finder, url);
+}
+
+static uint32_t splay_quickly(void *data, ScSlot slot)
+{
+    const ScFastCache *fast = data;
+    const ScDetail *detail = &fast->cache->details[slot];
+
+    /* Every new node is splayed at once, so this is where the finder hears of it. */
+    if (detail->visits == 1)
+        sc_finder_add(fast->finder, slot, detail->url);
+    return sc_fast_splay(&fast->cache->tree, slot);
+}
+
 ScFastCache *sc_fast_cache_new(ScCache *cache)
 {
     ScFastCache *fast = g_new0(ScFastCache, 1);
 
     fast->cache = cache;
     fast->lags = cache->config->may_lag;
-    if (cache->has_tree && cache->store.residents == 0)
-        sc_fast_lend_shortcuts(fast);
+    if (cache->has_tree && cache->store.residents == 0) {
+        fast->finder = sc_finder_new(&cache->store);
+        fast->shortcuts =
+            (ScTreeShortcuts){.search = search_quickly, .splay = splay_quickly, .data = fast};
+        cache->shortcuts = &fast->shortcuts;
+    }
     return fast;
 }
 
@@ -303,7 +359,7 @@ void sc_fast_cache_free(ScFastCache *fast)
     g_clear_pointer(&fast->backlog, sc_backlog_free);
     g_clear_pointer(&fast->tape, sc_lru_tape_free);
     sc_id_map_destroy(&fast->block_answers);
-    sc_pool_free(fast->excerpts);
+    g_clear_pointer(&fast->finder, sc_finder_free);
     g_free(fast->hashes);
     g_free(fast);
 }

@@ -18,9 +18,9 @@
  * - neighbours.c finds the places of all their new keys at once, with no search of the tree.
  * - lru-tape.c keeps LRU's order in an array, in place of the store's linked queue.
  *
- * Some runs cannot be split so: policy `splay` reads the tree, HTTP's rules have more outcomes than
- * hit and miss, and an event tells of all three parts. They go through pipeline.c, to which tree.c
- * lends a quicker search and splay. */
+ * The tree cannot fall behind if the policy reads it, as `splay` does, and finder.c speeds up its
+ * searches in another way. Runs that write events or follow HTTP's rules go through pipeline.c,
+ * which borrows that search and the splay of tree.c. */
 #pragma once
 
 #include "cache/cache.h"

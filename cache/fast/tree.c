@@ -4,8 +4,6 @@
  * nodes[SC_NO_SLOT] is scratch: a missing child's parent is written there, and not tested for. */
 #include "cache/fast/tree.h"
 
-#include "cache/pool.h"
-
 /* The nodes that a change starts from are fetched from memory this many changes ahead. */
 enum { LEAD = 6 };
 
@@ -161,6 +159,11 @@ void sc_fast_change(ScTree *tree, const ScTreeChanges *changes, const ScNeighbou
     *tally = sums;
 }
 
+uint32_t sc_fast_splay(ScTree *tree, ScSlot x)
+{
+    return splay(tree, x);
+}
+
 void sc_fast_change_one(ScTree *tree, const ScChange *one, ScTreeTally *tally)
 {
     change(tree, one->kind, one->slot,
@@ -173,137 +176,4 @@ void sc_tree_tally_move(ScTreeTally *tally, ScCounters *counters)
     counters->nodes_visited += tally->nodes_visited;
     counters->rotations += tally->rotations;
     *tally = (ScTreeTally){.size = tally->size};
-}
-
-/* Sees to it that the excerpts suit @url too. They are seldom taken again: only when the prefix
- * that all keys share gets shorter, or the first number comes. */
-static void widen_frame(ScFastCache *fast, const ScUrl *url)
-{
-    const ScTree *tree = &fast->cache->tree;
-
-    if (!sc_excerpt_frame_widen(&fast->frame, url, tree->order))
-        return;
-    for (ScSlot x = sc_tree_next(tree, SC_NO_SLOT); x != SC_NO_SLOT; x = sc_tree_next(tree, x))
-        sc_excerpt_take(&fast->excerpts[x], tree->urls[x], &fast->frame);
-}
-
-/* The store knows where a cached key is. For any other, the search compares excerpts, which lie
- * in one array, where the keys' own text is spread over all of memory. */
-static ScPlace search_by_excerpts(void *data, const ScUrl *url)
-{
-    ScFastCache *fast = data;
-    const ScTree *tree = &fast->cache->tree;
-    ScPlace place = {.node = sc_store_find_resident(&fast->cache->store, url->id)};
-    ScExcerpt key;
-
-    if (place.node != SC_NO_SLOT)
-        return place;
-    widen_frame(fast, url);
-    sc_excerpt_take(&key, url, &fast->frame);
-    for (ScSlot at = tree->root; at != SC_NO_SLOT;) {
-        const ScSlot left = tree->nodes[at].child[SC_LEFT];
-        const ScSlot right = tree->nodes[at].child[SC_RIGHT];
-
-        place.parent = at;
-        place.side = sc_excerpt_is_before(fast->frame.order, &fast->excerpts[at], &key);
-        at = sc_choose(place.side, right, left);
-    }
-    return place;
-}
-
-/* Goes up from each of the @count nodes in @at to the root, a step of each in turn. */
-static void rehearse_climbs(const ScTree *tree, ScSlot *at, size_t count)
-{
-    while (count > 0) {
-        size_t going = 0;
-
-        for (size_t i = 0; i < count; i++) {
-            at[going] = tree->nodes[at[i]].parent;
-            __builtin_prefetch(&tree->nodes[at[going]]);
-            going += at[going] != SC_NO_SLOT;
-        }
-        count = going;
-    }
-}
-
-/* Searches for each of the @count @keys, a step of each in turn. A tie ends a search. */
-static void rehearse_searches(const ScFastCache *fast, const ScExcerpt *keys, size_t count)
-{
-    const ScTree *tree = &fast->cache->tree;
-    struct {
-        ScSlot at;
-        uint32_t key;
-    } searches[SC_REHEARSED];
-
-    for (uint32_t i = 0; i < count; i++) {
-        searches[i].at = tree->root;
-        searches[i].key = i;
-    }
-    while (count > 0) {
-        size_t going = 0;
-
-        for (size_t i = 0; i < count; i++) {
-            const ScExcerpt *here = &fast->excerpts[searches[i].at];
-            const uint32_t key = searches[i].key;
-            const uint32_t goes_right = sc_excerpt_borrow(here, &keys[key]) & 1;
-            const ScSlot next = tree->nodes[searches[i].at].child[goes_right];
-
-            if (G_UNLIKELY(sc_excerpts_tie(here, &keys[key]))) {
-                __builtin_prefetch(&here->url->length);
-                __builtin_prefetch((const void *)((uintptr_t)here->url->text + SC_EXCERPT_BYTES));
-                continue;
-            }
-            __builtin_prefetch(&tree->nodes[next]);
-            __builtin_prefetch(&fast->excerpts[next]);
-            __builtin_prefetch(&fast->excerpts[next].url);
-            searches[going].at = next;
-            searches[going].key = key;
-            going += next != SC_NO_SLOT;
-        }
-        count = going;
-    }
-}
-
-void sc_fast_rehearse(const ScFastCache *fast, const ScRequest *requests, size_t count)
-{
-    const ScCache *cache = fast->cache;
-    ScSlot hits[SC_REHEARSED];
-    ScExcerpt misses[SC_REHEARSED];
-    size_t hit_count = 0;
-    size_t miss_count = 0;
-
-    if (fast->excerpts == NULL || cache->tree.root == SC_NO_SLOT)
-        return;
-    for (size_t i = 0; i < count; i++) {
-        hits[hit_count] = sc_store_find_resident(&cache->store, requests[i].id);
-        if (hits[hit_count] != SC_NO_SLOT)
-            hit_count++;
-        else if (requests[i].url->length >= fast->frame.shared)
-            sc_excerpt_take(&misses[miss_count++], requests[i].url, &fast->frame);
-    }
-    rehearse_climbs(&cache->tree, hits, hit_count);
-    rehearse_searches(fast, misses, miss_count);
-}
-
-/* Every new leaf is splayed at once, so this is where its excerpt is taken. */
-static uint32_t splay_and_take_excerpt(void *data, ScSlot x)
-{
-    ScFastCache *fast = data;
-    ScTree *tree = &fast->cache->tree;
-
-    if (G_UNLIKELY(fast->excerpt_room < tree->slots)) {
-        fast->excerpts =
-            sc_pool_grow(fast->excerpts, fast->excerpt_room, tree->slots, sizeof(ScExcerpt));
-        fast->excerpt_room = tree->slots;
-    }
-    if (fast->cache->details[x].visits == 1)
-        sc_excerpt_take(&fast->excerpts[x], tree->urls[x], &fast->frame);
-    return splay(tree, x);
-}
-
-void sc_fast_lend_shortcuts(ScFastCache *fast)
-{
-    fast->shortcuts = (ScTreeShortcuts){
-        .search = search_by_excerpts, .splay = splay_and_take_excerpt, .data = fast};
-    fast->cache->shortcuts = &fast->shortcuts;
 }

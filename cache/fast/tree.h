@@ -14,16 +14,11 @@ typedef struct {
 void sc_fast_change(ScTree *tree, const ScTreeChanges *changes, const ScNeighbours *neighbours,
                     ScTreeTally *tally);
 
+/* sc_tree_splay(). */
+uint32_t sc_fast_splay(ScTree *tree, ScSlot x);
+
 /* Makes one change of those kinds, with a search for its key. */
 void sc_fast_change_one(ScTree *tree, const ScChange *one, ScTreeTally *tally);
 
 /* Adds the counts of @tally to @counters, and clears them. */
 void sc_tree_tally_move(ScTreeTally *tally, ScCounters *counters);
-
-/* Gives the pipeline a quicker search and splay of the tree of @fast, which is empty. */
-void sc_fast_lend_shortcuts(ScFastCache *fast);
-
-/* Walks the paths that the @count @requests will soon take with those, only to bring them into the
- * processor's cache. Side by side, their waits overlap. @count is at most SC_REHEARSED. */
-enum { SC_REHEARSED = 32 };
-void sc_fast_rehearse(const ScFastCache *fast, const ScRequest *requests, size_t count);

@@ -4,10 +4,6 @@
 
 #include "cache/policy/policy.h"
 
-typedef struct {
-    uint32_t below[2]; /* by ScSide */
-} ScHeights;
-
 /* The side of its parent that @slot hangs on. */
 static inline ScSide sc_side_of(const ScNode *nodes, ScSlot slot)
 {
@@ -22,8 +18,8 @@ static inline uint32_t sc_height_of(ScHeights heights)
 
 /* In the rest, @heights is an array by slot. */
 
-/* @slot is about to be splayed, or removed. */
-void sc_heights_splay(ScHeights *heights, const ScTree *tree, ScSlot slot);
+/* The node is about to be splayed, or removed. */
+void sc_heights_splay(ScHeights *heights, const ScTree *tree, ScSlot x);
 void sc_heights_remove(ScHeights *heights, const ScTree *tree, ScSlot slot);
 
 /* Works out every height from the tree as it stands. */

@@ -10,8 +10,7 @@
 #define CHANGE_COST 16 /* steps of a walk, for each entry */
 
 typedef struct {
-    ScHeights *heights; /* by slot; packed close, since the walk waits for each in turn */
-    uint32_t room;
+    uint32_t room; /* in the store's heights */
     bool uses_gaps;
     uint64_t excess; /* steps walked beyond the fair number */
     ScRunningSums sums;
@@ -19,16 +18,14 @@ typedef struct {
 
 static void destroy(ScStore *store)
 {
-    const Deepest *deepest = store->state;
-
-    g_free(deepest->heights);
+    g_free(store->heights);
 }
 
 static void own_memory(ScStore *store)
 {
-    Deepest *deepest = store->state;
+    const Deepest *deepest = store->state;
 
-    deepest->heights = g_memdup2(deepest->heights, deepest->room * sizeof(ScHeights));
+    store->heights = g_memdup2(store->heights, deepest->room * sizeof(ScHeights));
 }
 
 static void insert(ScStore *store, ScSlot slot, const ScRequest *request G_GNUC_UNUSED)
@@ -37,13 +34,13 @@ static void insert(ScStore *store, ScSlot slot, const ScRequest *request G_GNUC_
 
     if (deepest->room < store->slots) {
         deepest->room = store->slots;
-        deepest->heights = g_renew(ScHeights, deepest->heights, deepest->room);
+        store->heights = g_renew(ScHeights, store->heights, deepest->room);
     }
-    deepest->heights[slot] = (ScHeights){0};
+    store->heights[slot] = (ScHeights){0};
     if (deepest->uses_gaps)
         sc_gap_depths_attach(store, &deepest->sums, slot);
     else
-        sc_heights_splay(deepest->heights, store->tree, slot);
+        sc_heights_splay(store->heights, store->tree, slot);
 }
 
 static void hit(ScStore *store, ScSlot slot, const ScRequest *request G_GNUC_UNUSED)
@@ -53,7 +50,7 @@ static void hit(ScStore *store, ScSlot slot, const ScRequest *request G_GNUC_UNU
     if (deepest->uses_gaps)
         sc_gap_depths_splay(store, slot);
     else
-        sc_heights_splay(deepest->heights, store->tree, slot);
+        sc_heights_splay(store->heights, store->tree, slot);
 }
 
 static ScSlot find(ScStore *store, int64_t now G_GNUC_UNUSED)
@@ -61,13 +58,13 @@ static ScSlot find(ScStore *store, int64_t now G_GNUC_UNUSED)
     const Deepest *deepest = store->state;
 
     return deepest->uses_gaps ? sc_running_sums_peak(store, &deepest->sums)
-                              : sc_heights_deepest(deepest->heights, store->tree);
+                              : sc_heights_deepest(store->heights, store->tree);
 }
 
 static void weigh_walk(ScStore *store, Deepest *deepest)
 {
     const uint64_t fair = FAIR_WALK * (uint64_t)g_bit_storage(store->residents);
-    const uint64_t owed = deepest->excess + sc_height_of(deepest->heights[store->tree->root]);
+    const uint64_t owed = deepest->excess + sc_height_of(store->heights[store->tree->root]);
 
     deepest->excess = owed - MIN(owed, fair);
     deepest->uses_gaps = deepest->excess > CHANGE_COST * (uint64_t)store->residents;
@@ -84,7 +81,7 @@ static bool evict(ScStore *store, ScSlot slot, bool evicted G_GNUC_UNUSED)
     if (deepest->uses_gaps)
         sc_gap_depths_remove(store, &deepest->sums, slot);
     else
-        sc_heights_remove(deepest->heights, store->tree, slot);
+        sc_heights_remove(store->heights, store->tree, slot);
     return false;
 }
 
@@ -92,8 +89,8 @@ static void start_again(ScStore *store)
 {
     Deepest *deepest = store->state;
 
-    *deepest = (Deepest){.heights = deepest->heights, .room = deepest->room};
-    sc_heights_measure(deepest->heights, store->tree);
+    *deepest = (Deepest){.room = deepest->room};
+    sc_heights_measure(store->heights, store->tree);
 }
 
 static void describe(const ScStore *store, ScPolicyState *state)
