@@ -42,7 +42,7 @@ static void refuse(ScCache *cache, ScChanges *changes, const ScUrl *url)
 {
     ScChange change = {.kind = SC_CHANGE_REFUSAL, .url = url};
 
-    if (is_in_step(changes))
+    if (changes != NULL && changes->is_in_step)
         change.slot =
             sc_tree_depth(&cache->tree, sc_finder_place(changes->fast->finder, url).parent);
     sc_changes_note(changes, change);

@@ -70,7 +70,7 @@ void sc_text_append_masked(GString *out, const char *url, size_t length, bool as
     ScUrlParts parts;
     size_t shown = 0;
 
-    if (sc_span_has((ScSpan){url, length}, '@') && sc_key_split(url, length, &parts)) {
+    if (sc_key_split(url, length, &parts)) {
         const char *colon = memchr(url + parts.authority, ':', parts.host - parts.authority);
         if (colon != NULL) {
             sc_text_append_escaped(out, url, (size_t)(colon - url), ascii);

@@ -1,12 +1,14 @@
 #!/usr/bin/env bash
-# `make bench`: one table of speed and memory, beside libCacheSim's cachesim and distUtil when they
-# are on PATH. BENCH="replay curve" picks parts, and RUNS=1 shortens each. It writes about 3 GB
+# `make bench`: tables of speed and memory, beside libCacheSim's cachesim and distUtil when they are
+# on PATH. BENCH="replay curve" picks parts, POLICIES="lru sieve" picks rows of the part `policies`,
+# RUNS=1 runs each command once, and REQUESTS=3000000 shortens the main trace. It writes about 3 GB
 # under TMPDIR, and the peer's sweep with its stock tables takes 15 GB of memory.
 set -euo pipefail
 
 build=$(cd "${SC_BUILD:-$(dirname "$0")/../../build}" && pwd)
 export PATH=$build:$build/tests/bench:$PATH LC_ALL=C
 runs=${RUNS:-3}
+requests=${REQUESTS:-10000000}
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
@@ -71,14 +73,12 @@ against() {
     fi
 }
 
-# A ratio means nothing unless both did the same job.
-check_same_miss_ratio() {
-    [[ -f out ]] || return 0
+# is_same_miss_ratio WITHIN: whether our report in `ours` and the peer's in `out` agree that closely.
+is_same_miss_ratio() {
     local ours theirs
-    ours=$(awk '$1 == "\"hit_ratio\":" { print 1 - $2 }' ours)
+    ours=$(awk '$1 == "\"hit_ratio\":" { print 1 - $2; exit }' ours)
     theirs=$(sed -n 's/.* req, miss ratio \([0-9.]*\).*/\1/p' out | tail -n 1)
-    [[ $(calc %d "($ours - $theirs) ^ 2 < 1e-8") == 1 ]] ||
-        echo "  but the miss ratios differ: $ours and $theirs"
+    [[ $(calc %d "($ours - $theirs) ^ 2 < $1 ^ 2") == 1 ]]
 }
 
 # zipf FILE REQUESTS
@@ -87,35 +87,114 @@ zipf() {
 }
 
 replay_versus_peer() {
-    versus "$1" 10m.csv replay 10m.csv --json --capacity "${@:2}" -- \
-        cachesim 10m.csv csv lru "$2" --ignore-obj-size 1 "${peer_csv[@]}"
-    check_same_miss_ratio
+    versus "$1" main.csv replay main.csv --json --capacity "${@:2}" -- \
+        cachesim main.csv csv lru "$2" --ignore-obj-size 1 "${peer_csv[@]}"
+
+    # A ratio means nothing unless both did the same job.
+    [[ ! -f out ]] || is_same_miss_ratio 0.0001 || echo '  but the miss ratios differ'
 }
 
 bench_replay() {
-    zipf 10m.csv 10000000
-    measure 10m.csv wc -l 10m.csv
-    ours 'wc -l on the 10M CSV requests (the floor)'
+    zipf main.csv "$requests"
+    measure main.csv wc -l main.csv
+    ours 'wc -l on the CSV trace (the floor)'
     replay_versus_peer 'replay, gate and tree, 1,000 entries' 1000
     replay_versus_peer 'replay, gate and tree, 100,000 entries' 100000
     replay_versus_peer 'replay, --index hash --filter none, 100,000 entries' 100000 \
         --index hash --filter none
 }
 
-bench_oracle() {
-    local trace=10m.oracleGeneral.bin
-    zipf 10m.csv 10000000
-    splaycache convert 10m.csv --to oracle-general -o $trace
-    versus 'the same on oracleGeneral' $trace \
-        replay $trace --json --capacity 100000 --index hash --filter none -- \
-        cachesim $trace oracleGeneral lru 100000 --ignore-obj-size 1
-    check_same_miss_ratio
+# peer_name POLICY: what cachesim calls it; nothing if it has no such policy.
+peer_name() {
+    case $1 in
+    splay | chromium | firefox) ;;
+    opt) echo belady ;;
+    opt-size) echo beladySize ;;
+    *) echo "$1" ;;
+    esac
+}
+
+# policy_cells POLICY TRACE PEER_ARGUMENT...: our times with and without the gate and tree, and the
+# peer's. Its policies that know the future read only oracleGeneral.
+policy_cells() {
+    local replay=(splaycache replay "$2" --json --capacity 100000 --policy "$1") with without name mark=
+    measure "$2" "${replay[@]}"
+    with=$wall
+    measure "$2" "${replay[@]}" --index hash --filter none
+    without=$wall
+    mv out ours
+    name=$(peer_name "$1")
+    if [[ -z $name || ($name == belady* && $3 == csv) ]] || ! command -v cachesim >/dev/null; then
+        printf ' %7s %6s %7s %6s %7s ' "$with" '' "$without" '' ''
+        return
+    fi
+    measure "$2" cachesim "$2" "$3" "$name" 100000 --ignore-obj-size 1 "${@:4}"
+    is_same_miss_ratio 0.005 || mark='*'
+    printf ' %7s %6s %7s %6s %7s%1s' "$with" "$(calc %.1fx "$wall / $with")" \
+        "$without" "$(calc %.1fx "$wall / $without")" "$wall" "$mark"
+}
+
+policy_names() {
+    splaycache help policies | awk '/^[a-z0-9]/ { print $1 }'
+}
+
+bench_policies() {
+    local trace=main.oracleGeneral.bin policy
+    zipf main.csv "$requests"
+    splaycache convert main.csv --to oracle-general -o $trace
+    printf '\n%-12s %-38s %s\n' seconds CSV oracleGeneral
+    printf '%-11s' policy
+    printf ' %14s %14s %7s ' 'gate and tree' without peer 'gate and tree' without peer
+    echo
+    for policy in ${POLICIES:-$(policy_names)}; do
+        printf '%-11s' "$policy"
+        policy_cells "$policy" main.csv csv "${peer_csv[@]}"
+        policy_cells "$policy" $trace oracleGeneral
+        echo
+    done
+}
+
+# cost NAME INPUT ARGUMENT...: a row for a replay, against the last `baseline`.
+cost() {
+    measure "$2" splaycache replay "$2" --capacity 100000 "${@:3}"
+    ours "  $1 ($(calc %.1f "$wall / ${base[0]}") times as long, $(calc %.1f "$cpu / ${base[1]}") in CPU)"
+}
+
+# baseline NAME INPUT ARGUMENT...
+baseline() {
+    measure "$2" splaycache replay "$2" --capacity 100000 "${@:3}"
+    base=("$wall" "$cpu")
+    ours "$1"
+}
+
+bench_options() {
+    zipf main.csv "$requests"
+    awk -F/ 'NR % 100 == 0 { print $3 } NR == 3000 { exit }' main.csv >hosts.txt
+    baseline 'replay, gate and tree, 100,000 entries' main.csv
+    cost '--policy splay' main.csv --policy splay
+    cost --blocklist main.csv --blocklist hosts.txt
+    cost --events main.csv --events /dev/null
+
+    awk -F, 'BEGIN { printf "{\"log\": {\"version\": \"1.2\", \"entries\": [" }
+    NR > 1 {
+        printf "%s{\"startedDateTime\": ", (NR > 2 ? "," : "")
+        printf "\"2025-05-17T10:%02d:%02dZ\", ", NR / 6000, NR / 100 % 60
+        printf "\"request\": {\"method\": \"GET\", \"url\": \"%s\", \"headers\": []}, ", $2
+        printf "\"response\": {\"status\": 200, \"content\": {\"size\": %d}, \"headers\": [", $3
+        printf "{\"name\": \"Cache-Control\", \"value\": \"max-age=600\"}, "
+        print "{\"name\": \"ETag\", \"value\": \"\\\"1\\\"\"}]}}"
+    }
+    NR > 200000 { exit }
+    END { print "]}}" }' main.csv >headers.har
+    baseline 'replay of a HAR, 200,000 requests, --browser none' headers.har --browser none
+    cost '--browser chromium' headers.har --browser chromium
+    rm headers.har
 }
 
 bench_curve() {
-    zipf 10m.csv 10000000
-    PEER_RUNS=1 versus 'curve, 10M requests (peer: distUtil)' 10m.csv curve 10m.csv --csv -- \
-        distUtil 10m.csv csv stack_dist cntTxt distances "${peer_csv[@]}"
+    zipf main.csv "$requests"
+    PEER_RUNS=1 versus 'curve (peer: distUtil)' main.csv curve main.csv --csv -- \
+        distUtil main.csv csv stack_dist cntTxt distances "${peer_csv[@]}"
 }
 
 bench_sweep() {
@@ -193,13 +272,13 @@ bench_filter() {
 }
 
 bench_scale() {
-    zipf 10m.csv 10000000
-    runs=1 measure 10m.csv bash -c \
-        '{ cat 10m.csv; for _ in {1..9}; do tail -n +2 10m.csv; done; } | splaycache replay -'
-    ours 'replay, 1,000 entries, 100M requests through a pipe'
+    zipf main.csv "$requests"
+    runs=1 measure main.csv bash -c \
+        '{ cat main.csv; for _ in {1..9}; do tail -n +2 main.csv; done; } | splaycache replay -'
+    ours 'replay, 1,000 entries, the trace ten times, by a pipe'
 
     awk -F, '{ print NR == 1 ? "client,url" : NR % 100000 "," $2 } NR > 1000000 { exit }' \
-        10m.csv >clients.csv
+        main.csv >clients.csv
     measure clients.csv splaycache replay clients.csv --per-client
     ours 'replay --per-client, 100,000 clients, 1M requests'
 }
@@ -224,7 +303,7 @@ bench_hostile() {
     for name in sorted long-prefix distinct one-URL; do
         shape $name 200000 >small.txt
         shape $name 2000000 >large.txt
-        for policy in $(splaycache help policies | awk '/^[a-z0-9]/ { print $1 }'); do
+        for policy in $(policy_names); do
             # Ten runs of the small one, so that both times are long enough to measure.
             runs=1 measure small.txt bash -c \
                 "for _ in {1..10}; do splaycache replay small.txt --capacity 10000 --policy $policy; done"
@@ -240,6 +319,6 @@ bench_hostile() {
 }
 
 printf '%56s %9s %8s %7s %9s %8s %8s %6s\n' '' splaycache CPU memory peer CPU memory faster
-for part in ${BENCH:-replay oracle curve sweep long readers filter scale hostile}; do
+for part in ${BENCH:-replay options curve sweep long readers filter scale hostile policies}; do
     "bench_$part"
 done
