@@ -154,6 +154,14 @@ static bool play_on(ScSession *session, const char *text, GError **error)
     return true;
 }
 
+typedef struct {
+    const char *name;
+    const char *usage; /* what follows the name; [] is optional */
+    const char *help;
+    bool (*make)(ScSession *session, const char *argument, GError **error); /* or else... */
+    ScBrowserMove in_browser;
+} ScMove;
+
 static const ScMove moves[] = {
     {"visit", "KEY...", "request each key", visit, 0},
     {"remove", "KEY...", "delete it from the cache, as a textbook does", remove_keys, 0},
@@ -162,8 +170,8 @@ static const ScMove moves[] = {
     {"next", "[N]", "play the trace's next requests", play_on, 0},
     {"open", "URL", "load a site's page, with its files", NULL, SC_MOVE_OPEN},
     {"click", "N", "follow the page's link of that number", NULL, SC_MOVE_CLICK},
-    {"back", "", "the browser's Back", NULL, SC_MOVE_BACK},
-    {"forward", "", "the browser's Forward", NULL, SC_MOVE_FORWARD},
+    {"back", "", "go to the page before", NULL, SC_MOVE_BACK},
+    {"forward", "", "go to the page after", NULL, SC_MOVE_FORWARD},
     {"reload", "", "ask the server about the page again", NULL, SC_MOVE_RELOAD},
     {"hard-reload", "", "fetch the page and all its files again", NULL, SC_MOVE_HARD_RELOAD},
     {"restart", "", "close the browser and open it again", NULL, SC_MOVE_RESTART},
@@ -174,11 +182,6 @@ static const ScMove moves[] = {
     {"serve", "URL SIZE [| Name: value...]", "give a plain key a size and headers", NULL,
      SC_MOVE_SERVE},
 };
-
-const ScMove *sc_move_at(size_t index)
-{
-    return index < G_N_ELEMENTS(moves) ? &moves[index] : NULL;
-}
 
 const char *sc_move_name(size_t index)
 {
@@ -223,8 +226,8 @@ static bool make_move(ScSession *session, ScSpan text, GError **error)
 
     g_autofree char *argument = g_strstrip(g_strndup(rest.bytes, rest.length));
     if (!suits(move, text))
-        g_set_error(error, SC_ERROR, SC_ERROR_INVALID, "write \"%s%s%s\"", move->name,
-                    move->usage[0] != '\0' ? " " : "", move->usage);
+        g_set_error(error, SC_ERROR, SC_ERROR_INVALID, "write \"%s%s%s\", to %s", move->name,
+                    move->usage[0] != '\0' ? " " : "", move->usage, move->help);
     else if (move->make != NULL ? move->make(session, argument, error)
                                 : sc_session_browse(session, move->in_browser, argument, error))
         return true;

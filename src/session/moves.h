@@ -8,16 +8,7 @@
 #define SC_MOVES_VERSION 1
 #define SC_MAX_MOVES_SIZE (64 << 20)
 
-typedef struct {
-    const char *name;
-    const char *usage; /* what follows the name; [] is optional */
-    const char *help;
-    bool (*make)(ScSession *session, const char *argument, GError **error); /* or else... */
-    ScBrowserMove in_browser;
-} ScMove;
-
-/* Row @index of the table, and its name; NULL past the end. */
-const ScMove *sc_move_at(size_t index);
+/* The name of move @index; NULL past the last. */
 const char *sc_move_name(size_t index);
 
 /* The move that @deed was, as it would be typed. */
