@@ -1,8 +1,6 @@
 /* Loaded into a browser with LD_PRELOAD, this puts its calendar clock ahead by the seconds in the
  * file that SC_CLOCK names. The file is mapped, so a change reaches all of the browser's processes
  * at once, even those whose sandbox lets them open nothing. Timers keep to the real time. */
-#define _GNU_SOURCE
-
 #include <fcntl.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -26,31 +24,33 @@ __attribute__((constructor)) static void map_file(void)
     close(file);
 }
 
-int clock_gettime(clockid_t clock, struct timespec *now)
+/* The parameters have the C library's names. */
+
+int clock_gettime(clockid_t clock_id, struct timespec *tp)
 {
-    const int status = (int)syscall(SYS_clock_gettime, clock, now);
+    const int status = (int)syscall(SYS_clock_gettime, clock_id, tp);
 
     if (status == 0 && seconds_ahead != NULL &&
-        (clock == CLOCK_REALTIME || clock == CLOCK_REALTIME_COARSE))
-        now->tv_sec += *seconds_ahead;
+        (clock_id == CLOCK_REALTIME || clock_id == CLOCK_REALTIME_COARSE))
+        tp->tv_sec += *seconds_ahead;
     return status;
 }
 
-int gettimeofday(struct timeval *restrict now, void *restrict zone __attribute__((unused)))
+int gettimeofday(struct timeval *restrict tv, void *restrict tz __attribute__((unused)))
 {
     struct timespec exact = {0};
     const int status = clock_gettime(CLOCK_REALTIME, &exact);
 
-    *now = (struct timeval){exact.tv_sec, exact.tv_nsec / 1000};
+    *tv = (struct timeval){exact.tv_sec, exact.tv_nsec / 1000};
     return status;
 }
 
-time_t time(time_t *now)
+time_t time(time_t *timer)
 {
     struct timespec exact = {0};
 
     clock_gettime(CLOCK_REALTIME, &exact);
-    if (now != NULL)
-        *now = exact.tv_sec;
+    if (timer != NULL)
+        *timer = exact.tv_sec;
     return exact.tv_sec;
 }
