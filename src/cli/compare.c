@@ -113,7 +113,10 @@ static bool run(ScArgs *args, GError **error)
 
 static const ScOption options[] = {
     {.name = "each", .help = "run the traces one by one, and rank across them"},
-    {.name = "jobs", .value = "DIR", .help = "with --each: write a command for each trace instead"},
+    {.name = "jobs",
+     .value = "DIR",
+     .help = "with --each: write a command for each trace instead",
+     .minor = true},
     {0},
 };
 

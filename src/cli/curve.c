@@ -104,7 +104,7 @@ static ScGrid *read_line(ScArgs *args, const Job *job, GError **error)
 static bool spoils_one_pass(const Job *job, const ScRequest *request)
 {
     return request->reply == SC_REPLY_RANGE ||
-           (job->obeys_own_ttls && sc_is_lifetime(request->ttl));
+           (job->obeys_own_ttls && sc_is_lifetime((int64_t)request->ttl));
 }
 
 static void add_to_curve(const ScRequest *requests, size_t count, void *data)

@@ -272,7 +272,7 @@ static void add_costliest(const Answer *answer, const GArray *top, const char *k
     sc_json_end_array(json);
     if (top->len == 0)
         return;
-    sc_report_section(answer->report, "The %ss that cost the origin most in all, at %s", noun,
+    sc_report_section(answer->report, "The costliest %ss at %s, over the whole trace", noun,
                       sc_format_capacity(sc_result_capacity(&answer->result)).text);
     sc_report_table(answer->report, g_steal_pointer(&table));
 }

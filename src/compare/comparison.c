@@ -127,8 +127,8 @@ static void add_pivot(ScReport *report, const ScPivot *pivot, const char *descri
         sc_report_note(report, "%s", sc_pivot_caveat(pivot));
     sc_report_show_in(report, media & SC_IN_PAGE);
     if (has_rivals)
-        sc_report_note(report, "The best in each column is bold; the darker a cell, the further it "
-                               "is behind.");
+        sc_report_note(report, "The best in each column is bold; the stronger a cell's colour, the "
+                               "further it is behind.");
     if (sc_pivot_row(pivot, 0)->looks_ahead && sc_pivot_caveat(pivot) == NULL)
         sc_report_note(report, "opt knows the future, so it is the limit and not a choice.");
 

@@ -243,6 +243,7 @@ static ScAxis capacity_axis(const ScPivot *pivot)
     static const char *const then_titles[] = {
         [SC_UNIT_COUNT] = "Capacity of the last tier in entries",
         [SC_UNIT_BYTES] = "Capacity of the last tier in bytes",
+        [SC_UNIT_SHARE] = "",
     };
     const bool sweeps_then = (pivot->results->groups & SC_WITH_THEN_CAPACITY) != 0;
     const double first = capacity_of(pivot, sc_pivot_result(pivot, 0, 0, 0));

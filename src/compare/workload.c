@@ -89,10 +89,12 @@ static void survey_sizes(ScWorkload *workload)
     workload->huge = above.requests > 0 && above.bytes >= workload->everything[true] / 2 ? size : 0;
 }
 
+/* At the end of the trace. */
 static void take_stock(ScWorkload *workload)
 {
     const ScCatalog *catalog = workload->catalog;
 
+    workload->is_last_part = true;
     workload->totals = (ScTraceTotals){catalog->records, sc_catalog_distinct_urls(catalog)};
     survey_sizes(workload);
     if (workload->per_client && workload->part_start == 0)
@@ -111,8 +113,7 @@ static bool read_until(ScWorkload *workload, uint64_t bytes, GError **error)
         if (!sc_stream_next(workload->stream, &requests, &count, error))
             return false;
         sc_recording_append(workload->part, requests, count);
-        workload->is_last_part = count == 0;
-        if (workload->is_last_part)
+        if (count == 0)
             take_stock(workload);
     }
     return true;
@@ -180,10 +181,15 @@ void sc_workload_free(ScWorkload *workload)
     g_free(workload);
 }
 
-bool sc_workload_advance(ScWorkload *workload, GError **error)
+static void drop_part(ScWorkload *workload)
 {
     workload->part_start += sc_recording_length(workload->part);
     sc_recording_clear(workload->part);
+}
+
+bool sc_workload_advance(ScWorkload *workload, GError **error)
+{
+    drop_part(workload);
     return read_until(workload, workload->part_bytes, error);
 }
 
@@ -208,18 +214,26 @@ bool sc_workload_rewind(ScWorkload *workload, GError **error)
     return begin_reading(workload, error);
 }
 
+/* What comes after the part is not recorded, which leaves an empty last part. */
 bool sc_workload_play(ScWorkload *workload, ScTakeRequests take, void *data, GError **error)
 {
     ScRequest block[BLOCK];
+    ScRequest *requests;
+    size_t count;
 
-    for (;;) {
-        for (uint64_t at = 0; take != NULL && at < sc_recording_length(workload->part); at += BLOCK)
-            take(block, sc_recording_read(workload->part, at, block, BLOCK), data);
-        if (workload->is_last_part)
-            return true;
-        if (!sc_workload_advance(workload, error))
+    for (uint64_t at = 0; take != NULL && at < sc_recording_length(workload->part); at += BLOCK)
+        take(block, sc_recording_read(workload->part, at, block, BLOCK), data);
+    if (workload->is_last_part)
+        return true;
+    drop_part(workload);
+    do {
+        if (!sc_stream_next(workload->stream, &requests, &count, error))
             return false;
-    }
+        if (take != NULL)
+            take(requests, count, data);
+    } while (count > 0);
+    take_stock(workload);
+    return true;
 }
 
 static void append_count(GString *text, const char *before, uint64_t count, const char *noun)

@@ -8,13 +8,11 @@
 enum { FIGURE_WIDTH = 880 };
 
 /* Blocks of one kind that follow one another share an element. */
-static const char *wrapper_of(const GPtrArray *blocks, guint index)
+static const char *wrapper_of(const ScBlock *block)
 {
-    const ScBlock *block = index < blocks->len ? blocks->pdata[index] : NULL;
-
-    if (block != NULL && block->kind == SC_BLOCK_HEADLINE)
+    if (block->kind == SC_BLOCK_HEADLINE)
         return "headlines";
-    return block != NULL && block->kind == SC_BLOCK_FIELD ? "fields" : NULL;
+    return block->kind == SC_BLOCK_FIELD ? "fields" : NULL;
 }
 
 static void print_pair(const char *class, const ScBlock *block, FILE *file)
@@ -95,10 +93,10 @@ static void print_blocks(const GPtrArray *blocks, FILE *file)
 
         if (block->kind == SC_BLOCK_FINDING)
             fputs("<article>\n", file);
-        if (open_wrapper == NULL && (open_wrapper = wrapper_of(blocks, i)) != NULL)
+        if (open_wrapper == NULL && (open_wrapper = wrapper_of(block)) != NULL)
             fprintf(file, "<div class=\"%s\">\n", open_wrapper);
         print_block(block, file);
-        if (open_wrapper != NULL && g_strcmp0(open_wrapper, wrapper_of(blocks, i + 1)) != 0) {
+        if (open_wrapper != NULL && (next == NULL || next->kind != block->kind)) {
             fputs("</div>\n", file);
             open_wrapper = NULL;
         }

@@ -154,7 +154,7 @@ uint64_t sc_recording_bytes(const ScRecording *recording)
 
 static uint64_t *new_positions(uint64_t count)
 {
-    uint64_t *positions = g_new(uint64_t, count + 1);
+    uint64_t *positions = g_new0(uint64_t, count + 1);
 
     for (uint64_t i = 0; i < count; i++)
         positions[i] = SC_NEVER;

@@ -83,7 +83,7 @@ test_a_target_that_only_a_narrow_range_reaches() {
 
 # /big is 90% of each round's bytes, and hits in 9 rounds of 10 once both objects fit.
 test_a_target_for_bytes() {
-    { echo url,size && yes $'/big,900\n/small,100' | head -n 20 || true; } >trace.csv
+    awk 'BEGIN { print "url,size"; for (i = 0; i < 10; i++) print "/big,900\n/small,100" }' >trace.csv
     run splaycache curve trace.csv --byte-target 50% --json
     expect_json '.target | .byte_hit_ratio == 0.5 and .capacity == 1000 and .capacity_unit == "bytes"'
     run splaycache curve trace.csv --bytes --target 40% --json
