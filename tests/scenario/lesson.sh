@@ -165,7 +165,7 @@ test_a_handout_can_leave_out_the_answers() {
     splaycache lesson my.lesson --slides my.pdf --no-answers
     pdftotext my.pdf slides
     for file in handout slides; do
-        expect_in "$file" '(b) none'
+        grep -qE '[[(]b[])] none' "$file" || fail "$file lacks the choices"
         if grep -E 'Answer|reason|secret|next out' "$file"; then fail "$file gives it away"; fi
     done
     expect_refusal 2 'needs --print, --handout or --slides' splaycache lesson 1 --no-answers
