@@ -4,13 +4,14 @@
 
 #include <math.h>
 
-enum { MOST_LABELS = 4, ENOUGH_SHOWN = 20 };
+enum { MOST_LABELS = 4, ENOUGH_SHOWN = 20, MOST_BANDS = 8, BAND_GAP = 14 };
 
 typedef struct {
     double starts[MOST_LABELS + 1]; /* of each label, and of the boxes */
     double pitch;
     guint first; /* of the pieces that are shown in boxes */
     guint end;
+    guint fitting; /* boxes in a line */
 } Plan;
 
 static Plan plan(const ScFigure *figure, double (*measure)(const ScPiece *), double gap,
@@ -32,8 +33,8 @@ static Plan plan(const ScFigure *figure, double (*measure)(const ScPiece *), dou
     for (guint j = 0; j < figure->fixed; j++)
         plan.starts[j + 1] = plan.starts[j] + widths[j] + gap;
 
-    const guint fitting = (guint)fmax((room - plan.starts[figure->fixed]) / plan.pitch, 1);
-    plan.first = MAX(plan.end - MIN(fitting, plan.end), figure->fixed);
+    plan.fitting = (guint)fmax((room - plan.starts[figure->fixed]) / plan.pitch, 1);
+    plan.first = MAX(plan.end - MIN(plan.fitting, plan.end), figure->fixed);
     return plan;
 }
 
@@ -89,22 +90,20 @@ static double measure_spaced(const ScPiece *piece)
     return sc_piece_width(piece) + 4;
 }
 
-static void draw(const ScFigure *figure, ScDrawing *drawing, ScSize room)
+/* Draws the labels, and the boxes from @places->first on, as many as fit a line. */
+static void draw_band(const ScFigure *figure, ScDrawing *drawing, const Plan *places, double top,
+                      double pitch)
 {
-    const Plan places =
-        plan(figure, figure->spacious ? measure_spaced : measure_tight, 10, room.width);
-    const double pitch =
-        SC_CHIP_HEIGHT + (figure->spacious && sc_figure_has_mark(figure, SC_AS_HAND) ? 13 : 2);
-
     for (guint i = 0; i < figure->rows->len; i++) {
         const ScPieces *row = sc_figure_row_at(figure, i);
 
-        for (guint j = 0; j < row->pieces->len; j = next_shown(figure, &places, j)) {
+        for (guint j = 0; j < MIN(row->pieces->len, places->first + places->fitting);
+             j = next_shown(figure, places, j)) {
             const ScPiece *piece = sc_piece_at(row, j);
             const bool is_label = j < figure->fixed;
-            const ScRect box = {start_of(figure, &places, j), i * pitch,
+            const ScRect box = {start_of(figure, places, j), top + i * pitch,
                                 is_label ? sc_piece_width(piece)
-                                         : places.pitch - (figure->spacious ? 4 : 1),
+                                         : places->pitch - (figure->spacious ? 4 : 1),
                                 SC_CHIP_HEIGHT};
             ScFont font = sc_role_font(piece->role);
 
@@ -120,10 +119,27 @@ static void draw(const ScFigure *figure, ScDrawing *drawing, ScSize room)
                             piece->text);
         }
     }
-    drawing->size = (ScSize){start_of(figure, &places, MAX(places.end, places.first)),
-                             figure->rows->len * pitch};
-    drawing->is_cut |= places.first > figure->fixed &&
-                       (figure->spacious || places.end - places.first < ENOUGH_SHOWN);
+}
+
+/* A spacious grid goes on in further bands, while there is room. */
+static void draw(const ScFigure *figure, ScDrawing *drawing, ScSize room)
+{
+    Plan places = plan(figure, figure->spacious ? measure_spaced : measure_tight, 10, room.width);
+    const double pitch =
+        SC_CHIP_HEIGHT + (figure->spacious && sc_figure_has_mark(figure, SC_AS_HAND) ? 13 : 2);
+    const double band = figure->rows->len * pitch + BAND_GAP;
+    const guint boxes = places.end - figure->fixed;
+    const guint most_bands =
+        figure->spacious ? (guint)CLAMP((room.height + BAND_GAP) / band, 1, MOST_BANDS) : 1;
+    const guint shown = MIN(boxes, most_bands * places.fitting);
+
+    places.first = places.end - shown;
+    drawing->size.width = start_of(figure, &places, places.first + MIN(shown, places.fitting));
+    drawing->is_cut |= shown < boxes && (figure->spacious || shown < ENOUGH_SHOWN);
+    for (int i = 0; i == 0 || places.first < places.end; i++, places.first += places.fitting) {
+        draw_band(figure, drawing, &places, i * band, pitch);
+        drawing->size.height = (i + 1) * band - BAND_GAP;
+    }
 }
 
 const ScFigureKind sc_kind_grid = {.print = print, .draw = draw};
