@@ -1,6 +1,8 @@
 #include "src/cli/screen.h"
 #include "src/figure/plot.h"
+#include "src/screen/narrate.h"
 #include "src/screen/pane.h"
+#include "src/session/moves.h"
 #include "src/session/tree-text.h"
 #include "src/util/json.h"
 #include "src/util/output.h"
@@ -89,6 +91,27 @@ static void print_text(ScFigure *figure, bool steps, int width, bool ascii)
     fputs(text, stdout);
 }
 
+/* In a race, each policy has its own. */
+static ScFigure *make_figure(const ScPane *pane, ScView *view, bool steps)
+{
+    ScSession *session = view->session;
+
+    if (sc_session_lanes(session) == 1 || pane == &sc_pane_race)
+        return steps ? sc_pane_steps(pane, view) : sc_pane_figure(pane, view);
+
+    ScFigure *all = sc_figure_new(&sc_kind_stack);
+    for (uint32_t lane = 0; lane < sc_session_lanes(session); lane++) {
+        sc_session_show_lane(session, lane);
+        sc_session_explain(session);
+        sc_session_settle(session);
+
+        ScFigure *part = sc_figure_add_part(all, sc_pane_figure(pane, view));
+        if (pane != &sc_pane_frames && pane != &sc_pane_policy)
+            part->caption = sc_view_escape(view, part, sc_session_config(session)->policy.label);
+    }
+    return all;
+}
+
 static bool write_figure(const ScPane *pane, ScView *view, ScArgs *args, GError **error)
 {
     const char *path = sc_args_value(args, "output");
@@ -101,7 +124,7 @@ static bool write_figure(const ScPane *pane, ScView *view, ScArgs *args, GError 
                       4 * TEXT_COLUMNS);
     view->ascii = path == NULL && sc_text_is_ascii_locale();
 
-    g_autoptr(ScFigure) figure = steps ? sc_pane_steps(pane, view) : sc_pane_figure(pane, view);
+    g_autoptr(ScFigure) figure = make_figure(pane, view, steps);
     if (!sc_args_count(args, "width", path == NULL ? 20 : 200, WIDEST, &width, error))
         return false;
     if (sc_args_has(args, "clean"))
@@ -123,6 +146,9 @@ static bool show(const ScPane *pane, ScView *view, ScArgs *args, GError **error)
 {
     uint64_t step = 0;
 
+    if (sc_session_lanes(view->session) > 1 &&
+        (sc_args_has(args, "json") || sc_args_has(args, "steps") || sc_args_has(args, "step")))
+        return refuse("--json, --steps and --step are for one policy", error);
     sc_session_explain(view->session);
     sc_session_settle(view->session);
     if (sc_session_error(view->session) != NULL) {
@@ -158,6 +184,9 @@ static bool run(ScArgs *args, GError **error)
         return refuse(
             "there is nothing to draw; give a trace, --tree, or moves such as --do 'visit 7,0,1,2'",
             error);
+    if (showing.paths[0] != NULL && sc_address_is_sequence(sc_span(showing.paths[0])) &&
+        !g_file_test(showing.paths[0], G_FILE_TEST_EXISTS))
+        return refuse("a reference string goes in a move: --do 'visit 7,0,1,2'", error);
     sc_settings_suit_trace(&settings, showing.paths);
 
     g_autoptr(ScSession) session = sc_screen_session(args, &settings, &showing, error);

@@ -121,6 +121,8 @@ void sc_figure_unmark(ScFigure *figure)
             piece->collisions = 0;
             if (figure->kind == &sc_kind_tree)
                 piece->detail = NULL;
+            if (figure->kind == &sc_kind_grid && piece->role == SC_ROLE_BAD)
+                piece->text = ""; /* the row of faults */
         }
     }
     for (guint i = 0; i < figure->parts->len; i++)

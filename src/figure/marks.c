@@ -23,15 +23,15 @@ static const Look looks[] = {
     {.mark = SC_AS_CURRENT, .words = "this request", .sign = "[ ]", .role = SC_ROLE_CURRENT,
      .pen = {SC_INK_ACCENT, SC_INK_ACCENT, 2, SC_SOLID}, .letters = SC_INK_PAPER},
     {.mark = SC_AS_RISEN, .words = "has risen", .sign = "↑", .prefixed = true, .role = SC_ROLE_PATH,
-     .pen = {SC_INK_ACCENT_SOFT, SC_INK_HEAT, 3, SC_SOLID}, .letters = SC_INK_ACCENT},
-    {.mark = SC_AS_SEARCHED, .words = "searched", .sign = "━", .role = SC_ROLE_PATH,
+     .pen = {SC_INK_ACCENT_SOFT, SC_INK_ACCENT, 2, SC_SOLID}, .letters = SC_INK_ACCENT},
+    {.mark = SC_AS_SEARCHED, .words = "its path", .sign = "━", .role = SC_ROLE_PATH,
      .pen = {SC_INK_ACCENT_SOFT, SC_INK_ACCENT, 2, SC_SOLID}, .letters = SC_INK_ACCENT},
     {.mark = SC_AS_NEXT_OUT, .words = "next out", .sign = "↓", .prefixed = true, .role = SC_ROLE_HOT,
      .pen = {SC_INK_ODD_SOFT, SC_INK_ODD, 1.6, SC_SOLID}, .letters = SC_INK_ODD},
     {.mark = SC_AS_HAND, .words = "the hand", .sign = "▸", .prefixed = true},
     {.mark = SC_AS_GHOST, .words = "only remembered", .sign = "·", .prefixed = true, .role = SC_ROLE_FAINT,
      .pen = {SC_INK_PAPER, SC_INK_EDGE, 1.2, SC_DASHED}, .letters = SC_INK_FAINT},
-    {.mark = SC_AS_ZERO, .words = "found 0", .sign = "△", .role = SC_ROLE_BAD_BADGE,
+    {.mark = SC_AS_ZERO, .words = "0 when asked", .sign = "△", .role = SC_ROLE_BAD_BADGE,
      .pen = {SC_INK_BAD_SOFT, SC_INK_BAD, 3, SC_SOLID}, .letters = SC_INK_BAD},
     {.mark = SC_AS_PROBE, .words = "probe", .sign = "▲", .role = SC_ROLE_CURRENT,
      .pen = {SC_INK_ACCENT, SC_INK_ACCENT, 2, SC_SOLID}, .letters = SC_INK_PAPER},
@@ -187,7 +187,7 @@ static void draw_signs(const ScPiece *piece, ScDrawing *drawing, ScRect box, dou
 {
     const double middle = box.y + box.height / 2;
 
-    if (piece->marks & SC_AS_PICKED)
+    if (piece->marks & (SC_AS_PICKED | SC_AS_RISEN))
         sc_drawing_box(drawing, (ScRect){box.x - 2, box.y - 2, box.width + 4, box.height + 4},
                        radius + 2, (ScPen){.stroke = SC_INK_HEAT, .width = 3});
     if (piece->marks & (SC_AS_EVICTED | SC_AS_REMOVED))
@@ -231,7 +231,8 @@ void sc_piece_draw(const ScPiece *piece, ScDrawing *drawing, ScRect box, double 
     sc_drawing_box(drawing, box, radius, pen);
     sc_drawing_text(drawing, (ScPoint){(box.x + end) / 2, middle}, font, text);
     if (piece->detail != NULL) {
-        font.bold = true;
+        font.bold = false;
+        font.size *= 0.8;
         sc_drawing_rule(drawing, (ScPoint){end, box.y + 4}, (ScPoint){end, box.y + box.height - 4},
                         (ScPen){.stroke = SC_INK_EDGE, .width = 1});
         sc_drawing_text(drawing, (ScPoint){end + detail_width(piece) / 2 - 1, middle}, font,

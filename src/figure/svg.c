@@ -98,7 +98,8 @@ char *sc_drawing_svg(const ScDrawing *drawing, const char *title, bool alone)
     g_string_printf(out,
                     "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%.0f\" height=\"%.0f\" "
                     "viewBox=\"0 0 %.0f %.0f\" overflow=\"visible\" fill=\"none\" "
-                    "stroke-linecap=\"round\" stroke-linejoin=\"round\" xml:space=\"preserve\" "
+                    "stroke-linecap=\"round\" stroke-linejoin=\"round\" style=\"white-space:pre\" "
+                    "xml:space=\"preserve\" "
                     "font-family=\"Helvetica,Arial,Liberation Sans,sans-serif\" role=\"group\"",
                     width, height, width, height);
     if (title != NULL)

@@ -1,5 +1,7 @@
 #include "src/screen/narrate.h"
 
+#include "cache/http/stored.h"
+
 #include <string.h>
 
 const char *sc_plural(uint64_t count)
@@ -169,6 +171,19 @@ static void say_source(const ScView *view, const ScReceipt *receipt, GString *ou
 }
 
 /* On a line of its own, so that the eye finds it in the same place each time. */
+static void say_lifetime(ScView *view, const ScReceipt *receipt, GString *out)
+{
+    const ScCache *cache = sc_view_cache(view);
+    const ScSlot slot = sc_cache_find(cache, receipt->action.request.url);
+    const ScStored *stored = slot != SC_NO_SLOT ? sc_cache_detail(cache, slot)->stored : NULL;
+    const int64_t left =
+        stored != NULL ? stored->freshness.lifetime - stored->freshness.initial_age : 0;
+
+    if (left >= G_USEC_PER_SEC)
+        g_string_append_printf(out, ", fresh for %s",
+                               sc_format_duration((double)left / G_USEC_PER_SEC).text);
+}
+
 static void say_fate(ScView *view, const ScReceipt *receipt, GString *out)
 {
     static const char *const fates[] = {
@@ -181,6 +196,8 @@ static void say_fate(ScView *view, const ScReceipt *receipt, GString *out)
     const size_t start = out->len;
 
     g_string_append(out, fates[receipt->fate]);
+    if (receipt->fate == SC_STORED)
+        say_lifetime(view, receipt, out);
     if (receipt->fate == SC_NOT_STORED && !has_own_reason(view, receipt))
         g_string_append_printf(out, ".\nIt is not stored%s%s",
                                receipt->reason[0] != '\0' ? ": " : "", receipt->reason);

@@ -76,6 +76,8 @@ ScFigure *sc_pane_steps(const ScPane *pane, ScView *view)
         step->title = sc_figure_text(step, "%u. %s", row->parts->len,
                                      sc_narrate_step(view, sc_view_moment(view), sentence));
         step->caption = step->note = NULL;
+        if (sc_view_moment(view)->rotation > 0 && sc_view_moment(view)->passed[1] != NULL)
+            step->caption = sc_figure_text(step, "%u of 2", sc_view_moment(view)->rotation);
     }
     view->step = 0;
     if (row->parts->len == 0 || row->parts->len == MOST_STEPS_IN_A_ROW)

@@ -166,6 +166,15 @@ static void write_notes(ScJson *json, const ScLinked *linked)
     sc_json_end_array(json);
 }
 
+/* The line that sums up the page's load. */
+static void write_load(ScJson *json, ScView *view)
+{
+    g_autoptr(ScFigure) network =
+        sc_pane_is_due(&sc_pane_network, view) ? sc_pane_figure(&sc_pane_network, view) : NULL;
+
+    sc_json_string(json, "load", network != NULL ? network->caption : NULL);
+}
+
 static void write_state(ScJson *json, ScLinked *linked)
 {
     ScView *view = &linked->view;
@@ -178,7 +187,8 @@ static void write_state(ScJson *json, ScLinked *linked)
     sc_json_count(json, "lanes", sc_session_lanes(view->session));
     sc_json_bool(json, "found", sc_session_found(view->session));
     sc_json_bool(json, "browses", !sc_script_has_trace(script));
-    sc_json_bool(json, "hasPage", deed != NULL && deed->page != NULL);
+    sc_json_string(json, "page", deed != NULL && deed->page != NULL ? deed->page->url : NULL);
+    write_load(json, view);
     sc_json_bool(json, "canGoBack", deed != NULL && deed->can_go_back);
     sc_json_bool(json, "canGoForward", deed != NULL && deed->can_go_forward);
     sc_json_begin_array(json, "sites");

@@ -44,6 +44,11 @@ test_the_printed_table_has_every_request_and_marks_the_faults() {
     expect_equal "$(grep '^ fault' out | grep -o F | wc -l)" 15
 }
 
+test_a_race_draws_each_policys_table() {
+    run splaycache figure frames --capacity 3 --policy fifo,lru,opt --do "visit $silberschatz"
+    expect_equal "$(grep -oP '\w+: \d+(?= page faults)' out | xargs)" 'fifo: 15 lru: 12 opt: 9'
+}
+
 # Worked by hand, from Sleator and Tarjan's rules.
 test_splaying_and_deleting_from_a_given_tree() {
     expect_equal "$(tree_after '50(30(20,40),70)' 'visit 20')" '20(,30(,50(40,70)))'

@@ -14,12 +14,19 @@ export const SOURCE = fileURLToPath(new URL("../..", import.meta.url));
 export const PAGE = join(process.env.SC_BUILD, "splaycache.html");
 export const scratch = mkdtempSync(join(tmpdir(), "splaycache-web-"));
 
-const installed = (name) => execFileSync("sh", ["-c", `command -v ${name}`], { encoding: "utf8" }).trim();
+const installed = (name) =>
+  execFileSync("sh", ["-c", `command -v ${name}`], { encoding: "utf8" }).trim();
 
 export const inFirefox = process.env.SC_BROWSER === "firefox";
 export const browser = await (inFirefox
-  ? require("playwright-core").firefox.launch({ channel: "moz-firefox", executablePath: installed("firefox-esr") })
-  : require("playwright-core").chromium.launch({ executablePath: installed("chromium"), args: ["--disable-gpu", "--disable-quic"] }));
+  ? require("playwright-core").firefox.launch({
+      channel: "moz-firefox",
+      executablePath: installed("firefox-esr"),
+    })
+  : require("playwright-core").chromium.launch({
+      executablePath: installed("chromium"),
+      args: ["--disable-gpu", "--disable-quic"],
+    }));
 
 after(async () => {
   await browser.close();

@@ -38,6 +38,7 @@ pageTest("a class is set, marked, settled and returned on the page alone", async
   await open(page, "v=2&tab=teach");
   await drop(page, "gradebook.csv", gradebook);
   await page.locator("#teach [value=splay]").check();
+  await page.getByLabel("Column of IDs").fill("SIS User ID");
   await press(page, "Make the assignment");
   write("kept.zip", await downloaded(page, "Download the assignment"));
 

@@ -73,12 +73,15 @@ export class Bar {
   }
 
   paint(play: Play): void {
-    const can = { back: play.canGoBack, forward: play.canGoForward, reload: play.hasPage };
+    const can = { back: play.canGoBack, forward: play.canGoForward, reload: play.page !== null };
     const opener = (url: string) =>
       html("option", { value: `open ${url}` }, url.replace(/^\w+:\/\/|\/$/g, ""));
 
     for (const [id, able] of Object.entries(can))
       byId(id).setAttribute("aria-disabled", String(!able));
+    this.field.placeholder = play.page?.replace(/^https:\/\//, "") ?? "Type an address";
+    byId("moves-title").textContent = play.browses && innerWidth > 600 ? "Wait, deploy…" : "More";
+    byId("load").textContent = play.load ?? "";
     fill(byId("moves-sites"), ...play.sites.map(opener));
     for (const group of this.moves.querySelectorAll(".browsing"))
       setAttributes(group, { hidden: !play.browses, disabled: !play.browses });

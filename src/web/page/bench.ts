@@ -58,7 +58,7 @@ export class Bench {
       button({}, () => app.go(switchTo(app, source)), text);
     const [lesson] = app.menu.lessons;
 
-    byId("welcome").hidden = play.at > 0;
+    byId("welcome").hidden = play.at > 0 && !play.browses;
     fill(
       byId("welcome-links"),
       lesson &&

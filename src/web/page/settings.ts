@@ -19,6 +19,12 @@ const NETWORK: Setting = {
 };
 const SHOWN_FIRST = ["policy", "capacity", "filter", "browser", "network"];
 
+/** Where the command line's words would mislead here. */
+const HELP: Record<string, string> = {
+  capacity: "entries, bytes (64MiB) or a share of a trace's URLs (10%)",
+  browser: "for the sites and for HARs",
+};
+
 /** For a choice such as "size:BYTES", which needs a value. */
 const EXAMPLES: Record<string, string> = { BYTES: "100KB", SHARE: "50%" };
 
@@ -78,12 +84,15 @@ export class Settings {
 
     this.builtFor = this.app.menu;
     this.updates = [];
+
+    const reading = more("Reading this file", fields(rest.filter(({ reads }) => reads)));
+    this.updates.push((_, { play }) => setAttributes(reading, { hidden: play?.browses }));
     fill(
       byId("settings-body"),
       this.sourceField(),
       ...fields(first),
       more("Finer points", fields(rest.filter(({ reads }) => !reads))),
-      more("Reading this file", fields(rest.filter(({ reads }) => reads))),
+      reading,
     );
   }
 
@@ -162,10 +171,14 @@ export class Settings {
       setAttributes(control, {
         placeholder: control instanceof HTMLInputElement && view.inForce?.[name],
       });
+      if (control instanceof HTMLSelectElement && control.options[0])
+        control.options[0].text = view.inForce?.[name]
+          ? `default: ${view.inForce[name]}`
+          : "default";
       show(control, link.get(name) ?? "");
     });
     return [
-      this.field(titleOf(name), help, control, () =>
+      this.field(titleOf(name), HELP[name] ?? help, control, () =>
         this.app.link.with({ [name]: readControl(control) }),
       ),
     ];

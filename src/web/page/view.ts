@@ -37,7 +37,9 @@ export interface Play {
   found: boolean;
   /** There is no trace, and so there are sites. */
   browses: boolean;
-  hasPage: boolean;
+  /** The open page's URL, and the line that sums up its load. */
+  page: string | null;
+  load: string | null;
   canGoBack: boolean;
   canGoForward: boolean;
   sites: string[];
