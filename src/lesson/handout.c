@@ -4,7 +4,7 @@
 
 enum { PICTURE_WIDTH = 720 };
 
-ScFigure *sc_page_words_on_paper(const ScLesson *lesson, guint index)
+ScFigure *sc_page_words_on_paper(const ScLesson *lesson, guint index, bool is_slide)
 {
     const ScPage *page = sc_lesson_page(lesson, index);
     const ScPage *question = sc_lesson_page(lesson, index - page->reveals);
@@ -15,8 +15,12 @@ ScFigure *sc_page_words_on_paper(const ScLesson *lesson, guint index)
         sc_figure_add(words, SC_ROLE_PLAIN, " %s", question->choices[question->right]);
     }
     sc_page_add_words(page, SC_ON_PAPER, words);
-    if (page->choices != NULL)
+    if (page->choices != NULL && is_slide)
         sc_page_add_choices(page, SC_TEXT_COLUMNS, words);
+    for (guint i = 0; page->choices != NULL && !is_slide && page->choices[i] != NULL; i++) {
+        sc_figure_row(words, sc_label("(%c)", page->keys[i]).text);
+        sc_figure_add(words, SC_ROLE_PLAIN, "%s", page->choices[i]);
+    }
     return words;
 }
 
@@ -81,7 +85,7 @@ static void put_piece(const ScPiece *piece, bool opens_line, FILE *file)
 static void put_words(const ScLesson *lesson, guint index, FILE *file)
 {
     const ScPage *page = sc_lesson_page(lesson, index);
-    g_autoptr(ScFigure) words = sc_page_words_on_paper(lesson, index);
+    g_autoptr(ScFigure) words = sc_page_words_on_paper(lesson, index, false);
 
     if (!page->reveals)
         put_paragraph(sc_label("## %u. ", page->step).text, page->heading, file);
@@ -150,7 +154,7 @@ bool sc_lesson_print_html(const ScLesson *lesson, bool answers, FILE *file, GErr
             continue;
 
         g_autoptr(ScStill) still = sc_still_new(lesson, page, error);
-        g_autoptr(ScFigure) words = sc_page_words_on_paper(lesson, i);
+        g_autoptr(ScFigure) words = sc_page_words_on_paper(lesson, i, false);
         g_autofree char *text = sc_words_html(words);
 
         if (still == NULL)

@@ -56,7 +56,7 @@ int sc_page_rows(const ScPage *page, int width);
 void sc_page_add_choices(const ScPage *page, int width, ScFigure *figure);
 
 /* All the words of page @index for a slide or a handout, with its choices or its answer. */
-ScFigure *sc_page_words_on_paper(const ScLesson *lesson, guint index);
+ScFigure *sc_page_words_on_paper(const ScLesson *lesson, guint index, bool is_slide);
 
 /* The bytes of the "- " or "1. " that @line begins with, or 0. */
 size_t sc_bullet_length(const char *line);

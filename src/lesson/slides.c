@@ -95,7 +95,7 @@ static ScDrawing *draw_page(const ScLesson *lesson, guint index, GError **error)
     const ScPage *page = sc_lesson_page(lesson, index);
     const ScFont small = {.size = 11, .ink = SC_INK_FAINT};
     g_autoptr(ScStill) still = sc_still_new(lesson, page, error);
-    g_autoptr(ScFigure) words = sc_page_words_on_paper(lesson, index);
+    g_autoptr(ScFigure) words = sc_page_words_on_paper(lesson, index, true);
 
     if (still == NULL)
         return NULL;
