@@ -1,5 +1,5 @@
 /* What filter and IBLT files have in common: little-endian 64-bit words, from a magic, a version, a
- * length and a seed to a checksum. docs/file-formats.md has the layout. */
+ * length and a seed to a checksum. docs/filter-library.md has the layout. */
 #pragma once
 
 #include "filter/splaycache-filter.h"

@@ -13,12 +13,21 @@ for page in "$SC_SOURCE"/README.md "$SC_SOURCE"/docs/*.md; do
     eval "test_$(basename "$page" .md)() { run_page $(printf %q "$page"); }"
 done
 
+# The names by which links reach the headings of a page.
+anchors() {
+    sed -nE 's/^#+ //p' "$1" | tr -cd 'A-Za-z0-9 _\n-' | tr 'A-Z ' 'a-z-'
+}
+
 test_links_lead_somewhere() {
-    local page link
-    for page in "$SC_SOURCE"/README.md "$SC_SOURCE"/docs/*.md; do
-        while read -r link; do
-            [[ $link == http* || -e ${page%/*}/$link ]] || fail "$page: no $link"
-        done < <(grep -oP '\]\(\K[^)#]+' "$page")
+    local page link heading target
+    for page in "$SC_SOURCE"/*.md "$SC_SOURCE"/docs/*.md; do
+        while IFS='#' read -r link heading; do
+            [[ $link != http* ]] || continue
+            target=${page%/*}/${link:-${page##*/}}
+            [[ -e $target ]] || fail "$page: no $link"
+            [[ -z $heading ]] || grep -qxF -- "$heading" <(anchors "$target") ||
+                fail "$page: no $link#$heading"
+        done < <(grep -oP '\]\(\K[^)]+' "$page")
     done
 }
 
