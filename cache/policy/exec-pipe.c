@@ -11,7 +11,9 @@
 
 enum {
     PATIENCE_SECONDS = 10,
+    SHORT_PATIENCE_SECONDS = 3, /* once the answer seems to have been lost among remarks */
     BLOCK = 4096,
+    LONGEST_LINE = 1 << 20,
     MOST_PASSED_ON = 1 << 20,
 };
 
@@ -23,6 +25,7 @@ struct ScPipe {
     GString *unsent;
     GString *unread;
     size_t passed_on;
+    char spoilt[60]; /* the end of the last line, if it had the answer's first word inside it */
 };
 
 typedef enum { FLOW_GOES_ON, FLOW_ENDED, FLOW_SILENT } Flow;
@@ -115,10 +118,16 @@ static Flow flush(ScPipe *pipe, int64_t deadline)
 static void fail(ScPipe *pipe, Flow flow, GError **error)
 {
     pipe->failed = true;
-    if (flow == FLOW_SILENT)
+    if (flow == FLOW_SILENT && *pipe->spoilt != '\0')
+        g_set_error(
+            error, SC_ERROR, SC_ERROR_INPUT,
+            "a stray print has run into its answer, in \"%s\"; an answer needs a line of its "
+            "own, so print remarks to standard error",
+            pipe->spoilt);
+    else if (flow == FLOW_SILENT)
         g_set_error(error, SC_ERROR, SC_ERROR_LIMIT,
                     "no answer in %d seconds; look for an endless loop, and see that it prints "
-                    "\"evict KEY\" and flushes its output",
+                    "its answer and flushes its output",
                     PATIENCE_SECONDS);
     else
         g_set_error(error, SC_ERROR, SC_ERROR_INPUT,
@@ -142,6 +151,16 @@ void sc_pipe_say(ScPipe *pipe, GError **error, const char *format, ...)
         fail(pipe, flow, error);
 }
 
+/* A print with no line break leaves the answer at the end of a longer line. */
+static void note_remark(ScPipe *pipe, size_t length, const char *prefix)
+{
+    const char *line = pipe->unread->str;
+    const char *word = g_strrstr_len(line, (gssize)length, prefix);
+    const size_t start = word != NULL ? (size_t)MAX(word - line - 20, 0) : length;
+
+    g_snprintf(pipe->spoilt, sizeof pipe->spoilt, "%.*s", (int)(length - start), line + start);
+}
+
 /* The answer among the whole lines that were read, or NULL. */
 static char *take_answer(ScPipe *pipe, const char *prefix)
 {
@@ -154,9 +173,10 @@ static char *take_answer(ScPipe *pipe, const char *prefix)
             g_string_erase(pipe->unread, 0, (gssize)length);
             return g_strstrip(answer);
         }
+        note_remark(pipe, length - 1, prefix);
         pass_on(pipe, length);
     }
-    if (pipe->unread->len > BLOCK)
+    if (pipe->unread->len > LONGEST_LINE)
         pass_on(pipe, pipe->unread->len);
     return NULL;
 }
@@ -164,12 +184,14 @@ static char *take_answer(ScPipe *pipe, const char *prefix)
 char *sc_pipe_ask(ScPipe *pipe, const char *question, const char *prefix, GError **error)
 {
     const int64_t deadline = deadline_in(PATIENCE_SECONDS);
+    const int64_t sooner = deadline_in(SHORT_PATIENCE_SECONDS);
 
+    *pipe->spoilt = '\0';
     g_string_append_printf(pipe->unsent, "%s\n", question);
 
     Flow flow = flush(pipe, deadline);
 
-    for (; flow == FLOW_GOES_ON; flow = exchange(pipe, deadline)) {
+    for (; flow == FLOW_GOES_ON; flow = exchange(pipe, *pipe->spoilt != '\0' ? sooner : deadline)) {
         char *answer = take_answer(pipe, prefix);
 
         if (answer != NULL)

@@ -95,7 +95,8 @@ static ScSlot ask_program(const ScStore *store)
     if (slot == SC_NO_SLOT)
         g_set_error(&host->error, SC_ERROR, SC_ERROR_INPUT,
                     "it answered \"evict %.40s\", which is not in the cache; it must name a key "
-                    "that came in an insert line and not yet in a remove line",
+                    "that came in an insert line and not yet in a remove line; if that was a stray "
+                    "print, send it to standard error",
                     answer);
     return slot;
 }

@@ -6,9 +6,9 @@ import { pathToFileURL } from "node:url";
 import { expectAccessible, expectText, native, pageTest, SOURCE, scratch } from "./lib.mjs";
 
 /** Sets homework in a new folder, and gives the address of its one page. */
-function setHomework(folder) {
+function setHomework(folder, ...options) {
   writeFileSync(join(scratch, "one.txt"), "s1\n");
-  native("homework", "set", folder, "--roster", "one.txt", "--pages");
+  native("homework", "set", folder, "--roster", "one.txt", "--pages", ...options);
   return pathToFileURL(join(scratch, folder, "pages/s1.html")).href;
 }
 
@@ -71,4 +71,35 @@ pageTest("homework keeps the answers that a released page stored", async (page) 
   assert.match(readFileSync(path, "utf8"), /role="alert"/);
   await page.reload();
   assert.equal(await field(page, 3).inputValue(), "miss, evict B");
+});
+
+pageTest("one page opens each student's own sheet, by any of their IDs", async (page) => {
+  const ids = Array.from({ length: 30 }, (_, i) => `${4700 + i},ΟΔΟΣ${i},Zoë${i}@x.example`);
+  const file = join(scratch, "class.html");
+
+  writeFileSync(join(scratch, "class.csv"), ["ID,Login,Email", ...ids, ""].join("\n"));
+  native("homework", "set", "class.zip", "--roster", "class.csv", "--due", "2020-01-01");
+  native("homework", "export", "class.zip", "--page", file);
+  for (const [id, typed] of [["4700", "4700"], ["4711", " zoË11@X.example"], ["4729", "οδος29"]]) {
+    const key = native("homework", "key", "class.zip", id).split("Answers\n")[1];
+
+    await page.goto(pathToFileURL(file).href);
+    await field(page, 0).fill(typed);
+    await page.keyboard.press("Enter");
+    for (const [i, line] of key.trimEnd().split("\n").entries())
+      await field(page, i).fill(line.split(": ")[1]);
+    writeFileSync(join(scratch, "answers.txt"), await save(page));
+    assert.match(native("homework", "mark", "class.zip", "answers.txt"), RegExp(`${id},12,12,marked,.*,late`));
+  }
+  await expectAccessible(page, "the class page");
+});
+
+pageTest("every topic fits a phone", async (page) => {
+  const topics = "eviction,splay,bloom,sizing,faults,deletion,freshness";
+
+  await page.setViewportSize({ width: 360, height: 700 });
+  await page.goto(setHomework("phone", "--topic", topics));
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+  assert.equal(await page.locator(".task:has(svg)").count(), 6);
+  await expectAccessible(page, "every topic");
 });

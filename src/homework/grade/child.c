@@ -1,10 +1,15 @@
 #include "src/homework/grade/child.h"
 
 #include "filter/error.h"
+#include "src/util/units.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
+#include <poll.h>
 #include <signal.h>
+#include <stdalign.h>
+#include <stddef.h>
 #include <stdio.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -15,31 +20,24 @@
 #include <sys/prctl.h>
 #endif
 
-enum { MOST_OUTPUT = 16 << 20, NAP_MICROSECONDS = 300 };
+enum { LARGEST_FILE = 1 << 30, NAP_MICROSECONDS = 300 };
 
-static int open_unnamed_file(void)
-{
-    FILE *file = tmpfile();
-    const int descriptor = file != NULL ? fcntl(fileno(file), F_DUPFD_CLOEXEC, 0) : -1;
-
-    if (file != NULL)
-        fclose(file);
-    return descriptor;
-}
+/* Code that waits uses no CPU time, so it is stopped after this many times the limit. */
+enum { PATIENCE = 10 };
 
 typedef enum {
     STAGE_RUNNING,
-    STAGE_NO_POLICY, /* it could not be loaded */
-    STAGE_FAULT,     /* it broke the rules of its interface */
-    STAGE_SILENT,    /* a program gave no answer */
+    STAGE_NO_WORK, /* it could not be loaded */
+    STAGE_FAULT,   /* it broke the rules of its interface */
+    STAGE_SILENT,  /* a program gave no answer */
     STAGE_FINISHED,
 } Stage;
 
 /* The memory that both processes see. A stray pointer may write anything into it. */
 typedef struct {
-    ScPlay play;
     Stage stage;
     char message[sizeof((ScChildResult){0}).cause];
+    alignas(max_align_t) char progress[];
 } Shared;
 
 static void set_limit(int resource, rlim_t value)
@@ -60,11 +58,13 @@ static void confine(ScChildLimits limits, int output)
     setvbuf(stdout, NULL, _IONBF, 0);
 
     set_limit(RLIMIT_CORE, 0);
-    set_limit(RLIMIT_FSIZE, MOST_OUTPUT);
+    set_limit(RLIMIT_FSIZE, LARGEST_FILE);
 
-    /* This ends a program that loops even if we are no longer there to. */
-    set_limit(RLIMIT_CPU,
-              (rlim_t)limits.seconds * g_get_num_processors() + 2 * g_get_num_processors());
+    /* A busy machine changes no verdict, as it would by the clock. The kernel counts coarsely for
+     * this limit, so it has a second to spare. */
+    const rlim_t seconds = (rlim_t)ceil(limits.seconds) + 1;
+
+    setrlimit(RLIMIT_CPU, &(struct rlimit){seconds, seconds + 1});
 
     /* Not RLIMIT_AS, as Java reserves far more than it uses. AddressSanitizer is over any limit. */
 #ifndef __SANITIZE_ADDRESS__
@@ -72,55 +72,76 @@ static void confine(ScChildLimits limits, int output)
 #endif
 }
 
-static Stage play_in_child(const char *name, const ScTrial *trial, const ScPlay *expected,
-                           Shared *shared)
+static Stage work_in_child(const ScChildWork *work, Shared *shared)
 {
     g_autoptr(GError) error = NULL;
-    ScPolicyChoice policy;
-    const bool chosen = sc_policy_choose(name, &policy, &error);
 
-    if (chosen && sc_trial_play(trial, trial->length, &policy, expected, &shared->play, &error))
+    if (work->run(work->task, shared->progress, &error))
         return STAGE_FINISHED;
     g_strlcpy(shared->message, error->message, sizeof shared->message);
-    if (!chosen)
-        return STAGE_NO_POLICY;
+    if (error->code == SC_ERROR_INVALID)
+        return STAGE_NO_WORK;
     return error->code == SC_ERROR_LIMIT ? STAGE_SILENT : STAGE_FAULT;
 }
 
-/* False when the time ran out. Either way, the child and all that it started are gone after. */
-static bool wait_for(pid_t pid, double seconds, int *status, struct rusage *usage)
+/* Reads what there is, and keeps only the end of it, however much is printed. False when there was
+ * nothing. */
+static bool drain(int output, GString *tail, size_t room)
+{
+    char block[1 << 16];
+    const ssize_t count = read(output, block, sizeof block);
+
+    g_string_append_len(tail, block, MAX(count, 0));
+    g_string_erase(tail, 0, (gssize)(tail->len - MIN(tail->len, room)));
+    return count > 0;
+}
+
+/* From the start of a line, where there is one. */
+static void keep_output(GString *tail, ScChildResult *result)
+{
+    for (size_t i = 0; i < tail->len; i++) {
+        if (tail->str[i] == '\0')
+            tail->str[i] = '?';
+    }
+
+    const char *line_end = strchr(tail->str, '\n');
+    const bool is_cut =
+        tail->len == sizeof result->output - 1 && line_end != NULL && line_end[1] != '\0';
+
+    g_strlcpy(result->output, is_cut ? line_end + 1 : tail->str, sizeof result->output);
+}
+
+typedef struct {
+    bool ended; /* by itself, and not because the time ran out */
+    int status;
+    struct rusage usage;
+} Ending;
+
+/* Either way, the child and all that it started are gone after. */
+static Ending wait_for(pid_t pid, int output, double seconds, ScChildResult *result)
 {
     const int64_t deadline = g_get_monotonic_time() + (int64_t)(seconds * G_USEC_PER_SEC);
+    g_autoptr(GString) tail = g_string_new(NULL);
     siginfo_t ended = {0};
+    Ending ending = {0};
 
     setpgid(pid, pid);
+    fcntl(output, F_SETFL, O_NONBLOCK);
 
     /* It is left unreaped until its group is stopped, so that its number cannot be reused. */
     while (waitid(P_PID, (id_t)pid, &ended, WEXITED | WNOHANG | WNOWAIT) == 0 &&
-           ended.si_pid == 0 && g_get_monotonic_time() < deadline)
-        g_usleep(NAP_MICROSECONDS);
+           ended.si_pid == 0 && g_get_monotonic_time() < deadline) {
+        if (poll(&(struct pollfd){.fd = output, .events = POLLIN}, 1, 1) > 0 &&
+            !drain(output, tail, sizeof result->output - 1))
+            g_usleep(NAP_MICROSECONDS);
+    }
     kill(-pid, SIGKILL);
     kill(pid, SIGKILL);
-    wait4(pid, status, 0, usage);
-    return ended.si_pid != 0;
-}
-
-/* The end of what was printed, from the start of a line where there is one. */
-static void read_output(int output, ScChildResult *result)
-{
-    const off_t room = sizeof result->output - 1;
-    const off_t start = MAX(lseek(output, 0, SEEK_END) - room, 0);
-    const ssize_t count = pread(output, result->output, (size_t)room, start);
-
-    for (ssize_t i = 0; i < count; i++) {
-        if (result->output[i] == '\0')
-            result->output[i] = '?';
-    }
-
-    const char *line_end = strchr(result->output, '\n');
-
-    if (start > 0 && line_end != NULL && line_end[1] != '\0')
-        memmove(result->output, line_end + 1, strlen(line_end));
+    wait4(pid, &ending.status, 0, &ending.usage);
+    drain(output, tail, sizeof result->output - 1);
+    keep_output(tail, result);
+    ending.ended = ended.si_pid != 0;
+    return ending;
 }
 
 static void describe_death(ScChildResult *result, int status, const struct rusage *usage,
@@ -136,71 +157,84 @@ static void describe_death(ScChildResult *result, int status, const struct rusag
                is_full ? sc_format_bytes(limits.bytes).text : "");
 }
 
-static bool is_sound(const ScPlay *play, const ScTrial *trial)
+static double in_seconds(struct timeval time)
 {
-    return play->begun >= 1 && play->begun <= trial->length &&
-           play->contents.count <= trial->capacity;
+    return (double)time.tv_sec + (double)time.tv_usec / G_USEC_PER_SEC;
 }
 
-static bool judge(pid_t pid, const Shared *shared, const ScTrial *trial, ScChildLimits limits,
-                  ScChildResult *result, GError **error)
+/* The usage includes that of a program which the child started. */
+static bool has_used_up(const Ending *ending, double seconds)
 {
-    struct rusage usage = {0};
-    int status = 0;
-    const bool ended = wait_for(pid, limits.seconds, &status, &usage);
+    return (WIFSIGNALED(ending->status) && WTERMSIG(ending->status) == SIGXCPU) ||
+           in_seconds(ending->usage.ru_utime) + in_seconds(ending->usage.ru_stime) > seconds;
+}
 
-    *result = (ScChildResult){.verdict = SC_GRADE_CRASHED,
-                              .request = MIN(shared->play.begun, trial->length)};
+static void judge(const Ending *ending, const Shared *shared, ScChildLimits limits,
+                  ScChildResult *result)
+{
     memcpy(result->cause, shared->message, sizeof result->cause - 1);
-    if (shared->stage == STAGE_NO_POLICY) {
-        g_set_error_literal(error, SC_ERROR, SC_ERROR_INVALID, result->cause);
-        return false;
-    }
-    if (shared->play.differs && is_sound(&shared->play, trial)) {
-        result->verdict = SC_GRADE_DIFFERS;
-        result->contents = shared->play.contents;
-    } else if (shared->stage == STAGE_FINISHED) {
+    result->verdict = SC_GRADE_TIMEOUT;
+    if (shared->stage == STAGE_FINISHED) {
         result->verdict = SC_GRADE_SAME;
-    } else if (shared->stage == STAGE_SILENT) {
-        result->verdict = SC_GRADE_TIMEOUT;
-    } else if (!ended) {
-        result->verdict = SC_GRADE_TIMEOUT;
+    } else if (has_used_up(ending, limits.seconds)) {
+        g_snprintf(result->cause, sizeof result->cause,
+                   "still running after %g seconds of CPU time", limits.seconds);
+    } else if (!ending->ended) {
         g_snprintf(result->cause, sizeof result->cause, "still running after %g seconds",
-                   limits.seconds);
-    } else if (shared->stage != STAGE_FAULT) {
-        describe_death(result, status, &usage, limits);
+                   PATIENCE * limits.seconds);
+    } else if (shared->stage != STAGE_SILENT) {
+        result->verdict = SC_GRADE_CRASHED;
+        if (shared->stage != STAGE_FAULT)
+            describe_death(result, ending->status, &ending->usage, limits);
     }
-    return true;
 }
 
-bool sc_child_run(const char *name, const ScTrial *trial, const ScPlay *expected,
-                  ScChildLimits limits, ScChildResult *result, GError **error)
+static bool run_with(const ScChildWork *work, Shared *shared, ScChildLimits limits,
+                     ScChildResult *result)
 {
-    Shared *shared =
-        mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    const int output = open_unnamed_file();
+    int output[2];
+
+    if (pipe2(output, O_CLOEXEC) != 0)
+        return false;
 
     /* Whoever started us may have had children ignored, and then none could be waited for. */
     signal(SIGCHLD, SIG_DFL);
     fflush(NULL);
 
-    const pid_t pid = shared != MAP_FAILED && output >= 0 ? fork() : -1;
+    const pid_t pid = fork();
 
     if (pid == 0) {
-        confine(limits, output);
-        shared->stage = play_in_child(name, trial, expected, shared);
+        confine(limits, output[1]);
+        shared->stage = work_in_child(work, shared);
         _exit(0);
     }
-    if (pid < 0)
+    close(output[1]);
+    if (pid > 0) {
+        const Ending ending = wait_for(pid, output[0], PATIENCE * limits.seconds, result);
+
+        judge(&ending, shared, limits, result);
+        memcpy(work->progress, shared->progress, work->progress_size);
+    }
+    close(output[0]);
+    return pid > 0;
+}
+
+bool sc_child_run(const ScChildWork *work, ScChildLimits limits, ScChildResult *result,
+                  GError **error)
+{
+    const size_t size = sizeof(Shared) + work->progress_size;
+    Shared *shared = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+
+    *result = (ScChildResult){0};
+
+    const bool has_run = shared != MAP_FAILED && run_with(work, shared, limits, result);
+    const bool had_work = has_run && shared->stage != STAGE_NO_WORK;
+
+    if (!has_run)
         g_set_error(error, SC_ERROR, SC_ERROR_IO, "cannot start a process: %s", g_strerror(errno));
-
-    const bool judged = pid > 0 && judge(pid, shared, trial, limits, result, error);
-
-    if (judged)
-        read_output(output, result);
+    else if (!had_work)
+        g_set_error_literal(error, SC_ERROR, SC_ERROR_INVALID, shared->message);
     if (shared != MAP_FAILED)
-        munmap(shared, sizeof *shared);
-    if (output >= 0)
-        close(output);
-    return judged;
+        munmap(shared, size);
+    return had_work;
 }

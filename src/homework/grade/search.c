@@ -1,5 +1,6 @@
 #include "src/homework/grade/search.h"
 
+#include "filter/error.h"
 #include "filter/random.h"
 
 enum {
@@ -11,9 +12,21 @@ enum {
 static const struct {
     uint32_t capacity;
     uint32_t length;
+    const char *ends_part; /* the name of the part whose last trace it is; or NULL */
 } shapes[] = {
-    {2, 200}, {2, 200}, {3, 300},  {3, 300},   {3, 300},    {4, 400},    {4, 400},
-    {1, 100}, {8, 800}, {5, 8000}, {20, 2000}, {100, 4000}, {300, 6000},
+    {2, 200, NULL},
+    {2, 200, NULL},
+    {3, 300, NULL},
+    {3, 300, NULL},
+    {3, 300, NULL},
+    {4, 400, NULL},
+    {4, 400, NULL},
+    {1, 100, "caches of 1 to 4 entries"},
+    {8, 800, NULL},
+    {5, 8000, NULL},
+    {20, 2000, "caches of 5 to 20 entries"},
+    {100, 4000, NULL},
+    {300, 6000, "caches of 100 and 300 entries"},
 };
 
 typedef struct {
@@ -21,6 +34,7 @@ typedef struct {
     ScGradeFinding *finding;
     ScTrial candidate;
     ScPlay expected;
+    ScPlay got;
     uint32_t runs_left;
     int64_t deadline;
 } Search;
@@ -60,15 +74,42 @@ static bool play_expected(Search *search, const ScTrial *trial, uint32_t length,
     return sc_trial_play(trial, length, &search->task->like, NULL, &search->expected, error);
 }
 
-static bool run_student(const Search *search, ScChildResult *result, GError **error)
+static bool play_student(const void *data, void *play, GError **error)
 {
-    return sc_child_run(search->task->policy, &search->candidate, &search->expected,
-                        search->task->limits, result, error);
+    const Search *search = data;
+    g_autoptr(GError) fault = NULL;
+    ScPolicyChoice policy;
+    const bool chosen = sc_policy_choose(search->task->work, &policy, &fault);
+
+    if (chosen && sc_trial_play(&search->candidate, search->candidate.length, &policy,
+                                &search->expected, play, &fault))
+        return true;
+    g_set_error_literal(error, SC_ERROR,
+                        !chosen                         ? SC_ERROR_INVALID
+                        : fault->code == SC_ERROR_LIMIT ? SC_ERROR_LIMIT
+                                                        : SC_ERROR_INPUT,
+                        fault->message);
+    return false;
+}
+
+static bool run_student(Search *search, ScChildResult *result, GError **error)
+{
+    const ScChildWork work = {play_student, search, &search->got, sizeof search->got};
+    const ScPlay *got = &search->got;
+
+    if (!sc_child_run(&work, search->task->limits, result, error))
+        return false;
+    result->request = MIN(got->begun, search->candidate.length);
+    if (got->differs && got->begun == result->request && got->begun > 0 &&
+        got->contents.count <= search->candidate.capacity)
+        result->verdict = SC_GRADE_DIFFERS;
+    return true;
 }
 
 static void keep_candidate(Search *search, const ScChildResult *result)
 {
     search->finding->result = *result;
+    search->finding->got = search->got.contents;
     search->finding->trial = search->candidate;
     search->finding->trial.length = result->request;
 }
@@ -199,32 +240,41 @@ static bool find_contents(Search *search, GError **error)
     return true;
 }
 
-bool sc_grade_search(const ScGradeTask *task, ScGradeFinding *finding, GError **error)
+bool sc_grade_search(const ScGradeTask *task, ScGradeFinding *finding, ScGrading *grading,
+                     GError **error)
 {
     g_autofree Search *search = g_new0(Search, 1);
     ScTrial *trial = &search->candidate;
     ScRandom random = {task->seed};
+    bool passes = true; /* the part so far */
 
     search->task = task;
     search->finding = finding;
     *finding = (ScGradeFinding){.result.verdict = SC_GRADE_SAME};
     for (size_t i = 0; i < G_N_ELEMENTS(shapes); i++) {
-        ScChildResult result;
+        const bool was_right = finding->result.verdict == SC_GRADE_SAME;
+        ScChildResult result = {.verdict = SC_GRADE_TIMEOUT};
 
         trial->seed = task->seed;
         trial->capacity = task->capacity != 0 ? task->capacity : shapes[i].capacity;
         trial->length = MAX(shapes[i].length, 8 * trial->capacity);
         draw_trial(trial, &random);
-        if (!play_expected(search, trial, trial->length, error) ||
-            !run_student(search, &result, error))
+        if (passes && finding->result.verdict != SC_GRADE_TIMEOUT &&
+            (!play_expected(search, trial, trial->length, error) ||
+             !run_student(search, &result, error)))
             return false;
-        if (result.verdict != SC_GRADE_SAME || *finding->result.output == '\0')
+        passes &= result.verdict == SC_GRADE_SAME;
+        if (was_right && (!passes || *finding->result.output == '\0'))
             keep_candidate(search, &result);
-        if (result.verdict != SC_GRADE_SAME)
-            break;
-        finding->traces++;
-        finding->requests += trial->length;
+        finding->traces += was_right && passes;
+        finding->requests += was_right && passes ? trial->length : 0;
+        if (task->capacity == 0 && shapes[i].ends_part != NULL) {
+            sc_grading_add_part(grading, shapes[i].ends_part, passes);
+            passes = true;
+        }
     }
+    if (task->capacity != 0)
+        sc_grading_add_part(grading, "caches of that capacity", passes);
 
     /* Each try at a timeout would take the whole time limit. */
     if (finding->result.verdict == SC_GRADE_DIFFERS || finding->result.verdict == SC_GRADE_CRASHED)

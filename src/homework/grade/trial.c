@@ -33,7 +33,8 @@ static void list_contents(const ScCache *cache, const ScUrls *urls, ScHeldKeys *
 /* Returns a hash of who went. */
 static uint64_t request(ScCache *cache, ScUrls *urls, uint32_t key, uint32_t second)
 {
-    const ScLabel name = sc_trial_key_name(key);
+    /* A policy that sorts by URL must sort as the numbers do, which are all that a student sees. */
+    const ScLabel name = sc_label("%05u", key);
     const ScUrl *url = sc_urls_intern(urls, name.text, strlen(name.text));
     const ScRequest request = {.url = url, .id = url->id, .time = (int64_t)second * G_USEC_PER_SEC};
     uint64_t evicted = 0;

@@ -1,10 +1,22 @@
 #include "src/homework/grade/verdict.h"
 
-#include "cache/policy/exec.h"
 #include "src/util/json.h"
 #include "src/util/text.h"
 
-enum { KEYS_A_LINE = 20, LINES_OF_OUTPUT = 10 };
+#include <stdlib.h>
+#include <yajl/yajl_gen.h>
+
+enum { LINES_OF_OUTPUT = 10 };
+
+typedef struct {
+    const char *name;
+    bool passed;
+} Part;
+
+typedef struct {
+    const char *name;
+    GStrv words;
+} Fact;
 
 static const char *const verdict_names[] = {
     [SC_GRADE_SAME] = "same",
@@ -13,59 +25,61 @@ static const char *const verdict_names[] = {
     [SC_GRADE_TIMEOUT] = "timeout",
 };
 
-/* The keys that were held @before, and are not @after. */
-static ScHeldKeys find_evicted(const ScHeldKeys *before, const ScHeldKeys *after)
+static void free_fact(void *fact)
 {
-    ScHeldKeys evicted = {0};
-
-    for (uint32_t i = 0, j = 0; i < before->count; i++) {
-        while (j < after->count && after->keys[j] < before->keys[i])
-            j++;
-        if (j == after->count || after->keys[j] != before->keys[i])
-            evicted.keys[evicted.count++] = before->keys[i];
-    }
-    return evicted;
+    g_strfreev(((Fact *)fact)->words);
+    g_free(fact);
 }
 
-static void print_keys(FILE *file, const uint16_t *keys, uint32_t count)
+ScGrading *sc_grading_new(void)
 {
-    for (uint32_t i = 0; i < count; i++)
-        fprintf(file, "%s %s", i > 0 && i % KEYS_A_LINE == 0 ? "\n   " : "",
-                sc_trial_key_name(keys[i]).text);
+    ScGrading *grading = g_new0(ScGrading, 1);
+
+    grading->headline = g_string_new(NULL);
+    grading->story = g_string_new(NULL);
+    grading->parts = g_ptr_array_new_with_free_func(g_free);
+    grading->facts = g_ptr_array_new_with_free_func(free_fact);
+    return grading;
 }
 
-static void print_side(FILE *file, const char *who, const ScHeldKeys *before,
-                       const ScHeldKeys *after)
+void sc_grading_free(ScGrading *grading)
 {
-    const ScHeldKeys evicted = find_evicted(before, after);
-
-    fprintf(file, "    %s evicts%s", who, evicted.count == 0 ? " nothing" : "");
-    print_keys(file, evicted.keys, evicted.count);
-    fputs(", and then holds", file);
-    print_keys(file, after->keys, after->count);
-    fputc('\n', file);
+    g_string_free(grading->headline, TRUE);
+    g_string_free(grading->story, TRUE);
+    g_ptr_array_unref(grading->parts);
+    g_ptr_array_unref(grading->facts);
+    g_free(grading);
 }
 
-static void print_trace(FILE *file, const ScTrial *trial)
+void sc_grading_add_part(ScGrading *grading, const char *name, bool passed)
 {
-    fprintf(file, "\nThe cache has room for %u, and the requests are:\n\n   ", trial->capacity);
-    print_keys(file, trial->keys, trial->length);
-    fputs("\n\nYour policy sees A as key 0, B as key 1, and so on.\n", file);
+    const Part part = {name, passed};
+
+    g_ptr_array_add(grading->parts, g_memdup2(&part, sizeof part));
 }
 
-static void print_difference(FILE *file, const ScGradeTask *task, const ScGradeFinding *finding)
+void sc_grading_add_fact(ScGrading *grading, const char *name, GStrv words)
 {
-    const ScTrial *trial = &finding->trial;
+    const Fact fact = {name, words};
 
-    fprintf(file, "Before request %u, for %s, both caches hold", trial->length,
-            sc_trial_key_name(trial->keys[trial->length - 1]).text);
-    print_keys(file, finding->before.keys, finding->before.count);
-    fputs(".\n\n", file);
-    print_side(file, task->like.label, &finding->before, &finding->expected);
-    print_side(file, "yours", &finding->before, &finding->result.contents);
+    g_ptr_array_add(grading->facts, g_memdup2(&fact, sizeof fact));
 }
 
-/* The last few lines that the policy printed. */
+static const Part *part_at(const ScGrading *grading, guint index)
+{
+    return grading->parts->pdata[index];
+}
+
+static uint32_t count_passed(const ScGrading *grading)
+{
+    uint32_t passed = 0;
+
+    for (guint i = 0; i < grading->parts->len; i++)
+        passed += part_at(grading, i)->passed;
+    return passed;
+}
+
+/* The last few lines that the student's code printed. */
 static GStrv last_lines(const ScChildResult *result)
 {
     g_autofree char *output = g_strchomp(g_strdup(result->output));
@@ -82,74 +96,117 @@ static void print_escaped(FILE *file, const char *before, const char *text)
     fprintf(file, "%s%s\n", before, shown);
 }
 
-void sc_finding_print(const ScGradeTask *task, const ScGradeFinding *finding, FILE *file)
+void sc_grading_print(const ScGrading *grading, FILE *file)
 {
-    const ScChildResult *result = &finding->result;
-    const bool is_program = g_str_has_prefix(task->policy, SC_EXEC_PREFIX);
+    const ScChildResult *result = &grading->result;
     g_auto(GStrv) output = last_lines(result);
 
-    fprintf(file, "Verdict: %s", verdict_names[result->verdict]);
-    if (result->verdict == SC_GRADE_SAME)
-        fprintf(file, " as %s, on all %s requests of %u traces\n", task->like.label,
-                sc_format_count(finding->requests).text, finding->traces);
-    else if (result->verdict == SC_GRADE_DIFFERS)
-        fprintf(file, " from %s at request %u\n", task->like.label, result->request);
-    else if (result->request == 0)
-        fputs(" before the first request\n", file);
-    else /* a program is heard from only when it is asked for a victim */
-        fprintf(file, " at %srequest %u\n", is_program ? "or before " : "", result->request);
-
+    fprintf(file, "Verdict: %s%s\n", verdict_names[result->verdict], grading->headline->str);
     if (*result->cause != '\0')
         print_escaped(file, "Cause: ", result->cause);
-    if (result->verdict == SC_GRADE_TIMEOUT)
-        fprintf(file, "Look for an endless loop%s.\n",
-                is_program ? ", and see that it prints \"evict KEY\" and flushes its output" : "");
-    if (result->verdict != SC_GRADE_SAME && result->request > 0)
-        print_trace(file, &finding->trial);
-    if (result->verdict == SC_GRADE_DIFFERS)
-        print_difference(file, task, finding);
-
+    fputs(grading->story->str, file);
     if (*output != NULL)
         fputs("\nThe last that it printed:\n", file);
     for (char **line = output; *line != NULL; line++)
         print_escaped(file, "    ", *line);
+
+    fprintf(file, "\nScore: %u/%u\n", count_passed(grading), grading->parts->len);
+    for (guint i = 0; i < grading->parts->len; i++)
+        fprintf(file, "    %s  %s\n", part_at(grading, i)->passed ? "passed" : "FAILED",
+                part_at(grading, i)->name);
 }
 
-static void write_keys(ScJson *json, const char *name, const uint16_t *keys, uint32_t count)
+static void write_words(ScJson *json, const char *name, GStrv words)
 {
     sc_json_begin_array(json, name);
-    for (uint32_t i = 0; i < count; i++)
-        sc_json_string(json, NULL, sc_trial_key_name(keys[i]).text);
+    for (; *words != NULL; words++)
+        sc_json_string(json, NULL, *words);
     sc_json_end_array(json);
 }
 
-void sc_finding_print_json(const ScGradeTask *task, const ScGradeFinding *finding, FILE *file)
+void sc_grading_print_json(const ScGrading *grading, const ScGradeTask *task, FILE *file)
 {
-    const ScChildResult *result = &finding->result;
+    const ScChildResult *result = &grading->result;
     g_auto(GStrv) output = last_lines(result);
     g_autoptr(ScJson) json = sc_json_new(file);
 
     sc_json_begin_object(json, NULL);
     sc_json_count(json, "schema", 1);
-    sc_json_string(json, "policy", task->policy);
-    sc_json_string(json, "like", task->like.label);
+    sc_json_string(json, "policy", task->work);
+    sc_json_string(json, task->like.policy != NULL ? "like" : "task", task->name);
     sc_json_string(json, "verdict", verdict_names[result->verdict]);
-    if (result->verdict == SC_GRADE_SAME) {
+    if (result->verdict == SC_GRADE_SAME)
         sc_json_string(json, "request", NULL);
-    } else {
+    else
         sc_json_count(json, "request", result->request);
-        sc_json_count(json, "capacity", finding->trial.capacity);
-        write_keys(json, "trace", finding->trial.keys, finding->trial.length);
-    }
-    if (result->verdict == SC_GRADE_DIFFERS) {
-        write_keys(json, "before", finding->before.keys, finding->before.count);
-        write_keys(json, "expected", finding->expected.keys, finding->expected.count);
-        write_keys(json, "got", result->contents.keys, result->contents.count);
+    if (grading->capacity != 0)
+        sc_json_count(json, "capacity", grading->capacity);
+    for (guint i = 0; i < grading->facts->len; i++) {
+        const Fact *fact = grading->facts->pdata[i];
+
+        write_words(json, fact->name, fact->words);
     }
     sc_json_string(json, "cause", *result->cause != '\0' ? result->cause : NULL);
-    sc_json_begin_array(json, "output");
-    for (char **line = output; *line != NULL; line++)
-        sc_json_string(json, NULL, *line);
+    write_words(json, "output", output);
+    sc_json_count(json, "score", count_passed(grading));
+    sc_json_count(json, "out_of", grading->parts->len);
+    sc_json_begin_array(json, "parts");
+    for (guint i = 0; i < grading->parts->len; i++) {
+        sc_json_begin_object(json, NULL);
+        sc_json_string(json, "name", part_at(grading, i)->name);
+        sc_json_bool(json, "passed", part_at(grading, i)->passed);
+        sc_json_end_object(json);
+    }
     sc_json_end_array(json);
     sc_json_end_object(json);
+}
+
+/* Not ScJson, whose strings cannot hold a line break. */
+static void put_text(yajl_gen json, const char *text)
+{
+    yajl_gen_string(json, (const unsigned char *)text, strlen(text));
+}
+
+static void put_member(yajl_gen json, const char *key, const char *text)
+{
+    put_text(json, key);
+    put_text(json, text);
+}
+
+static void put_points(yajl_gen json, const char *key, double points)
+{
+    put_text(json, key);
+    yajl_gen_double(json, points);
+}
+
+void sc_grading_print_gradescope(const ScGrading *grading, double points, FILE *file)
+{
+    const double parts = grading->parts->len;
+    const double all = points > 0 ? points : parts;
+    yajl_gen json = yajl_gen_alloc(NULL);
+    const unsigned char *bytes = NULL;
+    g_autofree char *report = NULL;
+    size_t length = 0;
+    FILE *memory = open_memstream(&report, &length);
+
+    sc_grading_print(grading, memory);
+    fclose(memory);
+    yajl_gen_map_open(json);
+    put_points(json, "score", all * count_passed(grading) / parts);
+    put_member(json, "output", report);
+    put_text(json, "tests");
+    yajl_gen_array_open(json);
+    for (guint i = 0; i < grading->parts->len; i++) {
+        yajl_gen_map_open(json);
+        put_member(json, "name", part_at(grading, i)->name);
+        put_member(json, "status", part_at(grading, i)->passed ? "passed" : "failed");
+        put_points(json, "score", part_at(grading, i)->passed ? all / parts : 0);
+        put_points(json, "max_score", all / parts);
+        yajl_gen_map_close(json);
+    }
+    yajl_gen_array_close(json);
+    yajl_gen_map_close(json);
+    yajl_gen_get_buf(json, &bytes, &length);
+    fprintf(file, "%s\n", (const char *)bytes);
+    yajl_gen_free(json);
 }
