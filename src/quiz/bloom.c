@@ -97,6 +97,7 @@ static ScFigure *draw_cells(const ScBloom *filter)
 {
     ScFigure *figure = sc_figure_new(&sc_kind_grid);
 
+    figure->title = filter == NULL ? "The cells, before any URL is added" : NULL;
     figure->spacious = true;
     for (unsigned first = 0; first < CELLS; first += CELLS / 2) {
         sc_figure_row(figure, "");

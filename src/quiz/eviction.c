@@ -201,7 +201,8 @@ static bool play(ScSheet *sheet, Run *run)
     g_autoptr(ScPager) pager = sc_pager_new(run->rule->policy, reference->frames);
     g_autoptr(GString) hand = g_string_new(NULL);
     const ScPolicyListener listener = {note_step, run};
-    const uint32_t enough = MIN(3, (reference->length - reference->frames) / 3);
+    const uint32_t enough =
+        run->given > 0 ? 0 : MIN(3, (reference->length - reference->frames) / 3);
     bool clear = true;
 
     run->hand = hand;
@@ -219,16 +220,18 @@ static bool play(ScSheet *sheet, Run *run)
     return clear && pager->counters.hits >= enough && pager->counters.evictions >= enough;
 }
 
-/* How far the hits are from a quarter to a third of the requests that are asked about. A string
- * that does not begin by filling the cache, or that repeats a URL at once, is furthest of all. */
+/* How far the hits are from a quarter to under a third of the requests that are asked about. A
+ * string that does not begin by filling the cache, or that repeats a URL at once, is furthest of
+ * all. */
 static uint64_t measure_imbalance(const Run *run)
 {
     const ScReference *reference = &run->reference;
     g_autoptr(ScPager) pager = sc_pager_new(run->rule->policy, reference->frames);
-    const uint64_t most = (reference->length - run->given) / 3;
+    const uint64_t most = (reference->length - run->given - 1) / 3;
     const uint64_t fewest = (reference->length - run->given) / 4;
     uint64_t flaws = 0;
 
+    pager->table->most_columns = 0; /* nobody sees this one */
     for (uint32_t i = 0; i < reference->length; i++) {
         const bool hits = sc_pager_step(pager, reference).outcome == SC_HIT;
 

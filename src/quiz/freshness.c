@@ -87,7 +87,8 @@ static void describe(ScPassage *givens, const File *files)
     for (const File *file = files; file < files + FILES; file++) {
         for (size_t i = 0; i < G_N_ELEMENTS(file->headers) && *file->headers[i] != '\0'; i++) {
             sc_figure_row(table, NULL);
-            sc_figure_add(table, SC_ROLE_STRONG, "%s", i == 0 ? file->name : "");
+            sc_figure_add(table, i == 0 ? SC_ROLE_STRONG : SC_ROLE_FAINT, "%s",
+                          i == 0 ? file->name : "and also");
             sc_figure_add(table, SC_ROLE_PLAIN, "%s", file->headers[i]);
             g_string_append_printf(text, "    %-13s %s\n", i == 0 ? file->name : "",
                                    file->headers[i]);

@@ -63,7 +63,7 @@ test_a_difference_can_be_replayed() {
 
 test_a_mistake_that_needs_a_large_cache_is_found() {
     in_c 's/^    take_out(cache, entry);/if (entry > 64) return; &/'
-    run splaycache grade ./mine.so --like lru --json --timeout 2
+    run splaycache grade ./mine.so --like lru --json --timeout 0.5
     expect_failed '.verdict == "differs" and .capacity >= 64 and [.parts[].passed] == [true, true, false]'
     run splaycache grade ./mine.so --like lru --timeout 0.2 --gradescope results.json --points 30
     jq -e '.score == 20 and [.tests[] | .score, .max_score] == [10, 10, 10, 10, 0, 10] and

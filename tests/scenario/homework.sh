@@ -37,7 +37,7 @@ test_rosters_are_read_as_they_are_exported() {
     expect_roster 'ID,Student\n,Points Possible\n1,Ann\n' '1,Ann'
     expect_roster 'Ann,1\nBo,2\n' '1,|2,' --id-column 2
     expect_roster 'Tunnus,Nimi\nx1,Ann\nx2,Bo\n' 'x1,|x2,' --id-column 1
-    expect_roster 'Prénom;NOM;Numéro d’identification\nAnn;Lee;1\n' '1,Ann Lee'
+    expect_roster 'Prénom;NOM;Numéro étudiant\nAnn;Lee;1\n' '1,Ann Lee'
     expect_roster 'ID,Vollständiger Name\n1,رضا‌پور\n' '1,رضا‌پور'
     expect_roster 'Last Name,First Name,Email Address,W\nDate,,,1-Mar\nPoints,,,9\nLee,Ann,a@x,\n' 'a@x,Ann Lee'
     expect_roster 'Name,SID,Email,Role\nAnn,1,a@x,Student\nCy,,c@x,Instructor\n' '1,Ann'

@@ -80,7 +80,11 @@ pageTest("one page opens each student's own sheet, by any of their IDs", async (
   writeFileSync(join(scratch, "class.csv"), ["ID,Login,Email", ...ids, ""].join("\n"));
   native("homework", "set", "class.zip", "--roster", "class.csv", "--due", "2020-01-01");
   native("homework", "export", "class.zip", "--page", file);
-  for (const [id, typed] of [["4700", "4700"], ["4711", " zoË11@X.example"], ["4729", "οδος29"]]) {
+  for (const [id, typed] of [
+    ["4700", "4700"],
+    ["4711", " zoË11@X.example"],
+    ["4729", "οδος29"],
+  ]) {
     const key = native("homework", "key", "class.zip", id).split("Answers\n")[1];
 
     await page.goto(pathToFileURL(file).href);
@@ -89,7 +93,10 @@ pageTest("one page opens each student's own sheet, by any of their IDs", async (
     for (const [i, line] of key.trimEnd().split("\n").entries())
       await field(page, i).fill(line.split(": ")[1]);
     writeFileSync(join(scratch, "answers.txt"), await save(page));
-    assert.match(native("homework", "mark", "class.zip", "answers.txt"), RegExp(`${id},12,12,marked,.*,late`));
+    assert.match(
+      native("homework", "mark", "class.zip", "answers.txt"),
+      RegExp(`${id},12,12,marked,.*,late`),
+    );
   }
   await expectAccessible(page, "the class page");
 });

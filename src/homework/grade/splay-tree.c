@@ -302,7 +302,8 @@ static void tell_tree(ScGrading *grading, const char *fact, const char *heading,
     ScTree tree;
 
     sc_passage_say(passage, "\n%s: %s", heading, *shown != '\0' ? shown : "-");
-    if (!read_tree(shown, &tree, urls, &fault))
+    read_tree(shown, &tree, urls, &fault);
+    if (fault != NULL)
         sc_passage_say(
             passage,
             "\nThat cannot be drawn: %s.\nIf it is a remark, print it to "
