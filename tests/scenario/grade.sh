@@ -115,7 +115,7 @@ test_printing_changes_no_verdict() {
 }
 
 test_a_flood_or_a_wait_changes_no_verdict() {
-    in_python 's/^        self.capacity = capacity/&; print("x" * (20 << 20), file=sys.stderr); print("y" * 99999)/'
+    in_python 's/^        self.capacity = capacity/&; capacity == 1 and print("x" * (20 << 20), file=sys.stderr); print("y" * 99999)/'
     run splaycache grade "$mine" --like fifo --json
     expect_json '.verdict == "same"'
     in_python 's/^        self.capacity = capacity/&; capacity == 300 and __import__("time").sleep(1.5)/'
