@@ -71,6 +71,18 @@ char *sc_figure_to_text(const ScFigure *figure, int width, bool ascii)
     return sc_canvas_text(canvas);
 }
 
+/* Writes @text at @at, or on the next line if it does not fit there, and moves @at past it. */
+static void draw_phrase(ScDrawing *drawing, ScPoint *at, ScFont font, const char *text,
+                        double width)
+{
+    if (at->x > 0 && at->x + sc_font_measure(font, text) > width)
+        *at = (ScPoint){0, at->y + 16};
+
+    g_autofree char *fitted = sc_text_fit(text, font, width);
+    at->x += sc_drawing_text(drawing, *at, font, fitted);
+    drawing->size.width = fmax(drawing->size.width, at->x);
+}
+
 /* Returns the height of the line, or of the lines where the words do not fit one. */
 static double draw_title(const ScFigure *figure, ScDrawing *drawing, double width)
 {
@@ -83,13 +95,14 @@ static double draw_title(const ScFigure *figure, ScDrawing *drawing, double widt
 
         if (texts[i] == NULL)
             continue;
-        if (at.x > 0 && at.x + sc_font_measure(font, texts[i]) > width)
-            at = (ScPoint){0, at.y + 16};
 
-        g_autofree char *text = sc_text_fit(texts[i], font, width);
-        at.x += sc_drawing_text(drawing, at, font, text);
-        drawing->size.width = fmax(drawing->size.width, at.x);
-        at.x += 10;
+        /* What is longer than a line breaks after a comma. */
+        g_auto(GStrv) phrases = g_regex_split_simple(
+            sc_font_measure(font, texts[i]) > width ? "(?<=,) " : "\n", texts[i], 0, 0);
+        for (char **phrase = phrases; *phrase != NULL; phrase++) {
+            draw_phrase(drawing, &at, font, *phrase, width);
+            at.x += phrase[1] != NULL ? 4 : 10;
+        }
     }
     return figure->title != NULL ? at.y - 9 + TITLE_HEIGHT : 0;
 }

@@ -82,8 +82,13 @@ static void write_question(ScJson *json, const ScPage *question, bool revealed, 
     sc_json_end_array(json);
     sc_json_string(json, "keys", question->keys);
     sc_json_number(json, "chosen", chosen_on(question, link));
-    if (revealed)
+    if (revealed) {
+        g_autoptr(ScFigure) words = sc_figure_new(&sc_kind_words);
+
+        sc_page_add_words(question, SC_ON_WEB_PAGE, words);
+        sc_write_words(json, "words", words);
         sc_json_count(json, "right", question->right);
+    }
     sc_json_end_object(json);
 }
 

@@ -18,7 +18,7 @@ import { inWords } from "./wording";
 const ZOOM = { pixels: 700, least: 1.15, most: 1.6 };
 
 /** The most that a picture gets where the page scrolls, as a lesson's does on a phone. */
-const FLOWING_HEIGHT = 460;
+const FLOWING_HEIGHT = 380;
 
 function paintWords(id: string, words: Words | undefined): void {
   const box = byId(id);
@@ -89,6 +89,7 @@ export class Bench {
 
     if (play) this.paintPlay(view, play, manner);
     if (lesson) paintLesson(app, lesson);
+    if (lesson) byId<HTMLInputElement>("address").placeholder = "Try a URL of your own";
     this.transport.paint(view);
     paintSliders(app, view);
     paintWords("tab", scene.page);

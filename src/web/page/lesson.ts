@@ -114,6 +114,13 @@ export function paintLesson(app: App, lesson: Lesson): void {
   byId("lesson-heading").textContent = lesson.heading ?? "The end";
   fill(
     byId("lesson-page"),
+    lesson.question?.words &&
+      html(
+        "details",
+        {},
+        html("summary", {}, "The question"),
+        setMarkup(html("div"), lesson.question.words),
+      ),
     reveal(lesson),
     setMarkup(html("div"), lesson.words),
     ...(lesson.score ? closing(app, lesson.score) : []),

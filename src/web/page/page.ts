@@ -110,6 +110,7 @@ class Page {
     document.body.setAttribute("data-mode", mode);
     scrollTo(0, 0);
     if (mode === "play" && matchMedia("(pointer: fine)").matches) byId("address").focus();
+    else byId("address").blur();
   }
 
   private async paint(view: View, manner: Manner): Promise<void> {

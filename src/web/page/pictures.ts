@@ -43,6 +43,8 @@ export async function paintPicture(
   zoom: number,
   height = box.clientHeight,
 ): Promise<void> {
+  box.classList.add("stale");
+
   const rem = Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
   const markup = await draw(
     panes,
@@ -52,6 +54,7 @@ export async function paintPicture(
   );
   const before = lessMotion.matches ? undefined : placesIn(box);
 
+  box.classList.remove("stale");
   setMarkup(box, markup);
   box.querySelectorAll(BUTTONS).forEach((thing, i) => {
     // Tab stops once in a picture, and the arrows go on from there.

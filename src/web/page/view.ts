@@ -78,7 +78,7 @@ export interface Lesson {
   heading?: string;
   words?: Markup;
   slider?: { name: string; least: number; most: number };
-  question?: { choices: string[]; keys: string; chosen: number; right?: number };
+  question?: { choices: string[]; keys: string; chosen: number; right?: number; words?: Markup };
   score?: { asked: number; right: number };
 }
 
