@@ -36,6 +36,8 @@ static void put_text(GString *out, const ScDrawn *shape)
                            box.y + 0.35 * font.size, font.size);
     if (font.align > 0)
         g_string_append_printf(out, " text-anchor=\"%s\"", font.align < 1 ? "middle" : "end");
+    if (shape->text[0] == ' ' || strstr(shape->text, "  ") != NULL)
+        g_string_append(out, " style=\"white-space:pre\"");
     if (font.bold)
         g_string_append(out, " font-weight=\"bold\"");
     if (font.upright)
@@ -98,7 +100,7 @@ char *sc_drawing_svg(const ScDrawing *drawing, const char *title, bool alone)
     g_string_printf(out,
                     "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%.0f\" height=\"%.0f\" "
                     "viewBox=\"0 0 %.0f %.0f\" overflow=\"visible\" fill=\"none\" "
-                    "stroke-linecap=\"round\" stroke-linejoin=\"round\" style=\"white-space:pre\" "
+                    "stroke-linecap=\"round\" stroke-linejoin=\"round\" "
                     "xml:space=\"preserve\" "
                     "font-family=\"Helvetica,Arial,Liberation Sans,sans-serif\" role=\"group\"",
                     width, height, width, height);
