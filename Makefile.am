@@ -240,9 +240,13 @@ check-browser: splaycache$(EXEEXT) $(playwright)
 check-servers: splaycache$(EXEEXT)
 	SC_BUILD='$(abs_top_builddir)' bash $(srcdir)/tests/servers/logs.sh
 	SC_BUILD='$(abs_top_builddir)' bash $(srcdir)/tests/servers/proxy-cache.sh
-# The manual's recipe for CI, with Playwright from npm and the same Chromium.
-check-recipe: splaycache$(EXEEXT) $(playwright)
-	node $(srcdir)/tests/browser/recipe.mjs splaycache$(EXEEXT) playwright
+# `record`, `live` and the manual's recipe for CI, with Chromium, nginx, Xvfb and Vite from npm.
+vite = vite/node_modules/.bin/vite
+$(vite):
+	npm install --prefix vite --no-save --no-audit --no-fund --ignore-scripts vite@5.4.21
+check-recipe: splaycache$(EXEEXT) $(vite)
+	SC_BUILD='$(abs_top_builddir)' VITE='$(abs_builddir)/$(vite)' \
+		bash $(srcdir)/tests/servers/browser.sh $(ONLY)
 
 # Everything again under ThreadSanitizer, in threads/. Its address-space layout does not suit newer
 # kernels' randomising, which setarch turns off.

@@ -52,6 +52,7 @@ struct ScExchange {
     uint16_t status;
     ScHeaders *response;   /* those of sc_response_fields */
     uint64_t size;         /* of the body, as sent */
+    bool size_unknown;     /* the trace gives none, so `size` is 0 */
     bool cut_short;        /* the page stopped reading after `size` bytes */
     bool old_protocol;     /* HTTP/1.0, which has no ETags */
     bool response_unknown; /* the trace lists none of its headers */

@@ -6,17 +6,23 @@
 #include "src/util/output.h"
 
 extern const ScCommand sc_command_demo, sc_command_browse, sc_command_figure, sc_command_replay,
-    sc_command_compare, sc_command_curve, sc_command_revisit, sc_command_describe,
-    sc_command_convert, sc_command_generate, sc_command_merge, sc_command_filter, sc_command_iblt,
-    sc_command_lesson, sc_command_quiz, sc_command_web, sc_command_homework, sc_command_grade,
-    sc_command_help;
+    sc_command_compare, sc_command_curve, sc_command_revisit, sc_command_record, sc_command_live,
+    sc_command_describe, sc_command_convert, sc_command_generate, sc_command_merge,
+    sc_command_filter, sc_command_iblt, sc_command_lesson, sc_command_quiz, sc_command_web,
+    sc_command_homework, sc_command_grade, sc_command_help;
 
 static const ScCommand *const commands[] = {
-    &sc_command_demo,     &sc_command_browse,  &sc_command_replay,   &sc_command_compare,
-    &sc_command_curve,    &sc_command_revisit, &sc_command_describe, &sc_command_convert,
-    &sc_command_generate, &sc_command_merge,   &sc_command_filter,   &sc_command_iblt,
-    &sc_command_lesson,   &sc_command_quiz,    &sc_command_figure,   &sc_command_web,
-    &sc_command_homework, &sc_command_grade,   &sc_command_help,     NULL,
+    &sc_command_demo,     &sc_command_browse,
+    &sc_command_live,     &sc_command_replay,
+    &sc_command_compare,  &sc_command_curve,
+    &sc_command_revisit,  &sc_command_record,
+    &sc_command_describe, &sc_command_convert,
+    &sc_command_generate, &sc_command_merge,
+    &sc_command_filter,   &sc_command_iblt,
+    &sc_command_lesson,   &sc_command_quiz,
+    &sc_command_figure,   &sc_command_web,
+    &sc_command_homework, &sc_command_grade,
+    &sc_command_help,     NULL,
 };
 
 const ScCommand sc_program = {

@@ -1,7 +1,13 @@
 #include "src/revisit/revisit.h"
+#include "src/cli/record.h"
 #include "src/compare/lists.h"
-#include "src/util/output.h"
+#include "src/report/outputs.h"
+#include "src/revisit/servers.h"
+#include "src/trace/browser/watch.h"
+#include "src/trace/format.h"
 #include "src/util/units.h"
+
+#include <errno.h>
 
 enum { DEFAULT_TOP = 10, MAX_ABSENCES = 100 };
 
@@ -61,7 +67,9 @@ static bool read_limits(const ScArgs *args, ScRevisitQuestion *question, GError 
         g_prefix_error(error, "--max-bytes: ");
         return false;
     }
-    return sc_args_count(args, "max-requests", 0, INT64_MAX, &question->budget.requests, error) &&
+    return sc_args_choice(args, "fail-on", &(size_t){0}, error) &&
+           sc_args_choice(args, "server", &question->server, error) &&
+           sc_args_count(args, "max-requests", 0, INT64_MAX, &question->budget.requests, error) &&
            sc_args_count(args, "top", 0, UINT32_MAX, &question->top, error);
 }
 
@@ -73,14 +81,12 @@ static bool is_pipe(const char *path)
 }
 
 /* @inputs are all the files to be read. */
-static bool check_question(const ScArgs *args, const ScRevisitQuestion *question,
-                           const char *const *inputs, GError **error)
+static bool check_question(const ScRevisitQuestion *question, const char *const *inputs,
+                           GError **error)
 {
     const char *conflict = NULL;
     if (question->against != NULL && question->changed != NULL)
         conflict = "--against finds what changed by itself; leave out --changed";
-    if (sc_args_has(args, "json") && g_strcmp0(sc_args_value(args, "report"), "-") == 0)
-        conflict = "--json and --report cannot both go to standard output";
     for (const char *const *path = inputs; question->settings->len > 1 && *path != NULL; path++)
         if (is_pipe(*path))
             conflict = "each browser reads the HAR anew, so save it to a file rather than a pipe";
@@ -89,29 +95,57 @@ static bool check_question(const ScArgs *args, const ScRevisitQuestion *question
     return conflict == NULL;
 }
 
-static bool answer(const ScArgs *args, const ScRevisitQuestion *question, ScOutput *report,
-                   GError **error)
+static void close_file(void *file)
+{
+    fclose(file);
+}
+
+/* Records a visit to @urls, and returns the path of its HAR, which lasts as long as @args. */
+static const char *record(ScArgs *args, const char *const *urls, GError **error)
+{
+    FILE *file = tmpfile();
+    if (file != NULL)
+        sc_args_keep(args, file, close_file);
+    if (file != NULL && !sc_record(args, urls, file, error))
+        return NULL;
+    if (file == NULL || fflush(file) != 0) {
+        g_set_error(error, SC_ERROR, SC_ERROR_IO, "cannot keep the visit in a temporary file: %s",
+                    g_strerror(errno));
+        return NULL;
+    }
+    char *path = sc_path_of_temporary(file);
+    sc_args_keep(args, path, g_free);
+    return path;
+}
+
+/* Puts recordings in place of the URLs in @question. @recorded has room for a path and a NULL. */
+static bool record_urls(ScArgs *args, ScRevisitQuestion *question, const char **recorded,
+                        GError **error)
+{
+    if (sc_is_http_url(sc_span(question->paths[0]))) {
+        recorded[0] = record(args, question->paths, error);
+        question->paths = recorded;
+        if (recorded[0] == NULL)
+            return false;
+    }
+    if (question->against == NULL || !sc_is_http_url(sc_span(question->against)))
+        return true;
+    question->against = record(args, (const char *const[]){question->against, NULL}, error);
+    return question->against != NULL;
+}
+
+static bool answer(const ScRevisitQuestion *question, ScOutputs *outputs, GError **error)
 {
     g_autoptr(ScRevisit) revisit = sc_revisit_new(question, error);
     if (revisit == NULL)
         return false;
-    if (report != NULL) {
-        sc_revisit_print_html(revisit, sc_output_file(report));
-        if (!sc_output_commit(report, error))
-            return false;
-    }
-    g_autoptr(ScOutput) standard = sc_output_open("-", NULL, NULL);
-    if (sc_args_has(args, "json"))
-        sc_revisit_print_json(revisit, stdout);
-    else if (g_strcmp0(sc_args_value(args, "report"), "-") != 0)
-        sc_revisit_print_text(revisit, stdout);
-    if (!sc_output_commit(standard, error))
+    g_autoptr(ScReport) report = sc_revisit_report(revisit);
+    if (!sc_outputs_write(outputs, report, error))
         return false;
-    if (revisit->overruns->len == 0)
-        return true;
-    g_autofree char *overruns = sc_revisit_overruns_text(revisit);
-    g_set_error_literal(error, SC_OVER_BUDGET, 0, overruns);
-    return false;
+    g_autofree char *failure = sc_revisit_failure(revisit);
+    if (failure != NULL)
+        g_set_error_literal(error, SC_OVER_BUDGET, 0, failure);
+    return failure == NULL;
 }
 
 static bool run(ScArgs *args, GError **error)
@@ -123,6 +157,9 @@ static bool run(ScArgs *args, GError **error)
         .against = sc_args_value(args, "against"),
         .sets = sc_args_values(args, "set"),
         .changed = sc_args_values(args, "changed"),
+        .versioned = sc_args_values(args, "versioned"),
+        .allowed = sc_args_values(args, "allow"),
+        .fail_on_hazards = sc_args_has(args, "fail-on"),
         .settings = settings,
         .absences = absences,
         .budget = {SC_NO_BUDGET, SC_NO_BUDGET},
@@ -136,12 +173,18 @@ static bool run(ScArgs *args, GError **error)
     g_ptr_array_add(files, NULL);
     const char *const *inputs = (const char *const *)files->pdata;
     if (settings == NULL || !read_limits(args, &question, error) ||
-        !check_question(args, &question, inputs, error))
+        !check_question(&question, inputs, error))
         return false;
 
-    const char *path = sc_args_value(args, "report");
-    g_autoptr(ScOutput) report = path != NULL ? sc_output_open(path, inputs, error) : NULL;
-    return (path == NULL || report != NULL) && answer(args, &question, report, error);
+    g_autoptr(ScOutputs) outputs = sc_outputs_open(args, inputs, error);
+    const char *recorded[2] = {NULL};
+    return outputs != NULL && record_urls(args, &question, recorded, error) &&
+           answer(&question, outputs, error);
+}
+
+static const char *check_names(size_t index)
+{
+    return index == 0 ? "hazards" : NULL;
 }
 
 static const char *browser_names(size_t index)
@@ -154,11 +197,13 @@ static const ScOption options[] = {
     {.name = "browser", .value = "A,B", .help = "whose rules apply", .choices = browser_names},
     {.name = "set", .value = "RULE", .help = "try a header: '*.js Cache-Control: max-age=3600'"},
     {.name = "changed", .value = "PATTERN", .help = "these were deployed anew between the visits"},
-    {.name = "against", .value = "FILE", .help = "compare with the HAR of an earlier release"},
+    {.name = "against", .value = "FILE", .help = "an earlier release: its HAR, or its URL"},
+    {.name = "versioned", .value = "PATTERN", .help = "every change gives these a new URL"},
+    {.name = "server", .value = "NAME", .help = "whose lines to print", .choices = sc_server_name},
+    {.name = "fail-on", .value = "WHAT", .help = "exit with 3 on any", .choices = check_names},
+    {.name = "allow", .value = "PATTERN", .help = "accept the hazards and unknowns of these URLs"},
     {.name = "max-bytes", .value = "SIZE", .help = "exit with 3 if a return visit fetches more"},
     {.name = "max-requests", .value = "N", .help = "likewise, for requests that reach the network"},
-    {.name = "report", .value = "FILE", .help = "also write one HTML page"},
-    {.name = "json", .help = "print one JSON object, with every URL"},
     {.name = "top", .value = "N", .help = "how many URLs each list shows (10)"},
     {.name = "capacity",
      .value = "SIZE",
@@ -172,10 +217,11 @@ static const ScOption options[] = {
 const ScCommand sc_command_revisit = {
     .name = "revisit",
     .summary = "what a returning visitor would fetch again, and why",
-    .operands = "FILE.har...",
-    .example = "revisit site.har --after 10m,1d,7d",
-    .details = "Plays the HAR through a browser's cache, waits, and plays it again. It names the "
-               "headers to blame, what to set instead, what that risks and what it saves.",
-    .options = {options},
+    .operands = "FILE.har|URL...",
+    .example = "revisit http://localhost:8080/ --fail-on hazards",
+    .details = "Plays a HAR through a browser's cache, waits, and plays it again; URLs are first "
+               "recorded in a headless Chromium. It names what could leave a visitor with a stale "
+               "or broken site, what to set instead, what that risks and what it saves.",
+    .options = {options, sc_report_options, sc_record_options},
     .run = run,
 };

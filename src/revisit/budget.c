@@ -37,26 +37,29 @@ static void check_limit(ScOverrun overrun, GArray *overruns)
     g_array_append_val(overruns, overrun);
 }
 
-void sc_budget_check(ScTraffic budget, const ScStudy *study, GArray *overruns)
+void sc_budget_check(ScTraffic budget, const ScStudy *study, bool is_upgrade, GArray *overruns)
 {
     const ScBrowser *browser = study->site->config.browser;
     for (guint i = 0; i < study->absences->len; i++) {
         const ScPlayed *played = sc_study_return(study, i);
         const uint64_t used = played->counters.network_bytes;
-        check_limit((ScOverrun){browser, played, true, budget.bytes, used, NULL}, overruns);
+        check_limit((ScOverrun){browser, played, is_upgrade, true, budget.bytes, used, NULL},
+                    overruns);
     }
     for (guint i = 0; i < study->absences->len; i++) {
         const ScPlayed *played = sc_study_return(study, i);
         const uint64_t used = played->counters.network_requests;
-        check_limit((ScOverrun){browser, played, false, budget.requests, used, NULL}, overruns);
+        check_limit((ScOverrun){browser, played, is_upgrade, false, budget.requests, used, NULL},
+                    overruns);
     }
 }
 
 char *sc_overrun_describe(const ScOverrun *overrun)
 {
     return g_strdup_printf(
-        "after %s, %s needs %s %s%s, where --max-%s allows %s", overrun->played->absence.label,
-        sc_browser_name(overrun->browser), sc_format_count(overrun->used).text,
-        overrun->of_bytes ? "byte" : "network request", overrun->used == 1 ? "" : "s",
-        overrun->of_bytes ? "bytes" : "requests", sc_format_count(overrun->limit).text);
+        "after %s%s, %s needs %s %s%s, where --max-%s allows %s", overrun->played->absence.label,
+        overrun->is_upgrade ? " and the deploy" : "", sc_browser_name(overrun->browser),
+        sc_format_count(overrun->used).text, overrun->of_bytes ? "byte" : "network request",
+        overrun->used == 1 ? "" : "s", overrun->of_bytes ? "bytes" : "requests",
+        sc_format_count(overrun->limit).text);
 }

@@ -9,7 +9,8 @@
 typedef struct {
     const ScBrowser *browser;
     const ScPlayed *played;
-    bool of_bytes; /* else of requests */
+    bool is_upgrade; /* the first visit was to an earlier release */
+    bool of_bytes;   /* else of requests */
     uint64_t limit;
     uint64_t used;
     GPtrArray *culprits; /* of ScCost: the fewest without which the visit would be within it */
@@ -19,7 +20,7 @@ typedef struct {
 GArray *sc_overruns_new(void);
 
 /* Adds each return visit of @study that goes over a limit of @budget. */
-void sc_budget_check(ScTraffic budget, const ScStudy *study, GArray *overruns);
+void sc_budget_check(ScTraffic budget, const ScStudy *study, bool is_upgrade, GArray *overruns);
 
-/* "after 1d, chromium makes 30 network requests, over --max-requests 20" */
+/* "after 1d, chromium needs 30 network requests, where --max-requests allows 20" */
 char *sc_overrun_describe(const ScOverrun *overrun);

@@ -1,10 +1,10 @@
 #include "src/revisit/causes.h"
 
-#define A_YEAR "max-age=31536000, immutable"
 #define CHECKED "private, no-cache"
 #define NEEDS_NEW_URLS                                                                             \
     "browsers and CDNs then keep it for a year, so it must be the same for every visitor, and "    \
     "every change must give it a new URL"
+#define VERSION_FIRST "have the build version its URL; only then is a long lifetime safe"
 #define MAY_BE_DELIBERATE "its headers ask for a check at every use, which may be deliberate; "
 
 /* Pages, data and redirects are never given a lifetime here, as nothing in a HAR can show that
@@ -16,26 +16,59 @@ static const ScCause causes[SC_CAUSE_COUNT] = {
             .title = "A cache-buster makes the URL new on every visit",
             .risk = "someone wanted it never to be reused; leave it if the server reads the "
                     "parameter, or if the response is too confidential to stay on the disk",
-            .advice = "drop the parameter, and keep it current with an ETag and "
-                      "Cache-Control: " CHECKED,
+            .advice = "drop the parameter, and set Cache-Control: " CHECKED,
             .fix = {.cache_control = CHECKED, .validator = true, .no_buster = true},
+        },
+    [SC_CAUSE_SIGNED] =
+        {
+            .name = "signed_url",
+            .title = "Signed URLs, which expire and so are new on a later visit",
+            .advice = "give it a URL that stays, and sign a cookie instead; or round the "
+                      "signature's time, so that visits share a URL",
+            .risk = "whoever has the URL or the cookie can use it for longer",
+            .fix = {.no_buster = true},
+        },
+    [SC_CAUSE_NEW_ETAG] =
+        {
+            .name = "new_etag",
+            .title = "An ETag that is new each time, so there is never a 304",
+            .advice = "keep what differs each time, such as a nonce or a token, out of the body",
+            .risk = "a nonce or a token that is used twice no longer protects anything",
+            .fix = {.validator = true},
+        },
+    [SC_CAUSE_REBUILT] =
+        {
+            .name = "rebuilt",
+            .title = "Sent again after each deploy, though unchanged",
+            .advice = "make the ETag from the content, or keep the dates of unchanged files, as "
+                      "rsync --checksum does",
+        },
+    [SC_CAUSE_MAYBE_VERSIONED] =
+        {
+            .name = "maybe_versioned",
+            .title = "Files whose names look versioned, which nothing proves",
+            .advice = "if every change gives it a new URL, say so with --versioned PATTERN, or "
+                      "show it with --against and an earlier release",
+            .risk = "an ID, a word or the number of another program looks just the same",
+            .fix = {.cache_control = SC_A_YEAR},
         },
     [SC_CAUSE_VERSIONED] =
         {
             .name = "versioned",
             .title = "Versioned files that expire",
             .risk = NEEDS_NEW_URLS,
-            .advice = "its URL looks versioned; if so, set Cache-Control: " A_YEAR,
-            .fix = {.cache_control = A_YEAR},
+            .advice = "set Cache-Control: " SC_A_YEAR,
+            .by_config = true,
+            .fix = {.cache_control = SC_A_YEAR},
         },
     [SC_CAUSE_VERSIONED_CHECKED] =
         {
             .name = "versioned_checked",
             .title = "Versioned files that are checked at every use",
             .risk = MAY_BE_DELIBERATE NEEDS_NEW_URLS,
-            .advice = "its URL looks versioned; if so, drop any Pragma and set "
-                      "Cache-Control: " A_YEAR,
-            .fix = {.cache_control = A_YEAR},
+            .advice = "set Cache-Control: " SC_A_YEAR,
+            .by_config = true,
+            .fix = {.cache_control = SC_A_YEAR},
         },
     [SC_CAUSE_VERSIONED_PERSONAL] =
         {
@@ -43,25 +76,25 @@ static const ScCause causes[SC_CAUSE_COUNT] = {
             .title = "Versioned code that is served as if it were personal",
             .risk = "its headers say that it is personal or must not be stored; if that is true, "
                     "leave it, or it stays on the disk and in use after a logout",
-            .advice = "only if it is a plain file of the build, drop any Pragma and set "
-                      "Cache-Control: private, " A_YEAR,
-            .fix = {.cache_control = "private, " A_YEAR},
+            .advice = "only if it is a plain file of the build, set "
+                      "Cache-Control: private, " SC_A_YEAR,
+            .fix = {.cache_control = "private, " SC_A_YEAR},
         },
     [SC_CAUSE_UNVERSIONED] =
         {
             .name = "unversioned",
             .title = "Unversioned files that expire",
             .risk = NEEDS_NEW_URLS,
-            .advice = "first version its URL, then set Cache-Control: " A_YEAR,
-            .fix = {.cache_control = A_YEAR},
+            .advice = VERSION_FIRST,
+            .fix = {.cache_control = SC_A_YEAR},
         },
     [SC_CAUSE_UNVERSIONED_CHECKED] =
         {
             .name = "unversioned_checked",
             .title = "Unversioned files that are checked at every use",
             .risk = MAY_BE_DELIBERATE NEEDS_NEW_URLS,
-            .advice = "first version its URL, then drop any Pragma and set Cache-Control: " A_YEAR,
-            .fix = {.cache_control = A_YEAR},
+            .advice = VERSION_FIRST,
+            .fix = {.cache_control = SC_A_YEAR},
         },
     [SC_CAUSE_NO_VALIDATOR] =
         {
@@ -83,10 +116,10 @@ static const ScCause causes[SC_CAUSE_COUNT] = {
         {
             .name = "no_store",
             .title = "Never stored",
-            .risk =
-                "no-store is usually deliberate; without it the response stays on the disk, "
-                "and Back can show it after a logout. Leave it if it is personal or confidential",
-            .advice = "only if it is neither, send an ETag and Cache-Control: " CHECKED,
+            .risk = "no-store is usually deliberate; without it the response stays on the disk, "
+                    "and Back can show it after a logout",
+            .advice =
+                "only if it is neither personal nor confidential, set Cache-Control: " CHECKED,
             .fix = {.cache_control = CHECKED, .validator = true},
         },
     [SC_CAUSE_BAD_MAX_AGE] =
@@ -163,18 +196,33 @@ static const ScCause causes[SC_CAUSE_COUNT] = {
                              .advice = "fine: nobody waits, as it is refreshed in the background"},
     [SC_CAUSE_LONG_LIVED] = {"long_lived", "files that already last half a year", SC_FINE,
                              .advice = "fine: few browsers keep anything for so long"},
+    [SC_CAUSE_FIXED_NAME] = {"fixed_name", "files that browsers ask for by name", SC_FINE,
+                             .advice = "fine: it must keep its URL, so it has to be checked"},
     [SC_CAUSE_DEPLOYED] = {"deployed", "files that were deployed anew", SC_FINE,
                            .advice = "fine: it is new, so it has to be fetched"},
     [SC_CAUSE_NOT_KEPT] = {"not_kept", "responses that no header would keep", SC_FINE,
                            .advice = "no header helps"},
 
+    [SC_CAUSE_STALE_DATA] =
+        {
+            .name = "stale_data",
+            .title = "Data and manifests that stay stale",
+            .standing = SC_HAZARD,
+            .advice = "set Cache-Control: no-cache",
+            .risk =
+                "visitors see old data, and an app that looks here for a new release finds none",
+            .by_config = true,
+            .fix = {.cache_control = "no-cache", .validator = true},
+        },
     [SC_CAUSE_STALE_PAGE] =
         {
             .name = "stale_page",
             .title = "Pages that stay stale after a deploy",
             .standing = SC_HAZARD,
-            .risk = "visitors keep the old page, which may ask for files that are gone",
-            .advice = "send an ETag and Cache-Control: no-cache, keeping private if it is there",
+            .advice = "set Cache-Control: no-cache",
+            .risk =
+                "visitors keep the old page, which goes blank if it asks for files that are gone",
+            .by_config = true,
             .fix = {.cache_control = "no-cache", .validator = true},
         },
     [SC_CAUSE_STALE_CODE] =
@@ -182,9 +230,10 @@ static const ScCause causes[SC_CAUSE_COUNT] = {
             .name = "stale_code",
             .title = "Unversioned scripts and styles that stay stale after a deploy",
             .standing = SC_HAZARD,
+            .advice = "unless every change gives it a new URL (say so with --versioned), set "
+                      "Cache-Control: no-cache",
             .risk = "visitors run old code with new pages, and no deploy can call it back",
-            .advice = "version its URL; until then send an ETag and Cache-Control: no-cache, "
-                      "keeping private if it is there",
+            .by_config = true,
             .fix = {.cache_control = "no-cache", .validator = true},
         },
     [SC_CAUSE_STALE_WORKER] =
@@ -192,9 +241,63 @@ static const ScCause causes[SC_CAUSE_COUNT] = {
             .name = "stale_worker",
             .title = "Service workers with a long lifetime",
             .standing = SC_HAZARD,
+            .advice = "keep its URL, and set Cache-Control: no-cache",
             .risk = "a CDN that keeps the old worker keeps visitors on the old release",
-            .advice = "keep its URL, and send an ETag and Cache-Control: no-cache",
+            .by_config = true,
             .fix = {.cache_control = "no-cache", .validator = true},
+        },
+    [SC_CAUSE_FIXED_DATE] =
+        {
+            .name = "fixed_date",
+            .title = "Dates that no build changes",
+            .standing = SC_HAZARD,
+            .advice = "make the ETag from the content, or touch the files at each build; in nginx, "
+                      "etag off and if_modified_since off also end it",
+            .risk = "the server answers 304 for new content, so visitors keep the old for good",
+        },
+    [SC_CAUSE_NO_VARY] =
+        {
+            .name = "no_vary",
+            .title = "Two types under one URL, with no Vary",
+            .standing = SC_HAZARD,
+            .advice = "name the request header that chooses between them in Vary, or give each its "
+                      "own URL",
+            .risk = "a visitor gets one in place of the other, such as raw data after Back",
+        },
+    [SC_CAUSE_MISSING_CODE] =
+        {
+            .name = "missing_code",
+            .title = "Scripts and styles that the server does not have",
+            .standing = SC_HAZARD,
+            .advice = "deploy the file, or take it out of the page",
+            .risk = "the page runs without it, or not at all",
+        },
+    [SC_CAUSE_KEPT_ERROR] =
+        {
+            .name = "kept_error",
+            .title = "Errors that are kept",
+            .standing = SC_HAZARD,
+            .advice = "send the lifetime only with a success; in nginx, take always off add_header",
+            .risk = "whoever asks during a deploy keeps the error after the file has come",
+            .by_config = true,
+        },
+    [SC_CAUSE_PAGE_FOR_CODE] =
+        {
+            .name = "page_for_code",
+            .title = "A page is sent in place of a script or a style",
+            .standing = SC_HAZARD,
+            .advice = "deploy the file, and answer 404 for missing files where the fallback to "
+                      "index.html now answers",
+            .risk = "the browser refuses it and the page goes blank, while the logs show 200",
+        },
+    [SC_CAUSE_GONE] =
+        {
+            .name = "gone",
+            .title = "A cached page asks for files that the deploy replaced",
+            .standing = SC_HAZARD,
+            .advice = "keep the last release's files on the server while its pages are cached, and "
+                      "give pages Cache-Control: no-cache",
+            .risk = "the page goes blank when it needs one that the browser does not have",
         },
     [SC_CAUSE_EXPOSED] =
         {
@@ -212,16 +315,29 @@ const ScCause *sc_cause(ScCauseId id)
     return &causes[id];
 }
 
-char *sc_cause_advice(const ScCause *cause, bool third_party)
+uint32_t sc_shortfalls_of(const ScExchange *exchange)
+{
+    const bool has_validator = sc_validators_any(sc_response_validators(exchange->response));
+    const bool has_pragma = sc_list_has(sc_headers_get(exchange->response, "pragma"), "no-cache");
+    return (has_validator ? 0 : SC_LACKS_VALIDATOR) | (has_pragma ? SC_HAS_PRAGMA : 0);
+}
+
+char *sc_cause_advice(const ScCause *cause, bool third_party, uint32_t shortfalls)
 {
     const bool may_be_theirs = third_party && cause->standing != SC_FINE;
-    return g_strconcat(may_be_theirs ? "if that site is yours, " : "", cause->advice, NULL);
+    const bool sets_header = strstr(cause->advice, "set Cache-Control") != NULL;
+    const bool needs_etag = cause->fix.validator && (shortfalls & SC_LACKS_VALIDATOR);
+    const bool needs_no_pragma = !cause->fix.validator && (shortfalls & SC_HAS_PRAGMA);
+    return g_strconcat(may_be_theirs ? "if that site is yours, " : "",
+                       sets_header && needs_etag ? "send an ETag; " : "",
+                       sets_header && needs_no_pragma ? "drop Pragma; " : "", cause->advice, NULL);
 }
 
 static void give_validator(ScVisits *visits, ScFetch *fetch)
 {
     ScExchange *exchange = &fetch->exchange;
-    ScSpan etag = sc_response_validators(exchange->response).etag;
+    ScSpan etag =
+        fetch->resource->new_etags ? sc_span("") : sc_response_validators(exchange->response).etag;
     sc_span_skip(&etag, "W/");
     g_autofree char *strong = etag.length > 0 ? g_strndup(etag.bytes, etag.length)
                                               : g_strdup(fetch->changed ? "\"new\"" : "\"same\"");
@@ -242,9 +358,11 @@ void sc_cause_fix(const ScCause *cause, ScVisits *visits, ScFetch *fetch)
     }
     if (fix->validator)
         give_validator(visits, fetch);
-    if (fix->no_buster)
-        sc_fetch_rename(
-            fetch, sc_visits_key(visits, sc_span(fetch->resource->unbusted), fetch->request.url));
+    if (fix->no_buster) {
+        const ScResource *resource = fetch->resource;
+        const char *lasting = resource->unbusted != NULL ? resource->unbusted : resource->url;
+        sc_fetch_rename(fetch, sc_visits_key(visits, sc_span(lasting), fetch->request.url));
+    }
     if (fix->no_vary)
         sc_visits_set_header(visits, &exchange->response, "vary", "");
     if (fix->plain_request) {

@@ -1,6 +1,6 @@
 #include "src/revisit/contrast.h"
 
-#include "src/revisit/edits.h"
+#include "src/revisit/versions.h"
 
 static void clear_difference(void *data)
 {
@@ -48,7 +48,7 @@ static const char *name_change(const ScContrast *contrast, const ScDifference *d
     if (g_strcmp0(sc_headers_get(before->response, "cache-control"),
                   sc_headers_get(after->response, "cache-control")) != 0)
         return "headers";
-    if (sc_bodies_differ(before, after))
+    if (sc_body_change(new, before, after) == SC_BODY_CHANGED)
         return "content";
     return difference->gap.requests > 0 || difference->gap.bytes > 0 ? "cost" : NULL;
 }

@@ -5,9 +5,6 @@
 #define NO_VALIDATOR "no ETag or Last-Modified"
 #define HALF_A_YEAR (182 * G_TIME_SPAN_DAY)
 
-/* A longer wait for a deploy to reach everyone is worth a warning. */
-#define LONGEST_SAFE_LIFETIME G_TIME_SPAN_HOUR
-
 typedef struct {
     const ScBrowser *browser;
     const ScResource *resource;
@@ -17,8 +14,7 @@ typedef struct {
     ScDiagnosis result;
 } Case;
 
-/* Adds a clause to the blame. */
-G_GNUC_PRINTF(2, 3) static void blame(ScDiagnosis *result, const char *format, ...)
+void sc_blame(ScDiagnosis *result, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -39,26 +35,26 @@ static void blame_lifetime(ScDiagnosis *result, const ScStored *stored)
     const ScFreshness *freshness = &stored->freshness;
     const char *control = sc_headers_get(stored->response, "cache-control");
     if (freshness->basis == SC_BY_PRAGMA)
-        blame(result, "Pragma: no-cache");
+        sc_blame(result, "Pragma: no-cache");
     else if (freshness->basis == SC_BY_EXPIRES || freshness->basis == SC_BY_BAD_EXPIRES)
-        blame(result, "Expires: %.40s (lasts %s)", sc_headers_get(stored->response, "expires"),
-              format_span(freshness->lifetime).text);
+        sc_blame(result, "Expires: %.40s (lasts %s)", sc_headers_get(stored->response, "expires"),
+                 format_span(freshness->lifetime).text);
     else if (freshness->basis == SC_BY_HEURISTIC)
-        blame(result, "no max-age, so %s guessed from Last-Modified",
-              format_span(freshness->lifetime).text);
+        sc_blame(result, "no max-age, so %s guessed from Last-Modified",
+                 format_span(freshness->lifetime).text);
     else if (freshness->basis == SC_BY_ASSUMPTION)
-        blame(result, "no headers in the HAR");
+        sc_blame(result, "no headers in the HAR");
     else if (control == NULL)
-        blame(result, "no Cache-Control");
+        sc_blame(result, "no Cache-Control");
     else
-        blame(result, "Cache-Control: %.80s%s", control,
-              freshness->basis == SC_BY_NOTHING ? " (no max-age)" : "");
+        sc_blame(result, "Cache-Control: %.80s%s", control,
+                 freshness->basis == SC_BY_NOTHING ? " (no max-age)" : "");
 
     if (freshness->lifetime > 0 &&
         freshness->initial_age >= MAX(freshness->lifetime / 4, G_TIME_SPAN_MINUTE))
-        blame(result, "already %s old on arrival", format_span(freshness->initial_age).text);
+        sc_blame(result, "already %s old on arrival", format_span(freshness->initial_age).text);
     if (stored->status >= 300)
-        blame(result, "status %u", stored->status);
+        sc_blame(result, "status %u", stored->status);
 }
 
 static Case open_case(const ScBrowser *browser, const ScResource *resource,
@@ -103,28 +99,32 @@ static ScCauseId cause_by_content(const Case *found, const ScFreshness *freshnes
 static ScCauseId cause_of_download(Case *found, const ScStored *stored, ScState state)
 {
     if (!sc_stored_can_validate(stored, found->browser)) {
-        blame(&found->result, "a %u is never revalidated", stored->status);
+        sc_blame(&found->result, "a %u is never revalidated", stored->status);
         return SC_CAUSE_UNUSABLE_VALIDATOR;
     }
     if (!sc_validators_any(sc_stored_validators(stored, found->browser, state))) {
         if (stored->old_protocol) {
-            blame(&found->result, "HTTP/1.0, and no Last-Modified");
+            sc_blame(&found->result, "HTTP/1.0, and no Last-Modified");
             return SC_CAUSE_UNUSABLE_VALIDATOR;
         }
-        blame(&found->result, state == SC_STATE_OTHER_VARIANT ? "no ETag" : NO_VALIDATOR);
+        sc_blame(&found->result, state == SC_STATE_OTHER_VARIANT ? "no ETag" : NO_VALIDATOR);
         return found->personal != NULL ? SC_CAUSE_NO_VALIDATOR_PERSONAL : SC_CAUSE_NO_VALIDATOR;
+    }
+    if (found->resource->new_etags) {
+        sc_blame(&found->result, "each response had another ETag");
+        return SC_CAUSE_NEW_ETAG;
     }
     if (!found->exchange->ignores_validators)
         return SC_CAUSE_COUNT;
-    blame(&found->result, "the server never answers 304");
+    sc_blame(&found->result, "the server never answers 304");
     return SC_CAUSE_IGNORED_VALIDATOR;
 }
 
-/* Only code with a version in its path can be so plainly a file of the build that its headers are
+/* Only versioned code can be so plainly a file of the build that its headers are
  * worth doubting. */
 static bool is_bundle(const Case *found)
 {
-    return found->content == SC_CONTENT_CODE && found->resource->version == SC_VERSION_IN_PATH;
+    return found->content == SC_CONTENT_CODE && found->resource->version == SC_VERSIONED;
 }
 
 static ScCauseId cause_of_expiry(Case *found, const ScStored *stored)
@@ -141,14 +141,22 @@ static ScCauseId cause_of_expiry(Case *found, const ScStored *stored)
         return download != SC_CAUSE_COUNT ? download : SC_CAUSE_PERSONAL;
     if (freshness->basis == SC_BY_BAD_MAX_AGE)
         return SC_CAUSE_BAD_MAX_AGE;
-    if (found->resource->version != SC_UNVERSIONED && !long_lived)
-        return checked ? SC_CAUSE_VERSIONED_CHECKED : SC_CAUSE_VERSIONED;
+    if (found->resource->version == SC_VERSIONED && !long_lived) {
+        sc_blame(&found->result, "versioned, as %s", found->resource->evidence);
+        /* max-age=0 is what many servers send when nobody has chosen anything. */
+        return checked && freshness->basis != SC_BY_MAX_AGE ? SC_CAUSE_VERSIONED_CHECKED
+                                                            : SC_CAUSE_VERSIONED;
+    }
+    if (found->resource->version == SC_MAYBE_VERSIONED && !long_lived)
+        return SC_CAUSE_MAYBE_VERSIONED;
     if (download != SC_CAUSE_COUNT)
         return download;
     if (long_lived)
         return SC_CAUSE_LONG_LIVED;
     if (found->content == SC_CONTENT_PAGE || found->content == SC_CONTENT_DATA)
         return SC_CAUSE_CURRENT;
+    if (found->resource->is_fixed)
+        return SC_CAUSE_FIXED_NAME;
     return checked ? SC_CAUSE_UNVERSIONED_CHECKED : SC_CAUSE_UNVERSIONED;
 }
 
@@ -161,12 +169,12 @@ static ScCauseId cause_of_absence(Case *found, const ScStored *response)
         return found->personal != NULL ? SC_CAUSE_PERSONAL : SC_CAUSE_NO_STORE;
     }
     if (response->status == 206 && !sc_stored_is_resumable(response, found->browser)) {
-        blame(&found->result, "a range with no strong validator");
+        sc_blame(&found->result, "a range with no strong validator");
         return SC_CAUSE_UNUSABLE_VALIDATOR;
     }
-    blame(&found->result, found->exchange->cut_short
-                              ? "the page stops reading it before its end"
-                              : "it was too large, evicted, or dropped by a write");
+    sc_blame(&found->result, found->exchange->cut_short
+                                 ? "the page stops reading it before its end"
+                                 : "it was too large, evicted, or dropped by a write");
     return SC_CAUSE_NOT_KEPT;
 }
 
@@ -175,9 +183,9 @@ static ScCauseId cause_of_demand(Case *found, const ScStored *stored,
                                  const ScRequestDirectives *directives)
 {
     if (directives->header != NULL)
-        blame(&found->result, "the request's %s", directives->header);
+        sc_blame(&found->result, "the request's %s", directives->header);
     else
-        blame(&found->result, directives->reloads ? "a reload" : "the request's Authorization");
+        sc_blame(&found->result, directives->reloads ? "a reload" : "the request's Authorization");
     if (stored != NULL &&
         (directives->demand == SC_DEMAND_VALIDATE || directives->demand == SC_DEMAND_NOTHING)) {
         const ScCauseId download = cause_of_download(found, stored, SC_STATE_DOUBTED);
@@ -193,7 +201,7 @@ static ScCauseId cause_of_demand(Case *found, const ScStored *stored,
 
 static ScCauseId cause_of_variant(Case *found, const ScStored *stored, ScSpan varied)
 {
-    blame(&found->result, "Vary: %.*s", (int)MIN(varied.length, 80), varied.bytes);
+    sc_blame(&found->result, "Vary: %.*s", (int)MIN(varied.length, 80), varied.bytes);
     if (found->personal == NULL)
         return SC_CAUSE_VARY;
     const ScCauseId download = cause_of_download(found, stored, SC_STATE_OTHER_VARIANT);
@@ -214,7 +222,7 @@ static ScCauseId cause_by_entry(Case *found, const ScStored *stored, const ScSto
         return cause_of_absence(found, response);
 
     if (stored->wipes & found->browser->wipes) {
-        blame(&found->result, "Clear-Site-Data, or a write to another URL, removed it");
+        sc_blame(&found->result, "Clear-Site-Data, or a write to another URL, removed it");
         return SC_CAUSE_NOT_KEPT;
     }
 
@@ -227,8 +235,8 @@ static ScCauseId cause_by_entry(Case *found, const ScStored *stored, const ScSto
     if (state != SC_STATE_STALE && (asked == SC_STATE_DOUBTED || asked == SC_STATE_RELOADED))
         return cause_of_demand(found, stored, &directives);
     if (state != SC_STATE_STALE && state != SC_STATE_GRACE) {
-        blame(&found->result, stored->held != NULL ? "only other ranges of it are stored"
-                                                   : "the browser would not use its entry");
+        sc_blame(&found->result, stored->held != NULL ? "only other ranges of it are stored"
+                                                      : "the browser would not use its entry");
         return SC_CAUSE_NOT_KEPT;
     }
     blame_lifetime(&found->result, stored);
@@ -239,7 +247,7 @@ static ScCauseId cause_by_entry(Case *found, const ScStored *stored, const ScSto
 static ScCauseId find_cause(Case *found, const ScFetch *fetch, const ScStored *stored, int64_t now)
 {
     if (!sc_exchange_is(found->exchange, "GET")) {
-        blame(&found->result, "the method, %s", found->exchange->method);
+        sc_blame(&found->result, "the method, %s", found->exchange->method);
         return SC_CAUSE_METHOD;
     }
     g_autoptr(ScStored) response = sc_stored_new(found->browser, found->exchange, now);
@@ -251,14 +259,22 @@ static ScCauseId find_cause(Case *found, const ScFetch *fetch, const ScStored *s
     /* What is both personal and no-store is left as it is, buster and all. */
     const bool no_store = response->freshness.basis == SC_BY_NO_STORE;
     if (found->resource->unbusted != NULL && !(no_store && found->personal != NULL)) {
-        blame(&found->result, "a cache-buster in its query%s", no_store ? "; no-store" : "");
+        sc_blame(&found->result, "a cache-buster in its query%s", no_store ? "; no-store" : "");
         return SC_CAUSE_BUSTED;
     }
-    const bool is_outdated = fetch->changed && stored != NULL &&
+    if (found->resource->is_signed && !no_store) {
+        sc_blame(&found->result, "a signature and an expiry in its query");
+        return SC_CAUSE_SIGNED;
+    }
+    const bool is_outdated = (fetch->changed || fetch->rebuilt) && stored != NULL &&
                              !sc_validators_come_from(sc_response_validators(stored->response),
                                                       sc_response_validators(response->response));
+    if (is_outdated && fetch->rebuilt) {
+        sc_blame(&found->result, "the same size, but new validators");
+        return SC_CAUSE_REBUILT;
+    }
     if (is_outdated || (fetch->is_new && stored == NULL && response->freshness.storable)) {
-        blame(&found->result, is_outdated ? "it has changed" : "its URL is new");
+        sc_blame(&found->result, is_outdated ? "it has changed" : "its URL is new");
         return SC_CAUSE_DEPLOYED;
     }
     return cause_by_entry(found, stored, response, now);
@@ -270,66 +286,18 @@ ScDiagnosis sc_diagnose(const ScBrowser *browser, const ScFetch *fetch, const Sc
     Case found = open_case(browser, fetch->resource, &fetch->exchange);
     ScDiagnosis *result = &found.result;
     result->cause = find_cause(&found, fetch, stored, now);
+    result->shortfalls = sc_shortfalls_of(&fetch->exchange);
     if (found.personal != NULL && result->cause != SC_CAUSE_BROKEN_LINK)
-        blame(result, "looks personal (%s)", found.personal);
+        sc_blame(result, "looks personal (%s)", found.personal);
     if (fetch->resource->third_party)
         g_strlcat(result->blame, " (from another site)", sizeof result->blame);
     return *result;
 }
 
-/* Whether --set has let a cache keep it longer, or let shared caches keep it. */
-static bool is_exposed(const Case *found, const ScStored *stored, const ScExchange *recorded)
-{
-    g_autoptr(ScStored) before = sc_stored_new(found->browser, recorded, 0);
-    const bool lost_private =
-        sc_list_has(sc_headers_get(before->response, "cache-control"), "private") &&
-        !sc_list_has(sc_headers_get(stored->response, "cache-control"), "private");
-    return (found->resource->personal != NULL || found->resource->no_store) &&
-           stored->freshness.lifetime > (lost_private ? 0 : before->freshness.lifetime);
-}
-
-bool sc_diagnose_hazard(const ScBrowser *browser, const ScResource *resource,
-                        const ScExchange *response, const ScExchange *recorded,
-                        ScDiagnosis *diagnosis)
-{
-    if (!sc_exchange_is(response, "GET") || response->response_unknown)
-        return false;
-    const Case found = open_case(browser, resource, response);
-    g_autoptr(ScStored) stored = sc_stored_new(browser, response, 0);
-    const ScFreshness *freshness = &stored->freshness;
-    const int64_t lifetime = freshness->lifetime + freshness->grace;
-    const bool guessed = freshness->basis == SC_BY_HEURISTIC;
-    const bool keeps_its_url =
-        resource->version == SC_UNVERSIONED && resource->unbusted == NULL &&
-        (found.content == SC_CONTENT_PAGE || found.content == SC_CONTENT_CODE ||
-         found.content == SC_CONTENT_WORKER);
-
-    *diagnosis = (ScDiagnosis){.cause = SC_CAUSE_EXPOSED};
-    blame_lifetime(diagnosis, stored);
-    if (is_exposed(&found, stored, recorded)) {
-        if (resource->personal != NULL)
-            blame(diagnosis, "looked personal as recorded (%s)", resource->personal);
-        else
-            blame(diagnosis, "it was recorded with no-store");
-        return true;
-    }
-    /* A guess is short for a file that was just built, but grows for as long as the file stays. */
-    if (resource->third_party || !keeps_its_url || (!guessed && lifetime <= LONGEST_SAFE_LIFETIME))
-        return false;
-    diagnosis->cause = found.content == SC_CONTENT_PAGE     ? SC_CAUSE_STALE_PAGE
-                       : found.content == SC_CONTENT_WORKER ? SC_CAUSE_STALE_WORKER
-                                                            : SC_CAUSE_STALE_CODE;
-    if (guessed)
-        blame(diagnosis, "the guess grows with the file's age");
-    else
-        blame(diagnosis, "stale for up to %s", format_span(lifetime).text);
-    return true;
-}
-
 ScDiagnosis sc_diagnose_lifetime(const ScBrowser *browser, const ScExchange *response)
 {
     g_autoptr(ScStored) stored = sc_stored_new(browser, response, 0);
-    ScDiagnosis result = {.cause = SC_CAUSE_COUNT};
+    ScDiagnosis result = {.cause = SC_CAUSE_COUNT, .shortfalls = sc_shortfalls_of(response)};
     blame_lifetime(&result, stored);
     return result;
 }

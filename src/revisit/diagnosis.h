@@ -6,18 +6,16 @@
 
 typedef struct {
     ScCauseId cause;
-    char blame[220]; /* has text from the trace, so escape it */
+    uint32_t shortfalls; /* of ScShortfall */
+    char blame[220];     /* has text from the trace, so escape it */
 } ScDiagnosis;
 
 /* For @fetch, which is about to find the entry @stored (or NULL) at @now and go to the network. */
 ScDiagnosis sc_diagnose(const ScBrowser *browser, const ScFetch *fetch, const ScStored *stored,
                         int64_t now);
 
-/* Whether @response is cached too much for the good of @resource, and if so, how. @recorded is
- * the same response before any --set. */
-bool sc_diagnose_hazard(const ScBrowser *browser, const ScResource *resource,
-                        const ScExchange *response, const ScExchange *recorded,
-                        ScDiagnosis *diagnosis);
+/* Adds a clause to the blame. */
+void sc_blame(ScDiagnosis *result, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* The header that sets the lifetime of @response, as a blame. */
 ScDiagnosis sc_diagnose_lifetime(const ScBrowser *browser, const ScExchange *response);

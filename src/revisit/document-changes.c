@@ -1,16 +1,16 @@
-/* The second part of the answer: what differs between versions and browsers, and what is stale. */
+/* What differs between versions and browsers, and what is stale. */
 #include "src/revisit/document.h"
 
 static void write_difference(const ScDocument *document, const ScContrast *contrast,
                              const ScDifference *difference)
 {
     const ScResource *const *resources = difference->resources;
-    document->layout->url(document->file, resources[resources[1] != NULL]->shown);
+    sc_report_item(document->report, resources[resources[1] != NULL]->shown);
     if (strcmp(difference->change, "renamed") == 0)
-        document->layout->detail(document->file, "was", resources[0]->shown);
+        sc_report_detail(document->report, "was", "%s", resources[0]->shown);
     for (size_t side = 0; side < 2; side++) {
         if (resources[side] == NULL) {
-            document->layout->detail(document->file, contrast->names[side], "not requested");
+            sc_report_detail(document->report, contrast->names[side], "%s", "not requested");
             continue;
         }
         const bool has_new_body = side == 1 && strcmp(difference->change, "content") == 0;
@@ -19,7 +19,7 @@ static void write_difference(const ScDocument *document, const ScContrast *contr
         g_autofree char *costs = sc_costs_text(contrast->sides[side], alone);
         g_autofree char *text = g_strdup_printf(
             "%s (%s%s)", costs, has_new_body ? "new content; " : "", difference->blames[side]);
-        document->layout->detail(document->file, contrast->names[side], text);
+        sc_report_detail(document->report, contrast->names[side], "%s", text);
     }
 }
 
@@ -29,9 +29,9 @@ static void write_contrast(const ScDocument *document, const ScContrast *contras
     if (contrast == NULL)
         return;
     const GArray *differences = contrast->differences;
-    document->layout->section(document->file, title);
+    sc_report_section(document->report, "%s", title);
     if (differences->len == 0)
-        sc_document_say(document, "No URL's cost on return differs.");
+        sc_report_say(document->report, "No URL's cost on return differs.");
     for (guint i = 0; i < MIN(differences->len, document->revisit->question.top); i++)
         write_difference(document, contrast, &g_array_index(differences, ScDifference, i));
     sc_document_say_rest(document, differences->len);
@@ -48,6 +48,8 @@ static char *staleness_text(const ScStudy *study, const ScResource *resource)
             g_ptr_array_add(texts, g_strdup(""));
         else if (cost->staleness == SC_STALE_BY_PAGE)
             g_ptr_array_add(texts, g_strdup("as a cached page still asks for the old version"));
+        else if (cost->staleness == SC_STALE_CHECKED)
+            g_ptr_array_add(texts, g_strdup("as the server answers 304 for the new content"));
         else if (cost->stale_for == 0)
             g_ptr_array_add(texts, g_strdup("on this visit only"));
         else if (cost->stale_for > SC_FOREVER / 2)
@@ -65,7 +67,7 @@ static void write_stale(const ScDocument *document, const ScStudy *study, const 
     const ScRecordedSite *site = study->site;
     g_autofree const ScExchange **responses =
         sc_recorded_site_responses(site, study->visits, SC_RETURN);
-    document->layout->section(document->file, title);
+    sc_report_section(document->report, "%s", title);
     uint64_t count = 0;
     for (int pass = 0; pass < 2; pass++) {
         for (guint id = 0; id < site->resources->len; id++) {
@@ -75,12 +77,14 @@ static void write_stale(const ScDocument *document, const ScStudy *study, const 
             g_autofree char *text = is_code == (pass == 0) ? staleness_text(study, resource) : NULL;
             if (text == NULL || count++ >= document->revisit->question.top)
                 continue;
-            document->layout->url(document->file, resource->shown);
-            document->layout->detail(document->file, "stale", text);
+            sc_report_item(document->report, resource->shown);
+            sc_report_detail(document->report, "stale", "%s", text);
         }
     }
-    if (count == 0)
-        sc_document_say(document, "Nobody: every returning visitor gets the new files.");
+    if (count == 0 && document->revisit->unknowns->len > 0)
+        sc_report_say(document->report, "The headers leave nobody so, but see what is not known.");
+    else if (count == 0)
+        sc_report_say(document->report, "Nobody: every returning visitor gets the new files.");
     sc_document_say_rest(document, count);
 }
 

@@ -45,19 +45,28 @@ char *sc_costs_text(const ScStudy *study, const GPtrArray *resources)
     return sc_absences_text(study->absences, texts, "nothing");
 }
 
-void sc_document_say(const ScDocument *document, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    document->layout->paragraph(document->file, text);
-}
-
 void sc_document_say_rest(const ScDocument *document, uint64_t count)
 {
     const uint64_t top = document->revisit->question.top;
     if (count > top)
-        sc_document_say(document, "%s more; --top %" G_GUINT64_FORMAT " lists them all.",
-                        sc_format_count(count - top).text, count);
+        sc_report_say(document->report, "%s more; --top %" G_GUINT64_FORMAT " lists them all.",
+                      sc_format_count(count - top).text, count);
+}
+
+ScReport *sc_revisit_report(const ScRevisit *revisit)
+{
+    const ScDocument document = {revisit, revisit->browsers->pdata[0],
+                                 sc_report_new("What a returning visitor gets")};
+    sc_document_verdict(&document);
+    sc_document_hazards(&document);
+    sc_document_budget(&document);
+    sc_document_totals(&document);
+    sc_document_changes(&document);
+    sc_document_advice(&document);
+    sc_report_show_in(document.report, SC_IN_PAGE);
+    for (guint i = 0; i < revisit->browsers->len; i++)
+        sc_document_side_by_side(&document,
+                                 ((const ScBrowserAnswer *)revisit->browsers->pdata[i])->study);
+    sc_document_json(&document);
+    return document.report;
 }

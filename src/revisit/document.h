@@ -1,48 +1,38 @@
-/* The answer for people. What it says is decided once, and set out for a terminal or as a page. */
+/* The answer as a report. Each part is a file, and writes nothing if it has nothing to say. */
 #pragma once
 
-#include "src/report/table.h"
 #include "src/revisit/revisit.h"
-#include "src/util/units.h"
-
-/* Every text may be any bytes. */
-typedef struct {
-    void (*opening)(FILE *file, const char *text); /* the first paragraph */
-    void (*section)(FILE *file, const char *title);
-    void (*group)(FILE *file, const char *title); /* a part of a section */
-    void (*paragraph)(FILE *file, const char *text);
-    void (*fact)(FILE *file, const char *label, const char *text); /* about the last group */
-    void (*url)(FILE *file, const char *url);
-    void (*detail)(FILE *file, const char *label, const char *text); /* about the last URL */
-    void (*table)(FILE *file, const ScTable *table);
-} ScDocumentStyle;
 
 typedef struct {
     const ScRevisit *revisit;
-    const ScDocumentStyle *layout;
-    FILE *file;
+    const ScBrowserAnswer *first; /* the advice is for this browser */
+    ScReport *report;
 } ScDocument;
 
-/* The parts of the answer, in order. Each writes nothing if it has nothing to say. */
+/* The parts, in order. */
+void sc_document_verdict(const ScDocument *document);
+void sc_document_hazards(const ScDocument *document);
+void sc_document_budget(const ScDocument *document);
 void sc_document_totals(const ScDocument *document);
 void sc_document_changes(const ScDocument *document);
 void sc_document_advice(const ScDocument *document);
+void sc_document_side_by_side(const ScDocument *document, const ScStudy *study);
+void sc_document_json(const ScDocument *document);
 
 /* For writing those parts. */
 
-void sc_document_say(const ScDocument *document, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* "1 URL", "2 URLs". */
+ScLabel sc_counted(uint64_t count, const char *noun);
 
-/* Says how many of a list of @count were left out by --top, if any. */
-void sc_document_say_rest(const ScDocument *document, uint64_t count);
-
-/* "first visit", "back after 1d" */
+/* "first visit", "back after 1d". */
 char *sc_visit_name(const ScPlayed *played);
 
-/* Joins a text for each absence, leaving out the empty ones: "A after 10m; B after 1d, 7d". */
+/* "A, after 10m, 1d; B, after 7d", from a text for each absence, of which empty ones are left out.
+ * If all are, it gives a copy of @if_none. */
 char *sc_absences_text(const GArray *absences, const GPtrArray *texts, const char *if_none);
 
-/* That for what the ScResource in @resources cost together. */
+/* The same for what the ScResource in @resources cost together. */
 char *sc_costs_text(const ScStudy *study, const GPtrArray *resources);
 
-/* "1 URL", "2 URLs" */
-ScLabel sc_counted(uint64_t count, const char *noun);
+/* Says how many of a list of @count --top has left out. */
+void sc_document_say_rest(const ScDocument *document, uint64_t count);

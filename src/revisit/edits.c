@@ -1,6 +1,8 @@
 #include "src/revisit/edits.h"
 
 #include "cache/http/freshness.h"
+#include "src/revisit/hazards.h"
+#include "src/revisit/versions.h"
 
 /* The headers whose effect can be simulated by changing one response. */
 static const char *header_names(size_t index)
@@ -60,6 +62,17 @@ static void change_validators(ScVisits *visits, const ScBrowser *browser, ScHead
     sc_visits_set_header(visits, response, "last-modified", date);
 }
 
+/* A new service worker fills its cache again. */
+static void reinstall_worker(ScVisits *visits)
+{
+    bool is_new = false;
+    SC_EACH_FETCH (fetch, visits->fetches[SC_RETURN]) {
+        is_new |= fetch->resource->worker && (fetch->changed || fetch->is_new);
+        if (fetch->is_precache && is_new)
+            fetch->left_out = false;
+    }
+}
+
 bool sc_edit_deploy(ScVisits *visits, const ScBrowser *browser, const char *pattern)
 {
     bool matched = false;
@@ -75,20 +88,12 @@ bool sc_edit_deploy(ScVisits *visits, const ScBrowser *browser, const char *patt
             sc_fetch_rename(fetch, sc_visits_new_key(visits, fetch->old_key));
         } else {
             fetch->changed = true;
-            change_validators(visits, browser, &fetch->exchange.response);
+            if (!sc_has_fixed_date(browser, &fetch->exchange))
+                change_validators(visits, browser, &fetch->exchange.response);
         }
     }
+    reinstall_worker(visits);
     return matched;
-}
-
-bool sc_bodies_differ(const ScExchange *a, const ScExchange *b)
-{
-    const ScValidators of_a = sc_response_validators(a->response);
-    const ScValidators of_b = sc_response_validators(b->response);
-    if ((of_a.etag.length > 0 && of_b.etag.length > 0) ||
-        (of_a.etag.length == 0 && of_a.modified.length > 0 && of_b.modified.length > 0))
-        return !sc_validators_match(of_a, of_b);
-    return a->size != b->size;
 }
 
 ScVisits *sc_edit_upgrade(const ScRecordedSite *old, const ScRecordedSite *site,
@@ -105,7 +110,8 @@ ScVisits *sc_edit_upgrade(const ScRecordedSite *old, const ScRecordedSite *site,
     SC_EACH_FETCH (fetch, upgrade->fetches[SC_RETURN]) {
         const ScUrl *key = fetch->request.url;
         const ScResource *resource = fetch->resource;
-        const ScResource *partner = resource->unbusted == NULL ? partners[resource->id] : NULL;
+        const ScResource *partner =
+            resource->unbusted == NULL && !resource->is_signed ? partners[resource->id] : NULL;
         sc_fetch_rename(fetch, sc_visits_key(upgrade, (ScSpan){key->text, key->url_length}, key));
         if (partner == NULL || strcmp(sc_recorded_site_local_url(site, resource->url),
                                       sc_recorded_site_local_url(old, partner->url)) != 0) {
@@ -116,7 +122,11 @@ ScVisits *sc_edit_upgrade(const ScRecordedSite *old, const ScRecordedSite *site,
         /* The old site was recorded at another origin, which is taken to be the same. */
         if (fetch->request.url->visits == 0)
             sc_fetch_rename(fetch, partner->key);
-        fetch->changed = sc_bodies_differ(responses[partner->id], &fetch->exchange);
+        const ScBodyChange change =
+            sc_body_change(resource, responses[partner->id], &fetch->exchange);
+        fetch->changed = change == SC_BODY_CHANGED || resource->same_date;
+        fetch->rebuilt = change == SC_BODY_REBUILT;
     }
+    reinstall_worker(upgrade);
     return upgrade;
 }

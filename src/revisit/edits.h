@@ -13,6 +13,3 @@ bool sc_edit_deploy(ScVisits *visits, const ScBrowser *browser, const char *patt
 /* A first visit to @old, and the return visit of @visits, which are to @site. */
 ScVisits *sc_edit_upgrade(const ScRecordedSite *old, const ScRecordedSite *site,
                           const ScVisits *visits);
-
-/* Whether the two responses seem to have different bodies. */
-bool sc_bodies_differ(const ScExchange *a, const ScExchange *b);

@@ -1,7 +1,6 @@
 /* The answer for scripts. docs/revisit.md lists the fields. */
-#include "src/util/json.h"
-
-#include "src/revisit/revisit.h"
+#include "src/revisit/document.h"
+#include "src/revisit/servers.h"
 
 static void write_traffic(ScJson *json, ScTraffic traffic)
 {
@@ -26,12 +25,19 @@ static void write_strings(ScJson *json, const char *key, const GPtrArray *string
     sc_json_end_array(json);
 }
 
-static void write_cause(ScJson *json, const ScCause *cause, bool third_party)
+static void write_urls(ScJson *json, const GPtrArray *resources)
 {
-    g_autofree char *to_do = sc_cause_advice(cause, third_party);
-    g_autofree char *advice = cause->risk != NULL
-                                  ? g_strdup_printf("risk: %s. To do: %s", cause->risk, to_do)
-                                  : g_strdup(to_do);
+    sc_json_begin_array(json, "urls");
+    for (guint i = 0; i < resources->len; i++)
+        sc_json_string(json, NULL, ((const ScResource *)resources->pdata[i])->shown);
+    sc_json_end_array(json);
+}
+
+static void write_cause(ScJson *json, const ScCause *cause, bool third_party, uint32_t shortfalls)
+{
+    g_autofree char *action = sc_cause_advice(cause, third_party, shortfalls);
+    g_autofree char *advice =
+        g_strconcat(action, cause->risk != NULL ? ". Risk: " : NULL, cause->risk, NULL);
     sc_json_string(json, "cause", cause->name);
     sc_json_bool(json, "third_party", third_party);
     sc_json_string(json, "risk", cause->risk);
@@ -47,7 +53,7 @@ static void write_cost(ScJson *json, const ScCost *cost)
     sc_json_string(json, "outcome", sc_outcome_name(cost->why->outcome));
     sc_json_string(json, "reason", cost->why->reason);
     sc_json_string(json, "blame", cost->why->diagnosis.blame);
-    write_cause(json, cause, cost->resource->third_party);
+    write_cause(json, cause, cost->resource->third_party, cost->why->diagnosis.shortfalls);
     sc_json_bool(json, "fine", cause->standing == SC_FINE);
     sc_json_end_object(json);
 }
@@ -93,7 +99,7 @@ static void write_finding(ScJson *json, const ScStudy *study, const ScFinding *f
                           bool third_party)
 {
     sc_json_begin_object(json, NULL);
-    write_cause(json, finding->cause, third_party);
+    write_cause(json, finding->cause, third_party, finding->shortfalls);
     sc_json_begin_array(json, "saves");
     for (guint i = 0; i < study->absences->len; i++) {
         sc_json_begin_object(json, NULL);
@@ -103,10 +109,7 @@ static void write_finding(ScJson *json, const ScStudy *study, const ScFinding *f
         sc_json_end_object(json);
     }
     sc_json_end_array(json);
-    sc_json_begin_array(json, "urls");
-    for (guint i = 0; i < finding->resources->len; i++)
-        sc_json_string(json, NULL, ((const ScResource *)finding->resources->pdata[i])->shown);
-    sc_json_end_array(json);
+    write_urls(json, finding->resources);
     sc_json_end_object(json);
 }
 
@@ -118,7 +121,6 @@ static void write_findings(ScJson *json, const ScStudy *study, ScFindingList lis
 
 static void write_study(ScJson *json, const ScStudy *study, const GPtrArray *warnings)
 {
-    sc_json_count(json, "schema", 1);
     sc_json_string(json, "browser", sc_browser_name(study->site->config.browser));
     sc_json_count(json, "requests_without_headers", study->site->unknown);
     write_strings(json, "warnings", warnings);
@@ -133,11 +135,15 @@ static void write_study(ScJson *json, const ScStudy *study, const GPtrArray *war
     sc_json_begin_array(json, "hazards");
     write_findings(json, study, SC_LIST_HAZARDS);
     sc_json_end_array(json);
+    sc_json_begin_array(json, "allowed");
+    write_findings(json, study, SC_LIST_ALLOWED);
+    sc_json_end_array(json);
 }
 
 static void write_other_study(ScJson *json, const char *key, const ScStudy *study)
 {
     sc_json_begin_object(json, key);
+    sc_json_count(json, "schema", 1);
     write_study(json, study, study->site->warnings);
     sc_json_end_object(json);
 }
@@ -198,6 +204,7 @@ static void write_browsers(ScJson *json, const ScRevisit *revisit)
     sc_json_begin_array(json, "browsers");
     for (guint i = 0; i < browsers->len; i++) {
         sc_json_begin_object(json, NULL);
+        sc_json_count(json, "schema", 1);
         write_answer(json, revisit, browsers->pdata[i]);
         sc_json_end_object(json);
     }
@@ -213,6 +220,7 @@ static void write_overrun(ScJson *json, const ScOverrun *overrun)
     sc_json_begin_object(json, NULL);
     sc_json_string(json, "browser", sc_browser_name(overrun->browser));
     sc_json_string(json, "after", overrun->played->absence.label);
+    sc_json_bool(json, "upgrade", overrun->is_upgrade);
     sc_json_string(json, "figure", overrun->of_bytes ? "network_bytes" : "network_requests");
     sc_json_count(json, "limit", overrun->limit);
     sc_json_count(json, "used", overrun->used);
@@ -223,11 +231,41 @@ static void write_overrun(ScJson *json, const ScOverrun *overrun)
     sc_json_end_object(json);
 }
 
-void sc_revisit_print_json(const ScRevisit *revisit, FILE *file)
+static void write_unknowns(ScJson *json, const GArray *unknowns)
 {
-    g_autoptr(ScJson) json = sc_json_new(file);
-    sc_json_begin_object(json, NULL);
-    write_answer(json, revisit, revisit->browsers->pdata[0]);
+    sc_json_begin_array(json, "unknown");
+    for (guint i = 0; i < unknowns->len; i++) {
+        const ScUnknown *unknown = &g_array_index(unknowns, ScUnknown, i);
+        sc_json_begin_object(json, NULL);
+        sc_json_string(json, "cause", unknown->name);
+        sc_json_bool(json, "fails", unknown->fails);
+        write_urls(json, unknown->resources);
+        sc_json_end_object(json);
+    }
+    sc_json_end_array(json);
+}
+
+static void write_blocks(ScJson *json, const ScStudy *study)
+{
+    sc_json_begin_object(json, "config");
+    for (size_t i = 0; sc_server_name(i) != NULL; i++) {
+        g_autofree char *block = sc_server_block(i, study);
+        g_auto(GStrv) lines = g_strsplit(block != NULL ? block : "", "\n", -1);
+        sc_json_begin_array(json, sc_server_name(i));
+        for (char **line = lines; *line != NULL; line++)
+            sc_json_string(json, NULL, *line);
+        sc_json_end_array(json);
+    }
+    sc_json_end_object(json);
+}
+
+void sc_document_json(const ScDocument *document)
+{
+    const ScRevisit *revisit = document->revisit;
+    ScJson *json = sc_report_json(document->report);
+    write_answer(json, revisit, document->first);
+    write_unknowns(json, revisit->unknowns);
+    write_blocks(json, document->first->study);
     if (revisit->browsers->len > 1)
         write_browsers(json, revisit);
     if (sc_revisit_has_budget(revisit)) {
@@ -236,5 +274,4 @@ void sc_revisit_print_json(const ScRevisit *revisit, FILE *file)
             write_overrun(json, &g_array_index(revisit->overruns, ScOverrun, i));
         sc_json_end_array(json);
     }
-    sc_json_end_object(json);
 }

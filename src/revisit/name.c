@@ -7,17 +7,34 @@
 /* Pieces of regular expressions. */
 #define HEX(count) "(?=[0-9]*[a-f])(?=[a-f]*[0-9])[0-9a-f]{" count ",64}"
 #define WORDS "(?:(?=[A-Z]?[a-z]*[aeiouy]|[AEIOU][a-z])[A-Z]?[a-z]++|[-_])+(?:\\d+|[A-Z]{2,3})?\\."
-#define MIXED_CASE "(?!" WORDS ")(?=[\\w-]{0,7}[A-Z])(?=[\\w-]{0,7}[a-z])[\\w-]{8}"
+#define NO_WORDS "(?!" WORDS ")(?![\\w-]{0,3}[a-z]{5})"
+#define MIXED_CASE NO_WORDS "(?=[\\w-]{0,7}[A-Z])(?=[\\w-]{0,7}[a-z])[\\w-]{8}"
 #define THEN_ENDING "(?=(?:\\.\\w+){1,3}$)"
 #define THEN_CODE "(?=(?:\\.\\w+){0,2}\\.(?:m?js|css|wasm|woff2?)$)"
 #define TIMESTAMP "[12]\\d{9}(?:\\d{3})?"
 
-typedef enum { PATH_VERSION, QUERY_VERSION, PERSONAL, WORKER, BUSTER, STAMP, RULE_COUNT } Rule;
+typedef enum {
+    BUILD_FOLDER,
+    PATH_VERSION,
+    QUERY_HASH,
+    QUERY_VERSION,
+    ROOM,
+    PERSONAL,
+    WORKER,
+    FIXED,
+    SIGNED,
+    BUSTER,
+    STAMP,
+    RULE_COUNT,
+} Rule;
 
 /* An image's name may hold the ID of a person or a product, which stays when the image changes. So
  * the looser forms count as a version only in the names of code. */
 /* clang-format off */
 static const char *const patterns[RULE_COUNT] = {
+    [BUILD_FOLDER] =
+        "/(?:_next/static|_app/immutable|_astro)/(?!development/)"
+        "|/_next/image\\?url=%2F_next%2Fstatic%2F",                 /* resized from one of those */
     [PATH_VERSION] =
         "(?<=[\\w~][._~-])(?<!-[0-9a-f]{4}-)" HEX("8") THEN_ENDING  /* logo.3f9a1c2e.png */
         "|(?<=[.-])" MIXED_CASE THEN_ENDING                         /* index-DqWzRtkp.js */
@@ -27,16 +44,28 @@ static const char *const patterns[RULE_COUNT] = {
         "|(?<=/)" HEX("8") "(?=/.{0,200}\\.(?:m?js|css|wasm|woff2?)$)" /* /3f9a1c2e/app.js */
         "|(?<=/_next/static/)[\\w-]{21}(?=/)"                       /* Next.js's build ID */
         "|(?<=[/@v-])\\d+\\.\\d+\\.\\d+(?=[./-])",                  /* jquery-3.7.1.js */
+    [QUERY_HASH] =
+        "[?&](?:(?:_?v|ver|version|hash|rev|build|dpl)=)?(?=[\\w-]*\\d)(?=[\\w-]*[a-z])[\\w-]{8,}$"
+        "|[?&](?:v|ver|t|ts|m|mtime|cb)=" TIMESTAMP "(?:&|$)",
     [QUERY_VERSION] =
         "(?<=[?&])(?:_?v|ver|version|hash|rev|build|dpl)=[^&]+"     /* ?ver=6.4.2 */
         "|(?<=[?&])(?:t|ts|m|mtime|cb)=" TIMESTAMP "(?=&|$)"        /* the file's date */
         "|(?<=\\?)(?:v?\\d[\\d.]*|(?:id=)?" HEX("6") ")$",          /* ?2022.1 */
+    [ROOM] =
+        "(?<=[.-])[\\w-]{8}" THEN_ENDING                            /* Vite, esbuild */
+        "|(?<=\\.)[a-z0-9]{10}" THEN_ENDING                         /* .NET */
+        "|(?<=[/.~-])(?=[a-zA-Z_]*\\d)\\w{7,}(?=[/.])",             /* anything with a digit */
     [PERSONAL] =
         "(?i)/(?:me|my|account|profile|session|avatar|invoice|inbox|cart|checkout|log-?in|log-?out"
         "|sign-?in|o?auth|sso|csrf|token)s?(?:[/.?]|$)"
         "|[?&_-](?:token|sig|signature|session|sid|auth|user|uid)(?:_?id)?=",
     [WORKER] =
         "(?i)[/.-](?:sw|service[_-]?worker|ngsw-worker)(?:\\.min)?\\.m?js(?:\\?|$)",
+    [FIXED] =
+        "^/(?:favicon\\.ico|apple-touch-icon[^/]*|\\.well-known/.*)$",
+    [SIGNED] =
+        "(?i)^(?=.*[?&](?:x-(?:amz|goog)-signature|signature|sig|hmac|token|md5)=)"
+        ".*[?&](?:x-(?:amz|goog)-expires|expires?|exp|se|policy)=",
 
     /* The last two are for one parameter. */
     [BUSTER] =
@@ -90,18 +119,24 @@ static char *without_query(const char *url)
     return g_strndup(url, strcspn(url, "?"));
 }
 
-ScVersion sc_name_version(const ScNameRules *rules, const char *target)
+ScLook sc_name_look(const ScNameRules *rules, const char *target)
 {
     g_autofree char *path = without_query(target);
-    if (has(rules, PATH_VERSION, path))
-        return SC_VERSION_IN_PATH;
-    return has(rules, QUERY_VERSION, target + strlen(path)) ? SC_VERSION_IN_QUERY : SC_UNVERSIONED;
+    const char *query = target + strlen(path);
+    if (has(rules, BUILD_FOLDER, target) && (has(rules, ROOM, path) || *query != '\0'))
+        return SC_LOOK_BUILT;
+    if (has(rules, PATH_VERSION, path) || has(rules, QUERY_HASH, query))
+        return SC_LOOK_HASHED;
+    if (has(rules, QUERY_VERSION, query))
+        return SC_LOOK_RELEASE;
+    return has(rules, ROOM, path) ? SC_LOOK_ROOMY : SC_LOOK_PLAIN;
 }
 
 char *sc_name_without_version(const ScNameRules *rules, const char *target)
 {
     g_autofree char *path = without_query(target);
-    g_autofree char *plain_path = blank_out(rules, PATH_VERSION, path);
+    g_autofree char *plain_path =
+        blank_out(rules, has(rules, PATH_VERSION, path) ? PATH_VERSION : ROOM, path);
     g_autofree char *plain_query = blank_out(rules, QUERY_VERSION, target + strlen(path));
     return g_strconcat(plain_path, plain_query, NULL);
 }
@@ -114,6 +149,16 @@ bool sc_name_looks_personal(const ScNameRules *rules, const char *target)
 bool sc_name_is_worker(const ScNameRules *rules, const char *target)
 {
     return has(rules, WORKER, target);
+}
+
+bool sc_name_is_fixed(const ScNameRules *rules, const char *target)
+{
+    return has(rules, FIXED, target);
+}
+
+bool sc_name_is_signed(const ScNameRules *rules, const char *target)
+{
+    return has(rules, SIGNED, target);
 }
 
 /* Whether @parameter is the clock's reading at about @time. A version may be the time of a build,
@@ -174,4 +219,12 @@ bool sc_name_matches(const char *pattern, const char *url)
     }
     return fnmatch(glob->str + strlen("*/"), subject, 0) == 0 ||
            (!for_path && fnmatch(glob->str, subject, 0) == 0);
+}
+
+bool sc_name_matches_any(const char *const *patterns, const char *url)
+{
+    for (; patterns != NULL && *patterns != NULL; patterns++)
+        if (sc_name_matches(*patterns, url))
+            return true;
+    return false;
 }

@@ -5,11 +5,14 @@
 
 #include <glib.h>
 
+/* How much a name looks as if it changed with the content, from least to most. */
 typedef enum {
-    SC_UNVERSIONED,
-    SC_VERSION_IN_QUERY, /* "a.css?v=7", which often stays the same when the file is edited */
-    SC_VERSION_IN_PATH,  /* "index-DqWzRtkp.js", "/3.7.1/jquery.js" */
-} ScVersion;
+    SC_LOOK_PLAIN,   /* "app.js" */
+    SC_LOOK_ROOMY,   /* "index-qvtkxbzr.js", which has room for a hash, but may be words */
+    SC_LOOK_RELEASE, /* "a.css?ver=6.4", which often stays the same when the file is edited */
+    SC_LOOK_HASHED,  /* "index-DqWzRtkp.js", "/3.7.1/jquery.js", "a.css?v=3f9a1c2e" */
+    SC_LOOK_BUILT,   /* in a folder that a framework keeps for such files: "/_next/static/" */
+} ScLook;
 
 /* The patterns, compiled. */
 typedef struct ScNameRules ScNameRules;
@@ -20,7 +23,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScNameRules, sc_name_rules_free)
 
 /* Each @target is a URL from its path on. */
 
-ScVersion sc_name_version(const ScNameRules *rules, const char *target);
+ScLook sc_name_look(const ScNameRules *rules, const char *target);
 
 /* @target with its version blanked out, which is the same from one release to the next. */
 char *sc_name_without_version(const ScNameRules *rules, const char *target);
@@ -30,6 +33,12 @@ bool sc_name_looks_personal(const ScNameRules *rules, const char *target);
 
 /* Whether it is one of the usual names of a service worker's script. */
 bool sc_name_is_worker(const ScNameRules *rules, const char *target);
+
+/* Whether browsers ask for it by this name, as for /favicon.ico, so that it can have no other. */
+bool sc_name_is_fixed(const ScNameRules *rules, const char *target);
+
+/* Whether it has a signature that expires, so that a later page must name another URL. */
+bool sc_name_is_signed(const ScNameRules *rules, const char *target);
 
 /* @url without its cache-busters, or NULL if it has none. A cache-buster is a parameter that the
  * page makes anew each time, from chance or from the clock; @time is when the request was made. */
@@ -42,3 +51,6 @@ const char *sc_name_target(const char *url);
  * or all of it. A pattern that begins with / is for the whole path. The query is left out unless
  * the pattern has a ?. */
 bool sc_name_matches(const char *pattern, const char *url);
+
+/* Whether one of @patterns does, which are NULL-terminated, or NULL. */
+bool sc_name_matches_any(const char *const *patterns, const char *url);

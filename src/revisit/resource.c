@@ -53,8 +53,32 @@ ScContent sc_resource_content(const ScResource *resource, const ScExchange *exch
 
     const ScContent content = content_of_body(resource->url, exchange);
     const bool is_pixel = content == SC_CONTENT_MEDIA && exchange->size <= LARGEST_PIXEL &&
-                          resource->version == SC_UNVERSIONED && strchr(resource->url, '?') != NULL;
+                          resource->look < SC_LOOK_RELEASE && strchr(resource->url, '?') != NULL;
     return is_pixel || exchange->status == 204 ? SC_CONTENT_BEACON : content;
+}
+
+bool sc_resource_is_for_code(const ScResource *resource, const ScExchange *exchange)
+{
+    const char *destination = sc_headers_get(exchange->request, "sec-fetch-dest");
+    return !exchange->navigation &&
+           (sc_span_is_among(sc_first_line(destination), "script style worker serviceworker") ||
+            sc_span_is_among(ending_of(resource->url), "css js mjs wasm"));
+}
+
+ScSpan sc_response_type(const ScExchange *exchange)
+{
+    const char *type = sc_headers_get(exchange->response, "content-type");
+    return type != NULL ? sc_span_trim((ScSpan){type, strcspn(type, ";\n")}) : sc_span("");
+}
+
+/* nginx, Apache and Express make a file's ETag of its date and its size, in hexadecimal. */
+bool sc_response_is_dated(const ScExchange *exchange)
+{
+    const char *etag = sc_headers_get(exchange->response, "etag");
+    return sc_headers_get(exchange->response, "last-modified") != NULL &&
+           (etag == NULL ||
+            g_regex_match_simple("^(W/)?\"[0-9a-f]{1,16}(-[0-9a-f]{1,16}){1,2}(-gzip|-br)?\"$",
+                                 etag, G_REGEX_RAW, 0));
 }
 
 const char *sc_personal_sign(const ScExchange *exchange)
@@ -105,11 +129,16 @@ ScResource *sc_resource_new(const ScNameRules *rules, const ScRequest *request, 
     const char *target =
         sc_name_target(resource->unbusted != NULL ? resource->unbusted : resource->url);
     const ScContent content = content_of_body(resource->url, request->http);
-    if (content == SC_CONTENT_CODE || content == SC_CONTENT_MEDIA)
-        resource->version = sc_name_version(rules, target);
+    if (content != SC_CONTENT_PAGE)
+        resource->look = sc_name_look(rules, target);
+    /* The names of data are full of IDs, which stay when the data changes. */
+    if (content == SC_CONTENT_DATA && resource->look < SC_LOOK_HASHED)
+        resource->look = SC_LOOK_PLAIN;
+    resource->is_fixed = sc_name_is_fixed(rules, target);
+    resource->is_signed = sc_name_is_signed(rules, target);
     resource->worker = sc_name_is_worker(rules, target);
     /* A bundler names its files after the parts of a site, such as /account/main.3f9a1c2e.js. */
-    const bool is_bundle = content == SC_CONTENT_CODE && resource->version == SC_VERSION_IN_PATH;
+    const bool is_bundle = content == SC_CONTENT_CODE && resource->look >= SC_LOOK_HASHED;
     if (!is_bundle && sc_name_looks_personal(rules, target))
         resource->personal = "by its URL";
     return resource;

@@ -15,15 +15,29 @@ typedef enum {
     SC_CONTENT_ERROR,
 } ScContent;
 
+/* Whether every change of its content gives it a new URL. */
+typedef enum {
+    SC_UNVERSIONED,
+    SC_MAYBE_VERSIONED, /* only its name says so */
+    SC_VERSIONED,
+} ScVersion;
+
 typedef struct {
-    uint32_t id;       /* from 0, in order of first request */
-    const ScUrl *key;  /* of that request */
-    char *shown;       /* its URL with the secrets masked; only this may be printed */
-    char *url;         /* escaped, but with its secrets, which tell it from other URLs */
-    char *unbusted;    /* the same without its cache-busters; NULL if it has none */
-    ScVersion version; /* only code and media have one */
+    uint32_t id;          /* from 0, in order of first request */
+    const ScUrl *key;     /* of that request */
+    char *shown;          /* its URL with the secrets masked; only this may be printed */
+    char *url;            /* escaped, but with its secrets, which tell it from other URLs */
+    char *unbusted;       /* the same without its cache-busters; NULL if it has none */
+    ScLook look;          /* only code, media and data have one */
+    ScVersion version;    /* see versions.h */
+    const char *evidence; /* static: for that, or NULL */
     bool third_party;
     bool worker;
+    bool is_fixed;        /* browsers ask for it by this name */
+    bool is_signed;       /* its URL expires */
+    bool new_etags;       /* each response had another ETag */
+    bool two_types;       /* it came with two Content-Types, and no Vary to tell them apart */
+    bool same_date;       /* two releases have other bodies under the same validators */
     bool no_store;        /* as recorded, whatever is changed later */
     const char *personal; /* static: the sign that it is one visitor's own, or NULL */
 } ScResource;
@@ -37,6 +51,15 @@ void sc_resource_observe(ScResource *resource, const ScExchange *exchange);
 
 /* What the response of @exchange, which is for @resource, holds. */
 ScContent sc_resource_content(const ScResource *resource, const ScExchange *exchange);
+
+/* Whether the page asked for a script or a style sheet, whatever it got. */
+bool sc_resource_is_for_code(const ScResource *resource, const ScExchange *exchange);
+
+/* The Content-Type of the response, without its parameters; empty if it has none. */
+ScSpan sc_response_type(const ScExchange *exchange);
+
+/* Whether its validators come from a file's date and size, and not from the content. */
+bool sc_response_is_dated(const ScExchange *exchange);
 
 /* The header of @exchange that suggests a response for one visitor only, or NULL. */
 const char *sc_personal_sign(const ScExchange *exchange);

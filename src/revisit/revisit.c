@@ -1,6 +1,8 @@
 #include "src/revisit/revisit.h"
 
 #include "src/revisit/edits.h"
+#include "src/revisit/unknowns.h"
+#include "src/revisit/versions.h"
 
 static void free_answer(void *data)
 {
@@ -21,6 +23,7 @@ void sc_revisit_free(ScRevisit *revisit)
 {
     g_ptr_array_unref(revisit->warnings);
     g_array_unref(revisit->overruns);
+    g_clear_pointer(&revisit->unknowns, g_array_unref);
     g_ptr_array_unref(revisit->browsers);
     g_free(revisit);
 }
@@ -49,18 +52,15 @@ static ScRecordedSite *read_site(ScRevisit *revisit, const char *const *paths,
     return site;
 }
 
-/* Takes over @visits. */
-static ScStudy *study_and_advise(const ScRevisit *revisit, const ScRecordedSite *site,
-                                 ScVisits *visits, GError **error)
-{
-    g_autoptr(ScStudy) study = sc_study_new(site, visits, revisit->question.absences, error);
-    return study != NULL && sc_study_advise(study, error) ? g_steal_pointer(&study) : NULL;
-}
-
 static ScStudy *study_as_recorded(const ScRevisit *revisit, const ScRecordedSite *site,
                                   GError **error)
 {
-    return study_and_advise(revisit, site, sc_visits_copy(site->visits, site->visits), error);
+    const ScRevisitQuestion *question = &revisit->question;
+    g_autoptr(ScStudy) study =
+        sc_study_new(site, sc_visits_copy(site->visits, site->visits), question->absences, error);
+    return study != NULL && sc_study_advise(study, NULL, question->allowed, error)
+               ? g_steal_pointer(&study)
+               : NULL;
 }
 
 /* Whether a file has a new name, though no page that could name it has changed. */
@@ -107,13 +107,38 @@ static void warn_of_exposure(ScRevisit *revisit, const ScStudy *study)
              ((const ScResource *)gravest->resources->pdata[0])->shown, gravest->cause->risk);
 }
 
-static bool compare_releases(ScRevisit *revisit, ScBrowserAnswer *answer,
-                             const ScSettings *settings, GError **error)
+static bool has_match(const ScRecordedSite *site, const char *pattern)
 {
-    const char *const paths[] = {revisit->question.against, NULL};
-    answer->old_site = read_site(revisit, paths, settings, error);
-    if (answer->old_site == NULL)
+    for (guint id = 0; id < site->resources->len; id++)
+        if (sc_name_matches(pattern, ((const ScResource *)site->resources->pdata[id])->url))
+            return true;
+    return false;
+}
+
+static bool read_releases(ScRevisit *revisit, ScBrowserAnswer *answer, const ScSettings *settings,
+                          GError **error)
+{
+    const ScRevisitQuestion *question = &revisit->question;
+    answer->site = read_site(revisit, question->paths, settings, error);
+    if (answer->site == NULL)
         return false;
+    if (question->against != NULL) {
+        const char *const paths[] = {question->against, NULL};
+        answer->old_site = read_site(revisit, paths, settings, error);
+        if (answer->old_site == NULL)
+            return false;
+        sc_versions_judge(answer->old_site, answer->site, question->versioned);
+    }
+    sc_versions_judge(answer->site, answer->old_site, question->versioned);
+    for (const char *const *pattern = question->versioned; pattern && *pattern; pattern++)
+        if (!has_match(answer->site, *pattern))
+            warn(revisit, "--versioned '%s' matches no URL; only * is special in a pattern",
+                 *pattern);
+    return true;
+}
+
+static bool compare_releases(ScRevisit *revisit, ScBrowserAnswer *answer, GError **error)
+{
     answer->old = study_as_recorded(revisit, answer->old_site, error);
     if (answer->old == NULL)
         return false;
@@ -128,13 +153,20 @@ static bool answer_for_browser(ScRevisit *revisit, const ScSettings *settings, G
     const ScRevisitQuestion *question = &revisit->question;
     ScBrowserAnswer *answer = g_new0(ScBrowserAnswer, 1);
     g_ptr_array_add(revisit->browsers, answer);
-    answer->site = read_site(revisit, question->paths, settings, error);
-    ScVisits *visits = answer->site != NULL ? edit(revisit, answer->site, error) : NULL;
-    answer->study = visits != NULL ? study_and_advise(revisit, answer->site, visits, error) : NULL;
-    if (answer->study == NULL)
+    if (!read_releases(revisit, answer, settings, error))
+        return false;
+    ScVisits *visits = edit(revisit, answer->site, error);
+    if (visits == NULL)
+        return false;
+    answer->study = sc_study_new(answer->site, visits, question->absences, error);
+    if (answer->study == NULL ||
+        (answer->old_site != NULL && !compare_releases(revisit, answer, error)) ||
+        !sc_study_advise(answer->study, answer->upgrade, question->allowed, error))
         return false;
     warn_of_exposure(revisit, answer->study);
-    sc_budget_check(question->budget, answer->study, revisit->overruns);
+    sc_budget_check(question->budget, answer->study, false, revisit->overruns);
+    if (answer->upgrade != NULL)
+        sc_budget_check(question->budget, answer->upgrade, true, revisit->overruns);
 
     if (question->sets != NULL || question->changed != NULL) {
         answer->before = study_as_recorded(revisit, answer->site, error);
@@ -147,7 +179,7 @@ static bool answer_for_browser(ScRevisit *revisit, const ScSettings *settings, G
         answer->with_first =
             sc_contrast_new(sc_browser_name(first->site->config.browser), first->study,
                             sc_browser_name(answer->site->config.browser), answer->study);
-    return question->against == NULL || compare_releases(revisit, answer, settings, error);
+    return true;
 }
 
 ScRevisit *sc_revisit_new(const ScRevisitQuestion *question, GError **error)
@@ -162,6 +194,15 @@ ScRevisit *sc_revisit_new(const ScRevisitQuestion *question, GError **error)
     for (guint i = 0; i < question->settings->len; i++)
         if (!answer_for_browser(revisit, &g_array_index(question->settings, ScSettings, i), error))
             return NULL;
+    revisit->unknowns = sc_unknowns_find(revisit);
+    for (guint i = 0; i < revisit->unknowns->len; i++) {
+        const ScUnknown *unknown = &g_array_index(revisit->unknowns, ScUnknown, i);
+        warn(revisit, "%.200s%s: %s", ((const ScResource *)unknown->resources->pdata[0])->shown,
+             unknown->resources->len > 1
+                 ? sc_label(" and %u more", unknown->resources->len - 1).text
+                 : "",
+             unknown->what);
+    }
     return g_steal_pointer(&revisit);
 }
 

@@ -2,6 +2,7 @@
  * the command line asks it, and the whole answer. */
 #pragma once
 
+#include "src/report/report.h"
 #include "src/revisit/budget.h"
 #include "src/revisit/contrast.h"
 
@@ -11,6 +12,10 @@ typedef struct {
     const char *against; /* an earlier release's HAR, or NULL */
     const char *const *sets;
     const char *const *changed;
+    const char *const *versioned;
+    const char *const *allowed;
+    bool fail_on_hazards;
+    size_t server;          /* whose block to paste the text shows; see servers.h */
     const GArray *settings; /* of ScSettings, one for each browser */
     const GArray *absences; /* of ScAbsence */
     ScTraffic budget;       /* each may be SC_NO_BUDGET */
@@ -33,10 +38,19 @@ typedef struct {
     ScContrast *with_first; /* against the first browser */
 } ScBrowserAnswer;
 
+/* URLs of which the recording does not tell enough for a check to pass. */
+typedef struct {
+    const char *name;     /* for JSON */
+    const char *what;     /* they have in common, and what to do about it */
+    GPtrArray *resources; /* of ScResource; at least one */
+    bool fails;           /* a check that was asked for depends on them */
+} ScUnknown;
+
 typedef struct {
     ScRevisitQuestion question;
     GPtrArray *browsers; /* of ScBrowserAnswer */
     GArray *overruns;    /* of ScOverrun */
+    GArray *unknowns;    /* of ScUnknown */
     GPtrArray *warnings; /* what the answer cannot be sure of */
 } ScRevisit;
 
@@ -47,9 +61,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScRevisit, sc_revisit_free)
 
 bool sc_revisit_has_budget(const ScRevisit *revisit);
 
-void sc_revisit_print_text(const ScRevisit *revisit, FILE *file);
-void sc_revisit_print_json(const ScRevisit *revisit, FILE *file);
-void sc_revisit_print_html(const ScRevisit *revisit, FILE *file);
+/* The answer for people and for programs. */
+ScReport *sc_revisit_report(const ScRevisit *revisit);
 
-/* The overruns and their culprits in a few lines, for a CI job's log. */
-char *sc_revisit_overruns_text(const ScRevisit *revisit);
+/* Why the checks that were asked for fail, in a few lines for a CI job's log; NULL if none does. */
+char *sc_revisit_failure(const ScRevisit *revisit);

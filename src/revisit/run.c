@@ -58,6 +58,9 @@ static void note_staleness(Player *player, const ScFetch *fetch, const ScEvent *
         event->outcome == SC_HIT && !g_hash_table_contains(player->refreshed, request->url);
     if (request->url == fetch->old_key) {
         cost->staleness = SC_STALE_BY_PAGE;
+    } else if (fetch->changed && event->outcome == SC_REVALIDATED &&
+               !g_hash_table_contains(player->refreshed, request->url)) {
+        cost->staleness = SC_STALE_CHECKED;
     } else if (is_old && fetch->changed && cost->staleness == SC_NOT_STALE) {
         /* Under stale-while-revalidate the entry has just been replaced. */
         const ScStored *stored = find_stored(player, request);
@@ -99,6 +102,9 @@ static void play_fetch(Player *player, ScFetch fetch, int64_t delay)
         return;
     g_hash_table_add(player->refreshed, (void *)request->url);
     sc_traffic_add(&cost->traffic, traffic);
+    cost->unmeasured |=
+        event.outcome == SC_MISS && fetch.exchange.size_unknown && fetch.exchange.status == 200;
+    player->played->unmeasured |= cost->unmeasured;
     if (player->explain)
         keep_explanation(cost, &event, traffic.bytes, &diagnosis);
 }

@@ -22,6 +22,7 @@ typedef struct {
 typedef enum {
     SC_NOT_STALE,
     SC_STALE_COPY,    /* the cache answered with what it had before the deploy */
+    SC_STALE_CHECKED, /* the server answered 304, as the new content has the old validators */
     SC_STALE_BY_PAGE, /* a page from before the deploy asked for the old version */
 } ScStaleness;
 
@@ -30,6 +31,7 @@ typedef struct {
     const ScResource *resource;
     ScTraffic traffic;
     ScExplanation *why; /* NULL when there was no traffic, and in a first visit */
+    bool unmeasured;    /* the traffic includes a body of unknown size */
     ScStaleness staleness;
     int64_t stale_for; /* how much longer a stale copy may be used, in microseconds */
 } ScCost;
@@ -37,7 +39,8 @@ typedef struct {
 typedef struct {
     ScAbsence absence; /* zero for a first visit */
     ScCounters counters;
-    GArray *costs; /* of ScCost, by the resource's id */
+    bool unmeasured; /* some cost is */
+    GArray *costs;   /* of ScCost, by the resource's id */
 } ScPlayed;
 
 /* Plays @visits, which are to @site, with each of the ScAbsence in @absences. Returns ScPlayed: the

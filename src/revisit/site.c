@@ -23,22 +23,84 @@ static void list_first_visit(ScRecordedSite *site)
     }
 }
 
+/* Whether Vary names a header that could choose between two bodies. */
+static bool has_variants(const ScExchange *exchange)
+{
+    const char *vary = sc_headers_get(exchange->response, "vary");
+    for (ScSpan name; sc_list_next(&vary, &name);)
+        if (!sc_span_is_among(name, "accept-encoding origin"))
+            return true;
+    return false;
+}
+
+static bool is_same_variant(const ScBrowser *browser, const ScExchange *last,
+                            const ScExchange *next)
+{
+    g_autoptr(ScStored) stored = sc_stored_new(browser, last, 0);
+    ScSpan varied;
+    return sc_stored_state(stored, next, &SC_NO_DIRECTIVES, 0, &varied) != SC_STATE_OTHER_VARIANT;
+}
+
+/* Takes in what two responses for @resource show together. */
+static void compare_responses(ScResource *resource, const ScExchange *last, const ScExchange *next,
+                              bool same_variant, bool is_first_pair)
+{
+    const ScSpan etags[] = {sc_response_validators(last->response).etag,
+                            sc_response_validators(next->response).etag};
+    const ScSpan types[] = {sc_response_type(last), sc_response_type(next)};
+    const bool other_type =
+        types[0].length > 0 && types[1].length > 0 && !sc_span_equal(types[0], types[1]);
+    const bool other_etag = etags[0].length > 0 && etags[1].length > 0 &&
+                            !sc_span_equal(etags[0], etags[1]) && !other_type && same_variant;
+    resource->two_types |= other_type && !has_variants(last);
+    resource->new_etags = other_etag && (is_first_pair || resource->new_etags);
+}
+
+static void compare_repeats(ScRecordedSite *site)
+{
+    g_autofree const ScExchange **last = g_new0(const ScExchange *, site->resources->len);
+    g_autofree uint32_t *pairs = g_new0(uint32_t, site->resources->len);
+    SC_EACH_FETCH (fetch, site->visits->fetches[SC_FIRST]) {
+        const uint32_t id = fetch->resource->id;
+        if (!sc_exchange_is(&fetch->exchange, "GET") || fetch->exchange.status != 200 ||
+            fetch->exchange.intercepted != NULL)
+            continue;
+        if (last[id] != NULL && fetch->exchange.seen != SC_SEEN_HIT)
+            compare_responses(site->resources->pdata[id], last[id], &fetch->exchange,
+                              is_same_variant(site->config.browser, last[id], &fetch->exchange),
+                              pairs[id]++ == 0);
+        last[id] = &fetch->exchange;
+    }
+}
+
+/* A worker's own requests have its script as their Referer; those that it passes on for a page
+ * keep the page's. */
+static void mark_precache(ScRecordedSite *site)
+{
+    g_autoptr(GHashTable) workers = g_hash_table_new(g_str_hash, g_str_equal);
+    SC_EACH_FETCH (fetch, site->visits->fetches[SC_FIRST]) {
+        const char *referer = sc_headers_get(fetch->exchange.request, "referer");
+        if (fetch->resource->worker)
+            g_hash_table_add(workers, fetch->resource->url);
+        else
+            fetch->is_precache = referer != NULL && g_hash_table_contains(workers, referer);
+    }
+}
+
 /* Nothing has changed since the first visit ended, so a URL that changed within it is answered as
  * it was the @last time (which may be NULL), unless that was for another variant. */
 static void take_last_response(const ScBrowser *browser, ScExchange *exchange,
                                const ScExchange *last)
 {
     if (last == NULL || !sc_exchange_is(exchange, "GET") ||
-        sc_headers_get(exchange->request, "range") != NULL)
-        return;
-    g_autoptr(ScStored) stored = sc_stored_new(browser, last, 0);
-    ScSpan varied;
-    if (sc_stored_state(stored, exchange, &SC_NO_DIRECTIVES, 0, &varied) == SC_STATE_OTHER_VARIANT)
+        sc_headers_get(exchange->request, "range") != NULL ||
+        !is_same_variant(browser, last, exchange))
         return;
     exchange->status = last->status;
     exchange->response = last->response;
     exchange->response_unknown = last->response_unknown;
     exchange->size = last->size;
+    exchange->size_unknown = last->size_unknown;
     exchange->cut_short = last->cut_short;
     exchange->asked = last->asked;
     exchange->answered = last->answered;
@@ -72,7 +134,12 @@ static void list_return_visit(ScRecordedSite *site)
         make_new(browser, &fetch->exchange);
         again.exchange.seen = SC_SEEN_NOTHING;
         again.request.size = again.exchange.size;
-        if (fetch->resource->unbusted != NULL)
+        again.left_out = fetch->is_precache;
+        if (fetch->resource->new_etags)
+            sc_visits_set_header(
+                site->visits, &again.exchange.response, "etag",
+                sc_label("\"new %u\"", site->visits->fetches[SC_RETURN]->len).text);
+        if (fetch->resource->unbusted != NULL || fetch->resource->is_signed)
             sc_fetch_rename(&again, sc_visits_new_key(site->visits, fetch->request.url));
         site->unknown += again.exchange.response_unknown;
         g_array_append_val(site->visits->fetches[SC_RETURN], again);
@@ -80,10 +147,12 @@ static void list_return_visit(ScRecordedSite *site)
 }
 
 /* A reader's @warning begins with the path of a file. Reports are passed on, so they do not say
- * where on this machine @paths are. */
+ * where on this machine @paths are. A file descriptor's number would tell nobody anything. */
 static const char *without_folders(const char *warning, const char *const *paths)
 {
     const char *rest = warning;
+    if (g_str_has_prefix(warning, "/dev/fd/") && strchr(warning, ' ') != NULL)
+        return strchr(warning, ' ') + 1;
     for (; *paths != NULL; paths++) {
         g_autofree char *folder = g_path_get_dirname(*paths);
         if (g_path_is_absolute(*paths) && g_str_has_prefix(warning, *paths))
@@ -92,16 +161,21 @@ static const char *without_folders(const char *warning, const char *const *paths
     return rest + strspn(rest, "/");
 }
 
-static void list_warnings(ScRecordedSite *site, const char *const *paths, const ScReaderInfo *info)
+/* A request that was cut off and then made again is no loss. */
+static void list_unanswered(ScRecordedSite *site, const GPtrArray *keys)
 {
-    for (guint i = 0; i < info->warnings->len; i++)
-        g_ptr_array_add(site->warnings, g_strdup(without_folders(info->warnings->pdata[i], paths)));
-    if (site->unknown > 0)
-        g_ptr_array_add(site->warnings,
-                        g_strdup_printf("the HAR has no headers for %s cached %s, taken here never "
-                                        "to expire; record again with an empty cache",
-                                        sc_format_count(site->unknown).text,
-                                        site->unknown == 1 ? "response" : "responses"));
+    g_autoptr(GHashTable) known = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint id = 0; id < site->resources->len; id++)
+        g_hash_table_add(known, ((ScResource *)site->resources->pdata[id])->url);
+    const ScUrl *page = sc_urls_get(site->catalog->urls, 0);
+    for (guint i = 0; i < keys->len; i++) {
+        const char *key = keys->pdata[i];
+        if (!g_hash_table_add(known, (void *)key))
+            continue;
+        const ScRequest request = {.url = sc_urls_intern(site->catalog->urls, key, strlen(key)),
+                                   .http = &(ScExchange){.method = "GET"}};
+        g_ptr_array_add(site->unanswered, sc_resource_new(site->rules, &request, page));
+    }
 }
 
 ScRecordedSite *sc_recorded_site_read(const char *const *paths, const ScSettings *settings,
@@ -113,6 +187,7 @@ ScRecordedSite *sc_recorded_site_read(const char *const *paths, const ScSettings
     site->recording = sc_recording_new(site->catalog);
     site->rules = sc_name_rules_new();
     site->resources = g_ptr_array_new_with_free_func((GDestroyNotify)sc_resource_free);
+    site->unanswered = g_ptr_array_new_with_free_func((GDestroyNotify)sc_resource_free);
     site->visits = sc_visits_new(site->catalog->urls);
     site->warnings = g_ptr_array_new_with_free_func(g_free);
 
@@ -124,8 +199,14 @@ ScRecordedSite *sc_recorded_site_read(const char *const *paths, const ScSettings
     site->config.index = SC_INDEX_HASH;
     site->config.gate.kind = SC_FILTER_NONE;
     list_first_visit(site);
+    compare_repeats(site);
+    mark_precache(site);
     list_return_visit(site);
-    list_warnings(site, paths, sc_stream_info(stream));
+
+    const ScReaderInfo *info = sc_stream_info(stream);
+    list_unanswered(site, info->unanswered);
+    for (guint i = 0; i < info->warnings->len; i++)
+        g_ptr_array_add(site->warnings, g_strdup(without_folders(info->warnings->pdata[i], paths)));
     return g_steal_pointer(&site);
 }
 
@@ -133,6 +214,7 @@ void sc_recorded_site_free(ScRecordedSite *site)
 {
     g_ptr_array_unref(site->warnings);
     sc_visits_free(site->visits);
+    g_ptr_array_unref(site->unanswered);
     g_ptr_array_unref(site->resources);
     sc_name_rules_free(site->rules);
     sc_recording_free(site->recording);
@@ -154,7 +236,9 @@ static char *pairing_name(const ScRecordedSite *site, const ScResource *resource
         return g_strdup(sc_recorded_site_local_url(site, resource->url));
     const char *url = sc_recorded_site_local_url(
         site, resource->unbusted != NULL ? resource->unbusted : resource->url);
-    if (resource->version == SC_UNVERSIONED)
+    if (resource->is_signed)
+        return g_strndup(url, strcspn(url, "?"));
+    if (resource->look == SC_LOOK_PLAIN)
         return g_strdup(url);
     const char *target = sc_name_target(url);
     g_autofree char *plain = sc_name_without_version(site->rules, target);

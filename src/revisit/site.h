@@ -12,8 +12,9 @@ typedef struct {
     ScNameRules *rules;
     GPtrArray *resources; /* of ScResource, by id */
     ScVisits *visits;
-    uint64_t unknown;    /* requests of a visit whose response headers the HAR lacks */
-    GPtrArray *warnings; /* what the HAR cannot tell */
+    uint64_t unknown;      /* requests of a visit whose response headers the HAR lacks */
+    GPtrArray *unanswered; /* of ScResource with no id: the URLs that never got a response */
+    GPtrArray *warnings;   /* what the HAR cannot tell */
 } ScRecordedSite;
 
 /* Reads the NULL-terminated @paths as one recording. @settings name a browser. */

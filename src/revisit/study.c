@@ -1,5 +1,7 @@
 #include "src/revisit/study.h"
 
+#include "src/revisit/hazards.h"
+
 static void free_subject(void *data)
 {
     ScSubject *subject = data;
@@ -57,12 +59,26 @@ ScTraffic sc_study_total(const ScStudy *study, const ScResource *resource)
     return total;
 }
 
-static ScFinding *finding_for(ScStudy *study, const ScCause *cause, bool third_party)
+/* Sorts the resources of a study into its findings. */
+typedef struct {
+    ScStudy *study;
+    const char *const *allowed;
+    GHashTable *busted; /* the ScSubject of each URL with a cache-buster, by cause and the rest */
+} Sorter;
+
+static ScFindingList list_for(const Sorter *sorter, const ScCause *cause,
+                              const ScResource *resource)
 {
-    const ScFindingList list = cause->standing == SC_FINE     ? SC_LIST_FINE
-                               : cause->standing == SC_HAZARD ? SC_LIST_HAZARDS
-                               : third_party                  ? SC_LIST_THIRD_PARTY
-                                                              : SC_LIST_OWN;
+    if (cause->standing == SC_HAZARD)
+        return sc_name_matches_any(sorter->allowed, resource->url) ? SC_LIST_ALLOWED
+                                                                   : SC_LIST_HAZARDS;
+    if (cause->standing == SC_FINE)
+        return SC_LIST_FINE;
+    return resource->third_party ? SC_LIST_THIRD_PARTY : SC_LIST_OWN;
+}
+
+static ScFinding *finding_for(ScStudy *study, const ScCause *cause, ScFindingList list)
+{
     GPtrArray *findings = study->findings[list];
     for (guint i = 0; i < findings->len; i++)
         if (((ScFinding *)findings->pdata[i])->cause == cause)
@@ -76,12 +92,14 @@ static ScFinding *finding_for(ScStudy *study, const ScCause *cause, bool third_p
     return finding;
 }
 
-/* @busted has the ScSubject of each URL with a cache-buster, by its cause and the rest of it. */
-static void add_subject(ScStudy *study, const ScResource *resource, const ScDiagnosis *diagnosis,
-                        GHashTable *busted)
+static void add_subject(const Sorter *sorter, const ScResource *resource,
+                        const ScDiagnosis *diagnosis)
 {
+    ScStudy *study = sorter->study;
+    GHashTable *busted = sorter->busted;
     const ScCause *cause = sc_cause(diagnosis->cause);
-    ScFinding *finding = finding_for(study, cause, resource->third_party);
+    ScFinding *finding = finding_for(study, cause, list_for(sorter, cause, resource));
+    finding->shortfalls |= diagnosis->shortfalls;
     g_autofree char *name =
         resource->unbusted != NULL ? g_strconcat(cause->name, resource->unbusted, NULL) : NULL;
     ScSubject *subject = name != NULL ? g_hash_table_lookup(busted, name) : NULL;
@@ -98,7 +116,26 @@ static void add_subject(ScStudy *study, const ScResource *resource, const ScDiag
     sc_traffic_add(&subject->total, sc_study_total(study, resource));
 }
 
-static void group_by_cause(ScStudy *study)
+/* Whether after some absence a page from before the deploy asks for the old name of @resource. */
+static bool is_asked_by_old_page(const ScStudy *study, const ScResource *resource)
+{
+    for (guint i = 0; study != NULL && i < study->absences->len; i++)
+        if (sc_played_cost(sc_study_return(study, i), resource)->staleness == SC_STALE_BY_PAGE)
+            return true;
+    return false;
+}
+
+/* What a URL costs at each deploy matters more than what it costs between them. */
+static const ScExplanation *cost_to_mention(const ScStudy *study, const ScStudy *upgrade,
+                                            const ScResource *resource)
+{
+    const ScExplanation *why = sc_study_why(study, resource);
+    const ScExplanation *deploy = upgrade != NULL ? sc_study_why(upgrade, resource) : NULL;
+    const bool is_rebuilt = deploy != NULL && deploy->diagnosis.cause == SC_CAUSE_REBUILT;
+    return is_rebuilt && (why == NULL || resource->version != SC_VERSIONED) ? deploy : why;
+}
+
+static void group_by_cause(ScStudy *study, const ScStudy *upgrade, const char *const *allowed)
 {
     const ScRecordedSite *site = study->site;
     g_autoptr(GHashTable) busted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -106,15 +143,23 @@ static void group_by_cause(ScStudy *study)
         sc_recorded_site_responses(site, study->visits, SC_FIRST);
     g_autofree const ScExchange **recorded =
         sc_recorded_site_responses(site, site->visits, SC_FIRST);
+    const Sorter sorter = {study, allowed, busted};
     for (guint id = 0; id < site->resources->len; id++) {
         const ScResource *resource = site->resources->pdata[id];
-        const ScExplanation *why = sc_study_why(study, resource);
-        ScDiagnosis hazard;
-        if (why != NULL)
-            add_subject(study, resource, &why->diagnosis, busted);
-        if (sc_diagnose_hazard(site->config.browser, resource, responses[id], recorded[id],
-                               &hazard))
-            add_subject(study, resource, &hazard, busted);
+        const ScExplanation *why = cost_to_mention(study, upgrade, resource);
+        ScDiagnosis hazard =
+            sc_hazard_of(site->config.browser, resource, responses[id], recorded[id]);
+        if (hazard.cause == SC_CAUSE_COUNT && !resource->third_party &&
+            sc_resource_content(resource, responses[id]) == SC_CONTENT_CODE &&
+            (is_asked_by_old_page(study, resource) || is_asked_by_old_page(upgrade, resource)))
+            hazard = (ScDiagnosis){.cause = SC_CAUSE_GONE,
+                                   .blame = "a page from before the deploy asks for its old name"};
+
+        const bool is_hazard = hazard.cause != SC_CAUSE_COUNT;
+        if (is_hazard)
+            add_subject(&sorter, resource, &hazard);
+        if (why != NULL && !(is_hazard && sc_cause(why->diagnosis.cause)->standing == SC_FINE))
+            add_subject(&sorter, resource, &why->diagnosis);
     }
 }
 
@@ -206,14 +251,15 @@ static void rank(GPtrArray *findings, bool hazards)
         ((ScSubject *)all->pdata[i])->rank = i;
 }
 
-bool sc_study_advise(ScStudy *study, GError **error)
+bool sc_study_advise(ScStudy *study, const ScStudy *upgrade, const char *const *allowed,
+                     GError **error)
 {
-    group_by_cause(study);
+    group_by_cause(study, upgrade, allowed);
     for (ScFindingList list = SC_LIST_OWN; list < SC_LIST_COUNT; list++) {
         GPtrArray *findings = study->findings[list];
         if (list != SC_LIST_FINE && findings->len > 0 && !measure_savings(study, findings, error))
             return false;
-        rank(findings, list == SC_LIST_HAZARDS);
+        rank(findings, list == SC_LIST_HAZARDS || list == SC_LIST_ALLOWED);
     }
     return true;
 }

@@ -20,6 +20,7 @@ typedef struct {
 /* The URLs that have one cause. */
 typedef struct {
     const ScCause *cause;
+    uint32_t shortfalls;  /* of any of them */
     GPtrArray *subjects;  /* of ScSubject, the dearest first */
     GPtrArray *resources; /* those of all the subjects */
     ScSaving *savings;    /* for each absence, if the advice is followed for all of them */
@@ -30,6 +31,7 @@ typedef enum {
     SC_LIST_OWN,
     SC_LIST_THIRD_PARTY,
     SC_LIST_HAZARDS,
+    SC_LIST_ALLOWED, /* hazards that --allow names */
     SC_LIST_FINE,
     SC_LIST_COUNT,
 } ScFindingList;
@@ -48,8 +50,10 @@ ScStudy *sc_study_new(const ScRecordedSite *site, ScVisits *visits, const GArray
 void sc_study_free(ScStudy *study);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScStudy, sc_study_free)
 
-/* Fills in the findings, playing the visits again with their advice followed. */
-bool sc_study_advise(ScStudy *study, GError **error);
+/* Fills in the findings, playing the visits again with their advice followed. @upgrade, unless it
+ * is NULL, is a return from an earlier release. @allowed are NULL-terminated patterns, or NULL. */
+bool sc_study_advise(ScStudy *study, const ScStudy *upgrade, const char *const *allowed,
+                     GError **error);
 
 static inline const ScPlayed *sc_study_first(const ScStudy *study)
 {

@@ -8,9 +8,11 @@ typedef struct {
     ScRequest request;          /* its exchange is the next field, whatever it points to */
     ScExchange exchange;        /* its headers are borrowed */
     bool left_out;
+    bool is_precache; /* a service worker asks for it, which it does once, when it is installed */
 
     /* For a return visit after a deploy. */
     bool changed;         /* the origin has other content under the same URL */
+    bool rebuilt;         /* or the same content with other validators */
     bool is_new;          /* or the URL was not there before */
     const ScUrl *old_key; /* what pages from before the deploy ask for in its place, or NULL */
 } ScFetch;

@@ -23,7 +23,8 @@
     ROW(tiers) \
     ROW(path) \
     ROW(rates) \
-    ROW(story)
+    ROW(story) \
+    ROW(witness)
 /* clang-format on */
 
 #define DECLARE(name) extern const ScPane sc_pane_##name;

@@ -17,6 +17,13 @@ struct ScFeed {
     ScScript *script;
     bool live;
     int wake[2]; /* a pipe, on which the reading thread sends a byte for each batch */
+
+    /* For a browser, in place of the first two. */
+    ScWatch *watch;
+    ScReaderOptions options;
+    GThread *watcher;
+    GAsyncQueue *batches; /* of ScBatch */
+    int ended;            /* atomic; either thread may set it */
 };
 
 static void wake_up(void *data)
@@ -66,16 +73,25 @@ static bool has_pipe(const char *const *paths)
     return false;
 }
 
-ScFeed *sc_feed_open(const char *const *paths, const ScReaderOptions *options, ScScript *script,
-                     GError **error)
+static ScFeed *new_feed(ScScript *script, bool live, GError **error)
 {
     g_autoptr(ScFeed) feed = g_new(ScFeed, 1);
 
-    *feed = (ScFeed){.script = script, .live = has_pipe(paths), .wake = {-1, -1}};
+    *feed = (ScFeed){.script = script, .live = live, .wake = {-1, -1}};
     if (!sc_open_wake_pipe(feed->wake)) {
         g_set_error(error, SC_ERROR, SC_ERROR_IO, "cannot watch the trace: %s", g_strerror(errno));
         return NULL;
     }
+    return g_steal_pointer(&feed);
+}
+
+ScFeed *sc_feed_open(const char *const *paths, const ScReaderOptions *options, ScScript *script,
+                     GError **error)
+{
+    g_autoptr(ScFeed) feed = new_feed(script, has_pipe(paths), error);
+
+    if (feed == NULL)
+        return NULL;
     feed->reader = sc_reader_open(paths, options, error);
     if (feed->reader == NULL)
         return NULL;
@@ -91,8 +107,54 @@ ScFeed *sc_feed_open(const char *const *paths, const ScReaderOptions *options, S
     return g_steal_pointer(&feed);
 }
 
+static void *watch_browser(void *data)
+{
+    ScFeed *feed = data;
+
+    while (!g_atomic_int_get(&feed->ended) &&
+           sc_watch_read(feed->watch, &feed->options, feed->batches)) {
+        if (g_async_queue_length(feed->batches) > 0)
+            wake_up(feed);
+    }
+    g_atomic_int_set(&feed->ended, true);
+    wake_up(feed);
+    return NULL;
+}
+
+ScFeed *sc_feed_watch(ScWatch *watch, const ScReaderOptions *options, ScScript *script,
+                      GError **error)
+{
+    ScFeed *feed = new_feed(script, true, error);
+
+    if (feed == NULL)
+        return NULL;
+    sc_script_set_open(script, true);
+    feed->watch = watch;
+    feed->options = *options;
+    feed->batches = g_async_queue_new();
+    feed->watcher = g_thread_new("browser", watch_browser, feed);
+    return feed;
+}
+
+static void deliver_watched(ScFeed *feed)
+{
+    const bool ended = g_atomic_int_get(&feed->ended);
+
+    for (ScBatch *batch; (batch = g_async_queue_try_pop(feed->batches)) != NULL;) {
+        sc_script_append(feed->script, batch->records, batch->count);
+        sc_batch_free(batch);
+    }
+    sc_script_set_open(feed->script, !ended);
+}
+
 void sc_feed_free(ScFeed *feed)
 {
+    if (feed->watch != NULL) {
+        g_atomic_int_set(&feed->ended, true);
+        g_thread_join(feed->watcher);
+        deliver_watched(feed);
+        g_async_queue_unref(feed->batches);
+    }
     g_clear_pointer(&feed->ahead, sc_read_ahead_free);
     g_clear_pointer(&feed->reader, sc_reader_free);
     close(feed->wake[0]);
@@ -105,6 +167,11 @@ bool sc_feed_is_live(const ScFeed *feed)
     return feed->live;
 }
 
+bool sc_feed_is_browser(const ScFeed *feed)
+{
+    return feed->watch != NULL;
+}
+
 int sc_feed_fd(const ScFeed *feed)
 {
     return feed->wake[0];
@@ -113,9 +180,12 @@ int sc_feed_fd(const ScFeed *feed)
 bool sc_feed_pump(ScFeed *feed)
 {
     char bytes[64];
+    const bool woken = read(feed->wake[0], bytes, sizeof bytes) > 0;
 
     /* Only the batches that are there now: the thread may refill them as fast as they go. */
-    if (read(feed->wake[0], bytes, sizeof bytes) > 0)
+    if (woken && feed->watch != NULL)
+        deliver_watched(feed);
+    else if (woken)
         deliver(feed, sc_read_ahead_ready(feed->ahead));
     return sc_script_is_open(feed->script);
 }

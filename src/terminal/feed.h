@@ -3,6 +3,7 @@
 #pragma once
 
 #include "src/session/script.h"
+#include "src/trace/browser/watch.h"
 
 typedef struct ScFeed ScFeed;
 
@@ -11,11 +12,19 @@ typedef struct ScFeed ScFeed;
  * is then whole, and the script closed. */
 ScFeed *sc_feed_open(const char *const *paths, const ScReaderOptions *options, ScScript *script,
                      GError **error);
+
+/* The same for the requests of a browser. @watch is the feed's alone until that is freed. */
+ScFeed *sc_feed_watch(ScWatch *watch, const ScReaderOptions *options, ScScript *script,
+                      GError **error);
+
 void sc_feed_free(ScFeed *feed);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScFeed, sc_feed_free)
 
 /* Whether the trace comes, at least in part, from a pipe. */
 bool sc_feed_is_live(const ScFeed *feed);
+
+/* Whether it comes from a browser, whose end is also the screen's. */
+bool sc_feed_is_browser(const ScFeed *feed);
 
 /* Readable when sc_feed_pump() has something to do. */
 int sc_feed_fd(const ScFeed *feed);
@@ -23,6 +32,7 @@ int sc_feed_fd(const ScFeed *feed);
 /* Moves what has been read into the script. At the end it closes the script, and returns false. */
 bool sc_feed_pump(ScFeed *feed);
 
-/* Once the script is closed: what stopped the reading, or NULL; and what the reader learnt. */
+/* Once the script of a trace is closed: what stopped the reading, or NULL; and what the reader
+ * learnt. */
 const GError *sc_feed_error(const ScFeed *feed);
 const ScReaderInfo *sc_feed_info(const ScFeed *feed);

@@ -50,6 +50,8 @@ static void loop(ScScreen *screen, ScTerminal *terminal, ScFeed *feed)
 
     for (int inputs = 0; !sc_screen_has_quit(screen); inputs = take_input(screen, terminal)) {
         if (feed != NULL && !sc_feed_pump(feed)) {
+            if (sc_feed_is_browser(feed))
+                return;
             sc_screen_end_trace(screen, sc_feed_info(feed), sc_feed_error(feed));
             feed = NULL;
         }

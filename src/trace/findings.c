@@ -33,7 +33,8 @@ void sc_findings_init(ScFindings *findings)
     *findings = (ScFindings){
         .info = {.skipped = findings->skipped,
                  .skipped_kinds = SC_SKIP_COUNT,
-                 .warnings = g_ptr_array_new_with_free_func(g_free)},
+                 .warnings = g_ptr_array_new_with_free_func(g_free),
+                 .unanswered = g_ptr_array_new_with_free_func(g_free)},
         .columns = g_ptr_array_new_with_free_func(g_free),
         .texts = g_string_chunk_new(FIRST_LINE_WIDTH),
     };
@@ -43,6 +44,7 @@ void sc_findings_init(ScFindings *findings)
 void sc_findings_clear(ScFindings *findings)
 {
     g_ptr_array_unref(findings->info.warnings);
+    g_ptr_array_unref(findings->info.unanswered);
     g_ptr_array_unref(findings->columns);
     g_string_chunk_free(findings->texts);
 }
@@ -116,6 +118,11 @@ void sc_file_skip(ScTraceFile *file, ScSkip cause)
 {
     file->skipped[cause]++;
     file->findings->skipped[cause].count++;
+}
+
+void sc_file_note_unanswered(ScTraceFile *file, const char *key)
+{
+    g_ptr_array_add(file->findings->info.unanswered, g_strdup(key));
 }
 
 bool sc_file_skip_message(ScTraceFile *file, ScSpan line)

@@ -116,6 +116,9 @@ typedef enum {
 /* Counts an entry that is sound but is not a request. */
 void sc_file_skip(ScTraceFile *file, ScSkip cause);
 
+/* Adds to ScReaderInfo.unanswered. */
+void sc_file_note_unanswered(ScTraceFile *file, const char *key);
+
 /* Counts @line if it is one of a server's own messages, and says whether it was. */
 bool sc_file_skip_message(ScTraceFile *file, ScSpan line);
 

@@ -108,7 +108,8 @@ typedef struct {
     uint64_t bytes_total;         /* 0 on a pipe */
     const ScSkipped *skipped;
     size_t skipped_kinds;
-    GPtrArray *warnings; /* "visits.csv:7: ..." for the first few malformed lines, and the like */
+    GPtrArray *warnings;   /* "visits.csv:7: ..." for the first few malformed lines, and the like */
+    GPtrArray *unanswered; /* with http: the key of each GET in a HAR that got no response */
 } ScReaderInfo;
 
 typedef struct ScReader ScReader;

@@ -10,6 +10,7 @@
 #include "src/quiz/marks.h"
 #include "src/session/moves.h"
 #include "src/session/tree-text.h"
+#include "src/trace/browser/network.h"
 #include "src/trace/text/log-format.h"
 #include "src/web/link.h"
 
@@ -81,6 +82,23 @@ static void fuzz_headers(FILE *file G_GNUC_UNUSED, const uint8_t *data, size_t s
 {
     for (size_t i = 0; sc_browser_at(i) != NULL; i++)
         apply_rules(sc_browser_at(i), (const char *)data, size);
+}
+
+/* A browser's messages, one a line, become the HAR for the commands. */
+static void write_events(FILE *file, const uint8_t *data, size_t size)
+{
+    g_autoptr(ScNetworkLog) log = sc_network_log_new();
+    int64_t now = 0;
+
+    for (ScSpan rest = {(const char *)data, size}; rest.length > 0; now += G_TIME_SPAN_SECOND / 3) {
+        g_autoptr(ScMessage) message = sc_message_parse(sc_span_take_line(&rest, SC_LINES_OF_TEXT));
+
+        if (message != NULL)
+            sc_network_log_take(log, message, "tab", now);
+        sc_network_log_settle(log, false, now);
+    }
+    sc_network_log_settle(log, true, now);
+    sc_network_log_write(log, file);
 }
 
 static void fuzz_link(FILE *file G_GNUC_UNUSED, const uint8_t *data, size_t size)
@@ -232,8 +250,8 @@ static const Target targets[] = {
     FORMAT("arc"),
     FORMAT("history"),
     FORMAT("oracle-general"),
-    {"har", write_plain,
-     "replay @ --threads 1 --format har --browser chromium;revisit @ --threads 1"},
+    {"har", write_plain, "replay @ --threads 1 --format har --browser chromium;revisit @"},
+    {"events", write_events, "revisit @ --against @"},
     {"headers", fuzz_headers, ""},
     {"dates", fuzz_dates, ""},
     {"link", fuzz_link, ""},

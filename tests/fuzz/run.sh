@@ -52,6 +52,14 @@ make_seeds() (
     printf '%s\n' '@Cache-Control: max-age=60, stale-while-revalidate=9, no-cache="a"' 'ETag: W/"1"' 'Age: 3' \
         'Vary: Range' $'Last-Modified: Sun, 06 Nov 1994 08:49:37 GMT\f(Range: bytes=0-9' 'ETag: "1"' \
         $'Content-Range: bytes 0-9/1000\f If-None-Match: "1"' 'Expires: 0' 'Pragma: no-cache' >headers/three
+    printf '{"method":"Network.%s","params":{"requestId":"1","timestamp":2,%s}}\n' \
+        requestWillBeSentExtraInfo '"headers":{":path":"/","Referer":"http://a/sw.js"}' \
+        requestWillBeSent '"wallTime":1.7e9,"type":"Document","request":{"method":"GET","url":"http://a/"}' \
+        requestWillBeSent '"redirectResponse":{"status":301},"request":{"url":"http://a/b/c-DqWzRtkp.js"}' \
+        responseReceivedExtraInfo '"statusCode":304,"headers":{"Set-Cookie":"a=1\nb=2"}' \
+        responseReceived '"hasExtraInfo":true,"response":{"status":200,"headers":{"Cache-Control":"max-age=9"}}' \
+        dataReceived '"dataLength":5' loadingFinished '"encodedDataLength":9' \
+        requestServedFromCache '"a":1' loadingFailed '"a":1' >events/visit
     printf 'Sun, 06 Nov 1994 08:49:37 GMT' >dates/standard
     printf 'Sunday, 06-Nov-94 08:49:37 PM +0100' >dates/old
     printf 'v=1&policy=lru,fifo&visit=a+%%C3%%A9&at=1&answer=1:b' >link/play

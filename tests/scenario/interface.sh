@@ -48,7 +48,7 @@ complete_line() {
 test_completion() {
     # shellcheck source=/dev/null
     source "$SC_BUILD/completion/splaycache"
-    expect_equal "$(complete_line re)" 'replay revisit'
+    expect_equal "$(complete_line re)" 'replay revisit record'
     expect_equal "$(complete_line filter re)" 'reserve remove'
     expect_equal "$(complete_line replay x --cap)" '--capacity'
     expect_equal "$(complete_line replay --policy s3)" 's3fifo'

@@ -10,10 +10,10 @@ html='Content-Type: text/html'
 script='Content-Type: text/javascript'
 etag='ETag: "1"'
 
-# judge [TIME]: the entries so far, after TIME or a day, as JSON in ./out.
+# judge [TIME [OPTION...]]: the entries so far, after TIME or a day, as JSON in ./out.
 judge() {
     har >a.har
-    run splaycache revisit a.har --after "${1:-1d}" --json
+    run splaycache revisit a.har --after "${1:-1d}" --json "${@:2}"
 }
 
 # expect_cause CAUSE PATH...: of the PATHS, each a file that lasts a minute and has an ETag.
@@ -27,12 +27,15 @@ expect_cause() {
     expect_json ".revisits[0].resources | length == $(($# - 1))"
 }
 
-test_versioned_names() {
-    expect_cause versioned /index-DqWzRtkp.js /assets/vendor-B_x-9QaZ.css /app.3f9a1c2e.js \
+test_a_name_alone_proves_no_version() {
+    expect_cause maybe_versioned /index-DqWzRtkp.js /assets/vendor-B_x-9QaZ.css /app.3f9a1c2e.js \
         /main.12345678.chunk.js /chunk-5JQ2XKZP.js /_nuxt/DqWzRtkp.js /logo.8c1f02ab77de.svg \
-        /_next/static/chunks/framework-2c79e2a64abdb08b.js /jquery-3.7.1.min.js /vue@3.4.21/vue.js \
+        /jquery-3.7.1.min.js /vue@3.4.21/vue.js \
         /3f9a1c2e/app.js '/a.css?2022.1' '/style.css?ver=6.4.2' '/a.js?v=7' '/a.js?3f9a1c2e' \
         '/a.png?t=1600000000' '/a.js?v=1699999900' /account/main.3f9a1c2e.js
+    expect_not_in out max-age=31536000
+    expect_cause versioned /_next/static/chunks/framework-2c79e2a64abdb08b.js \
+        /_app/immutable/entry/app.BuSotpqw.js
 }
 
 test_names_that_only_look_versioned() {
@@ -76,7 +79,7 @@ test_what_looks_personal_is_given_no_lifetime() {
     entry 0 "$site/a.png?token=1" "$etag"
     judge
     expect_json '.revisits[0].resources | length == 22 and all(.advice | test("max-age") | not)'
-    expect_json '.revisits[0].resources | all(.fine or (.advice | startswith("risk: ")))'
+    expect_json '.revisits[0].resources | all(.fine or .risk != null)'
     expect_not_in out 'id=secret'
     expect_not_in out 'Bearer'
 }
@@ -89,18 +92,18 @@ test_a_service_worker_is_left_alone() {
     expect_json '.advice == []'
 }
 
-test_a_lifetime_is_never_advised_before_its_risk() {
+test_a_lifetime_is_never_advised_without_its_risk() {
     entry 0 $site/a.js 'Cache-Control: no-cache' "$etag"
     entry 0 $site/b.js 'Cache-Control: max-age=5' "$etag"
     entry 0 $site/c.js 'Cache-Control: max-age=1h' "$etag"
     entry 0 $site/a.3f9a1c2e.js 'Cache-Control: no-cache' "$etag"
     entry 0 $site/b.3f9a1c2e.js 'Cache-Control: no-store'
     entry 0 $site/c.3f9a1c2e.js 'Cache-Control: max-age=5'
-    judge 10m
-    expect_json '.advice | length == 6 and all(.advice | test("^risk: .* To do: .*max-age"))'
+    judge 10m --versioned '*.3f9a1c2e.js'
+    expect_json '.advice | length == 6 and all(.advice | test("(max-age|lifetime).*Risk: "))'
     expect_json '.advice | all(.saves[0].network_requests == 1)'
-    splaycache revisit a.har >out
-    expect_equal "$(grep -B1 '^  to do' out | grep -c '^  risk')" 6
+    splaycache revisit a.har --versioned '*.3f9a1c2e.js' >out
+    expect_equal "$(grep -A1 '^  to do' out | grep -c '^  risk')" 6
 }
 
 test_what_stays_stale_after_a_deploy() {
@@ -127,7 +130,7 @@ test_third_parties_are_apart_and_what_is_fine_is_not_listed() {
     local flag
     for flag in --strict --no-partition; do
         splaycache revisit a.har --top 1 $flag >out
-        expect_equal "$(grep -o 'https://.*\|^From other sites' out | paste -sd,)" \
+        expect_equal "$(grep -o '  - https://.*\|^From other sites' out | sed 's/  - //' | paste -sd,)" \
             'https://static.site.example/a.js,From other sites,https://other.example/tag.js'
     done
     expect_in out 'methods other than GET: 1 request, 99 KB'
@@ -139,11 +142,11 @@ test_savings_are_those_of_making_the_change() {
     entry 0 $site/list '.response.bodySize = 700'
     entry 0 $site/gone.png '.response.status = 404' '.response.bodySize = 30'
     har >a.har
-    run splaycache revisit a.har --after 10m,1d --json
+    run splaycache revisit a.har --versioned '*.js' --after 10m,1d --json
     expect_json '[.advice[] | [.cause, (.saves[] | .network_requests, .network_bytes)]] ==
         [["versioned", 0, 0, 2, 80000], ["broken_link", 1, 30, 1, 30],
          ["no_validator", 0, 700, 0, 700]]'
-    splaycache revisit a.har --after 10m,1d >out
+    splaycache revisit a.har --versioned '*.js' --after 10m,1d >out
     expect_in out '2 round trips and 80 KB, after 1d'
 }
 

@@ -23,7 +23,7 @@ test_set_gives_before_and_after() {
     splaycache revisit site.har --json >recorded
     run splaycache revisit site.har --json --set '*.js Cache-Control: max-age=31536000, immutable'
     expect_json '[.revisits[] | .network_requests, .network_bytes] == [2, 7, 2, 7, 2, 7]'
-    expect_equal "$(jq -c .before out)" "$(jq -c . recorded)"
+    expect_equal "$(jq -c .before out)" "$(jq -c 'del(.unknown, .config)' recorded)"
     splaycache revisit site.har --after 1d --set '*.js cache-control:max-age=31536000' >out
     grep -qE 'back after 1d +before .* 80.0 KB' out
     grep -qE '^ +after .* 7 B' out

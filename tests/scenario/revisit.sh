@@ -28,20 +28,20 @@ test_counts_for_each_absence() {
 
 test_the_dearest_come_first_with_blame_and_advice() {
     write_site
-    run splaycache revisit site.har --top 2
+    run splaycache revisit site.har --top 2 --versioned 'app.*'
     expect_status 0
-    expect_equal "$(grep -o 'https://.*' out | paste -sd' ')" "$site/app.3f9a1c2e.js $site/api"
+    expect_equal "$(grep -oP '^  - \K.*' out | paste -sd' ')" "$site/app.3f9a1c2e.js $site/api"
     expect_in out '1 request, 80 KB, after 1d, 7d'
     expect_in out 'Cache-Control: max-age=3600; no ETag or Last-Modified'
-    expect_in out 'looks versioned'
+    expect_in out 'set Cache-Control: max-age=31536000'
     expect_in out '1 more'
 }
 
 test_following_the_advice_helps() {
     write_site
-    run splaycache revisit site.har --after 7d --json
+    run splaycache revisit site.har --after 7d --json --versioned 'app.*'
     local header
-    header=$(jq -r '.revisits[0].resources[0].advice | sub(".*Cache-Control: "; "")' out)
+    header=$(jq -r '.revisits[0].resources[0].advice | capture("Cache-Control: (?<value>[^.]*)").value' out)
     sed "s/max-age=3600/$header/" site.har >better.har
     run splaycache revisit better.har --after 7d --json
     expect_json '.revisits[0].network_bytes == 7'
@@ -86,7 +86,7 @@ test_only_a_static_file_is_to_be_kept_for_a_year() {
     expect_in out beacon
     url=https://cdn.example/index-Bx3kQ_9a.js
     judged "$script"
-    expect_in out 'looks versioned'
+    expect_in out --versioned
     expect_in out 'another site'
 }
 
@@ -107,11 +107,12 @@ test_the_blame_is_the_cause_that_matters() {
 test_what_changed_within_the_visit_does_not_change_back() {
     entry 0 $site/ 'ETag: "1"'
     entry 1 $site/ 'ETag: "2"'
+    entry 1 $site/ 'ETag: "2"'
     entry 2 $site/varied 'ETag: "1"' 'Vary: Theme' '>Theme: dark'
     entry 3 $site/varied 'ETag: "2"' 'Vary: Theme'
     har >a.har
     run splaycache revisit a.har --after 1d --json
-    expect_json '.revisits[0] | [.revalidated, .misses] == [2, 2]'
+    expect_json '.revisits[0] | [.revalidated, .misses] == [3, 2]'
 }
 
 test_a_returning_visitor_sends_the_cookies_of_the_first_visit() {

@@ -182,6 +182,7 @@ static void undo_entry(const ScHar *har, ScHarEntry *entry, const ScHarEntry *ea
     if (is_head || ((!is_get || exchange->status == 304) && record->size < 0))
         record->size = 0;
     exchange->size = (uint64_t)MAX(record->size, 0);
+    exchange->size_unknown = record->size < 0;
     exchange->cut_short = is_get && !cached && sc_har_is_cut_short(entry);
 }
 

@@ -269,6 +269,13 @@ static void keep_entry(Parser *parser)
     g_array_append_val(entries, *entry);
 }
 
+static void skip_unanswered(const Parser *parser)
+{
+    sc_file_skip(parser->file, SC_SKIP_NO_RESPONSE);
+    if (parser->http && sc_exchange_is(&parser->draft.exchange, "GET"))
+        sc_file_note_unanswered(parser->file, sc_har_key(parser->har, sc_span(parser->url->str)));
+}
+
 static bool end_entry(Parser *parser, GError **error)
 {
     const Draft *draft = &parser->draft;
@@ -283,7 +290,7 @@ static bool end_entry(Parser *parser, GError **error)
         return sc_file_malformed(parser->file, error, "an entry with %s",
                                  draft->fault != NULL ? draft->fault : "a status above 999");
     else if (draft->status <= 0)
-        sc_file_skip(parser->file, SC_SKIP_NO_RESPONSE);
+        skip_unanswered(parser);
     else
         keep_entry(parser);
     return true;

@@ -1,0 +1,14 @@
+/* The advice as lines to paste into the configuration of a web server. */
+#pragma once
+
+#include "src/revisit/study.h"
+
+/* "nginx", "apache"...; NULL past the end. */
+const char *sc_server_name(size_t index);
+
+/* Where the lines go. */
+const char *sc_server_place(size_t index);
+
+/* The whole policy for the origin where the recording began, so that it can take the place of the
+ * present one. NULL if it would change nothing that @study advises. */
+char *sc_server_block(size_t index, const ScStudy *study);
