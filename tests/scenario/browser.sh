@@ -50,9 +50,11 @@ test_cases_recorded_from_firefox() {
     ((count >= 139))
 }
 
-# CACHE_TESTS names a checkout of github.com/http-tests/cache-tests.
+# CACHE_TESTS names a checkout of github.com/http-tests/cache-tests, which may also lie beside
+# the project.
 test_the_cache_tests_suite() {
-    [[ -d ${CACHE_TESTS:-} ]] || skip "CACHE_TESTS names no checkout of http-tests/cache-tests"
+    local CACHE_TESTS=${CACHE_TESTS:-$SC_SOURCE/../cache-tests}
+    [[ -d $CACHE_TESTS ]] || skip "CACHE_TESTS names no checkout of http-tests/cache-tests"
     local browser
     for browser in chromium firefox; do
         node "$SC_SOURCE/tests/browser/cache-tests.mjs" "$SC_BUILD/splaycache" "$CACHE_TESTS" $browser >out

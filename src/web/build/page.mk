@@ -12,7 +12,8 @@ folders := filter cache src
 
 # Left out: whatever uses a library that is not built. ../stand-ins supplies what the page misses.
 native_headers := <(sqlite3|cairo.*|gmodule|curses)\.h>|/snapshot\.h"
-sources := $(filter-out src/main.c src/manual/% src/util/progress.c src/trace/io/stamp.c, \
+sources := $(filter-out src/main.c src/manual/% src/util/progress.c src/trace/io/stamp.c \
+	src/trace/browser/process.c, \
 	$(shell cd $(top) && grep -rLE --include='*.c' 'include.*($(native_headers))' $(folders)))
 objects := $(patsubst %.c,objects/%.o,$(sort $(sources)))
 data := $(shell find $(top)/data -type f)

@@ -1,6 +1,7 @@
 /* What only the installed program can do. Each refuses, and says so. */
 #include "cache/policy/plugin.h"
 #include "src/figure/drawing.h"
+#include "src/trace/browser/process.h"
 #include "src/trace/format.h"
 
 static bool refuse(const char *what, GError **error)
@@ -41,6 +42,13 @@ bool sc_plugin_choose(const char *path G_GNUC_UNUSED, ScPolicyChoice *choice G_G
                       GError **error)
 {
     return refuse("load a plug-in or run a program", error);
+}
+
+ScProcess *sc_process_start(const char *program G_GNUC_UNUSED, bool headless G_GNUC_UNUSED,
+                            GError **error)
+{
+    refuse("start a browser", error);
+    return NULL;
 }
 
 bool sc_drawing_png(const ScDrawing *drawing G_GNUC_UNUSED, FILE *file G_GNUC_UNUSED,
