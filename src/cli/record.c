@@ -5,8 +5,14 @@
 #include "src/util/units.h"
 
 const ScOption sc_record_options[] = {
-    {.name = "timeout", .value = "TIME", .help = "the longest wait for a page to go quiet (20s)"},
-    {.name = "chromium", .value = "PROGRAM", .help = "the Chromium or Chrome to start"},
+    {.name = "timeout",
+     .value = "TIME",
+     .help = "the longest wait for a page to go quiet (20s)",
+     .minor = true},
+    {.name = "chromium",
+     .value = "PROGRAM",
+     .help = "the Chromium or Chrome to start",
+     .minor = true},
     {0},
 };
 
