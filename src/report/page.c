@@ -85,23 +85,23 @@ static void print_block(const ScBlock *block, FILE *file)
 
 static void print_blocks(const GPtrArray *blocks, FILE *file)
 {
+    static const ScBlock end = {.kind = SC_BLOCK_SECTION};
     const char *open_wrapper = NULL;
 
     for (guint i = 0; i < blocks->len; i++) {
         const ScBlock *block = blocks->pdata[i];
-        const ScBlock *next = i + 1 < blocks->len ? blocks->pdata[i + 1] : NULL;
+        const ScBlock *next = i + 1 < blocks->len ? blocks->pdata[i + 1] : &end;
 
         if (block->kind == SC_BLOCK_FINDING)
             fputs("<article>\n", file);
         if (open_wrapper == NULL && (open_wrapper = wrapper_of(block)) != NULL)
             fprintf(file, "<div class=\"%s\">\n", open_wrapper);
         print_block(block, file);
-        if (open_wrapper != NULL && (next == NULL || next->kind != block->kind)) {
+        if (open_wrapper != NULL && next->kind != block->kind) {
             fputs("</div>\n", file);
             open_wrapper = NULL;
         }
-        if (block->in_finding &&
-            (next == NULL || !next->in_finding || next->kind == SC_BLOCK_FINDING))
+        if (block->in_finding && (!next->in_finding || next->kind == SC_BLOCK_FINDING))
             fputs("</article>\n", file);
     }
 }
