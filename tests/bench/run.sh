@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # `make bench`: tables of speed and memory, beside libCacheSim's cachesim and distUtil when they are
-# on PATH. BENCH="replay curve" picks parts, POLICIES="lru sieve" picks rows of the part `policies`,
+# on PATH. BENCH="replay curve" picks parts, POLICIES="lru sieve" picks rows of `csv` and `oracle`,
 # RUNS=1 runs each command once, and REQUESTS=3000000 shortens the main trace. It writes about 3 GB
 # under TMPDIR, and the peer's sweep with its stock tables takes 15 GB of memory.
 set -euo pipefail
@@ -114,44 +114,54 @@ peer_name() {
     esac
 }
 
-# policy_cells POLICY TRACE PEER_ARGUMENT...: our times with and without the gate and tree, and the
-# peer's. Its policies that know the future read only oracleGeneral.
-policy_cells() {
-    local replay=(splaycache replay "$2" --json --capacity 100000 --policy "$1") with without name mark=
+# policy_row POLICY TRACE FORMAT PEER_ARGUMENT...: our times with and without the gate and tree,
+# and the peer's. Its policies that know the future read only oracleGeneral.
+policy_row() {
+    local replay=(splaycache replay "$2" --json --capacity 100000 --policy "$1")
+    local with without name ratios=('' '' '' '') peer=
     measure "$2" "${replay[@]}"
-    with=$wall
+    with=("$wall" "$cpu")
     measure "$2" "${replay[@]}" --index hash --filter none
-    without=$wall
+    without=("$wall" "$cpu")
     mv out ours
     name=$(peer_name "$1")
-    if [[ -z $name || ($name == belady* && $3 == csv) ]] || ! command -v cachesim >/dev/null; then
-        printf ' %7s %6s %7s %6s %7s ' "$with" '' "$without" '' ''
-        return
+    if [[ -n $name && ($name != belady* || $3 != csv) ]] && command -v cachesim >/dev/null; then
+        measure "$2" cachesim "$2" "$3" "$name" 100000 --ignore-obj-size 1 "${@:4}"
+        ratios=("$(calc %.1fx "$wall / ${with[0]}")" "$(calc %.1fx "$cpu / ${with[1]}")"
+            "$(calc %.1fx "$wall / ${without[0]}")" "$(calc %.1fx "$cpu / ${without[1]}")")
+        peer="$wall s"
+        is_same_miss_ratio 0.005 || peer="* $peer"
     fi
-    measure "$2" cachesim "$2" "$3" "$name" 100000 --ignore-obj-size 1 "${@:4}"
-    is_same_miss_ratio 0.005 || mark='*'
-    printf ' %7s %6s %7s %6s %7s%1s' "$with" "$(calc %.1fx "$wall / $with")" \
-        "$without" "$(calc %.1fx "$wall / $without")" "$wall" "$mark"
+    policy_line "$1" "${with[0]} s" "${ratios[@]:0:2}" "${without[0]} s" "${ratios[@]:2}" "$peer"
+}
+
+policy_line() {
+    printf '%-13s %13s %7s %7s %11s %7s %7s %10s\n' "$@" | sed 's/ *$//'
 }
 
 policy_names() {
     splaycache help policies | awk '/^[a-z0-9]/ { print $1 }'
 }
 
-bench_policies() {
-    local trace=main.oracleGeneral.bin policy
-    zipf main.csv "$requests"
-    splaycache convert main.csv --to oracle-general -o $trace
-    printf '\n%-12s %-38s %s\n' seconds CSV oracleGeneral
-    printf '%-11s' policy
-    printf ' %14s %14s %7s ' 'gate and tree' without peer 'gate and tree' without peer
+# policy_table TRACE FORMAT PEER_ARGUMENT...
+policy_table() {
+    local policy
     echo
+    policy_line "$2" 'gate and tree' faster 'in CPU' without faster 'in CPU' peer
     for policy in ${POLICIES:-$(policy_names)}; do
-        printf '%-11s' "$policy"
-        policy_cells "$policy" main.csv csv "${peer_csv[@]}"
-        policy_cells "$policy" $trace oracleGeneral
-        echo
+        policy_row "$policy" "$@"
     done
+}
+
+bench_csv() {
+    zipf main.csv "$requests"
+    policy_table main.csv csv "${peer_csv[@]}"
+}
+
+bench_oracle() {
+    zipf main.csv "$requests"
+    splaycache convert main.csv --to oracle-general -o main.oracleGeneral.bin
+    policy_table main.oracleGeneral.bin oracleGeneral
 }
 
 # cost NAME INPUT ARGUMENT...: a row for a replay, against the last `baseline`.
@@ -319,6 +329,6 @@ bench_hostile() {
 }
 
 printf '%56s %9s %8s %7s %9s %8s %8s %6s\n' '' splaycache CPU memory peer CPU memory faster
-for part in ${BENCH:-replay options curve sweep long readers filter scale hostile policies}; do
+for part in ${BENCH:-replay options curve sweep long readers filter scale hostile csv oracle}; do
     "bench_$part"
 done
