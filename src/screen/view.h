@@ -17,7 +17,8 @@ typedef struct {
     ScSession *session; /* borrowed */
     void *data;         /* for panes and bindings that are not the screen's own */
     bool ascii;
-    bool roomy; /* panes may ask for more rows */
+    bool roomy;        /* panes may ask for more rows */
+    bool shows_rivals; /* the policy pane has every policy of a race */
 
     const ScPane *focus; /* takes the arrow keys; or NULL */
     uint32_t step;       /* of the last action, counted from 1; 0 shows the present */

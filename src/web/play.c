@@ -222,6 +222,8 @@ bool sc_write_play(ScJson *json, ScLinked *linked, const ScLink *link, GError **
         panes[count++] = &sc_pane_page;
     if (view->picked != NULL || view->cell != SC_NO_CELL)
         panes[count] = &sc_pane_owners;
+    view->shows_rivals = sc_session_lanes(view->session) == 2 &&
+                         sc_cache_store(sc_view_cache(view))->residents <= MOST_ENTRIES_FOR_THOSE;
     view->welcome =
         sc_script_has_trace(sc_session_script(view->session))
             ? "Press Play, or Next for one request at a time."

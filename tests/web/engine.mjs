@@ -113,7 +113,7 @@ pageTest("what the page cannot read is refused with the way out", async (page) =
   await drop(page, "History", Buffer.concat([Buffer.from("SQLite format 3\0"), Buffer.alloc(512)]));
   await expectText(page, "#notice", /history.*splaycache convert/);
   await drop(page, "log.xz", execFileSync("xz", { input: "a\n" }));
-  await expectText(page, "#notice", /log\.xz.*xz/);
+  await expectText(page, "#notice", /xz cannot be unpacked here/);
   await drop(page, "photo.png", Buffer.from("\x89PNG\r\n\x1a\n\0\0", "latin1"));
   await expectText(page, "#notice", /a picture/);
   await drop(

@@ -103,7 +103,7 @@ for (const [width, height] of [
           "network",
         ],
         "visit=a+b+c+d+e+f+g+h+i": ["i", "a", "network"],
-        "capacity=4&policy=lru,sieve&lane=2&visit=a+b+c+a+d+e+b": ["the hand", "sieve", "d"],
+        "capacity=4&policy=lru,sieve&visit=a+b+c+a+d+e+b": ["the hand", "sieve", "d"],
       };
       for (const [link, texts] of Object.entries(scenes)) {
         await open(page, `v=2&${link}`);

@@ -2,7 +2,8 @@
 # Checks the web page, which `./quickstart web` builds. Needs Node 20, npm and Chromium.
 #   tests/web/run.sh lint          the script's types, style and format
 #   tests/web/run.sh format        mends the format
-#   tests/web/run.sh drive [WORD]  uses the page in Chromium, in the tests whose names hold WORD
+#   tests/web/run.sh drive [WORD]  uses the page in Chromium, in the tests whose names hold WORD;
+#                                  with SC_BROWSER=firefox, in Firefox
 set -euo pipefail
 
 cd "$(dirname "$0")/../.."
@@ -26,8 +27,9 @@ format)
     biome check --write --colors=off
     ;;
 drive)
-    # The browser gets no network at all, where the system lets us take it away.
-    alone=(unshare --map-current-user --net)
+    # The browser gets no network but loopback, where the system lets us take it away.
+    # shellcheck disable=SC2016
+    alone=(unshare --map-root-user --net sh -c 'ip link set lo up && exec "$0" "$@"')
     "${alone[@]}" true 2>/dev/null || alone=()
     exec "${alone[@]}" node --test-reporter=tap --test-name-pattern="${2:-.}" tests/web/all.mjs
     ;;

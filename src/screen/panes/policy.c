@@ -1,4 +1,5 @@
 /* Any policy's insides, as it describes them; and below them how the last victim was chosen. */
+#include "cache/describe.h"
 #include "src/screen/narrate.h"
 #include "src/screen/pane.h"
 #include "src/screen/queries.h"
@@ -42,6 +43,27 @@ static void add_lists(ScView *view, ScFigure *lists, const ScPolicyState *state)
     lists->least_rows = 1;
 }
 
+/* The other policies of a race, as they stand. */
+static void add_rivals(ScView *view, ScFigure *figure)
+{
+    for (uint32_t lane = 0; lane < sc_session_lanes(view->session); lane++) {
+        ScSimulation *rival = (ScSimulation *)sc_session_simulation(view->session, lane);
+
+        if (lane == sc_session_lane(view->session) || sc_simulation_config(rival)->per_client)
+            continue;
+
+        g_autoptr(ScPolicyState) state = sc_cache_describe(sc_simulation_cache(rival, 0));
+        ScFigure *lists = sc_figure_add_part(figure, sc_figure_new(&sc_kind_queues));
+
+        add_lists(view, lists, state);
+        lists->title = sc_view_escape(view, lists, sc_simulation_config(rival)->policy.label);
+        for (guint i = 0; i < lists->rows->len; i++)
+            for (guint j = 0; j < sc_figure_row_at(lists, i)->pieces->len; j++)
+                sc_piece_at(sc_figure_row_at(lists, i), j)->marks &=
+                    ~(uint32_t)(SC_AS_NEXT_OUT | SC_AS_EVICTED);
+    }
+}
+
 static void make(ScView *view, ScFigure *figure)
 {
     const ScPolicyState *state = sc_query_policy(view);
@@ -49,6 +71,8 @@ static void make(ScView *view, ScFigure *figure)
 
     add_lists(view, sc_figure_add_part(figure, sc_figure_new(&sc_kind_queues)), state);
     sc_narrate_choice(view, STORY_ROWS, sc_figure_add_part(figure, story));
+    if (view->shows_rivals && sc_view_moment(view) == NULL)
+        add_rivals(view, figure);
     story->most_rows = STORY_ROWS;
     if (sc_view_counters(view)->evictions > 0 || sc_view_is_full(view))
         story->least_rows = STORY_ROWS;

@@ -49,8 +49,12 @@ static bool start(Archive *self)
     self->archive = archive_read_new();
     if (archive_read_support_filter_zstd(self->archive) != ARCHIVE_OK ||
         archive_read_support_filter_xz(self->archive) != ARCHIVE_OK ||
-        archive_read_support_filter_bzip2(self->archive) != ARCHIVE_OK ||
-        archive_read_support_format_empty(self->archive) != ARCHIVE_OK ||
+        archive_read_support_filter_bzip2(self->archive) != ARCHIVE_OK) {
+        g_set_error(&self->error, SC_ERROR, SC_ERROR_INPUT,
+                    "%s cannot be unpacked here; unpack the file first, or use gzip", self->name);
+        return false;
+    }
+    if (archive_read_support_format_empty(self->archive) != ARCHIVE_OK ||
         archive_read_support_format_raw(self->archive) != ARCHIVE_OK ||
         archive_read_open(self->archive, self, NULL, supply, NULL) != ARCHIVE_OK)
         return false;

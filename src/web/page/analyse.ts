@@ -145,6 +145,8 @@ export class Analyse {
     const report = (await this.jobs.run([...words, "--report=report.html"], this.files))?.files[
       "report.html"
     ];
+    if (this.jobs.element.querySelector(".problem")?.textContent?.includes("“"))
+      this.reading.parentElement?.setAttribute("open", "");
     if (report === undefined) return;
     fill(
       this.result,

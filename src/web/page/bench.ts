@@ -73,9 +73,23 @@ export class Bench {
   }
 
   private paintPlay(view: View, play: Play, manner: Manner): void {
+    const { link, menu } = this.app;
+    const source =
+      link.get("file") ?? menu.demos.find(({ name }) => name === link.get("demo"))?.title;
+
     document.body.classList.toggle("browsing", play.browses);
     setAttributes(byId("transport"), { hidden: false });
-    fill(byId("notes"), ...play.notes.map((note) => html("p", { class: "remark" }, inWords(note))));
+    fill(
+      byId("notes"),
+      source &&
+        html(
+          "p",
+          { class: "card" },
+          play.browses ? "Browsing " : "Playing ",
+          html("b", {}, source),
+        ),
+      ...play.notes.map((note) => html("p", { class: "remark" }, inWords(note))),
+    );
     byId("finder").hidden = play.browses && play.at === play.length && play.lanes === 1;
     this.bar.paint(play);
     this.paintWelcome(play);

@@ -71,6 +71,13 @@ export class Link {
     return this.fields.some(([name]) => ACTIONS.includes(name));
   }
 
+  /** Whether several numbers were visited at once, as a textbook's exercise has them. */
+  hasReferenceString(): boolean {
+    return this.fields.some(
+      ([name, value]) => ACTIONS.includes(name) && /^(visit )?(\d+[ ,]+){2}\d/.test(value),
+    );
+  }
+
   /** The same settings, before anything was done or looked at. */
   atStart(): Link {
     return this.without(...MOVES, ...ACTIONS, "frame", "node", "cell");

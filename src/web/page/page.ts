@@ -76,6 +76,7 @@ class Page {
 
     this.bench.transport.pause();
     app.refused = undefined;
+    scrollTo(0, 0);
     notify("");
     if (!(await app.go(link, { history: "keep", refused })))
       await app.go(app.link.text === "" ? app.linkTo({}) : app.link, { history: "keep" });

@@ -61,6 +61,7 @@ export class Side {
     );
     const due = [
       ...play.due,
+      ...(this.app.link.hasReferenceString() ? ["frames"] : []),
       ...(scene.pictures.includes("story") ? [] : ["story"]),
       ...(play.at > 0 ? ["stats"] : []),
     ];

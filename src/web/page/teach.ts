@@ -42,6 +42,7 @@ export class Teach {
     () => this.saveFolder(),
     "Download the assignment",
   );
+  private readonly made = html("p", { role: "status" });
   private readonly table = html("div");
   private readonly later: HTMLElement;
   private roster: File | undefined;
@@ -109,6 +110,7 @@ export class Teach {
   private handOutStep(): HTMLElement {
     return step(
       "2. Hand out",
+      this.made,
       html(
         "p",
         { class: "row" },
@@ -119,7 +121,7 @@ export class Teach {
         ),
       ),
       note(
-        "The assignment's zip holds its secret and, later, the marks. Keep it to yourself, and download it again after marking.",
+        "The assignment's zip holds its secret and, later, the marks. This page forgets it when it is closed, so download it now, and again after marking. Keep it to yourself.",
       ),
       html(
         "p",
@@ -225,16 +227,16 @@ export class Teach {
 
     if (!this.roster || topics.length === 0)
       return this.jobs.say("Choose the roster, and at least one topic.", true);
-    if (
-      !this.mayReplaceFolder() ||
-      !(await this.homework(
-        ["set", `--topic=${topics}`, ...details],
-        [this.roster],
-        "--roster=",
-        "",
-      ))
-    )
-      return;
+    if (!this.mayReplaceFolder()) return;
+
+    const result = await this.homework(
+      ["set", `--topic=${topics}`, ...details],
+      [this.roster],
+      "--roster=",
+      "",
+    );
+    if (result === undefined) return;
+    this.made.textContent = String(result.stdout).split("\n")[0] ?? "";
     fill(this.table);
     this.saver.focus();
   }
@@ -254,7 +256,10 @@ export class Teach {
 
   private async export(option: string, name: string): Promise<void> {
     const made = (await this.homework(["export", `--${option}=${name}`]))?.files[name];
-    if (made !== undefined) download(name, made);
+    if (made === undefined) return;
+    // Without the secret, what is handed out could never be marked.
+    if (this.saver.classList.contains("primary") && option !== "feedback") this.saveFolder();
+    download(name, made);
   }
 
   private async mark(files: File[]): Promise<void> {
