@@ -17,9 +17,10 @@ const SITTINGS = 3;
 const WAITS = { '97s': 97, '7m': 420, '23m': 1380, '130m': 7800, '29h': 104400, '9d': 777600 };
 const PATTERNS = ['*', '*.css', '*.js', '*.jpg', '*.png', 'shop.example', 'news.example', 'bank.example',
   'app.example', 'cdn.example', 'ads.example'];
+// Not stale-while-revalidate: whether Chromium refreshes depends on how soon the page is left.
 const HEADERS = ['Cache-Control: no-cache', 'Cache-Control: no-store', 'Cache-Control: max-age=0',
   'Cache-Control: max-age=600', 'Cache-Control: max-age=86400', 'Cache-Control: max-age=31536000, immutable',
-  'Cache-Control: max-age=60, must-revalidate', 'Cache-Control: max-age=60, stale-while-revalidate=3600',
+  'Cache-Control: max-age=60, must-revalidate', 'Cache-Control: max-age=60',
   'Cache-Control:', 'ETag:', 'ETag: "new"', 'Last-Modified: Mon, 02 Dec 2024 00:00:00 GMT',
   'Expires: Thu, 02 Jan 2025 00:00:00 GMT', 'Age: 500', 'Vary: Accept-Encoding'];
 const KINDS = { open: 6, click: 9, back: 4, forward: 3, reload: 3, 'hard-reload': 1, wait: 4, deploy: 2, header: 2 };

@@ -32,12 +32,6 @@ function atOrigin({ outcome, reason, network_bytes: bytes }) {
   return bytes > 0 ? 'miss' : 'revalidated';
 }
 
-// Not modelled: Chromium refreshes such a response as soon as it has come.
-function arrivesStale({ age, 'cache-control': control }) {
-  const [, lifetime] = /max-age=(\d+), stale-while-revalidate/.exec(control) ?? [];
-  return Number(age) > Number(lifetime);
-}
-
 // Each request that `browse` predicts for the moves, or that the origin saw in `loads`.
 export function predictMoves(splaycache, { site, moves, loads }, flags) {
   const output = execFileSync(splaycache, ['browse', site, '--json', '--do', moves, ...flags],
@@ -52,13 +46,7 @@ export function predictMoves(splaycache, { site, moves, loads }, flags) {
       const seen = at < 0 ? 'hit' : answers.splice(at, 1)[0].outcome;
       return { url: `${place} ${request.url}`, seen, outcome: atOrigin(request), reason: request.reason };
     });
-    return [...listed, ...answers.map(({ url, outcome, headers }) => ({
-      url: `${place} ${url}`,
-      seen: outcome,
-      outcome: 'no request',
-      reason: 'one more than the page needs',
-      excuse: arrivesStale(headers) && loads[index].filter((answer) => answer.url === url).length === 2 &&
-        'the refresh of a response that arrived stale',
-    }))];
+    return [...listed, ...answers.map(({ url, outcome }) =>
+      ({ url: `${place} ${url}`, seen: outcome, outcome: 'no request', reason: 'not of this page' }))];
   });
 }

@@ -63,7 +63,7 @@ export async function startServer(protocol, respond) {
     const unchanged = isUnchanged(request.headers, full);
     // The number lets a recorded response be traced to its line of the log.
     const headers = { ...full.headers, 'x-answer': origin.log.length };
-    origin.log.push({ url, headers, time: Date.now(), outcome: unchanged ? 'revalidated' : 'miss' });
+    origin.log.push({ url, time: Date.now(), outcome: unchanged ? 'revalidated' : 'miss' });
     if (unchanged)
       for (const name of ['content-type', 'content-length', 'content-encoding']) delete headers[name];
     response.writeHead(unchanged ? 304 : full.status, headers).end(unchanged ? undefined : full.body);
