@@ -119,7 +119,7 @@ static char *without_query(const char *url)
     return g_strndup(url, strcspn(url, "?"));
 }
 
-ScLook sc_name_look(const ScNameRules *rules, const char *target)
+ScNameLook sc_name_look(const ScNameRules *rules, const char *target)
 {
     g_autofree char *path = without_query(target);
     const char *query = target + strlen(path);
@@ -221,10 +221,10 @@ bool sc_name_matches(const char *pattern, const char *url)
            (!for_path && fnmatch(glob->str, subject, 0) == 0);
 }
 
-bool sc_name_matches_any(const char *const *patterns, const char *url)
+bool sc_name_matches_any(const char *const *globs, const char *url)
 {
-    for (; patterns != NULL && *patterns != NULL; patterns++)
-        if (sc_name_matches(*patterns, url))
+    for (; globs != NULL && *globs != NULL; globs++)
+        if (sc_name_matches(*globs, url))
             return true;
     return false;
 }

@@ -12,7 +12,7 @@ typedef enum {
     SC_LOOK_RELEASE, /* "a.css?ver=6.4", which often stays the same when the file is edited */
     SC_LOOK_HASHED,  /* "index-DqWzRtkp.js", "/3.7.1/jquery.js", "a.css?v=3f9a1c2e" */
     SC_LOOK_BUILT,   /* in a folder that a framework keeps for such files: "/_next/static/" */
-} ScLook;
+} ScNameLook;
 
 /* The patterns, compiled. */
 typedef struct ScNameRules ScNameRules;
@@ -23,7 +23,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScNameRules, sc_name_rules_free)
 
 /* Each @target is a URL from its path on. */
 
-ScLook sc_name_look(const ScNameRules *rules, const char *target);
+ScNameLook sc_name_look(const ScNameRules *rules, const char *target);
 
 /* @target with its version blanked out, which is the same from one release to the next. */
 char *sc_name_without_version(const ScNameRules *rules, const char *target);
@@ -52,5 +52,5 @@ const char *sc_name_target(const char *url);
  * the pattern has a ?. */
 bool sc_name_matches(const char *pattern, const char *url);
 
-/* Whether one of @patterns does, which are NULL-terminated, or NULL. */
-bool sc_name_matches_any(const char *const *patterns, const char *url);
+/* Whether one of the patterns in @globs does, which are NULL-terminated, or NULL. */
+bool sc_name_matches_any(const char *const *globs, const char *url);

@@ -28,7 +28,7 @@ typedef struct {
     char *shown;          /* its URL with the secrets masked; only this may be printed */
     char *url;            /* escaped, but with its secrets, which tell it from other URLs */
     char *unbusted;       /* the same without its cache-busters; NULL if it has none */
-    ScLook look;          /* only code, media and data have one */
+    ScNameLook look;      /* only code, media and data have one */
     ScVersion version;    /* see versions.h */
     const char *evidence; /* static: for that, or NULL */
     bool third_party;

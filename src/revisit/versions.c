@@ -43,7 +43,7 @@ static void settle(ScResource *resource, ScVersion version, const char *evidence
 static void judge_by_release(ScResource *resource, const ScExchange *ours,
                              const ScResource *partner, const ScExchange *theirs, bool renamed)
 {
-    const ScLook look = MAX(resource->look, partner->look);
+    const ScNameLook look = MAX(resource->look, partner->look);
     if (!renamed && sizes_differ(ours, theirs)) {
         resource->same_date = keeps_validators(theirs, ours) && sc_response_is_dated(ours);
         if (!keeps_validators(theirs, ours) && look > SC_LOOK_PLAIN)
@@ -94,7 +94,7 @@ static char *folder_of(const ScResource *resource)
 }
 
 /* The folders that have a file of this @look, and with at least this @version. */
-static GHashTable *folders_with(const ScRecordedSite *site, ScLook look, ScVersion version)
+static GHashTable *folders_with(const ScRecordedSite *site, ScNameLook look, ScVersion version)
 {
     GHashTable *folders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint id = 0; id < site->resources->len; id++) {

@@ -130,7 +130,7 @@ build_app() {
         .then(([lazy, data]) => document.body.textContent = "code " + lazy.release + ", data " + data)' >app/main.js
     echo "export const release = $1" >app/lazy.js
     echo "$1" >app/public/data.json
-    "$VITE" build app --outDir "$PWD/release$1" --logLevel error
+    "${VITE:?}" build app --outDir "$PWD/release$1" --logLevel error
 }
 
 deploy() {
