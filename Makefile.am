@@ -30,6 +30,7 @@ EXTRA_DIST = \
 	tests/bench/run.sh \
 	tests/browser \
 	tests/fixtures \
+	tests/loopback-only \
 	tests/servers \
 	tests/fuzz/run.sh \
 	tests/scenario \
@@ -234,7 +235,7 @@ $(playwright):
 	    playwright-core@1.66.1
 check-browser: splaycache$(EXEEXT) $(playwright)
 	NODE_PATH=$(abs_builddir)/playwright/node_modules \
-		node $(srcdir)/tests/browser/live.mjs $(abs_builddir)/splaycache$(EXEEXT) $(ONLY)
+		$(srcdir)/tests/loopback-only node $(srcdir)/tests/browser/live.mjs $(abs_builddir)/splaycache$(EXEEXT) $(ONLY)
 
 # Against the real nginx, Apache and HAProxy, likewise.
 check-servers: splaycache$(EXEEXT)

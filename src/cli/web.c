@@ -5,8 +5,8 @@
 #include "src/trace/write/har.h"
 #include "src/trace/write/writer.h"
 #include "src/util/output.h"
+#include "src/util/page-bundle.h"
 #include "src/util/secrets.h"
-#include "src/web/bundle.h"
 
 #define PAGE "splaycache.html"
 

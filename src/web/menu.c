@@ -1,7 +1,7 @@
 /* All that there is to choose from, out of the program's own tables. */
 #include "src/quiz/sheet.h"
 #include "src/session/demos.h"
-#include "src/web/bundle.h"
+#include "src/util/page-bundle.h"
 #include "src/web/output.h"
 #include "src/web/shelf.h"
 

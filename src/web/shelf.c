@@ -1,6 +1,6 @@
 #include "src/web/shelf.h"
 
-#include "src/web/bundle.h"
+#include "src/util/page-bundle.h"
 
 bool sc_shelf_has(const char *name, GError **error)
 {

@@ -3,9 +3,7 @@
 # `make check-recipe` runs this, with $VITE set to Vite's program.
 
 # Where the system allows it, all of this runs in a network that has only loopback.
-if [[ -z ${SC_ISOLATED:-} ]] && unshare --net true 2>/dev/null; then
-    SC_ISOLATED=1 exec unshare --net bash -c 'ip link set lo up && exec bash "$@"' - "$0" "$@"
-fi
+[[ -n ${SC_ISOLATED:-} ]] || SC_ISOLATED=1 exec "$(dirname "$0")/../loopback-only" bash "$0" "$@"
 # shellcheck source=tests/servers/lib.sh
 source "$(dirname "$0")/lib.sh"
 # shellcheck source=tests/screen/lib.sh

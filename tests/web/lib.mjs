@@ -21,6 +21,7 @@ export const inFirefox = process.env.SC_BROWSER === "firefox";
 export const browser = await (inFirefox
   ? require("playwright-core").firefox.launch({
       channel: "moz-firefox",
+      firefoxUserPrefs: { "ui.prefersReducedMotion": 1 },
       executablePath: installed("firefox-esr"),
     })
   : require("playwright-core").chromium.launch({
@@ -126,6 +127,13 @@ export function pageTest(name, body, options = {}) {
       viewport: { width: 1366, height: 768 },
       reducedMotion: "reduce",
       ...options,
+      // Firefox cannot be told these for one tab.
+      ...(inFirefox && {
+        reducedMotion: null,
+        colorScheme: null,
+        forcedColors: null,
+        contrast: null,
+      }),
     });
     const page = await context.newPage();
     const faults = [];

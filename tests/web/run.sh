@@ -27,11 +27,7 @@ format)
     biome check --write --colors=off
     ;;
 drive)
-    # The browser gets no network but loopback, where the system lets us take it away.
-    # shellcheck disable=SC2016
-    alone=(unshare --map-root-user --net sh -c 'ip link set lo up && exec "$0" "$@"')
-    "${alone[@]}" true 2>/dev/null || alone=()
-    exec "${alone[@]}" node --test-reporter=tap --test-name-pattern="${2:-.}" tests/web/all.mjs
+    exec tests/loopback-only node --test-reporter=tap --test-name-pattern="${2:-.}" tests/web/all.mjs
     ;;
 *)
     echo "usage: $0 lint | format | drive [WORD]" >&2
