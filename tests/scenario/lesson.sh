@@ -328,14 +328,15 @@ test_a_lesson_cannot_take_for_ever() {
 }
 
 test_the_manual_names_every_directive_figure_and_pane() {
-    local line name names
+    local line name names pages=("$SC_SOURCE/docs/lessons.md")
     for line in '@x' '{x}' '@show x'; do
+        [[ $line != @show* ]] || pages+=("$SC_SOURCE/docs/screen.md")
         write "$line"
         run timeout 60 splaycache lesson my.lesson --print
         read -ra names < <(sed 's/.*choose from //; s/, requests,.*//; s/,//g' err)
         ((${#names[@]} > 10))
         for name in "${names[@]}"; do
-            grep -qE "\`[@{]?${name}[ \`}]" "$SC_SOURCE/docs/lessons.md" || fail "$name is missing"
+            grep -qE "\`[@{]?${name}[ \`}]" "${pages[@]}" || fail "$name is missing"
         done
     done
 }
