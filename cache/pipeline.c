@@ -288,7 +288,6 @@ static void serve(ScCacheVisit *visit)
     ScCache *cache = visit->cache;
     const ScRequest *request = visit->request;
     ScEvent *event = visit->event;
-
     ScSlot slot = sc_visit_look_up(visit);
 
     if (slot != SC_NO_SLOT && sc_is_expired(cache, slot, request)) {

@@ -10,9 +10,6 @@ enum { GROUP = 48 };
 /* A filter of this many counters stays in the processor's cache by itself. */
 enum { ALWAYS_NEAR = 1 << 16 };
 
-/* The probes for each key at the default false-positive rate. */
-enum { USUAL_HASHES = 7 };
-
 /* What is kept by slot is fetched from memory this many changes ahead. */
 enum { LEAD = 32 };
 
@@ -47,50 +44,6 @@ static inline bool pass_gate(ScChanges *changes, ScCache *cache, const ScChange 
     default:
         return true;
     }
-}
-
-/* pass_gate() with its loops written out, for a counting filter of USUAL_HASHES that holds no stale
- * URL and does not count collisions by cell. */
-SC_STAGE bool pass_usual_gate(ScChanges *changes, ScCache *cache, const ScChange *change,
-                              const ScProbes *probes)
-{
-    ScGate *gate = &cache->gate;
-    uint8_t *const counts = gate->counting.counts;
-    uint32_t clear = 0;
-    uint8_t in_all = SC_COUNTING_SATURATED;
-
-    if (change->kind == SC_CHANGE_LOOKUP) {
-#pragma GCC unroll 7
-        for (size_t i = 0; i < USUAL_HASHES; i++)
-            clear += counts[probes->cells[i]] < 1;
-        changes->turned_away = clear > 0;
-        sc_gate_count_miss(gate, change->url, clear == 0, false, cache->counters);
-        return false;
-    }
-    if (change->kind == SC_CHANGE_STORE) {
-#pragma GCC unroll 7
-        for (size_t i = 0; i < USUAL_HASHES; i++) {
-            uint8_t *count = &counts[probes->cells[i]];
-
-            clear += *count < 1;
-            *count = (uint8_t)(*count + (*count < SC_COUNTING_SATURATED));
-        }
-        cache->counters->collisions += USUAL_HASHES - clear;
-        gate->held++;
-        changes->turned_away = false;
-        return true;
-    }
-    if (change->kind == SC_CHANGE_REMOVAL) {
-#pragma GCC unroll 7
-        for (size_t i = 0; i < USUAL_HASHES; i++) {
-            uint8_t *count = &counts[probes->cells[i]];
-
-            in_all &= *count;
-            *count = (uint8_t)(*count - (*count < SC_COUNTING_SATURATED));
-        }
-        gate->held -= in_all != SC_COUNTING_SATURATED;
-    }
-    return in_all != SC_COUNTING_SATURATED || pass_gate(changes, cache, change, probes);
 }
 
 static void apply_one_by_one(ScChanges *changes, ScCache *cache)
@@ -196,8 +149,6 @@ static void probe_group(const ScChanges *changes, ScCache *cache, ScChange *firs
 static void pass_gate_in_groups(ScChanges *changes, ScCache *cache)
 {
     const ScGate *gate = &cache->gate;
-    const bool is_usual = gate->config->kind == SC_FILTER_COUNTING &&
-                          gate->counting.shape.hashes == USUAL_HASHES && gate->collisions == NULL;
     ScChange *const end = changes->list + changes->count;
     ScChange *kept = changes->list;
     ScHash hashes[SC_MAX_CHANGES];
@@ -210,11 +161,7 @@ static void pass_gate_in_groups(ScChanges *changes, ScCache *cache)
 
         probe_group(changes, cache, change, group_end, &group);
         for (size_t i = 0; change < group_end; change++, i++) {
-            const ScProbes *probes = group.of[i];
-
-            if (is_usual && G_LIKELY(gate->stale == NULL)
-                    ? pass_usual_gate(changes, cache, change, probes)
-                    : pass_gate(changes, cache, change, probes))
+            if (pass_gate(changes, cache, change, group.of[i]))
                 *kept++ = *change;
         }
     }
