@@ -120,10 +120,10 @@ ScState sc_stored_state(const ScStored *stored, const ScExchange *exchange,
         return SC_STATE_IN_MEMORY;
     if (!freshness->never_stale && left + directives->max_stale > 0)
         return SC_STATE_ACCEPTED;
-    if (left + freshness->grace > 0 && directives->allows_grace)
-        return SC_STATE_GRACE;
     if (directives->from_history && freshness->storable)
         return SC_STATE_HISTORY;
+    if (left + freshness->grace > 0 && directives->allows_grace)
+        return SC_STATE_GRACE;
     return SC_STATE_STALE;
 }
 

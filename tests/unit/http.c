@@ -161,3 +161,20 @@ TEST(http, a_typed_url_follows_the_stored_headers)
         EXPECT_EQ(verdict.size, 7);
     }
 }
+
+/* As Chromium and Firefox do: Back shows the page as it was, and so asks for no refresh. */
+TEST(http, back_does_not_refresh_under_stale_while_revalidate)
+{
+    const int64_t minute = INT64_C(60) * G_USEC_PER_SEC;
+    const ScStored stored = {
+        .freshness = {.storable = true, .lifetime = minute, .grace = 9 * minute}};
+    const ScExchange exchange = {.method = "GET"};
+    ScRequestDirectives directives = {.max_age = INT64_MAX, .allows_grace = true};
+    ScSpan varied;
+
+    EXPECT_EQ(sc_stored_state(&stored, &exchange, &directives, 2 * minute, &varied),
+              SC_STATE_GRACE);
+    directives.from_history = true;
+    EXPECT_EQ(sc_stored_state(&stored, &exchange, &directives, 2 * minute, &varied),
+              SC_STATE_HISTORY);
+}
