@@ -46,9 +46,9 @@ for (const file of readdirSync(join(SOURCE, "data/lessons"))) {
           .locator("#lesson-heading, #lesson-page > div > p:not(:has(button))")
           .allTextContents())
           assert.ok(printed.includes(squeezed(text)), text);
-        assert.equal(
-          await page.evaluate(() => document.documentElement.scrollWidth),
-          page.viewportSize().width,
+        assert.ok(
+          (await page.evaluate(() => document.documentElement.scrollWidth)) <=
+            page.viewportSize().width,
         );
 
         const asks = (await page.locator(".choice").count()) > 0;

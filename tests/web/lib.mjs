@@ -17,7 +17,8 @@ export const scratch = mkdtempSync(join(tmpdir(), "splaycache-web-"));
 const installed = (name) =>
   execFileSync("sh", ["-c", `command -v ${name}`], { encoding: "utf8" }).trim();
 
-export const inFirefox = process.env.SC_BROWSER === "firefox";
+// playwright-core is held at a version that can drive the Firefox that Debian ships.
+const inFirefox = process.env.SC_BROWSER === "firefox";
 export const browser = await (inFirefox
   ? require("playwright-core").firefox.launch({
       channel: "moz-firefox",
@@ -91,9 +92,31 @@ export async function drop(page, name, bytes) {
 
 /** Presses a button, and gives the file that it downloads. */
 export async function downloaded(page, action) {
+  const act = () => (typeof action === "string" ? press(page, action) : action());
+
+  if (inFirefox) return caught(page, act);
+
   const saving = page.waitForEvent("download", { timeout: 60_000 });
-  await (typeof action === "string" ? press(page, action) : action());
+  await act();
   return readFileSync(await (await saving).path());
+}
+
+/** Firefox tells its driver of no download, so the file is taken as the page offers it. */
+async function caught(page, act) {
+  await page.evaluate(() => {
+    window.offered = undefined;
+    URL.createObjectURL = (blob) => {
+      window.offered = blob;
+      return "#";
+    };
+    HTMLAnchorElement.prototype.click = () => {};
+  });
+  await act();
+  await page.waitForFunction(() => window.offered, null, { timeout: 60_000 });
+  return Buffer.from(
+    await page.evaluate(async () => (await window.offered.bytes()).toBase64()),
+    "base64",
+  );
 }
 
 /** The figure on the same line of the statistics as their label. */
@@ -127,13 +150,6 @@ export function pageTest(name, body, options = {}) {
       viewport: { width: 1366, height: 768 },
       reducedMotion: "reduce",
       ...options,
-      // Firefox cannot be told these for one tab.
-      ...(inFirefox && {
-        reducedMotion: null,
-        colorScheme: null,
-        forcedColors: null,
-        contrast: null,
-      }),
     });
     const page = await context.newPage();
     const faults = [];
