@@ -172,7 +172,7 @@ test_the_mouse_picks_an_entry() {
     visit cat dog
     press m
     wait_for 'Click a link, a cell'
-    type_text $'\e[M Z/\e[M#Z/' # column 58, row 15
+    type_text $'\e[M Z-\e[M#Z-' # column 58, row 13
     wait_for 'URL ▸ cat'
     quit
 }

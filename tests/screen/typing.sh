@@ -52,7 +52,7 @@ test_a_site_is_browsed_with_the_filter_and_the_tree_in_view() {
     wait_for 'Saved ' '.moves'
     quit
     expect_equal "$(splaycache browse ./*.moves --json | jq -r '.loads[].move' | paste -sd ,)" \
-        'open https://shop.example/,click 1,back'
+        'open shop.example,click 1,back'
 }
 
 test_help_and_quit_hint_at_their_keys() {
