@@ -3,6 +3,7 @@
 #include "src/homework/export/export.h"
 #include "src/homework/folder.h"
 #include "src/homework/page.h"
+#include "src/homework/record.h"
 #include "src/util/output.h"
 
 enum { USUAL_VARIANTS = 50, MAX_VARIANTS = 1000, ID_DIGITS = 16 };
@@ -59,11 +60,39 @@ static bool write_file(const ScAssignment *assignment, Kind kind, uint32_t varia
     return sc_output_commit(output, error);
 }
 
+/* The files that have been marked, and the zips that they came in. */
+static GStrv list_submissions(const ScAssignment *assignment)
+{
+    g_autoptr(ScGradebook) book = sc_record_load(assignment, NULL);
+    g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
+    const ScGrade *grade = NULL;
+
+    for (size_t i = 0; book != NULL && (grade = sc_gradebook_grade(book, i)) != NULL; i++) {
+        for (guint j = 0; j < grade->attempts->len; j++) {
+            const ScAttempt *attempt = grade->attempts->pdata[j];
+            g_autofree char *path = g_strdup(attempt->path);
+            char *slash = NULL;
+
+            /* A zip's members follow its name. */
+            while (!g_file_test(path, G_FILE_TEST_EXISTS) && (slash = strrchr(path, '/')) != NULL)
+                *slash = '\0';
+            if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
+                g_strv_builder_add(paths, path);
+        }
+    }
+    return g_strv_builder_end(paths);
+}
+
 /* @path may be NULL. An export may hold answers, so it may not even lie beside the sheets. */
 static bool check_path(const ScAssignment *assignment, const char *path, GError **error)
 {
-    if (path == NULL || !sc_folder_owns(assignment, path))
+    if (path == NULL)
         return true;
+    if (!sc_folder_owns(assignment, path)) {
+        g_auto(GStrv) submissions = list_submissions(assignment);
+
+        return sc_output_check_path(path, (const char *const *)submissions, error);
+    }
     g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
                 "%s is among the assignment's own files, which are also an input; choose another "
                 "file",

@@ -254,13 +254,23 @@ static bool run_settle(ScArgs *args, GError **error)
         (student = sc_assignment_find(marking.assignment, operands[1], error)) == NULL ||
         !read_decision(args, sc_assignment_out_of(marking.assignment), &decision, error))
         return false;
-    if (sc_gradebook_grade_of(marking.earlier, student)->best == NULL && !decision.has_score)
+
+    const ScGrade *before = sc_gradebook_grade_of(marking.earlier, student);
+
+    if (before->best == NULL && !decision.has_score)
         return refuse(
             "that student has handed nothing in; to give a mark all the same, add --score N",
             error);
-    sc_gradebook_decide(marking.book, sc_gradebook_grade_of(marking.earlier, student), &decision);
+    sc_gradebook_decide(marking.book, before, &decision);
     if (!save(&marking, error))
         return false;
+    if (before->best != NULL && before->best->is_settled && !sc_decision_is_empty(&decision)) {
+        g_autofree char *change =
+            g_strdup_printf("that gave %u, and this gives %u", sc_grade_score(before),
+                            sc_grade_score(sc_gradebook_grade_of(marking.book, student)));
+
+        warn_about(student->id, "your earlier decision is replaced, not added to", change);
+    }
     print_marks(&marking, args);
     return true;
 }

@@ -209,6 +209,22 @@ static uint32_t overrule(ScMarks *marks, const ScDecision *decision, uint32_t co
     return gained;
 }
 
+/* Whether the path of @attempt names @student beyond doubt, whoever's sheet is in the file. */
+static bool has_own_path(const ScGradebook *book, const ScAttempt *attempt,
+                         const ScStudent *student)
+{
+    const ScOwner owner = sc_owner_find(book->owners, attempt->path, "");
+    g_autofree char *doubt = owner.doubt;
+
+    return owner.student == student && doubt == NULL;
+}
+
+bool sc_decision_is_empty(const ScDecision *decision)
+{
+    return !decision->has_score &&
+           memchr(decision->is_right, true, sizeof decision->is_right) == NULL;
+}
+
 void sc_gradebook_decide(ScGradebook *book, const ScGrade *earlier, const ScDecision *decision)
 {
     const ScAttempt *best = earlier->best != NULL ? earlier->best : &(ScAttempt){.path = ""};
@@ -217,8 +233,11 @@ void sc_gradebook_decide(ScGradebook *book, const ScGrade *earlier, const ScDeci
     g_autoptr(ScMarks) marks = sc_marks_new(sheet, "", text, strlen(text), NULL);
     const uint32_t gained = overrule(marks, decision, sheet->questions->len);
 
-    /* A second decision starts from the file again, and not from the first. */
-    const uint32_t read = !best->is_settled ? best->score : marks != NULL ? marks->score : 0;
+    /* A second decision starts from the file again, unless it only lets the first one stand. */
+    const bool stands = best->is_settled && sc_decision_is_empty(decision);
+    const uint32_t read = !best->is_settled || stands ? best->score
+                          : marks != NULL             ? marks->score
+                                                      : 0;
     GString *digests = g_string_new(NULL);
     ScAttempt *attempt = sc_attempt_new();
 
@@ -230,14 +249,17 @@ void sc_gradebook_decide(ScGradebook *book, const ScGrade *earlier, const ScDeci
     }
     *attempt = (ScAttempt){
         .path = g_strdup(best->path),
-        .is_named = best->is_named && !best->is_doubtful,
+        .is_named =
+            best->is_named && (!best->is_doubtful || has_own_path(book, best, earlier->student)),
         .is_late = best->is_late,
         .is_settled = true,
         .digests = g_string_free(digests, FALSE),
         .text = g_strdup(best->text),
         .status = SC_STATUS_MARKED,
         .score = decision->has_score ? decision->score : MIN(read + gained, sheet->questions->len),
-        .verdicts = marks != NULL ? describe_marks(sheet, marks, true) : g_strdup(""),
+        .verdicts = stands          ? g_strdup(best->verdicts)
+                    : marks != NULL ? describe_marks(sheet, marks, true)
+                                    : g_strdup(""),
         .note = g_strdup(""),
     };
     sc_gradebook_enter(book, earlier->student, attempt);

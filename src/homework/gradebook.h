@@ -58,6 +58,9 @@ typedef struct {
     uint32_t score;
 } ScDecision;
 
+/* Whether it lets the mark stand as it is. */
+bool sc_decision_is_empty(const ScDecision *decision);
+
 /* Enters a final mark, to take the place of all in @earlier, a grade from the gradebook before. */
 void sc_gradebook_decide(ScGradebook *book, const ScGrade *earlier, const ScDecision *decision);
 

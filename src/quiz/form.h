@@ -31,8 +31,8 @@ typedef struct {
 
 #define SC_ALL_LETTERS "abcdefghijklmnopqrstuvwxyz"
 
-/* The aside of a number: "6 (5.99)". */
-#define SC_LAST_BRACKET "(?<=[\\w%]) +\\([^()]*\\)\\W*$"
+/* The aside of a number: "6 (5.99)", but not the second guess in "6 (or 7)". */
+#define SC_LAST_BRACKET "(?<=[\\w%]) +\\((?! *(?:or|maybe|perhaps)\\b)[^()]*\\)\\W*$"
 
 /* @text, which is UTF-8, in lower case and with look-alike characters made plain. */
 char *sc_form_fold(const char *text);

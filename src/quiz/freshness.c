@@ -20,8 +20,24 @@ static const ScForm seconds_form = {
     .hint = "one whole number of seconds",
 };
 
+/* A browser's network panel shows a fresh copy as "200 OK (from disk cache)". */
+static char *rewrite_panel_status(const char *text)
+{
+    g_autoptr(GRegex) status = g_regex_new(
+        "200(?: ok)? ?\\((?:from (?:disk |memory )?|disk |memory )cache\\)", 0, 0, NULL);
+
+    return g_regex_replace_literal(status, text, -1, 0, "cache", 0, NULL);
+}
+
+/* Two outcomes, as in "304, served from the cache", may be a right answer or a hedge. */
+static char *choose_outcome(const ScQuestion *question G_GNUC_UNUSED, const char *words)
+{
+    return strchr(words, ' ') == NULL ? g_strdup(words) : NULL;
+}
+
 static const ScForm outcome_form = {
     .kind = SC_FORM_SET,
+    .rewrite = rewrite_panel_status,
     .phrases =
         (const ScPhrase[]){{"cache|cached|a cache hit|hit|a hit|fresh|200 from cache", "cache"},
                            {"304|not modified", "304"},
@@ -132,6 +148,7 @@ static bool ask_request(ScSheet *sheet, const File *files, Outcome wanted, ScRan
                             .prompt = g_strdup_printf("GET %s at 12:%02u, %s", file->name, minute,
                                                       has_changed ? "changed" : "unchanged"),
                             .choices = g_strdupv(answers),
+                            .choose = choose_outcome,
                             .answer = g_strdup(answers[outcome]),
                             .working = sc_passage_new(
                                 g_strconcat(file->why, "\n", explain(file, outcome), NULL)),

@@ -95,6 +95,44 @@ test_a_review_is_settled_once_in_a_zipped_folder() {
     expect_refusal 2 'own files' splaycache homework export week.zip --sheets week.zip
 }
 
+test_a_decision_is_not_lost_unseen() {
+    set_canvas
+    hand_in 41 in/41.txt "$one_unclear; $one_wrong"
+    splaycache homework mark hw in
+    splaycache homework settle hw 41 --right 1,2
+    splaycache homework settle hw 42 --score 7
+    cp hw/feedback/41.txt first
+    splaycache homework settle hw 41
+    run splaycache homework settle hw 42 --json
+    expect_json '[.students[:2][].score] == [12, 7]'
+    cmp first hw/feedback/41.txt
+    run splaycache homework settle hw 41 --right 2
+    expect_in err 'replaced, not added to: that gave 12, and this gives 11'
+}
+
+test_an_export_never_replaces_submissions() {
+    set_canvas
+    hand_in 41 in/41.txt
+    hand_in 42 42.txt
+    zip -qr submissions.zip in
+    cp submissions.zip before.zip
+    splaycache homework mark hw submissions.zip 42.txt
+    expect_refusal 2 'would destroy it' splaycache homework export hw --feedback ./submissions.zip
+    expect_refusal 2 'would destroy it' splaycache homework export hw --page 42.txt
+    cmp submissions.zip before.zip
+    splaycache homework export hw --feedback before.zip
+}
+
+test_feedback_reaches_one_who_handed_in_a_classmates_sheet() {
+    set_canvas
+    mkdir in
+    splaycache homework key hw 41 >in/diazbo_42_901_a.txt
+    splaycache homework mark hw in
+    splaycache homework settle hw 42 --score 0
+    splaycache homework export hw --feedback back.zip
+    expect_equal "$(unzip -Z1 back.zip)" diazbo_42_901_feedback.txt
+}
+
 test_late_work_is_known_by_its_time() {
     set_canvas --due '2026-03-02 17:00'
     hand_in 41 'in/Week_3_alee_attempt_2026-03-02-17-00-59_a.txt'
