@@ -209,6 +209,13 @@ test_a_bloom_filter_is_graded_by_its_promises() {
     expect_in out 'Score: 0/3'
 }
 
+test_a_set_does_not_pass_for_a_bloom_filter() {
+    sed 's/^import sys/&\nseen = set()/; s/"""Set the key.*/seen.add(key)/; s/return False/return key in seen/' \
+        "$SC_SOURCE/docs/examples/bloom_filter.py" >mine.py
+    run splaycache grade "$mine" --task bloom-filter --json
+    expect_failed '[.parts[].passed] == [true, true, false]'
+}
+
 # The tree of the task above, with the deepest leaf as the victim.
 test_a_right_tree_is_like_policy_splay() {
     splay_tree ''

@@ -26,6 +26,7 @@ typedef struct {
     uint32_t first_forgotten;
     uint32_t false_positives;
     uint64_t bits;
+    bool knows_unloaded; /* a new filter said yes to an old key, so the bits are not all it keeps */
 } Count;
 
 typedef struct {
@@ -70,7 +71,9 @@ static bool fill(ScPipe *pipe, const ScGradeTask *task, size_t trial, Count *cou
 
     g_autofree char *saved = fault == NULL ? sc_pipe_ask(pipe, "save", "bits ", &fault) : NULL;
 
-    if (saved != NULL) {
+    if (saved != NULL)
+        sc_pipe_say(pipe, &fault, "%s", start);
+    if (saved != NULL && fault == NULL && ask(pipe, task, 0, &count->knows_unloaded, &fault)) {
         count->bits = BITS_A_DIGIT * strlen(saved);
         sc_pipe_say(pipe, &fault, "%s\nload %s", start, saved);
     }
@@ -141,7 +144,11 @@ static Promise judge(const ScGradeTask *task, size_t trial, const Count *count, 
         return REMEMBERS;
     if (percent > RATE_ALLOWANCE * wanted)
         return KEEPS_RATE;
-    return count->bits > most_bits ? IS_SMALL : PROMISES;
+    if (count->knows_unloaded)
+        g_string_append(
+            story,
+            "    but a new, empty filter still knew a key, so more than those bits is kept\n");
+    return count->bits > most_bits || count->knows_unloaded ? IS_SMALL : PROMISES;
 }
 
 bool sc_grade_bloom_filter(const ScGradeTask *task, ScGrading *grading, GError **error)
