@@ -72,9 +72,10 @@ test_what_is_no_search_tree_is_refused() {
 }
 
 test_every_pane_can_be_drawn_in_every_form() {
-    local pane ending
+    local pane panes ending
     run splaycache figure none
-    for pane in $(sed 's/.*choose from//; s/,//g' err); do
+    read -ra panes < <(sed 's/.*choose from//; s/,//g' err)
+    for pane in "${panes[@]}"; do
         splaycache figure "$pane" --do 'open shop.example; wait 1h; reload' >text
         [[ -s text ]]
         for ending in svg png pdf tex; do
