@@ -144,11 +144,9 @@ const ScCommand sc_command_browse = {
     .summary = "use a browser's cache: pages, links, reload and deploy",
     .operands = "[SITE...]",
     .example = "browse --do 'open shop.example; wait 2h; reload'",
-    .details = "A SITE is a HAR, or a file that ends in .site; with none, it is the built-in web. "
-               "The moves are open URL, "
-               "click N, back, forward, reload, hard-reload, restart, wait 10m, deploy PATTERN and "
-               "header PATTERN Name: value. "
-               "With no terminal, each page load is printed.",
+    .details =
+        "A SITE is a HAR or a .site file. The moves are open URL, click N, back, forward, reload, "
+        "hard-reload, restart, wait 10m, deploy PATTERN and header PATTERN Name: value.",
     .options = {options, sc_screen_options, sc_cache_options, sc_tier_options},
     .run = run,
 };

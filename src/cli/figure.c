@@ -15,14 +15,17 @@ static const ScOption options[] = {
      .value = "FILE",
      .help = "write .svg, .png, .pdf, or TikZ in .tex"},
     {.name = "clean", .help = "leave out the title and the marks, as for an exam"},
-    {.name = "steps", .help = "show each step of the last move, in a row"},
-    {.name = "step", .value = "N", .help = "show only that step of it"},
-    {.name = "at", .value = "N", .help = "stop the trace after N requests, not at its end"},
+    {.name = "steps", .help = "show each step of the last move, in a row", .minor = true},
+    {.name = "step", .value = "N", .help = "show only that step of it", .minor = true},
+    {.name = "at",
+     .value = "N",
+     .help = "stop the trace after N requests, not at its end",
+     .minor = true},
     {.name = "width",
      .value = "N",
      .help = "the most columns of text, or pixels of a picture",
      .minor = true},
-    {.name = "json", .help = "print the tree, or the frames table, as JSON"},
+    {.name = "json", .help = "print the tree, or the frames table, as JSON", .minor = true},
     {0},
 };
 
@@ -205,11 +208,9 @@ const ScCommand sc_command_figure = {
     .name = "figure",
     .summary = "draw one pane for an exam or a slide",
     .operands = "PANE [TRACE...]",
-    .example = "figure frames --capacity 3 --policy fifo --do 'visit 7,0,1,2,0,3'",
-    .details = "PANE is tree, frames, filter, policy, story, network or any other of the screen's. "
-               "The tree is planted first, "
-               "then the trace is played, and then the moves are made. With no -o, the figure is "
-               "printed as text.",
+    .example = "figure frames --capacity 3 --do 'visit 7,0,1,2,0,3'",
+    .details = "PANE is tree, frames, filter or any other. --tree comes first, then the trace, "
+               "then --do. With no -o, it is text.",
     .options = {options, sc_screen_options, sc_cache_options, sc_tier_options, sc_trace_options},
     .operand_choices = sc_pane_name,
     .run = run,

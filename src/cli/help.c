@@ -64,13 +64,12 @@ static void print_options(const ScCommand *command, bool all)
     }
 }
 
-static void print_subcommands(const ScCommand *parent, const char *path)
+static void print_subcommands(const ScCommand *parent)
 {
     for (const ScCommand *const *command = parent->subcommands; *command != NULL; command++) {
         g_autofree char *term = g_strconcat("  ", (*command)->name, NULL);
         sc_help_print_row(term, COMMAND_INDENT, (*command)->summary);
     }
-    printf("%s COMMAND --help shows a command's options.\n", path);
 }
 
 void sc_help_print(const ScCommand *command, const char *path, bool all)
@@ -80,14 +79,20 @@ void sc_help_print(const ScCommand *command, const char *path, bool all)
     g_autofree char *about = sc_command_about(command);
 
     printf("Example: splaycache %s\n", command->example);
+    if (command == &sc_program) {
+        /* Its commands fill the rest of a screen. */
+        printf("Usage:   %s COMMAND [--help], or for the screen [TRACE...] [--help-all]\n", path);
+        print_subcommands(command);
+        return;
+    }
     printf("Usage:   %s%s%s [OPTION...]\n", path, operands != NULL && *operands != '\0' ? " " : "",
            operands != NULL ? operands : "");
-    if (command == &sc_program)
-        printf("         %s [TRACE...] [OPTION...]   (the screen; see --help-all)\n", path);
     sc_help_print_row("", 0, about);
     putchar('\n');
-    if (group)
-        print_subcommands(command, path);
-    else
+    if (group) {
+        print_subcommands(command);
+        printf("%s COMMAND --help shows a command's options.\n", path);
+    } else {
         print_options(command, all);
+    }
 }
