@@ -72,6 +72,14 @@ test_back_does_not_use_what_was_never_stored() {
     expect_outcomes miss,miss,miss,miss,miss,miss
 }
 
+test_back_refreshes_nothing_in_the_background() {
+    local stale=('Cache-Control: max-age=1, stale-while-revalidate=60' 'ETag: "1"')
+    there_and_back $site/
+    expect_outcomes miss,miss,miss,miss,hit,hit
+    run splaycache replay case.har --browser chromium --json
+    expect_json '.browser.network_requests == 4'
+}
+
 test_a_list_of_addresses_is_not_history() {
     page 0 $site/ "${stale[@]}"
     page 10 $site/a
