@@ -112,7 +112,7 @@ static const ScCounterRow figures[] = {
     COUNT("browser", agreed, "those of them that were predicted"),
     RATIO("browser", "agreement", sc_agreement, "agreed / recorded"),
 
-    COUNT("expiry", first_time_misses, "misses for a URL that this cache had never seen"),
+    COUNT("expiry", first_time_misses, "misses for a URL that this cache had never seen whole"),
     COUNT("expiry", capacity_misses, "misses for one that it had evicted, or not stored"),
 
     NAMED("observed", "requests", observed_requests, "those whose fate the log records"),

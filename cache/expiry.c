@@ -14,25 +14,27 @@ static ScExpiry *expiry_of(ScCache *cache)
     return cache->expiry;
 }
 
-/* Notes that key @id was asked for, and returns whether it had been before. A bit stands for each
- * key, 32 of them to a value of the map. */
-static bool was_seen(ScExpiry *expiry, uint32_t id)
-{
-    const uint32_t bits = sc_id_map_get(&expiry->seen, id / 32);
-    const uint32_t bit = UINT32_C(1) << id % 32;
-
-    sc_id_map_set(&expiry->seen, id / 32, bits | bit);
-    return (bits & bit) != 0;
-}
+/* Why an object is absent. Two bits hold this for each key, 16 keys to a value of the map. */
+typedef enum { NEVER_CAME, NO_ROOM, EXPIRED } Absence;
 
 void sc_expiry_count_miss(ScCache *cache, const ScRequest *request, bool expired)
 {
-    if (expired)
+    ScExpiry *expiry = expiry_of(cache);
+    const uint32_t shift = request->id % 16 * 2;
+    const uint32_t bits = sc_id_map_get(&expiry->seen, request->id / 16);
+    const Absence absence = expired ? EXPIRED : (Absence)(bits >> shift & 3);
+
+    if (absence == EXPIRED)
         cache->counters->expired++;
-    else if (was_seen(expiry_of(cache), request->id))
+    else if (absence == NO_ROOM)
         cache->counters->capacity_misses++;
     else
         cache->counters->first_time_misses++;
+
+    /* A range is not stored, so the next miss has the same cause. */
+    const uint32_t next = request->reply == SC_REPLY_RANGE ? absence : NO_ROOM;
+    sc_id_map_set(&expiry->seen, request->id / 16,
+                  (bits & ~(UINT32_C(3) << shift)) | next << shift);
 }
 
 static int64_t deadline_after(const ScRequest *request, int64_t length)

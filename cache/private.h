@@ -11,7 +11,7 @@ typedef struct {
     int64_t by_disuse; /* --inactive, from when it was last used */
 } ScDeadline;
 
-/* Which entries expire when, and which keys have ever been asked for. */
+/* Which entries expire when, and why each absent key is absent. */
 typedef struct {
     ScDeadline *deadlines; /* by slot */
     ScIdMap seen;

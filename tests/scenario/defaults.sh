@@ -95,6 +95,15 @@ test_statuses_and_inactivity_follow_the_manual() {
     expect_json '.misses == .filter.negatives + .filter.false_positives + .unusable + .bypassed'
 }
 
+test_ranges_make_no_capacity_misses() {
+    printf '%s\n' time,url,status 1,/film,206 2,/film,206 3,/film,200 4,/film,206 >trace.csv
+    run splaycache replay trace.csv --ttl 1h --json
+    expect_json '[.hits, .expiry.first_time_misses, .expiry.capacity_misses] == [1, 3, 0]'
+    printf '%s\n' 5000,/film,206 5001,/film,206 5002,/film,200 >>trace.csv
+    run splaycache replay trace.csv --ttl 1h --json
+    expect_json '[.expired, .expiry.first_time_misses, .expiry.capacity_misses] == [3, 3, 0]'
+}
+
 test_a_long_file_is_sorted_through_a_temporary_file() {
     awk 'BEGIN { print "time,url"; for (i = 0; i < 400000; i++) print i * 7919 % 100003 ",/" i }' >trace.csv
     tail -n +2 trace.csv | LC_ALL=C sort -s -t, -k1,1n | cut -d, -f2 >wanted
