@@ -140,6 +140,7 @@ static ScPivot *new_pivot(const ScResults *results, const ScMetric *metric, ScAx
     g_autofree bool *taken = g_new0(bool, sc_results_runs(results));
     ScPivot *pivot = g_new(ScPivot, 1);
     uint32_t style = 0;
+    bool has_bound = false;
 
     *pivot = (ScPivot){.results = results, .metric = metric, .unit = unit, .columns = UINT32_MAX};
     pivot->rows = g_ptr_array_new_with_free_func(free_row);
@@ -156,7 +157,9 @@ static ScPivot *new_pivot(const ScResults *results, const ScMetric *metric, ScAx
         row->runs = (uint32_t *)(void *)g_array_free(runs, false);
         row->label = sc_result_label(result);
         row->looks_ahead = *result->optimality != '\0';
-        row->style = row->looks_ahead && strcmp(result->admit, "all") == 0 ? 0 : style++;
+        row->is_bound = !has_bound && row->looks_ahead && strcmp(result->admit, "all") == 0;
+        has_bound |= row->is_bound;
+        row->style = row->is_bound ? 0 : style++;
         g_ptr_array_add(pivot->rows, row);
         for (uint32_t column = 0; column < pivot->columns; column++)
             row->mean += sc_pivot_mean(pivot, pivot->rows->len - 1, column) / pivot->columns;
@@ -329,10 +332,8 @@ ScTable *sc_pivot_table(const ScPivot *pivot)
 ScSeries *sc_pivot_add_series(const ScPivot *pivot, uint32_t row, ScChart *chart, bool own_style)
 {
     const ScPivotRow *line = sc_pivot_row(pivot, row);
-    const bool is_bound =
-        line->looks_ahead && strcmp(sc_pivot_result(pivot, 0, row, 0)->admit, "all") == 0;
     ScSeries *series =
-        sc_chart_add(chart, line->label, is_bound ? SC_SERIES_BOUND : SC_SERIES_MEASURED);
+        sc_chart_add(chart, line->label, line->is_bound ? SC_SERIES_BOUND : SC_SERIES_MEASURED);
 
     if (own_style)
         series->style = line->style;

@@ -26,6 +26,7 @@ extern const ScMetric sc_metrics[SC_METRICS];
 typedef struct {
     char *label;
     bool looks_ahead; /* it knows the future, as opt does, so it is not ranked */
+    bool is_bound;    /* drawn in black with stars, which only one row can be */
     uint32_t style;
     double mean;
     uint32_t *runs; /* by column */

@@ -205,6 +205,8 @@ lru     16.67%  33.33%* 58.33%
 fifo    25.00%* 16.67%  58.33%
 END
     expect_in out '* opt   o lru   x fifo'
+    splaycache compare anomaly --policy opt,opt-size,lru --capacity 3,4 >out
+    expect_equal "$(grep -o '\* opt' out | wc -l)" 1 'lines with stars'
     splaycache compare anomaly --policy fifo,lru --capacity 3,4 --metric miss-ratio >out
     expect_in out 'fifo    75.00%* 83.33%'
 }
