@@ -2,10 +2,9 @@
 
 #define CHECKED "private, no-cache"
 #define NEEDS_NEW_URLS                                                                             \
-    "browsers and CDNs then keep it for a year, so it must be the same for every visitor, and "    \
-    "every change must give it a new URL"
-#define VERSION_FIRST "have the build version its URL; only then is a long lifetime safe"
-#define MAY_BE_DELIBERATE "its headers ask for a check at every use, which may be deliberate; "
+    "one copy serves everyone for a year, even if the file changes under that URL"
+#define VERSION_FIRST "have the build version its URL, and only then give it a long lifetime"
+#define MAY_BE_DELIBERATE "the check may be deliberate: without it, " NEEDS_NEW_URLS
 
 /* Pages, data and redirects are never given a lifetime here, as nothing in a HAR can show that
  * they are the same for everyone. */
@@ -65,7 +64,7 @@ static const ScCause causes[SC_CAUSE_COUNT] = {
         {
             .name = "versioned_checked",
             .title = "Versioned files that are checked at every use",
-            .risk = MAY_BE_DELIBERATE NEEDS_NEW_URLS,
+            .risk = MAY_BE_DELIBERATE,
             .advice = "set Cache-Control: " SC_A_YEAR,
             .by_config = true,
             .fix = {.cache_control = SC_A_YEAR},
@@ -92,7 +91,7 @@ static const ScCause causes[SC_CAUSE_COUNT] = {
         {
             .name = "unversioned_checked",
             .title = "Unversioned files that are checked at every use",
-            .risk = MAY_BE_DELIBERATE NEEDS_NEW_URLS,
+            .risk = MAY_BE_DELIBERATE,
             .advice = VERSION_FIRST,
             .fix = {.cache_control = SC_A_YEAR},
         },

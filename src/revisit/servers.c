@@ -173,8 +173,8 @@ static bool is_plain(const char *path)
 }
 
 /* A file's rule covers its own folder if all that was recorded there is treated alike, since the
- * next release will have other names in it. */
-static GArray *list_rules(const ScStudy *study)
+ * next release will have other names in it. Paths that are plain, or else those that are not. */
+static GArray *list_rules(const ScStudy *study, bool plain)
 {
     g_autoptr(GArray) files = list_files(study);
     g_autoptr(GHashTable) controls = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -195,7 +195,7 @@ static GArray *list_rules(const ScStudy *study)
         const bool is_folder = g_strcmp0(g_hash_table_lookup(controls, folder), control) == 0;
         const char *path = is_folder ? folder : file->path;
         const bool is_disputed = g_strcmp0(g_hash_table_lookup(controls, path), "") == 0;
-        if (g_str_equal(control, BY_DEFAULT) || !is_plain(path) ||
+        if (g_str_equal(control, BY_DEFAULT) || is_plain(path) != plain ||
             g_hash_table_contains(written, path) ||
             (is_disputed && g_str_has_prefix(control, "max-age")))
             continue;
@@ -220,10 +220,22 @@ char *sc_server_block(size_t index, const ScStudy *study)
         !needs_config(study->findings[SC_LIST_OWN]))
         return NULL;
     const Server *server = &servers[index];
-    g_autoptr(GArray) rules = list_rules(study);
+    g_autoptr(GArray) rules = list_rules(study, true);
     GString *block = g_string_new(server->opening);
     for (guint i = 0; i < rules->len; i++)
         server->write(block, &g_array_index(rules, Rule, i), i + 1);
     g_string_append(block, server->closing);
     return g_strchomp(g_string_free(block, false));
+}
+
+char *sc_server_omissions(const ScStudy *study)
+{
+    g_autoptr(GArray) rules = list_rules(study, false);
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; i < rules->len; i++) {
+        const Rule *rule = &g_array_index(rules, Rule, i);
+        g_string_append_printf(text, "%s%s (%s)", i > 0 ? ", " : "", rule->path,
+                               rule->control.text);
+    }
+    return g_string_free(text, rules->len == 0);
 }

@@ -165,6 +165,27 @@ test_the_block_is_the_whole_policy_and_holds_nothing_of_the_site_s_but_plain_pat
 END
 }
 
+test_rules_that_the_block_leaves_out_are_named() {
+    entry 0 $site/ "$html" "$year"
+    har >a.har
+    run splaycache revisit a.har
+    if grep -q 'by hand' out; then fail 'nothing was left out'; fi
+    entry 0 $site/ "$html" "$year"
+    entry 1 $site/pay:slip 'Cache-Control: no-store'
+    entry 1 $site/my%20logo.png 'Cache-Control: max-age=600'
+    har >a.har
+    run splaycache revisit a.har
+    expect_in out 'no-cache: /pay:slip (no-store), /my%20logo.png (max-age=600)'
+}
+
+test_a_risk_is_one_thought() {
+    page
+    entry 1 $site/config.js "$checked" 'ETag: "c"'
+    har >a.har
+    run splaycache revisit a.har --json
+    expect_json '.advice[0] | .cause == "unversioned_checked" and (.risk | contains(";") | not)'
+}
+
 test_without_a_browser_or_a_url() {
     expect_refusal 1 'install Chromium' env -u CHROME_PATH PATH=/nonexistent "$SC_BUILD/splaycache" \
         record http://127.0.0.1/ --chromium no-such-browser
