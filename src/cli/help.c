@@ -79,7 +79,7 @@ void sc_help_print(const ScCommand *command, const char *path, bool all)
     g_autofree char *about = sc_command_about(command);
 
     printf("Example: splaycache %s\n", command->example);
-    if (command == &sc_program) {
+    if (group && command == &sc_program) {
         /* Its commands fill the rest of a screen. */
         printf("Usage:   %s COMMAND [--help], or for the screen [TRACE...] [--help-all]\n", path);
         print_subcommands(command);
