@@ -1,9 +1,8 @@
 #include "src/cli/digest.h"
 
-#include "cache/key.h"
 #include "filter/iblt.h"
 #include "src/cli/datafile.h"
-#include "src/util/text.h"
+#include "src/util/secrets.h"
 
 /* Those of `iblt create`, and never the run's --seed, so that any two runs can be compared. */
 enum { HASHES = 4, SEED = 0 };
@@ -12,19 +11,21 @@ bool sc_digest_write(ScSimulation *simulation, const char *path, uint64_t cells,
 {
     const ScCache *cache = sc_simulation_cache(simulation, 0);
     g_autoptr(ScIblt) table = sc_iblt_new(cells, HASHES, SEED, error);
-    g_autoptr(GString) key = g_string_new(NULL);
+    g_autoptr(GHashTable) added =
+        g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
 
     if (table == NULL)
         return false;
     for (ScSlot slot = SC_NO_SLOT; (slot = sc_cache_next(cache, slot)) != SC_NO_SLOT;) {
         const ScUrl *url = sc_cache_detail(cache, slot)->url;
-        ScUrlParts parts;
-        const size_t host = sc_key_split(url->text, url->url_length, &parts) ? parts.host : 0;
+        /* A digest is made to be sent elsewhere. */
+        g_autoptr(GString) key = sc_secrets_mask_url(NULL, (ScSpan){url->text, url->url_length});
 
-        /* A digest is made to be sent elsewhere. From the host on, the bytes stay as they are. */
-        sc_text_append_masked(g_string_truncate(key, 0), url->text, host, false);
-        g_string_append_len(key, url->text + host, (gssize)(url->length - host));
-        sc_iblt_apply(table, key->str, key->len, "", 0, 1);
+        g_string_append_len(key, url->text + url->url_length,
+                            (gssize)(url->length - url->url_length));
+        /* URLs that differ only in a secret are now alike, and a table cannot list a key twice. */
+        if (g_hash_table_add(added, g_bytes_new(key->str, key->len)))
+            sc_iblt_apply(table, key->str, key->len, "", 0, 1);
     }
     return sc_datafile_write(&sc_iblt_codec, table, path, error);
 }

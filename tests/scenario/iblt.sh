@@ -132,7 +132,14 @@ test_digests_compare_whatever_the_urls_and_carry_no_password() {
     { urls 5 && echo "$long" && printf '%s\n' 'https://me:secret@example.org/a\b'; } >trace
     splaycache replay trace --digest a >/dev/null
     urls 5 | splaycache replay - --digest b >/dev/null
-    expect_equal "$(shown diff a b)" "<:$long|"'<:https://me:***@example.org/a\\b|'
+    expect_equal "$(shown diff a b)" '<:https://***@example.org/a\\b|'"<:$long|"
+}
+
+test_digests_carry_no_token() {
+    { urls 5 && printf 'https://example.org/a?access_token=%s\n' abc def; } >trace
+    splaycache replay trace --digest a >/dev/null
+    urls 5 | splaycache replay - --digest b >/dev/null
+    expect_equal "$(shown diff a b)" '<:https://example.org/a?access_token=***|'
 }
 
 run_tests
