@@ -26,7 +26,7 @@ static void print_rule(const ScFigure *figure, ScArea line, uint32_t marks)
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
         const int start = texts[i] != NULL ? end - (int)sc_text_width(texts[i]) - 2 : -1;
 
-        if (start >= x && texts[i][0] != '\0') {
+        if (texts[i] != NULL && start >= x && texts[i][0] != '\0') {
             sc_area_printf(line, start, 0, SC_ROLE_FAINT, " %s ", texts[i]);
             end = start;
         }

@@ -68,7 +68,8 @@ static const struct {
 };
 /* clang-format on */
 
-#define EACH_LOOK(look) for (const Look *look = looks; look < looks + G_N_ELEMENTS(looks); look++)
+#define EACH_LOOK(look)                                                                            \
+    for (const Look *(look) = looks; (look) < looks + G_N_ELEMENTS(looks); (look)++)
 
 ScRole sc_piece_role(const ScPiece *piece)
 {

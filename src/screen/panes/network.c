@@ -175,7 +175,7 @@ static void add_header(ScView *view, ScFigure *figure, const char *name, const c
 
     g_autofree char *words = g_ascii_strdown(name, -1);
     for (char *at = words; *at != '\0'; at++)
-        *at = at == words || at[-1] == '-' ? g_ascii_toupper(*at) : *at;
+        *at = (char)(at == words || at[-1] == '-' ? g_ascii_toupper(*at) : *at);
     sc_figure_row(figure, " ");
     sc_figure_add(figure, SC_ROLE_PLAIN, "%s: %s", strcmp(words, "Etag") == 0 ? "ETag" : words,
                   strcmp(words, "Set-Cookie") == 0 ? "***" : sc_view_escape(view, figure, value));
