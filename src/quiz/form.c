@@ -216,10 +216,10 @@ static double parse_number(const char *digits)
 static char *read_number(const ScForm *form, const char *text)
 {
     /* Working may come first, as in "m = 958.5 -> 959 cells". */
-    g_autoptr(GRegex) pattern =
-        g_regex_new("^(?:.*(?:[=>~\\x{2248}\\x{2192}]|\\b(?:so|up to|round(?:s|ed) to)\\b))?(\\D*?)"
-                    "(-?(?:\\d+(?:,\\d+)*(?:\\.\\d+)?|\\.\\d+)(?:e[-+]?\\d+)?)(\\D*)$",
-                    0, 0, NULL);
+    g_autoptr(GRegex) pattern = g_regex_new(
+        "^(?:.*(?:[=~\\x{2248}\\x{2192}]|[-=]>|\\b(?:so|up to|round(?:s|ed) to)\\b))?(\\D*?)"
+        "(-?(?:\\d+(?:,\\d+)*(?:\\.\\d+)?|\\.\\d+)(?:e[-+]?\\d+)?)(\\D*)$",
+        0, 0, NULL);
     g_autoptr(GPtrArray) items = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GMatchInfo) match = NULL;
 
@@ -231,6 +231,9 @@ static char *read_number(const ScForm *form, const char *text)
     double number = parse_number(parts[2]);
     char digits[G_ASCII_DTOSTR_BUF_SIZE];
 
+    /* ">15" and "892k" are not those numbers. */
+    if (strpbrk(parts[1], "<>") != NULL || g_regex_match_simple("^k\\b", parts[3], 0, 0))
+        return NULL;
     if (!translate(form, words, items) || items->len > 0 || !(fabs(number) < 1e15))
         return NULL;
     if (form->kind == SC_FORM_COUNT)

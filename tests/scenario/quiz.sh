@@ -47,6 +47,14 @@ test_a_teachers_own_tree() {
     expect_refusal 2 'takes no --tree' splaycache quiz bloom --tree '2(1,3)'
 }
 
+test_a_bound_or_a_multiple_is_not_the_number() {
+    printf '%s\n' '1. >15' '3. 12k' '5. 20 - 11 -> 9' >answers
+    run splaycache quiz faults --sequence 7,0,1,2,0,3,0,4,2,3,0,3,2,1,2,0,1,7,0,1 --check answers
+    expect_in out ' 1. NOT UNDERSTOOD'
+    expect_in out ' 3. NOT UNDERSTOOD'
+    expect_in out 'Score: 1/'
+}
+
 # Teachers have handed these out. If this fails, undo the change; do not renew the samples.
 test_a_sheet_never_changes() {
     local sum words seed
