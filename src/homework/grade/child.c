@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <glib-unix.h>
 #include <math.h>
 #include <poll.h>
 #include <signal.h>
@@ -194,7 +195,7 @@ static bool run_with(const ScChildWork *work, Shared *shared, ScChildLimits limi
 {
     int output[2];
 
-    if (pipe2(output, O_CLOEXEC) != 0)
+    if (!g_unix_open_pipe(output, FD_CLOEXEC, NULL))
         return false;
 
     /* Whoever started us may have had children ignored, and then none could be waited for. */
