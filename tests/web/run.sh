@@ -27,7 +27,8 @@ format)
     biome check --write --colors=off
     ;;
 drive)
-    exec tests/loopback-only node --test-reporter=tap --test-name-pattern="${2:-.}" tests/web/all.mjs
+    tests/loopback-only node --test-reporter=tap --test-name-pattern="${2:-.}" tests/web/all.mjs |
+        sed '/# SKIP test name does not match/,/^  \.\.\.$/d'
     ;;
 *)
     echo "usage: $0 lint | format | drive [WORD]" >&2
