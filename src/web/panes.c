@@ -32,17 +32,19 @@ static void write_steps(ScJson *json, ScView *view)
     sc_json_end_object(json);
 }
 
-/* These have places of their own on the page. */
-static bool is_told(const ScPane *pane)
+/* These have places of their own on the page. The owners have one only while something is picked,
+ * as it lies over the picture. */
+static bool is_told(const ScView *view, const ScPane *pane)
 {
-    return pane == &sc_pane_verdict || pane == &sc_pane_page || pane == &sc_pane_owners;
+    return pane == &sc_pane_verdict || pane == &sc_pane_page ||
+           (pane == &sc_pane_owners && (view->picked != NULL || view->cell != SC_NO_CELL));
 }
 
 void sc_write_scene(ScJson *json, ScView *view, const ScPane *const *panes)
 {
     sc_json_begin_object(json, "scene");
     for (const ScPane *const *pane = panes; *pane != NULL; pane++) {
-        if (!is_told(*pane))
+        if (!is_told(view, *pane))
             continue;
 
         g_autoptr(ScFigure) figure = sc_pane_figure(*pane, view);
@@ -60,7 +62,7 @@ void sc_write_scene(ScJson *json, ScView *view, const ScPane *const *panes)
     }
     sc_json_begin_array(json, "pictures");
     for (const ScPane *const *pane = panes; *pane != NULL; pane++)
-        if (!is_told(*pane))
+        if (!is_told(view, *pane))
             sc_json_string(json, NULL, (*pane)->name);
     sc_json_end_array(json);
     write_steps(json, view);
