@@ -42,11 +42,3 @@ void sc_html_end(FILE *file)
 {
     fputs("</body>\n</html>\n", file);
 }
-
-void sc_html_figure(FILE *file, const char *value, const char *caption)
-{
-    fputs("<div class=\"figure\">", file);
-    sc_html_element(file, "strong", "%s", value);
-    sc_html_text(file, caption);
-    fputs("</div>\n", file);
-}

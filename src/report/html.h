@@ -12,6 +12,3 @@ void sc_html_text(FILE *file, const char *text);
 
 /* One element that holds only text. */
 void sc_html_element(FILE *file, const char *tag, const char *format, ...) G_GNUC_PRINTF(3, 4);
-
-/* A number that stands out, over what it counts. Consecutive ones share a line. */
-void sc_html_figure(FILE *file, const char *value, const char *caption);

@@ -85,13 +85,6 @@ void sc_json_string(ScJson *json, const char *key, const char *text)
         yajl_gen_null(member(json, key));
 }
 
-void sc_json_url(ScJson *json, const char *key, const ScUrl *url)
-{
-    g_autofree char *text = sc_text_url(url, false);
-
-    sc_json_string(json, key, text);
-}
-
 void sc_json_integer(ScJson *json, const char *key, int64_t integer)
 {
     yajl_gen_integer(member(json, key), integer);

@@ -20,7 +20,6 @@ void sc_json_end_array(ScJson *json);
 
 /* @text is escaped as for a terminal, so any bytes give valid JSON. NULL gives null. */
 void sc_json_string(ScJson *json, const char *key, const char *text);
-void sc_json_url(ScJson *json, const char *key, const ScUrl *url);
 void sc_json_count(ScJson *json, const char *key, uint64_t count);
 void sc_json_integer(ScJson *json, const char *key, int64_t integer);
 void sc_json_number(ScJson *json, const char *key, double number);

@@ -18,7 +18,7 @@ static void free_series(void *data)
 
 ScChart *sc_chart_new(const char *title, const char *subtitle, ScAxis x, ScAxis y)
 {
-    ScChart *chart = g_rc_box_new(ScChart);
+    ScChart *chart = g_new(ScChart, 1);
 
     *chart = (ScChart){
         .title = escape(title),
@@ -40,23 +40,12 @@ ScChart *sc_chart_copy(const ScChart *chart, const char *title)
     return copy;
 }
 
-static void clear_chart(void *data)
+void sc_chart_free(ScChart *chart)
 {
-    ScChart *chart = data;
-
     g_free(chart->title);
     g_free(chart->subtitle);
     g_ptr_array_unref(chart->series);
-}
-
-ScChart *sc_chart_ref(const ScChart *chart)
-{
-    return g_rc_box_acquire((ScChart *)chart);
-}
-
-void sc_chart_free(ScChart *chart)
-{
-    g_rc_box_release_full(chart, clear_chart);
+    g_free(chart);
 }
 
 ScSeries *sc_chart_add(ScChart *chart, const char *name, ScSeriesKind kind)

@@ -36,7 +36,6 @@ typedef struct {
 
 /* Titles and names may be any bytes: they are copied, and escaped. @subtitle may be NULL. */
 ScChart *sc_chart_new(const char *title, const char *subtitle, ScAxis x, ScAxis y);
-ScChart *sc_chart_ref(const ScChart *chart);
 void sc_chart_free(ScChart *chart);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScChart, sc_chart_free)
 
