@@ -101,6 +101,7 @@ make_seeds() (
 
     printf 'Title\nStudent,ID,SIS User ID\n  Points Possible,,\n"Lee, Ann",s1042,41\n' >roster/canvas
     printf 'First name;Last name;ID number;Email\r\nAnn;Lee;;a@b.example\r\n' | iconv -t UTF-16 >roster/moodle
+    mkdir homework && printf '%064d\n' 1 >homework/secret
     splaycache homework set homework --roster roster/canvas --topic eviction,bloom >/dev/null
     splaycache homework key homework s1042 | sed -n '2p; /^Answers/,$p' >submission/text
     mkdir word 'Ann Lee_7_assignsubmission_file'

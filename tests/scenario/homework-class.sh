@@ -100,7 +100,7 @@ test_300_students_in_a_moodle_zip() {
     local n
     echo 'First name,Last name,ID number,Email address' >roster.csv
     for n in {1..300}; do echo "Zoë,O'Neil$n,s$n,z$n@school.example"; done >>roster.csv
-    splaycache homework set hw --roster roster.csv
+    set_homework hw --roster roster.csv
     hand_in 300 as_moodle
     mkdir in/__MACOSX 'in/Al Ien_1_assignsubmission_file'
     touch in/__MACOSX/._s1.txt in/.DS_Store
@@ -121,7 +121,7 @@ test_a_canvas_zip() {
     local n
     printf 'Student,ID,SIS User ID\n    Points Possible,,\n' >roster.csv
     for n in {1..30}; do echo "\"O'Neil, Zoë\",$((500 + n)),s$n"; done >>roster.csv
-    splaycache homework set hw --roster roster.csv --id-column 3
+    set_homework hw --roster roster.csv --id-column 3
     hand_in 30 as_canvas
     pack submissions.zip in
     run splaycache homework mark hw submissions.zip
@@ -130,7 +130,7 @@ test_a_canvas_zip() {
 
 test_a_folder() {
     seq -f s%g 30 >roster
-    splaycache homework set hw --roster roster
+    set_homework hw --roster roster
     hand_in 30 by_id
     mkfifo in/pipe
     ln -s . in/circle
@@ -144,7 +144,7 @@ test_a_folder() {
 
 test_a_file_with_no_name_is_known_by_its_text() {
     printf 'id,name\ns1,Ann Lee\ns2,Ann Lee\ns3,Bo\ns4,Cy\n' >roster
-    splaycache homework set hw --roster roster
+    set_homework hw --roster roster
     mkdir -p in/'Ann Lee'_{1,2}_assignsubmission_file_
     splaycache homework key hw s2 >'in/Ann Lee_1_assignsubmission_file_/a.txt'
     { echo 'Student ID: S1' && solve_eviction lru <hw/sheets/s1.txt | head -5; } \
@@ -158,7 +158,7 @@ test_a_file_with_no_name_is_known_by_its_text() {
 
 test_feedback_explains_each_mistake_and_nothing_early() {
     printf 's1\ns2\n' >roster
-    splaycache homework set hw --roster roster --sequence ABCADB
+    set_homework hw --roster roster --sequence ABCADB
     printf '%s\n' miss miss miss hit 'miss, evict A' hit >s1.txt
     splaycache homework mark hw s1.txt
     expect_in hw/feedback/s1.txt 'Score: 4/6'
@@ -170,7 +170,7 @@ test_feedback_explains_each_mistake_and_nothing_early() {
 
 test_names_stay_text() {
     printf 'id,name\n1,=cmd|x\n2,"\033[2J, ""Bo"""\n' >roster
-    splaycache homework set hw --roster roster --sequence ABCDEFABCDEF
+    set_homework hw --roster roster --sequence ABCDEFABCDEF
     echo '1. miss' | tee -- '@1.txt' >$'\033]0;x\007\nline.txt'
     run splaycache homework mark hw ./*line.txt @1.txt
     expect_in out "1,1,12,marked,'=cmd|x,'@1.txt,"

@@ -18,7 +18,7 @@ set_canvas() {
         ',,,,,Manual Posting,,' '    Points Possible,,,,,5,6.00,(read only)' \
         '"Lee, Ann",41,s1,alee,"A, ""B""",4,,80' '"Diaz, Bo",42,s2,bdiaz,A,EX,1,' \
         '"Roe, Cy",43,s3,croe,A,,2,' '"Poe, Di",44,s4,dpoe,A' '"Student, Test",99,,0fa,A,,,' >canvas.csv
-    splaycache homework set "$hw" --roster canvas.csv "$@" >/dev/null
+    set_homework "$hw" --roster canvas.csv "$@" >/dev/null
 }
 
 # Canvas's importer wants its own header, and takes every other cell for a mark too.
@@ -49,7 +49,7 @@ test_moodle_gets_its_own_file_back() {
     printf '%b\n' '\xef\xbb\xbfID,"Vollständiger Name",E-Mail-Adresse,Status,Bewertung,Bestwertung,Geändert' \
         'Teilnehmer/in7,"Bo Diaz",b@x.example,"Zwei\nZeilen",,"100,00",-' \
         'Teilnehmer/in8,"Zoë Lee",z@x.example,,"3,00","100,00",-' >sheet.csv
-    splaycache homework set hw --roster roster
+    set_homework hw --roster roster
     hand_in s1 'in/Zoë Lee_8_assignsubmission_file/a.txt'
     hand_in s2 'in/Bo Diaz_7_assignsubmission_onlinetext_/a.txt' "$one_wrong"
     hand_in s3 in/s3.txt
@@ -63,6 +63,7 @@ test_moodle_gets_its_own_file_back() {
     expect_refusal 1 'nobody on the roster' splaycache homework mark hw --into other.csv
 }
 
+# A zip gets a random secret. Any will do: the cache is full at question 1, so "miss" is wrong there.
 test_a_review_is_settled_once_in_a_zipped_folder() {
     hw=week.zip
     mkdir tmp

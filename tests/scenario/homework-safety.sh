@@ -7,7 +7,7 @@ source "$(dirname "$0")/quiz-lib.sh"
 set_class() {
     printf 'Name,Student ID,Email\nAnn Lee,%s,a@x.example\nBo Diaz,%s,b@x.example\nCy Roe,%s,c@x.example\n' \
         "$@" >roster
-    splaycache homework set hw --roster roster >/dev/null
+    set_homework hw --roster roster >/dev/null
 }
 
 solved() { solve_eviction lru <"hw/sheets/$1.txt"; }

@@ -7,14 +7,14 @@ source "$(dirname "$0")/quiz-lib.sh"
 set_for() {
     tr ' ' '\n' <<<"$1" >roster
     rm -rf hw
-    splaycache homework set hw --roster roster "${@:2}" >/dev/null
+    set_homework hw --roster roster "${@:2}" >/dev/null
 }
 
 # expect_roster TEXT 'ID,NAME|...' [OPTION...]
 expect_roster() {
     printf '%b' "$1" >roster
     rm -rf hw
-    splaycache homework set hw --roster roster "${@:3}" >/dev/null
+    set_homework hw --roster roster "${@:3}" >/dev/null
     mkdir -p nothing
     expect_equal "$(splaycache homework mark hw nothing 2>/dev/null |
         sed '1d; s/,0,12,missing//; s/,,$//' | paste -sd'|')" "$2" "$1"
@@ -55,7 +55,7 @@ test_rosters_are_read_as_they_are_exported() {
     expect_roster 'Identifier,"Full name",Status\n"Participant 5","Ann Lee",\n' 'Participant 5,Ann Lee'
 
     printf 'id\tname\r\n1\tZoë\r\n' | iconv -f UTF-8 -t UTF-16 >wide
-    splaycache homework set wide-hw --roster wide
+    set_homework wide-hw --roster wide
     expect_in wide-hw/sheets/1.txt 'for Zoë (1)'
 }
 
@@ -85,9 +85,11 @@ test_any_id_is_safe_as_a_file_and_as_a_cell() {
     expect_in out "'=1+1,12"
 }
 
+# The secrets here are random. Two draws of 12 requests agree less than once in a billion.
 test_only_the_secret_gives_the_key() {
     local word
-    set_for 's1 s2'
+    printf 's1\ns2\n' >roster
+    splaycache homework set hw --roster roster
     expect_equal "$(stat -c %a hw/secret)" 600
     expect_not_in hw/assignment.ini "$(<hw/secret)"
     sed -n '/^    [A-K] /p' hw/sheets/s1.txt >requests
@@ -98,7 +100,7 @@ test_only_the_secret_gives_the_key() {
     expect_not_in hw/sheets/s2.txt "$(<requests)"
 
     mv hw first
-    set_for 's1 s2'
+    splaycache homework set hw --roster roster
     expect_not_in hw/sheets/s1.txt "$(<requests)"
     mv hw/secret first/secret
     expect_refusal 1 'no keys without the secret' splaycache homework key hw s1

@@ -2,6 +2,16 @@
 # shellcheck source=tests/scenario/lib.sh
 source "$(dirname "${BASH_SOURCE[0]}")/lib.sh"
 
+# set_homework DIR OPTION...: `homework set` takes up a secret that is there, so the sheets are the
+# same in every run.
+set_homework() {
+    if [[ $1 != *.zip ]]; then
+        mkdir -p "$1"
+        printf '%064d\n' 1 >"$1/secret"
+    fi
+    splaycache homework set "$@"
+}
+
 # Each solver is a student: it reads the worksheet, follows the conventions, and knows no more.
 
 # Homework gives the first requests. This puts them before the others, and their count in `given`.

@@ -1,12 +1,14 @@
 // A homework page loses no answer, and says truly whether they are saved.
 import assert from "node:assert/strict";
-import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expectAccessible, expectText, native, pageTest, SOURCE, scratch } from "./lib.mjs";
 
-/** Sets homework in a new folder, and gives the address of its one page. */
+/** Sets homework in a new folder, from a fixed secret, and gives the address of its one page. */
 function setHomework(folder, ...options) {
+  mkdirSync(join(scratch, folder));
+  writeFileSync(join(scratch, folder, "secret"), "1".repeat(64));
   writeFileSync(join(scratch, "one.txt"), "s1\n");
   native("homework", "set", folder, "--roster", "one.txt", "--pages", ...options);
   return pathToFileURL(join(scratch, folder, "pages/s1.html")).href;
