@@ -72,11 +72,6 @@ static bool add_line(GArray *lines, const ScSheet *sheet, const char *text, uint
                         : "");
         return false;
     }
-    if (lines->len == MAX_LINES) {
-        g_set_error(error, SC_ERROR, SC_ERROR_LIMIT, "over the limit of %d lines of answers",
-                    MAX_LINES);
-        return false;
-    }
     if (has_words_of(folded, SC_ANSWERS_HEADING))
         g_array_set_size(lines, 0);
     else if (!sc_form_is_empty(folded))
@@ -98,7 +93,10 @@ static bool split_lines(GArray *lines, const ScSheet *sheet, const char *name, c
             return false;
         }
     }
-    return true;
+    if (lines->len > MAX_LINES)
+        g_set_error(error, SC_ERROR, SC_ERROR_LIMIT, "%s:%u: over the limit of %d lines of answers",
+                    name, g_array_index(lines, Line, MAX_LINES).number, MAX_LINES);
+    return lines->len <= MAX_LINES;
 }
 
 /* What follows the question's number, which goes in @number; NULL when there is none. */
@@ -116,16 +114,23 @@ static const char *after_numbering(const Reading *reading, const char *text, uin
     return text + end;
 }
 
-/* The answer alone: without the question before it, a reason after it, or the blank's line. */
-static char *isolate(const ScQuestion *question, const char *text)
+/* What follows the words of @question, if @text repeats them; or else all of @text. */
+static const char *after_prompt(const ScQuestion *question, const char *text)
 {
     g_autofree char *prompt = sc_form_fold(question->prompt);
     const char *rest = sc_form_after(text, prompt);
-    g_auto(GStrv) parts = NULL;
 
-    if (rest != NULL)
-        text = rest + strcspn(rest, ": _") + (rest[strcspn(rest, ": _")] == ':');
-    parts = g_regex_split_simple(REMARK, text, 0, 0);
+    if (rest == NULL)
+        return text;
+    rest += strcspn(rest, ": _");
+    return *rest == ':' ? rest + 1 : rest;
+}
+
+/* The answer alone: without the question before it, a reason after it, or the blank's line. */
+static char *isolate(const ScQuestion *question, const char *text)
+{
+    g_auto(GStrv) parts = g_regex_split_simple(REMARK, after_prompt(question, text), 0, 0);
+
     return g_strstrip(g_strdelimit(g_strdup(parts[0] != NULL ? parts[0] : ""), "_", ' '));
 }
 
@@ -155,14 +160,27 @@ static ScReply *add_reply(Reading *reading, uint32_t index, const char *text, ui
     return &g_array_index(reading->replies, ScReply, reading->replies->len - 1);
 }
 
-/* Where the next answer begins in "hit 2. miss 3. hit", or NULL. */
-static const char *find_next_answer(const char *text, uint32_t number)
+/* Where the answer to the question after @number begins in "hit 2. miss 3. hit", or NULL. A key
+ * may look like that question's number: in the prompt ("1. Delete 2. The steps"), as the subject
+ * ("1. 2: hit"), or at the end of the answer ("1. miss, evict 2. # the oldest"). */
+static const char *find_next_answer(const ScSheet *sheet, uint32_t number, const char *text)
 {
-    for (const char *at = text; (at = strpbrk(at, " ,;")) != NULL;) {
+    if (number == sheet->questions->len)
+        return NULL;
+
+    const ScQuestion *question = sc_sheet_question(sheet, number - 1);
+    const char *at = question->subject != NULL ? sc_form_after(text, question->subject) : NULL;
+
+    for (at = at != NULL ? at : after_prompt(question, text); (at = strpbrk(at, " ,;")) != NULL;) {
         char *end = NULL;
 
-        if (g_ascii_isdigit(*++at) && g_ascii_strtoull(at, &end, 10) == number && *end != '\0' &&
-            strchr(".):", *end) != NULL && !g_ascii_isdigit(end[1]) && !sc_form_is_empty(end))
+        if (!g_ascii_isdigit(*++at) || g_ascii_strtoull(at, &end, 10) != number + 1 ||
+            *end == '\0' || strchr(".):", *end) == NULL || g_ascii_isdigit(end[1]))
+            continue;
+
+        g_auto(GStrv) parts = g_regex_split_simple(REMARK, end, 0, 0);
+
+        if (!sc_form_is_empty(parts[0]))
             return at;
     }
     return NULL;
@@ -182,7 +200,7 @@ static ScReply *read_numbered_line(Reading *reading, const Line *line)
             return NULL;
         }
 
-        const char *next = number < count ? find_next_answer(text, number + 1) : NULL;
+        const char *next = find_next_answer(reading->sheet, number, text);
         g_autofree char *own = g_strndup(text, next != NULL ? (size_t)(next - text) : strlen(text));
 
         last = add_reply(reading, number - 1, own, line->number);

@@ -164,6 +164,19 @@ test_the_key_of_every_topic_scores_in_full() {
     for id in s{1..5}; do splaycache homework key hw "$id" >"$id.txt"; done
     run splaycache homework mark hw s?.txt
     expect_equal "$(grep -c ',68,68,marked,' out)" 5
+
+    # Question 1 or 3 is about the key 2 or 4, which looks like the next question's number.
+    set_for "$(echo s{1..20})" --topic deletion --tree '3(2(1,),4(,5))'
+    for id in s{1..20}; do splaycache homework key hw "$id" >"$id.txt"; done
+    grep -qE '^ 1\. Delete 2\.|^ 3\. Delete 4\.' s*.txt
+    run splaycache homework mark hw s*.txt
+    expect_equal "$(grep -c ',6,6,marked,' out)" 20
+
+    # The working of this key is longer than the limit for answers.
+    set_for s1 --topic "$(printf 'deletion,%.0s' {1..15})deletion"
+    splaycache homework key hw s1 >s1.txt
+    run splaycache homework mark hw s1.txt
+    expect_in out ',96,96,marked,'
 }
 
 # The best fixed guess gives each question its commonest answer.

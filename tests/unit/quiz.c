@@ -231,3 +231,25 @@ TEST(quiz, answers_are_read_as_students_type_them)
         }
     }
 }
+
+TEST(quiz, a_key_is_not_taken_for_the_next_questions_number)
+{
+    static const char *const files[] = {
+        "1. Request 2: miss\n2. Request 4: miss\n3. Request 1: miss, evict 2",
+        "1. 2: miss\n2. 4: miss\n3. 1: miss, evict 2",
+        "1. Request 2: miss 2. Request 4: miss 3. Request 1: miss, evict 2",
+        "1. miss\n2. miss\n3. miss, evict 2",
+    };
+    const ScSheetOptions options = {.capacity = 2, .sequence = "2 4 1"};
+    const ScSheetOptions other = {.capacity = 2, .sequence = "4 2 1 7"};
+    g_autoptr(ScSheet) sheet = sc_sheet_draw("eviction", &options, "1", NULL);
+    g_autoptr(ScSheet) evicts_4 = sc_sheet_draw("eviction", &other, "1", NULL);
+    g_autoptr(ScMarks) remarked = mark(evicts_4, "3. miss, evict 4. # the oldest");
+
+    for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
+        g_autoptr(ScMarks) marks = mark(sheet, files[i]);
+
+        EXPECT_EQ(marks->score, 3);
+    }
+    EXPECT_EQ(remarked->marks[2].kind, SC_MARK_RIGHT);
+}
