@@ -236,6 +236,8 @@ static char *read_number(const ScForm *form, const char *text)
         return NULL;
     if (!translate(form, words, items) || items->len > 0 || !(fabs(number) < 1e15))
         return NULL;
+    if (form->kind == SC_FORM_COUNT && strchr(words, '%') != NULL)
+        return NULL;
     if (form->kind == SC_FORM_COUNT)
         return g_strdup(g_ascii_formatd(digits, sizeof digits, "%.15g", number));
 

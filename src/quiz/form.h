@@ -31,8 +31,11 @@ typedef struct {
 
 #define SC_ALL_LETTERS "abcdefghijklmnopqrstuvwxyz"
 
-/* The aside of a number: "6 (5.99)", but not the second guess in "6 (or 7)". */
-#define SC_LAST_BRACKET "(?<=[\\w%]) +\\((?! *(?:or|maybe|perhaps)\\b)[^()]*\\)\\W*$"
+/* The aside of a number: "6 (5.99)", but not the second guess in "6 (or 7)", nor the unit in
+ * "6 (bits)". */
+#define SC_UNITS "bits?|bytes?|cells?|[km]i?b|ms|mins?|minutes?|hours?"
+#define SC_LAST_BRACKET                                                                            \
+    "(?<=[\\w%]) +\\((?! *(?:or|maybe|perhaps)\\b|(?:in )?(?:" SC_UNITS ")\\))[^()]*\\)\\W*$"
 
 /* @text, which is UTF-8, in lower case and with look-alike characters made plain. */
 char *sc_form_fold(const char *text);

@@ -4,22 +4,33 @@
 
 #include <math.h>
 
-static const ScPhrase number_words[] = {
-    {"about|approx|approximately|roughly|rounded|up|at least|m|k|p|n", ""},
-    {"cell|cells|bit|bits|byte|bytes|b|hash|hashes|function|functions|percent|per cent", ""},
-    {0},
+/* Each form adds its own unit to these words, so an answer in another unit does not score. */
+#define ANY_NUMBER "about|approx|approximately|roughly|rounded|up|at least|m|k|p|n|"
+
+static const ScForm cells_form = {
+    .kind = SC_FORM_COUNT,
+    .phrases = (const ScPhrase[]){{ANY_NUMBER "cell|cells|bit|bits|b", ""}, {0}},
+    .aside = SC_LAST_BRACKET,
+    .hint = "one whole number of cells",
 };
 
-static const ScForm count_form = {
+static const ScForm bytes_form = {
     .kind = SC_FORM_COUNT,
-    .phrases = number_words,
+    .phrases = (const ScPhrase[]){{ANY_NUMBER "byte|bytes|b", ""}, {0}},
+    .aside = SC_LAST_BRACKET,
+    .hint = "one whole number of bytes",
+};
+
+static const ScForm hashes_form = {
+    .kind = SC_FORM_COUNT,
+    .phrases = (const ScPhrase[]){{ANY_NUMBER "hash|hashes|function|functions", ""}, {0}},
     .aside = SC_LAST_BRACKET,
     .hint = "one whole number",
 };
 
 static const ScForm rate_form = {
     .kind = SC_FORM_PERCENT,
-    .phrases = number_words,
+    .phrases = (const ScPhrase[]){{ANY_NUMBER "percent|per cent", ""}, {0}},
     .aside = SC_LAST_BRACKET,
     .hint = "a percentage with two decimal places, as in \"12.34%\"",
 };
@@ -37,11 +48,12 @@ static char *spell(double x, const char *format, char buffer[G_ASCII_DTOSTR_BUF_
     return g_ascii_formatd(buffer, G_ASCII_DTOSTR_BUF_SIZE, format, x);
 }
 
-static void ask_count(ScSheet *sheet, char *prompt, uint64_t answer, char *working)
+static void ask_count(ScSheet *sheet, const ScForm *form, const char *prompt, uint64_t answer,
+                      char *working)
 {
     sc_sheet_ask(sheet, (ScQuestion){
-                            .form = &count_form,
-                            .prompt = prompt,
+                            .form = form,
+                            .prompt = g_strdup(prompt),
                             .answer = g_strdup_printf("%u", (unsigned)answer),
                             .working = sc_passage_new(working),
                         });
@@ -55,7 +67,7 @@ static bool ask_hashes(ScSheet *sheet, const char *prompt, ScShape *shape, unsig
 
     shape->hashes = 0;
     sc_shape_complete(shape, items, 0, NULL);
-    ask_count(sheet, g_strdup(prompt), shape->hashes,
+    ask_count(sheet, &hashes_form, prompt, shape->hashes,
               g_strdup_printf("k = (%u / %u) ln 2 = %s, and the nearest whole number is %u.",
                               (unsigned)shape->cells, items, spell(exact, "%.1f", text),
                               shape->hashes));
@@ -92,7 +104,7 @@ static bool ask_to_design(ScSheet *sheet, ScRandom *random)
     sc_shape_complete(&shape, items, rate, NULL);
     sc_passage_say(sheet->givens, "Filter X is to hold n = %u URLs at a rate of p = %s%%.\n", items,
                    percent);
-    ask_count(sheet, g_strdup("Cells m that X needs"), shape.cells,
+    ask_count(sheet, &cells_form, "Cells m that X needs", shape.cells,
               g_strdup_printf("m = -%u ln %s / (ln 2)^2 = %s, which rounds up to %u.", items,
                               spell(rate, "%g", texts[0]), spell(exact, "%.1f", texts[1]),
                               (unsigned)shape.cells));
@@ -100,7 +112,7 @@ static bool ask_to_design(ScSheet *sheet, ScRandom *random)
     const bool clear = ask_hashes(sheet, "Best k for X", &shape, items);
     const unsigned bytes = (unsigned)(shape.cells + 7) / 8;
 
-    ask_count(sheet, g_strdup("Bytes that X takes, at one bit a cell"), bytes,
+    ask_count(sheet, &bytes_form, "Bytes that X takes, at one bit a cell", bytes,
               g_strdup_printf("%u bits / 8 = %s, so %u bytes.", (unsigned)shape.cells,
                               spell((double)shape.cells / 8, "%g", texts[0]), bytes));
     return clear && is_clear_of(exact, 0) && is_clear_of(exact * 10, 0.5);
