@@ -4,6 +4,9 @@
 #include "src/homework/folder.h"
 #include "src/homework/record.h"
 #include "src/util/json.h"
+#include "src/util/units.h"
+
+#include <math.h>
 
 typedef struct {
     ScAssignment *assignment;
@@ -84,7 +87,7 @@ static void report(const Marking *marking)
         counts[grade->status]++;
         if (before->status == SC_STATUS_MARKED && sc_grade_score(before) != sc_grade_score(grade)) {
             g_autofree char *change =
-                g_strdup_printf("the score has changed from %u to %u", sc_grade_score(before),
+                g_strdup_printf("the score has changed from %g to %g", sc_grade_score(before),
                                 sc_grade_score(grade));
 
             warn_about(grade->student->id, change, "");
@@ -136,12 +139,16 @@ static void write_review(ScJson *json, const ScAssignment *assignment, const ScG
 static void write_grade(ScJson *json, const ScAssignment *assignment, const ScGrade *grade)
 {
     const ScAttempt *best = grade->best;
+    const double score = sc_grade_score(grade);
 
     sc_json_begin_object(json, NULL);
     sc_json_string(json, "id", grade->student->id);
     sc_json_string(json, "name", grade->student->name);
     sc_json_string(json, "status", sc_status_name(grade->status));
-    sc_json_count(json, "score", sc_grade_score(grade));
+    if (score == floor(score))
+        sc_json_count(json, "score", (uint64_t)score);
+    else
+        sc_json_number(json, "score", score);
     sc_json_bool(json, "late", best != NULL && best->is_late);
     sc_json_bool(json, "settled", best != NULL && best->is_settled);
     sc_json_string(json, "file", best != NULL && *best->path != '\0' ? best->path : NULL);
@@ -223,7 +230,7 @@ static bool read_decision(const ScArgs *args, uint32_t out_of, ScDecision *decis
 {
     const char *list = sc_args_value(args, "right");
     g_auto(GStrv) numbers = g_strsplit(list != NULL ? list : "", ",", -1);
-    uint64_t score = 0;
+    const char *score = sc_args_value(args, "score");
 
     for (char **digits = numbers; *digits != NULL; digits++) {
         guint64 number = 0;
@@ -236,11 +243,16 @@ static bool read_decision(const ScArgs *args, uint32_t out_of, ScDecision *decis
         }
         decision->is_right[number - 1] = true;
     }
-    if (!sc_args_count(args, "score", 0, out_of, &score, error))
-        return false;
-    decision->has_score = sc_args_has(args, "score");
-    decision->score = (uint32_t)score;
-    return true;
+    decision->has_score = score != NULL;
+    if (score == NULL ||
+        (g_regex_match_simple("^\\d*\\.?\\d\\d?$", score, G_REGEX_RAW, 0) &&
+         sc_parse_number(score, &decision->score, NULL) && decision->score <= out_of))
+        return true;
+    g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
+                "--score: \"%s\" is no score; give a number from 0 to %u with up to two decimal "
+                "places, as in 2.5",
+                score, out_of);
+    return false;
 }
 
 static bool run_settle(ScArgs *args, GError **error)
@@ -266,7 +278,7 @@ static bool run_settle(ScArgs *args, GError **error)
         return false;
     if (before->best != NULL && before->best->is_settled && !sc_decision_is_empty(&decision)) {
         g_autofree char *change =
-            g_strdup_printf("that gave %u, and this gives %u", sc_grade_score(before),
+            g_strdup_printf("that gave %g, and this gives %g", sc_grade_score(before),
                             sc_grade_score(sc_gradebook_grade_of(marking.book, student)));
 
         warn_about(student->id, "your earlier decision is replaced, not added to", change);
@@ -308,7 +320,7 @@ const ScCommand sc_command_homework_mark = {
 
 static const ScOption settle_options[] = {
     {.name = "right", .value = "N,N", .help = "count these questions as right"},
-    {.name = "score", .value = "N", .help = "give this score"},
+    {.name = "score", .value = "N", .help = "give this score, which may have part marks: 7.5"},
     {0},
 };
 

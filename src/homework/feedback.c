@@ -11,7 +11,8 @@
 /* The top of a page that names a file. Its groups are the name, why it could not be read, the
  * score, and whether that is still to be reviewed. */
 #define PAGE_TOP                                                                                   \
-    "^File: (.*)\\R(?:It could not be read: (.*)\\.|Score: (\\d\\d?)/\\d+(" UNTIL_REVIEWED ")?)?"
+    "^File: (.*)\\R(?:It could not be read: (.*)\\.|Score: "                                       \
+    "(\\d\\d?(?:\\.\\d\\d?)?)/\\d+(" UNTIL_REVIEWED ")?)?"
 
 /* What a page says of one question, with any hint, answer and working below it. */
 #define VERDICT                                                                                    \
@@ -47,7 +48,7 @@ static char *page_text(const ScSheet *sheet, const ScGrade *grade)
         g_string_append(
             page, "It could not be matched to your questions, so your teacher will look at it.\n");
     else
-        g_string_append_printf(page, "Score: %u/%u%s\n\n%s", best->score, sheet->questions->len,
+        g_string_append_printf(page, "Score: %g/%u%s\n\n%s", best->score, sheet->questions->len,
                                grade->status == SC_STATUS_REVIEW ? UNTIL_REVIEWED : "",
                                best->verdicts);
     return g_string_free(page, FALSE);
@@ -139,7 +140,7 @@ static ScAttempt *read_attempt(const GMatchInfo *top)
     ScAttempt *attempt = sc_attempt_new();
 
     attempt->path = g_match_info_fetch(top, 1);
-    attempt->score = has_score ? (uint32_t)g_ascii_strtoull(score, NULL, 10) : 0;
+    attempt->score = has_score ? g_ascii_strtod(score, NULL) : 0;
     attempt->verdicts = has_score ? read_verdicts(g_match_info_get_string(top)) : NULL;
     if (problem != NULL && *problem != '\0') {
         attempt->status = SC_STATUS_UNREADABLE;
@@ -185,7 +186,7 @@ void sc_gradebook_print(const ScAssignment *assignment, const ScGradebook *book,
     fputs("id,score,out_of,status,name,file,note\n", file);
     for (size_t i = 0; (grade = sc_gradebook_grade(book, i)) != NULL; i++) {
         print_cell(file, grade->student->id, ',');
-        fprintf(file, "%u,%u,%s,", sc_grade_score(grade), out_of, sc_status_name(grade->status));
+        fprintf(file, "%g,%u,%s,", sc_grade_score(grade), out_of, sc_status_name(grade->status));
         print_cell(file, grade->student->name, ',');
         print_cell(file, grade->best != NULL ? grade->best->path : "", ',');
         print_cell(file, grade->note, '\n');

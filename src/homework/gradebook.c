@@ -235,9 +235,9 @@ void sc_gradebook_decide(ScGradebook *book, const ScGrade *earlier, const ScDeci
 
     /* A second decision starts from the file again, unless it only lets the first one stand. */
     const bool stands = best->is_settled && sc_decision_is_empty(decision);
-    const uint32_t read = !best->is_settled || stands ? best->score
-                          : marks != NULL             ? marks->score
-                                                      : 0;
+    const double read = !best->is_settled || stands ? best->score
+                        : marks != NULL             ? marks->score
+                                                    : 0;
     GString *digests = g_string_new(NULL);
     ScAttempt *attempt = sc_attempt_new();
 
@@ -267,7 +267,7 @@ void sc_gradebook_decide(ScGradebook *book, const ScGrade *earlier, const ScDeci
 
 /* Higher is better: a file that could be marked, then one that is surely the student's, then one
  * under the student's name, then a score. */
-static uint32_t merit(const ScAttempt *attempt)
+static double merit(const ScAttempt *attempt)
 {
     const uint32_t trust = attempt->is_doubtful ? 0 : attempt->is_named ? 2 : 1;
 
@@ -359,7 +359,7 @@ static void settle(ScGrade *grade)
                                other->is_named ? "also handed in" : "the same sheet is in",
                                other->path);
         if (other->verdicts != NULL)
-            g_string_append_printf(note, " (scores %u)", other->score);
+            g_string_append_printf(note, " (scores %g)", other->score);
         else
             g_string_append_printf(note, " (%s)", other->note);
 
@@ -392,7 +392,7 @@ const ScGrade *sc_gradebook_grade_of(const ScGradebook *book, const ScStudent *s
     return g_hash_table_lookup(book->grade_of, student);
 }
 
-uint32_t sc_grade_score(const ScGrade *grade)
+double sc_grade_score(const ScGrade *grade)
 {
     return grade->best != NULL ? grade->best->score : 0;
 }

@@ -23,9 +23,9 @@ typedef struct {
     char *digests;   /* of the file; once settled, of all that the teacher saw; or NULL */
     char *text;      /* or NULL */
     ScStatus status; /* had it been the only one */
-    uint32_t score;
-    char *verdicts; /* on each answer, for the student; NULL when the file could not be marked */
-    char *note;     /* why the status is not "marked"; or "" */
+    double score;    /* whole, unless the teacher gave part marks */
+    char *verdicts;  /* on each answer, for the student; NULL when the file could not be marked */
+    char *note;      /* why the status is not "marked"; or "" */
 } ScAttempt;
 
 /* Zeroed, for the caller to fill in and give to sc_gradebook_enter(). */
@@ -55,7 +55,7 @@ bool sc_gradebook_add(ScGradebook *book, const ScHandedIn *file, bool is_late);
 typedef struct {
     bool is_right[SC_MAX_QUESTIONS]; /* whatever the answer was taken for */
     bool has_score;
-    uint32_t score;
+    double score;
 } ScDecision;
 
 /* Whether it lets the mark stand as it is. */
@@ -77,7 +77,7 @@ const ScGrade *sc_gradebook_grade(const ScGradebook *book, size_t index);
 /* The grade of @student; NULL for NULL. */
 const ScGrade *sc_gradebook_grade_of(const ScGradebook *book, const ScStudent *student);
 
-uint32_t sc_grade_score(const ScGrade *grade);
+double sc_grade_score(const ScGrade *grade);
 
 /* "marked", "review", "missing" or "unreadable". */
 const char *sc_status_name(ScStatus status);

@@ -3,6 +3,7 @@
 #include "filter/error.h"
 #include "src/homework/feedback.h"
 #include "src/homework/folder.h"
+#include "src/util/units.h"
 
 enum { VERSION = 1 };
 
@@ -33,7 +34,7 @@ static void write_attempt(GKeyFile *record, const char *group, const ScAttempt *
     g_key_file_set_boolean(record, group, "named", attempt->is_named);
     g_key_file_set_boolean(record, group, "doubtful", attempt->is_doubtful);
     set_text(record, group, "status", sc_status_name(attempt->status));
-    g_key_file_set_uint64(record, group, "score", attempt->score);
+    g_key_file_set_double(record, group, "score", attempt->score);
     set_text(record, group, "note", attempt->note);
     g_key_file_set_boolean(record, group, "late", attempt->is_late);
     g_key_file_set_boolean(record, group, "settled", attempt->is_settled);
@@ -70,12 +71,10 @@ static bool read_attempt(GKeyFile *record, const char *group, ScAttempt *attempt
 {
     g_autofree char *status = get_text(record, group, "status");
     g_autofree char *digits = get_text(record, group, "score");
-    guint64 score = 0;
 
-    if (digits == NULL ||
-        !g_ascii_string_to_unsigned(digits, 10, 0, SC_MAX_QUESTIONS, &score, NULL))
+    if (digits == NULL || !sc_parse_number(digits, &attempt->score, NULL) || attempt->score < 0 ||
+        attempt->score > SC_MAX_QUESTIONS)
         return false;
-    attempt->score = (uint32_t)score;
     attempt->path = get_text(record, group, "path");
     attempt->is_named = g_key_file_get_boolean(record, group, "named", NULL);
     attempt->is_doubtful = g_key_file_get_boolean(record, group, "doubtful", NULL);

@@ -111,6 +111,21 @@ test_a_decision_is_not_lost_unseen() {
     expect_in err 'replaced, not added to: that gave 12, and this gives 11'
 }
 
+test_a_teacher_may_give_part_marks() {
+    set_canvas
+    hand_in 41 in/41.txt "$one_unclear"
+    splaycache homework mark hw in
+    run splaycache homework settle hw 41 --score 11.3
+    expect_in out '41,11.3,12,marked'
+    expect_in hw/feedback/41.txt 'Score: 11.3/12'
+    run splaycache homework mark hw in --json
+    expect_json '.students[0].score == 11.3'
+    run splaycache homework mark hw --into canvas.csv --column 'week 3'
+    expect_in out ',4,5.65,80'
+    expect_refusal 2 'from 0 to 12' splaycache homework settle hw 41 --score 12.5
+    expect_refusal 2 'two decimal places' splaycache homework settle hw 41 --score 1.125
+}
+
 test_an_export_never_replaces_submissions() {
     set_canvas
     hand_in 41 in/41.txt
