@@ -15,6 +15,7 @@ typedef struct {
     GPtrArray *columns;  /* each different description */
     GStringChunk *texts; /* that the info points to */
     ScRecord first_record;
+    ScSpan first_site; /* of those that SC_FIELD_SITE has named; absent until then */
     ScRefusal refusal;
 } ScFindings;
 

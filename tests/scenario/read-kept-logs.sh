@@ -115,6 +115,43 @@ test_dialects() {
     expect_json '.dialect == "nginx-ingress"'
 }
 
+# haproxy URL...: a line for each, over HTTP/2 if the URL is whole.
+haproxy() {
+    local url version
+    for url; do
+        [[ $url == /* ]] && version=1.1 || version=2.0
+        echo "::1:5000 [01/Mar/2024:10:00:00.000] in~ be/s 0/0/1/2/3 200 5 - - ---- 1/1/1/1/0 0/0 \"GET $url HTTP/$version\""
+    done
+}
+
+test_haproxy_has_one_key_for_both_versions_of_http() {
+    haproxy /a https://a.example/a 'https://A.example:443/b?c' '/b?c' >trace
+    lists_keys /a /a '/b?c' '/b?c'
+    expect_not_in err HTTP/1
+    haproxy https://{a,b,a}.example/a >trace
+    lists_keys /a b.example/a /a
+    expect_not_in err HTTP/1
+    haproxy https://b.example/a >later
+    expect_equal "$(splaycache convert trace later --to urls | tail -1)" b.example/a
+    haproxy /a >>trace
+    lists_keys /a b.example/a /a /a
+    expect_in err 'count as those of "a.example"'
+    given_lines "::1 - - $when \"GET "{'/a HTTP/1.1','https://a.example/a HTTP/2.0'}'" 200 5 "" "" 5000 250 "in~" "be" "s" 0 0'
+    lists_keys /a /a
+    given_lines 'a.example GET '{'/a HTTP/1.1','https://a.example/a HTTP/2.0'}
+    with --log-format '$host $request'
+    lists_keys a.example/a a.example/a
+}
+
+test_sites_with_no_host_are_kept_apart() {
+    given_lines "$request 1 \""{shop,blog,shop}'@docker" "http://10.0.0.1:80" 2ms'
+    lists_keys /a blog@docker/a /a
+    given_lines '79a5 '{one,two}" $when ::1 - 3E57 REST.GET.OBJECT a \"GET /a HTTP/1.1\" 200 - 5 5 7 -"
+    lists_keys /a two/a
+    given '#Fields: s-sitename cs-uri-stem\nW3SVC1 /a\nW3SVC2 /a\n'
+    lists_keys /a w3svc2/a
+}
+
 test_only_a_host_is_taken_for_one() {
     local word
     for word in F '|' 10:00:00 203.0.113.9 203.0.113.9:54321 '"x y"'; do

@@ -22,6 +22,8 @@ test_virtual_hosts() {
         "c.example ::1 - - $when \"GET http://d.example/ HTTP/1.1\" 200 3"
     reads_as clf 0 1709287200,::1,a.example/A,1 1709287200,ann.example,b.example:8080/A,2 \
         1709287200,::1,http://d.example/,3
+    given_lines "a.example:80 ::1 - Ann Lee $when \"GET /a HTTP/1.1\" 200 1"
+    reads_as clf 0 1709287200,::1,a.example/a,1
 }
 
 test_odd_requests() {
@@ -79,6 +81,8 @@ test_nginx_json() {
 test_caddy() {
     given_lines '{"level":"info","ts":1709287200.5,"request":{"remote_ip":"::1","method":"GET","host":"a.example","uri":"/a?x=1","headers":{"Url":["/no"]}},"user_id":"","size":10,"status":200,"resp_headers":{"Content-Length":["99"]}}'
     reads_as jsonl 0 '1709287200.500,::1,a.example/a?x=1,10'
+    echo '{"logger":"admin.api","msg":"received request","method":"GET","uri":"/config/"}' >>trace
+    reads_as jsonl 1 '1709287200.500,::1,a.example/a?x=1,10'
 }
 
 test_flat_json() {

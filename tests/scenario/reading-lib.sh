@@ -39,11 +39,17 @@ reads_as() {
         "$(head -c 300 trace | cat -v)"
 }
 
+# lists_keys KEY...: these are its keys, in whatever format.
+lists_keys() {
+    run splaycache convert trace --to urls "${options[@]}"
+    expect_equal "$(<out)" "$(printf '%s\n' "$@")"
+}
+
 # lists KEY...: it is a list of these keys, with nothing skipped.
 lists() {
     run splaycache replay trace --json "${options[@]}"
     expect_json '.format == "urls" and .skipped.total == 0'
-    expect_equal "$(splaycache convert trace --to urls "${options[@]}")" "$(printf '%s\n' "$@")"
+    lists_keys "$@"
 }
 
 # is_refused TEXT...: describe fails with a message that holds each TEXT, and prints no result.

@@ -147,8 +147,8 @@ test_ingress_services_are_apart() {
 
 test_haproxy_spells_http2_urls_whole() {
     with_samples
-    gives '.requests == 2' replay haproxy-h2.log
-    expect_in err HTTP/2
+    gives '.requests == 2 and .hits == 1' replay haproxy-h2.log
+    expect_equal "$(<err)" ""
 }
 
 test_a_twitter_miss_has_the_size_of_its_set() {

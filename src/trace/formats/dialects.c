@@ -9,7 +9,7 @@
 #define ENVOY_END                                                                                  \
     " $request_length $body_bytes_sent $request_time $upstream_time \"$envoy_forwarded_for\" "     \
     "\"$http_user_agent\" \"$request_id\" \"$host\""
-#define S3_START "$owner $bucket [$time_local] $remote_addr $requester $id $operation $key "
+#define S3_START "$owner $site_name [$time_local] $remote_addr $requester $id $operation $key "
 #define SQUID_START                                                                                \
     "$timestamp $request_time $remote_addr $cache_result/$status $bytes_sent $request_method "
 
@@ -22,9 +22,18 @@ static const ScDialect dialects[] = {
     {"LanCache", &sc_format_clf,
      .string = "[$service] $remote_addr / $any_text - $remote_user " COMBINED_END
                " \"$upstream_cache_status\" \"$host\""},
+    {"Traefik", &sc_format_clf,
+     .string = "$remote_addr - $remote_user " COMBINED_END
+               " $request_length \"$site_name\" \"$server\" ${request_time}ms"},
+    {"HAProxy, as Common", &sc_format_clf, .has_some_hosts = true,
+     .string =
+         "$remote_addr - - " COMMON_END
+         " \"$none\" \"$none\" $remote_port $request_time \"$frontend\" \"$backend\" \"$server\""},
     {"Common or Combined", &sc_format_clf, .string = "$remote_addr - $remote_user " COMMON_END},
     {"Common or Combined, after a virtual host", &sc_format_clf,
      .string = "$host $remote_addr $ident $user " COMMON_END},
+    {"Common or Combined, after a virtual host", &sc_format_clf,
+     .string = "$host $remote_addr - $remote_user " COMMON_END},
     {"Common or Combined, after a virtual host", &sc_format_clf,
      .string = "$host $http_x_forwarded_for $user " COMMON_END},
     {"Common or Combined, with the host second", &sc_format_clf,
@@ -45,7 +54,7 @@ static const ScDialect dialects[] = {
     {"bunny.net", &sc_format_log,
      .string = "$cache_result|$status|$msec|$bytes_sent|$zone_id|$remote_addr|$any_text|"
                "$request_uri|$edge|$any_text"},
-    {"HAProxy", &sc_format_log,
+    {"HAProxy", &sc_format_log, .has_some_hosts = true,
      .string = "$remote_addr:$remote_port [$time_local] $frontend $backend/$server $timers $status "
                "$bytes_sent $any_text \"$request\""},
 

@@ -9,6 +9,7 @@ typedef struct {
     const ScFormat *format; /* what --format and the JSON call it */
     const char *string;
     bool has_unknown_words; /* it passes over words that could have mattered */
+    bool has_some_hosts;    /* its URLs are whole over HTTP/2 and 3, and else only paths */
 } ScDialect;
 
 /* The first dialect of @format, or of any format if that is NULL, that @line is plainly in; or

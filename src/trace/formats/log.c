@@ -1,4 +1,5 @@
 /* A server's text log: in one of the known dialects, or in the format that --log-format gives. */
+#include "cache/key.h"
 #include "src/trace/formats/dialects.h"
 #include "src/trace/table/hosts.h"
 #include "src/trace/table/row.h"
@@ -10,7 +11,9 @@ typedef struct {
     const ScDialect *dialect;  /* NULL with --log-format */
     bool has_warned_of_words;
     bool has_warned_of_queries;
-    bool has_spelt[2]; /* a URL as a path; one with its host */
+    bool has_some_hosts;     /* see ScDialect */
+    bool has_met_path;       /* a request that names no host */
+    bool has_met_other_site; /* than the first */
 } Log;
 
 static bool is_mostly(const ScFormat *format, const ScSample *sample)
@@ -48,6 +51,7 @@ static void declare(ScTraceFile *file, Log *log, const ScLogFormat *format)
     const unsigned contents = sc_log_format_describe(format, log->given != NULL, &description);
 
     log->format = format;
+    log->has_some_hosts |= log->dialect != NULL && log->dialect->has_some_hosts;
     sc_file_declare(file, contents, description);
     sc_file_name_dialect(file, log->dialect != NULL ? log->dialect->name : "as --log-format says");
 }
@@ -75,7 +79,8 @@ static void warn_of_unused_words(ScTraceFile *file, const Log *log, const ScSamp
             continue;
         doubts_size |=
             file->format == &sc_format_clf && has_rival_size(line, parsed.fields.of[SC_FIELD_SIZE]);
-        if (parsed.fields.of[SC_FIELD_HOST].bytes == NULL)
+        if (parsed.fields.of[SC_FIELD_HOST].bytes == NULL &&
+            parsed.fields.of[SC_FIELD_SITE].bytes == NULL)
             sc_host_watch_add(&watch, line, &parsed.fields);
     }
     if (doubts_size)
@@ -96,6 +101,9 @@ static bool open_log(ScTraceFile *file, void *state, const ScSample *sample, GEr
         if (log->given == NULL)
             return false;
         declare(file, log, log->given);
+        /* It may be HAProxy's, unless its URLs are all whole, as a proxy's are. */
+        for (size_t i = 0; i < sample->count; i++)
+            log->has_some_hosts |= sc_span_contains(sample->lines[i].text, "GET /");
         if (log->given->lacks_the_query)
             sc_file_warn(file, "the format has paths but no queries, so hits may be overstated");
     } else if ((log->dialect = sc_dialect_of_sample(family(file), sample, &count)) != NULL) {
@@ -159,19 +167,33 @@ static bool skip_line(ScTraceFile *file, const Log *log, ScSpan line, GError **e
                                   line);
 }
 
-/* HAProxy logs the whole URL of a request over HTTP/2, but only the path over HTTP/1. */
-static void watch_spellings(ScTraceFile *file, Log *log, const ScFields *fields)
+/* HAProxy logs the whole URL of a request over HTTP/2, but only the path over HTTP/1. So that both
+ * get one key, the host is taken out of the URL and given as the site. */
+static void take_out_site(ScTraceFile *file, Log *log, ScSpan *of)
 {
-    const ScSpan request = fields->of[SC_FIELD_REQUEST];
-    const bool is_whole = sc_span_starts(request, "GET http");
+    const ScSpan first_site = file->findings->first_site;
+    const bool was_in_doubt = log->has_met_path && log->has_met_other_site;
+    ScUrlParts parts;
+    ScSpan method;
+    ScSpan url;
 
-    if (log->has_spelt[is_whole] || (!is_whole && !sc_span_starts(request, "GET /")) ||
-        fields->of[SC_FIELD_HOST].length > 0)
+    if (!sc_request_line_split(of[SC_FIELD_REQUEST], &method, &url) || !sc_span_is(method, "GET"))
         return;
-    log->has_spelt[is_whole] = true;
-    if (log->has_spelt[!is_whole])
-        sc_file_warn(file, "only some URLs have their host, as HAProxy logs HTTP/2, so a page may "
-                           "count as two; log the path alone, with HAProxy's %%HPO%%HQ");
+    if (sc_key_split(url.bytes, url.length, &parts) &&
+        sc_span_starts(sc_span_after(url, parts.path), "/")) {
+        of[SC_FIELD_SITE] =
+            sc_span_drop_usual_port((ScSpan){url.bytes + parts.host, parts.path - parts.host});
+        of[SC_FIELD_URL] = sc_span_after(url, parts.path);
+        log->has_met_other_site |=
+            first_site.bytes != NULL && !sc_span_is(of[SC_FIELD_SITE], first_site.bytes);
+    } else {
+        log->has_met_path |= sc_span_is_nothing(of[SC_FIELD_HOST]);
+    }
+    if (log->has_met_path && log->has_met_other_site && !was_in_doubt)
+        sc_file_warn(file,
+                     "requests over HTTP/1 name no host, so all count as those of %s, the first of "
+                     "several sites; log the host, and give that format with --log-format",
+                     sc_span_quote(first_site).text);
 }
 
 static bool read_line(ScTraceFile *file, void *state, ScSpan line, GError **error)
@@ -195,8 +217,8 @@ static bool read_line(ScTraceFile *file, void *state, ScSpan line, GError **erro
         sc_file_warn(file, "Squid cut the queries off these URLs, so hits are overstated; set "
                            "`strip_query_terms off` to log them");
     }
-    if (file->format == &sc_format_log)
-        watch_spellings(file, log, &parsed.fields);
+    if (G_UNLIKELY(log->has_some_hosts))
+        take_out_site(file, log, of);
     if (sc_span_has(of[SC_FIELD_CLIENT], ','))
         of[SC_FIELD_CLIENT] = sc_span_first_client(of[SC_FIELD_CLIENT]);
     return sc_row_read(&log->reader, &parsed.fields, error);

@@ -62,6 +62,7 @@ static const struct {
         {"query",
          .synonyms =
              "csuriquery querystring args query urlquery uriquery requestquery clientrequestquery"},
+    [SC_FIELD_SITE] = {"site", .synonyms = "ssitename"},
     [SC_FIELD_OBSERVED] = {"cache status", .contents = SC_HAS_OBSERVED,
                            .synonyms = "cachestatus upstreamcachestatus cachecachestatus "
                                        "xedgeresulttype cfcachestatus xcache proxyvercelcache"},

@@ -17,6 +17,7 @@ typedef enum {
     SC_FIELD_QUERY = SC_COLUMN_QUERY,
     SC_FIELD_REQUEST = SC_COLUMN_COUNT, /* "GET /a.gif HTTP/1.0", or just the URL */
     SC_FIELD_DATE,
+    SC_FIELD_SITE,     /* what tells sites apart where no host does, such as a bucket */
     SC_FIELD_OBSERVED, /* what the real cache did */
     SC_FIELD_SOURCE,   /* whether a client asked, or the CDN itself */
     SC_FIELD_COUNT,    /* how many operations the row stands for */

@@ -35,8 +35,8 @@ struct ScObjectReader {
     const Member *source[SC_FIELD_NONE];
     GString *values[SC_FIELD_NONE];
     bool has_several_urls;
-    bool has_level;  /* as a server's own messages do */
-    bool is_trouble; /* Caddy reports a failed request once more, outside its access log */
+    bool has_level;    /* as a server's own messages do */
+    bool is_other_log; /* it is from one of Caddy's other logs, which may name URLs too */
 };
 
 /* The fields that the envelope @name may hold. That of a chosen URL may hold any. */
@@ -123,7 +123,7 @@ void sc_object_reader_free(ScObjectReader *reader)
 void sc_object_begin(ScObjectReader *reader)
 {
     memset(reader->source, 0, sizeof reader->source);
-    reader->has_several_urls = reader->has_level = reader->is_trouble = false;
+    reader->has_several_urls = reader->has_level = reader->is_other_log = false;
 }
 
 static ScSpan value_of(const ScObjectReader *reader, ScField field)
@@ -145,8 +145,10 @@ void sc_object_add(ScObjectReader *reader, const char *path, const ScToken *toke
     if (member == NULL) {
         reader->has_level |=
             strcmp(path, "level") == 0 || strcmp(path, "msg") == 0 || strcmp(path, "message") == 0;
-        reader->is_trouble |= strcmp(path, "logger") == 0 && sc_span_starts(text, "http.") &&
-                              !sc_span_starts(text, "http.log.access");
+        reader->is_other_log |= strcmp(path, "logger") == 0 &&
+                                !sc_span_starts(text, "http.log.access") &&
+                                (sc_span_starts(text, "http.") || sc_span_starts(text, "tls.") ||
+                                 sc_span_starts(text, "admin."));
         return;
     }
     if (member->is_vague && !sc_is_known_method(text) && !sc_is_cache_operation(text))
@@ -205,7 +207,7 @@ bool sc_object_end(ScObjectReader *reader, ScSpan text, GError **error)
     unsigned contents = 0;
     ScFields row = {0};
 
-    if (reader->is_trouble || (!has_url && reader->has_level)) {
+    if (reader->is_other_log || (!has_url && reader->has_level)) {
         sc_file_skip(file, SC_SKIP_MESSAGE);
         return true;
     }

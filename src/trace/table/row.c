@@ -142,14 +142,19 @@ G_GNUC_NO_INLINE static void read_request_in_url(ScFields *row)
     }
 }
 
-static void append_host(GString *key, ScSpan host)
+/* Some logs name the site but not its host, or name it for only some requests. Most such logs are
+ * of one site, so the first goes by its paths alone. Any other has its name in the host's place. */
+static ScSpan host_of(ScFindings *findings, const ScFields *row)
 {
-    const char *colon = sc_span_last(host, ':');
+    const ScSpan site = row->of[SC_FIELD_SITE];
 
-    if (colon != NULL && sc_span_is_among(sc_span_between(colon, sc_span_end(host)), ":80 :443"))
-        host = sc_span_between(host.bytes, colon);
-    g_string_append_len(key, host.bytes, (gssize)host.length);
-    g_string_ascii_down(key);
+    if (!sc_span_is_nothing(row->of[SC_FIELD_HOST]) || sc_span_is_nothing(site))
+        return row->of[SC_FIELD_HOST];
+    if (findings->first_site.bytes == NULL)
+        findings->first_site =
+            (ScSpan){g_string_chunk_insert_len(findings->texts, site.bytes, (gssize)site.length),
+                     site.length};
+    return sc_span_is(site, findings->first_site.bytes) ? (ScSpan){0} : site;
 }
 
 /* host + path + ?query, from whichever of them the URL field lacks. A CDN that logs ranges apart
@@ -158,7 +163,8 @@ G_GNUC_NO_INLINE static ScSpan join_key(ScRowReader *reader, const ScFields *row
 {
     const ScSpan url = row->of[SC_FIELD_URL];
     const ScSpan query = row->of[SC_FIELD_QUERY];
-    const bool with_host = !sc_span_is_nothing(row->of[SC_FIELD_HOST]) && url.bytes[0] == '/';
+    const ScSpan host = sc_span_drop_usual_port(host_of(reader->file->findings, row));
+    const bool with_host = !sc_span_is_nothing(host) && url.bytes[0] == '/';
     const bool with_query = !sc_span_is_nothing(query) && !sc_span_has(url, '?');
     const ScSpan start = row->of[SC_FIELD_RANGE_START];
     const ScSpan end = row->of[SC_FIELD_RANGE_END];
@@ -169,7 +175,7 @@ G_GNUC_NO_INLINE static ScSpan join_key(ScRowReader *reader, const ScFields *row
         return url;
     g_string_truncate(key, 0);
     if (with_host)
-        append_host(key, row->of[SC_FIELD_HOST]);
+        g_string_ascii_down(g_string_append_len(key, host.bytes, (gssize)host.length));
     g_string_append_len(key, url.bytes, (gssize)url.length);
     if (with_query && query.bytes[0] != '?')
         g_string_append_c(key, '?');
@@ -476,7 +482,7 @@ bool sc_row_read(ScRowReader *reader, ScFields *row, GError **error)
         return false;
 
     const bool in_pieces = of[SC_FIELD_HOST].length > 0 || of[SC_FIELD_QUERY].length > 0 ||
-                           of[SC_FIELD_RANGE_START].length > 0;
+                           of[SC_FIELD_SITE].length > 0 || of[SC_FIELD_RANGE_START].length > 0;
     const ScSpan url = in_pieces ? join_key(reader, row) : of[SC_FIELD_URL];
     const ScSpan client = of[SC_FIELD_CLIENT];
     ScRecord *record = sc_file_add(file);

@@ -18,6 +18,7 @@ static const struct {
     {"request_method", SC_VALUE_CAPITALS, SC_FIELD_METHOD},
     {"host http_host server_name", SC_VALUE_HOST, SC_FIELD_HOST},
     {"proxy_upstream_name", SC_VALUE_TEXT, SC_FIELD_HOST}, /* the service, in nginx-ingress */
+    {"site_name", SC_VALUE_TEXT, SC_FIELD_SITE},
     {"status", SC_VALUE_STATUS, SC_FIELD_STATUS},
     {"body_bytes_sent bytes_sent sent_http_content_length", SC_VALUE_NUMBER, SC_FIELD_SIZE},
     {"msec", SC_VALUE_NUMBER, SC_FIELD_TIME},

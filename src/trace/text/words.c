@@ -59,6 +59,15 @@ bool sc_span_is_host_name(ScSpan span)
     return sc_span_is_host(span) && g_ascii_isalpha(span.bytes[name_length(span) - 1]);
 }
 
+ScSpan sc_span_drop_usual_port(ScSpan host)
+{
+    const char *colon = sc_span_last(host, ':');
+
+    if (colon != NULL && sc_span_is_among(sc_span_between(colon, sc_span_end(host)), ":80 :443"))
+        return sc_span_between(host.bytes, colon);
+    return host;
+}
+
 ScSpan sc_span_first_client(ScSpan clients)
 {
     size_t dots = 0;

@@ -15,6 +15,9 @@ bool sc_span_is_host(ScSpan span);
 /* The same, but not an IP address. */
 bool sc_span_is_host_name(ScSpan span);
 
+/* @host without a ":80" or ":443" at its end. */
+ScSpan sc_span_drop_usual_port(ScSpan host);
+
 /* The first of a list such as "192.0.2.1:5000, 192.0.2.2", without its port. */
 ScSpan sc_span_first_client(ScSpan clients);
 
