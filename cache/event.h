@@ -25,6 +25,12 @@ typedef enum {
     SC_NOT_STORED,  /* its status, HTTP's rules, the blocklist or --admit keep it out */
 } ScFate;
 
+/* The reasons that are given where no rules of HTTP apply. */
+#define SC_REASON_EXPIRED "expired"
+#define SC_REASON_NOT_ADMITTED "not admitted"
+#define SC_REASON_RANGE "a range is not stored"
+#define SC_REASON_STATUS "its status is not cached"
+
 /* Its pointers last until the cache's next request. */
 typedef struct {
     uint64_t n; /* counted from 1 */
@@ -43,6 +49,12 @@ typedef struct {
     uint32_t rotations;
     const char *reason; /* why, where the fields above do not tell; else NULL */
 } ScEvent;
+
+/* Is given each event in turn. */
+typedef struct {
+    void (*take)(const ScEvent *event, void *data);
+    void *data;
+} ScEventTaker;
 
 /* The words of the events file: "hit", "false_positive"... */
 const char *sc_outcome_name(ScOutcome outcome);

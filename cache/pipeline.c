@@ -215,7 +215,7 @@ void sc_visit_fill(ScCacheVisit *visit, uint64_t size, ScStored *stored)
     visit->event->fate = sc_admit(cache, request, size);
     if (visit->event->fate != SC_STORED) {
         if (visit->event->fate == SC_NOT_STORED)
-            visit->event->reason = "not admitted";
+            visit->event->reason = SC_REASON_NOT_ADMITTED;
         g_clear_pointer(&stored, sc_stored_free);
         return;
     }
@@ -251,7 +251,7 @@ void sc_visit_fill(ScCacheVisit *visit, uint64_t size, ScStored *stored)
 void sc_visit_expire(ScCacheVisit *visit, ScSlot slot)
 {
     visit->event->expired = true;
-    visit->event->reason = "expired";
+    visit->event->reason = SC_REASON_EXPIRED;
     visit->cache->counters->unusable++;
     sc_visit_drop(visit, slot, false);
     if (visit->cache->has_tree)
@@ -269,7 +269,7 @@ static void pass_by(ScCacheVisit *visit)
     event->gate = SC_GATE_BYPASSED;
     event->fate = SC_NOT_STORED;
     event->sent_on = true;
-    event->reason = "its status is not cached";
+    event->reason = SC_REASON_STATUS;
     sc_count_fetch(visit->cache->counters, visit->request);
 }
 
@@ -303,7 +303,7 @@ static void serve(ScCacheVisit *visit)
     sc_visit_fetch(visit);
     if (request->reply == SC_REPLY_RANGE) {
         event->fate = SC_NOT_STORED;
-        event->reason = "a range is not stored";
+        event->reason = SC_REASON_RANGE;
         return;
     }
     sc_visit_fill(visit, request->size, NULL);
@@ -322,7 +322,7 @@ static bool is_blocked(const ScCache *cache, ScEvent *event)
     event->outcome = SC_BLOCKED;
     event->gate = SC_GATE_BYPASSED;
     event->fate = SC_NOT_STORED;
-    event->reason = answer == SC_BLOCK_LISTED ? "on the blocklist" : "probably on the blocklist";
+    event->reason = sc_block_reason(answer);
     return true;
 }
 

@@ -75,6 +75,11 @@ static inline bool sc_count_block_answer(ScCounters *counters, ScBlockAnswer ans
     return answer == SC_BLOCK_LISTED || answer == SC_BLOCK_PROBABLE;
 }
 
+static inline const char *sc_block_reason(ScBlockAnswer answer)
+{
+    return answer == SC_BLOCK_LISTED ? "on the blocklist" : "probably on the blocklist";
+}
+
 /* cache.c */
 
 /* The capacity in entries: exact, or for bytes an estimate. */

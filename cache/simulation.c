@@ -10,8 +10,9 @@ enum { BLOCK = 512 };
 struct ScSimulation {
     ScCacheConfig config;
     ScCounters counters;
-    GPtrArray *caches; /* by client */
-    ScFastCache *fast; /* for the one cache of a run that only counts; else NULL */
+    GPtrArray *caches;  /* by client */
+    ScFastCache *fast;  /* for the one cache of a run that only counts; else NULL */
+    ScEventTaker taker; /* unless that cache gives out the events, or nobody wants them */
     GError *error;
     ScSimulation *next; /* or NULL */
     ScSharedKeys *keys; /* in a tier that stands behind a browser; else NULL */
@@ -172,10 +173,13 @@ void sc_simulation_request(ScSimulation *simulation, const ScRequest *request, S
         forget_figures(simulation);
 }
 
-void sc_simulation_prefetch(const ScSimulation *simulation, const ScRequest *requests, size_t count)
+void sc_simulation_tell(ScSimulation *simulation, ScEventTaker taker)
 {
-    if (simulation->fast != NULL)
-        sc_fast_cache_prefetch(simulation->fast, requests, count);
+    /* An event says which tier served it, and the tuned paths serve one tier at a time. */
+    if (simulation->fast != NULL && simulation->next == NULL)
+        sc_fast_cache_tell(simulation->fast, taker);
+    else
+        simulation->taker = taker;
 }
 
 static size_t serve_many(ScSimulation *simulation, const ScRequest *requests, size_t count,
@@ -193,7 +197,14 @@ static size_t serve_many(ScSimulation *simulation, const ScRequest *requests, si
 /* Serves requests that all go to one cache, and are all part of the warm-up or all after it. */
 static void count_run(ScSimulation *simulation, const ScRequest *requests, size_t count)
 {
-    if (simulation->next == NULL) {
+    if (simulation->taker.take != NULL) {
+        for (const ScRequest *request = requests; request < requests + count; request++) {
+            ScEvent event;
+
+            sc_simulation_request(simulation, request, &event);
+            simulation->taker.take(&event, simulation->taker.data);
+        }
+    } else if (simulation->next == NULL) {
         serve_many(simulation, requests, count, NULL);
     } else {
         ScRequest onward[BLOCK];
@@ -213,7 +224,7 @@ void sc_simulation_count(ScSimulation *simulation, const ScRequest *requests, si
 {
     const size_t longest = simulation->config.per_client ? 1
                            : simulation->next != NULL    ? BLOCK
-                                                         : count;
+                                                         : SC_LONGEST_TOLD_BATCH;
 
     for (size_t done = 0, run; done < count; done += run) {
         run = MIN(longest, count - done);

@@ -19,15 +19,15 @@ uint64_t sc_simulation_copy_bytes(const ScSimulation *simulation);
  * long as they send it on. The event is the first tier's. */
 void sc_simulation_request(ScSimulation *simulation, const ScRequest *request, ScEvent *event);
 
-/* Speeds up a loop of those, if it is given the @count @requests still to come before each. */
-void sc_simulation_prefetch(const ScSimulation *simulation, const ScRequest *requests,
-                            size_t count);
-
 /* The same counters for @count requests, by the tuned paths. The simulation is then good only for
  * more of this call: it cannot be copied, and its entries have no ScDetail. */
 void sc_simulation_count(ScSimulation *simulation, const ScRequest *requests, size_t count);
 
-/* With may_lag, the trees and their counters are behind until this has been called. */
+/* Has sc_simulation_count() give each event to @taker. Call it before the first request. Without
+ * may_lag, the requests then go one by one, and the entries have their ScDetail. */
+void sc_simulation_tell(ScSimulation *simulation, ScEventTaker taker);
+
+/* With may_lag, the trees, their counters and the events are behind until this has been called. */
 void sc_simulation_catch_up(ScSimulation *simulation);
 
 /* sc_cache_check() of every cache. Results are to be shown only after this passes. */

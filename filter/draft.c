@@ -106,6 +106,11 @@ FILE *sc_file_draft_stream(const ScFileDraft *draft)
     return draft->stream;
 }
 
+bool sc_file_draft_is_direct(const ScFileDraft *draft)
+{
+    return draft->target == NULL;
+}
+
 /* Copies the bytes from offset @start up to @end. */
 static bool copy_range(int from, int to, off_t start, off_t end)
 {

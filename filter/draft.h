@@ -19,6 +19,9 @@ ScFileDraft *sc_file_draft_open(const char *path, GError **error);
 /* Write here; sc_file_draft_commit() checks for errors. */
 FILE *sc_file_draft_stream(const ScFileDraft *draft);
 
+/* Whether the stream is the destination itself, as for a pipe or a device. */
+bool sc_file_draft_is_direct(const ScFileDraft *draft);
+
 /* Puts the file in place. */
 bool sc_file_draft_commit(ScFileDraft *draft, GError **error);
 

@@ -82,12 +82,13 @@ static void *run_thread(void *data)
     return NULL;
 }
 
-ScBacklog *sc_backlog_new(ScTree *tree, bool threaded)
+ScBacklog *sc_backlog_new(ScTree *tree, bool threaded, GArray *costs)
 {
     ScBacklog *backlog = g_new0(ScBacklog, 1);
 
     backlog->open = backlog->ring;
     backlog->tree = tree;
+    backlog->tally.costs = costs;
     backlog->keys = sc_sorted_keys_new(tree->order);
     g_mutex_init(&backlog->lock);
     g_cond_init(&backlog->changed);

@@ -4,8 +4,9 @@
 
 #include "cache/fast/changes.h"
 
-/* For an empty @tree. From then on its links and its root change only through here. */
-ScBacklog *sc_backlog_new(ScTree *tree, bool threaded);
+/* For an empty @tree. From then on its links and its root change only through here. The
+ * ScSearchCost of each search is added to @costs, unless that is NULL. */
+ScBacklog *sc_backlog_new(ScTree *tree, bool threaded, GArray *costs);
 void sc_backlog_free(ScBacklog *backlog);
 
 /* Takes @count @changes, at most SC_MAX_CHANGES, of the kinds that an ScTreeChanges holds. */

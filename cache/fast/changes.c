@@ -1,6 +1,7 @@
 #include "cache/fast/changes.h"
 
 #include "cache/fast/backlog.h"
+#include "cache/fast/event-log.h"
 #include "cache/fast/tree.h"
 #include "filter/vector.h"
 
@@ -23,18 +24,26 @@ static inline bool pass_gate(ScChanges *changes, ScCache *cache, const ScChange 
     switch (change->kind) {
     case SC_CHANGE_LOOKUP: {
         const bool maybe = sc_gate_ask(gate, probes);
+        const ScGateAnswer answer =
+            sc_gate_count_miss(gate, change->url, maybe, false, cache->counters);
 
-        sc_gate_count_miss(gate, change->url, maybe, false, cache->counters);
+        if (G_UNLIKELY(changes->events != NULL))
+            changes->events[change->request].gate = answer;
         changes->turned_away = !maybe;
         return false;
     }
     case SC_CHANGE_REMOVAL:
         sc_gate_remove(gate, change->url, probes);
         return true;
-    case SC_CHANGE_STORE:
-        cache->counters->collisions += sc_gate_add(gate, change->url, probes);
+    case SC_CHANGE_STORE: {
+        const uint32_t collisions = sc_gate_add(gate, change->url, probes);
+
+        if (G_UNLIKELY(changes->events != NULL))
+            changes->events[change->request].collisions = collisions;
+        cache->counters->collisions += collisions;
         changes->turned_away = false;
         return true;
+    }
     case SC_CHANGE_REFUSAL: {
         const bool searched = !changes->turned_away;
 
@@ -168,12 +177,13 @@ static void pass_gate_in_groups(ScChanges *changes, ScCache *cache)
     changes->count = (size_t)(kept - changes->list);
 }
 
-static void keep_keys(const ScChanges *changes, ScTree *tree)
+static void keep_keys(ScChanges *changes, ScTree *tree)
 {
-    for (const ScChange *change = changes->list; change < changes->list + changes->count;
-         change++) {
+    for (ScChange *change = changes->list; change < changes->list + changes->count; change++) {
         if (change->kind == SC_CHANGE_STORE)
             tree->urls[change->slot] = change->url;
+        else if (change->kind == SC_CHANGE_REMOVAL)
+            change->url = tree->urls[change->slot];
     }
 }
 
@@ -198,12 +208,15 @@ static void apply_in_bulk(ScChanges *changes, ScCache *cache)
         pass_gate_in_groups(changes, cache);
     else
         keep_keys(changes, &cache->tree);
+    if (fast->log != NULL)
+        sc_event_log_follow(fast->log, changes);
 
     if (changes->is_in_step) {
         count_refusals(changes, cache->counters);
     } else if (cache->has_tree) {
         if (fast->backlog == NULL)
-            fast->backlog = sc_backlog_new(&cache->tree, cache->config->tree_has_thread);
+            fast->backlog = sc_backlog_new(&cache->tree, cache->config->tree_has_thread,
+                                           fast->log != NULL ? fast->log->costs : NULL);
         cache->tree_is_behind = true;
         sc_backlog_add(fast->backlog, changes->list, changes->count);
     }

@@ -6,6 +6,7 @@
 #include "cache/private.h"
 
 typedef struct ScBacklog ScBacklog;
+typedef struct ScEventLog ScEventLog;
 typedef struct ScLruTape ScLruTape;
 
 struct ScFastCache {
@@ -15,6 +16,7 @@ struct ScFastCache {
     bool lags;
     ScBacklog *backlog;
     ScLruTape *tape;
+    ScEventLog *log;       /* if events are wanted */
     ScHash *hashes;        /* by slot, so that an eviction need not read its URL */
     ScIdMap block_answers; /* by id: the blocklist's ScBlockAnswer, plus 1 */
 
@@ -39,7 +41,8 @@ typedef enum {
 typedef struct {
     const ScUrl *url;
     ScSlot slot;
-    ScChangeKind kind;
+    uint16_t kind;    /* an ScChangeKind */
+    uint16_t request; /* its place in the batch, if events are wanted */
 } ScChange;
 
 enum { SC_MAX_CHANGES = 1024 };
@@ -48,6 +51,8 @@ typedef struct {
     ScFastCache *fast;
     ScChange list[SC_MAX_CHANGES];
     size_t count;
+    ScEvent *events;    /* for the batch, if they are wanted */
+    uint16_t request;   /* the place of the one in progress */
     uint32_t tree_size; /* before the first change */
     bool is_in_step;    /* the tree has made these already, so they are only for the gate */
     bool turned_away;   /* the gate said "definitely not" to the request in progress */
@@ -65,9 +70,18 @@ SC_STAGE void sc_changes_note(ScChanges *changes, ScChange change)
 {
     if (changes == NULL)
         return;
+    change.request = changes->request;
     changes->list[changes->count++] = change;
     if (G_UNLIKELY(changes->count == SC_MAX_CHANGES))
         sc_changes_apply(changes);
+}
+
+/* The event of the request in progress; NULL unless events are wanted. */
+SC_STAGE ScEvent *sc_changes_event(const ScChanges *changes)
+{
+    return changes != NULL && G_UNLIKELY(changes->events != NULL)
+               ? &changes->events[changes->request]
+               : NULL;
 }
 
 /* `yes ? a : b`, spelt so that the compiler cannot make it a branch. */

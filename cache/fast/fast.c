@@ -1,6 +1,7 @@
 /* The policy's share of a batch, and the choice among the paths. */
 #include "cache/entries.h"
 #include "cache/fast/backlog.h"
+#include "cache/fast/event-log.h"
 #include "cache/fast/excerpt.h"
 #include "cache/fast/lru-tape.h"
 #include "cache/fast/tree.h"
@@ -18,12 +19,22 @@ SC_STAGE bool is_in_step(const ScChanges *changes)
     return changes != NULL && changes->is_in_step;
 }
 
+SC_STAGE void note_fate(const ScChanges *changes, ScFate fate)
+{
+    if (sc_changes_event(changes) != NULL)
+        sc_changes_event(changes)->fate = fate;
+}
+
 /* Splays @slot, and counts the search that would have come first. That passes as many nodes as the
  * splay lifts @slot over, and for a hit the node itself. */
-static void splay(ScCache *cache, ScSlot slot, bool is_hit)
+static void splay(ScCache *cache, ScEvent *event, ScSlot slot, bool is_hit)
 {
     const uint32_t rotations = sc_fast_splay(&cache->tree, slot);
 
+    if (event != NULL) {
+        event->nodes_visited = rotations + is_hit;
+        event->rotations = rotations;
+    }
     cache->counters->searches++;
     cache->counters->nodes_visited += rotations + is_hit;
     cache->counters->rotations += rotations;
@@ -87,10 +98,11 @@ SC_STAGE void reuse(ScCache *cache, ScChanges *changes, ScSlot slot, const ScReq
     const ScFit fit = sc_entry_use(cache, slot, request, size);
 
     if (is_in_step(changes))
-        splay(cache, slot, true);
+        splay(cache, sc_changes_event(changes), slot, true);
     else if (cache->has_tree)
         sc_changes_note(changes, (ScChange){.kind = SC_CHANGE_HIT, .slot = slot});
     if (G_UNLIKELY(fit == SC_NO_LONGER_FITS)) {
+        note_fate(changes, SC_TOO_LARGE);
         cache->counters->evictions++;
         drop(cache, changes, slot, false);
     } else if (G_UNLIKELY(fit == SC_HAS_GROWN)) {
@@ -101,10 +113,14 @@ SC_STAGE void reuse(ScCache *cache, ScChanges *changes, ScSlot slot, const ScReq
 SC_STAGE void fill(ScCache *cache, ScChanges *changes, const ScRequest *request)
 {
     const uint64_t weight = sc_weight_of(&cache->store, request->size);
+    ScFate fate = SC_STORED;
 
-    if (G_UNLIKELY(request->reply == SC_REPLY_RANGE) ||
-        (G_UNLIKELY(weight > cache->store.largest || cache->config->admit != SC_ADMIT_ALL) &&
-         sc_admit(cache, request, request->size) != SC_STORED)) {
+    if (G_UNLIKELY(request->reply == SC_REPLY_RANGE))
+        fate = SC_NOT_STORED;
+    else if (G_UNLIKELY(weight > cache->store.largest || cache->config->admit != SC_ADMIT_ALL))
+        fate = sc_admit(cache, request, request->size);
+    note_fate(changes, fate);
+    if (G_UNLIKELY(fate != SC_STORED)) {
         refuse(cache, changes, request->url);
         return;
     }
@@ -119,7 +135,7 @@ SC_STAGE void fill(ScCache *cache, ScChanges *changes, const ScRequest *request)
     sc_entry_store(cache, slot, request, weight);
     cache->policy->on_insert(&cache->store, slot, request);
     if (is_in_step(changes))
-        splay(cache, slot, false);
+        splay(cache, sc_changes_event(changes), slot, false);
     sc_changes_note(changes,
                     (ScChange){.kind = SC_CHANGE_STORE, .url = request->url, .slot = slot});
     if (changes != NULL && G_UNLIKELY(sc_cache_has_outgrown_gate(cache))) {
@@ -144,6 +160,8 @@ SC_STAGE ScOutcome serve(ScCache *cache, ScChanges *changes, const ScRequest *re
         return SC_HIT;
     }
     if (G_UNLIKELY(slot != SC_NO_SLOT)) {
+        if (sc_changes_event(changes) != NULL)
+            sc_changes_event(changes)->expired = true;
         cache->counters->unusable++;
         drop(cache, changes, slot, false);
     } else if (cache->has_gate) {
@@ -182,7 +200,7 @@ static void look_ahead(const ScFastCache *fast, const ScRequest *requests, size_
 }
 
 /* The answer for a key never changes, so it is remembered where there is the memory. */
-static bool is_blocked(ScFastCache *fast, const ScRequest *request)
+static bool is_blocked(ScFastCache *fast, const ScRequest *request, ScEvent *event)
 {
     uint32_t known = sc_id_map_get(&fast->block_answers, request->id);
 
@@ -191,7 +209,11 @@ static bool is_blocked(ScFastCache *fast, const ScRequest *request)
         if (fast->lags)
             sc_id_map_set(&fast->block_answers, request->id, known);
     }
-    return sc_count_block_answer(fast->cache->counters, (ScBlockAnswer)(known - 1));
+    if (!sc_count_block_answer(fast->cache->counters, (ScBlockAnswer)(known - 1)))
+        return false;
+    if (event != NULL)
+        event->reason = sc_block_reason((ScBlockAnswer)(known - 1));
+    return true;
 }
 
 SC_STAGE size_t serve_all(ScFastCache *fast, ScChanges *changes, const ScRequest *requests,
@@ -207,11 +229,16 @@ SC_STAGE size_t serve_all(ScFastCache *fast, ScChanges *changes, const ScRequest
             look_ahead(fast, &requests[i], count - i);
         if (has_blocklist)
             sc_id_map_prefetch(&fast->block_answers, requests[MIN(i + SLOT_LEAD, count - 1)].id);
+        if (changes != NULL)
+            changes->request = (uint16_t)i;
 
-        const ScOutcome outcome = has_blocklist && is_blocked(fast, &requests[i])
+        ScEvent *event = sc_changes_event(changes);
+        const ScOutcome outcome = has_blocklist && is_blocked(fast, &requests[i], event)
                                       ? SC_BLOCKED
                                       : serve(cache, changes, &requests[i]);
         sc_count_outcome(cache->counters, &requests[i], outcome);
+        if (event != NULL)
+            event->outcome = outcome;
         if (G_UNLIKELY(onward != NULL) && outcome == SC_MISS)
             onward[sent++] = requests[i];
     }
@@ -225,6 +252,7 @@ static size_t serve_indexed(ScFastCache *fast, const ScRequest *requests, size_t
 
     changes.fast = fast;
     changes.count = 0;
+    changes.events = fast->log != NULL ? sc_event_log_begin(fast, requests, count) : NULL;
     changes.tree_size = fast->cache->store.residents;
     changes.is_in_step = fast->cache->policy->needs & SC_NEEDS_TREE;
     changes.turned_away = false;
@@ -242,12 +270,12 @@ static bool needs_pipeline(const ScFastCache *fast, const ScRequest *first)
     const ScCache *cache = fast->cache;
     const ScCacheConfig *config = cache->config;
 
-    return cache->details != NULL ||
+    return cache->details != NULL || (fast->log != NULL && !cache->has_gate && !cache->has_tree) ||
            ((cache->policy->needs & SC_NEEDS_TREE) && fast->finder == NULL) ||
            config->gate.kind == SC_FILTER_CLEARING || sc_rules_for(cache, first) != NULL;
 }
 
-void sc_fast_cache_prefetch(const ScFastCache *fast, const ScRequest *requests, size_t count)
+static void prefetch_for_pipeline(const ScFastCache *fast, const ScRequest *requests, size_t count)
 {
     const ScCache *cache = fast->cache;
 
@@ -264,8 +292,11 @@ static size_t serve_one_by_one(const ScFastCache *fast, const ScRequest *request
     for (size_t i = 0; i < count; i++) {
         ScEvent event;
 
-        sc_fast_cache_prefetch(fast, &requests[i], count - i);
+        prefetch_for_pipeline(fast, &requests[i], count - i);
         sc_cache_request(fast->cache, &requests[i], &event);
+        event.passed = event.sent_on;
+        if (fast->log != NULL)
+            fast->log->taker.take(&event, fast->log->taker.data);
         if (onward != NULL && event.sent_on)
             onward[sent++] = requests[i];
     }
@@ -353,27 +384,41 @@ ScFastCache *sc_fast_cache_new(ScCache *cache)
     return fast;
 }
 
+void sc_fast_cache_tell(ScFastCache *fast, ScEventTaker taker)
+{
+    g_assert(fast->lags && fast->cache->store.next_unused == 1);
+    fast->log = sc_event_log_new(taker);
+}
+
 void sc_fast_cache_free(ScFastCache *fast)
 {
     fast->cache->shortcuts = NULL;
     g_clear_pointer(&fast->backlog, sc_backlog_free);
     g_clear_pointer(&fast->tape, sc_lru_tape_free);
+    g_clear_pointer(&fast->log, sc_event_log_free);
     sc_id_map_destroy(&fast->block_answers);
     g_clear_pointer(&fast->finder, sc_finder_free);
     g_free(fast->hashes);
     g_free(fast);
 }
 
-void sc_fast_cache_catch_up(ScFastCache *fast)
+static void wait_for_tree(ScFastCache *fast)
 {
     if (fast->backlog != NULL)
         sc_backlog_clear(fast->backlog, fast->cache->counters);
     fast->cache->tree_is_behind = false;
 }
 
+void sc_fast_cache_catch_up(ScFastCache *fast)
+{
+    wait_for_tree(fast);
+    if (fast->log != NULL)
+        sc_event_log_hand_over(fast->log);
+}
+
 void sc_fast_cache_grow(ScFastCache *fast)
 {
-    sc_fast_cache_catch_up(fast);
+    wait_for_tree(fast);
     sc_cache_grow(fast->cache);
     if (fast->hashes != NULL)
         fast->hashes = g_renew(ScHash, fast->hashes, fast->cache->store.slots);

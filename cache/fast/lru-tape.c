@@ -38,7 +38,7 @@ bool sc_lru_tape_suits(const ScFastCache *fast)
 
     return fast->lags && cache->policy == &sc_policy_lru && !config->capacity.in_bytes &&
            config->capacity.amount <= MOST_ENTRIES && config->admit == SC_ADMIT_ALL &&
-           config->blocklist == NULL;
+           config->blocklist == NULL && fast->log == NULL;
 }
 
 ScLruTape *sc_lru_tape_new(void)
@@ -150,11 +150,11 @@ static void make_room(ScFastCache *fast, bool has_slots, const ScRequest *reques
 static inline ScChange *list_changes(ScChange *next, const ScCache *cache, const ScUrl *url,
                                      ScSlot slot, bool hit, bool evicts)
 {
-    *next = (ScChange){url, SC_NO_SLOT, SC_CHANGE_LOOKUP};
+    *next = (ScChange){.url = url, .kind = SC_CHANGE_LOOKUP};
     next += !hit & cache->has_gate;
-    *next = (ScChange){NULL, slot, SC_CHANGE_REMOVAL};
+    *next = (ScChange){.slot = slot, .kind = SC_CHANGE_REMOVAL};
     next += evicts;
-    *next = (ScChange){url, slot, sc_choose(hit, SC_CHANGE_HIT, SC_CHANGE_STORE)};
+    *next = (ScChange){.url = url, .slot = slot, .kind = hit ? SC_CHANGE_HIT : SC_CHANGE_STORE};
     return next + (!hit | cache->has_tree);
 }
 
@@ -170,8 +170,8 @@ static inline bool passes_by(const ScLruTape *tape, const ScRequest *request)
 static inline ScChange *list_refusal(ScChange *next, const ScCache *cache, const ScUrl *url)
 {
     if (cache->has_gate)
-        *next++ = (ScChange){url, SC_NO_SLOT, SC_CHANGE_LOOKUP};
-    *next = (ScChange){url, SC_NO_SLOT, SC_CHANGE_REFUSAL};
+        *next++ = (ScChange){.url = url, .kind = SC_CHANGE_LOOKUP};
+    *next = (ScChange){.url = url, .kind = SC_CHANGE_REFUSAL};
     return next + 1;
 }
 

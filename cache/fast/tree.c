@@ -88,6 +88,8 @@ static inline void count_search(ScTreeTally *tally, uint32_t nodes, uint32_t rot
     tally->searches++;
     tally->nodes_visited += nodes;
     tally->rotations += rotations;
+    if (G_UNLIKELY(tally->costs != NULL))
+        g_array_append_vals(tally->costs, &(ScSearchCost){nodes, rotations}, 1);
 }
 
 /* A search that ended at @last, with nothing stored. */
@@ -175,5 +177,5 @@ void sc_tree_tally_move(ScTreeTally *tally, ScCounters *counters)
     counters->searches += tally->searches;
     counters->nodes_visited += tally->nodes_visited;
     counters->rotations += tally->rotations;
-    *tally = (ScTreeTally){.size = tally->size};
+    *tally = (ScTreeTally){.size = tally->size, .costs = tally->costs};
 }

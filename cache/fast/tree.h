@@ -4,7 +4,13 @@
 #include "cache/fast/neighbours.h"
 
 typedef struct {
+    uint32_t nodes_visited;
+    uint32_t rotations;
+} ScSearchCost;
+
+typedef struct {
     uint32_t size; /* of the tree */
+    GArray *costs; /* of ScSearchCost, one for each search; or NULL */
     uint64_t searches;
     uint64_t nodes_visited;
     uint64_t rotations;

@@ -5,10 +5,53 @@
 #include "src/util/secrets.h"
 #include "src/util/text.h"
 
-void sc_events_write_header(FILE *file, uint32_t tiers)
+enum { BYTES_A_WRITE = 1 << 16 };
+
+/* What is known of a URL: that it is written just as it is, or that it is not. */
+enum { UNTRIED, PLAIN, CHANGED };
+
+struct ScEventsFile {
+    FILE *file;
+    uint32_t tiers;
+    GString *rows;
+    GString *field;    /* before it is quoted */
+    GArray *spellings; /* of those three, a byte for each id */
+};
+
+ScEventsFile *sc_events_file_new(FILE *file, uint32_t tiers)
 {
-    fputs("n,url,outcome,gate,evicted,size,collisions,nodes_visited,rotations,reason", file);
-    fputs(tiers > 1 ? ",served_by\n" : "\n", file);
+    ScEventsFile *events = g_new(ScEventsFile, 1);
+
+    *events = (ScEventsFile){
+        .file = file,
+        .tiers = tiers,
+        .rows = g_string_new(
+            "n,url,outcome,gate,evicted,size,collisions,nodes_visited,rotations,reason"),
+        .field = g_string_new(NULL),
+        .spellings = g_array_new(false, true, sizeof(uint8_t)),
+    };
+    g_string_append(events->rows, tiers > 1 ? ",served_by\n" : "\n");
+    return events;
+}
+
+void sc_events_file_free(ScEventsFile *events)
+{
+    g_string_free(events->rows, true);
+    g_string_free(events->field, true);
+    g_array_unref(events->spellings);
+    g_free(events);
+}
+
+static void write_rows(const ScEventsFile *events)
+{
+    fwrite(events->rows->str, 1, events->rows->len, events->file);
+    g_string_truncate(events->rows, 0);
+}
+
+void sc_events_file_flush(ScEventsFile *events)
+{
+    write_rows(events);
+    fflush(events->file);
 }
 
 static const char *reason_of(const ScEvent *event)
@@ -36,59 +79,91 @@ static void append_url(GString *text, const ScUrl *url)
     sc_text_append_escaped(text, masked->str, masked->len, false);
 }
 
-static void flush_field(FILE *file, GString *text)
+static void put_field(const ScEventsFile *events)
 {
-    sc_csv_write(file, text->str, text->len);
-    g_string_truncate(text, 0);
+    sc_csv_append(events->rows, events->field->str, events->field->len);
+    g_string_truncate(events->field, 0);
 }
 
-/* These two write a field that needs no quotes, and its comma. printf() would take longer than
- * the cache does. */
-
-static void put_word(FILE *file, const char *word)
+/* A field of @count @urls. Masking, escaping and quoting take longer than the cache does, so a URL
+ * that they have once left as it was is copied from then on. */
+static void put_urls(const ScEventsFile *events, const ScUrl *const *urls, uint32_t count)
 {
-    for (; *word != '\0'; word++)
-        putc_unlocked(*word, file);
-    putc_unlocked(',', file);
-}
+    GString *rows = events->rows;
+    const size_t start = rows->len;
+    uint8_t *spelling = NULL;
 
-static void put_number(FILE *file, uint64_t number)
-{
-    char digits[SC_DIGITS_ROOM + 1];
-
-    *sc_put_digits(digits, number) = '\0';
-    put_word(file, digits);
-}
-
-void sc_events_write(FILE *file, const ScEvent *event, uint32_t tiers, GString *scratch)
-{
-    const char *reason = reason_of(event);
-
-    g_string_truncate(scratch, 0);
-    put_number(file, event->n);
-    append_url(scratch, event->request->url);
-    flush_field(file, scratch);
-
-    putc_unlocked(',', file);
-    put_word(file, sc_outcome_name(event->outcome));
-    put_word(file, sc_gate_answer_name(event->gate));
-    for (uint32_t i = 0; i < event->evicted_count; i++) {
-        if (i > 0)
-            g_string_append_c(scratch, ' ');
-        append_url(scratch, event->evicted[i]);
+    if (count == 1) {
+        if (urls[0]->id >= events->spellings->len)
+            g_array_set_size(events->spellings, urls[0]->id + 1);
+        spelling = &g_array_index(events->spellings, uint8_t, urls[0]->id);
     }
-    flush_field(file, scratch);
+    if (spelling != NULL && *spelling == PLAIN) {
+        g_string_append_len(rows, urls[0]->text, urls[0]->url_length);
+        return;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        if (i > 0)
+            g_string_append_c(events->field, ' ');
+        append_url(events->field, urls[i]);
+    }
+    put_field(events);
+    if (spelling != NULL && *spelling == UNTRIED)
+        *spelling = rows->len - start == urls[0]->url_length &&
+                            memcmp(rows->str + start, urls[0]->text, urls[0]->url_length) == 0
+                        ? PLAIN
+                        : CHANGED;
+}
 
-    putc_unlocked(',', file);
-    put_number(file, event->request->size);
-    put_number(file, event->collisions);
-    put_number(file, event->nodes_visited);
-    put_number(file, event->rotations);
-    sc_text_append_escaped(scratch, reason, strlen(reason), false);
-    flush_field(file, scratch);
-    if (tiers > 1 && event->passed == tiers)
-        fputs(",origin", file);
-    else if (tiers > 1)
-        fprintf(file, ",%u", event->passed + 1);
-    putc_unlocked('\n', file);
+/* These two write a field that needs no quotes at @out, with its comma, and return the end. */
+
+static char *put_word(char *out, const char *word)
+{
+    out = g_stpcpy(out, word);
+    *out = ',';
+    return out + 1;
+}
+
+static char *put_number(char *out, uint64_t number)
+{
+    out = sc_put_digits(out, number);
+    *out = ',';
+    return out + 1;
+}
+
+void sc_events_file_take(const ScEvent *event, void *data)
+{
+    const ScEventsFile *events = data;
+    const char *reason = reason_of(event);
+    GString *rows = events->rows;
+    char text[1 + 4 * (SC_DIGITS_ROOM + 1)];
+
+    if (event->request->warming)
+        return;
+    g_string_append_len(rows, text, put_number(text, event->n) - text);
+    put_urls(events, &event->request->url, 1);
+
+    char *end = put_word(text, "");
+    end = put_word(end, sc_outcome_name(event->outcome));
+    end = put_word(end, sc_gate_answer_name(event->gate));
+    g_string_append_len(rows, text, end - text);
+    if (event->evicted_count > 0)
+        put_urls(events, event->evicted, event->evicted_count);
+
+    end = put_number(text + 1, event->request->size);
+    end = put_number(end, event->collisions);
+    end = put_number(end, event->nodes_visited);
+    end = put_number(end, event->rotations);
+    g_string_append_len(rows, text, end - text);
+    if (*reason != '\0') {
+        sc_text_append_escaped(events->field, reason, strlen(reason), false);
+        put_field(events);
+    }
+    if (events->tiers > 1 && event->passed == events->tiers)
+        g_string_append(rows, ",origin");
+    else if (events->tiers > 1)
+        g_string_append_printf(rows, ",%u", event->passed + 1);
+    g_string_append_c(rows, '\n');
+    if (rows->len >= BYTES_A_WRITE)
+        write_rows(events);
 }

@@ -5,8 +5,15 @@
 
 #include <stdio.h>
 
-/* With two @tiers or more, a last column says which of them served the request. */
-void sc_events_write_header(FILE *file, uint32_t tiers);
+typedef struct ScEventsFile ScEventsFile;
 
-/* @scratch is any string, whose room is reused from row to row. */
-void sc_events_write(FILE *file, const ScEvent *event, uint32_t tiers, GString *scratch);
+/* Begins with the header. With two @tiers or more, a last column says which served the request. */
+ScEventsFile *sc_events_file_new(FILE *file, uint32_t tiers);
+void sc_events_file_free(ScEventsFile *events);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScEventsFile, sc_events_file_free)
+
+/* An ScEventTaker whose @data is the ScEventsFile. It leaves out the warm-up. */
+void sc_events_file_take(const ScEvent *event, void *data);
+
+/* Rows gather in memory. This writes them all. */
+void sc_events_file_flush(ScEventsFile *events);

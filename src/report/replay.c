@@ -6,52 +6,33 @@
 
 enum { BLOCK = 1024 };
 
-static bool serve(const ScReplayJob *job, ScSimulation *simulation, const ScRequest *requests,
-                  size_t count, GError **error)
-{
-    if (job->events == NULL && !job->keeps_details) {
-        sc_simulation_count(simulation, requests, count);
-        return true;
-    }
-
-    const uint32_t tiers = 1 + job->settings->cache.then_count;
-    g_autoptr(GString) scratch = g_string_new(NULL);
-    for (size_t i = 0; i < count; i++) {
-        ScEvent event;
-
-        sc_simulation_prefetch(simulation, &requests[i], count - i);
-        sc_simulation_request(simulation, &requests[i], &event);
-        if (job->events != NULL && !requests[i].warming)
-            sc_events_write(sc_output_file(job->events), &event, tiers, scratch);
-    }
-    if (job->events == NULL)
-        return true;
-
-    /* Whoever follows a live trace sees each row as it happens. */
-    fflush(sc_output_file(job->events));
-    return sc_output_check(job->events, error);
-}
-
-static bool serve_stream(const ScReplayJob *job, ScSimulation *simulation, ScStream *stream,
+static bool serve_stream(const ScReplayJob *job, const ScReplay *replay, ScEventsFile *events,
                          GError **error)
 {
+    const bool may_be_live = events != NULL && !sc_trace_can_reread(job->paths);
     ScRequest *requests;
     size_t count;
 
-    while (sc_stream_next(stream, &requests, &count, error)) {
+    while (sc_stream_next(replay->stream, &requests, &count, error)) {
         if (count == 0)
             return true;
-        if (!serve(job, simulation, requests, count, error))
+        sc_simulation_count(replay->simulation, requests, count);
+
+        /* Whoever follows a live trace sees each row as it happens. */
+        if (may_be_live && !sc_stream_is_ahead(replay->stream)) {
+            sc_simulation_catch_up(replay->simulation);
+            sc_events_file_flush(events);
+        }
+        if (events != NULL && !sc_output_check(job->events, error))
             break;
     }
     return false;
 }
 
-static bool serve_foreseen(const ScReplayJob *job, ScSimulation *simulation, ScStream *stream,
-                           const ScCatalog *catalog, GError **error)
+static bool serve_foreseen(const ScReplayJob *job, const ScReplay *replay, GError **error)
 {
-    g_autoptr(ScRecording) recording = sc_recording_new(catalog);
-    if (!sc_recording_append_stream(recording, stream, error))
+    g_autoptr(ScRecording) recording = sc_recording_new(replay->catalog);
+    if (!sc_recording_append_stream(recording, replay->stream, error))
         return false;
     sc_recording_foresee(recording, job->settings->cache.per_client);
 
@@ -61,12 +42,39 @@ static bool serve_foreseen(const ScReplayJob *job, ScSimulation *simulation, ScS
     bool served = true;
 
     for (uint64_t at = 0; served && at < length; at += BLOCK) {
-        served =
-            serve(job, simulation, block, sc_recording_read(recording, at, block, BLOCK), error);
+        sc_simulation_count(replay->simulation, block,
+                            sc_recording_read(recording, at, block, BLOCK));
+        served = job->events == NULL || sc_output_check(job->events, error);
         sc_progress_update(&progress, at, length, at);
     }
     sc_progress_finish(&progress);
     return served;
+}
+
+static void ignore_event(const ScEvent *event G_GNUC_UNUSED, void *data G_GNUC_UNUSED)
+{
+}
+
+static bool serve(const ScReplayJob *job, const ScReplay *replay, GError **error)
+{
+    const ScCacheConfig *config = sc_simulation_config(replay->simulation);
+    g_autoptr(ScEventsFile) events = NULL;
+
+    if (job->events != NULL) {
+        events = sc_events_file_new(sc_output_file(job->events), 1 + config->then_count);
+        sc_simulation_tell(replay->simulation, (ScEventTaker){sc_events_file_take, events});
+    } else if (job->keeps_details) {
+        sc_simulation_tell(replay->simulation, (ScEventTaker){ignore_event, NULL});
+    }
+
+    const bool served = sc_config_needs(config) & SC_NEEDS_FUTURE
+                            ? serve_foreseen(job, replay, error)
+                            : serve_stream(job, replay, events, error);
+
+    sc_simulation_catch_up(replay->simulation);
+    if (events != NULL)
+        sc_events_file_flush(events);
+    return served && sc_simulation_check(replay->simulation, error);
 }
 
 static ScReplay *run_once(const ScReplayJob *job, ScSettings settings, GError **error)
@@ -83,23 +91,14 @@ static ScReplay *run_once(const ScReplayJob *job, ScSettings settings, GError **
 
     /* The second thread reads, and the third keeps the tree. Which of the two has more to do
      * depends on the trace, so two cores are best shared among all three. */
-    config.may_lag = true;
+    config.may_lag = !job->keeps_details;
     config.tree_has_thread =
         options.threads == 0 ? g_get_num_processors() > 1 : options.threads > 2;
 
     replay->catalog = sc_catalog_new(&options);
     if ((replay->simulation = sc_simulation_new(&config, error)) == NULL ||
-        (replay->stream = sc_stream_open(job->paths, &options, replay->catalog, error)) == NULL)
-        return NULL;
-    if (job->events != NULL)
-        sc_events_write_header(sc_output_file(job->events), 1 + config.then_count);
-
-    const bool served =
-        sc_config_needs(&config) & SC_NEEDS_FUTURE
-            ? serve_foreseen(job, replay->simulation, replay->stream, replay->catalog, error)
-            : serve_stream(job, replay->simulation, replay->stream, error);
-    sc_simulation_catch_up(replay->simulation);
-    if (!served || !sc_simulation_check(replay->simulation, error))
+        (replay->stream = sc_stream_open(job->paths, &options, replay->catalog, error)) == NULL ||
+        !serve(job, replay, error))
         return NULL;
     replay->report =
         sc_summary_report(replay->simulation, replay->catalog, sc_stream_info(replay->stream));
@@ -111,11 +110,13 @@ ScReplay *sc_replay_run(const ScReplayJob *job, GError **error)
     ScSettings settings = *job->settings;
     ScReplay *replay;
 
-    /* Events that have been written cannot be taken back. */
-    settings.trace.reader.is_batch = job->events == NULL;
+    /* Events that someone may have seen cannot be taken back, so then a file is sorted first. */
+    settings.trace.reader.is_batch = job->events == NULL || (sc_output_is_private(job->events) &&
+                                                             sc_trace_can_reread(job->paths));
     do
         replay = run_once(job, settings, error);
-    while (replay == NULL && sc_reader_must_start_over(&settings.trace.reader, error));
+    while (replay == NULL && sc_reader_must_start_over(&settings.trace.reader, error) &&
+           (job->events == NULL || sc_output_start_over(job->events, error)));
     return replay;
 }
 

@@ -13,6 +13,7 @@ struct ScStream {
     ScCatalog *catalog;
     ScTraceOptions options;
     ScProgress progress;
+    bool is_threaded;
     uint64_t delivered;
     const ScReadBatch *lent; /* to the caller; or NULL */
     bool finished;           /* the caller has been told of the end */
@@ -31,8 +32,9 @@ ScStream *sc_stream_open(const char *const *paths, const ScTraceOptions *options
     stream->options = *options;
 
     const uint32_t threads = options->threads != 0 ? options->threads : g_get_num_processors();
+    stream->is_threaded = threads > 1;
     stream->ahead = sc_read_ahead_new(
-        reader, &(ScReadAheadOptions){.catalog = catalog, .threaded = threads > 1});
+        reader, &(ScReadAheadOptions){.catalog = catalog, .threaded = stream->is_threaded});
     return stream;
 }
 
@@ -168,6 +170,11 @@ bool sc_stream_next(ScStream *stream, ScRequest **requests, size_t *count, GErro
             return false;
     } while (*count == 0 && !stream->finished);
     return true;
+}
+
+bool sc_stream_is_ahead(const ScStream *stream)
+{
+    return stream->is_threaded && sc_read_ahead_ready(stream->ahead) > 0;
 }
 
 const ScReaderInfo *sc_stream_info(const ScStream *stream)

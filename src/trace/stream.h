@@ -16,6 +16,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScStream, sc_stream_free)
  * freed then too, except those that the caller has set to NULL. */
 bool sc_stream_next(ScStream *stream, ScRequest **requests, size_t *count, GError **error);
 
+/* Whether the next requests have been read already, so that taking them will not wait. */
+bool sc_stream_is_ahead(const ScStream *stream);
+
 /* Only after the end. */
 const ScReaderInfo *sc_stream_info(const ScStream *stream);
 

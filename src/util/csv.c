@@ -29,22 +29,35 @@ static bool needs_quotes(const char *bytes, size_t length)
     return special;
 }
 
-void sc_csv_write(FILE *file, const char *bytes, size_t length)
+void sc_csv_append(GString *out, const char *bytes, size_t length)
 {
     const bool quoted = needs_quotes(bytes, length);
 
     if (quoted)
-        putc_unlocked('"', file);
+        g_string_append_c(out, '"');
     if (starts_formula(bytes, length))
-        putc_unlocked('\'', file);
+        g_string_append_c(out, '\'');
     if (!quoted) {
-        fwrite(bytes, 1, length, file);
+        g_string_append_len(out, bytes, (gssize)length);
         return;
     }
     for (size_t i = 0; i < length; i++) {
         if (bytes[i] == '"')
-            putc_unlocked('"', file);
-        putc_unlocked(bytes[i], file);
+            g_string_append_c(out, '"');
+        g_string_append_c(out, bytes[i]);
     }
-    putc_unlocked('"', file);
+    g_string_append_c(out, '"');
+}
+
+void sc_csv_write(FILE *file, const char *bytes, size_t length)
+{
+    if (!needs_quotes(bytes, length) && !starts_formula(bytes, length)) {
+        fwrite(bytes, 1, length, file);
+        return;
+    }
+
+    g_autoptr(GString) field = g_string_new(NULL);
+
+    sc_csv_append(field, bytes, length);
+    fwrite(field->str, 1, field->len, file);
 }

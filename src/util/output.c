@@ -148,6 +148,18 @@ bool sc_output_check(const ScOutput *output, GError **error)
     return !ferror(sc_output_file(output)) || sc_fail_to_write(output->name, error);
 }
 
+bool sc_output_is_private(const ScOutput *output)
+{
+    return output->draft != NULL &&
+           (!sc_file_draft_is_direct(output->draft) || strcmp(output->name, "/dev/null") == 0);
+}
+
+bool sc_output_start_over(ScOutput *output, GError **error)
+{
+    g_clear_pointer(&output->draft, sc_file_draft_free);
+    return (output->draft = sc_file_draft_open(output->name, error)) != NULL;
+}
+
 bool sc_output_commit(ScOutput *output, GError **error)
 {
     if (output->draft != NULL)

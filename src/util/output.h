@@ -31,6 +31,10 @@ FILE *sc_output_file(const ScOutput *output);
 /* Fails if a write has; for long loops, so that a full disk stops them early. */
 bool sc_output_check(const ScOutput *output, GError **error);
 
+/* Whether nobody can see what is written before the commit; and if so, taking all of it back. */
+bool sc_output_is_private(const ScOutput *output);
+bool sc_output_start_over(ScOutput *output, GError **error);
+
 /* Puts the file in place. */
 bool sc_output_commit(ScOutput *output, GError **error);
 

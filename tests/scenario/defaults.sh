@@ -72,6 +72,18 @@ test_replay_compare_events_and_a_converted_copy_agree() {
     done
 }
 
+# Many rows have been written by the time that the last line shows the file to be out of order.
+test_events_start_over_when_a_late_line_comes() {
+    traffic 3 200000 >rows
+    table <rows >sorted.csv
+    { tail -n +2 rows && head -n 1 rows; } | table >late.csv
+    splaycache replay sorted.csv --events - >wanted
+    cut -d, -f2 wanted | tail -n +2 | cmp - <(cut -d, -f2 rows)
+    splaycache replay late.csv --events events >out
+    cmp events wanted
+    splaycache replay late.csv --events - | cmp - wanted
+}
+
 # An LRU of three entries, written from the manual's rules alone.
 test_statuses_and_inactivity_follow_the_manual() {
     traffic 1 5000 | awk -F, -v OFS=, '{ $2 = "/p" substr($2, 3) % 6; $5 = 0; print }' | table >trace.csv

@@ -71,7 +71,7 @@ ours() {
          .origin_requests // .misses, .origin_bytes // .bytes_requested - .bytes_hit]'
 }
 
-# Both the batch path and, with --events, the plain pipeline.
+# With --events, tiers go through the plain pipeline.
 expect_as_naive() {
     expect_equal "$(ours "${@:2}")" "$1" "${*:2}"
     expect_equal "$(ours "${@:2}" --events events.csv)" "$1" "${*:2} --events"

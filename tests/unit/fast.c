@@ -1,5 +1,5 @@
 /* A batch goes through cache/fast/, and a single request through the plain pipeline and tree. Both
- * must leave the same counters, the same cells in the filter and the same tree. */
+ * must leave the same events and counters, the same cells in the filter and the same tree. */
 #include "cache/simulation.h"
 #include "filter/random.h"
 #include "tests/unit/requests.h"
@@ -52,20 +52,55 @@ static bool have_same_figures(const ScSimulation *a, const ScSimulation *b)
     return same;
 }
 
-/* Serves @requests one by one, and in batches of odd sizes: as a sweep does, as a replay does, and
- * as one does with a thread for the tree. Returns the counters. */
+/* An ScEventTaker that adds a digest of each event to an array. */
+static void note_event(const ScEvent *event, void *digests)
+{
+    const uint64_t fields[] = {event->n,          event->request->id,   event->outcome,
+                               event->gate,       event->fate,          event->expired,
+                               event->sent_on,    event->passed,        event->evicted_count,
+                               event->collisions, event->nodes_visited, event->rotations};
+    uint64_t digest = event->reason != NULL ? g_str_hash(event->reason) : 0;
+
+    for (size_t i = 0; i < G_N_ELEMENTS(fields); i++)
+        digest = sc_hash_mix(digest) + fields[i];
+    for (size_t i = 0; i < event->evicted_count; i++)
+        digest = sc_hash_mix(digest) + event->evicted[i]->id;
+    g_array_append_vals(digests, &digest, 1);
+}
+
+static bool have_same_events(const GArray *a, const GArray *b)
+{
+    guint same = 0;
+
+    while (same < MIN(a->len, b->len) &&
+           g_array_index(a, uint64_t, same) == g_array_index(b, uint64_t, same))
+        same++;
+    return EXPECT_EQ(same, a->len) && EXPECT_EQ(same, b->len);
+}
+
+/* Serves @requests one by one, and in batches of odd sizes: as a sweep does, as a replay does, as
+ * one does with a thread for the tree, and as one does with events. Returns the counters. */
 static ScCounters serve_every_way(ScCacheConfig config, const ScRequest *requests, size_t count)
 {
+    enum { SWEEP, REPLAY, THREADED, WITH_EVENTS };
     g_autoptr(ScSimulation) single = sc_simulation_new(&config, NULL);
+    g_autoptr(GArray) plain_events = g_array_new(false, false, sizeof(uint64_t));
+    g_autoptr(GArray) tuned_events = g_array_new(false, false, sizeof(uint64_t));
     ScRandom random = {count};
 
-    for (size_t i = 0; i < count; i++)
-        sc_simulation_request(single, &requests[i], &(ScEvent){0});
-    for (int way = 0; way < 3; way++) {
-        config.may_lag = way > 0;
-        config.tree_has_thread = way > 1;
+    for (size_t i = 0; i < count; i++) {
+        ScEvent event;
+
+        sc_simulation_request(single, &requests[i], &event);
+        note_event(&event, plain_events);
+    }
+    for (int way = SWEEP; way <= WITH_EVENTS; way++) {
+        config.may_lag = way >= REPLAY;
+        config.tree_has_thread = way >= THREADED;
 
         g_autoptr(ScSimulation) batch = sc_simulation_new(&config, NULL);
+        if (way == WITH_EVENTS)
+            sc_simulation_tell(batch, (ScEventTaker){note_event, tuned_events});
         for (size_t done = 0, run; done < count; done += run) {
             run = 1 + sc_random_below(&random, 1 + sc_random_below(&random, 4096));
             sc_simulation_count(batch, requests + done, run = MIN(run, count - done));
@@ -79,6 +114,7 @@ static ScCounters serve_every_way(ScCacheConfig config, const ScRequest *request
             !have_same_tree(sc_cache_tree(tuned), sc_cache_tree(plain)))
             break;
     }
+    have_same_events(tuned_events, plain_events);
     return *sc_simulation_counters(single);
 }
 
@@ -220,11 +256,11 @@ TEST(fast, a_blocklist_counts_as_the_plain_path_does)
     EXPECT_NEAR((double)serve_every_way(config, requests, COUNT).blocked / COUNT, 0.2, 0.03);
 }
 
-/* Long enough for every pile to be used again. */
+/* Long enough for every pile, and the log of events, to be used again. */
 TEST(fast, large_trees_on_threads)
 {
     static const char *const policies[] = {"lru", "fifo", "splay"};
-    enum { COUNT = 90000 };
+    enum { COUNT = 140000 };
 
     for (uint64_t seed = 0; seed < G_N_ELEMENTS(policies); seed++) {
         g_autoptr(ScUrls) urls = sc_urls_new();
