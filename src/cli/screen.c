@@ -96,9 +96,11 @@ ScSession *sc_screen_session(ScArgs *args, const ScSettings *settings, const ScS
         return NULL;
 
     g_autoptr(ScSession) session = sc_session_new(&counted, error);
-    if (session == NULL || !set(session, args, "capacity", error) ||
-        !set(session, args, "policy", error) || !set(session, args, "network", error) ||
-        !fit_tree(session, args, error) ||
+    if (session == NULL)
+        return NULL;
+    sc_session_note_args(session, args);
+    if (!set(session, args, "capacity", error) || !set(session, args, "policy", error) ||
+        !set(session, args, "network", error) || !fit_tree(session, args, error) ||
         !sc_session_read_sites(session, showing->paths, showing->hars_are_sites, error))
         return NULL;
     if (traces[0] == NULL && sc_settings_need_trace(sc_session_settings(session))) {

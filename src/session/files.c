@@ -1,13 +1,25 @@
 #include "src/session/files.h"
 
-#include "src/session/moves.h"
+#include "src/session/private.h"
+
+static bool has_ending(const char *path, const char *ending)
+{
+    const char *dot = strrchr(path, '.');
+
+    return dot != NULL && g_ascii_strcasecmp(dot, ending) == 0;
+}
+
+bool sc_is_moves_file(const char *path)
+{
+    return has_ending(path, ".moves");
+}
 
 GStrv sc_paths_of_traces(const char *const *paths)
 {
     g_autoptr(GStrvBuilder) traces = g_strv_builder_new();
 
     for (; *paths != NULL; paths++)
-        if (!sc_is_site_file(*paths) && !sc_is_moves_file(*paths))
+        if (!has_ending(*paths, ".site") && !sc_is_moves_file(*paths))
             g_strv_builder_add(traces, *paths);
     return g_strv_builder_end(traces);
 }
@@ -35,13 +47,14 @@ bool sc_session_read_trace(ScSession *session, const char *const *paths, GPtrArr
 bool sc_session_read_sites(ScSession *session, const char *const *paths, bool hars, GError **error)
 {
     g_auto(GStrv) recorded = sc_paths_of_traces(paths);
-    g_autoptr(ScSites) sites = hars && recorded[0] != NULL ? sc_sites_new() : sc_sites_built_in();
 
+    g_assert(session->sites == NULL);
+    session->sites = hars && recorded[0] != NULL ? sc_sites_new() : sc_sites_built_in();
     for (; *paths != NULL; paths++)
-        if ((hars ? !sc_is_moves_file(*paths) : sc_is_site_file(*paths)) &&
-            !sc_sites_read(sites, *paths, error))
+        if (has_ending(*paths, ".site") ? !sc_sites_read(session->sites, *paths, error)
+                                        : hars && !sc_is_moves_file(*paths) &&
+                                              !sc_sites_read_har(session->sites, *paths, error))
             return false;
-    sc_session_use_sites(session, sites);
     return true;
 }
 

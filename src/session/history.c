@@ -1,6 +1,6 @@
-#include "src/session/history.h"
-
-#include "src/session/lanes.h"
+/* The user's part of a script. It keeps the script's actions in step with the moves in the browser:
+ * a new setting, or a move that is put in before others, can change which files those ask for. */
+#include "src/session/private.h"
 
 /* One thing that the user did. */
 typedef struct {
@@ -11,88 +11,51 @@ typedef struct {
     uint64_t end; /* the script's length after it */
 } Item;
 
-struct ScHistory {
-    ScScript *script;
-    ScSites *sites; /* NULL until they are needed */
-    ScCacheConfig config;
-    bool partitioned;
-    GPtrArray *plantings;
-
-    /* Both are NULL until the first move in the browser: plain visits need neither. */
-    ScVisitor *visitor;
-    GArray *items;
-    ScVisitor *retired; /* the one before, which a session's journals may still point into */
-
-    /* Items after an insertion must be carried out again. In a batch they wait here for its end. */
-    GArray *waiting;
-    bool in_batch;
-};
-
 static void clear_item(void *item)
 {
     g_free(((Item *)item)->argument);
 }
 
-ScHistory *sc_history_new(ScScript *script)
+void sc_history_init(ScSession *session)
 {
-    ScHistory *history = g_new0(ScHistory, 1);
-
-    history->script = script;
-    history->waiting = g_array_new(FALSE, FALSE, sizeof(Item));
-    history->plantings = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
-    return history;
+    session->items = g_array_new(FALSE, FALSE, sizeof(Item));
+    session->waiting = g_array_new(FALSE, FALSE, sizeof(Item));
+    session->plantings = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    g_array_set_clear_func(session->items, clear_item);
 }
 
-void sc_history_free(ScHistory *history)
+const ScSites *sc_session_sites(ScSession *session)
 {
-    g_clear_pointer(&history->visitor, sc_visitor_free);
-    g_clear_pointer(&history->retired, sc_visitor_free);
-    g_clear_pointer(&history->items, g_array_unref);
-    g_clear_pointer(&history->sites, sc_sites_unref);
-    g_array_unref(history->waiting);
-    g_ptr_array_unref(history->plantings);
-    g_free(history);
+    if (session->sites == NULL)
+        session->sites = sc_sites_built_in();
+    return session->sites;
 }
 
-void sc_history_use_sites(ScHistory *history, ScSites *sites)
+static Item *item_at(const ScSession *session, guint index)
 {
-    g_assert(history->items == NULL);
-    g_clear_pointer(&history->sites, sc_sites_unref);
-    history->sites = sc_sites_ref(sites);
+    return &g_array_index(session->items, Item, index);
 }
 
-const ScSites *sc_history_sites(ScHistory *history)
+static void append(const ScSession *session, ScAction action)
 {
-    if (history->sites == NULL)
-        history->sites = sc_sites_built_in();
-    return history->sites;
+    sc_script_insert(session->script, sc_script_length(session->script), action);
 }
 
-static Item *item_at(const ScHistory *history, guint index)
-{
-    return &g_array_index(history->items, Item, index);
-}
-
-static void append(const ScHistory *history, ScAction action)
-{
-    sc_script_insert(history->script, sc_script_length(history->script), action);
-}
-
-static void append_deed(const ScHistory *history, const ScDeed *deed)
+static void append_deed(const ScSession *session, const ScDeed *deed)
 {
     if (deed->files->len == 0)
-        append(history, (ScAction){SC_ACTION_NOTE, .request = {.time = deed->time}, .deed = deed,
+        append(session, (ScAction){SC_ACTION_NOTE, .request = {.time = deed->time}, .deed = deed,
                                    .file = SC_NO_FILE});
     for (guint i = 0; i < deed->files->len; i++)
-        append(history,
+        append(session,
                (ScAction){.request = sc_deed_file(deed, i)->request, .deed = deed, .file = (int)i});
 }
 
 /* Carries out @item at the script's end. A move that cannot be made fails if @error is given, and
  * otherwise keeps its place and does nothing. */
-static bool play(const ScHistory *history, Item *item, GError **error)
+static bool play(const ScSession *session, Item *item, GError **error)
 {
-    ScVisitor *visitor = history->visitor;
+    ScVisitor *visitor = session->visitor;
     g_autoptr(GError) problem = NULL;
 
     if (item->argument == NULL) {
@@ -102,7 +65,7 @@ static bool play(const ScHistory *history, Item *item, GError **error)
         action.deed = sc_visitor_deed(visitor);
         action.file = SC_NO_FILE;
         sc_action_run(&action, sc_visitor_simulation(visitor), &(ScEvent){0});
-        append(history, action);
+        append(session, action);
     } else {
         const ScDeed *deed = sc_visitor_move(visitor, item->kind, item->argument, &problem);
 
@@ -111,171 +74,191 @@ static bool play(const ScHistory *history, Item *item, GError **error)
             return false;
         }
         if (!item->is_silent)
-            append_deed(history, deed != NULL ? deed
+            append_deed(session, deed != NULL ? deed
                                               : sc_visitor_skip(visitor, item->kind, item->argument,
                                                                 problem));
     }
-    item->end = sc_script_length(history->script);
+    item->end = sc_script_length(session->script);
     return true;
 }
 
 /* Empties the script, and has a new visitor carry out the first @count items. */
-static void start_again(ScHistory *history, guint count)
+static void start_again(ScSession *session, guint count)
 {
-    sc_history_sites(history);
-    g_array_unref(sc_script_take_typed(history->script));
-    g_clear_pointer(&history->retired, sc_visitor_free);
-    history->retired = history->visitor;
+    const ScCacheConfig config = sc_setup_cache(&session->setup);
 
-    /* Its cache has no gate, so nothing can be past a limit. */
-    history->visitor = sc_visitor_new(history->sites, sc_script_catalog(history->script),
-                                      &history->config, history->partitioned, NULL);
+    sc_script_drop_typed(session->script);
+    g_clear_pointer(&session->retired, sc_visitor_free);
+    session->retired = session->visitor;
+
+    session->visitor = sc_visitor_new(sc_session_sites(session), sc_script_catalog(session->script),
+                                      &config, !session->setup.settings.no_partition);
     for (guint i = 0; i < count; i++)
-        play(history, item_at(history, i), NULL);
+        play(session, item_at(session, i), NULL);
 }
 
 /* The items that have begun before @position. */
-static guint items_before(const ScHistory *history, uint64_t position)
+static guint items_before(const ScSession *session, uint64_t position)
 {
-    guint count = history->items->len;
+    guint count = session->items->len;
 
-    while (count > 0 && (count > 1 ? item_at(history, count - 2)->end : 0) >= position &&
-           item_at(history, count - 1)->end > position)
+    while (count > 0 && (count > 1 ? item_at(session, count - 2)->end : 0) >= position &&
+           item_at(session, count - 1)->end > position)
         count--;
     return count;
 }
 
-void sc_history_configure(ScHistory *history, ScCacheConfig config, bool partitioned,
-                          uint64_t *position)
+void sc_history_replay(ScSession *session)
 {
-    history->config = config;
-    history->partitioned = partitioned;
-    if (history->items == NULL)
+    if (session->visitor == NULL)
         return;
 
-    const guint count = items_before(history, *position);
-    const uint64_t to_go = count > 0 ? item_at(history, count - 1)->end - *position : 0;
+    const guint count = items_before(session, session->goal);
+    const uint64_t to_go = count > 0 ? item_at(session, count - 1)->end - session->goal : 0;
 
-    start_again(history, history->items->len);
-    *position = count > 0 ? item_at(history, count - 1)->end : 0;
-    *position -= MIN(to_go, *position);
+    start_again(session, session->items->len);
+    session->goal = count > 0 ? item_at(session, count - 1)->end : 0;
+    session->goal -= MIN(to_go, session->goal);
 }
 
-/* Turns the plain actions so far into items. The script stays as it is. */
-static void begin_browsing(ScHistory *history)
+/* The first time, this turns the plain actions so far into items. The script stays as it is. */
+static bool begin_browsing(ScSession *session, GError **error)
 {
-    if (history->items != NULL)
-        return;
-
-    g_autoptr(GArray) actions = sc_script_take_typed(history->script);
-    history->items = g_array_new(FALSE, FALSE, sizeof(Item));
-    g_array_set_clear_func(history->items, clear_item);
-    for (guint i = 0; i < actions->len; i++)
-        g_array_append_vals(history->items, &(Item){.action = g_array_index(actions, ScAction, i)},
-                            1);
-    start_again(history, actions->len);
-}
-
-static void set_aside_from(ScHistory *history, guint index)
-{
-    g_array_prepend_vals(history->waiting, item_at(history, index), history->items->len - index);
-    for (guint i = index; i < history->items->len; i++)
-        item_at(history, i)->argument = NULL; /* it has a new owner */
-    g_array_set_size(history->items, index);
-    start_again(history, index);
-}
-
-void sc_history_batch(ScHistory *history, bool on)
-{
-    history->in_batch = on;
-    for (guint i = 0; !on && i < history->waiting->len; i++) {
-        Item *item = &g_array_index(history->waiting, Item, i);
-
-        play(history, item, NULL);
-        g_array_append_vals(history->items, item, 1);
-    }
-    if (!on)
-        g_array_set_size(history->waiting, 0);
-}
-
-static bool insert(ScHistory *history, Item item, uint64_t *position, uint64_t *changed,
-                   GError **error)
-{
-    const guint index = items_before(history, *position);
-    const bool is_last = index == history->items->len;
-
-    *changed = is_last ? sc_script_length(history->script) : 0;
-    if (!is_last)
-        set_aside_from(history, index);
-
-    const bool made = play(history, &item, error);
-    if (made) {
-        g_array_append_val(history->items, item);
-        *position = item.end;
-    } else {
-        g_free(item.argument);
-    }
-    sc_history_batch(history, history->in_batch);
-    return made;
-}
-
-uint64_t sc_history_add(ScHistory *history, ScAction action, uint64_t *position)
-{
-    uint64_t changed = *position;
-
-    if (action.keys != NULL)
-        g_ptr_array_add(history->plantings, (void *)action.keys);
-    if (history->items != NULL) {
-        insert(history, (Item){.action = action}, position, &changed, NULL);
-        return changed;
-    }
-    action.request.time = history->sites != NULL ? history->sites->start : SC_START_OF_BROWSING;
-    sc_script_insert(history->script, (*position)++, action);
-    return changed;
-}
-
-static bool can_browse(ScHistory *history, GError **error)
-{
-    if (sc_script_has_trace(history->script)) {
+    if (sc_script_has_trace(session->script)) {
         g_set_error_literal(
             error, SC_ERROR, SC_ERROR_INVALID,
             "a trace has its own pages and its own clock; to browse, start with none");
         return false;
     }
-    begin_browsing(history);
+    if (session->visitor != NULL)
+        return true;
+    for (uint64_t i = 0; i < sc_script_length(session->script); i++)
+        g_array_append_vals(session->items, &(Item){.action = sc_script_get(session->script, i)},
+                            1);
+    start_again(session, session->items->len);
     return true;
 }
 
-bool sc_history_browse(ScHistory *history, ScBrowserMove kind, const char *argument,
-                       uint64_t *position, uint64_t *changed, GError **error)
+static void set_aside_from(ScSession *session, guint index)
 {
-    g_autoptr(GError) problem = NULL;
-
-    *changed = UINT64_MAX;
-    if (can_browse(history, &problem) &&
-        insert(history, (Item){.kind = kind, .argument = g_strdup(argument)}, position, changed,
-               &problem))
-        return true;
-    g_propagate_error(error, g_steal_pointer(&problem));
-    return false;
+    g_array_prepend_vals(session->waiting, item_at(session, index), session->items->len - index);
+    for (guint i = index; i < session->items->len; i++)
+        item_at(session, i)->argument = NULL; /* it has a new owner */
+    g_array_set_size(session->items, index);
+    start_again(session, index);
 }
 
-bool sc_history_arrange(ScHistory *history, ScBrowserMove kind, const char *argument,
+static void play_waiting(ScSession *session)
+{
+    for (guint i = 0; !session->in_batch && i < session->waiting->len; i++) {
+        Item *item = &g_array_index(session->waiting, Item, i);
+
+        play(session, item, NULL);
+        g_array_append_vals(session->items, item, 1);
+    }
+    if (!session->in_batch)
+        g_array_set_size(session->waiting, 0);
+}
+
+void sc_session_batch(ScSession *session, bool on)
+{
+    const uint64_t length = sc_script_length(session->script);
+
+    session->in_batch = on;
+    play_waiting(session);
+    if (sc_script_length(session->script) > length)
+        sc_session_script_changed(session, length);
+}
+
+/* Puts @item in at the goal, and moves that past it. */
+static bool insert(ScSession *session, Item item, GError **error)
+{
+    const guint index = items_before(session, session->goal);
+    const bool is_last = index == session->items->len;
+    const uint64_t changed = is_last ? sc_script_length(session->script) : 0;
+
+    if (!is_last)
+        set_aside_from(session, index);
+
+    const bool made = play(session, &item, error);
+    if (made) {
+        g_array_append_val(session->items, item);
+        session->goal = item.end;
+    } else {
+        g_free(item.argument);
+    }
+    play_waiting(session);
+    sc_session_script_changed(session, changed);
+    return made;
+}
+
+static void add(ScSession *session, ScAction action)
+{
+    if (session->visitor != NULL) {
+        insert(session, (Item){.action = action}, NULL);
+        return;
+    }
+    action.request.time = session->sites != NULL ? session->sites->start : SC_START_OF_BROWSING;
+    sc_script_insert(session->script, session->goal++, action);
+    sc_session_script_changed(session, session->goal - 1);
+}
+
+void sc_session_visit(ScSession *session, const char *url, size_t length, int64_t size)
+{
+    add(session, (ScAction){.request = sc_script_new_request(session->script, url, length, size)});
+}
+
+void sc_session_revisit(ScSession *session, const ScUrl *key)
+{
+    g_autofree char *url = g_strndup(key->text, key->url_length);
+
+    if (key->url_length == key->length || !sc_session_browse(session, SC_MOVE_OPEN, url, NULL))
+        add(session, (ScAction){.request = {.url = key, .id = key->id, .size = key->size}});
+}
+
+void sc_session_remove(ScSession *session, const ScUrl *url)
+{
+    add(session, (ScAction){.kind = SC_ACTION_REMOVE, .request = {.url = url}});
+}
+
+void sc_session_clear(ScSession *session)
+{
+    add(session, (ScAction){.kind = SC_ACTION_CLEAR});
+}
+
+void sc_session_plant(ScSession *session, GArray *keys)
+{
+    g_ptr_array_add(session->plantings, keys);
+    add(session, (ScAction){.kind = SC_ACTION_PLANT, .keys = keys});
+}
+
+bool sc_session_browse(ScSession *session, ScBrowserMove kind, const char *argument, GError **error)
+{
+    g_autoptr(GError) unwanted = NULL;
+
+    return begin_browsing(session, error) &&
+           insert(session, (Item){.kind = kind, .argument = g_strdup(argument)},
+                  error != NULL ? error : &unwanted);
+}
+
+bool sc_session_arrange(ScSession *session, ScBrowserMove kind, const char *argument,
                         GError **error)
 {
-    uint64_t end = sc_script_length(history->script);
+    Item item = {.kind = kind, .argument = (char *)argument, .is_silent = true};
 
-    return can_browse(history, error) &&
-           insert(history, (Item){.kind = kind, .argument = g_strdup(argument), .is_silent = true},
-                  &end, &(uint64_t){0}, error);
+    if (!begin_browsing(session, error) || !play(session, &item, error))
+        return false;
+    item.argument = g_strdup(argument);
+    g_array_append_val(session->items, item);
+    return true;
 }
 
-bool sc_history_has_url(ScHistory *history, const char *typed)
+bool sc_session_has_url(ScSession *session, const char *typed)
 {
     /* A key such as "a" or "/a.gif" is no address. */
-    if (typed[0] == '/' || strpbrk(typed, ".:") == NULL || !can_browse(history, NULL))
+    if (typed[0] == '/' || strpbrk(typed, ".:") == NULL || !begin_browsing(session, NULL))
         return false;
 
-    g_autofree char *url = sc_visitor_find(history->visitor, typed);
+    g_autofree char *url = sc_visitor_find(session->visitor, typed);
     return url != NULL;
 }

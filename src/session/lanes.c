@@ -125,28 +125,3 @@ void sc_lanes_act(ScLanes *lanes, const ScAction *action, uint32_t shown, ScMome
     lanes->client = action->request.client;
     lanes->position++;
 }
-
-bool sc_lanes_check(const ScLanes *lanes, GError **error)
-{
-    for (uint32_t lane = 0; lane < lanes->count; lane++)
-        if (!sc_simulation_check(lanes->simulations[lane], error))
-            return false;
-    return true;
-}
-
-bool sc_lanes_need_future(const ScLanes *lanes)
-{
-    for (uint32_t lane = 0; lane < lanes->count; lane++)
-        if (sc_simulation_config(lanes->simulations[lane])->policy.policy->needs & SC_NEEDS_FUTURE)
-            return true;
-    return false;
-}
-
-bool sc_lanes_differ(const ScLanes *lanes, uint64_t age)
-{
-    for (uint32_t lane = 1; lane < lanes->count; lane++)
-        if (sc_journal_receipt(&lanes->journals[lane], age)->outcome !=
-            sc_journal_receipt(&lanes->journals[0], age)->outcome)
-            return true;
-    return false;
-}

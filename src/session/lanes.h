@@ -31,12 +31,3 @@ uint32_t sc_action_run(const ScAction *action, ScSimulation *simulation, ScEvent
 
 /* Runs @action in every lane. @moments, unless NULL, observe it in lane @shown. */
 void sc_lanes_act(ScLanes *lanes, const ScAction *action, uint32_t shown, ScMoments *moments);
-
-/* sc_simulation_check() of each. */
-bool sc_lanes_check(const ScLanes *lanes, GError **error);
-
-/* Whether a policy reads ScRequest.next. */
-bool sc_lanes_need_future(const ScLanes *lanes);
-
-/* Whether the outcomes differed in the turn of @age, which the journals must have. */
-bool sc_lanes_differ(const ScLanes *lanes, uint64_t age);

@@ -1,12 +1,8 @@
 #include "src/session/moves.h"
 
 #include "src/session/tree-text.h"
-#include "src/util/slurp.h"
 
-#define MAGIC "splaycache-moves"
-
-/* Takes the next word off @rest. One in double quotes has C's escapes, and is then @exact. */
-static char *take_word(ScSpan *rest, bool *exact)
+char *sc_moves_take_word(ScSpan *rest, bool *exact)
 {
     *rest = sc_span_skip_blanks(*rest);
     *exact = sc_span_starts(*rest, "\"");
@@ -48,7 +44,7 @@ static bool visit(ScSession *session, const char *keys, GError **error)
     if (sc_address_is_sequence(rest))
         return sc_address_visit(session, rest, error);
     for (;;) {
-        g_autofree char *word = take_word(&rest, &exact);
+        g_autofree char *word = sc_moves_take_word(&rest, &exact);
 
         if (word == NULL)
             return true;
@@ -86,7 +82,7 @@ static bool remove_keys(ScSession *session, const char *keys, G_GNUC_UNUSED GErr
     bool exact = false;
 
     for (;;) {
-        g_autofree char *word = take_word(&rest, &exact);
+        g_autofree char *word = sc_moves_take_word(&rest, &exact);
 
         if (word == NULL)
             return true;
@@ -318,90 +314,4 @@ bool sc_address_enter(ScSession *session, ScSpan typed, GError **error)
     }
     sc_session_batch(session, false);
     return entered;
-}
-
-/* Files of moves. */
-
-bool sc_is_moves_file(const char *path)
-{
-    const char *ending = strrchr(path, '.');
-
-    return ending != NULL && g_ascii_strcasecmp(ending, ".moves") == 0;
-}
-
-bool sc_moves_read(ScSession *session, const char *path, GError **error)
-{
-    g_autoptr(GString) text = sc_slurp(path, SC_MAX_MOVES_SIZE + 1, error);
-    g_autoptr(GError) mistake = NULL;
-
-    if (text == NULL)
-        return false;
-
-    ScSpan rest = sc_span_drop_mark((ScSpan){text->str, text->len});
-    uint32_t number = 1;
-    if (text->len > SC_MAX_MOVES_SIZE)
-        g_set_error_literal(&mistake, SC_ERROR, SC_ERROR_LIMIT,
-                            "over the limit of 64 MiB for moves");
-    else if (rest.length == 0 ||
-             !sc_span_is(sc_span_trim(sc_span_take_line(&rest, SC_LINES_OF_TEXT)),
-                         MAGIC " " G_STRINGIFY(SC_MOVES_VERSION)))
-        g_set_error(&mistake, SC_ERROR, SC_ERROR_INPUT,
-                    "a file of moves that this splaycache can read begins with \"" MAGIC " %d\"",
-                    SC_MOVES_VERSION);
-    while (mistake == NULL && rest.length > 0) {
-        const ScSpan line = sc_span_trim(sc_span_take_line(&rest, SC_LINES_OF_TEXT));
-
-        number++;
-        if (!sc_span_starts(line, "#"))
-            make_line(session, line, &mistake);
-    }
-    if (mistake != NULL)
-        g_set_error(error, SC_ERROR, SC_ERROR_INPUT, "%s:%u: %s", path, number, mistake->message);
-    return mistake == NULL;
-}
-
-static char *spell(const ScAction *action, ScKeyOrder order)
-{
-    if (sc_action_begins_deed(action))
-        return sc_deed_spell(action->deed);
-    if (action->kind == SC_ACTION_CLEAR)
-        return g_strdup("clear");
-    if (action->kind == SC_ACTION_PLANT) {
-        g_autofree char *tree = sc_tree_spell_keys(action->keys, order);
-
-        return g_strconcat("tree ", tree, NULL);
-    }
-
-    g_autofree char *key = g_strescape(action->request.url->text, NULL);
-    if (action->kind == SC_ACTION_REMOVE || action->request.size == 0)
-        return g_strdup_printf("%s \"%s\"", action->kind == SC_ACTION_REMOVE ? "remove" : "visit",
-                               key);
-    return g_strdup_printf("visit \"%s\" %s", key,
-                           sc_format_bytes_exact(action->request.size).text);
-}
-
-void sc_moves_write(const ScSession *session, FILE *file)
-{
-    uint64_t goal = sc_script_length(sc_session_script(session));
-    uint64_t played = 0;
-
-    while (goal > sc_session_goal(session) &&
-           !sc_script_get(sc_session_script(session), goal - 1).typed)
-        goal--;
-    fprintf(file, MAGIC " %d\n", SC_MOVES_VERSION);
-    for (uint64_t i = 0; i <= goal; i++) {
-        const ScAction action =
-            i < goal ? sc_script_get(sc_session_script(session), i) : (ScAction){.typed = true};
-
-        played += !action.typed;
-        if (action.typed && played > 0)
-            fprintf(file, "next %" G_GUINT64_FORMAT "\n", played);
-        if (action.typed)
-            played = 0;
-        if (action.typed && i < goal && !sc_action_continues_deed(&action)) {
-            g_autofree char *move = spell(&action, sc_session_config(session)->sort);
-
-            fprintf(file, "%s\n", move);
-        }
-    }
 }

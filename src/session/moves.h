@@ -3,11 +3,6 @@
 
 #include "src/session/session.h"
 
-#include <stdio.h>
-
-#define SC_MOVES_VERSION 1
-#define SC_MAX_MOVES_SIZE (64 << 20)
-
 /* The name of move @index; NULL past the last. */
 const char *sc_move_name(size_t index);
 
@@ -37,9 +32,6 @@ GString *sc_address_complete(const ScSession *session, ScSpan typed);
 /* Whether @typed is several numbers or single letters, as books print them: "a b a", "7, 0, 10". */
 bool sc_address_is_sequence(ScSpan typed);
 
-/* Files of moves, whose names end in ".moves". */
-bool sc_is_moves_file(const char *path);
-bool sc_moves_read(ScSession *session, const char *path, GError **error);
-
-/* Writes all the moves, even those that have been rewound, and the way to the present position. */
-void sc_moves_write(const ScSession *session, FILE *file);
+/* Takes the next word off @rest, as a new string; NULL at the end. One in double quotes has C's
+ * escapes, and is then @exact. */
+char *sc_moves_take_word(ScSpan *rest, bool *exact);

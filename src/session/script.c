@@ -225,15 +225,10 @@ void sc_script_insert(ScScript *script, uint64_t position, ScAction action)
     g_array_append_vals(script->earlier, &(Edit){.after = position - index, .action = action}, 1);
 }
 
-GArray *sc_script_take_typed(ScScript *script)
+void sc_script_drop_typed(ScScript *script)
 {
-    GArray *actions = g_array_new(FALSE, FALSE, sizeof(ScAction));
-
-    for (guint i = 0; i < edit_count(script); i++)
-        g_array_append_vals(actions, &edit_at(script, i)->action, 1);
     g_array_set_size(script->earlier, 0);
     g_array_set_size(script->later, 0);
-    return actions;
 }
 
 void sc_script_foresee(ScScript *script, bool per_client)

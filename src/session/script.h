@@ -67,8 +67,8 @@ ScRequest sc_script_new_request(ScScript *script, const char *url, size_t length
  * the one before, and a visit to a URL that the trace recorded with headers gets those headers. */
 void sc_script_insert(ScScript *script, uint64_t position, ScAction action);
 
-/* Takes all the user's actions out, and returns them in order. */
-GArray *sc_script_take_typed(ScScript *script);
+/* Takes all the user's actions out. */
+void sc_script_drop_typed(ScScript *script);
 
 /* Works out each request's `next`, for as long as the script does not change. */
 void sc_script_foresee(ScScript *script, bool per_client);

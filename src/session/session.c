@@ -1,55 +1,10 @@
-#include "src/session/session.h"
-
-#include "src/session/checkpoints.h"
-#include "src/session/history.h"
+/* Running a session's script, forwards and back. */
+#include "src/session/private.h"
 
 enum { ACTIONS_PER_CLOCK_CHECK = 64 };
 
 /* A larger cache is pictured step by step only when that is asked for. */
 enum { MOST_SLOTS_ALWAYS_PICTURED = 4096, MOST_CELLS_ALWAYS_PICTURED = 1 << 16 };
-
-typedef struct {
-    ScSettings settings;
-    ScPolicyChoice policies[SC_MAX_LANES]; /* of a race */
-    uint32_t lanes;
-    uint64_t distinct_urls; /* for a capacity in %; 0 until the trace is whole */
-} Setup;
-
-struct ScSession {
-    Setup setup;
-    GStringChunk *values; /* what the settings point to */
-    ScScript *script;
-    ScHistory *history;
-    ScNetwork network;
-    uint64_t foreseen; /* the script's length when its future was worked out */
-
-    ScLanes *lanes;
-    ScCheckpoints *checkpoints; /* none is past the position */
-    ScMoments *moments;
-    uint32_t lane;
-    GError *error;
-
-    uint64_t goal;
-    bool explaining;
-    bool running;
-    bool found;
-    ScUntil until;
-    uint64_t version;
-};
-
-/* Where no browser was chosen, the sites' files are still played by one's rules. */
-static ScCacheConfig config_of(const Setup *setup)
-{
-    ScCacheConfig config = sc_settings_cache(&setup->settings, MAX(setup->distinct_urls, 1));
-
-    if (setup->lanes > 1)
-        config.policy = setup->policies[0];
-    if (config.browser == NULL && !setup->settings.browser_given) {
-        config.browser = sc_browser_at(0);
-        config.takes_plain_keys = true;
-    }
-    return config;
-}
 
 static void go_on_from(ScSession *session, ScLanes *lanes)
 {
@@ -60,10 +15,9 @@ static void go_on_from(ScSession *session, ScLanes *lanes)
     session->version++;
 }
 
-/* Goes back to before the first action, with the same goal. */
-static bool restart(ScSession *session, const Setup *setup, GError **error)
+bool sc_session_restart(ScSession *session, const ScSetup *setup, GError **error)
 {
-    const ScCacheConfig config = config_of(setup);
+    const ScCacheConfig config = sc_setup_cache(setup);
     ScLanes *lanes = sc_lanes_new(&config, setup->lanes > 1 ? setup->policies : &config.policy,
                                   setup->lanes, error);
 
@@ -79,149 +33,49 @@ static bool restart(ScSession *session, const Setup *setup, GError **error)
  * started before, so only a lack of memory can stop this. */
 static void rerun(ScSession *session, uint64_t position)
 {
-    const Setup setup = session->setup;
+    const ScSetup setup = session->setup;
+    const ScLanes *latest = sc_checkpoints_forget(session->checkpoints, position);
 
     g_clear_error(&session->error);
-    sc_checkpoints_forget(session->checkpoints, position);
-
-    const ScLanes *latest = sc_checkpoints_latest(session->checkpoints);
     if (latest != NULL)
         go_on_from(session, sc_lanes_copy(latest));
-    else if (!restart(session, &setup, &session->error))
+    else if (!sc_session_restart(session, &setup, &session->error))
         session->goal = session->lanes->position;
 }
 
 ScSession *sc_session_new(const ScSettings *settings, GError **error)
 {
     g_autoptr(ScSession) session = g_new0(ScSession, 1);
-    const Setup setup = {.settings = *settings, .lanes = 1};
+    const ScSetup setup = {.settings = *settings, .lanes = 1};
     const ScTraceOptions options = sc_settings_trace(settings);
 
     session->values = g_string_chunk_new(64);
     session->script = sc_script_new(&options);
-    session->history = sc_history_new(session->script);
+    session->chosen = g_array_new(FALSE, FALSE, sizeof(ScChosen));
     session->network =
         (ScNetwork){.bits_a_second = 2e6, .round_trip = 100 * G_TIME_SPAN_MILLISECOND};
-    session->checkpoints = sc_checkpoints_new();
+    session->checkpoints = g_ptr_array_new_with_free_func((GDestroyNotify)sc_lanes_free);
     session->moments = sc_moments_new();
-    if (!restart(session, &setup, error))
-        return NULL;
-    sc_history_configure(session->history, config_of(&setup), !settings->no_partition,
-                         &session->goal);
-    return g_steal_pointer(&session);
+    sc_history_init(session);
+    return sc_session_restart(session, &setup, error) ? g_steal_pointer(&session) : NULL;
 }
 
 void sc_session_free(ScSession *session)
 {
     sc_moments_free(session->moments);
     g_clear_pointer(&session->lanes, sc_lanes_free);
-    sc_checkpoints_free(session->checkpoints);
-    sc_history_free(session->history);
+    g_ptr_array_unref(session->checkpoints);
+    g_clear_pointer(&session->visitor, sc_visitor_free);
+    g_clear_pointer(&session->retired, sc_visitor_free);
+    g_clear_pointer(&session->sites, sc_sites_free);
+    g_array_unref(session->items);
+    g_array_unref(session->waiting);
+    g_ptr_array_unref(session->plantings);
+    g_array_unref(session->chosen);
     sc_script_free(session->script);
     g_string_chunk_free(session->values);
     g_clear_error(&session->error);
     g_free(session);
-}
-
-const ScSettings *sc_session_settings(const ScSession *session)
-{
-    return &session->setup.settings;
-}
-
-static bool suits_trace(const ScSession *session, const ScSettings *settings, GError **error)
-{
-    const ScTraceOptions options = sc_settings_trace(settings);
-
-    return !sc_script_has_trace(session->script) || sc_script_length(session->script) == 0 ||
-           sc_trace_check_needs(&options, sc_script_catalog(session->script), error);
-}
-
-static bool change(ScSession *session, Setup *setup, GError **error)
-{
-    const ScTraceOptions was = sc_settings_trace(&session->setup.settings);
-    ScTraceOptions now = sc_settings_trace(&setup->settings);
-
-    /* With no trace, the browser is free to change: nothing has been read for it. */
-    if (!sc_script_has_trace(session->script))
-        now.reader = was.reader;
-    if (!sc_trace_options_agree(&now, &was)) {
-        g_set_error_literal(error, SC_ERROR, SC_ERROR_INVALID,
-                            "that changes how the trace is read; give it on the command line");
-        return false;
-    }
-    if (!suits_trace(session, &setup->settings, error) || !restart(session, setup, error))
-        return false;
-    sc_history_configure(session->history, config_of(setup), !setup->settings.no_partition,
-                         &session->goal);
-    session->foreseen = 0;
-    g_clear_error(&session->error);
-    return true;
-}
-
-bool sc_session_configure(ScSession *session, const ScSettings *settings, GError **error)
-{
-    Setup setup = session->setup;
-
-    setup.settings = *settings;
-    return change(session, &setup, error);
-}
-
-static bool choose_policies(ScSession *session, Setup *setup, const char *list, GError **error)
-{
-    g_auto(GStrv) names = g_strsplit(list, ",", -1);
-
-    setup->lanes = g_strv_length(names);
-    if (setup->lanes < 1 || setup->lanes > SC_MAX_LANES) {
-        g_set_error(error, SC_ERROR, SC_ERROR_INVALID, "name from 1 to %d policies, as in lru,fifo",
-                    SC_MAX_LANES);
-        return false;
-    }
-    for (uint32_t lane = 0; lane < setup->lanes; lane++) {
-        const char *name = g_string_chunk_insert(session->values, g_strstrip(names[lane]));
-
-        if (!sc_settings_set(&setup->settings, "policy", name, error))
-            return false;
-        setup->policies[lane] = sc_settings_cache(&setup->settings, 1).policy;
-    }
-    return true;
-}
-
-/* "2Mbit,100ms". */
-static bool set_network(ScSession *session, const char *text, GError **error)
-{
-    double megabits = 0;
-    double milliseconds = 0;
-    const char *unit = sc_parse_leading_number(text, &megabits);
-    ScSpan rest = sc_span(unit != NULL ? unit : "");
-    const bool has_speed = sc_span_skip(&rest, "Mbit") && sc_span_skip(&rest, ",");
-
-    unit =
-        has_speed ? sc_parse_leading_number(sc_span_skip_blanks(rest).bytes, &milliseconds) : NULL;
-    if (unit == NULL || g_ascii_strcasecmp(unit, "ms") != 0 || megabits < 0.001 ||
-        milliseconds < 0 || milliseconds > 1e6)
-        return sc_parse_refuse(text, "a speed and a round trip, such as 2Mbit,100ms", error);
-    session->network =
-        (ScNetwork){1e6 * megabits, (int64_t)(milliseconds * G_TIME_SPAN_MILLISECOND)};
-    session->version++;
-    return true;
-}
-
-ScNetwork sc_session_network(const ScSession *session)
-{
-    return session->network;
-}
-
-bool sc_session_set(ScSession *session, const char *name, const char *value, GError **error)
-{
-    Setup setup = session->setup;
-
-    if (value != NULL && strcmp(name, "network") == 0)
-        return set_network(session, value, error);
-    if (value != NULL && strcmp(name, "policy") == 0)
-        return choose_policies(session, &setup, value, error) && change(session, &setup, error);
-    if (value != NULL)
-        value = g_string_chunk_insert(session->values, value);
-    return sc_settings_set(&setup.settings, name, value, error) && change(session, &setup, error);
 }
 
 ScScript *sc_session_script(const ScSession *session)
@@ -229,91 +83,12 @@ ScScript *sc_session_script(const ScSession *session)
     return session->script;
 }
 
-/* The history has changed from @position on; with 0, anywhere. */
-static void run_again_from(ScSession *session, uint64_t position)
+void sc_session_script_changed(ScSession *session, uint64_t position)
 {
     sc_session_stop(session);
     session->foreseen = 0;
     if (position < session->lanes->position)
         rerun(session, position);
-}
-
-void sc_session_batch(ScSession *session, bool on)
-{
-    const uint64_t length = sc_script_length(session->script);
-
-    sc_history_batch(session->history, on);
-    if (sc_script_length(session->script) > length)
-        run_again_from(session, length);
-}
-
-static void add(ScSession *session, ScAction action)
-{
-    run_again_from(session, sc_history_add(session->history, action, &session->goal));
-}
-
-void sc_session_visit(ScSession *session, const char *url, size_t length, int64_t size)
-{
-    add(session, (ScAction){.request = sc_script_new_request(session->script, url, length, size)});
-}
-
-void sc_session_revisit(ScSession *session, const ScUrl *key)
-{
-    g_autofree char *url = g_strndup(key->text, key->url_length);
-
-    if (key->url_length == key->length || !sc_session_browse(session, SC_MOVE_OPEN, url, NULL))
-        add(session, (ScAction){.request = {.url = key, .id = key->id, .size = key->size}});
-}
-
-void sc_session_remove(ScSession *session, const ScUrl *url)
-{
-    add(session, (ScAction){.kind = SC_ACTION_REMOVE, .request = {.url = url}});
-}
-
-void sc_session_clear(ScSession *session)
-{
-    add(session, (ScAction){.kind = SC_ACTION_CLEAR});
-}
-
-void sc_session_plant(ScSession *session, GArray *keys)
-{
-    add(session, (ScAction){.kind = SC_ACTION_PLANT, .keys = keys});
-}
-
-void sc_session_use_sites(ScSession *session, ScSites *sites)
-{
-    sc_history_use_sites(session->history, sites);
-}
-
-const ScSites *sc_session_sites(ScSession *session)
-{
-    return sc_history_sites(session->history);
-}
-
-bool sc_session_browse(ScSession *session, ScBrowserMove kind, const char *argument, GError **error)
-{
-    uint64_t changed = 0;
-    const bool made =
-        sc_history_browse(session->history, kind, argument, &session->goal, &changed, error);
-
-    run_again_from(session, changed);
-    return made;
-}
-
-bool sc_session_arrange(ScSession *session, ScBrowserMove kind, const char *argument,
-                        GError **error)
-{
-    return sc_history_arrange(session->history, kind, argument, error);
-}
-
-bool sc_session_has_url(ScSession *session, const char *typed)
-{
-    return sc_history_has_url(session->history, typed);
-}
-
-bool sc_session_obeys_headers(const ScSession *session)
-{
-    return session->setup.settings.cache.browser != NULL;
 }
 
 uint64_t sc_session_position(const ScSession *session)
@@ -356,10 +131,19 @@ void sc_session_stop(ScSession *session)
     session->running = false;
 }
 
+bool sc_session_looks_ahead(const ScSession *session)
+{
+    for (uint32_t lane = 0; lane < session->lanes->count; lane++)
+        if (sc_config_needs(sc_simulation_config(session->lanes->simulations[lane])) &
+            SC_NEEDS_FUTURE)
+            return true;
+    return false;
+}
+
 bool sc_session_is_waiting(const ScSession *session)
 {
     return sc_script_is_open(session->script) &&
-           (sc_lanes_need_future(session->lanes) ||
+           (sc_session_looks_ahead(session) ||
             sc_settings_need_distinct_urls(&session->setup.settings));
 }
 
@@ -374,7 +158,7 @@ static void prepare(ScSession *session)
         session->setup.distinct_urls = sc_catalog_distinct_urls(sc_script_catalog(session->script));
         rerun(session, 0);
     }
-    if (sc_lanes_need_future(session->lanes) && session->foreseen != length) {
+    if (sc_session_looks_ahead(session) && session->foreseen != length) {
         sc_script_foresee(session->script, sc_session_config(session)->per_client);
         session->foreseen = length;
         if (session->lanes->position > 0)
@@ -428,8 +212,9 @@ static void advance(ScSession *session, uint64_t length)
 static void check(ScSession *session)
 {
     g_clear_error(&session->error);
-    if (suits_trace(session, &session->setup.settings, &session->error))
-        sc_lanes_check(session->lanes, &session->error);
+    sc_session_suits_trace(session, &session->setup.settings, &session->error);
+    for (uint32_t lane = 0; session->error == NULL && lane < session->lanes->count; lane++)
+        sc_simulation_check(session->lanes->simulations[lane], &session->error);
 }
 
 bool sc_session_work(ScSession *session, int64_t deadline)
@@ -481,7 +266,13 @@ const ScJournal *sc_session_journal(const ScSession *session, uint32_t lane)
 
 bool sc_session_lanes_differ(const ScSession *session, uint64_t age)
 {
-    return sc_lanes_differ(session->lanes, age);
+    const ScJournal *journals = session->lanes->journals;
+
+    for (uint32_t lane = 1; lane < session->lanes->count; lane++)
+        if (sc_journal_receipt(&journals[lane], age)->outcome !=
+            sc_journal_receipt(&journals[0], age)->outcome)
+            return true;
+    return false;
 }
 
 uint32_t sc_session_lane(const ScSession *session)

@@ -28,6 +28,10 @@ bool sc_session_configure(ScSession *session, const ScSettings *settings, GError
 /* One setting by name, as sc_settings_set(). For "policy", "lru,fifo,opt" is a race. */
 bool sc_session_set(ScSession *session, const char *name, const char *value, GError **error);
 
+/* Says that the user chose this one of the first settings. A file of moves that is read then leaves
+ * it alone, and one that is written has it. sc_session_set() does this by itself. */
+void sc_session_note(ScSession *session, const char *name, const char *value);
+
 /* The script. To queue actions without running them, add them to it (see script.h). */
 
 ScScript *sc_session_script(const ScSession *session);
@@ -48,8 +52,6 @@ void sc_session_batch(ScSession *session, bool on);
 
 /* Browsing, which a session with no trace can do. At first it has the built-in sites. */
 
-/* Call it before any action. */
-void sc_session_use_sites(ScSession *session, ScSites *sites);
 const ScSites *sc_session_sites(ScSession *session);
 
 /* A move in the browser. */
@@ -102,6 +104,9 @@ void sc_session_stop(ScSession *session);
 /* Works until about @deadline, on the monotonic clock. True when there is more to do at once. */
 bool sc_session_work(ScSession *session, int64_t deadline);
 void sc_session_settle(ScSession *session);
+
+/* Whether a policy reads the future, as `opt` does. */
+bool sc_session_looks_ahead(const ScSession *session);
 
 /* Whether nothing can run until the script is closed, as under `opt` or a capacity in %. */
 bool sc_session_is_waiting(const ScSession *session);

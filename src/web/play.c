@@ -100,6 +100,9 @@ bool sc_linked_open_play(ScLinked *linked, const ScLink *link, GError **error)
     if (session == NULL)
         return false;
     sc_view_init(&linked->view, session);
+    for (const ScLinkField *field = link->fields; field < link->fields + link->count; field++)
+        if (field->kind == SC_FIELD_SETTING)
+            sc_session_note(session, field->name, field->value);
     linked->has_headers = settings.cache.browser != NULL && !settings.browser_given;
     linked->warnings = g_ptr_array_new_with_free_func(g_free);
     return set_session(session, link, error) &&
@@ -151,17 +154,10 @@ void sc_write_in_force(ScJson *json, ScView *view)
 
 static void write_notes(ScJson *json, const ScLinked *linked)
 {
-    const ScSession *session = linked->view.session;
-    bool looks_ahead = false;
-
     sc_json_begin_array(json, "notes");
     for (guint i = 0; i < linked->warnings->len; i++)
         sc_json_string(json, NULL, linked->warnings->pdata[i]);
-    for (uint32_t lane = 0; lane < sc_session_lanes(session); lane++)
-        looks_ahead |=
-            sc_simulation_config(sc_session_simulation(session, lane))->policy.policy->needs &
-            SC_NEEDS_FUTURE;
-    if (looks_ahead && linked->acted > 0)
+    if (sc_session_looks_ahead(linked->view.session) && linked->acted > 0)
         sc_json_string(json, NULL, SC_OPT_REMARK);
     sc_json_end_array(json);
 }

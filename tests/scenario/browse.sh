@@ -206,4 +206,22 @@ test_a_file_of_moves() {
     expect_refusal 1 'begins with "splaycache-moves 1"' splaycache browse visit.moves --json
 }
 
+# With three frames, Belady's string has 9 faults under FIFO, and 10 with four.
+test_a_file_of_moves_has_settings() {
+    printf '%s\n' 'splaycache-moves 1' 'set capacity 3' 'set policy fifo' \
+        'visit 1,2,3,4,1,2,5,1,2,3,4,5' >belady.moves
+    run splaycache figure frames belady.moves --json
+    expect_json '.misses == 9'
+    run splaycache figure frames belady.moves --capacity 4 --json
+    expect_json '.misses == 10'
+
+    local setting
+    for setting in 'policy "lru, exec:touch ran"' 'then "policy= ./mine"' 'blocklist hosts'; do
+        printf '%s\n' 'splaycache-moves 1' "set $setting" 'visit a' >code.moves
+        expect_refusal 1 'code.moves:2: a file of moves never loads' splaycache figure tree code.moves
+    done
+    printf '%s\n' 'splaycache-moves 1' 'set format csv' >other.moves
+    expect_refusal 1 'other.moves:2:' splaycache figure tree other.moves
+}
+
 run_tests

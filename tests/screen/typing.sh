@@ -55,6 +55,18 @@ test_a_site_is_browsed_with_the_filter_and_the_tree_in_view() {
         'open shop.example,click 1,back'
 }
 
+test_saved_moves_keep_the_settings() {
+    start splaycache --policy fifo --no-partition --do 'open shop.example; open news.example'
+    wait_for '1 of 4 files reused'
+    press Escape c
+    enter 6
+    press w Enter
+    wait_for 'Saved ' '.moves'
+    quit
+    expect_equal "$(grep '^set' ./*.moves | paste -sd ,)" 'set no-partition,set policy fifo,set capacity 6'
+    expect_equal "$(splaycache browse ./*.moves --json | jq '[.loads[].requests[] | select(.outcome == "hit")] | length')" 1
+}
+
 test_help_and_quit_hint_at_their_keys() {
     start splaycache
     wait_for 'URL ▸'

@@ -1,6 +1,6 @@
 /* Going back in a session, through its checkpoints, against never having gone further. */
 #include "src/screen/pane.h"
-#include "src/session/checkpoints.h"
+#include "src/session/private.h"
 #include "tests/unit/harness.h"
 
 enum { TARGET = SC_CHECKPOINT_SPACING + 300, BEYOND = TARGET + 500, URLS = 90 };

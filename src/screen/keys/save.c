@@ -1,7 +1,7 @@
 /* Saving: the visits as a trace, all that was done as moves, and a pane as a picture. */
 #include "src/figure/plot.h"
 #include "src/screen/private.h"
-#include "src/session/moves.h"
+#include "src/session/files.h"
 #include "src/trace/write/writer.h"
 
 static bool write_trace(ScView *view, FILE *file, GError **error)
@@ -76,14 +76,10 @@ static bool save(ScScreen *screen, bool replace, bool *exists, GError **error)
     if (!screen->saver.write(screen, path, sc_output_file(output), error) ||
         !sc_output_commit(output, error))
         return false;
-
-    const ScCacheConfig *config = sc_session_config(screen->view.session);
     if (sc_is_moves_file(path))
-        sc_screen_say(
-            screen, SC_ROLE_GOOD,
-            "Saved %s. Give it to splaycache%s with your settings: --capacity %s --policy %s", path,
-            screen->trace_name != NULL ? " after the trace," : "",
-            sc_format_capacity_exact(config->capacity).text, config->policy.label);
+        sc_screen_say(screen, SC_ROLE_GOOD,
+                      "Saved %s, with the settings. To go on, give it to splaycache%s.", path,
+                      screen->trace_name != NULL ? " after the trace" : "");
     else
         sc_screen_say(screen, SC_ROLE_GOOD, "Saved %s.", path);
     return true;

@@ -15,7 +15,7 @@ typedef struct {
 } Hosted;
 
 struct ScOrigin {
-    ScSites *sites;
+    const ScSites *sites;
     ScSites *served;
     GHashTable *by_file; /* from a ScSiteFile to its Hosted */
     GHashTable *by_name;
@@ -70,12 +70,12 @@ static void host(ScOrigin *origin, const ScSiteFile *file)
     rename_file(origin, hosted);
 }
 
-ScOrigin *sc_origin_new(ScSites *sites)
+ScOrigin *sc_origin_new(const ScSites *sites)
 {
     ScOrigin *origin = g_new(ScOrigin, 1);
 
     *origin = (ScOrigin){
-        .sites = sc_sites_ref(sites),
+        .sites = sites,
         .served = sc_sites_new(),
         .by_file = g_hash_table_new_full(NULL, NULL, NULL, free_hosted),
         .by_name = g_hash_table_new(g_str_hash, g_str_equal),
@@ -93,8 +93,7 @@ void sc_origin_free(ScOrigin *origin)
     g_hash_table_unref(origin->by_name);
     g_hash_table_unref(origin->by_file);
     g_string_chunk_free(origin->texts);
-    sc_sites_unref(origin->served);
-    sc_sites_unref(origin->sites);
+    sc_sites_free(origin->served);
     g_free(origin);
 }
 

@@ -5,7 +5,8 @@
 
 typedef struct ScOrigin ScOrigin;
 
-ScOrigin *sc_origin_new(ScSites *sites);
+/* @sites must outlive it. */
+ScOrigin *sc_origin_new(const ScSites *sites);
 void sc_origin_free(ScOrigin *origin);
 
 /* What a server sends. */

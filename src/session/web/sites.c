@@ -26,7 +26,7 @@ static void free_file(void *data)
 
 ScSites *sc_sites_new(void)
 {
-    ScSites *sites = g_rc_box_new0(ScSites);
+    ScSites *sites = g_new0(ScSites, 1);
 
     sites->files = g_ptr_array_new_with_free_func(free_file);
     sites->by_url = g_hash_table_new(g_str_hash, g_str_equal);
@@ -36,24 +36,13 @@ ScSites *sc_sites_new(void)
     return sites;
 }
 
-ScSites *sc_sites_ref(ScSites *sites)
+void sc_sites_free(ScSites *sites)
 {
-    return g_rc_box_acquire(sites);
-}
-
-static void clear_sites(void *data)
-{
-    ScSites *sites = data;
-
     g_ptr_array_unref(sites->files);
     g_hash_table_unref(sites->by_url);
     g_ptr_array_unref(sites->homes);
     g_string_chunk_free(sites->texts);
-}
-
-void sc_sites_unref(ScSites *sites)
-{
-    g_rc_box_release_full(sites, clear_sites);
+    g_free(sites);
 }
 
 ScSiteFile *sc_sites_add(ScSites *sites, const char *url)
@@ -292,7 +281,8 @@ static bool read_lines(Reader *reader, ScSpan text, GError **error)
     return begun || read_version(sc_span(""), error);
 }
 
-bool sc_sites_parse(ScSites *sites, const char *name, ScSpan text, GError **error)
+/* Adds what the @text of a site file has. Messages call it @name. */
+static bool parse(ScSites *sites, const char *name, ScSpan text, GError **error)
 {
     g_autoptr(GHashTable) mentions = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) begun = g_hash_table_new(NULL, NULL);
@@ -326,26 +316,17 @@ ScSites *sc_sites_built_in(void)
         const char *name = names[(i + count - 1) % count];
         g_autoptr(GBytes) source = sc_site_source(name);
 
-        sc_sites_parse(sites, name,
-                       (ScSpan){g_bytes_get_data(source, NULL), g_bytes_get_size(source)}, NULL);
+        parse(sites, name, (ScSpan){g_bytes_get_data(source, NULL), g_bytes_get_size(source)},
+              NULL);
     }
     return sites;
 }
 
-bool sc_is_site_file(const char *path)
-{
-    const char *ending = strrchr(path, '.');
-
-    return ending != NULL && g_ascii_strcasecmp(ending, ".site") == 0;
-}
-
 bool sc_sites_read(ScSites *sites, const char *path, GError **error)
 {
-    if (!sc_is_site_file(path))
-        return sc_sites_read_har(sites, path, error);
-
     g_autoptr(GString) text = sc_slurp(path, SC_MAX_SITE_SIZE + 1, error);
+
     if (text != NULL && text->len > SC_MAX_SITE_SIZE)
         return refuse(error, "%s: over the limit of 1 MiB for a site", path);
-    return text != NULL && sc_sites_parse(sites, path, (ScSpan){text->str, text->len}, error);
+    return text != NULL && parse(sites, path, (ScSpan){text->str, text->len}, error);
 }

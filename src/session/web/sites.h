@@ -44,11 +44,9 @@ typedef struct {
     GStringChunk *texts;
 } ScSites;
 
-/* With no files. Sites are counted references, as sessions share them. */
+/* With no files. */
 ScSites *sc_sites_new(void);
-ScSites *sc_sites_ref(ScSites *sites);
-void sc_sites_unref(ScSites *sites);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScSites, sc_sites_unref)
+void sc_sites_free(ScSites *sites);
 
 /* The shop, the newspaper, the bank, the app and their CDN. */
 ScSites *sc_sites_built_in(void);
@@ -57,14 +55,9 @@ ScSites *sc_sites_built_in(void);
 const char *sc_site_name(size_t index);
 GBytes *sc_site_source(const char *name);
 
-/* Adds what the @text of a site file has. Messages call it @name. */
-bool sc_sites_parse(ScSites *sites, const char *name, ScSpan text, GError **error);
-
-/* Adds the site file or the HAR at @path. */
+/* These add the site file, or the HAR, at @path. */
 bool sc_sites_read(ScSites *sites, const char *path, GError **error);
-
-/* Whether @path, by its ending, is a site file. */
-bool sc_is_site_file(const char *path);
+bool sc_sites_read_har(ScSites *sites, const char *path, GError **error);
 
 /* Fails unless @line is "Name: value" for a header that browsing obeys. */
 bool sc_site_check_header(const char *line, GError **error);
@@ -72,7 +65,6 @@ bool sc_site_check_header(const char *line, GError **error);
 /* For the readers. Adds an empty file, or empties the one of that @url. */
 ScSiteFile *sc_sites_add(ScSites *sites, const char *url);
 void sc_sites_make_page(ScSites *sites, ScSiteFile *file, const char *title);
-bool sc_sites_read_har(ScSites *sites, const char *path, GError **error);
 
 /* @reference, such as "/logo.png", as a whole URL in the form of a key; NULL if it is none. */
 char *sc_url_resolve(const char *base, const char *reference);

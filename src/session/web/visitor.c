@@ -14,7 +14,7 @@ typedef struct {
 } Place;
 
 struct ScVisitor {
-    ScSites *sites;
+    const ScSites *sites;
     ScOrigin *origin;
     ScCatalog *catalog;
     ScSimulation *simulation;
@@ -55,8 +55,8 @@ static void free_deed(void *data)
     g_free(data);
 }
 
-ScVisitor *sc_visitor_new(ScSites *sites, ScCatalog *catalog, const ScCacheConfig *config,
-                          bool partitioned, GError **error)
+ScVisitor *sc_visitor_new(const ScSites *sites, ScCatalog *catalog, const ScCacheConfig *config,
+                          bool partitioned)
 {
     ScCacheConfig own = *config;
 
@@ -67,15 +67,11 @@ ScVisitor *sc_visitor_new(ScSites *sites, ScCatalog *catalog, const ScCacheConfi
     if (own.policy.policy->needs & SC_NEEDS_FUTURE)
         sc_policy_choose("lru", &own.policy, NULL);
 
-    ScSimulation *simulation = sc_simulation_new(&own, error);
-    if (simulation == NULL)
-        return NULL;
-
     const ScVisitor visitor = {
         .sites = sites,
         .origin = sc_origin_new(sites),
         .catalog = catalog,
-        .simulation = simulation,
+        .simulation = sc_simulation_new(&own, NULL), /* with no gate, it is past no limit */
         .partitioned = partitioned && config->browser != NULL,
         .now = sites->start,
         .history = g_array_new(FALSE, FALSE, sizeof(Place)),

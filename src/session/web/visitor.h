@@ -51,9 +51,9 @@ typedef struct {
 
 typedef struct ScVisitor ScVisitor;
 
-/* @catalog makes the keys, and must outlive the visitor. */
-ScVisitor *sc_visitor_new(ScSites *sites, ScCatalog *catalog, const ScCacheConfig *config,
-                          bool partitioned, GError **error);
+/* @catalog makes the keys. It and @sites must outlive the visitor. */
+ScVisitor *sc_visitor_new(const ScSites *sites, ScCatalog *catalog, const ScCacheConfig *config,
+                          bool partitioned);
 void sc_visitor_free(ScVisitor *visitor);
 
 /* Makes a move. The deed lasts as long as @visitor. When it fails, nothing has changed. */
