@@ -2,8 +2,9 @@
 
 #include "filter/error.h"
 #include "src/homework/document.h"
+#include "src/homework/packed.h"
 #include "src/homework/upload.h"
-#include "src/homework/zip.h"
+#include "src/trace/io/members.h"
 #include "src/util/slurp.h"
 
 #include <errno.h>
@@ -73,42 +74,42 @@ static void read_document(const Inbox *inbox, const char *path, const GString *w
                 inbox->data);
 }
 
-static bool read_zip(Inbox *inbox, ScZip *zip, const char *path, int depth, GError **error);
+static bool read_zip(Inbox *inbox, const char *path, ScSpan bytes, int depth, GError **error);
 
-static void read_member(Inbox *inbox, ScZip *zip, const char *path, int depth)
+static void read_member(Inbox *inbox, ScMembers *zip, const char *path, int depth)
 {
     g_autoptr(GError) problem = NULL;
-    g_autoptr(GString) bytes = sc_zip_read(zip, SC_MAX_DOCUMENT_SIZE, &problem);
+    g_autoptr(GString) bytes = sc_members_slurp(zip, SC_MAX_DOCUMENT_SIZE, &problem);
 
     inbox->unpacked += bytes != NULL ? bytes->len : 0;
-    if (bytes != NULL && sc_zip_is_named(path) && depth < MAX_ZIP_DEPTH &&
-        bytes->len <= SC_MAX_DOCUMENT_SIZE) {
-        g_autoptr(ScZip) inner = sc_zip_open_bytes((ScSpan){bytes->str, bytes->len});
-
-        read_zip(inbox, inner, path, depth + 1, &problem);
-    } else if (bytes != NULL) {
+    if (bytes != NULL && sc_packed_is_named(path) && depth < MAX_ZIP_DEPTH &&
+        bytes->len <= SC_MAX_DOCUMENT_SIZE)
+        read_zip(inbox, path, (ScSpan){bytes->str, bytes->len}, depth + 1, &problem);
+    else if (bytes != NULL)
         read_document(inbox, path, bytes);
-    }
     if (problem != NULL)
         refuse(inbox, path, problem->message);
 }
 
-static bool read_zip(Inbox *inbox, ScZip *zip, const char *path, int depth, GError **error)
+/* At a @depth of 1 it is the file at @path. One inside that is in @bytes. */
+static bool read_zip(Inbox *inbox, const char *path, ScSpan bytes, int depth, GError **error)
 {
+    g_autoptr(ScMembers) zip = sc_members_open_zip(depth == 1 ? path : NULL, bytes, error);
     const uint32_t before = inbox->files;
-    GError *damage = NULL;
+    const char *name = NULL;
 
-    for (const char *name; !is_over_limit(inbox) && (name = sc_zip_next(zip, &damage)) != NULL;) {
+    while (zip != NULL && sc_members_next(zip, &name, error)) {
+        if (name == NULL && inbox->files == before)
+            refuse(inbox, path, "there is no file in it; hand in the answers themselves");
+        if (name == NULL || is_over_limit(inbox))
+            return true;
+
         g_autofree char *member = g_strconcat(path, "/", name, NULL);
 
-        if (!is_litter(inbox, member))
+        if (!g_str_has_suffix(name, "/") && !is_litter(inbox, member))
             read_member(inbox, zip, member, depth);
     }
-    if (damage != NULL)
-        g_propagate_error(error, damage);
-    else if (inbox->files == before)
-        refuse(inbox, path, "there is no file in it; hand in the answers themselves");
-    return damage == NULL;
+    return false;
 }
 
 static int compare_paths(const void *a, const void *b)
@@ -154,11 +155,8 @@ static bool read_path(Inbox *inbox, const char *path, GError **error)
         g_set_error_literal(error, SC_ERROR, SC_ERROR_IO, g_strerror(errno));
         return false;
     }
-    if (sc_zip_is_named(path)) {
-        g_autoptr(ScZip) zip = sc_zip_open_file(path);
-
-        return read_zip(inbox, zip, path, 1, error);
-    }
+    if (sc_packed_is_named(path))
+        return read_zip(inbox, path, (ScSpan){0}, 1, error);
 
     g_autoptr(GString) bytes = sc_slurp(path, SC_MAX_DOCUMENT_SIZE, error);
 

@@ -2,7 +2,7 @@
 
 #include "filter/error.h"
 #include "src/homework/document.h"
-#include "src/homework/zip.h"
+#include "src/trace/io/members.h"
 
 enum { LEVELS = 10 };
 
@@ -309,28 +309,35 @@ static void free_member(void *bytes)
     g_string_free(bytes, TRUE);
 }
 
+/* Puts those members of the zip in @bytes that are of use into @members. */
+static bool unpack(ScSpan bytes, GHashTable *members, GError **error)
+{
+    g_autoptr(ScMembers) zip = sc_members_open_zip(NULL, bytes, error);
+    const char *name = NULL;
+
+    while (zip != NULL && sc_members_next(zip, &name, error)) {
+        if (name == NULL)
+            return true;
+        if ((name = find_member(name)) == NULL || g_hash_table_contains(members, name))
+            continue;
+
+        GString *member = sc_members_slurp(zip, SC_MAX_DOCUMENT_SIZE, error);
+        if (member == NULL)
+            return false;
+        g_hash_table_insert(members, (char *)name, member);
+        if (!sc_document_check_size(member->len, error))
+            return false;
+    }
+    return false;
+}
+
 GString *sc_office_text(ScSpan bytes, GError **error)
 {
     g_autoptr(GHashTable) members =
         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_member);
-    g_autoptr(ScZip) zip = sc_zip_open_bytes(bytes);
-    GError *damage = NULL;
 
-    for (const char *name; (name = sc_zip_next(zip, &damage)) != NULL;) {
-        if ((name = find_member(name)) == NULL || g_hash_table_contains(members, name))
-            continue;
-
-        GString *member = sc_zip_read(zip, SC_MAX_DOCUMENT_SIZE, error);
-        if (member == NULL)
-            return NULL;
-        g_hash_table_insert(members, (char *)name, member);
-        if (!sc_document_check_size(member->len, error))
-            return NULL;
-    }
-    if (damage != NULL) {
-        g_propagate_error(error, damage);
+    if (!unpack(bytes, members, error))
         return NULL;
-    }
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
         if (g_hash_table_contains(members, formats[i].members[2]))
             return read_page(&formats[i], members, error);

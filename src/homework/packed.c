@@ -2,7 +2,8 @@
 
 #include "filter/draft.h"
 #include "filter/error.h"
-#include "src/homework/zip.h"
+#include "src/homework/new-zip.h"
+#include "src/trace/io/members.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -14,13 +15,14 @@ enum { MAX_FILES = 100000, MAX_BYTES = 1 << 30 };
 
 bool sc_packed_is_named(const char *path)
 {
-    return sc_zip_is_named(path) && !g_file_test(path, G_FILE_TEST_IS_DIR);
+    return g_regex_match_simple("\\.zip$", path, G_REGEX_CASELESS | G_REGEX_RAW, 0) &&
+           !g_file_test(path, G_FILE_TEST_IS_DIR);
 }
 
-static bool unpack_member(ScZip *zip, const char *path, size_t *room, GError **error)
+static bool unpack_member(ScMembers *zip, const char *path, size_t *room, GError **error)
 {
     g_autofree char *folder = g_path_get_dirname(path);
-    g_autoptr(GString) bytes = sc_zip_read(zip, *room, error);
+    g_autoptr(GString) bytes = sc_members_slurp(zip, *room, error);
 
     if (bytes == NULL)
         return false;
@@ -38,28 +40,29 @@ static bool unpack_member(ScZip *zip, const char *path, size_t *room, GError **e
 /* Whoever zips a folder by hand has its name at the start of every path. */
 static char *unpack(const char *path, const char *scratch, const char *landmark, GError **error)
 {
-    g_autoptr(ScZip) zip = sc_zip_open_file(path);
+    g_autoptr(ScMembers) zip = sc_members_open_zip(path, (ScSpan){0}, error);
     g_autofree char *root = NULL;
     size_t room = MAX_BYTES;
-    GError *damage = NULL;
+    const char *name = NULL;
 
-    for (const char *name; (name = sc_zip_next(zip, &damage)) != NULL;) {
+    while (zip != NULL && sc_members_next(zip, &name, error)) {
+        if (name == NULL && root == NULL)
+            g_set_error(error, SC_ERROR, SC_ERROR_INPUT,
+                        "there is no %s in it; name the zip that `homework set` made", landmark);
+        if (name == NULL)
+            return g_steal_pointer(&root);
+        if (g_str_has_suffix(name, "/") || g_regex_match_simple(UNSAFE_PATH, name, G_REGEX_RAW, 0))
+            continue;
+
         g_autofree char *target = g_build_filename(scratch, name, NULL);
         g_autofree char *base = g_path_get_basename(name);
 
-        if (g_regex_match_simple(UNSAFE_PATH, name, G_REGEX_RAW, 0))
-            continue;
         if (!unpack_member(zip, target, &room, error))
             return NULL;
         if (root == NULL && g_str_equal(base, landmark))
             root = g_path_get_dirname(target);
     }
-    if (damage != NULL)
-        g_propagate_error(error, damage);
-    else if (root == NULL)
-        g_set_error(error, SC_ERROR, SC_ERROR_INPUT,
-                    "there is no %s in it; name the zip that `homework set` made", landmark);
-    return damage == NULL ? g_steal_pointer(&root) : NULL;
+    return NULL;
 }
 
 char *sc_packed_open(const char *path, const char *scratch, const char *landmark, GError **error)

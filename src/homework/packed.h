@@ -5,7 +5,7 @@
 #include <glib.h>
 #include <stdbool.h>
 
-/* Whether @path names such a zip, and not a folder. It need not exist. */
+/* Whether @path names a zip, and not a folder. It need not exist. */
 bool sc_packed_is_named(const char *path);
 
 /* Unpacks @path into the folder @scratch. Returns the folder in there that holds @landmark. */

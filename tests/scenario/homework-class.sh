@@ -128,6 +128,16 @@ test_a_canvas_zip() {
     expect_due
 }
 
+test_a_link_in_a_zip_spoils_no_other_file() {
+    printf 's1\ns2\n' >roster
+    set_homework hw --roster roster
+    ln -s elsewhere s1.txt
+    splaycache homework key hw s2 >s2.txt
+    zip -qy in.zip s1.txt s2.txt
+    run splaycache homework mark hw in.zip
+    expect_equal "$(sed 1d out | cut -d, -f2,4 | xargs)" '0,unreadable 12,marked'
+}
+
 test_a_folder() {
     seq -f s%g 30 >roster
     set_homework hw --roster roster

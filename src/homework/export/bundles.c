@@ -2,10 +2,10 @@
 
 #include "filter/error.h"
 #include "src/homework/folder.h"
+#include "src/homework/new-zip.h"
 #include "src/homework/page.h"
 #include "src/homework/record.h"
 #include "src/homework/upload.h"
-#include "src/homework/zip.h"
 
 #define OPEN_XML "http://schemas.openxmlformats.org/"
 

@@ -1,7 +1,7 @@
 /* Canvas has questions with many menus and questions with many typed blanks, but none with both.
  * Both kinds are written as lists of choices; for a typed blank, every choice is a right answer. */
 #include "src/homework/export/export.h"
-#include "src/homework/zip.h"
+#include "src/homework/new-zip.h"
 
 #define XML_DECLARATION "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
 #define QUIZ_FILE "quiz.xml"
