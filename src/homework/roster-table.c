@@ -9,8 +9,8 @@
 
 enum {
     MAX_SIZE = 16 << 20,
-    TOP_ROWS = 20,     /* the header is among these, below any titles */
-    MAX_COLUMNS = 100, /* below the top rows; later ones are a gradebook's marks */
+    TOP_ROWS = 20,                   /* the header is among these, below any titles */
+    MAX_LINES = 5 * SC_MAX_STUDENTS, /* a cell may have several */
     MAX_CELL = 1000,
 };
 
@@ -40,25 +40,27 @@ enum {
 #define OTHER_LABELS "date classaverage"
 #define STAFF_ROLES "instructor teacher ta teachingassistant reader grader observer designer"
 
-static void free_row(void *data)
+const char *sc_roster_cell(const ScGridRow *row, int column)
 {
-    ScRosterRow *row = data;
+    const bool has_it = row != NULL && column >= 0 && (size_t)column < row->count;
 
-    if (row != NULL)
-        g_strfreev(row->cells);
-    g_free(row);
+    return has_it ? row->cells[column].bytes : "";
 }
 
-const char *sc_roster_cell(const ScRosterRow *row, int column)
+char *sc_roster_list_cells(const ScGridRow *row)
 {
-    return column >= 0 && (uint32_t)column < row->count ? row->cells[column] : "";
+    GString *list = g_string_new(NULL);
+
+    for (size_t i = 0; row != NULL && i < row->count; i++)
+        g_string_append_printf(list, "%s%s", i > 0 ? "\", \"" : "", row->cells[i].bytes);
+    return g_string_free(list, FALSE);
 }
 
-ScSpan sc_roster_raw_cell(const ScRosterTable *table, const ScRosterRow *row, int column,
+ScSpan sc_roster_raw_cell(const ScRosterTable *table, const ScGridRow *row, int column,
                           uint32_t *lacking)
 {
-    const char ends[] = {table->separator, '\r', '\n', '\0'};
-    const char *start = row->start;
+    const char ends[] = {table->layout->separator, '\r', '\n', '\0'};
+    const char *start = row->line.text.bytes;
 
     for (*lacking = (uint32_t)column;; --*lacking) {
         const char *end = start + strspn(start, " ");
@@ -67,13 +69,13 @@ ScSpan sc_roster_raw_cell(const ScRosterTable *table, const ScRosterRow *row, in
         while (*end == '"' && strchr(end + 1, '"') != NULL)
             end = strchr(end + 1, '"') + 1;
         end += strcspn(end, ends);
-        if (*lacking == 0 || *end != table->separator)
+        if (*lacking == 0 || *end != table->layout->separator)
             return sc_span_between(*lacking == 0 ? start : end, end);
         start = end + 1;
     }
 }
 
-char *sc_roster_name(const ScRosterTable *table, const ScRosterRow *row)
+char *sc_roster_name(const ScRosterTable *table, const ScGridRow *row)
 {
     if (table->first_name < 0 || table->last_name < 0)
         return g_strdup(sc_roster_cell(row, table->full_name));
@@ -95,50 +97,34 @@ static char *copy_cell(ScSpan cell)
     return g_strstrip(g_string_free(text, FALSE));
 }
 
-/* Adds the row that was just split, up to its last cell that holds something. */
-static void add_row(GPtrArray *rows, const ScSplitter *cells, const char *start, uint32_t line)
+/* Makes each cell a string, and ends each row at its last cell that holds something. */
+static void tidy(ScLayout *layout)
 {
-    const guint count =
-        rows->len < TOP_ROWS ? cells->spans->len : MIN(cells->spans->len, MAX_COLUMNS);
-    ScRosterRow *row = g_new(ScRosterRow, 1);
+    for (ScGridRow *row = layout->rows; row < layout->rows + layout->count; row++) {
+        for (size_t i = 0; i < row->count; i++) {
+            g_autofree char *cell = copy_cell(row->cells[i]);
 
-    *row = (ScRosterRow){.start = start, .line = line, .cells = g_new0(char *, count + 1)};
-    for (guint i = 0; i < count; i++) {
-        row->cells[i] = copy_cell(sc_cells_data(cells)[i]);
-        row->count = *row->cells[i] != '\0' ? i + 1 : row->count;
+            row->cells[i] = sc_span(g_string_chunk_insert(layout->copies, cell));
+        }
+        while (row->count > 0 && row->cells[row->count - 1].length == 0)
+            row->count--;
     }
-    if (row->count > 0)
-        g_ptr_array_add(rows, row);
-    else
-        free_row(row);
 }
 
-/* Up to @most rows of @text that hold something. It stops at a quote that is left open, and puts
- * that line in @bad_line. */
-static GPtrArray *split_rows(ScSpan text, char separator, guint most, uint32_t *bad_line)
+/* The ScLines of @text that hold something. A spreadsheet may add thousands that do not. */
+static GArray *list_lines(ScSpan text)
 {
-    GPtrArray *rows = g_ptr_array_new_with_free_func(free_row);
-    g_autoptr(GStringChunk) copies = g_string_chunk_new(MAX_CELL);
-    g_auto(ScSplitter) cells;
+    GArray *lines = g_array_new(FALSE, FALSE, sizeof(ScLine));
 
-    sc_cells_init(&cells);
-    for (uint32_t line = 1; text.length > 0 && rows->len < most; line++) {
-        const ScSpan from_here = text;
-        const ScSpan first = sc_span_trim(sc_span_take_line(&text, SC_LINES_OF_TEXT));
+    for (uint64_t number = 1; text.length > 0 && lines->len < MAX_LINES; number++) {
+        const ScLine line = {sc_span_take_line(&text, SC_LINES_OF_TEXT), number};
+        const ScSpan start = sc_span_trim(line.text);
 
-        if (first.length == 0 || sc_span_starts(first, "# ") || sc_span_starts(first, "sep=") ||
-            sc_span_starts(first, "```"))
-            continue;
-        if (sc_cells_split(&cells, from_here, separator, copies) != SC_SPLIT_DONE) {
-            *bad_line = line;
-            break;
-        }
-        add_row(rows, &cells, from_here.bytes, line);
-        for (uint32_t i = 0; i < cells.more_lines && text.length > 0; i++, line++)
-            sc_span_take_line(&text, SC_LINES_OF_TEXT);
-        g_string_chunk_clear(copies);
+        if (strspn(line.text.bytes, ",; \t") < line.text.length && !sc_span_starts(start, "# ") &&
+            !sc_span_starts(start, "```"))
+            g_array_append_val(lines, line);
     }
-    return rows;
+    return lines;
 }
 
 /* Where @heading is among @headings, or -1. */
@@ -167,44 +153,44 @@ static int rank_id_heading(const char *heading)
     return is_own ? rank_heading("userid", ID_HEADINGS) : rank;
 }
 
-static bool has_id_heading(const ScRosterRow *row)
+static bool has_id_heading(const ScGridRow *row)
 {
-    for (uint32_t column = 0; column < row->count; column++) {
-        if (rank_id_heading(row->cells[column]) >= 0)
+    for (size_t column = 0; column < row->count; column++) {
+        if (rank_id_heading(row->cells[column].bytes) >= 0)
             return true;
     }
     return false;
 }
 
-static int find_column(const ScRosterRow *row, const char *headings)
+static int find_column(const ScGridRow *row, const char *headings)
 {
-    for (uint32_t column = 0; row != NULL && column < row->count; column++) {
-        if (rank_heading(row->cells[column], headings) >= 0)
+    for (size_t column = 0; row != NULL && column < row->count; column++) {
+        if (rank_heading(row->cells[column].bytes, headings) >= 0)
             return (int)column;
     }
     return -1;
 }
 
-static int find_named_column(const ScRosterRow *row, const char *name)
+static int find_named_column(const ScGridRow *row, const char *name)
 {
     if (row == NULL || name == NULL || sc_span_is_digits(sc_span(name)))
         return -1;
-    for (uint32_t column = 0; column < row->count; column++) {
-        if (g_ascii_strcasecmp(row->cells[column], name) == 0)
+    for (size_t column = 0; column < row->count; column++) {
+        if (g_ascii_strcasecmp(row->cells[column].bytes, name) == 0)
             return (int)column;
     }
     return -1;
 }
 
-/* The index of the header among @rows, or -1: the widest row that names a column. A title such as
- * "Name: Caching 101" may come first, but is narrower. */
-static int find_header(const GPtrArray *rows, const char *id_column)
+/* The index of the header among the rows, or -1: the widest row that names a column. A title such
+ * as "Name: Caching 101" may come first, but is narrower. */
+static int find_header(const ScLayout *layout, const char *id_column)
 {
-    uint32_t widest = 0;
+    size_t widest = 0;
     int header = -1;
 
-    for (guint i = 0; i < MIN(rows->len, TOP_ROWS); i++) {
-        const ScRosterRow *row = rows->pdata[i];
+    for (size_t i = 0; i < MIN(layout->count, TOP_ROWS); i++) {
+        const ScGridRow *row = &layout->rows[i];
 
         /* Below a title, "sid" or "student" on a line of its own may be somebody's login. */
         const bool may_be_header = i == 0 || row->count > 1 ||
@@ -227,47 +213,44 @@ static bool looks_like_id(const char *cell)
 }
 
 /* In a language that we do not know, the first row is a header if it alone has no ID in @column. */
-static bool has_foreign_header(const GPtrArray *rows, const char *column)
+static bool has_foreign_header(const ScLayout *layout, const char *column)
 {
     const int index =
-        column != NULL ? (int)MIN(g_ascii_strtoull(column, NULL, 10), MAX_COLUMNS) - 1 : -1;
+        column != NULL ? (int)MIN(g_ascii_strtoull(column, NULL, 10), SC_MAX_ROW_CELLS) - 1 : -1;
 
-    for (guint i = 0; i < rows->len; i++) {
-        if (looks_like_id(sc_roster_cell(rows->pdata[i], index)) != (i > 0))
+    for (size_t i = 0; i < layout->count; i++) {
+        if (looks_like_id(sc_roster_cell(&layout->rows[i], index)) != (i > 0))
             return false;
     }
-    return rows->len > 1 && ((const ScRosterRow *)rows->pdata[0])->count > 1;
+    return layout->count > 1 && layout->rows[0].count > 1;
 }
 
-/* The one that splits the header, or with no header the first row, into the most cells. */
-static char choose_separator(ScSpan text, const char *id_column)
+/* The best separator splits the header, or with no header the first row, into the most cells. A
+ * comma wins a tie, so that a table below a title is not taken for a list of IDs. */
+static size_t rate_as_roster(ScLayout *layout, const void *id_column)
 {
-    char best = ',';
-    uint32_t best_score = 0;
+    if (layout->separator == SC_BLANKS)
+        return 1; /* names have spaces in them, so only if a "sep=" line says so */
+    tidy(layout);
 
-    for (const char *separator = ",;\t|"; *separator != '\0'; separator++) {
-        g_autoptr(GPtrArray) rows = split_rows(text, *separator, TOP_ROWS, &(uint32_t){0});
-        const int header = find_header(rows, id_column);
-        const ScRosterRow *row = rows->len > 0 ? rows->pdata[MAX(header, 0)] : NULL;
-        const uint32_t score = row != NULL ? row->count + (header >= 0 ? SC_MAX_ROW_CELLS : 0) : 0;
+    const int header = find_header(layout, id_column);
+    const size_t width = layout->count > 0 ? layout->rows[MAX(header, 0)].count : 0;
 
-        if (score > best_score) {
-            best = *separator;
-            best_score = score;
-        }
-    }
-    return best;
+    return 2 * (1 + width + (header >= 0 ? SC_MAX_ROW_CELLS : 0)) + (layout->separator == ',');
 }
 
-static bool is_header_again(const ScRosterRow *row, const ScRosterRow *header)
+static bool is_header_again(const ScGridRow *row, const ScGridRow *header)
 {
-    return header != NULL &&
-           g_strv_equal((const char *const *)row->cells, (const char *const *)header->cells);
+    bool is_same = header != NULL && row->count == header->count;
+
+    for (size_t i = 0; is_same && i < row->count; i++)
+        is_same = sc_span_equal(row->cells[i], header->cells[i]);
+    return is_same;
 }
 
 /* Canvas has rows about the assignments under its header, and a made-up student at the end.
  * Gradescope lists the staff too. */
-static bool is_student(const ScRosterTable *table, const ScRosterRow *row)
+static bool is_student(const ScRosterTable *table, const ScGridRow *row)
 {
     g_autofree char *name = sc_roster_name(table, row);
     bool has_id = table->id_columns->len == 0;
@@ -291,21 +274,21 @@ static int compare_id_columns(const void *a, const void *b, void *header)
 
 static void find_columns(ScRosterTable *table, const char *id_column)
 {
-    const ScRosterRow *header = table->header;
+    const ScGridRow *header = table->header;
     guint64 number = 0;
 
     table->full_name = find_column(header, FULL_NAME_HEADINGS);
     table->first_name = find_column(header, FIRST_NAME_HEADINGS);
     table->last_name = find_column(header, LAST_NAME_HEADINGS);
-    for (int column = 0; header != NULL && (uint32_t)column < header->count; column++) {
-        if (rank_id_heading(header->cells[column]) >= 0)
+    for (int column = 0; header != NULL && (size_t)column < header->count; column++) {
+        if (rank_id_heading(header->cells[column].bytes) >= 0)
             g_array_append_val(table->id_columns, column);
     }
-    g_array_sort_with_data(table->id_columns, compare_id_columns, table->header);
+    g_array_sort_with_data(table->id_columns, compare_id_columns, (void *)header);
 
     table->id = find_named_column(header, id_column);
     if (table->id < 0 && id_column != NULL &&
-        g_ascii_string_to_unsigned(id_column, 10, 1, MAX_COLUMNS, &number, NULL))
+        g_ascii_string_to_unsigned(id_column, 10, 1, SC_MAX_ROW_CELLS, &number, NULL))
         table->id = (int)number - 1;
     if (table->id >= 0)
         g_array_prepend_val(table->id_columns, table->id);
@@ -333,7 +316,7 @@ static int choose_id(const ScRosterTable *table)
 static bool has_one_column(const ScRosterTable *table)
 {
     for (guint i = 0; i < table->rows->len; i++) {
-        if (((const ScRosterRow *)table->rows->pdata[i])->count > 1)
+        if (((const ScGridRow *)table->rows->pdata[i])->count > 1)
             return false;
     }
     return true;
@@ -341,68 +324,82 @@ static bool has_one_column(const ScRosterTable *table)
 
 static bool refuse_columns(const ScRosterTable *table, const char *path, GError **error)
 {
-    const ScRosterRow *row = table->header;
+    const ScGridRow *row = table->header;
 
     for (guint i = 0; table->header == NULL && i < table->rows->len; i++) {
         if (row == NULL || row->count == 1)
             row = table->rows->pdata[i];
     }
 
-    g_autofree char *cells = row != NULL ? g_strjoinv("\", \"", row->cells) : g_strdup("");
+    g_autofree char *cells = sc_roster_list_cells(row);
 
     g_set_error(error, SC_ERROR, SC_ERROR_INPUT,
                 "%s:%u: no ID column among \"%.300s\"; give its name or number with --id-column",
-                path, row != NULL ? row->line : 1, cells);
+                path, row != NULL ? (unsigned)row->line.number : 1, cells);
     return false;
 }
 
 /* Brightspace puts a "#" before each ID. */
-static void drop_hashes(const ScRosterTable *table, const ScRosterRow *row)
+static void drop_hashes(const ScRosterTable *table, const ScGridRow *row)
 {
-    for (uint32_t i = 0; i < row->count; i++) {
-        if (row->cells[i][0] == '#' && rank_id_heading(sc_roster_cell(table->header, (int)i)) >= 0)
-            memmove(row->cells[i], row->cells[i] + 1, strlen(row->cells[i]));
+    for (size_t i = 0; i < row->count; i++) {
+        if (rank_id_heading(sc_roster_cell(table->header, (int)i)) >= 0)
+            sc_span_skip(&row->cells[i], "#");
     }
 }
 
-/* Takes what it needs of @rows, from index @first on. */
-static void take_rows(ScRosterTable *table, GPtrArray *rows, guint first)
+/* Takes what it needs of the rows, from index @first on. */
+static void take_rows(ScRosterTable *table, size_t first)
 {
     const bool has_hashes = find_column(table->header, "endoflineindicator") >= 0;
 
-    for (guint i = first; i < rows->len; i++) {
+    for (size_t i = first; i < table->layout->count; i++) {
+        ScGridRow *row = &table->layout->rows[i];
+
         if (has_hashes)
-            drop_hashes(table, rows->pdata[i]);
-        if (is_student(table, rows->pdata[i]))
-            g_ptr_array_add(table->rows, g_steal_pointer(&rows->pdata[i]));
-        else if (table->points == NULL && find_column(rows->pdata[i], POINTS_LABELS) >= 0)
-            table->points = g_steal_pointer(&rows->pdata[i]);
+            drop_hashes(table, row);
+        if (row->count > 0 && is_student(table, row))
+            g_ptr_array_add(table->rows, row);
+        else if (table->points == NULL && find_column(row, POINTS_LABELS) >= 0)
+            table->points = row;
     }
+}
+
+/* The separator is chosen by the top of the table. None is rated 0, so there always is one. */
+static ScLayout *split(const GArray *lines, const char *id_column)
+{
+    ScSample sample = {.lines = (const ScLine *)lines->data,
+                       .count = MIN(lines->len, 2 * TOP_ROWS),
+                       .has_no_comments = true};
+    g_autoptr(ScLayout) top = sc_layout_choose(&sample, rate_as_roster, id_column, 0);
+
+    sample.count = lines->len;
+
+    ScLayout *whole = sc_layout_split(&sample, top->separator);
+
+    tidy(whole);
+    return whole;
 }
 
 static bool fill_table(ScRosterTable *table, const char *path, const char *id_column,
                        GError **error)
 {
-    const ScSpan text = sc_span_drop_mark((ScSpan){table->text->str, table->text->len});
-    const guint most = SC_MAX_STUDENTS + TOP_ROWS;
-    uint32_t bad_line = 0;
-
-    table->separator = choose_separator(text, id_column);
-
-    g_autoptr(GPtrArray) rows = split_rows(text, table->separator, most, &bad_line);
+    g_autoptr(GArray) lines = list_lines(sc_span_drop_mark(sc_span(table->text->str)));
+    const ScLayout *layout = table->layout = split(lines, id_column);
     const int header =
-        MAX(find_header(rows, id_column), has_foreign_header(rows, id_column) ? 0 : -1);
+        MAX(find_header(layout, id_column), has_foreign_header(layout, id_column) ? 0 : -1);
 
-    if (bad_line != 0) {
-        g_set_error(error, SC_ERROR, SC_ERROR_INPUT, "%s:%u: a quote is never closed; close it",
-                    path, bad_line);
-        return false;
+    for (const ScGridRow *row = layout->rows; row < layout->rows + layout->count; row++) {
+        if (row->has_open_quote) {
+            g_set_error(error, SC_ERROR, SC_ERROR_INPUT, "%s:%u: a quote is never closed; close it",
+                        path, (unsigned)row->line.number);
+            return false;
+        }
     }
-    if (header >= 0)
-        table->header = g_steal_pointer(&rows->pdata[header]);
+    table->header = header >= 0 ? &layout->rows[header] : NULL;
     find_columns(table, id_column);
-    take_rows(table, rows, (guint)header + 1);
-    if (rows->len == most || table->rows->len > SC_MAX_STUDENTS) {
+    take_rows(table, (size_t)header + 1);
+    if (lines->len == MAX_LINES || table->rows->len > SC_MAX_STUDENTS) {
         g_set_error(error, SC_ERROR, SC_ERROR_LIMIT, "%s: over the limit of %d students", path,
                     SC_MAX_STUDENTS);
         return false;
@@ -443,7 +440,7 @@ ScRosterTable *sc_roster_table_read(const char *path, const char *id_column, GEr
     g_autoptr(ScRosterTable) table = g_new0(ScRosterTable, 1);
 
     table->text = g_steal_pointer(&text);
-    table->rows = g_ptr_array_new_with_free_func(free_row);
+    table->rows = g_ptr_array_new();
     table->id_columns = g_array_new(FALSE, FALSE, sizeof(int));
     if (!fill_table(table, path, id_column, error))
         return NULL;
@@ -453,8 +450,7 @@ ScRosterTable *sc_roster_table_read(const char *path, const char *id_column, GEr
 void sc_roster_table_free(ScRosterTable *table)
 {
     g_string_free(table->text, TRUE);
-    free_row(table->points);
-    free_row(table->header);
+    sc_layout_free(table->layout);
     g_ptr_array_unref(table->rows);
     g_array_unref(table->id_columns);
     g_free(table);

@@ -1,21 +1,14 @@
 /* A roster file as a table: its students' rows, and what its columns hold. */
 #pragma once
 
-#include "filter/span.h"
-
-typedef struct {
-    const char *start; /* in the table's text */
-    uint32_t line;
-    uint32_t count;
-    GStrv cells;
-} ScRosterRow;
+#include "src/trace/table/layout.h"
 
 typedef struct {
     GString *text;
-    char separator;
-    ScRosterRow *header; /* or NULL */
-    ScRosterRow *points; /* what each column is out of; or NULL */
-    GPtrArray *rows;     /* ScRosterRow, one for each student */
+    ScLayout *layout;        /* its cells are NUL-terminated */
+    const ScGridRow *header; /* or NULL */
+    const ScGridRow *points; /* what each column is out of; or NULL */
+    GPtrArray *rows;         /* ScGridRow, one for each student */
 
     /* Columns, from 0; or -1. */
     int id;
@@ -31,13 +24,15 @@ void sc_roster_table_free(ScRosterTable *table);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScRosterTable, sc_roster_table_free)
 
 /* "" when @row has no such column. */
-const char *sc_roster_cell(const ScRosterRow *row, int column);
+const char *sc_roster_cell(const ScGridRow *row, int column);
 
 /* That cell as the text has it, quotes and all. For a row that ends sooner, it is the row's end,
- * and
- * @lacking gets the number of separators that it would take to get there. */
-ScSpan sc_roster_raw_cell(const ScRosterTable *table, const ScRosterRow *row, int column,
+ * and @lacking gets the number of separators that it would take to get there. */
+ScSpan sc_roster_raw_cell(const ScRosterTable *table, const ScGridRow *row, int column,
                           uint32_t *lacking);
 
 /* The name of the student in @row, or "". */
-char *sc_roster_name(const ScRosterTable *table, const ScRosterRow *row);
+char *sc_roster_name(const ScRosterTable *table, const ScGridRow *row);
+
+/* The cells of @row as a list in quotes, for a message. */
+char *sc_roster_list_cells(const ScGridRow *row);

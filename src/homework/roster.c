@@ -67,7 +67,7 @@ char *sc_student_file_name(const char *id)
     return g_strconcat(name, ".txt", NULL);
 }
 
-ScStudent *sc_student_from_row(const ScRosterTable *table, const ScRosterRow *row)
+ScStudent *sc_student_from_row(const ScRosterTable *table, const ScGridRow *row)
 {
     g_autoptr(GStrvBuilder) aliases = g_strv_builder_new();
     ScStudent *student = g_new0(ScStudent, 1);
@@ -85,7 +85,7 @@ ScStudent *sc_student_from_row(const ScRosterTable *table, const ScRosterRow *ro
 }
 
 /* A student in two groups may be listed twice, and is taken once. */
-static bool add_student(Roster *roster, const ScRosterRow *row, GError **error)
+static bool add_student(Roster *roster, const ScGridRow *row, GError **error)
 {
     const char *id = sc_roster_cell(row, roster->table->id);
 
@@ -122,10 +122,10 @@ GPtrArray *sc_roster_read(const char *path, const char *id_column, char **headin
     Roster roster = {table, students, by_id};
 
     for (guint i = 0; i < table->rows->len; i++) {
-        const ScRosterRow *row = table->rows->pdata[i];
+        const ScGridRow *row = table->rows->pdata[i];
 
         if (!add_student(&roster, row, error)) {
-            g_prefix_error(error, "%s:%u: ", path, row->line);
+            g_prefix_error(error, "%s:%u: ", path, (unsigned)row->line.number);
             return NULL;
         }
     }

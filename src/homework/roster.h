@@ -12,7 +12,7 @@ typedef struct {
     uint32_t redraws; /* the sheets that were passed over for being another's too */
 } ScStudent;
 
-ScStudent *sc_student_from_row(const ScRosterTable *table, const ScRosterRow *row);
+ScStudent *sc_student_from_row(const ScRosterTable *table, const ScGridRow *row);
 void sc_student_free(ScStudent *student);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScStudent, sc_student_free)
 

@@ -31,8 +31,9 @@ typedef struct {
     const ScReaderOptions *options;
     const ScLine *lines;
     size_t count;
-    bool complete;    /* false on a slow pipe: if nobody claims these, more will be shown */
-    bool was_wrapped; /* by a container or a system logger, whose own text has come off */
+    bool complete;        /* false on a slow pipe: if nobody claims these, more will be shown */
+    bool was_wrapped;     /* by a container or a system logger, whose own text has come off */
+    bool has_no_comments; /* in a table, a line that begins with "#" is a row like any other */
 } ScSample;
 
 typedef struct {

@@ -42,6 +42,8 @@ test_rosters_are_read_as_they_are_exported() {
     expect_roster 'Last Name,First Name,Email Address,W\nDate,,,1-Mar\nPoints,,,9\nLee,Ann,a@x,\n' 'a@x,Ann Lee'
     expect_roster 'Name,SID,Email,Role\nAnn,1,a@x,Student\nCy,,c@x,Instructor\n' '1,Ann'
     expect_roster 'OrgDefinedId,Name,End-of-Line Indicator\n#1,Ann,#\n' '1,Ann'
+    expect_roster 'sep=;\n# spring\n#;ID;Name\n1;#7;Ann, Lee\n;;\n' '"#7","Ann, Lee"'
+    expect_roster '#1\nAnn Lee\n' '"#1",|Ann Lee,'
     expect_roster 'id,Badge\n1,x\n2,y\n' 'x,|y,' --id-column badge
 
     local canvas='Student,ID,SIS User ID,SIS Login ID,Section,Quiz (7)\n,,,,,Manual Posting\n'
@@ -63,6 +65,7 @@ test_a_doubtful_roster_is_refused() {
     expect_bad_roster '' 'no student'
     expect_bad_roster 'id,name\n' 'no student'
     expect_bad_roster 'Ann,1\nBo,2\n' 'roster:1: no ID column among "Ann", "1"'
+    expect_bad_roster 'Spring\nAnn,1\nBo,2\n' 'roster:2: no ID column'
     expect_bad_roster 'id,name\n1,Ann\n,Bo\n' 'roster:3: a student has no ID'
     expect_bad_roster 'id,name\n1,Ann\n1,Bo\n' 'roster:3: the ID "1" is taken by Ann'
     expect_bad_roster 'ab\nAB\n' 'letter case'

@@ -48,7 +48,7 @@ static int find_only(const ScMarksFile *file, const char *pattern)
 {
     int found = -1;
 
-    for (int column = 0; (uint32_t)column < file->table->header->count; column++) {
+    for (int column = 0; (size_t)column < file->table->header->count; column++) {
         if (holds_students(file->table, column) || !matches(pattern, heading_of(file, column)))
             continue;
         if (found >= 0)
@@ -104,7 +104,7 @@ ScMarksFile *sc_marks_file_read(const char *path, const char *column,
     if (file->column >= 0)
         return g_steal_pointer(&file);
 
-    g_autofree char *headings = g_strjoinv("\", \"", file->table->header->cells);
+    g_autofree char *headings = sc_roster_list_cells(file->table->header);
 
     g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
                 "%s: which of \"%.2000s\" is for the marks? Give its name or number with --column",
@@ -119,7 +119,7 @@ void sc_marks_file_free(ScMarksFile *file)
 }
 
 /* What the column is out of, or 0 when the file does not say. */
-static double find_points(const ScMarksFile *file, const ScRosterRow *row)
+static double find_points(const ScMarksFile *file, const ScGridRow *row)
 {
     g_auto(GStrv) around =
         g_regex_split_simple(POINTS, heading_of(file, file->column), G_REGEX_RAW, 0);
@@ -164,7 +164,7 @@ static GPtrArray *find_students(const ScMarksFile *file)
 }
 
 /* Adds the file's bytes from @copied up to the mark of @row, and then that mark. */
-static void fill_in(const ScMarksFile *file, const ScRosterRow *row, double mark, GString *out,
+static void fill_in(const ScMarksFile *file, const ScGridRow *row, double mark, GString *out,
                     const char **copied)
 {
     char digits[G_ASCII_DTOSTR_BUF_SIZE];
@@ -173,7 +173,7 @@ static void fill_in(const ScMarksFile *file, const ScRosterRow *row, double mark
 
     g_string_append_len(out, *copied, cell.bytes - *copied);
     for (; lacking > 0; lacking--)
-        g_string_append_c(out, file->table->separator);
+        g_string_append_c(out, file->table->layout->separator);
     g_string_append(out, g_ascii_formatd(digits, sizeof digits, "%.15g", round(100 * mark) / 100));
     *copied = sc_span_end(cell);
 }

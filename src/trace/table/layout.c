@@ -41,7 +41,7 @@ ScLayout *sc_layout_split(const ScSample *sample, char separator)
                          .copies = g_string_chunk_new(COPIES_BLOCK)};
     for (size_t i = declared_separator(sample) != '\0'; i < sample->count; i++) {
         const ScLine line = sample->lines[i];
-        const bool is_comment = sc_is_comment(line.text);
+        const bool is_comment = !sample->has_no_comments && sc_is_comment(line.text);
         const ScSpan text =
             is_comment ? sc_span_after(sc_span_trim(line.text), 1)
                        : sc_span_between(line.text.bytes,
@@ -49,7 +49,10 @@ ScLayout *sc_layout_split(const ScSample *sample, char separator)
 
         if (sc_span_trim(text).length == 0 || (cells.end != NULL && line.text.bytes < cells.end))
             continue;
-        if (sc_cells_split(&cells, text, separator, layout->copies) != SC_SPLIT_DONE)
+
+        const bool is_open =
+            sc_cells_split(&cells, text, separator, layout->copies) != SC_SPLIT_DONE;
+        if (is_open)
             sc_cells_split_plainly(&cells, line.text, separator);
         if (!is_empty(&cells))
             layout->rows[layout->count++] = (ScGridRow){
@@ -57,6 +60,7 @@ ScLayout *sc_layout_split(const ScSample *sample, char separator)
                 .count = cells.spans->len,
                 .line = line,
                 .is_comment = is_comment,
+                .has_open_quote = is_open,
             };
     }
     return layout;
@@ -149,8 +153,9 @@ static size_t find_header(ScLayout *layout, const ScSample *sample)
 }
 
 /* Higher is better, and a header that we know beats any guess. */
-static size_t rate(ScLayout *layout, const ScSample *sample)
+static size_t rate_as_trace(ScLayout *layout, const void *data)
 {
+    const ScSample *sample = data;
     const size_t score = find_header(layout, sample);
 
     if (score > 0)
@@ -177,15 +182,17 @@ static ScLayout *one_column(const ScSample *sample)
     return layout;
 }
 
-ScLayout *sc_layout_find(const ScSample *sample, bool insist)
+ScLayout *sc_layout_choose(const ScSample *sample,
+                           size_t (*rate)(ScLayout *layout, const void *data), const void *data,
+                           size_t least)
 {
     const char declared[] = {declared_separator(sample), '\0'};
     ScLayout *best = NULL;
-    size_t best_rating = insist ? SC_TABLE_NONE : SC_TABLE_LIST;
+    size_t best_rating = least;
 
     for (const char *separator = declared[0] ? declared : separators; *separator; separator++) {
         g_autoptr(ScLayout) layout = sc_layout_split(sample, *separator);
-        const size_t rating = rate(layout, sample);
+        const size_t rating = rate(layout, data);
 
         if (rating > best_rating) {
             sc_layout_free(best);
@@ -193,5 +200,13 @@ ScLayout *sc_layout_find(const ScSample *sample, bool insist)
             best_rating = rating;
         }
     }
+    return best;
+}
+
+ScLayout *sc_layout_find(const ScSample *sample, bool insist)
+{
+    ScLayout *best =
+        sc_layout_choose(sample, rate_as_trace, sample, insist ? SC_TABLE_NONE : SC_TABLE_LIST);
+
     return best == NULL && insist ? one_column(sample) : best;
 }

@@ -9,6 +9,7 @@ typedef struct {
     size_t count;
     ScLine line; /* its first */
     bool is_comment;
+    bool has_open_quote; /* so it was split with no regard for quotes */
 } ScGridRow;
 
 typedef struct {
@@ -31,6 +32,13 @@ typedef struct {
 
 /* NULL when @sample is no table. With @insist, it is then a table of one column. */
 ScLayout *sc_layout_find(const ScSample *sample, bool insist);
+
+/* @sample split by the separator that @rate likes best; NULL unless it rates one over @least. This
+ * is for tables of any kind: @rate says what to look for, and may note in the layout what it finds.
+ */
+ScLayout *sc_layout_choose(const ScSample *sample,
+                           size_t (*rate)(ScLayout *layout, const void *data), const void *data,
+                           size_t least);
 
 /* @sample split by @separator, with nothing else found out. */
 ScLayout *sc_layout_split(const ScSample *sample, char separator);
