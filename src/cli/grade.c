@@ -1,8 +1,8 @@
 #include "cache/policy/exec.h"
-#include "src/homework/grade/trial.h"
 #include "src/homework/grade/verdict.h"
 #include "src/settings/settings.h"
 #include "src/util/output.h"
+#include "src/util/units.h"
 
 #define USUAL_SECONDS 5
 #define MOST_POINTS 1000000
@@ -85,7 +85,7 @@ static bool run(ScArgs *args, GError **error)
     uint64_t points = 0;
 
     if (grade == NULL || !read_limits(&task.limits, args, error) ||
-        !sc_args_count(args, "capacity", 1, SC_TRIAL_MAX_CAPACITY, &capacity, error) ||
+        !sc_args_count(args, "capacity", 1, SC_GRADE_MAX_CAPACITY, &capacity, error) ||
         !sc_args_count(args, "points", 1, MOST_POINTS, &points, error) ||
         !sc_args_count(args, "seed", 0, UINT64_MAX, &task.seed, error))
         return false;
@@ -101,10 +101,13 @@ static bool run(ScArgs *args, GError **error)
         if (!sc_output_commit(output, error))
             return false;
     }
+
+    g_autofree char *text = sc_grading_text(grading);
+
     if (sc_args_has(args, "json"))
         sc_grading_print_json(grading, &task, stdout);
     else if (g_strcmp0(results, "-") != 0)
-        sc_grading_print(grading, stdout);
+        fputs(text, stdout);
     fflush(stdout);
     if (grading->result.verdict != SC_GRADE_SAME)
         g_set_error(error, SC_OVER_BUDGET, 0, "it does not pass as %s", task.name);

@@ -84,34 +84,32 @@ static GPtrArray *draw_keys(const char *own_tree, ScRandom *random)
 
 static bool draw(ScSheet *sheet, const ScSheetOptions *options, ScRandom *random)
 {
-    g_autoptr(ScUrls) urls = sc_urls_new();
+    g_auto(ScQuizTree) grown = sc_quiz_tree_new();
     g_autoptr(GPtrArray) keys = draw_keys(options->tree, random);
     const guint given = keys->len - 1;
     uint32_t seen[KINDS_OF_STEP] = {0};
     uint32_t most = 0;
-    ScTree tree = {.order = SC_SORT_NUMBERS};
     bool fair = true;
 
     for (guint i = 0; i < given; i++)
-        sc_quiz_tree_place(&tree, urls, keys->pdata[i]);
+        sc_quiz_tree_place(&grown, keys->pdata[i]);
     sc_passage_say(sheet->givens,
                    "A splay tree keeps its keys in %s order. A visit finds a key, and an\n"
                    "insertion hangs a new one as a leaf; either then lifts that key, x, to the\n"
                    "root, from the bottom up, by these steps (mirror images have the same names):"
                    "\n\n" SC_SPLAY_RULES,
                    g_ascii_isdigit(*(const char *)keys->pdata[0]) ? "numerical" : "alphabetical");
-    sc_quiz_tree_give(sheet, &tree);
+    sc_quiz_tree_give(sheet, &grown.tree);
 
     for (int round = 1; round <= ROUNDS; round++) {
         const bool inserts = round == ROUNDS;
         const char *key = keys->pdata[inserts ? given : sc_random_below(random, given)];
-        const uint32_t steps = ask(sheet, &tree, sc_quiz_tree_place(&tree, urls, key),
+        const uint32_t steps = ask(sheet, &grown.tree, sc_quiz_tree_place(&grown, key),
                                    inserts ? "Insert" : "Visit", seen);
 
         fair &= steps > 0;
         most = MAX(most, steps);
     }
-    sc_tree_destroy(&tree);
 
     /* A teacher's tree may be too small to show every kind of step. */
     return fair && (options->tree != NULL ||

@@ -79,16 +79,36 @@ bool sc_quiz_tree_check(const ScSheetOptions *options, GError **error)
     return options->tree == NULL || keys != NULL;
 }
 
-ScSlot sc_quiz_tree_place(ScTree *tree, ScUrls *urls, const char *key)
+ScQuizTree sc_quiz_tree_new(void)
 {
-    const ScUrl *url = sc_urls_intern(urls, key, strlen(key));
-    const ScPlace place = sc_tree_search(tree, url);
+    return (ScQuizTree){.tree = {.order = SC_SORT_NUMBERS}, .keys = sc_urls_new()};
+}
+
+void sc_quiz_tree_clear(ScQuizTree *grown)
+{
+    sc_tree_destroy(&grown->tree);
+    sc_urls_free(grown->keys);
+}
+
+ScSlot sc_quiz_tree_place(ScQuizTree *grown, const char *key)
+{
+    const ScUrl *url = sc_urls_intern(grown->keys, key, strlen(key));
+    const ScPlace place = sc_tree_search(&grown->tree, url);
 
     if (place.node != SC_NO_SLOT)
         return place.node;
-    sc_tree_reserve(tree, MAX(tree->slots, url->id + 2));
-    sc_tree_attach(tree, url->id + 1, url, place);
+    sc_tree_reserve(&grown->tree, MAX(grown->tree.slots, url->id + 2));
+    sc_tree_attach(&grown->tree, url->id + 1, url, place);
     return url->id + 1;
+}
+
+bool sc_quiz_tree_read(ScQuizTree *grown, const char *text, GError **error)
+{
+    g_autoptr(GPtrArray) keys = sc_tree_parse(text, SC_SORT_NUMBERS, error);
+
+    for (guint i = 0; keys != NULL && i < keys->len; i++)
+        sc_quiz_tree_place(grown, keys->pdata[i]);
+    return keys != NULL;
 }
 
 static char *list_by_level(const ScTree *tree)
@@ -110,20 +130,9 @@ static char *list_by_level(const ScTree *tree)
 /* An answer may also be written as the screen takes a tree: 50(30(20,40),70). */
 static char *read_brackets(const char *text)
 {
-    g_autoptr(GPtrArray) keys = sc_tree_parse(text, SC_SORT_NUMBERS, NULL);
-    if (keys == NULL)
-        return g_strdup(text);
+    g_auto(ScQuizTree) grown = sc_quiz_tree_new();
 
-    g_autoptr(ScUrls) urls = sc_urls_new();
-    ScTree tree = {.order = SC_SORT_NUMBERS};
-
-    for (guint i = 0; i < keys->len; i++)
-        sc_quiz_tree_place(&tree, urls, keys->pdata[i]);
-
-    char *levels = list_by_level(&tree);
-
-    sc_tree_destroy(&tree);
-    return levels;
+    return sc_quiz_tree_read(&grown, text, NULL) ? list_by_level(&grown.tree) : g_strdup(text);
 }
 
 void sc_quiz_tree_show(const ScTree *tree, ScPassage *passage)

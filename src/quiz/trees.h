@@ -19,8 +19,21 @@ GPtrArray *sc_quiz_tree_keys(const char *text, GError **error);
 /* The `check` of a topic that takes one. */
 bool sc_quiz_tree_check(const ScSheetOptions *options, GError **error);
 
-/* Adds @key to @tree as a leaf, unless it is there. Its slot follows from its place in @urls. */
-ScSlot sc_quiz_tree_place(ScTree *tree, ScUrls *urls, const char *key);
+/* A tree that grows by its leaves, with no splaying. */
+typedef struct {
+    ScTree tree;
+    ScUrls *keys;
+} ScQuizTree;
+
+ScQuizTree sc_quiz_tree_new(void);
+void sc_quiz_tree_clear(ScQuizTree *grown);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ScQuizTree, sc_quiz_tree_clear)
+
+/* Adds @key as a leaf, unless it is there. Returns its slot. */
+ScSlot sc_quiz_tree_place(ScQuizTree *grown, const char *key);
+
+/* Adds the keys of the tree that @text spells. */
+bool sc_quiz_tree_read(ScQuizTree *grown, const char *text, GError **error);
 
 void sc_quiz_tree_show(const ScTree *tree, ScPassage *passage);
 

@@ -114,3 +114,8 @@ void sc_json_bool(ScJson *json, const char *key, bool value)
 {
     yajl_gen_bool(member(json, key), value);
 }
+
+void sc_json_lines(ScJson *json, const char *key, const char *text)
+{
+    yajl_gen_string(member(json, key), (const unsigned char *)text, strlen(text));
+}

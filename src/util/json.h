@@ -24,3 +24,6 @@ void sc_json_count(ScJson *json, const char *key, uint64_t count);
 void sc_json_integer(ScJson *json, const char *key, int64_t integer);
 void sc_json_number(ScJson *json, const char *key, double number);
 void sc_json_bool(ScJson *json, const char *key, bool value);
+
+/* One string that keeps its line breaks. Each line of @text must be escaped already. */
+void sc_json_lines(ScJson *json, const char *key, const char *text);

@@ -1,8 +1,6 @@
 /* A student's Bloom filter, as a program. Its hashes are its own, so it is judged by what a filter
  * promises. It is saved and loaded again before the queries, which shows the space that it needs.
  */
-#include "cache/policy/exec-pipe.h"
-#include "cache/policy/exec.h"
 #include "filter/error.h"
 #include "filter/shape.h"
 #include "src/homework/grade/verdict.h"
@@ -28,10 +26,6 @@ typedef struct {
     uint64_t bits;
     bool knows_unloaded; /* a new filter said yes to an old key, so the bits are not all it keeps */
 } Count;
-
-typedef struct {
-    Count counts[G_N_ELEMENTS(trials)];
-} Progress;
 
 /* Keys are as alike as a site's URLs are, which a weak hash cannot tell apart. */
 static char *spell_key(const ScGradeTask *task, const char *verb, uint32_t number)
@@ -102,19 +96,14 @@ static bool run_trial(ScPipe *pipe, const ScGradeTask *task, size_t trial, Count
     return true;
 }
 
-static bool play(const void *data, void *shared, GError **error)
+/* @counts has a Count for each trial. */
+static bool play(const void *task, void *counts, GError **error)
 {
-    const ScGradeTask *task = data;
-    Progress *progress = shared;
-    ScPipe *pipe = sc_pipe_open(task->work + strlen(SC_EXEC_PREFIX), error);
-    bool goes_on = true;
+    g_autoptr(ScPipe) pipe = sc_grade_start(task, error);
+    bool goes_on = pipe != NULL;
 
-    if (pipe == NULL)
-        return false;
-    sc_pipe_say(pipe, NULL, "start 1 bloom-filter");
     for (size_t trial = 0; goes_on && trial < G_N_ELEMENTS(trials); trial++)
-        goes_on = run_trial(pipe, task, trial, &progress->counts[trial], error);
-    sc_pipe_close(pipe);
+        goes_on = run_trial(pipe, task, trial, (Count *)counts + trial, error);
     return goes_on;
 }
 
@@ -158,8 +147,8 @@ bool sc_grade_bloom_filter(const ScGradeTask *task, ScGrading *grading, GError *
     static const char *const faults[] = {": it forgets keys", ": it has too many false positives",
                                          ": it takes too much space",
                                          " as a Bloom filter promises"};
-    Progress progress = {0};
-    const ScChildWork work = {play, task, &progress, sizeof progress};
+    Count counts[G_N_ELEMENTS(trials)] = {0};
+    const ScChildWork work = {play, task, counts, sizeof counts};
 
     if (!sc_child_run(&work, task->limits, &grading->result, error))
         return false;
@@ -168,7 +157,7 @@ bool sc_grade_bloom_filter(const ScGradeTask *task, ScGrading *grading, GError *
     Promise broken = has_ended ? PROMISES : REMEMBERS;
 
     for (size_t trial = 0; has_ended && trial < G_N_ELEMENTS(trials); trial++) {
-        const Promise own = judge(task, trial, &progress.counts[trial], grading->story);
+        const Promise own = judge(task, trial, &counts[trial], grading->story);
 
         broken = MIN(broken, own);
     }

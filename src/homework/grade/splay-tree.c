@@ -1,7 +1,5 @@
 /* A student's splay tree, as a program: its shape is compared with ours after every operation. */
 #include "cache/by-hand.h"
-#include "cache/policy/exec-pipe.h"
-#include "cache/policy/exec.h"
 #include "filter/random.h"
 #include "src/homework/grade/verdict.h"
 #include "src/quiz/trees.h"
@@ -110,32 +108,25 @@ static void apply(ScCache *cache, ScUrls *urls, Operation operation)
 }
 
 /* Builds the tree that @text spells, where "-" is the empty one. */
-static bool read_tree(const char *text, ScTree *tree, ScUrls *urls, GError **error)
+static bool read_tree(ScQuizTree *grown, const char *text, GError **error)
 {
-    const bool is_empty = sc_span_is_nothing(sc_span(text));
-    g_autoptr(GPtrArray) keys =
-        is_empty ? g_ptr_array_new() : sc_tree_parse(text, SC_SORT_NUMBERS, error);
-
-    *tree = (ScTree){.order = SC_SORT_NUMBERS};
-    for (guint i = 0; keys != NULL && i < keys->len; i++)
-        sc_quiz_tree_place(tree, urls, keys->pdata[i]);
-    return keys != NULL;
+    return sc_span_is_nothing(sc_span(text)) || sc_quiz_tree_read(grown, text, error);
 }
 
 /* There is more than one way to write a leaf, or a missing right child. */
 static bool is_same_tree(const char *answer, const char *expected)
 {
-    g_autoptr(ScUrls) urls = sc_urls_new();
-    ScTree tree;
-    const bool is_read = read_tree(answer, &tree, urls, NULL);
-    g_autofree char *spelt = sc_tree_spell(&tree);
+    g_auto(ScQuizTree) grown = sc_quiz_tree_new();
+    g_autofree char *spelt = read_tree(&grown, answer, NULL) ? sc_tree_spell(&grown.tree) : NULL;
 
-    sc_tree_destroy(&tree);
-    return is_read && g_str_equal(spelt, expected);
+    return g_strcmp0(spelt, expected) == 0;
 }
 
-static bool compare(ScPipe *pipe, const GArray *operations, Progress *progress, GError **error)
+static bool play(const void *data, void *shared, GError **error)
 {
+    const Run *run = data;
+    Progress *progress = shared;
+    g_autoptr(ScPipe) pipe = sc_grade_start(run->task, error);
     ScCacheConfig config = {.capacity = {.amount = MOST_KEYS},
                             .gate = {.kind = SC_FILTER_NONE},
                             .sort = SC_SORT_NUMBERS};
@@ -146,8 +137,8 @@ static bool compare(ScPipe *pipe, const GArray *operations, Progress *progress, 
 
     g_autoptr(ScCache) cache = sc_cache_new(&config, &counters, NULL);
 
-    while (progress->begun < operations->len && !progress->differs) {
-        const Operation operation = operation_at(operations, progress->begun++);
+    while (pipe != NULL && progress->begun < run->operations->len && !progress->differs) {
+        const Operation operation = operation_at(run->operations, progress->begun++);
 
         apply(cache, urls, operation);
 
@@ -163,22 +154,7 @@ static bool compare(ScPipe *pipe, const GArray *operations, Progress *progress, 
         g_strlcpy(progress->got, answer, LONGEST_TREE);
         progress->differs = !g_str_equal(answer, expected) && !is_same_tree(answer, expected);
     }
-    return true;
-}
-
-static bool play(const void *data, void *progress, GError **error)
-{
-    const Run *run = data;
-    ScPipe *pipe = sc_pipe_open(run->task->work + strlen(SC_EXEC_PREFIX), error);
-
-    if (pipe == NULL)
-        return false;
-    sc_pipe_say(pipe, NULL, "start 1 splay-tree");
-
-    const bool compared = compare(pipe, run->operations, progress, error);
-
-    sc_pipe_close(pipe);
-    return compared;
+    return pipe != NULL;
 }
 
 /* Runs @operations. If they go wrong, and in the same way as any before them, it keeps them up to
@@ -295,25 +271,22 @@ static GArray *draw_part(size_t part, ScRandom *random)
 
 static void tell_tree(ScGrading *grading, const char *fact, const char *heading, const char *text)
 {
-    g_autoptr(ScUrls) urls = sc_urls_new();
+    g_auto(ScQuizTree) grown = sc_quiz_tree_new();
     g_autoptr(ScPassage) passage = sc_passage_new(NULL);
     g_autofree char *shown = sc_text_escape(text, strlen(text), false);
     g_autoptr(GError) fault = NULL;
-    ScTree tree;
 
     sc_passage_say(passage, "\n%s: %s", heading, *shown != '\0' ? shown : "-");
-    read_tree(shown, &tree, urls, &fault);
-    if (fault != NULL)
+    if (!read_tree(&grown, shown, &fault))
         sc_passage_say(
             passage,
             "\nThat cannot be drawn: %s.\nIf it is a remark, print it to "
             "standard error: a line that begins with \"tree\" is taken for the answer.\n",
             fault->message);
-    else if (tree.root != SC_NO_SLOT && sc_urls_count(urls) <= MOST_DRAWN)
-        sc_quiz_tree_show(&tree, passage);
+    else if (grown.tree.root != SC_NO_SLOT && sc_urls_count(grown.keys) <= MOST_DRAWN)
+        sc_quiz_tree_show(&grown.tree, passage);
     else
         sc_passage_say(passage, "\n");
-    sc_tree_destroy(&tree);
 
     g_autofree char *told = sc_passage_text(passage);
 

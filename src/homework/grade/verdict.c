@@ -1,10 +1,8 @@
 #include "src/homework/grade/verdict.h"
 
+#include "cache/policy/exec.h"
 #include "src/util/json.h"
 #include "src/util/text.h"
-
-#include <stdlib.h>
-#include <yajl/yajl_gen.h>
 
 enum { LINES_OF_OUTPUT = 10 };
 
@@ -51,6 +49,15 @@ void sc_grading_free(ScGrading *grading)
     g_free(grading);
 }
 
+ScPipe *sc_grade_start(const ScGradeTask *task, GError **error)
+{
+    ScPipe *pipe = sc_pipe_open(task->work + strlen(SC_EXEC_PREFIX), error);
+
+    if (pipe != NULL)
+        sc_pipe_say(pipe, NULL, "start 1 %s", task->name);
+    return pipe;
+}
+
 void sc_grading_add_part(ScGrading *grading, const char *name, bool passed)
 {
     const Part part = {name, passed};
@@ -89,31 +96,32 @@ static GStrv last_lines(const ScChildResult *result)
     return g_strdupv(lines + count - MIN(count, LINES_OF_OUTPUT));
 }
 
-static void print_escaped(FILE *file, const char *before, const char *text)
+static void append_line(GString *text, const char *before, const char *line)
 {
-    g_autofree char *shown = sc_text_escape(text, strlen(text), false);
-
-    fprintf(file, "%s%s\n", before, shown);
+    sc_text_append_escaped(g_string_append(text, before), line, strlen(line), false);
+    g_string_append_c(text, '\n');
 }
 
-void sc_grading_print(const ScGrading *grading, FILE *file)
+char *sc_grading_text(const ScGrading *grading)
 {
     const ScChildResult *result = &grading->result;
     g_auto(GStrv) output = last_lines(result);
+    GString *text = g_string_new("Verdict: ");
 
-    fprintf(file, "Verdict: %s%s\n", verdict_names[result->verdict], grading->headline->str);
+    append_line(text, verdict_names[result->verdict], grading->headline->str);
     if (*result->cause != '\0')
-        print_escaped(file, "Cause: ", result->cause);
-    fputs(grading->story->str, file);
+        append_line(text, "Cause: ", result->cause);
+    g_string_append(text, grading->story->str);
     if (*output != NULL)
-        fputs("\nThe last that it printed:\n", file);
+        g_string_append(text, "\nThe last that it printed:\n");
     for (char **line = output; *line != NULL; line++)
-        print_escaped(file, "    ", *line);
+        append_line(text, "    ", *line);
 
-    fprintf(file, "\nScore: %u/%u\n", count_passed(grading), grading->parts->len);
+    g_string_append_printf(text, "\nScore: %u/%u\n", count_passed(grading), grading->parts->len);
     for (guint i = 0; i < grading->parts->len; i++)
-        fprintf(file, "    %s  %s\n", part_at(grading, i)->passed ? "passed" : "FAILED",
-                part_at(grading, i)->name);
+        append_line(text, part_at(grading, i)->passed ? "    passed  " : "    FAILED  ",
+                    part_at(grading, i)->name);
+    return g_string_free(text, FALSE);
 }
 
 static void write_words(ScJson *json, const char *name, GStrv words)
@@ -161,52 +169,25 @@ void sc_grading_print_json(const ScGrading *grading, const ScGradeTask *task, FI
     sc_json_end_object(json);
 }
 
-/* Not ScJson, whose strings cannot hold a line break. */
-static void put_text(yajl_gen json, const char *text)
-{
-    yajl_gen_string(json, (const unsigned char *)text, strlen(text));
-}
-
-static void put_member(yajl_gen json, const char *key, const char *text)
-{
-    put_text(json, key);
-    put_text(json, text);
-}
-
-static void put_points(yajl_gen json, const char *key, double points)
-{
-    put_text(json, key);
-    yajl_gen_double(json, points);
-}
-
 void sc_grading_print_gradescope(const ScGrading *grading, double points, FILE *file)
 {
     const double parts = grading->parts->len;
     const double all = points > 0 ? points : parts;
-    yajl_gen json = yajl_gen_alloc(NULL);
-    const unsigned char *bytes = NULL;
-    g_autofree char *report = NULL;
-    size_t length = 0;
-    FILE *memory = open_memstream(&report, &length);
+    g_autofree char *text = sc_grading_text(grading);
+    g_autoptr(ScJson) json = sc_json_new(file);
 
-    sc_grading_print(grading, memory);
-    fclose(memory);
-    yajl_gen_map_open(json);
-    put_points(json, "score", all * count_passed(grading) / parts);
-    put_member(json, "output", report);
-    put_text(json, "tests");
-    yajl_gen_array_open(json);
+    sc_json_begin_object(json, NULL);
+    sc_json_number(json, "score", all * count_passed(grading) / parts);
+    sc_json_lines(json, "output", text);
+    sc_json_begin_array(json, "tests");
     for (guint i = 0; i < grading->parts->len; i++) {
-        yajl_gen_map_open(json);
-        put_member(json, "name", part_at(grading, i)->name);
-        put_member(json, "status", part_at(grading, i)->passed ? "passed" : "failed");
-        put_points(json, "score", part_at(grading, i)->passed ? all / parts : 0);
-        put_points(json, "max_score", all / parts);
-        yajl_gen_map_close(json);
+        sc_json_begin_object(json, NULL);
+        sc_json_string(json, "name", part_at(grading, i)->name);
+        sc_json_string(json, "status", part_at(grading, i)->passed ? "passed" : "failed");
+        sc_json_number(json, "score", part_at(grading, i)->passed ? all / parts : 0);
+        sc_json_number(json, "max_score", all / parts);
+        sc_json_end_object(json);
     }
-    yajl_gen_array_close(json);
-    yajl_gen_map_close(json);
-    yajl_gen_get_buf(json, &bytes, &length);
-    fprintf(file, "%s\n", (const char *)bytes);
-    yajl_gen_free(json);
+    sc_json_end_array(json);
+    sc_json_end_object(json);
 }
