@@ -1,13 +1,57 @@
 #include "src/homework/document.h"
 
 #include "filter/error.h"
-#include "src/homework/office.h"
-#include "src/homework/online-text.h"
-#include "src/quiz/plain-text.h"
 #include "src/util/slurp.h"
 
-/* Of HTML, with any pictures in it. */
-enum { MAX_ONLINE_TEXT = 4 << 20 };
+enum { MAX_TEXT = 256 << 10, MAX_ONLINE_TEXT = 4 << 20 /* with any pictures in it */ };
+
+#define PICTURE "a picture; type the answers into a plain text file"
+
+static const struct {
+    const char *start; /* in any letter case */
+    const char *advice;
+} foreign_files[] = {
+    {"{\\rtf", "rich text (RTF); save it as plain text (in TextEdit: Format > Make Plain Text)"},
+    {"%PDF-", "a PDF; save the answers as plain text (.txt)"},
+    {"\xd0\xcf\x11\xe0", "an old or locked Office file; save it as .docx or as plain text (.txt)"},
+    {"\x89PNG", PICTURE},
+    {"\xff\xd8\xff", PICTURE},
+};
+
+/* No editor writes these, while any other kind of file soon has one. */
+static bool has_control_bytes(ScSpan bytes)
+{
+    for (size_t i = 0; i < bytes.length; i++) {
+        const uint8_t byte = (uint8_t)bytes.bytes[i];
+
+        if (byte < '\a' || (byte > '\r' && byte < '\x1a'))
+            return true;
+    }
+    return false;
+}
+
+/* Fails with what @bytes are instead, and with how to get plain text. */
+static bool check_plain_text(ScSpan bytes, GError **error)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(foreign_files); i++) {
+        ScSpan start = sc_span_drop_mark(bytes);
+
+        if (sc_span_skip(&start, foreign_files[i].start)) {
+            g_set_error_literal(error, SC_ERROR, SC_ERROR_INPUT, foreign_files[i].advice);
+            return false;
+        }
+    }
+    if (bytes.length > MAX_TEXT) {
+        g_set_error(error, SC_ERROR, SC_ERROR_LIMIT, "over the limit of 256 KiB for answers");
+        return false;
+    }
+    if (has_control_bytes(bytes)) {
+        g_set_error(error, SC_ERROR, SC_ERROR_INPUT,
+                    "not plain text; save it as UTF-8 text (.txt)");
+        return false;
+    }
+    return true;
+}
 
 bool sc_document_check_size(size_t length, GError **error)
 {
@@ -57,7 +101,7 @@ GString *sc_document_text(ScSpan bytes, GError **error)
     g_autoptr(GString) text =
         sc_span_starts(bytes, "PK\3\4") ? sc_office_text(bytes, error) : read_text(bytes, error);
 
-    if (text == NULL || !sc_check_plain_text((ScSpan){text->str, text->len}, error))
+    if (text == NULL || !check_plain_text((ScSpan){text->str, text->len}, error))
         return NULL;
     if (strspn(text->str, " \t\r\n") < text->len)
         return g_steal_pointer(&text);

@@ -24,3 +24,13 @@ GString *sc_document_text(ScSpan bytes, GError **error);
 
 /* The same for the file at @path ("-" is standard input), which errors name. */
 GString *sc_document_read(const char *path, GError **error);
+
+/* The kinds of document. Each gives the text as its reader sees it: with the numbers of automatic
+ * lists, and without what is struck out, deleted or in a comment. */
+
+/* A .docx or .odt file. Errors name no file. */
+GString *sc_office_text(ScSpan bytes, GError **error);
+
+/* What a student typed into a course system's editor, which hands it over as HTML. */
+bool sc_is_online_text(const char *text);
+GString *sc_online_text(const char *html);

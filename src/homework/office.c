@@ -1,5 +1,4 @@
-#include "src/homework/office.h"
-
+/* The text of a .docx or .odt document. */
 #include "filter/error.h"
 #include "src/homework/document.h"
 #include "src/trace/io/members.h"

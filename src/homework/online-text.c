@@ -1,5 +1,4 @@
-#include "src/homework/online-text.h"
-
+/* The text that a browser would show of some HTML. */
 #include "src/homework/document.h"
 
 #define START "^\\s*<(?:!doctype|!--|html|head|meta|body|p|div|span|br|ol|ul|table|pre|h\\d)\\b"

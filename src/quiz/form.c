@@ -127,80 +127,70 @@ static const char *take_phrase(const ScForm *form, const char **at)
     return best;
 }
 
-/* Appends the meaning of each word to @items. False at a word that has none. */
-static bool translate(const ScForm *form, const char *text, GPtrArray *items)
+/* The meaning of each word, with spaces between; NULL when a word has none. */
+static char *translate(const ScForm *form, const char *text)
 {
+    g_autoptr(GString) items = g_string_new(NULL);
     Word word;
 
     for (const char *after = text; next_word(&after, &word); after = text) {
         const char *meaning = take_phrase(form, &text);
 
         if (meaning != NULL) {
-            g_auto(GStrv) parts = g_strsplit(meaning, " ", -1);
-
-            for (char **part = parts; *part != NULL; part++)
-                g_ptr_array_add(items, g_strdup(*part));
+            g_string_append_printf(items, "%s%s", *meaning != '\0' ? " " : "", meaning);
             continue;
         }
         if ((form->kind >= SC_FORM_CELLS || form->has_numbers) && g_ascii_isdigit(*word.text)) {
-            g_ptr_array_add(items, g_strndup(word.text, word.length));
+            g_string_append_printf(items, " %.*s", (int)word.length, word.text);
         } else if (form->letters != NULL && strspn(word.text, form->letters) == word.length) {
             for (size_t i = 0; i < word.length; i++)
-                g_ptr_array_add(items, g_ascii_strup(word.text + i, 1));
+                g_string_append_printf(items, " %c", g_ascii_toupper(word.text[i]));
         } else {
-            return false;
+            return NULL;
         }
         text = after;
     }
-    return true;
+    return g_strchug(g_strdup(items->str));
 }
 
-static char *join(const GPtrArray *items, const char *between)
-{
-    GString *joined = g_string_new(NULL);
-
-    for (guint i = 0; i < items->len; i++)
-        g_string_append_printf(joined, "%s%s", i > 0 ? between : "", (const char *)items->pdata[i]);
-    return g_string_free(joined, FALSE);
-}
-
-/* Shorter first, so that numbers come out in their order. */
 static int compare_items(const void *a, const void *b)
 {
-    const char *left = *(const char *const *)a;
-    const char *right = *(const char *const *)b;
-
-    return strlen(left) != strlen(right) ? (int)strlen(left) - (int)strlen(right)
-                                         : strcmp(left, right);
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-static void make_set(GPtrArray *items)
+/* The words of @list, sorted, and each only once. */
+static char *make_set(const char *list)
 {
-    g_ptr_array_sort(items, compare_items);
-    for (guint i = items->len; i > 1; i--) {
-        if (g_str_equal(items->pdata[i - 1], items->pdata[i - 2]))
-            g_ptr_array_remove_index(items, i - 1);
+    g_auto(GStrv) items = g_strsplit(list, " ", -1);
+    GString *set = g_string_new(NULL);
+
+    qsort(items, g_strv_length(items), sizeof *items, compare_items);
+    for (char **item = items; *item != NULL; item++) {
+        if (item == items || !g_str_equal(*item, item[-1]))
+            g_string_append_printf(set, " %s", *item);
     }
+    return g_strchug(g_string_free(set, FALSE));
 }
 
-/* Turns a row of bits into the numbers of its ones, and "07" into "7". */
-static void number_cells(const ScForm *form, GPtrArray *items)
+/* The set of cells that @list names, by their numbers ("07" is 7) or as a row of bits. */
+static char *read_cells(const ScForm *form, const char *list)
 {
-    g_autofree char *bits = join(items, "");
+    g_autoptr(GString) numbers = g_string_new(list);
+    g_autoptr(GString) bits = g_string_new(list);
 
-    if (strlen(bits) == form->cells && strspn(bits, "01") == form->cells) {
-        g_ptr_array_set_size(items, 0);
+    g_string_replace(bits, " ", "", 0);
+    if (bits->len == form->cells && strspn(bits->str, "01") == form->cells) {
+        g_string_truncate(numbers, 0);
         for (uint32_t cell = 0; cell < form->cells; cell++) {
-            if (bits[cell] == '1')
-                g_ptr_array_add(items, g_strdup_printf("%u", cell));
+            if (bits->str[cell] == '1')
+                g_string_append_printf(numbers, " %u", cell);
         }
     }
-    for (guint i = 0; i < items->len; i++) {
-        char *number = items->pdata[i];
 
-        if (number[0] == '0' && number[1] != '\0')
-            memmove(number, number + 1, strlen(number));
-    }
+    g_autoptr(GRegex) zero = g_regex_new("^ |\\b0(?=\\d)", 0, 0, NULL);
+    g_autofree char *plain = g_regex_replace_literal(zero, numbers->str, -1, 0, "", 0, NULL);
+
+    return make_set(plain);
 }
 
 /* "1,234" has a thousands mark, and "2,16" a decimal one. */
@@ -220,31 +210,31 @@ static char *read_number(const ScForm *form, const char *text)
         "^(?:.*(?:[=~\\x{2248}\\x{2192}]|[-=]>|\\b(?:so|up to|round(?:s|ed) to)\\b))?(\\D*?)"
         "(-?(?:\\d+(?:,\\d+)*(?:\\.\\d+)?|\\.\\d+)(?:e[-+]?\\d+)?)(\\D*)$",
         0, 0, NULL);
-    g_autoptr(GPtrArray) items = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GMatchInfo) match = NULL;
 
-    if (!g_regex_match(pattern, text, 0, &match))
-        return translate(form, text, items) && items->len <= 1 ? join(items, "") : NULL;
+    if (!g_regex_match(pattern, text, 0, &match)) {
+        g_autofree char *spelt_out = translate(form, text);
+
+        return spelt_out != NULL && strchr(spelt_out, ' ') == NULL ? g_strdup(spelt_out) : NULL;
+    }
 
     g_auto(GStrv) parts = g_match_info_fetch_all(match);
     g_autofree char *words = g_strconcat(parts[1], ",", parts[3], NULL);
     double number = parse_number(parts[2]);
-    char digits[G_ASCII_DTOSTR_BUF_SIZE];
+    g_autofree char *more = translate(form, words);
 
     /* ">15" and "892k" are not those numbers. */
     if (strpbrk(parts[1], "<>") != NULL || g_regex_match_simple("^k\\b", parts[3], 0, 0))
         return NULL;
-    if (!translate(form, words, items) || items->len > 0 || !(fabs(number) < 1e15))
-        return NULL;
-    if (form->kind == SC_FORM_COUNT && strchr(words, '%') != NULL)
+    if (g_strcmp0(more, "") != 0 || !(fabs(number) < 1e15))
         return NULL;
     if (form->kind == SC_FORM_COUNT)
-        return g_strdup(g_ascii_formatd(digits, sizeof digits, "%.15g", number));
+        return strchr(words, '%') == NULL ? g_strdup_printf("%.15g", number) : NULL;
 
     /* Sheets ask only for rates above 1%, so a bare number below 1 is a fraction. */
     if (number < 1 && strchr(words, '%') == NULL && strstr(words, "cent") == NULL)
         number *= 100;
-    return g_strconcat(g_ascii_formatd(digits, sizeof digits, "%.2f", number), "%", NULL);
+    return g_strdup_printf("%.2f%%", number);
 }
 
 static gboolean spell_range(const GMatchInfo *match, GString *out, G_GNUC_UNUSED void *data)
@@ -270,20 +260,15 @@ static char *spell_ranges(const char *text)
 
 char *sc_form_read(const ScForm *form, const char *text)
 {
-    g_autoptr(GPtrArray) items = g_ptr_array_new_with_free_func(g_free);
-
     if (form->kind == SC_FORM_COUNT || form->kind == SC_FORM_PERCENT)
         return read_number(form, text);
 
     g_autofree char *spelt = form->kind == SC_FORM_CELLS ? spell_ranges(text)
                              : form->rewrite != NULL     ? form->rewrite(text)
                                                          : g_strdup(text);
+    g_autofree char *list = translate(form, spelt);
 
-    if (!translate(form, spelt, items))
-        return NULL;
-    if (form->kind == SC_FORM_CELLS)
-        number_cells(form, items);
-    if (form->kind != SC_FORM_LIST)
-        make_set(items);
-    return join(items, " ");
+    if (list == NULL || form->kind == SC_FORM_LIST)
+        return g_steal_pointer(&list);
+    return form->kind == SC_FORM_CELLS ? read_cells(form, list) : make_set(list);
 }

@@ -25,8 +25,8 @@ typedef struct {
     uint32_t unread_line; /* the first that was not read and may have cost a mark, or 0 */
 } ScMarks;
 
-/* Marks any @length bytes at @text, which messages call @name. Fails when they are not text, hold
- * no answers that can be matched to the questions, or say that they belong to another sheet. */
+/* Marks any @length bytes at @text, which messages call @name. Fails when they hold no answers that
+ * can be matched to the questions, or say that they belong to another sheet. */
 ScMarks *sc_marks_new(const ScSheet *sheet, const char *name, const char *text, size_t length,
                       GError **error);
 void sc_marks_free(ScMarks *marks);

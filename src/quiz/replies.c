@@ -1,6 +1,7 @@
 #include "src/quiz/replies.h"
 
 #include "filter/error.h"
+#include "filter/span.h"
 
 /* Unicode normalisation is quadratic at worst, and no answer comes near this. */
 #define MAX_LINE 2000
@@ -327,10 +328,6 @@ GArray *sc_replies_find(const ScSheet *sheet, const char *name, const char *text
 
     g_array_set_clear_func(lines, clear_line);
     g_array_set_clear_func(replies, clear_reply);
-    if (!sc_check_plain_text((ScSpan){text, length}, error)) {
-        g_prefix_error(error, "%s: ", name);
-        return NULL;
-    }
     if (!split_lines(lines, sheet, name, text, length, error))
         return NULL;
 

@@ -1,7 +1,6 @@
 /* Which part of a student's file answers which question. */
 #pragma once
 
-#include "src/quiz/plain-text.h"
 #include "src/quiz/sheet.h"
 
 typedef struct {

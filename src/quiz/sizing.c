@@ -42,12 +42,6 @@ static bool is_clear_of(double x, double turn)
     return fabs(remainder(x - turn, 1)) > 0.2;
 }
 
-/* Not printf's %f, whose decimal mark follows the locale. */
-static char *spell(double x, const char *format, char buffer[G_ASCII_DTOSTR_BUF_SIZE])
-{
-    return g_ascii_formatd(buffer, G_ASCII_DTOSTR_BUF_SIZE, format, x);
-}
-
 static void ask_count(ScSheet *sheet, const ScForm *form, const char *prompt, uint64_t answer,
                       char *working)
 {
@@ -63,30 +57,26 @@ static void ask_count(ScSheet *sheet, const ScForm *form, const char *prompt, ui
 static bool ask_hashes(ScSheet *sheet, const char *prompt, ScShape *shape, unsigned items)
 {
     const double exact = (double)shape->cells / items * G_LN2;
-    char text[G_ASCII_DTOSTR_BUF_SIZE];
 
     shape->hashes = 0;
     sc_shape_complete(shape, items, 0, NULL);
     ask_count(sheet, &hashes_form, prompt, shape->hashes,
-              g_strdup_printf("k = (%u / %u) ln 2 = %s, and the nearest whole number is %u.",
-                              (unsigned)shape->cells, items, spell(exact, "%.1f", text),
-                              shape->hashes));
+              g_strdup_printf("k = (%u / %u) ln 2 = %.1f, and the nearest whole number is %u.",
+                              (unsigned)shape->cells, items, exact, shape->hashes));
     return is_clear_of(exact, 0.5) && is_clear_of(exact * 10, 0.5);
 }
 
 static bool ask_rate(ScSheet *sheet, char *prompt, const ScShape *shape, unsigned items)
 {
     const double percent = 100 * sc_shape_predict(shape, items);
-    char text[G_ASCII_DTOSTR_BUF_SIZE];
 
-    spell(percent, "%.2f", text);
     sc_sheet_ask(sheet, (ScQuestion){
                             .form = &rate_form,
                             .prompt = prompt,
-                            .answer = g_strconcat(text, "%", NULL),
+                            .answer = g_strdup_printf("%.2f%%", percent),
                             .working = sc_passage_new(g_strdup_printf(
-                                "p = (1 - e^(-%u * %u / %u))^%u = %s%%.", shape->hashes, items,
-                                (unsigned)shape->cells, shape->hashes, text)),
+                                "p = (1 - e^(-%u * %u / %u))^%u = %.2f%%.", shape->hashes, items,
+                                (unsigned)shape->cells, shape->hashes, percent)),
                         });
     return percent > 1.1 && is_clear_of(percent * 100, 0.5);
 }
@@ -98,23 +88,21 @@ static bool ask_to_design(ScSheet *sheet, ScRandom *random)
     const char *percent = percents[sc_random_below(random, G_N_ELEMENTS(percents))];
     const double rate = g_ascii_strtod(percent, NULL) / 100;
     const double exact = -(double)items * log(rate) / (G_LN2 * G_LN2);
-    char texts[2][G_ASCII_DTOSTR_BUF_SIZE];
     ScShape shape = {0};
 
     sc_shape_complete(&shape, items, rate, NULL);
     sc_passage_say(sheet->givens, "Filter X is to hold n = %u URLs at a rate of p = %s%%.\n", items,
                    percent);
     ask_count(sheet, &cells_form, "Cells m that X needs", shape.cells,
-              g_strdup_printf("m = -%u ln %s / (ln 2)^2 = %s, which rounds up to %u.", items,
-                              spell(rate, "%g", texts[0]), spell(exact, "%.1f", texts[1]),
-                              (unsigned)shape.cells));
+              g_strdup_printf("m = -%u ln %g / (ln 2)^2 = %.1f, which rounds up to %u.", items,
+                              rate, exact, (unsigned)shape.cells));
 
     const bool clear = ask_hashes(sheet, "Best k for X", &shape, items);
     const unsigned bytes = (unsigned)(shape.cells + 7) / 8;
 
     ask_count(sheet, &bytes_form, "Bytes that X takes, at one bit a cell", bytes,
-              g_strdup_printf("%u bits / 8 = %s, so %u bytes.", (unsigned)shape.cells,
-                              spell((double)shape.cells / 8, "%g", texts[0]), bytes));
+              g_strdup_printf("%u bits / 8 = %g, so %u bytes.", (unsigned)shape.cells,
+                              (double)shape.cells / 8, bytes));
     return clear && is_clear_of(exact, 0) && is_clear_of(exact * 10, 0.5);
 }
 
