@@ -1,9 +1,8 @@
-#include "src/cli/homework.h"
-#include "src/homework/export/bundles.h"
 #include "src/homework/export/export.h"
 #include "src/homework/folder.h"
 #include "src/homework/page.h"
 #include "src/homework/record.h"
+#include "src/settings/command.h"
 #include "src/util/output.h"
 
 enum { USUAL_VARIANTS = 50, MAX_VARIANTS = 1000, ID_DIGITS = 16 };
@@ -65,9 +64,10 @@ static GStrv list_submissions(const ScAssignment *assignment)
 {
     g_autoptr(ScGradebook) book = sc_record_load(assignment, NULL);
     g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
-    const ScGrade *grade = NULL;
 
-    for (size_t i = 0; book != NULL && (grade = sc_gradebook_grade(book, i)) != NULL; i++) {
+    if (book == NULL)
+        return NULL;
+    for (const ScGrade *grade = book->grades; grade < book->end; grade++) {
         for (guint j = 0; j < grade->attempts->len; j++) {
             const ScAttempt *attempt = grade->attempts->pdata[j];
             g_autofree char *path = g_strdup(attempt->path);

@@ -1,8 +1,8 @@
-#include "src/cli/homework.h"
-#include "src/homework/export/marks-file.h"
-#include "src/homework/feedback.h"
+#include "src/homework/export/export.h"
 #include "src/homework/folder.h"
 #include "src/homework/record.h"
+#include "src/settings/command.h"
+#include "src/util/csv.h"
 #include "src/util/json.h"
 #include "src/util/units.h"
 
@@ -40,17 +40,19 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Marking, clear_marking)
 static bool save(const Marking *marking, GError **error)
 {
     sc_gradebook_close(marking->book, marking->earlier);
-    return sc_gradebook_write_feedback(marking->assignment, marking->book, marking->earlier,
-                                       error) &&
-           sc_record_save(marking->assignment, marking->book, error) &&
-           sc_folder_commit(marking->assignment, error);
+    return sc_feedback_write(marking->book, marking->earlier, error) &&
+           sc_record_save(marking->book, error) && sc_folder_commit(marking->assignment, error);
 }
 
 /* File names are the students' to choose, so even their line breaks are escaped. */
-static void warn_about(const char *subject, const char *what, const char *detail)
+G_GNUC_PRINTF(1, 2) static void warn(const char *format, ...)
 {
-    g_autofree char *line =
-        g_strconcat(subject, ": ", what, *detail != '\0' ? ": " : "", detail, NULL);
+    va_list arguments;
+
+    va_start(arguments, format);
+    g_autofree char *line = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+
     g_autofree char *shown = sc_text_escape(line, strlen(line), false);
 
     sc_warn("%s", shown);
@@ -71,7 +73,7 @@ static void take_file(const ScHandedIn *file, void *data)
         return;
     g_ptr_array_add(marking->strangers, g_strdup(file->path));
     g_ptr_array_add(marking->strangers, g_strdup(note));
-    warn_about(file->path, "from nobody on the roster", note);
+    warn("%s: from nobody on the roster: %s", file->path, note);
 }
 
 static void report(const Marking *marking)
@@ -79,26 +81,20 @@ static void report(const Marking *marking)
     const ScAssignment *assignment = marking->assignment;
     g_autofree char *feedback = g_build_filename(assignment->folder, SC_FEEDBACK_FOLDER, NULL);
     uint32_t counts[SC_STATUSES] = {0};
-    const ScGrade *grade = NULL;
 
-    for (size_t i = 0; (grade = sc_gradebook_grade(marking->book, i)) != NULL; i++) {
-        const ScGrade *before = sc_gradebook_grade(marking->earlier, i);
+    for (const ScGrade *grade = marking->book->grades; grade < marking->book->end; grade++) {
+        const ScGrade *before = sc_gradebook_grade_of(marking->earlier, grade->student);
+        const char *id = grade->student->id;
 
         counts[grade->status]++;
-        if (before->status == SC_STATUS_MARKED && sc_grade_score(before) != sc_grade_score(grade)) {
-            g_autofree char *change =
-                g_strdup_printf("the score has changed from %g to %g", sc_grade_score(before),
-                                sc_grade_score(grade));
-
-            warn_about(grade->student->id, change, "");
-        }
-        if (grade->best == NULL) {
-            warn_about(grade->student->id, sc_status_name(grade->status), "");
-        } else if (*grade->note != '\0') {
-            g_autofree char *detail = g_strconcat(grade->best->path, ": ", grade->note, NULL);
-
-            warn_about(grade->student->id, sc_status_name(grade->status), detail);
-        }
+        if (before->status == SC_STATUS_MARKED && sc_grade_score(before) != sc_grade_score(grade))
+            warn("%s: the score has changed from %g to %g", id, sc_grade_score(before),
+                 sc_grade_score(grade));
+        if (grade->best == NULL)
+            warn("%s: %s", id, sc_status_name(grade->status));
+        else if (*grade->note != '\0')
+            warn("%s: %s: %s: %s", id, sc_status_name(grade->status), grade->best->path,
+                 grade->note);
     }
     sc_warn("%u marked, %u to review, %u missing, %u unreadable, %u from nobody on the roster; "
             "feedback is in %s",
@@ -161,7 +157,6 @@ static void write_grade(ScJson *json, const ScAssignment *assignment, const ScGr
 static void print_json(const Marking *marking)
 {
     g_autoptr(ScJson) json = sc_json_new(stdout);
-    const ScGrade *grade = NULL;
 
     sc_json_begin_object(json, NULL);
     sc_json_count(json, "schema", 1);
@@ -169,7 +164,7 @@ static void print_json(const Marking *marking)
     sc_json_string(json, "due", marking->assignment->due);
     sc_json_count(json, "out_of", sc_assignment_out_of(marking->assignment));
     sc_json_begin_array(json, "students");
-    for (size_t i = 0; (grade = sc_gradebook_grade(marking->book, i)) != NULL; i++)
+    for (const ScGrade *grade = marking->book->grades; grade < marking->book->end; grade++)
         write_grade(json, marking->assignment, grade);
     sc_json_end_array(json);
     sc_json_begin_array(json, "strangers");
@@ -183,12 +178,34 @@ static void print_json(const Marking *marking)
     sc_json_end_object(json);
 }
 
+static void print_cell(const char *text, char after)
+{
+    g_autofree char *shown = sc_text_escape(text, strlen(text), false);
+
+    sc_csv_write(stdout, shown, strlen(shown));
+    putchar(after);
+}
+
+static void print_csv(const ScGradebook *book)
+{
+    const uint32_t out_of = sc_assignment_out_of(book->assignment);
+
+    puts("id,score,out_of,status,name,file,note");
+    for (const ScGrade *grade = book->grades; grade < book->end; grade++) {
+        print_cell(grade->student->id, ',');
+        printf("%g,%u,%s,", sc_grade_score(grade), out_of, sc_status_name(grade->status));
+        print_cell(grade->student->name, ',');
+        print_cell(grade->best != NULL ? grade->best->path : "", ',');
+        print_cell(grade->note, '\n');
+    }
+}
+
 static void print_marks(const Marking *marking, const ScArgs *args)
 {
     if (sc_args_has(args, "json"))
         print_json(marking);
     else
-        sc_gradebook_print(marking->assignment, marking->book, stdout);
+        print_csv(marking->book);
     fflush(stdout);
 }
 
@@ -276,13 +293,10 @@ static bool run_settle(ScArgs *args, GError **error)
     sc_gradebook_decide(marking.book, before, &decision);
     if (!save(&marking, error))
         return false;
-    if (before->best != NULL && before->best->is_settled && !sc_decision_is_empty(&decision)) {
-        g_autofree char *change =
-            g_strdup_printf("that gave %g, and this gives %g", sc_grade_score(before),
-                            sc_grade_score(sc_gradebook_grade_of(marking.book, student)));
-
-        warn_about(student->id, "your earlier decision is replaced, not added to", change);
-    }
+    if (before->best != NULL && before->best->is_settled && !sc_decision_is_empty(&decision))
+        warn("%s: your earlier decision is replaced, not added to: that gave %g, and this gives %g",
+             student->id, sc_grade_score(before),
+             sc_grade_score(sc_gradebook_grade_of(marking.book, student)));
     print_marks(&marking, args);
     return true;
 }

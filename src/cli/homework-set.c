@@ -1,6 +1,6 @@
-#include "src/cli/homework.h"
 #include "src/homework/folder.h"
 #include "src/homework/page.h"
+#include "src/settings/command.h"
 #include "src/util/units.h"
 
 #define MAX_TITLE 200
@@ -54,25 +54,23 @@ static GStrv read_list(const ScArgs *args, const char *name, const char *usual)
     return list;
 }
 
-/* Refuses an option that none of the @topics would take. */
+/* Refuses an option that some topic takes, but none of the @topics. */
 static bool check_options(const ScArgs *args, GStrv topics, GError **error)
 {
-    static const char *const homes[][2] = {{"policy", "eviction"},
-                                           {"capacity", "eviction"},
-                                           {"length", "eviction"},
-                                           {"sequence", "eviction"},
-                                           {"tree", "splay"}};
-
-    for (size_t i = 0; i < G_N_ELEMENTS(homes); i++) {
-        bool is_taken = g_strv_contains((const char *const *)topics, homes[i][1]);
+    for (const ScOption *option = options; option->name != NULL; option++) {
         const ScTopic *topic = NULL;
+        const char *home = NULL;
+        bool is_taken = false;
 
-        for (size_t j = 0; (topic = sc_topic_at(j)) != NULL; j++)
-            is_taken |= g_strv_contains((const char *const *)topics, topic->name) &&
-                        sc_topic_takes(topic, homes[i][0]);
-        if (sc_args_has(args, homes[i][0]) && !is_taken) {
+        for (size_t i = 0; (topic = sc_topic_at(i)) != NULL; i++) {
+            if (sc_topic_takes(topic, option->name)) {
+                home = home != NULL ? home : topic->name;
+                is_taken |= g_strv_contains((const char *const *)topics, topic->name);
+            }
+        }
+        if (sc_args_has(args, option->name) && home != NULL && !is_taken) {
             g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
-                        "--%s is for the %s topic; add that to --topic", homes[i][0], homes[i][1]);
+                        "--%s is for the %s topic; add that to --topic", option->name, home);
             return false;
         }
     }
@@ -205,7 +203,7 @@ static void report(const ScAssignment *assignment, guint count, const char *head
     printf("%s sheet%s written to %s", sc_format_count(count).text, count == 1 ? "" : "s", shown);
     if (column != NULL)
         printf(", named by the column \"%s\"", column);
-    if (assignment->zip == NULL && sc_pages_exist(assignment))
+    if (assignment->zip == NULL && sc_folder_has_pages(assignment))
         fputs(", and as web pages to the folder " SC_PAGES_FOLDER " beside it", stdout);
     puts(assignment->zip != NULL
              ? ".\nKeep that file: its secret gives the keys. Hand out what `homework export` "
@@ -237,7 +235,7 @@ static bool run(ScArgs *args, GError **error)
         return false;
 
     const guint first = assignment->students->len;
-    const bool has_pages = sc_args_has(args, "pages") || sc_pages_exist(assignment);
+    const bool has_pages = sc_args_has(args, "pages") || sc_folder_has_pages(assignment);
 
     enrol(assignment, roster);
     if (adds)
@@ -245,8 +243,10 @@ static bool run(ScArgs *args, GError **error)
     else
         assignment->id_column = g_strdup(heading != NULL && *heading != '\0' ? heading : column);
     if ((!adds && !sc_folder_create(assignment, error)) ||
-        !sc_folder_write_sheets(assignment, first, error) ||
-        (has_pages && !sc_pages_write(assignment, error)) ||
+        !sc_folder_write_pages(assignment, SC_SHEETS_FOLDER, first, sc_assignment_print_sheet,
+                               error) ||
+        (has_pages &&
+         !sc_folder_write_pages(assignment, SC_PAGES_FOLDER, 0, sc_page_print, error)) ||
         !sc_folder_write_manifest(assignment, error) || !sc_folder_commit(assignment, error))
         return false;
     report(assignment, assignment->students->len - first, heading);

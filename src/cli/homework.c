@@ -1,6 +1,8 @@
-#include "src/cli/homework.h"
-
 #include "src/homework/folder.h"
+#include "src/settings/command.h"
+
+extern const ScCommand sc_command_homework_set, sc_command_homework_mark,
+    sc_command_homework_settle, sc_command_homework_export;
 
 static bool run_key(ScArgs *args, GError **error)
 {

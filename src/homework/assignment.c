@@ -149,6 +149,13 @@ ScSheet *sc_assignment_sheet(const ScAssignment *assignment, const ScStudent *st
     return sc_sheet_join(shown, command, parts);
 }
 
+void sc_assignment_print_sheet(const ScAssignment *assignment, const ScStudent *student, FILE *file)
+{
+    g_autoptr(ScSheet) sheet = sc_assignment_sheet(assignment, student);
+
+    sc_sheet_print(sheet, false, file);
+}
+
 static char *digest_sheet(const ScAssignment *assignment, const ScStudent *student)
 {
     g_autoptr(ScSheet) sheet = sc_assignment_sheet(assignment, student);

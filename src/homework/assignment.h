@@ -66,6 +66,10 @@ char *sc_assignment_code(const ScAssignment *assignment, const ScStudent *studen
  * question's prompt, choices and hint; the answers and the working are the key. */
 ScSheet *sc_assignment_sheet(const ScAssignment *assignment, const ScStudent *student);
 
+/* That sheet as it is handed out. */
+void sc_assignment_print_sheet(const ScAssignment *assignment, const ScStudent *student,
+                               FILE *file);
+
 /* Draws again for each student from index @first on whose sheet is the same as another's. */
 void sc_assignment_tell_apart(ScAssignment *assignment, guint first);
 

@@ -1,8 +1,7 @@
-#include "src/homework/feedback.h"
-
+/* The page that each student gets back. */
 #include "filter/draft.h"
 #include "src/homework/folder.h"
-#include "src/util/csv.h"
+#include "src/homework/record.h"
 #include "src/util/text.h"
 
 #define UNTIL_REVIEWED ", until your teacher has looked at it"
@@ -95,18 +94,18 @@ static bool update_page(const char *path, const char *old_page, const char *new_
     return g_file_set_contents(path, whole->str, (gssize)whole->len, error);
 }
 
-bool sc_gradebook_write_feedback(const ScAssignment *assignment, const ScGradebook *book,
-                                 const ScGradebook *earlier, GError **error)
+bool sc_feedback_write(const ScGradebook *book, const ScGradebook *earlier, GError **error)
 {
+    const ScAssignment *assignment = book->assignment;
     g_autofree char *folder = g_build_filename(assignment->folder, SC_FEEDBACK_FOLDER, NULL);
-    const ScGrade *grade = NULL;
 
     if (g_mkdir_with_parents(folder, 0777) != 0)
         return sc_fail_to_write(folder, error);
-    for (size_t i = 0; (grade = sc_gradebook_grade(book, i)) != NULL; i++) {
+    for (const ScGrade *grade = book->grades; grade < book->end; grade++) {
         g_autoptr(ScSheet) sheet = sc_assignment_sheet(assignment, grade->student);
         g_autofree char *path = sc_folder_page_path(assignment, SC_FEEDBACK_FOLDER, grade->student);
-        g_autofree char *old_page = page_text(sheet, sc_gradebook_grade(earlier, i));
+        g_autofree char *old_page =
+            page_text(sheet, sc_gradebook_grade_of(earlier, grade->student));
         g_autofree char *new_page = page_text(sheet, grade);
 
         if (!update_page(path, old_page, new_page, error))
@@ -131,13 +130,12 @@ static char *read_verdicts(const char *page)
 }
 
 /* @top is a match of PAGE_TOP. */
-static ScAttempt *read_attempt(const GMatchInfo *top)
+static void read_attempt(const GMatchInfo *top, ScAttempt *attempt)
 {
     g_autofree char *problem = g_match_info_fetch(top, 2);
     g_autofree char *score = g_match_info_fetch(top, 3);
     g_autofree char *until = g_match_info_fetch(top, 4);
     const bool has_score = score != NULL && *score != '\0';
-    ScAttempt *attempt = sc_attempt_new();
 
     attempt->path = g_match_info_fetch(top, 1);
     attempt->score = has_score ? g_ascii_strtod(score, NULL) : 0;
@@ -152,43 +150,19 @@ static ScAttempt *read_attempt(const GMatchInfo *top)
         attempt->status = SC_STATUS_REVIEW;
         attempt->note = g_strdup("mark this file again to see why");
     }
-    return attempt;
 }
 
-void sc_gradebook_read_feedback(const ScAssignment *assignment, ScGradebook *book)
+void sc_feedback_read(ScGradebook *book)
 {
     g_autoptr(GRegex) regex = g_regex_new(PAGE_TOP, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
 
-    for (guint i = 0; i < assignment->students->len; i++) {
-        const ScStudent *student = assignment->students->pdata[i];
-        g_autofree char *path = sc_folder_page_path(assignment, SC_FEEDBACK_FOLDER, student);
+    for (const ScGrade *grade = book->grades; grade < book->end; grade++) {
+        g_autofree char *path =
+            sc_folder_page_path(book->assignment, SC_FEEDBACK_FOLDER, grade->student);
         g_autofree char *page = NULL;
         g_autoptr(GMatchInfo) top = NULL;
 
         if (g_file_get_contents(path, &page, NULL, NULL) && g_regex_match(regex, page, 0, &top))
-            sc_gradebook_enter(book, student, read_attempt(top));
-    }
-}
-
-static void print_cell(FILE *file, const char *text, char after)
-{
-    g_autofree char *shown = sc_text_escape(text, strlen(text), false);
-
-    sc_csv_write(file, shown, strlen(shown));
-    fputc(after, file);
-}
-
-void sc_gradebook_print(const ScAssignment *assignment, const ScGradebook *book, FILE *file)
-{
-    const uint32_t out_of = sc_assignment_out_of(assignment);
-    const ScGrade *grade = NULL;
-
-    fputs("id,score,out_of,status,name,file,note\n", file);
-    for (size_t i = 0; (grade = sc_gradebook_grade(book, i)) != NULL; i++) {
-        print_cell(file, grade->student->id, ',');
-        fprintf(file, "%g,%u,%s,", sc_grade_score(grade), out_of, sc_status_name(grade->status));
-        print_cell(file, grade->student->name, ',');
-        print_cell(file, grade->best != NULL ? grade->best->path : "", ',');
-        print_cell(file, grade->note, '\n');
+            read_attempt(top, sc_gradebook_enter(book, grade->student));
     }
 }

@@ -32,26 +32,32 @@ char *sc_folder_page_path(const ScAssignment *assignment, const char *subfolder,
 }
 
 /* These can be made again, so they are not worth a wait for the disk each. */
-bool sc_folder_write_page(const ScAssignment *assignment, const char *subfolder,
-                          const ScStudent *student, void (*print)(FILE *file, const void *data),
-                          const void *data, GError **error)
+bool sc_folder_write_pages(const ScAssignment *assignment, const char *subfolder, guint first,
+                           ScPagePrinter print, GError **error)
 {
-    g_autofree char *path = sc_folder_page_path(assignment, subfolder, student);
-    g_autofree char *folder = g_path_get_dirname(path);
-    FILE *file = g_mkdir_with_parents(folder, 0777) == 0 ? fopen(path, "we") : NULL;
+    for (guint i = first; i < assignment->students->len; i++) {
+        const ScStudent *student = assignment->students->pdata[i];
+        g_autofree char *path = sc_folder_page_path(assignment, subfolder, student);
+        g_autofree char *folder = g_path_get_dirname(path);
+        FILE *file = g_mkdir_with_parents(folder, 0777) == 0 ? fopen(path, "we") : NULL;
 
-    if (file == NULL)
-        return sc_fail_to_write(path, error);
-    print(file, data);
+        if (file == NULL)
+            return sc_fail_to_write(path, error);
+        print(assignment, student, file);
 
-    const bool printed = !ferror(file);
+        const bool printed = !ferror(file);
 
-    return (fclose(file) == 0 && printed) || sc_fail_to_write(path, error);
+        if (fclose(file) != 0 || !printed)
+            return sc_fail_to_write(path, error);
+    }
+    return true;
 }
 
-static void print_sheet(FILE *file, const void *sheet)
+bool sc_folder_has_pages(const ScAssignment *assignment)
 {
-    sc_sheet_print(sheet, false, file);
+    g_autofree char *folder = g_build_filename(assignment->folder, SC_PAGES_FOLDER, NULL);
+
+    return g_file_test(folder, G_FILE_TEST_IS_DIR);
 }
 
 static void set_list(GKeyFile *manifest, const char *group, const char *key, GStrv list)
@@ -93,18 +99,6 @@ bool sc_folder_write_manifest(const ScAssignment *assignment, GError **error)
             g_key_file_set_uint64(manifest, group, "redraws", student->redraws);
     }
     return g_key_file_save_to_file(manifest, path, error);
-}
-
-bool sc_folder_write_sheets(const ScAssignment *assignment, guint first, GError **error)
-{
-    for (guint i = first; i < assignment->students->len; i++) {
-        const ScStudent *student = assignment->students->pdata[i];
-        g_autoptr(ScSheet) sheet = sc_assignment_sheet(assignment, student);
-
-        if (!sc_folder_write_page(assignment, SC_SHEETS_FOLDER, student, print_sheet, sheet, error))
-            return false;
-    }
-    return true;
 }
 
 /* The lock goes when its file is closed, however the run ends. The web page has no locks, and no
@@ -158,12 +152,11 @@ static bool may_write_sheet(const ScAssignment *assignment, const ScStudent *stu
     if (!g_file_get_contents(path, &found, NULL, NULL))
         return true;
 
-    g_autoptr(ScSheet) sheet = sc_assignment_sheet(assignment, student);
     g_autofree char *wanted = NULL;
     size_t length = 0;
     FILE *memory = open_memstream(&wanted, &length);
 
-    print_sheet(memory, sheet);
+    sc_assignment_print_sheet(assignment, student, memory);
     fclose(memory);
     return g_str_has_prefix(wanted, found);
 }
@@ -349,12 +342,11 @@ bool sc_folder_owns(const ScAssignment *assignment, const char *path)
                                         LOCK_FILE};
     g_autofree char *real_path = resolve(path);
 
+    /* A zip's members follow its name, as a folder's do. */
     if (assignment->zip != NULL) {
+        g_auto(GStrv) parts = g_regex_split_simple("(?<=\\.zip)/", path, G_REGEX_RAW, 0);
+        g_autofree char *real_outer = resolve(parts[0] != NULL ? parts[0] : path);
         g_autofree char *real_zip = resolve(assignment->zip);
-        const char *member = strstr(path, ".zip/");
-        g_autofree char *outer = g_strndup(
-            path, member != NULL ? (size_t)(member - path) + strlen(".zip") : strlen(path));
-        g_autofree char *real_outer = resolve(outer);
 
         return g_str_equal(real_outer, real_zip);
     }

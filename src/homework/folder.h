@@ -16,9 +16,6 @@
  * assignment, but takes up one whose setting was interrupted. */
 bool sc_folder_create(ScAssignment *assignment, GError **error);
 
-/* Writes the sheets of the students from index @first on. */
-bool sc_folder_write_sheets(const ScAssignment *assignment, guint first, GError **error);
-
 /* This comes last: until the manifest names a student, the same command can be run again. */
 bool sc_folder_write_manifest(const ScAssignment *assignment, GError **error);
 
@@ -37,7 +34,11 @@ bool sc_folder_owns(const ScAssignment *assignment, const char *path);
 char *sc_folder_page_path(const ScAssignment *assignment, const char *subfolder,
                           const ScStudent *student);
 
-/* Writes that file, with what @print prints when it is given @data. */
-bool sc_folder_write_page(const ScAssignment *assignment, const char *subfolder,
-                          const ScStudent *student, void (*print)(FILE *file, const void *data),
-                          const void *data, GError **error);
+typedef void (*ScPagePrinter)(const ScAssignment *assignment, const ScStudent *student, FILE *file);
+
+/* Writes that file for each student from index @first on. */
+bool sc_folder_write_pages(const ScAssignment *assignment, const char *subfolder, guint first,
+                           ScPagePrinter print, GError **error);
+
+/* Whether pages/ has been written. */
+bool sc_folder_has_pages(const ScAssignment *assignment);

@@ -1,17 +1,9 @@
 #include "src/homework/gradebook.h"
 
-#include "src/homework/owners.h"
 #include "src/homework/upload.h"
 
 /* A homework page puts this line in the file that it saves. */
 #define SAVED_AT "^Saved: (\\d{4}-\\d\\d-\\d\\d \\d\\d:\\d\\d)"
-
-struct ScGradebook {
-    const ScAssignment *assignment;
-    ScOwnerIndex *owners;
-    ScGrade *grades;      /* in the roster's order */
-    GHashTable *grade_of; /* ScStudent -> ScGrade */
-};
 
 const char *sc_status_name(ScStatus status)
 {
@@ -23,12 +15,6 @@ const char *sc_status_name(ScStatus status)
     };
 
     return names[status];
-}
-
-/* References are counted, since a gradebook shares attempts with the one before it. */
-ScAttempt *sc_attempt_new(void)
-{
-    return g_rc_box_new0(ScAttempt);
 }
 
 static void clear_attempt(void *data)
@@ -54,6 +40,7 @@ ScGradebook *sc_gradebook_new(const ScAssignment *assignment)
     book->assignment = assignment;
     book->owners = sc_owner_index_new(assignment);
     book->grades = g_new0(ScGrade, assignment->students->len);
+    book->end = book->grades + assignment->students->len;
     book->grade_of = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < assignment->students->len; i++) {
         book->grades[i].student = assignment->students->pdata[i];
@@ -144,11 +131,13 @@ static void mark(ScAttempt *attempt, const ScSheet *sheet, const GString *text, 
     attempt->verdicts = describe_marks(sheet, marks, doubts->len == 0);
 }
 
-void sc_gradebook_enter(ScGradebook *book, const ScStudent *student, ScAttempt *attempt)
+/* References are counted, since a gradebook shares attempts with the one before it. */
+ScAttempt *sc_gradebook_enter(ScGradebook *book, const ScStudent *student)
 {
-    const ScGrade *grade = g_hash_table_lookup(book->grade_of, student);
+    ScAttempt *attempt = g_rc_box_new0(ScAttempt);
 
-    g_ptr_array_add(grade->attempts, attempt);
+    g_ptr_array_add(sc_gradebook_grade_of(book, student)->attempts, attempt);
+    return attempt;
 }
 
 /* Times are written so that they compare as text. */
@@ -173,7 +162,7 @@ bool sc_gradebook_add(ScGradebook *book, const ScHandedIn *file, bool is_late)
 
     g_autofree char *doubt = owner.doubt;
     GString *doubts = g_string_new(doubt);
-    ScAttempt *attempt = sc_attempt_new();
+    ScAttempt *attempt = sc_gradebook_enter(book, owner.student);
 
     attempt->path = g_strdup(file->path);
     attempt->digests = g_strdup(file->digest);
@@ -192,7 +181,6 @@ bool sc_gradebook_add(ScGradebook *book, const ScHandedIn *file, bool is_late)
                       : doubts->len > 0  ? SC_STATUS_REVIEW
                                          : SC_STATUS_MARKED;
     attempt->note = g_string_free(doubts, FALSE);
-    sc_gradebook_enter(book, owner.student, attempt);
     return true;
 }
 
@@ -239,7 +227,6 @@ void sc_gradebook_decide(ScGradebook *book, const ScGrade *earlier, const ScDeci
                         : marks != NULL             ? marks->score
                                                     : 0;
     GString *digests = g_string_new(NULL);
-    ScAttempt *attempt = sc_attempt_new();
 
     for (guint i = 0; i < earlier->attempts->len; i++) {
         const ScAttempt *seen = earlier->attempts->pdata[i];
@@ -247,7 +234,7 @@ void sc_gradebook_decide(ScGradebook *book, const ScGrade *earlier, const ScDeci
         if (seen->digests != NULL)
             g_string_append_printf(digests, "%s ", seen->digests);
     }
-    *attempt = (ScAttempt){
+    *sc_gradebook_enter(book, earlier->student) = (ScAttempt){
         .path = g_strdup(best->path),
         .is_named =
             best->is_named && (!best->is_doubtful || has_own_path(book, best, earlier->student)),
@@ -262,7 +249,6 @@ void sc_gradebook_decide(ScGradebook *book, const ScGrade *earlier, const ScDeci
                                     : g_strdup(""),
         .note = g_strdup(""),
     };
-    sc_gradebook_enter(book, earlier->student, attempt);
 }
 
 /* Higher is better: a file that could be marked, then one that is surely the student's, then one
@@ -380,11 +366,6 @@ void sc_gradebook_close(ScGradebook *book, const ScGradebook *earlier)
             carry_over(&book->grades[i], &earlier->grades[i]);
         settle(&book->grades[i]);
     }
-}
-
-const ScGrade *sc_gradebook_grade(const ScGradebook *book, size_t index)
-{
-    return index < book->assignment->students->len ? &book->grades[index] : NULL;
 }
 
 const ScGrade *sc_gradebook_grade_of(const ScGradebook *book, const ScStudent *student)

@@ -1,8 +1,8 @@
 /* The marks of a whole class. */
 #pragma once
 
-#include "src/homework/assignment.h"
 #include "src/homework/inbox.h"
+#include "src/homework/owners.h"
 #include "src/quiz/marks.h"
 
 typedef enum {
@@ -28,9 +28,6 @@ typedef struct {
     char *note;      /* why the status is not "marked"; or "" */
 } ScAttempt;
 
-/* Zeroed, for the caller to fill in and give to sc_gradebook_enter(). */
-ScAttempt *sc_attempt_new(void);
-
 typedef struct {
     const ScStudent *student;
     GPtrArray *attempts; /* ScAttempt */
@@ -41,7 +38,13 @@ typedef struct {
     char *note;            /* "" when there is nothing to say */
 } ScGrade;
 
-typedef struct ScGradebook ScGradebook;
+typedef struct {
+    const ScAssignment *assignment;
+    ScOwnerIndex *owners;
+    ScGrade *grades;      /* in the roster's order... */
+    ScGrade *end;         /* ...up to here */
+    GHashTable *grade_of; /* ScStudent -> ScGrade */
+} ScGradebook;
 
 /* @assignment must outlive it. */
 ScGradebook *sc_gradebook_new(const ScAssignment *assignment);
@@ -64,15 +67,12 @@ bool sc_decision_is_empty(const ScDecision *decision);
 /* Enters a final mark, to take the place of all in @earlier, a grade from the gradebook before. */
 void sc_gradebook_decide(ScGradebook *book, const ScGrade *earlier, const ScDecision *decision);
 
-/* Takes over an @attempt that is marked already. */
-void sc_gradebook_enter(ScGradebook *book, const ScStudent *student, ScAttempt *attempt);
+/* Adds a zeroed attempt of @student, for the caller to fill in. */
+ScAttempt *sc_gradebook_enter(ScGradebook *book, const ScStudent *student);
 
 /* Settles each student's grade, once all the files are in. The attempts in @earlier (which may be
  * NULL) count too, unless a new file takes their place. */
 void sc_gradebook_close(ScGradebook *book, const ScGradebook *earlier);
-
-/* The grade of student @index of the roster; NULL past the end. */
-const ScGrade *sc_gradebook_grade(const ScGradebook *book, size_t index);
 
 /* The grade of @student; NULL for NULL. */
 const ScGrade *sc_gradebook_grade_of(const ScGradebook *book, const ScStudent *student);

@@ -52,16 +52,6 @@ static char *join_words(const char *text, const char *between)
     return g_strjoinv(between, words);
 }
 
-/* Takes over @key. */
-static void add(GHashTable *table, char *key, const ScStudent *student)
-{
-    void *earlier = NULL;
-    const bool shared =
-        g_hash_table_lookup_extended(table, key, NULL, &earlier) && earlier != student;
-
-    g_hash_table_insert(table, key, shared || *key == '\0' ? NULL : (void *)student);
-}
-
 /* The family name may come first or last, so the name is added starting from each of its words. */
 static void add_name(ScOwnerIndex *owners, const ScStudent *student)
 {
@@ -73,7 +63,7 @@ static void add_name(ScOwnerIndex *owners, const ScStudent *student)
 
         for (guint i = 0; i < count; i++)
             g_string_append(key, words[(first + i) % count]);
-        add(owners->by_name, g_string_free(key, FALSE), student);
+        sc_student_index(owners->by_name, g_string_free(key, FALSE), student);
     }
 }
 
@@ -92,7 +82,7 @@ static void add_participant(ScOwnerIndex *owners, const char *id, const ScStuden
     g_auto(GStrv) parts = match(PARTICIPANT, id);
 
     if (parts != NULL)
-        add(owners->by_alias, g_strconcat("participant ", parts[1], NULL), student);
+        sc_student_index(owners->by_alias, g_strconcat("participant ", parts[1], NULL), student);
 }
 
 static GHashTable *new_table(void)
@@ -109,11 +99,11 @@ ScOwnerIndex *sc_owner_index_new(const ScAssignment *assignment)
         const ScStudent *student = assignment->students->pdata[i];
         g_autofree char *file_name = sc_student_file_name(student->id);
 
-        add(owners->by_file_name, sc_student_fold_id(file_name), student);
-        add(owners->by_code, sc_assignment_code(assignment, student), student);
-        add(owners->by_id, join_words(student->id, " "), student);
+        sc_student_index(owners->by_file_name, sc_student_fold_id(file_name), student);
+        sc_student_index(owners->by_code, sc_assignment_code(assignment, student), student);
+        sc_student_index(owners->by_id, join_words(student->id, " "), student);
         for (char **alias = student->aliases; *alias != NULL; alias++)
-            add(owners->by_alias, join_words(*alias, " "), student);
+            sc_student_index(owners->by_alias, join_words(*alias, " "), student);
         add_participant(owners, student->id, student);
         add_name(owners, student);
     }

@@ -1,7 +1,6 @@
 #include "src/homework/page.h"
 
 #include "src/homework/document.h"
-#include "src/homework/folder.h"
 #include "src/report/html.h"
 
 #include <gio/gio.h>
@@ -9,11 +8,6 @@
 /* The class page takes about one wrong ID in this many for a right one. A stricter check would let
  * anyone list the class, by trying every ID. */
 enum { IDS_A_MATCH = 1000 };
-
-typedef struct {
-    const ScAssignment *assignment;
-    const ScStudent *student;
-} Page;
 
 static void print_resource(FILE *file, const char *tag, const char *path)
 {
@@ -79,38 +73,18 @@ static void print_form(FILE *file, const ScAssignment *assignment, const ScSheet
           file);
 }
 
-static void print_page(FILE *file, const void *data)
+void sc_page_print(const ScAssignment *assignment, const ScStudent *student, FILE *file)
 {
-    const Page *page = data;
-    g_autoptr(ScSheet) sheet = sc_assignment_sheet(page->assignment, page->student);
-    g_autofree char *name = sc_student_file_name(page->student->id);
+    g_autoptr(ScSheet) sheet = sc_assignment_sheet(assignment, student);
+    g_autofree char *name = sc_student_file_name(student->id);
 
     print_start(file, sheet->title);
     sc_html_element(file, "p", SC_SHEET_MARK " %s", sheet->command);
-    sc_html_element(file, "p", "ID: %s", page->student->id);
+    sc_html_element(file, "p", "ID: %s", student->id);
     fputs("</header>\n", file);
-    print_form(file, page->assignment, sheet, name);
+    print_form(file, assignment, sheet, name);
     fputs("</main>\n", file);
     print_end(file);
-}
-
-bool sc_pages_write(const ScAssignment *assignment, GError **error)
-{
-    for (guint i = 0; i < assignment->students->len; i++) {
-        const ScStudent *student = assignment->students->pdata[i];
-
-        if (!sc_folder_write_page(assignment, SC_PAGES_FOLDER, student, print_page,
-                                  &(Page){assignment, student}, error))
-            return false;
-    }
-    return true;
-}
-
-bool sc_pages_exist(const ScAssignment *assignment)
-{
-    g_autofree char *folder = g_build_filename(assignment->folder, SC_PAGES_FOLDER, NULL);
-
-    return g_file_test(folder, G_FILE_TEST_IS_DIR);
 }
 
 /* The page for a whole class. Each ID leads, by a short hash, to a slot; and a slot to a sheet. */
@@ -121,32 +95,20 @@ typedef struct {
     GHashTable *students; /* slot -> ScStudent */
 } Slots;
 
-static void add_id(GHashTable *ids, const char *id, const ScStudent *student, bool is_alias)
-{
-    g_autofree char *folded = sc_student_fold_id(id);
-    void *earlier = NULL;
-
-    if (!g_hash_table_lookup_extended(ids, folded, NULL, &earlier))
-        g_hash_table_insert(ids, g_steal_pointer(&folded), (void *)student);
-    else if (is_alias && earlier != student && earlier != NULL) {
-        g_autofree char *own = sc_student_fold_id(((const ScStudent *)earlier)->id);
-
-        if (!g_str_equal(own, folded))
-            g_hash_table_insert(ids, g_steal_pointer(&folded), NULL);
-    }
-}
-
 /* Students seldom know the ID that a course system has for them, so a login or an address will do.
- * One that several share leads to NULL. */
+ * One that several share leads to NULL, unless it is somebody's own ID. */
 static GHashTable *list_ids(const GPtrArray *students)
 {
     GHashTable *ids = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
-    for (guint i = 0; i < students->len; i++)
-        add_id(ids, ((const ScStudent *)students->pdata[i])->id, students->pdata[i], false);
     for (guint i = 0; i < students->len; i++) {
         for (char **alias = ((ScStudent *)students->pdata[i])->aliases; *alias != NULL; alias++)
-            add_id(ids, *alias, students->pdata[i], true);
+            sc_student_index(ids, sc_student_fold_id(*alias), students->pdata[i]);
+    }
+    for (guint i = 0; i < students->len; i++) {
+        ScStudent *student = students->pdata[i];
+
+        g_hash_table_insert(ids, sc_student_fold_id(student->id), student);
     }
     return ids;
 }

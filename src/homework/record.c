@@ -1,7 +1,6 @@
 #include "src/homework/record.h"
 
 #include "filter/error.h"
-#include "src/homework/feedback.h"
 #include "src/homework/folder.h"
 #include "src/util/units.h"
 
@@ -43,15 +42,14 @@ static void write_attempt(GKeyFile *record, const char *group, const ScAttempt *
     set_text(record, group, "verdicts", attempt->verdicts);
 }
 
-bool sc_record_save(const ScAssignment *assignment, const ScGradebook *book, GError **error)
+bool sc_record_save(const ScGradebook *book, GError **error)
 {
-    g_autofree char *path = g_build_filename(assignment->folder, SC_RECORD_FILE, NULL);
-    g_autofree char *fingerprint = sc_assignment_fingerprint(assignment);
+    g_autofree char *path = g_build_filename(book->assignment->folder, SC_RECORD_FILE, NULL);
+    g_autofree char *fingerprint = sc_assignment_fingerprint(book->assignment);
     g_autoptr(GKeyFile) record = g_key_file_new();
-    const ScGrade *grade = NULL;
     uint32_t files = 0;
 
-    for (size_t i = 0; (grade = sc_gradebook_grade(book, i)) != NULL; i++) {
+    for (const ScGrade *grade = book->grades; grade < book->end; grade++) {
         for (guint j = 0; j < grade->attempts->len; j++) {
             g_autofree char *group = g_strdup_printf("file %u", ++files);
 
@@ -89,46 +87,37 @@ static bool read_attempt(GKeyFile *record, const char *group, ScAttempt *attempt
     return attempt->path != NULL && attempt->note != NULL && attempt->status < SC_STATUSES;
 }
 
-static bool read_attempts(const ScAssignment *assignment, GKeyFile *record, ScGradebook *book)
+static bool read_attempts(GKeyFile *record, ScGradebook *book)
 {
     g_auto(GStrv) groups = g_key_file_get_groups(record, NULL);
     g_autoptr(GHashTable) students = g_hash_table_new(g_str_hash, g_str_equal);
 
-    for (guint i = 0; i < assignment->students->len; i++) {
-        ScStudent *student = assignment->students->pdata[i];
-
-        g_hash_table_insert(students, student->id, student);
-    }
+    for (const ScGrade *grade = book->grades; grade < book->end; grade++)
+        g_hash_table_insert(students, grade->student->id, (void *)grade->student);
     for (char **group = groups; *group != NULL; group++) {
         if (g_str_equal(*group, GROUP))
             continue;
 
         g_autofree char *id = get_text(record, *group, "student");
         const ScStudent *student = id != NULL ? g_hash_table_lookup(students, id) : NULL;
-        if (student == NULL)
-            return false;
 
-        ScAttempt *attempt = sc_attempt_new();
-
-        sc_gradebook_enter(book, student, attempt);
-        if (!read_attempt(record, *group, attempt))
+        if (student == NULL || !read_attempt(record, *group, sc_gradebook_enter(book, student)))
             return false;
     }
     return true;
 }
 
-static bool read_record(const ScAssignment *assignment, const char *path, ScGradebook *book,
-                        GError **error)
+static bool read_record(const char *path, ScGradebook *book, GError **error)
 {
     g_autoptr(GKeyFile) record = g_key_file_new();
     const bool loaded = g_key_file_load_from_file(record, path, G_KEY_FILE_NONE, NULL);
-    g_autofree char *wanted = sc_assignment_fingerprint(assignment);
+    g_autofree char *wanted = sc_assignment_fingerprint(book->assignment);
     g_autofree char *found = g_key_file_get_string(record, GROUP, "fingerprint", NULL);
 
     if (g_key_file_get_integer(record, GROUP, "version", NULL) > VERSION)
         g_set_error(error, SC_ERROR, SC_ERROR_INPUT,
                     "%s was written by a newer splaycache; use that one", path);
-    else if (!loaded || g_strcmp0(found, wanted) != 0 || !read_attempts(assignment, record, book))
+    else if (!loaded || g_strcmp0(found, wanted) != 0 || !read_attempts(record, book))
         g_set_error(error, SC_ERROR, SC_ERROR_INPUT,
                     "%s is damaged, or is another assignment's; put back a copy of it, or remove "
                     "it and mark all the files again",
@@ -144,8 +133,8 @@ ScGradebook *sc_record_load(const ScAssignment *assignment, GError **error)
     g_autoptr(ScGradebook) book = sc_gradebook_new(assignment);
 
     if (!g_file_test(path, G_FILE_TEST_EXISTS))
-        sc_gradebook_read_feedback(assignment, book);
-    else if (!read_record(assignment, path, book, error))
+        sc_feedback_read(book);
+    else if (!read_record(path, book, error))
         return NULL;
     sc_gradebook_close(book, NULL);
     return g_steal_pointer(&book);

@@ -5,12 +5,6 @@
 /* Written as %XX throughout, an ID of this length still fits a file's name. */
 #define MAX_ID_LENGTH 80
 
-typedef struct {
-    const ScRosterTable *table;
-    GPtrArray *students;
-    GHashTable *by_id; /* folded ID -> ScStudent */
-} Roster;
-
 void sc_student_free(ScStudent *student)
 {
     if (student == NULL)
@@ -67,6 +61,15 @@ char *sc_student_file_name(const char *id)
     return g_strconcat(name, ".txt", NULL);
 }
 
+void sc_student_index(GHashTable *table, char *key, const ScStudent *student)
+{
+    void *earlier = NULL;
+    const bool shared =
+        g_hash_table_lookup_extended(table, key, NULL, &earlier) && earlier != student;
+
+    g_hash_table_insert(table, key, shared || *key == '\0' ? NULL : (void *)student);
+}
+
 ScStudent *sc_student_from_row(const ScRosterTable *table, const ScGridRow *row)
 {
     g_autoptr(GStrvBuilder) aliases = g_strv_builder_new();
@@ -85,30 +88,16 @@ ScStudent *sc_student_from_row(const ScRosterTable *table, const ScGridRow *row)
 }
 
 /* A student in two groups may be listed twice, and is taken once. */
-static bool add_student(Roster *roster, const ScGridRow *row, GError **error)
+static bool check_twin(const ScStudent *student, const ScStudent *earlier, GError **error)
 {
-    const char *id = sc_roster_cell(row, roster->table->id);
-
-    if (!sc_student_check_id(id, error))
-        return false;
-
-    g_autofree char *folded = sc_student_fold_id(id);
-    g_autofree char *name = sc_roster_name(roster->table, row);
-    const ScStudent *earlier = g_hash_table_lookup(roster->by_id, folded);
-
-    if (earlier == NULL) {
-        ScStudent *student = sc_student_from_row(roster->table, row);
-
-        g_ptr_array_add(roster->students, student);
-        g_hash_table_insert(roster->by_id, g_steal_pointer(&folded), student);
-    } else if (!g_str_equal(earlier->id, id) || !g_str_equal(earlier->name, name)) {
-        g_set_error(error, SC_ERROR, SC_ERROR_INPUT,
-                    "the ID \"%s\" is taken by %s, higher up; IDs must differ by more than letter "
-                    "case, so correct it or choose another column with --id-column",
-                    id, *earlier->name != '\0' ? earlier->name : earlier->id);
-        return false;
-    }
-    return true;
+    if (earlier == NULL ||
+        (g_str_equal(earlier->id, student->id) && g_str_equal(earlier->name, student->name)))
+        return true;
+    g_set_error(error, SC_ERROR, SC_ERROR_INPUT,
+                "the ID \"%s\" is taken by %s, higher up; IDs must differ by more than letter "
+                "case, so correct it or choose another column with --id-column",
+                student->id, *earlier->name != '\0' ? earlier->name : earlier->id);
+    return false;
 }
 
 GPtrArray *sc_roster_read(const char *path, const char *id_column, char **heading, GError **error)
@@ -119,14 +108,20 @@ GPtrArray *sc_roster_read(const char *path, const char *id_column, char **headin
 
     g_autoptr(GPtrArray) students = sc_students_new();
     g_autoptr(GHashTable) by_id = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Roster roster = {table, students, by_id};
 
     for (guint i = 0; i < table->rows->len; i++) {
         const ScGridRow *row = table->rows->pdata[i];
+        g_autoptr(ScStudent) student = sc_student_from_row(table, row);
+        g_autofree char *id = sc_student_fold_id(student->id);
+        const ScStudent *earlier = g_hash_table_lookup(by_id, id);
 
-        if (!add_student(&roster, row, error)) {
+        if (!sc_student_check_id(student->id, error) || !check_twin(student, earlier, error)) {
             g_prefix_error(error, "%s:%u: ", path, (unsigned)row->line.number);
             return NULL;
+        }
+        if (earlier == NULL) {
+            g_hash_table_insert(by_id, g_steal_pointer(&id), student);
+            g_ptr_array_add(students, g_steal_pointer(&student));
         }
     }
     if (students->len == 0) {

@@ -29,6 +29,10 @@ char *sc_student_fold_id(const char *id);
 /* @id as the name of a file, with what is unsafe there written as %XX. */
 char *sc_student_file_name(const char *id);
 
+/* Lets @key, which it takes over, lead to @student in @table. A key that is empty, or that several
+ * students share, leads to NULL. */
+void sc_student_index(GHashTable *table, char *key, const ScStudent *student);
+
 /* The students in the file at @path, at least one. @id_column is a column's name or its number from
  * 1, or NULL to look for one. @heading gets the name of the column that was used, if it has one. */
 GPtrArray *sc_roster_read(const char *path, const char *id_column, char **heading, GError **error);

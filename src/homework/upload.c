@@ -42,18 +42,17 @@ static char *name_feedback(const ScUpload *upload, const GMatchInfo *match)
 
 ScUpload *sc_upload_parse(const char *path)
 {
-    static const ScUploadSystem order[] = {SC_BY_MOODLE, SC_BY_BLACKBOARD, SC_BY_CANVAS};
     ScUpload *upload = g_new0(ScUpload, 1);
     g_autoptr(GMatchInfo) match = NULL;
 
     if (strlen(path) > LONGEST_PATH)
         path = "";
-    for (size_t i = 0; match == NULL && i < G_N_ELEMENTS(order); i++) {
+    for (ScUploadSystem system = SC_BY_MOODLE; match == NULL && system <= SC_BY_CANVAS; system++) {
         g_autoptr(GRegex) regex =
-            g_regex_new(patterns[order[i]], G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
+            g_regex_new(patterns[system], G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
 
         if (g_regex_match(regex, path, 0, &match))
-            upload->system = order[i];
+            upload->system = system;
         else
             g_clear_pointer(&match, g_match_info_unref);
     }

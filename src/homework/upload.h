@@ -4,7 +4,8 @@
 #include <glib.h>
 #include <stdbool.h>
 
-typedef enum { SC_BY_HAND, SC_BY_MOODLE, SC_BY_CANVAS, SC_BY_BLACKBOARD } ScUploadSystem;
+/* In the order in which a path is tried. */
+typedef enum { SC_BY_HAND, SC_BY_MOODLE, SC_BY_BLACKBOARD, SC_BY_CANVAS } ScUploadSystem;
 
 /* A text that the path does not have is "". */
 typedef struct {

@@ -343,7 +343,7 @@ const ScTopic sc_topic_eviction = {
     .title = "Who gets evicted",
     .summary = "hits, misses and victims under a named policy",
     .policies = sc_quiz_policy_name,
-    .options = "capacity length sequence",
+    .options = "policy capacity length sequence",
     .check = sc_reference_check,
     .draw = draw,
 };

@@ -73,7 +73,7 @@ struct ScTopic {
     const char *title;
     const char *summary;
     const char *(*policies)(size_t index); /* optional: the names, the default first */
-    const char *options; /* optional: the others of ScSheetOptions that it takes, by name */
+    const char *options; /* optional: those of ScSheetOptions that it takes, by name */
 
     /* Optional: refuses options from which no sheet can be drawn. */
     bool (*check)(const ScSheetOptions *options, GError **error);

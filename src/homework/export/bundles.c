@@ -1,9 +1,8 @@
-#include "src/homework/export/bundles.h"
-
+/* A file for each student, in one zip. */
 #include "filter/error.h"
+#include "src/homework/export/export.h"
 #include "src/homework/folder.h"
 #include "src/homework/new-zip.h"
-#include "src/homework/page.h"
 #include "src/homework/record.h"
 #include "src/homework/upload.h"
 
@@ -12,7 +11,7 @@
 bool sc_export_sheets(const ScAssignment *assignment, FILE *file, GError **error)
 {
     const char *const folders[] = {SC_SHEETS_FOLDER,
-                                   sc_pages_exist(assignment) ? SC_PAGES_FOLDER : NULL, NULL};
+                                   sc_folder_has_pages(assignment) ? SC_PAGES_FOLDER : NULL, NULL};
     g_autoptr(ScNewZip) zip = sc_new_zip();
 
     for (const char *const *folder = folders; *folder != NULL; folder++) {
@@ -70,7 +69,7 @@ static bool add_feedback(ScNewZip *zip, const ScAssignment *assignment, const Sc
     g_autoptr(ScUpload) upload = sc_upload_parse(grade->best->path);
     g_autofree char *text = NULL;
 
-    /* Canvas shows the file under the name of the one that it answers, so it must be of that kind.
+    /* Canvas shows the file under the name of the one that it answers, so it must be of its kind.
      */
     const bool as_docx =
         upload->system == SC_BY_CANVAS && sc_span_mentions(sc_span(upload->own_path), ".docx");
@@ -94,12 +93,11 @@ bool sc_export_feedback(const ScAssignment *assignment, FILE *file, GError **err
 {
     g_autoptr(ScGradebook) book = sc_record_load(assignment, error);
     g_autoptr(ScNewZip) zip = sc_new_zip();
-    const ScGrade *grade = NULL;
     bool has_any = false;
 
     if (book == NULL)
         return false;
-    for (size_t i = 0; (grade = sc_gradebook_grade(book, i)) != NULL; i++) {
+    for (const ScGrade *grade = book->grades; grade < book->end; grade++) {
         if (grade->best == NULL || grade->best->is_doubtful)
             continue;
         if (!add_feedback(zip, assignment, grade, error))

@@ -1,10 +1,32 @@
-/* An assignment as questions for a course system, which then does the marking. Each part of the
- * sheet becomes one question with many blanks, in many variants for the system to draw from. */
+/* What goes to a course system. */
 #pragma once
 
-#include "src/homework/assignment.h"
+#include "src/homework/gradebook.h"
 
-/* One part of the sheet. */
+/* A zip of the sheets, and of the pages if there are any. */
+bool sc_export_sheets(const ScAssignment *assignment, FILE *file, GError **error);
+
+/* A zip with the feedback of each student who handed something in, under the name that takes it
+ * back to that student when it is uploaded to Moodle or Canvas. */
+bool sc_export_feedback(const ScAssignment *assignment, FILE *file, GError **error);
+
+/* The gradebook that a course system exported, to be filled in and uploaded again. Its importer is
+ * strict about the header and the columns, so every byte but the marks stays as it was. */
+typedef struct ScMarksFile ScMarksFile;
+
+/* @column is a heading, the start of one, or a number from 1; with NULL, only one may fit. */
+ScMarksFile *sc_marks_file_read(const char *path, const char *column,
+                                const ScAssignment *assignment, GError **error);
+void sc_marks_file_free(ScMarksFile *file);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScMarksFile, sc_marks_file_free)
+
+/* Prints it with the final marks of @book, and says on standard error what it has left out. Fails,
+ * and prints nothing, when it has none of the class. */
+bool sc_marks_file_print(const ScMarksFile *file, const ScGradebook *book, FILE *out,
+                         GError **error);
+
+/* Questions for a course system that does the marking. Each part of the sheet becomes one question
+ * with many blanks, in a pool of variants for the system to draw from. */
 typedef struct {
     char *name;
     GPtrArray *variants; /* ScSheet, each different, at least one */

@@ -1,8 +1,6 @@
-#include "src/homework/export/marks-file.h"
-
+/* Finds the column for the marks in an exported gradebook, and each student's row. */
 #include "filter/error.h"
-#include "src/homework/owners.h"
-#include "src/homework/roster-table.h"
+#include "src/homework/export/export.h"
 #include "src/util/text.h"
 
 #include <math.h>
@@ -142,10 +140,8 @@ static double find_points(const ScMarksFile *file, const ScGridRow *row)
 }
 
 /* For each row, its ScStudent or NULL. A name alone counts only if no other row has it. */
-static GPtrArray *find_students(const ScMarksFile *file)
+static GPtrArray *find_students(const ScRosterTable *table, const ScOwnerIndex *owners)
 {
-    const ScRosterTable *table = file->table;
-    g_autoptr(ScOwnerIndex) owners = sc_owner_index_new(file->assignment);
     g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) shared = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     GPtrArray *students = g_ptr_array_new();
@@ -167,22 +163,19 @@ static GPtrArray *find_students(const ScMarksFile *file)
 static void fill_in(const ScMarksFile *file, const ScGridRow *row, double mark, GString *out,
                     const char **copied)
 {
-    char digits[G_ASCII_DTOSTR_BUF_SIZE];
     uint32_t lacking = 0;
     const ScSpan cell = sc_roster_raw_cell(file->table, row, file->column, &lacking);
 
     g_string_append_len(out, *copied, cell.bytes - *copied);
     for (; lacking > 0; lacking--)
         g_string_append_c(out, file->table->layout->separator);
-    g_string_append(out, g_ascii_formatd(digits, sizeof digits, "%.15g", round(100 * mark) / 100));
+    g_string_append_printf(out, "%.15g", round(100 * mark) / 100);
     *copied = sc_span_end(cell);
 }
 
 static void report(const ScMarksFile *file, const ScGradebook *book, GHashTable *entered)
 {
-    const ScGrade *grade = NULL;
-
-    for (size_t i = 0; (grade = sc_gradebook_grade(book, i)) != NULL; i++) {
+    for (const ScGrade *grade = book->grades; grade < book->end; grade++) {
         if (grade->status == SC_STATUS_MARKED && !g_hash_table_contains(entered, grade))
             sc_warn("%s: no row of %s is surely this student's; enter the mark by hand",
                     grade->student->id, file->path);
@@ -196,7 +189,7 @@ bool sc_marks_file_print(const ScMarksFile *file, const ScGradebook *book, FILE 
 {
     const ScRosterTable *table = file->table;
     const double out_of = sc_assignment_out_of(file->assignment);
-    g_autoptr(GPtrArray) students = find_students(file);
+    g_autoptr(GPtrArray) students = find_students(table, book->owners);
     g_autoptr(GHashTable) entered = g_hash_table_new(NULL, NULL);
     g_autoptr(GString) filled = g_string_new(NULL);
     const char *copied = table->text->str;
