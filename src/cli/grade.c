@@ -23,21 +23,19 @@ static const char *structure_name(size_t index)
 
 static bool read_like(ScGradeTask *task, const char *name, GError **error)
 {
-    if (name == NULL) {
-        g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
-                    "say which policy it should match, as in --like lru; or name a --task");
-        return false;
-    }
+    if (name == NULL)
+        return SC_FAIL(error, SC_ERROR_INVALID,
+                       "say which policy it should match, as in --like lru; or name a --task");
     if (!sc_policy_choose(name, &task->like, error))
         return false;
     task->name = task->like.label;
     if ((task->like.policy->needs & SC_NEEDS_FUTURE) == 0)
         return true;
-    g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
-                "%s knows the future, so no policy of your own can match it; use `compare` to see "
-                "how near it comes",
-                task->like.label);
-    return false;
+    return SC_FAIL(
+        error, SC_ERROR_INVALID,
+        "%s knows the future, so no policy of your own can match it; use `compare` to see "
+        "how near it comes",
+        task->like.label);
 }
 
 static Grader read_task(ScGradeTask *task, const ScArgs *args, GError **error)

@@ -93,11 +93,11 @@ static bool check_path(const ScAssignment *assignment, const char *path, GError 
 
         return sc_output_check_path(path, (const char *const *)submissions, error);
     }
-    g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
-                "%s is among the assignment's own files, which are also an input; choose another "
-                "file",
-                path);
-    return false;
+    return SC_FAIL(
+        error, SC_ERROR_INVALID,
+        "%s is among the assignment's own files, which are also an input; choose another "
+        "file",
+        path);
 }
 
 static bool run(ScArgs *args, GError **error)
@@ -110,12 +110,10 @@ static bool run(ScArgs *args, GError **error)
         outputs[kind] = (ScOutputName){options[kind].name, sc_args_value(args, options[kind].name)};
         has_any |= outputs[kind].path != NULL;
     }
-    if (!has_any) {
-        g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
-                    "give --page FILE.html, --sheets FILE.zip, --feedback FILE.zip, --moodle "
-                    "FILE.xml or --qti FILE.zip");
-        return false;
-    }
+    if (!has_any)
+        return SC_FAIL(error, SC_ERROR_INVALID,
+                       "give --page FILE.html, --sheets FILE.zip, --feedback FILE.zip, --moodle "
+                       "FILE.xml or --qti FILE.zip");
     if (!sc_outputs_are_apart(outputs, KINDS, error) ||
         !sc_args_count(args, "variants", 1, MAX_VARIANTS, &variants, error))
         return false;

@@ -209,12 +209,6 @@ static void print_marks(const Marking *marking, const ScArgs *args)
     fflush(stdout);
 }
 
-static bool refuse(const char *message, GError **error)
-{
-    g_set_error_literal(error, SC_ERROR, SC_ERROR_INVALID, message);
-    return false;
-}
-
 static bool run_mark(ScArgs *args, GError **error)
 {
     const char *const *operands = sc_args_operands(args);
@@ -223,9 +217,11 @@ static bool run_mark(ScArgs *args, GError **error)
     g_autoptr(ScMarksFile) upload = NULL;
 
     if (into == NULL && sc_args_has(args, "column"))
-        return refuse("--column is of the gradebook; name that with --into", error);
+        return SC_FAIL(error, SC_ERROR_INVALID,
+                       "--column is of the gradebook; name that with --into");
     if (into != NULL && sc_args_has(args, "json"))
-        return refuse("--into and --json each print the marks; choose one", error);
+        return SC_FAIL(error, SC_ERROR_INVALID,
+                       "--into and --json each print the marks; choose one");
     if (!begin(&marking, operands[0], error) ||
         (into != NULL && (upload = sc_marks_file_read(into, sc_args_value(args, "column"),
                                                       marking.assignment, error)) == NULL))
@@ -252,12 +248,10 @@ static bool read_decision(const ScArgs *args, uint32_t out_of, ScDecision *decis
     for (char **digits = numbers; *digits != NULL; digits++) {
         guint64 number = 0;
 
-        if (!g_ascii_string_to_unsigned(g_strstrip(*digits), 10, 1, out_of, &number, NULL)) {
-            g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
-                        "--right: \"%s\" is no question; give numbers from 1 to %u, as in 2,7",
-                        *digits, out_of);
-            return false;
-        }
+        if (!g_ascii_string_to_unsigned(g_strstrip(*digits), 10, 1, out_of, &number, NULL))
+            return SC_FAIL(error, SC_ERROR_INVALID,
+                           "--right: \"%s\" is no question; give numbers from 1 to %u, as in 2,7",
+                           *digits, out_of);
         decision->is_right[number - 1] = true;
     }
     decision->has_score = score != NULL;
@@ -265,11 +259,10 @@ static bool read_decision(const ScArgs *args, uint32_t out_of, ScDecision *decis
         (g_regex_match_simple("^\\d*\\.?\\d\\d?$", score, G_REGEX_RAW, 0) &&
          sc_parse_number(score, &decision->score, NULL) && decision->score <= out_of))
         return true;
-    g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
-                "--score: \"%s\" is no score; give a number from 0 to %u with up to two decimal "
-                "places, as in 2.5",
-                score, out_of);
-    return false;
+    return SC_FAIL(error, SC_ERROR_INVALID,
+                   "--score: \"%s\" is no score; give a number from 0 to %u with up to two decimal "
+                   "places, as in 2.5",
+                   score, out_of);
 }
 
 static bool run_settle(ScArgs *args, GError **error)
@@ -287,9 +280,9 @@ static bool run_settle(ScArgs *args, GError **error)
     const ScGrade *before = sc_gradebook_grade_of(marking.earlier, student);
 
     if (before->best == NULL && !decision.has_score)
-        return refuse(
-            "that student has handed nothing in; to give a mark all the same, add --score N",
-            error);
+        return SC_FAIL(
+            error, SC_ERROR_INVALID,
+            "that student has handed nothing in; to give a mark all the same, add --score N");
     sc_gradebook_decide(marking.book, before, &decision);
     if (!save(&marking, error))
         return false;

@@ -68,11 +68,9 @@ static bool check_options(const ScArgs *args, GStrv topics, GError **error)
                 is_taken |= g_strv_contains((const char *const *)topics, topic->name);
             }
         }
-        if (sc_args_has(args, option->name) && home != NULL && !is_taken) {
-            g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
-                        "--%s is for the %s topic; add that to --topic", option->name, home);
-            return false;
-        }
+        if (sc_args_has(args, option->name) && home != NULL && !is_taken)
+            return SC_FAIL(error, SC_ERROR_INVALID, "--%s is for the %s topic; add that to --topic",
+                           option->name, home);
     }
     return true;
 }
@@ -176,19 +174,18 @@ static bool check_usage(const ScArgs *args, GError **error)
     const char *choice = find_given(args, "topic policy capacity length sequence tree title due");
 
     if (*sc_args_operands(args)[0] == '\0')
-        g_set_error(error, SC_ERROR, SC_ERROR_INVALID, "the folder's name is empty");
-    else if (!sc_args_has(args, "roster"))
-        g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
-                    "name the class with --roster FILE: a CSV with an ID column, or an ID a line");
-    else if (sc_args_has(args, "add") && choice != NULL)
-        g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
-                    "--add keeps the assignment as it was set; leave out --%s", choice);
-    else if (sc_args_has(args, "sequence") && sc_args_has(args, "length"))
-        g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
-                    "a --sequence has its own length; leave out --length");
-    else
-        return true;
-    return false;
+        return SC_FAIL(error, SC_ERROR_INVALID, "the folder's name is empty");
+    if (!sc_args_has(args, "roster"))
+        return SC_FAIL(
+            error, SC_ERROR_INVALID,
+            "name the class with --roster FILE: a CSV with an ID column, or an ID a line");
+    if (sc_args_has(args, "add") && choice != NULL)
+        return SC_FAIL(error, SC_ERROR_INVALID,
+                       "--add keeps the assignment as it was set; leave out --%s", choice);
+    if (sc_args_has(args, "sequence") && sc_args_has(args, "length"))
+        return SC_FAIL(error, SC_ERROR_INVALID,
+                       "a --sequence has its own length; leave out --length");
+    return true;
 }
 
 static void report(const ScAssignment *assignment, guint count, const char *heading)

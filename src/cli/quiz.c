@@ -149,10 +149,8 @@ static bool run(ScArgs *args, GError **error)
     const char *topic = sc_args_operands(args)[0];
     const char *misuse = find_misuse(args);
 
-    if (misuse != NULL) {
-        g_set_error_literal(error, SC_ERROR, SC_ERROR_INVALID, misuse);
-        return false;
-    }
+    if (misuse != NULL)
+        return SC_FAIL(error, SC_ERROR_INVALID, "%s", misuse);
     if (topic == NULL) {
         list_topics();
         return true;

@@ -68,10 +68,9 @@ bool sc_assignment_check(const ScAssignment *assignment, GError **error)
     }
     if (questions > 0 && questions <= SC_MAX_QUESTIONS)
         return true;
-    g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
-                "a sheet has 1 to %d questions; choose other topics or fewer requests",
-                SC_MAX_QUESTIONS);
-    return false;
+    return SC_FAIL(error, SC_ERROR_INVALID,
+                   "a sheet has 1 to %d questions; choose other topics or fewer requests",
+                   SC_MAX_QUESTIONS);
 }
 
 const ScStudent *sc_assignment_find(const ScAssignment *assignment, const char *id, GError **error)

@@ -36,29 +36,21 @@ static bool check_plain_text(ScSpan bytes, GError **error)
     for (size_t i = 0; i < G_N_ELEMENTS(foreign_files); i++) {
         ScSpan start = sc_span_drop_mark(bytes);
 
-        if (sc_span_skip(&start, foreign_files[i].start)) {
-            g_set_error_literal(error, SC_ERROR, SC_ERROR_INPUT, foreign_files[i].advice);
-            return false;
-        }
+        if (sc_span_skip(&start, foreign_files[i].start))
+            return SC_FAIL(error, SC_ERROR_INPUT, "%s", foreign_files[i].advice);
     }
-    if (bytes.length > MAX_TEXT) {
-        g_set_error(error, SC_ERROR, SC_ERROR_LIMIT, "over the limit of 256 KiB for answers");
-        return false;
-    }
-    if (has_control_bytes(bytes)) {
-        g_set_error(error, SC_ERROR, SC_ERROR_INPUT,
-                    "not plain text; save it as UTF-8 text (.txt)");
-        return false;
-    }
+    if (bytes.length > MAX_TEXT)
+        return SC_FAIL(error, SC_ERROR_LIMIT, "over the limit of 256 KiB for answers");
+    if (has_control_bytes(bytes))
+        return SC_FAIL(error, SC_ERROR_INPUT, "not plain text; save it as UTF-8 text (.txt)");
     return true;
 }
 
 bool sc_document_check_size(size_t length, GError **error)
 {
-    if (length > SC_MAX_DOCUMENT_SIZE)
-        g_set_error(error, SC_ERROR, SC_ERROR_LIMIT,
-                    "over the limit of 256 KiB for answers, and of 16 MiB for a whole document");
-    return length <= SC_MAX_DOCUMENT_SIZE;
+    return length <= SC_MAX_DOCUMENT_SIZE ||
+           SC_FAIL(error, SC_ERROR_LIMIT,
+                   "over the limit of 256 KiB for answers, and of 16 MiB for a whole document");
 }
 
 GString *sc_document_decode(ScSpan bytes, GError **error)

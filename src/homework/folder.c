@@ -138,10 +138,10 @@ static bool make_secret(ScAssignment *assignment, const char *path, GError **err
 
 static bool refuse_to_overwrite(const char *path, const char *way_out, GError **error)
 {
-    g_set_error(error, SC_ERROR, SC_ERROR_INPUT,
-                "%s exists, and may belong to sheets that were handed out; choose a new folder%s",
-                path, way_out);
-    return false;
+    return SC_FAIL(
+        error, SC_ERROR_INPUT,
+        "%s exists, and may belong to sheets that were handed out; choose a new folder%s", path,
+        way_out);
 }
 
 /* Whether the file at @path is missing, or is all or the start of the sheet of @student. */
@@ -272,9 +272,9 @@ static bool load_secret(ScAssignment *assignment, GKeyFile *manifest, GError **e
 
     if (g_strcmp0(found, wanted) == 0)
         return true;
-    g_set_error(error, SC_ERROR, SC_ERROR_INPUT,
-                "%s is not the secret that these sheets were made with; put that one back", path);
-    return false;
+    return SC_FAIL(error, SC_ERROR_INPUT,
+                   "%s is not the secret that these sheets were made with; put that one back",
+                   path);
 }
 
 ScAssignment *sc_folder_load(const char *folder, GError **error)

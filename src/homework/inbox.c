@@ -151,10 +151,8 @@ static bool read_path(Inbox *inbox, const char *path, GError **error)
 {
     if (g_file_test(path, G_FILE_TEST_IS_DIR))
         return read_folder(inbox, path, error);
-    if (access(path, R_OK) != 0) {
-        g_set_error_literal(error, SC_ERROR, SC_ERROR_IO, g_strerror(errno));
-        return false;
-    }
+    if (access(path, R_OK) != 0)
+        return SC_FAIL(error, SC_ERROR_IO, "%s", g_strerror(errno));
     if (sc_packed_is_named(path))
         return read_zip(inbox, path, (ScSpan){0}, 1, error);
 

@@ -26,10 +26,8 @@ static bool unpack_member(ScMembers *zip, const char *path, size_t *room, GError
 
     if (bytes == NULL)
         return false;
-    if (bytes->len + MAX_BYTES / MAX_FILES > *room) {
-        g_set_error(error, SC_ERROR, SC_ERROR_LIMIT, "over the limit of 1 GiB unpacked");
-        return false;
-    }
+    if (bytes->len + MAX_BYTES / MAX_FILES > *room)
+        return SC_FAIL(error, SC_ERROR_LIMIT, "over the limit of 1 GiB unpacked");
     *room -= MAX(bytes->len, MAX_BYTES / MAX_FILES);
     if (g_mkdir_with_parents(folder, 0700) != 0)
         return sc_fail_to_write(folder, error);

@@ -115,16 +115,15 @@ static bool read_record(const char *path, ScGradebook *book, GError **error)
     g_autofree char *found = g_key_file_get_string(record, GROUP, "fingerprint", NULL);
 
     if (g_key_file_get_integer(record, GROUP, "version", NULL) > VERSION)
-        g_set_error(error, SC_ERROR, SC_ERROR_INPUT,
-                    "%s was written by a newer splaycache; use that one", path);
-    else if (!loaded || g_strcmp0(found, wanted) != 0 || !read_attempts(record, book))
-        g_set_error(error, SC_ERROR, SC_ERROR_INPUT,
-                    "%s is damaged, or is another assignment's; put back a copy of it, or remove "
-                    "it and mark all the files again",
-                    path);
-    else
-        return true;
-    return false;
+        return SC_FAIL(error, SC_ERROR_INPUT, "%s was written by a newer splaycache; use that one",
+                       path);
+    if (!loaded || g_strcmp0(found, wanted) != 0 || !read_attempts(record, book))
+        return SC_FAIL(
+            error, SC_ERROR_INPUT,
+            "%s is damaged, or is another assignment's; put back a copy of it, or remove "
+            "it and mark all the files again",
+            path);
+    return true;
 }
 
 ScGradebook *sc_record_load(const ScAssignment *assignment, GError **error)

@@ -333,10 +333,9 @@ static bool refuse_columns(const ScRosterTable *table, const char *path, GError 
 
     g_autofree char *cells = sc_roster_list_cells(row);
 
-    g_set_error(error, SC_ERROR, SC_ERROR_INPUT,
-                "%s:%u: no ID column among \"%.300s\"; give its name or number with --id-column",
-                path, row != NULL ? (unsigned)row->line.number : 1, cells);
-    return false;
+    return SC_FAIL(error, SC_ERROR_INPUT,
+                   "%s:%u: no ID column among \"%.300s\"; give its name or number with --id-column",
+                   path, row != NULL ? (unsigned)row->line.number : 1, cells);
 }
 
 /* Brightspace puts a "#" before each ID. */
@@ -390,20 +389,16 @@ static bool fill_table(ScRosterTable *table, const char *path, const char *id_co
         MAX(find_header(layout, id_column), has_foreign_header(layout, id_column) ? 0 : -1);
 
     for (const ScGridRow *row = layout->rows; row < layout->rows + layout->count; row++) {
-        if (row->has_open_quote) {
-            g_set_error(error, SC_ERROR, SC_ERROR_INPUT, "%s:%u: a quote is never closed; close it",
-                        path, (unsigned)row->line.number);
-            return false;
-        }
+        if (row->has_open_quote)
+            return SC_FAIL(error, SC_ERROR_INPUT, "%s:%u: a quote is never closed; close it", path,
+                           (unsigned)row->line.number);
     }
     table->header = header >= 0 ? &layout->rows[header] : NULL;
     find_columns(table, id_column);
     take_rows(table, (size_t)header + 1);
-    if (lines->len == MAX_LINES || table->rows->len > SC_MAX_STUDENTS) {
-        g_set_error(error, SC_ERROR, SC_ERROR_LIMIT, "%s: over the limit of %d students", path,
-                    SC_MAX_STUDENTS);
-        return false;
-    }
+    if (lines->len == MAX_LINES || table->rows->len > SC_MAX_STUDENTS)
+        return SC_FAIL(error, SC_ERROR_LIMIT, "%s: over the limit of %d students", path,
+                       SC_MAX_STUDENTS);
     if (id_column == NULL)
         table->id = choose_id(table);
     if (table->id < 0 && has_one_column(table))

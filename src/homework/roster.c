@@ -23,20 +23,18 @@ GPtrArray *sc_students_new(void)
 bool sc_student_check_id(const char *id, GError **error)
 {
     if (*id == '\0')
-        g_set_error(error, SC_ERROR, SC_ERROR_INPUT,
-                    "a student has no ID; fill it in, or choose another column with --id-column");
-    else if (strlen(id) > MAX_ID_LENGTH)
-        g_set_error(error, SC_ERROR, SC_ERROR_LIMIT, "an ID is over the limit of %d bytes",
-                    MAX_ID_LENGTH);
-    else if (g_regex_match_simple("^\\d[.,]\\d+E\\+\\d+$", id, G_REGEX_CASELESS, 0))
-        g_set_error(error, SC_ERROR, SC_ERROR_INPUT,
-                    "a spreadsheet has rounded the ID to %s; export the roster again", id);
-    else if (g_regex_match_simple("\\p{Cc}", id, 0, 0))
-        g_set_error(error, SC_ERROR, SC_ERROR_INPUT,
-                    "an ID has a line break or a control character in it; take that out");
-    else
-        return true;
-    return false;
+        return SC_FAIL(
+            error, SC_ERROR_INPUT,
+            "a student has no ID; fill it in, or choose another column with --id-column");
+    if (strlen(id) > MAX_ID_LENGTH)
+        return SC_FAIL(error, SC_ERROR_LIMIT, "an ID is over the limit of %d bytes", MAX_ID_LENGTH);
+    if (g_regex_match_simple("^\\d[.,]\\d+E\\+\\d+$", id, G_REGEX_CASELESS, 0))
+        return SC_FAIL(error, SC_ERROR_INPUT,
+                       "a spreadsheet has rounded the ID to %s; export the roster again", id);
+    if (g_regex_match_simple("\\p{Cc}", id, 0, 0))
+        return SC_FAIL(error, SC_ERROR_INPUT,
+                       "an ID has a line break or a control character in it; take that out");
+    return true;
 }
 
 char *sc_student_fold_id(const char *id)
@@ -93,11 +91,10 @@ static bool check_twin(const ScStudent *student, const ScStudent *earlier, GErro
     if (earlier == NULL ||
         (g_str_equal(earlier->id, student->id) && g_str_equal(earlier->name, student->name)))
         return true;
-    g_set_error(error, SC_ERROR, SC_ERROR_INPUT,
-                "the ID \"%s\" is taken by %s, higher up; IDs must differ by more than letter "
-                "case, so correct it or choose another column with --id-column",
-                student->id, *earlier->name != '\0' ? earlier->name : earlier->id);
-    return false;
+    return SC_FAIL(error, SC_ERROR_INPUT,
+                   "the ID \"%s\" is taken by %s, higher up; IDs must differ by more than letter "
+                   "case, so correct it or choose another column with --id-column",
+                   student->id, *earlier->name != '\0' ? earlier->name : earlier->id);
 }
 
 GPtrArray *sc_roster_read(const char *path, const char *id_column, char **heading, GError **error)

@@ -32,12 +32,10 @@ static bool read_sequence(ScReference *reference, const char *sequence, GError *
         g_regex_match_simple("^" GAP "*[A-Z0-9]+" GAP "*$", upper, G_REGEX_RAW, 0);
 
     if (!is_one_word && !g_regex_match_simple("^" GAP "*" PAGE "(?:" GAP "+" PAGE ")+" GAP "*$",
-                                              upper, G_REGEX_RAW, 0)) {
-        g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
-                    "each request of a sequence is one letter, or a number up to 999, as in "
-                    "\"A B C A\" or \"7,0,10,2\"");
-        return false;
-    }
+                                              upper, G_REGEX_RAW, 0))
+        return SC_FAIL(error, SC_ERROR_INVALID,
+                       "each request of a sequence is one letter, or a number up to 999, as in "
+                       "\"A B C A\" or \"7,0,10,2\"");
 
     g_auto(GStrv) names = g_regex_split_simple(
         is_one_word ? "" : " +", g_strstrip(g_strdelimit(upper, ",;\t\n\r\f\v", ' ')), 0, 0);
@@ -63,19 +61,15 @@ bool sc_reference_plan(ScReference *reference, const ScSheetOptions *options,
         .length = options->length != 0 ? options->length : requests_a_frame * frames,
         .pages = sc_urls_new(),
     };
-    if (frames < 2 || frames > SC_PAGING_MAX_FRAMES) {
-        g_set_error(error, SC_ERROR, SC_ERROR_INVALID, "a sheet's cache holds 2 to %d entries",
-                    SC_PAGING_MAX_FRAMES);
-        return false;
-    }
+    if (frames < 2 || frames > SC_PAGING_MAX_FRAMES)
+        return SC_FAIL(error, SC_ERROR_INVALID, "a sheet's cache holds 2 to %d entries",
+                       SC_PAGING_MAX_FRAMES);
     if (options->sequence != NULL && !read_sequence(reference, options->sequence, error))
         return false;
-    if (reference->length < fewest || reference->length > SC_PAGING_MAX_ASKED) {
-        g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
-                    "a sheet for %u entries has %u to %d requests, not %u", frames, fewest,
-                    SC_PAGING_MAX_ASKED, reference->length);
-        return false;
-    }
+    if (reference->length < fewest || reference->length > SC_PAGING_MAX_ASKED)
+        return SC_FAIL(error, SC_ERROR_INVALID,
+                       "a sheet for %u entries has %u to %d requests, not %u", frames, fewest,
+                       SC_PAGING_MAX_ASKED, reference->length);
     return true;
 }
 

@@ -53,11 +53,8 @@ static bool has_words_of(const char *text, const char *other)
 static bool add_line(GArray *lines, const ScSheet *sheet, const char *text, uint32_t number,
                      GError **error)
 {
-    if (strlen(text) > MAX_LINE) {
-        g_set_error(error, SC_ERROR, SC_ERROR_LIMIT, "the line is over the limit of %d bytes",
-                    MAX_LINE);
-        return false;
-    }
+    if (strlen(text) > MAX_LINE)
+        return SC_FAIL(error, SC_ERROR_LIMIT, "the line is over the limit of %d bytes", MAX_LINE);
 
     g_autofree char *folded = g_strstrip(sc_form_fold(text));
     const char *command = sc_form_after(folded, "sheet");
@@ -66,12 +63,11 @@ static bool add_line(GArray *lines, const ScSheet *sheet, const char *text, uint
                             sc_form_after(command, "splaycache homework") != NULL)) {
         if (has_words_of(command, sheet->command))
             return true;
-        g_set_error(error, SC_ERROR, SC_ERROR_INPUT,
-                    "these answers are for another sheet than `%s`%s", sheet->command,
-                    sheet->topic != NULL && sc_form_after(command, "splaycache quiz") != NULL
-                        ? "; give the topic, --policy and --seed that this line names"
-                        : "");
-        return false;
+        return SC_FAIL(error, SC_ERROR_INPUT, "these answers are for another sheet than `%s`%s",
+                       sheet->command,
+                       sheet->topic != NULL && sc_form_after(command, "splaycache quiz") != NULL
+                           ? "; give the topic, --policy and --seed that this line names"
+                           : "");
     }
     if (has_words_of(folded, SC_ANSWERS_HEADING))
         g_array_set_size(lines, 0);
@@ -95,9 +91,9 @@ static bool split_lines(GArray *lines, const ScSheet *sheet, const char *name, c
         }
     }
     if (lines->len > MAX_LINES)
-        g_set_error(error, SC_ERROR, SC_ERROR_LIMIT, "%s:%u: over the limit of %d lines of answers",
-                    name, g_array_index(lines, Line, MAX_LINES).number, MAX_LINES);
-    return lines->len <= MAX_LINES;
+        return SC_FAIL(error, SC_ERROR_LIMIT, "%s:%u: over the limit of %d lines of answers", name,
+                       g_array_index(lines, Line, MAX_LINES).number, MAX_LINES);
+    return true;
 }
 
 /* What follows the question's number, which goes in @number; NULL when there is none. */
@@ -306,13 +302,12 @@ static bool read_plain_list(Reading *reading, const GArray *lines, const char *n
         first++;
     while (!is_bare_answer(reading->sheet, last->text))
         last--;
-    if (last - first + 1 != count) {
-        g_set_error(error, SC_ERROR, SC_ERROR_INPUT,
-                    "%s:%u: %d answer%s with no numbers, for %u questions; begin each line with "
-                    "its question's number",
-                    name, first->number, (int)(last - first + 1), last == first ? "" : "s", count);
-        return false;
-    }
+    if (last - first + 1 != count)
+        return SC_FAIL(error, SC_ERROR_INPUT,
+                       "%s:%u: %d answer%s with no numbers, for %u questions; begin each line with "
+                       "its question's number",
+                       name, first->number, (int)(last - first + 1), last == first ? "" : "s",
+                       count);
     for (uint32_t i = 0; i < count; i++)
         add_reply(reading, i, first[i].text, first[i].number);
     return true;

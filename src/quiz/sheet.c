@@ -54,11 +54,9 @@ static bool choose_policy(ScSheet *sheet, const char *policy, GError **error)
     const ScNames policies = sheet->topic->policies;
     size_t index = 0;
 
-    if (policies == NULL && policy != NULL) {
-        g_set_error(error, SC_ERROR, SC_ERROR_INVALID, "the %s topic has no policy to choose",
-                    sheet->topic->name);
-        return false;
-    }
+    if (policies == NULL && policy != NULL)
+        return SC_FAIL(error, SC_ERROR_INVALID, "the %s topic has no policy to choose",
+                       sheet->topic->name);
     if (policy != NULL && !sc_names_find(policies, "quiz policy", policy, &index, error))
         return false;
     sheet->policy = policies != NULL ? policies(index) : NULL;

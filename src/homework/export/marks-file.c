@@ -207,11 +207,10 @@ bool sc_marks_file_print(const ScMarksFile *file, const ScGradebook *book, FILE 
                 sc_grade_score(grade) * (points > 0 ? points / out_of : 1), filled, &copied);
         g_hash_table_add(entered, (void *)grade);
     }
-    if (!knows_any) {
-        g_set_error(error, SC_ERROR, SC_ERROR_INPUT,
-                    "%s has nobody on the roster; export the gradebook of this class", file->path);
-        return false;
-    }
+    if (!knows_any)
+        return SC_FAIL(error, SC_ERROR_INPUT,
+                       "%s has nobody on the roster; export the gradebook of this class",
+                       file->path);
     fprintf(out, "%s%s", filled->str, copied);
     if (points > 0 && points != out_of)
         sc_warn("the column is out of %g and the sheet out of %g, so the marks are scaled", points,

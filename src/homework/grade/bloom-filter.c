@@ -43,11 +43,10 @@ static bool ask(ScPipe *pipe, const ScGradeTask *task, uint32_t key, bool *says_
     *says_yes = sc_span_is_among(sc_span(answer), "yes maybe true");
     if (*says_yes || sc_span_is_among(sc_span(answer), "no false"))
         return true;
-    g_set_error(error, SC_ERROR, SC_ERROR_INPUT,
-                "it printed \"answer %.40s\" for \"answer yes\" or \"answer no\"; if that is a "
-                "remark, print it to standard error",
-                answer);
-    return false;
+    return SC_FAIL(error, SC_ERROR_INPUT,
+                   "it printed \"answer %.40s\" for \"answer yes\" or \"answer no\"; if that is a "
+                   "remark, print it to standard error",
+                   answer);
 }
 
 static bool fill(ScPipe *pipe, const ScGradeTask *task, size_t trial, Count *count, GError **error)
