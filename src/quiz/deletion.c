@@ -1,6 +1,7 @@
 /* Delete three keys from a splay tree as textbooks do: splay, take out, join. */
 #include "cache/by-hand.h"
 #include "src/quiz/trees.h"
+#include "src/session/moments.h"
 
 enum { KEYS = 9, ROUNDS = 3, LOWEST_KEY = 2, HIGHEST_KEY = 120 };
 
@@ -19,7 +20,7 @@ static void watch(const ScCache *cache, const ScStep *step, void *data)
 
     if (step->kind == SC_STEP_SPLAYED && !deletion->is_lifted) {
         const bool is_first = deletion->steps->len == 0;
-        const char *name = sc_quiz_step_name(step->splay);
+        const char *name = sc_splay_step_name(step->splay);
 
         g_string_append_printf(deletion->steps, "%s%s", is_first ? "" : ", ", name);
         sc_passage_say(deletion->lifting, "%s a %s gives:", is_first ? "First," : "\nThen", name);

@@ -1,5 +1,6 @@
 /* Splay a tree of eight keys, or a teacher's own, three times over. */
 #include "src/quiz/trees.h"
+#include "src/session/moments.h"
 
 enum { KEYS = 8, ROUNDS = 3, KINDS_OF_STEP = 3, LETTERS = 26, NUMBERS_PAST_THE_LAST = 10 };
 
@@ -31,8 +32,8 @@ static uint32_t ask(ScSheet *sheet, ScTree *tree, ScSlot slot, const char *verb,
         const ScSplayStep step = sc_tree_splay_step(tree, slot);
 
         seen[step]++;
-        g_string_append_printf(steps, "%s%s", count > 0 ? ", " : "", sc_quiz_step_name(step));
-        sc_passage_say(working, ": %s.", sc_quiz_step_name(step));
+        g_string_append_printf(steps, "%s%s", count > 0 ? ", " : "", sc_splay_step_name(step));
+        sc_passage_say(working, ": %s.", sc_splay_step_name(step));
         if (tree->root != slot) {
             sc_quiz_tree_show(tree, working);
             sc_passage_say(working, "\n");

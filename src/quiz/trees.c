@@ -41,17 +41,6 @@ static const ScForm tree_forms[] = {
                      .hint = LETTERS_HINT},
 };
 
-const char *sc_quiz_step_name(ScSplayStep step)
-{
-    static const char *const names[] = {
-        [SC_ZIG] = "zig",
-        [SC_ZIG_ZIG] = "zig-zig",
-        [SC_ZIG_ZAG] = "zig-zag",
-    };
-
-    return names[step];
-}
-
 GPtrArray *sc_quiz_tree_keys(const char *text, GError **error)
 {
     g_autofree char *upper = g_ascii_strup(text, -1);

@@ -10,9 +10,6 @@
     "              Rotate the parent over the grandparent, then x over the parent.\n"              \
     "    zig-zag   One is a left child and the other a right. Rotate x twice.\n\n"
 
-/* "zig", "zig-zig" or "zig-zag". */
-const char *sc_quiz_step_name(ScSplayStep step);
-
 /* The keys of a teacher's tree, each parent before its children; NULL unless a sheet can use it. */
 GPtrArray *sc_quiz_tree_keys(const char *text, GError **error);
 
