@@ -56,7 +56,7 @@ function review(student: Student, settle: Settle): HTMLElement {
       "aria-label": `Count question ${number} as right`,
     }),
   );
-  const score = html("input", { type: "text", inputmode: "numeric", size: 4 });
+  const score = html("input", { type: "text", inputmode: "decimal", size: 4 });
   const decide = () => {
     const right = boxes.filter(({ checked }) => checked).map(({ value }) => value);
     settle(
