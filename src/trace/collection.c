@@ -6,29 +6,27 @@ enum { TEXT_BLOCK = 64 << 10 };
 
 ScBatch *sc_batch_new(void)
 {
-    ScBatchMemory *memory = g_new0(ScBatchMemory, 1);
+    ScBatch *batch = g_new0(ScBatch, 1);
 
-    memory->batch.records = g_new(ScRecord, SC_BATCH_ROOM);
-    memory->copies = g_string_chunk_new(TEXT_BLOCK);
-    return &memory->batch;
+    batch->records = g_new(ScRecord, SC_BATCH_ROOM);
+    batch->copies = g_string_chunk_new(TEXT_BLOCK);
+    return batch;
 }
 
 void sc_batch_free(ScBatch *batch)
 {
-    ScBatchMemory *memory = (ScBatchMemory *)batch;
-
     if (batch == NULL)
         return;
     g_free(batch->records);
-    g_free(memory->buffer.bytes);
-    g_string_chunk_free(memory->copies);
-    g_free(memory);
+    g_free(batch->buffer.bytes);
+    g_string_chunk_free(batch->copies);
+    g_free(batch);
 }
 
-void sc_batch_empty(ScBatchMemory *memory)
+void sc_batch_empty(ScBatch *batch)
 {
-    memory->batch.count = 0;
-    g_string_chunk_clear(memory->copies);
+    batch->count = 0;
+    g_string_chunk_clear(batch->copies);
 }
 
 ScRecord sc_record_copy(const ScRecord *record, GStringChunk *text)
@@ -91,14 +89,12 @@ void sc_collection_sort(ScCollection *collection)
         g_array_sort(collection->held, by_time);
 }
 
-void sc_collection_deliver(ScCollection *collection, ScBatchMemory *memory)
+void sc_collection_deliver(ScCollection *collection, ScBatch *batch)
 {
-    ScBatch *batch = &memory->batch;
-
     while (collection->delivered < collection->held->len && batch->count < SC_BATCH_ROOM) {
         ScRecord *record = &sc_collection_at(collection, collection->delivered)->record;
 
-        batch->records[batch->count] = sc_record_copy(record, memory->copies);
+        batch->records[batch->count] = sc_record_copy(record, batch->copies);
         batch->records[batch->count++].repeats = 0;
         if (record->repeats > 0)
             record->repeats--;

@@ -3,20 +3,7 @@
 
 #include "src/trace/reader.h"
 
-typedef struct {
-    char *bytes;
-    size_t room;
-} ScBuffer;
-
-/* An ScBatch with the memory that its records point into. To save copying, a full batch takes the
- * buffer that the file was read into, and gives the file its own old buffer in return. */
-typedef struct {
-    ScBatch batch;
-    ScBuffer buffer;
-    GStringChunk *copies; /* text that the file does not hold in one piece */
-} ScBatchMemory;
-
-void sc_batch_empty(ScBatchMemory *memory);
+void sc_batch_empty(ScBatch *batch);
 
 /* @record with its text copied into @text. */
 ScRecord sc_record_copy(const ScRecord *record, GStringChunk *text);
@@ -45,11 +32,12 @@ static inline ScHeld *sc_collection_at(const ScCollection *collection, guint ind
     return &g_array_index(collection->held, ScHeld, index);
 }
 
-/* Copies @record and its text, and takes over its exchange. */
+/* Copies @record and its text, and takes over its exchange. One with no time stays behind the
+ * record before it. */
 void sc_collection_add(ScCollection *collection, const ScRecord *record);
 
 /* By time. Records with equal times keep their order. */
 void sc_collection_sort(ScCollection *collection);
 
-/* Moves the next records into @memory, each as often as it repeats, until that is full. */
-void sc_collection_deliver(ScCollection *collection, ScBatchMemory *memory);
+/* Moves the next records into @batch, each as often as it repeats, until that is full. */
+void sc_collection_deliver(ScCollection *collection, ScBatch *batch);

@@ -1,5 +1,5 @@
-#include "src/trace/detect.h"
-
+/* Telling a file's format from its start. */
+#include "src/trace/file.h"
 #include "src/trace/formats/dialects.h"
 #include "src/trace/table/layout.h"
 #include "src/trace/text/scan.h"
@@ -42,23 +42,57 @@ static bool skip_byte_order_mark(ScTraceFile *file, GError **error)
     return true;
 }
 
-static bool match_head(ScTraceFile *file, const ScFormat *format, bool *matched, GError **error)
+/* Gives the file this @format, if its first bytes show it. */
+static bool try_head(ScTraceFile *file, const ScFormat *format, GError **error)
 {
     for (;;) {
-        const ScHead head = {
-            .path = file->path,
-            .options = file->options,
-            .bytes = {file->window.bytes, MIN(file->window.length, SC_HEAD_BYTES)},
-            .complete = file->at_end || file->window.length >= SC_HEAD_BYTES,
-        };
+        const ScHead head = sc_file_head(file);
         const ScMatch match = format->recognize_head(&head);
 
-        *matched = match == SC_MATCH_YES;
+        if (match == SC_MATCH_YES)
+            file->format = format;
         if (match != SC_MATCH_NEED_MORE || head.complete)
             return true;
         if (!sc_file_fill(file, error))
             return false;
     }
+}
+
+static bool try_heads(ScTraceFile *file, GError **error)
+{
+    for (size_t i = 0; file->format == NULL && sc_format_at(i) != NULL; i++)
+        if (sc_format_at(i)->recognize_head != NULL && !try_head(file, sc_format_at(i), error))
+            return false;
+    return true;
+}
+
+static bool take_chosen_format(ScTraceFile *file, GError **error)
+{
+    const char *name =
+        file->options->log_format != NULL ? sc_format_log.name : file->options->format;
+    size_t index;
+
+    if (name == NULL || g_ascii_strcasecmp(name, "auto") == 0)
+        return true;
+    if (!sc_names_find(sc_format_name, "format", name, &index, error))
+        return false;
+    file->format = sc_format_at(index);
+    return true;
+}
+
+bool sc_detect_head(ScTraceFile *file, GError **error)
+{
+    if (!take_chosen_format(file, error) || !skip_byte_order_mark(file, error))
+        return false;
+    if (file->input->is_folder) {
+        file->format = &sc_format_folder;
+        return true;
+    }
+    if (file->window.length == 0) {
+        file->findings->refusal = SC_REFUSED_AS_EMPTY;
+        return sc_file_fail(file, error, SC_ERROR_INPUT, "no requests: it is empty");
+    }
+    return try_head(file, &sc_format_folder, error) && try_heads(file, error);
 }
 
 /* Of a great many comments, the last in each run is kept: it may name the columns. */
@@ -166,23 +200,23 @@ static const ScLine *first_entry(const ScSample *sample)
     return NULL;
 }
 
-static const ScFormat *match_sample(const ScSample *sample, const ScFormat *chosen)
+/* Gives the file the format that @sample shows, unless it has one. False if that is too early. */
+static bool try_sample(ScTraceFile *file, ScSample *sample)
 {
-    const ScFormat *format;
-
-    if (chosen != NULL)
-        return sample->complete || sc_sample_first(sample) != NULL ? chosen : NULL;
+    if (file->format != NULL)
+        return sample->complete || sc_sample_first(sample) != NULL;
     /* A server that has just started has yet to log a request. */
     if (!sample->complete && first_entry(sample) == NULL && sc_sample_first(sample) != NULL &&
         sc_count_log_lines(sample, false) == 0)
-        return NULL;
-    for (size_t i = 0; (format = sc_format_at(i)) != NULL; i++)
-        if (format->recognize_sample != NULL && format->recognize_sample(sample))
-            return format;
-    return NULL;
+        return false;
+    for (size_t i = 0; file->format == NULL && (sample->candidate = sc_format_at(i)) != NULL; i++)
+        if (sample->candidate->recognize_sample != NULL &&
+            sample->candidate->recognize_sample(sample))
+            file->format = sample->candidate;
+    return file->format != NULL;
 }
 
-static void refuse_unknown(ScTraceFile *file, const ScSample *sample, GError **error)
+static bool refuse_unknown(ScTraceFile *file, const ScSample *sample, GError **error)
 {
     g_autofree char *names = sc_names_join(sc_format_name);
     const ScLine *line = first_entry(sample);
@@ -197,6 +231,17 @@ static void refuse_unknown(ScTraceFile *file, const ScSample *sample, GError **e
                      "--log-format. If each line is one key, add --format urls; for a table, "
                      "choose its column with --url-column.\nThe formats are %s.",
                      sc_span_quote(line->text).text, names);
+    return false;
+}
+
+/* Whether line @index begins a JSON document: one that is indented, or a HAR on one line. */
+static bool begins_document(const ScSample *sample, size_t index)
+{
+    const ScSpan line = sc_span_trim(sample->lines[index].text);
+
+    if (sc_span_is(line, "{") && index + 1 < sample->count)
+        return sc_span_starts(sc_span_trim(sample->lines[index + 1].text), "\"");
+    return sc_format_har.recognize_head(&(ScHead){.bytes = line}) == SC_MATCH_YES;
 }
 
 /* What the text is, if it is known to be no trace. */
@@ -206,10 +251,9 @@ static const char *foreign_text(const ScSample *sample, ScSpan bytes)
 
     if (first == NULL || sc_count_log_lines(sample, false) > 0)
         return NULL;
-    for (size_t i = 1; i + 1 < sample->count && i <= TITLE_LINES; i++)
-        if (sc_span_is(sc_span_trim(sample->lines[i].text), "{") &&
-            sc_span_starts(sc_span_trim(sample->lines[i + 1].text), "\"") &&
-            sc_foreign_text_kind(sample->lines[0].text, bytes) == NULL && !sample->was_wrapped)
+    for (size_t i = 1; i < sample->count && i <= TITLE_LINES; i++)
+        if (!sample->was_wrapped && begins_document(sample, i) &&
+            sc_foreign_text_kind(sample->lines[0].text, bytes) == NULL)
             return "JSON with other text above it; remove all that is outside its braces";
     return sc_foreign_text_kind(first->text, bytes);
 }
@@ -276,109 +320,37 @@ static bool unwrap(ScTraceFile *file, const ScSample *sample)
     return true;
 }
 
-/* Returns NULL with no error if it took a wrapper off, which @may_unwrap allows. */
-static const ScFormat *detect_lines(ScTraceFile *file, const ScFormat *chosen, bool may_unwrap,
-                                    GArray *lines, ScSample *sample, GError **error)
+bool sc_detect_format(ScTraceFile *file, GArray *lines, ScSample *sample, GError **error)
 {
     int64_t deadline = 0;
+    int wrappers = 0;
 
-    sample->was_wrapped = file->wrapper != NULL;
-    do {
+    if (!sc_detect_head(file, error))
+        return false;
+    while (file->format == NULL || file->format->recognize_head == NULL) {
         const ScSpan bytes = take_sample(file, lines, sample);
 
-        if (!sample->complete && wait_for_more(file, sample, &deadline))
-            continue;
-        if (!check_text(file, sample, bytes, error) || (may_unwrap && unwrap(file, sample)))
-            return NULL;
-
-        const char *kind = chosen == NULL ? foreign_text(sample, bytes) : NULL;
-        if (kind != NULL) {
-            sc_file_refuse_foreign(file, kind, error);
-            return NULL;
+        if (sample->complete || !wait_for_more(file, sample, &deadline)) {
+            if (!check_text(file, sample, bytes, error))
+                return false;
+            if (wrappers < MOST_WRAPPERS && file->format != &sc_format_urls &&
+                unwrap(file, sample)) {
+                wrappers++;
+                deadline = 0;
+                sample->was_wrapped = true;
+                if (!try_heads(file, error))
+                    return false;
+                continue;
+            }
+            if (file->format == NULL && foreign_text(sample, bytes) != NULL)
+                return sc_file_refuse_foreign(file, foreign_text(sample, bytes), error);
+            if (try_sample(file, sample))
+                return true;
+            if (sample->complete)
+                return refuse_unknown(file, sample, error);
         }
-
-        const ScFormat *format = match_sample(sample, chosen);
-        if (format != NULL)
-            return format;
-        if (sample->complete) {
-            refuse_unknown(file, sample, error);
-            return NULL;
-        }
-    } while (sc_file_fill(file, error));
-    return NULL;
-}
-
-static bool find_chosen(const ScReaderOptions *options, const ScFormat **chosen, GError **error)
-{
-    size_t index;
-
-    if (options->log_format != NULL) {
-        *chosen = &sc_format_log;
-    } else if (options->format != NULL && g_ascii_strcasecmp(options->format, "auto") != 0) {
-        if (!sc_names_find(sc_format_name, "format", options->format, &index, error))
+        if (!sc_file_fill(file, error))
             return false;
-        *chosen = sc_format_at(index);
     }
     return true;
-}
-
-/* Sets @found to the format that the file's first bytes show, if they show one. */
-static bool detect_head(ScTraceFile *file, const ScFormat *chosen, const ScFormat **found,
-                        GError **error)
-{
-    const ScFormat *format;
-    bool matched = false;
-
-    *found = chosen != NULL && chosen->recognize_head != NULL ? chosen : NULL;
-    for (size_t i = 0; chosen == NULL && !matched && (format = sc_format_at(i)) != NULL; i++) {
-        if (format->recognize_head != NULL && !match_head(file, format, &matched, error))
-            return false;
-        *found = matched ? format : NULL;
-    }
-    return true;
-}
-
-bool sc_detect_head(ScTraceFile *file, const ScFormat **found, GError **error)
-{
-    const ScFormat *chosen = NULL;
-    bool is_folder = file->input->is_folder;
-
-    *found = &sc_format_folder;
-    if (!find_chosen(file->options, &chosen, error) || !skip_byte_order_mark(file, error) ||
-        (!is_folder && !match_head(file, &sc_format_folder, &is_folder, error)))
-        return false;
-    if (!is_folder && file->window.length == 0) {
-        file->findings->refusal = SC_REFUSED_AS_EMPTY;
-        return sc_file_fail(file, error, SC_ERROR_INPUT, "no requests: it is empty");
-    }
-    return is_folder || detect_head(file, chosen, found, error);
-}
-
-static const ScFormat *detect(ScTraceFile *file, GArray *lines, ScSample *sample, GError **error)
-{
-    const ScFormat *chosen = NULL;
-    const ScFormat *format = NULL;
-    GError *cause = NULL;
-
-    if (!find_chosen(file->options, &chosen, error) || !sc_detect_head(file, &format, error))
-        return NULL;
-    for (int wrappers = 0; format == NULL && cause == NULL; wrappers++) {
-        const bool may_unwrap = wrappers < MOST_WRAPPERS && chosen != &sc_format_urls;
-
-        if (wrappers == 0 || (detect_head(file, chosen, &format, &cause) && format == NULL))
-            format = detect_lines(file, chosen, may_unwrap, lines, sample, &cause);
-    }
-    if (cause != NULL)
-        g_propagate_error(error, cause);
-    return format;
-}
-
-const ScFormat *sc_detect_format(ScTraceFile *file, GArray *lines, ScSample *sample, GError **error)
-{
-    const ScFormat *format = detect(file, lines, sample, error);
-
-    if (format != NULL && format != &sc_format_folder && !format->has_columns &&
-        sc_columns_are_chosen(file->options))
-        sc_file_warn(file, "the column options do not apply to the format %s", format->name);
-    return format;
 }

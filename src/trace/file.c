@@ -61,10 +61,12 @@ bool sc_file_read_bytes(ScTraceFile *file, size_t wanted, ScSpan *bytes, GError 
     return true;
 }
 
-ScSpan sc_file_keep(ScTraceFile *file, ScSpan text)
+ScHead sc_file_head(const ScTraceFile *file)
 {
-    return (ScSpan){g_string_chunk_insert_len(file->batch->copies, text.bytes, (gssize)text.length),
-                    text.length};
+    return (ScHead){.path = file->path,
+                    .options = file->options,
+                    .bytes = {file->window.bytes, MIN(file->window.length, SC_HEAD_BYTES)},
+                    .complete = file->at_end || file->window.length >= SC_HEAD_BYTES};
 }
 
 void sc_file_trade_buffers(ScTraceFile *file)
@@ -74,9 +76,4 @@ void sc_file_trade_buffers(ScTraceFile *file)
     move_window(file, &file->batch->buffer, 0);
     file->buffer = file->batch->buffer;
     file->batch->buffer = used;
-}
-
-void sc_file_collect(ScTraceFile *file, const ScRecord *record)
-{
-    sc_collection_add(file->collection, record);
 }

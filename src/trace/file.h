@@ -38,13 +38,13 @@ struct ScTraceFile {
     uint64_t line;           /* the one being parsed, or else the last that was */
     bool line_is_unfinished; /* set by `read_line` at a full batch, to be given the line again */
     const char *wrapper;     /* the name of the outermost that came off, or NULL */
-    const char *dialect;
+    const char *dialect; /* whose log it is, if `open` can tell; it must last as long as the file */
     bool is_in_folder;
     bool skips_times; /* neither the run, nor the order, nor TTLs need them */
     bool is_parsed;   /* to its end */
     int64_t deadline; /* on GLib's monotonic clock, for a silent pipe; or 0 to wait for ever */
 
-    ScBatchMemory *batch;
+    ScBatch *batch;
     ScCollection *collection; /* of a format that reads all at once */
     ScOperations *operations; /* of a key-value store's trace */
     uint64_t records;
@@ -59,6 +59,9 @@ bool sc_file_fill(ScTraceFile *file, GError **error);
 /* The same, until the window has @wanted bytes. */
 bool sc_file_fill_to(ScTraceFile *file, size_t wanted, GError **error);
 
+/* The start of the window. */
+ScHead sc_file_head(const ScTraceFile *file);
+
 /* Gives the batch the buffer that its records point into, and moves the window to another. */
 void sc_file_trade_buffers(ScTraceFile *file);
 
@@ -70,15 +73,22 @@ static inline void sc_file_consume(ScTraceFile *file, const char *position)
 
 static inline bool sc_file_is_batch_full(const ScTraceFile *file)
 {
-    return file->batch->batch.count == SC_BATCH_ROOM;
+    return file->batch->count == SC_BATCH_ROOM;
 }
 
 /* The batch's next record, for the caller to fill in. */
 static inline ScRecord *sc_file_add(ScTraceFile *file)
 {
-    ScBatch *batch = &file->batch->batch;
+    return &file->batch->records[file->batch->count++];
+}
 
-    return &batch->records[batch->count++];
+/* Adds a record that has only a @key, which must last as long as the batch. */
+static inline void sc_file_add_key(ScTraceFile *file, ScSpan key)
+{
+    *sc_file_add(file) = (ScRecord){.url = key.bytes,
+                                    .url_length = (uint32_t)key.length,
+                                    .size = SC_NO_SIZE,
+                                    .time = SC_NO_TIME};
 }
 
 /* Keeps @line, and the batch's first record, for `describe` to show. */
@@ -87,7 +97,7 @@ void sc_file_keep_first(ScTraceFile *file, ScSpan line);
 /* Call this after each line that may have added a record. */
 static inline void sc_file_note_line(ScTraceFile *file, ScSpan line)
 {
-    if (G_UNLIKELY(file->findings->info.first_record == NULL) && file->batch->batch.count > 0)
+    if (G_UNLIKELY(file->findings->info.first_record == NULL) && file->batch->count > 0)
         sc_file_keep_first(file, line);
 }
 
@@ -95,13 +105,24 @@ static inline void sc_file_note_line(ScTraceFile *file, ScSpan line)
 void sc_file_note_format(ScTraceFile *file);
 
 /* A NUL-terminated copy of @text that lasts as long as the batch's records. */
-ScSpan sc_file_keep(ScTraceFile *file, ScSpan text);
+static inline ScSpan sc_file_keep(ScTraceFile *file, ScSpan text)
+{
+    return sc_span_copy(text, file->batch->copies);
+}
 
 /* Fails, naming the limit on a line. */
 bool sc_file_refuse_long_line(const ScTraceFile *file, GError **error);
 
 /* Fails, saying why the file gave no requests. */
 bool sc_file_refuse_no_requests(ScTraceFile *file, GError **error);
+
+/* Sets the file's format to the one that the options choose, or else to the one that it is in. For
+ * a format made of lines it fills @sample, using the array of ScLine @lines. The outcome does not
+ * depend on how the bytes arrive, except that a silent pipe is judged by the lines so far. */
+bool sc_detect_format(ScTraceFile *file, GArray *lines, ScSample *sample, GError **error);
+
+/* Only the first step of that, which leaves the format NULL unless the first bytes show it. */
+bool sc_detect_head(ScTraceFile *file, GError **error);
 
 /* Why a file that begins with @head is not a trace, and what to do; NULL if it may be one. */
 const char *sc_foreign_kind(ScSpan head);

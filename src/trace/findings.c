@@ -23,11 +23,6 @@ const char *sc_file_name(const ScTraceFile *file)
     return sc_source_name(file->path);
 }
 
-const ScReaderOptions *sc_file_options(const ScTraceFile *file)
-{
-    return file->options;
-}
-
 void sc_findings_init(ScFindings *findings)
 {
     *findings = (ScFindings){
@@ -49,11 +44,6 @@ void sc_findings_clear(ScFindings *findings)
     g_string_chunk_free(findings->texts);
 }
 
-void sc_file_name_dialect(ScTraceFile *file, const char *name)
-{
-    file->dialect = name;
-}
-
 void sc_file_note_format(ScTraceFile *file)
 {
     ScReaderInfo *info = &file->findings->info;
@@ -72,7 +62,7 @@ void sc_file_note_format(ScTraceFile *file)
 void sc_file_keep_first(ScTraceFile *file, ScSpan line)
 {
     ScFindings *findings = file->findings;
-    const ScBatch *batch = &file->batch->batch;
+    const ScBatch *batch = file->batch;
     const ScRecord *first = batch->records;
 
     while (first->operation == SC_OPERATION_WRITE) {
@@ -118,11 +108,6 @@ void sc_file_skip(ScTraceFile *file, ScSkip cause)
 {
     file->skipped[cause]++;
     file->findings->skipped[cause].count++;
-}
-
-void sc_file_note_unanswered(ScTraceFile *file, const char *key)
-{
-    g_ptr_array_add(file->findings->info.unanswered, g_strdup(key));
 }
 
 bool sc_file_skip_message(ScTraceFile *file, ScSpan line)

@@ -102,7 +102,7 @@ static Kind look_at(ScFolder *folder, Member *member, ScFindings *findings)
         sc_file_refuse_foreign(file,
                                "an archive within a folder or another archive; name it on its own",
                                &member->refusal);
-    else if (file != NULL && sc_file_read(file, (ScBatchMemory *)batch, &member->refusal)) {
+    else if (file != NULL && sc_file_read(file, batch, &member->refusal)) {
         for (uint32_t i = 0; i < batch->count && member->first_time == SC_NO_TIME; i++)
             member->first_time = batch->records[i].time;
 

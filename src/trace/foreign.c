@@ -20,6 +20,9 @@ static const struct {
     {"\xff\xd8\xff", PICTURE},
     {"%PDF-", "a PDF document; save its URLs as plain text, one a line"},
     {"{\\rtf", "a rich text document; save it as plain text"},
+    {"{\"constants\":",
+     "a log from chrome://net-export, not a HAR; to save a HAR, open the developer tools (F12), "
+     "load the page with the Network panel open, and press Export HAR"},
     {"PAR1\x15", "a Parquet table; export it as CSV"},
 };
 

@@ -36,8 +36,7 @@ const char *sc_format_summary(size_t index)
 
 bool sc_is_http_url(ScSpan url)
 {
-    return sc_span_is((ScSpan){url.bytes, MIN(url.length, strlen("http://"))}, "http://") ||
-           sc_span_is((ScSpan){url.bytes, MIN(url.length, strlen("https://"))}, "https://");
+    return sc_span_skip(&url, "http://") || sc_span_skip(&url, "https://");
 }
 
 bool sc_columns_are_chosen(const ScReaderOptions *options)

@@ -6,6 +6,8 @@
 #include "src/trace/reader.h"
 #include "src/trace/text/words.h"
 
+typedef struct ScFormat ScFormat;
+
 /* One file being read. */
 typedef struct ScTraceFile ScTraceFile;
 
@@ -29,6 +31,7 @@ typedef struct {
 /* A file's first lines. */
 typedef struct {
     const ScReaderOptions *options;
+    const ScFormat *candidate; /* the format that is being tried */
     const ScLine *lines;
     size_t count;
     bool complete;        /* false on a slow pipe: if nobody claims these, more will be shown */
@@ -36,14 +39,14 @@ typedef struct {
     bool has_no_comments; /* in a table, a line that begins with "#" is a row like any other */
 } ScSample;
 
-typedef struct {
+struct ScFormat {
     const char *name;
     const char *summary;
     bool has_columns; /* --url-column and its siblings apply */
     bool is_sequence; /* a research trace, which is played in its own order */
 
-    /* One of these two, and a format is made of lines if it is the second. Every format's head
-     * test comes before any format's sample test. */
+    /* A format is made of lines unless it has the first of these, and with neither it is never
+     * guessed. Every format's head test comes before any format's sample test. */
     ScMatch (*recognize_head)(const ScHead *head);
     bool (*recognize_sample)(const ScSample *sample);
 
@@ -56,12 +59,12 @@ typedef struct {
 
     /* One of these three. `read_line` gets each line that is not blank, and adds at most one
      * record (or see ScTraceFile.line_is_unfinished). `read_window` takes what it can from the
-     * file's window (see file.h). `read_all` reads to the end and calls sc_file_collect(), and its
-     * records come out in order of time. */
+     * file's window (see file.h). `read_all` reads to the end and adds to the file's collection,
+     * whose records come out in order of time. */
     bool (*read_line)(ScTraceFile *file, void *state, ScSpan line, GError **error);
     bool (*read_window)(ScTraceFile *file, void *state, GError **error);
     bool (*read_all)(ScTraceFile *file, GError **error);
-} ScFormat;
+};
 
 extern const ScFormat sc_format_urls, sc_format_csv, sc_format_clf, sc_format_squid, sc_format_w3c,
     sc_format_log, sc_format_jsonl, sc_format_json, sc_format_har, sc_format_history,
@@ -76,15 +79,10 @@ const ScFormat *sc_format_at(size_t index);
 
 /* For messages: the path, or "standard input". */
 const char *sc_file_name(const ScTraceFile *file);
-const ScReaderOptions *sc_file_options(const ScTraceFile *file);
 
 /* The next bytes of the file, which last until the next call: at least @wanted of them unless the
  * file ends first, and none only at its end. */
 bool sc_file_read_bytes(ScTraceFile *file, size_t wanted, ScSpan *bytes, GError **error);
-
-/* Copies @record and its text, and takes over its exchange. Records with equal times keep their
- * order, and one with no time stays behind the record collected before it. */
-void sc_file_collect(ScTraceFile *file, const ScRecord *record);
 
 typedef enum {
     SC_HAS_SIZES = 1 << 0,
@@ -98,9 +96,6 @@ typedef enum {
 
 /* Says what the records can hold (ScContents, or'ed) and, unless NULL, what was recognised. */
 void sc_file_declare(ScTraceFile *file, unsigned contents, const char *columns);
-
-/* Says whose log the file is. @name must last as long as the file. */
-void sc_file_name_dialect(ScTraceFile *file, const char *name);
 
 typedef enum {
     SC_SKIP_MALFORMED,
@@ -116,9 +111,6 @@ typedef enum {
 
 /* Counts an entry that is sound but is not a request. */
 void sc_file_skip(ScTraceFile *file, ScSkip cause);
-
-/* Adds to ScReaderInfo.unanswered. */
-void sc_file_note_unanswered(ScTraceFile *file, const char *key);
 
 /* Counts @line if it is one of a server's own messages, and says whether it was. */
 bool sc_file_skip_message(ScTraceFile *file, ScSpan line);
@@ -148,6 +140,9 @@ static inline bool sc_is_comment(ScSpan line)
     line = sc_span_trim(line);
     return sc_span_starts(line, "#") || sc_span_starts(line, "```");
 }
+
+/* Whether a line of a list that holds just @key is read back as @key. */
+bool sc_list_can_hold(ScSpan key, bool is_first);
 
 /* Whether --url-column or any of its siblings was given. */
 bool sc_columns_are_chosen(const ScReaderOptions *options);

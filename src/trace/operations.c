@@ -77,13 +77,13 @@ void sc_operations_add(ScOperations *operations, const ScBatch *batch)
         add_record(operations, batch->records[i]);
 }
 
-void sc_operations_take(ScOperations *operations, ScBatchMemory *memory, bool at_end)
+void sc_operations_take(ScOperations *operations, ScBatch *batch, bool at_end)
 {
     if (operations->groups->len <= (at_end ? 0 : 2))
         return;
 
     ScCollection *oldest = operations->groups->pdata[0];
-    sc_collection_deliver(oldest, memory);
+    sc_collection_deliver(oldest, batch);
     if (oldest->delivered == oldest->held->len) {
         g_ptr_array_remove_index(operations->groups, 0);
         operations->reads_gone += PATIENCE;

@@ -13,5 +13,5 @@ void sc_operations_free(ScOperations *operations);
 /* Copies the reads of @batch, and learns from its writes. */
 void sc_operations_add(ScOperations *operations, const ScBatch *batch);
 
-/* Fills the empty @memory with reads that have waited long enough, or @at_end with any. */
-void sc_operations_take(ScOperations *operations, ScBatchMemory *memory, bool at_end);
+/* Fills the empty @batch with reads that have waited long enough, or @at_end with any. */
+void sc_operations_take(ScOperations *operations, ScBatch *batch, bool at_end);

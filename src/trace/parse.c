@@ -1,6 +1,5 @@
 #include "src/trace/parse.h"
 
-#include "src/trace/detect.h"
 #include "src/trace/text/scan.h"
 
 static bool read_lines(ScTraceFile *file, GError **error)
@@ -56,7 +55,7 @@ static bool parse_window(ScTraceFile *file, GError **error)
         sc_collection_deliver(file->collection, file->batch);
         return true;
     }
-    if (file->at_end && file->format->recognize_sample != NULL)
+    if (file->at_end && file->format->recognize_head == NULL)
         end_last_line(file);
     if (file->format->read_line != NULL)
         return read_lines(file, error);
@@ -75,7 +74,7 @@ static bool parse_some(ScTraceFile *file, GError **error)
 {
     while (parse_window(file, error)) {
         sc_file_note_line(file, (ScSpan){0});
-        if (file->batch->batch.count > 0) {
+        if (file->batch->count > 0) {
             sc_file_trade_buffers(file);
             return true;
         }
@@ -92,22 +91,22 @@ static bool parse_some(ScTraceFile *file, GError **error)
     return false;
 }
 
-bool sc_file_read(ScTraceFile *file, ScBatchMemory *batch, GError **error)
+bool sc_file_read(ScTraceFile *file, ScBatch *batch, GError **error)
 {
     file->batch = batch;
     for (;;) {
         if (file->operations != NULL)
             sc_operations_take(file->operations, batch, file->is_parsed);
-        if (batch->batch.count > 0 || file->is_parsed)
+        if (batch->count > 0 || file->is_parsed)
             break;
         if (!parse_some(file, error))
             return false;
-        if (file->operations == NULL || (batch->batch.count == 0 && !file->is_parsed))
+        if (file->operations == NULL || (batch->count == 0 && !file->is_parsed))
             break;
-        sc_operations_add(file->operations, &batch->batch);
+        sc_operations_add(file->operations, batch);
         sc_batch_empty(batch);
     }
-    file->records += batch->batch.count;
+    file->records += batch->count;
     return file->records > 0 || !file->is_parsed || file->is_in_folder ||
            sc_file_refuse_no_requests(file, error);
 }
@@ -137,17 +136,20 @@ ScTraceFile *sc_file_open(const char *path, ScInput *input, const ScReaderOption
     g_autoptr(GArray) lines = g_array_new(false, false, sizeof(ScLine));
     ScSample sample = {.options = options};
 
-    if (file == NULL || (file->format = sc_detect_format(file, lines, &sample, error)) == NULL)
+    if (file == NULL || !sc_detect_format(file, lines, &sample, error))
         return NULL;
 
     const ScFormat *format = file->format;
+    if (format == &sc_format_folder)
+        return g_steal_pointer(&file);
+    if (!format->has_columns && sc_columns_are_chosen(options))
+        sc_file_warn(file, "the column options do not apply to the format %s", format->name);
     file->skips_times = options->skip_times && (options->keeps_order || format->is_sequence);
     file->state = g_malloc0(format->state_size);
     if (format->open != NULL &&
-        !format->open(file, file->state, format->recognize_sample ? &sample : NULL, error))
+        !format->open(file, file->state, format->recognize_head ? NULL : &sample, error))
         return NULL;
-    if (format != &sc_format_folder)
-        sc_file_note_format(file);
+    sc_file_note_format(file);
     return g_steal_pointer(&file);
 }
 
@@ -155,7 +157,7 @@ void sc_file_free(ScTraceFile *file)
 {
     if (file == NULL)
         return;
-    if (file->format != NULL && file->format->close != NULL)
+    if (file->state != NULL && file->format->close != NULL)
         file->format->close(file->state);
     sc_collection_free(file->collection);
     g_clear_pointer(&file->operations, sc_operations_free);

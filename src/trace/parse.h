@@ -14,4 +14,4 @@ void sc_file_free(ScTraceFile *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScTraceFile, sc_file_free)
 
 /* Fills the empty @batch. It stays empty only at the end, or if the file's deadline passes. */
-bool sc_file_read(ScTraceFile *file, ScBatchMemory *batch, GError **error);
+bool sc_file_read(ScTraceFile *file, ScBatch *batch, GError **error);

@@ -1,7 +1,6 @@
 #include "src/trace/reader.h"
 
 #include "cache/http/exchange.h"
-#include "src/trace/detect.h"
 #include "src/trace/folder.h"
 #include "src/trace/io/source.h"
 #include "src/trace/sorter.h"
@@ -161,8 +160,8 @@ static bool check_headers(ScReader *reader, GError **error)
     return false;
 }
 
-/* Fills @memory in the order of the files. It stays empty at the end, or at the deadline. */
-static bool read_as_given(ScReader *reader, ScBatchMemory *memory, GError **error)
+/* Fills @batch in the order of the files. It stays empty at the end, or at the deadline. */
+static bool read_as_given(ScReader *reader, ScBatch *batch, GError **error)
 {
     while (!reader->has_ended) {
         if (g_cancellable_set_error_if_cancelled(reader->cancellable, error))
@@ -173,9 +172,9 @@ static bool read_as_given(ScReader *reader, ScBatchMemory *memory, GError **erro
             continue;
         }
         reader->file->deadline = reader->deadline;
-        if (!check_headers(reader, error) || !sc_file_read(reader->file, memory, error))
+        if (!check_headers(reader, error) || !sc_file_read(reader->file, batch, error))
             return false;
-        if (memory->batch.count > 0 || !reader->file->is_parsed)
+        if (batch->count > 0 || !reader->file->is_parsed)
             break;
         g_clear_pointer(&reader->file, sc_file_free);
     }
@@ -267,16 +266,14 @@ static bool hold(ScReader *reader, const ScBatch *batch, GError **error)
     return sc_sorter_add(reader->sorter, batch, error);
 }
 
-static bool read_in_order(ScReader *reader, ScBatchMemory *memory, GError **error)
+static bool read_in_order(ScReader *reader, ScBatch *batch, GError **error)
 {
-    const ScBatch *batch = &memory->batch;
-
     for (;;) {
-        if (reader->sorter != NULL && !sc_sorter_take(reader->sorter, memory, error))
+        if (reader->sorter != NULL && !sc_sorter_take(reader->sorter, batch, error))
             return false;
         if (batch->count > 0 || reader->has_ended)
             return !reader->is_pipe || check_pipe(reader, batch, error);
-        if (!read_as_given(reader, memory, error))
+        if (!read_as_given(reader, batch, error))
             return false;
         if (batch->count == 0) {
             reader->is_live |= !reader->has_ended;
@@ -293,7 +290,7 @@ static bool read_in_order(ScReader *reader, ScBatchMemory *memory, GError **erro
             return true;
 
         const bool is_held = hold(reader, batch, error);
-        sc_batch_empty(memory);
+        sc_batch_empty(batch);
         if (!is_held)
             return false;
     }
@@ -301,12 +298,11 @@ static bool read_in_order(ScReader *reader, ScBatchMemory *memory, GError **erro
 
 bool sc_reader_read(ScReader *reader, ScBatch *batch, GError **error)
 {
-    ScBatchMemory *memory = (ScBatchMemory *)batch;
     g_autoptr(GError) cause = NULL;
 
-    sc_batch_empty(memory);
-    if (reader->options.keeps_order ? read_as_given(reader, memory, &cause)
-                                    : read_in_order(reader, memory, &cause))
+    sc_batch_empty(batch);
+    if (reader->options.keeps_order ? read_as_given(reader, batch, &cause)
+                                    : read_in_order(reader, batch, &cause))
         return true;
     for (; batch->count > 0; batch->count--)
         g_clear_pointer(&batch->records[batch->count - 1].http, sc_exchange_free);
@@ -331,15 +327,15 @@ static bool has_headers(const char *path, const ScReaderOptions *options, ScPipe
     g_autoptr(GCancellable) cancellable = g_cancellable_new();
     g_autoptr(ScInput) input =
         sc_source_open_with(path, start, cancellable, &findings->info.bytes_read, NULL);
-    const ScFormat *format = NULL;
 
     if (input == NULL || !sc_input_wait(input, options->is_batch ? -1 : PATIENCE / 1000))
         return false;
 
     g_autoptr(ScTraceFile) file =
         sc_file_new(path, g_steal_pointer(&input), options, findings, NULL);
-    return file != NULL && sc_detect_head(file, &format, NULL) &&
-           (format == &sc_format_folder ? sc_folder_has_headers(file) : format == &sc_format_har);
+    return file != NULL && sc_detect_head(file, NULL) &&
+           (file->format == &sc_format_har ||
+            (file->format == &sc_format_folder && sc_folder_has_headers(file)));
 }
 
 bool sc_trace_has_headers(const char *const *paths, const ScReaderOptions *options)

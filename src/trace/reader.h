@@ -75,8 +75,17 @@ typedef struct {
 enum { SC_BATCH_ROOM = 4096 };
 
 typedef struct {
+    char *bytes;
+    size_t room;
+} ScBuffer;
+
+/* Records, and the memory that they point into. To save copying, a full batch takes the buffer that
+ * the file was read into, and gives the file its own old buffer in return. */
+typedef struct {
     ScRecord *records;
     uint32_t count;
+    ScBuffer buffer;
+    GStringChunk *copies; /* text that the file does not hold in one piece */
 } ScBatch;
 
 ScBatch *sc_batch_new(void);

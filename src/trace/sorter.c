@@ -113,7 +113,7 @@ static bool spill(ScScratch *scratch, Run *run, GError **error)
 
         const size_t length = block->len - sizeof length;
         memcpy(block->str, &length, sizeof length);
-        if (!sc_scratch_append(scratch, (ScSpan){block->str, block->len}, error))
+        if (!sc_scratch_append(scratch, sc_string_span(block), error))
             return false;
     }
     run->end = scratch->length;
@@ -191,18 +191,17 @@ static void take_from_memory(Run *run, ScRecord *record, GStringChunk *text)
         g_clear_pointer(&run->records, sc_collection_free);
 }
 
-bool sc_sorter_take(ScSorter *sorter, ScBatchMemory *memory, GError **error)
+bool sc_sorter_take(ScSorter *sorter, ScBatch *batch, GError **error)
 {
     const guint runs_to_keep = sorter->is_released ? 0 : sorter->spills ? G_MAXUINT : 1;
-    ScBatch *batch = &memory->batch;
 
     while (sorter->runs->len > runs_to_keep && batch->count < SC_BATCH_ROOM) {
         ScRecord *record = &batch->records[batch->count++];
         Run *run = sorter->runs->pdata[0];
 
         if (run->records != NULL)
-            take_from_memory(run, record, memory->copies);
-        else if (!take_from_file(&sorter->scratch, run, record, memory->copies, error))
+            take_from_memory(run, record, batch->copies);
+        else if (!take_from_file(&sorter->scratch, run, record, batch->copies, error))
             return false;
         if (run->records == NULL && run->unread.length == 0)
             g_ptr_array_remove_index_fast(sorter->runs, 0);

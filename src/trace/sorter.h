@@ -17,5 +17,5 @@ bool sc_sorter_add(ScSorter *sorter, const ScBatch *batch, GError **error);
 /* Lets all that is held come out. */
 void sc_sorter_release(ScSorter *sorter);
 
-/* Fills the empty @memory with the records that need wait no longer, if there are any. */
-bool sc_sorter_take(ScSorter *sorter, ScBatchMemory *memory, GError **error);
+/* Fills the empty @batch with the records that need wait no longer, if there are any. */
+bool sc_sorter_take(ScSorter *sorter, ScBatch *batch, GError **error);

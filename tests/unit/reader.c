@@ -59,8 +59,7 @@ static char *read_with(ScReaderOptions options, ScSpan text, size_t step)
 
     g_autoptr(ScTraceFile) file = sc_file_open("t", &input->input, &options, &findings, &error);
     GString *story = g_string_new(file != NULL ? file->format->name : "");
-    for (; file != NULL && sc_file_read(file, (ScBatchMemory *)batch, &error) && batch->count > 0;
-         batch->count = 0)
+    for (; file != NULL && sc_file_read(file, batch, &error) && batch->count > 0; batch->count = 0)
         append_batch(story, batch);
     for (guint i = 0; i < findings.info.warnings->len; i++)
         g_string_append_printf(story, "%s\n", (char *)findings.info.warnings->pdata[i]);
@@ -184,8 +183,7 @@ static char *read_lifetimes(const char *text, const char *log_format)
     sc_findings_init(&findings);
 
     g_autoptr(ScTraceFile) file = sc_file_open("t", &input->input, &options, &findings, NULL);
-    for (; file != NULL && sc_file_read(file, (ScBatchMemory *)batch, NULL) && batch->count > 0;
-         batch->count = 0)
+    for (; file != NULL && sc_file_read(file, batch, NULL) && batch->count > 0; batch->count = 0)
         for (const ScRecord *at = batch->records; at < batch->records + batch->count; at++)
             g_string_append_printf(story, "%g %s, ", (double)at->ttl / G_USEC_PER_SEC,
                                    words[at->observed]);

@@ -16,9 +16,6 @@ typedef struct {
     char separator;
     ScColumns columns;
     ScField url_field;
-    uint8_t *field_of; /* each column's ScField */
-    size_t width;
-    size_t least_width;   /* reaches the last column that is used */
     uint64_t header_line; /* 0 when there is none */
     char *url_name;
     bool has_plain_urls;
@@ -44,8 +41,8 @@ static bool recognize(const ScSample *sample)
 
 static inline void put_cell(const Table *table, Row *row, size_t column, ScSpan cell)
 {
-    if (G_LIKELY(column < table->width))
-        row->fields.of[table->field_of[column]] = cell;
+    if (G_LIKELY(column < table->reader.width))
+        row->fields.of[table->reader.field_of[column]] = cell;
     else
         row->overflows |= cell.length > 0;
 }
@@ -69,15 +66,15 @@ static bool open_table(ScTraceFile *file, void *state, const ScSample *sample, G
         return false;
     table->separator = layout->separator;
     table->url_field = table->columns.of[SC_FIELD_URL] >= 0 ? SC_FIELD_URL : SC_FIELD_REQUEST;
-    table->width = layout->width;
-    table->field_of = sc_columns_invert(&table->columns, table->width, &table->least_width);
+    sc_row_use_columns(&table->reader, &table->columns,
+                       layout->has_header ? layout->rows[layout->first].cells : NULL,
+                       layout->width);
 
     if (layout->has_header) {
         const ScGridRow *header = &layout->rows[layout->first];
         const ScSpan name = header->cells[table->columns.of[table->url_field]];
 
         table->header_line = header->line.number;
-        sc_row_learn_units(&table->reader, &table->columns, header->cells);
         table->url_name = g_strndup(name.bytes, name.length);
     }
     for (size_t i = layout->first + layout->has_header; i < layout->count; i++) {
@@ -98,7 +95,6 @@ static void close_table(void *state)
 
     sc_row_reader_clear(&table->reader);
     sc_cells_clear(&table->cells);
-    g_free(table->field_of);
     g_free(table->url_name);
 }
 
@@ -123,7 +119,7 @@ static bool check_for_header(ScTraceFile *file, Table *table, ScSpan text, bool 
         sc_span_trim(text).length > 0 &&
         sc_cells_split(cells, text, table->separator, file->batch->copies) == SC_SPLIT_DONE &&
         sc_layout_header_score(sc_cells_data(cells), cells->spans->len, file->options) > 0 &&
-        sc_table_columns(sc_cells_data(cells), cells->spans->len, file->options, &columns, NULL);
+        sc_columns_find(sc_cells_data(cells), cells->spans->len, file->options, &columns, NULL);
     if (*found && table->columns.of[SC_FIELD_METHOD] < 0 && columns.of[SC_FIELD_METHOD] >= 0 &&
         sc_method_name_is_vague(sc_cells_data(cells)[columns.of[SC_FIELD_METHOD]], file->options))
         columns.of[SC_FIELD_METHOD] = -1;
@@ -146,8 +142,8 @@ G_GNUC_NO_INLINE static bool read_unusual_row(ScTraceFile *file, Table *table, R
                                               GError **error)
 {
     ScSpan *url = &row->fields.of[table->url_field];
-    const bool fits = row->count >= table->least_width && !row->overflows &&
-                      (row->count > 1 || table->width == 1 || sc_span_is_url(*url));
+    const bool fits = row->count >= table->reader.least_width && !row->overflows &&
+                      (row->count > 1 || table->reader.width == 1 || sc_span_is_url(*url));
     bool is_header = false;
 
     if (is_empty(table, row->text) ||
@@ -161,7 +157,7 @@ G_GNUC_NO_INLINE static bool read_unusual_row(ScTraceFile *file, Table *table, R
         return true;
     if (!fits)
         return sc_file_malformed(file, error, "%zu field%s where the table has %zu%s", row->count,
-                                 row->count == 1 ? "" : "s", table->width,
+                                 row->count == 1 ? "" : "s", table->reader.width,
                                  row->overflows ? " (a cell that holds the separator needs quotes)"
                                                 : "");
     if (table->has_plain_urls &&
@@ -180,7 +176,7 @@ static inline bool read_row(ScTraceFile *file, Table *table, Row *row, GError **
     if (G_UNLIKELY(row->text.length > SC_MAX_URL_LENGTH))
         return sc_file_refuse_long_line(file, error);
     drop_guard(&row->fields.of[SC_FIELD_CLIENT]);
-    if (G_UNLIKELY(row->count != table->width || row->text.bytes[0] == '#' ||
+    if (G_UNLIKELY(row->count != table->reader.width || row->text.bytes[0] == '#' ||
                    !(sc_span_starts(url, "http") || sc_span_starts(url, "/"))))
         return read_unusual_row(file, table, row, error);
     table->has_plain_urls = true;
@@ -201,13 +197,13 @@ static ScSpan joinable_text(const ScTraceFile *file, const char *start)
 static bool is_whole_row(const Table *table, ScSplitter *cells, ScSpan line, bool *has_url)
 {
     sc_cells_split_plainly(cells, line, table->separator);
-    if (cells->spans->len != table->width)
+    if (cells->spans->len != table->reader.width)
         return false;
 
     ScSpan url = sc_cells_data(cells)[table->columns.of[table->url_field]];
     sc_span_skip(&url, "\"");
     *has_url = sc_span_is_url(url);
-    return *has_url || table->width > 1;
+    return *has_url || table->reader.width > 1;
 }
 
 /* Two stray quotes make one cell of all the rows between them. The lines of a real cell are not
@@ -221,7 +217,7 @@ static bool swallows_rows(const Table *table, ScSpan record)
 
     sc_cells_init(&cells);
     is_whole_row(table, &cells, sc_span_take_line(&record, SC_LINES_OF_TEXT), &first_has_url);
-    if (cells.spans->len < table->width)
+    if (cells.spans->len < table->reader.width)
         return false;
     for (bool has_url = false; record.length > 0; lines++)
         rows +=
@@ -329,12 +325,12 @@ static const char *read_simple_rows(ScTraceFile *file, Table *table, ScScanner *
                                     const char *start)
 {
     const char *const slice = scanner->slice;
-    const size_t last = table->width - 1;
+    const size_t last = table->reader.width - 1;
     const int url_column = table->columns.of[SC_FIELD_URL];
     const int size_column = table->columns.of[SC_FIELD_SIZE];
     const int time_column = file->skips_times ? -1 : table->columns.of[SC_FIELD_TIME];
     const char separator = table->separator;
-    ScBatch *const batch = &file->batch->batch;
+    ScBatch *const batch = file->batch;
     ScRecord *record = &batch->records[batch->count];
     const ScRecord *const first = record;
     const uint16_t *marks = scanner->next;

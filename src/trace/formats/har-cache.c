@@ -2,6 +2,76 @@
  * differently. The rules need the requests as they were before. */
 #include "src/trace/formats/har.h"
 
+/* About what gzip does to scripts, styles and pages. */
+#define USUAL_COMPRESSION 3.5
+
+/* Whether the browser stopped reading the body before its end. */
+static bool is_cut_short(const ScHarEntry *entry)
+{
+    return (entry->status == 200 || entry->status == 206) && entry->transfer_size > 0 &&
+           entry->transfer_size < entry->content_length &&
+           entry->content_size < entry->content_length;
+}
+
+/* The bytes of the body as it was sent, so compressed; or SC_NO_SIZE. A HAR has four sizes for it,
+ * and each recorder fills them in differently. content.size is the one after decompression. */
+static int64_t sent_size(const ScHar *har, const ScHarEntry *entry)
+{
+    if (is_cut_short(entry))
+        return entry->content_size > 0 ? MIN(entry->content_size, entry->transfer_size)
+                                       : entry->transfer_size;
+    if (har->sizes_include_headers && entry->headers_size > 0 &&
+        entry->body_size >= entry->headers_size)
+        return entry->body_size - entry->headers_size;
+    /* Over HTTP/2, Playwright cannot count the header bytes apart from the body. */
+    bool includes_headers = entry->headers_size == 0 && entry->body_size == entry->transfer_size;
+    if (entry->content_length >= 0 && includes_headers)
+        return entry->content_length;
+    if (entry->body_size > 0)
+        return entry->body_size;
+    if (entry->content_length > 0)
+        return entry->content_length;
+    if (entry->content_size > 0 && entry->body_size < 0 && entry->transfer_size > 0 &&
+        entry->status != 304)
+        return MIN(entry->content_size, entry->transfer_size);
+    if (entry->content_size > 0)
+        return entry->content_size;
+    return entry->body_size == 0 || entry->content_length == 0 ? 0 : SC_NO_SIZE;
+}
+
+/* How many times smaller the file's compressed responses are than their contents. */
+static double find_compression(const ScHar *har)
+{
+    /* Small files compress badly, so the file's own figure counts only once it rests on enough. */
+    enum { ENOUGH = 100000 };
+    double sent = 0;
+    double contents = 0;
+    for (guint i = 0; i < har->entries->len; i++) {
+        const ScHarEntry *entry = sc_har_entry(har, i);
+        int64_t size = sent_size(har, entry);
+        if (entry->is_encoded && entry->status == 200 && size > 0 && size < entry->content_size) {
+            sent += (double)size;
+            contents += (double)entry->content_size;
+        }
+    }
+    return sent >= ENOUGH ? contents / sent : USUAL_COMPRESSION;
+}
+
+/* Sets the size of a body that the browser had before the recording began. */
+static void size_unseen(ScHarEntry *entry, double compression)
+{
+    int64_t *size = &entry->record.size;
+    if (entry->content_length > 0) {
+        *size = entry->content_length;
+    } else if (entry->content_size > 0) {
+        /* A 304 has no Content-Encoding, but it does repeat Vary. */
+        entry->size_estimated =
+            entry->is_encoded || (!entry->has_type && entry->may_be_encoded && entry->is_text);
+        *size = entry->size_estimated ? (int64_t)((double)entry->content_size / compression)
+                                      : entry->content_size;
+    }
+}
+
 /* Chromium adds Accept-Encoding on the way to the network, so a request that lacks it never got
  * there. That shows the hits which its recorders do not mark: cached redirects and errors. */
 static bool is_unmarked_hit(const ScHarEntry *entry, const ScHarEntry *earlier)
@@ -168,14 +238,14 @@ static void undo_entry(const ScHar *har, ScHarEntry *entry, const ScHarEntry *ea
         cached = entry->status == 304 || is_hit(har, entry, NULL) ||
                  (earlier != NULL && !entry->has_type && is_bodiless_success(entry, earlier));
 
-    record->size = sc_har_size(har, entry);
+    record->size = sent_size(har, entry);
     if (earlier != NULL && earlier->record.size != SC_NO_SIZE && is_get && entry->status != 206 &&
-        (cached || record->size == SC_NO_SIZE) && !sc_har_is_cut_short(earlier))
+        (cached || record->size == SC_NO_SIZE) && !is_cut_short(earlier))
         record->size = earlier->record.size;
     else if (exchange == NULL && entry->status == 304)
         record->size = SC_NO_SIZE;
     else if (cached)
-        sc_har_size_unseen(entry, compression);
+        size_unseen(entry, compression);
     entry->has_type |= cached && earlier != NULL && earlier->has_type;
     if (exchange == NULL)
         return;
@@ -183,7 +253,7 @@ static void undo_entry(const ScHar *har, ScHarEntry *entry, const ScHarEntry *ea
         record->size = 0;
     exchange->size = (uint64_t)MAX(record->size, 0);
     exchange->size_unknown = record->size < 0;
-    exchange->cut_short = is_get && !cached && sc_har_is_cut_short(entry);
+    exchange->cut_short = is_get && !cached && is_cut_short(entry);
 }
 
 /* Whether a later hit or 304 can be about this entry's response. */
@@ -246,7 +316,7 @@ void sc_har_undo_cache(const ScHar *har)
 {
     /* The last response for each key, and for each cache entry where partitions make several. */
     g_autoptr(GHashTable) latest = g_hash_table_new(NULL, NULL);
-    double compression = sc_har_compression(har);
+    double compression = find_compression(har);
     guint estimated = 0;
     for (guint i = 0; i < har->entries->len; i++) {
         ScHarEntry *entry = sc_har_entry(har, i);
@@ -264,7 +334,7 @@ void sc_har_undo_cache(const ScHar *har)
                      "%u cached %s only an uncompressed size; taking the bytes sent to be %.1f "
                      "times fewer; record with an empty cache for exact figures",
                      estimated, estimated == 1 ? "response has" : "responses have", compression);
-    if (!sc_file_options(har->file)->http)
+    if (!har->file->options->http)
         return;
     if (was_disabled(har))
         undo_disabling(har);

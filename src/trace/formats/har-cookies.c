@@ -30,19 +30,9 @@ static Target target_of(const ScHarEntry *entry)
                     {key + parts.path, strcspn(key + parts.path, "?")}};
 }
 
-/* Takes the text up to the next ";" off @rest. */
-static ScSpan next_part(ScSpan *rest)
-{
-    const char *mark = memchr(rest->bytes, ';', rest->length);
-    ScSpan part = mark != NULL ? sc_span_between(rest->bytes, mark) : *rest;
-    *rest = sc_span_after(*rest, part.length + (mark != NULL));
-    return sc_span_trim(part);
-}
-
 static ScSpan name_of(ScSpan pair)
 {
-    const char *mark = memchr(pair.bytes, '=', pair.length);
-    return mark != NULL ? sc_span_between(pair.bytes, mark) : pair;
+    return sc_span_take_until(&pair, '=');
 }
 
 static bool applies(const Cookie *cookie, Target target)
@@ -82,7 +72,7 @@ static void keep_sent(GArray *jar, const ScHarEntry *entry)
 {
     Target target = target_of(entry);
     for (ScSpan rest = sc_first_line(sc_har_request_header(entry, "cookie")); rest.length > 0;) {
-        ScSpan pair = next_part(&rest);
+        ScSpan pair = sc_span_take_until(&rest, ';');
         Cookie *known = find(jar, name_of(pair), target);
         if (known != NULL)
             known->pair = pair;
@@ -94,12 +84,12 @@ static void keep_sent(GArray *jar, const ScHarEntry *entry)
 static void keep_set(GArray *jar, const ScHarEntry *entry, ScSpan line)
 {
     Target target = target_of(entry);
-    ScSpan pair = next_part(&line);
+    ScSpan pair = sc_span_take_until(&line, ';');
     Cookie cookie = {name_of(pair), pair, target.host, false, target.path};
     while (cookie.path.length > 1 && cookie.path.bytes[--cookie.path.length] != '/')
         continue;
     while (line.length > 0) {
-        ScSpan part = next_part(&line);
+        ScSpan part = sc_span_take_until(&line, ';');
         int64_t expiry;
         if (sc_span_skip(&part, "domain=")) {
             sc_span_skip(&part, ".");
@@ -143,7 +133,7 @@ static void prepare_return(GArray *jar, const ScHarEntry *entry)
     bool same = true;
     for (ScSpan rest = sc_first_line(sc_har_request_header(entry, "cookie")); rest.length > 0;
          sent++) {
-        ScSpan pair = next_part(&rest);
+        ScSpan pair = sc_span_take_until(&rest, ';');
         const Cookie *cookie = find(jar, name_of(pair), target);
         same &= cookie != NULL && sc_span_equal(cookie->pair, pair);
     }

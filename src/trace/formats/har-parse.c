@@ -1,402 +1,348 @@
-/* From the JSON of an HTTP Archive to its entries, as the recorder wrote them. */
+/* From the JSON of an HTTP Archive to its entries, as the recorder wrote them. Values are put aside
+ * as they come, and are used when the header, entry or page that holds them ends. */
 #include "src/trace/formats/har.h"
 
 #include "src/trace/text/date.h"
 #include "src/trace/text/json-tokens.h"
 
-#define ENTRY "log.entries[]"
 #define MAX_NUMBER 9e15
 #define MAX_MILLISECONDS 1e10
 
-/* The entry being read. */
-typedef struct {
-    ScHarEntry entry;
-    ScExchange exchange;
-    int64_t status;
-    double total, wait, receive; /* milliseconds */
-    const char *fault;
-} Draft;
+const char *const sc_har_paths[] = {
+    "log.version",
+    "log.creator.name",
+    SC_HAR_PAGE ".id",
+    SC_HAR_PAGE ".title",
+    SC_HAR_PAGE ".startedDateTime",
+    SC_HAR_PAGE ".pageTimings.onLoad",
+    SC_HAR_ENTRY ".pageref",
+    SC_HAR_ENTRY ".startedDateTime",
+    SC_HAR_ENTRY ".time",
+    SC_HAR_ENTRY ".timings.wait",
+    SC_HAR_ENTRY ".timings.receive",
+    SC_HAR_ENTRY "._fetchType",
+    SC_HAR_ENTRY "._frameref",
+    SC_HAR_ENTRY "._fromCache",
+    SC_HAR_ENTRY "._resourceType",
+    SC_HAR_REQUEST ".method",
+    SC_HAR_REQUEST ".url",
+    SC_HAR_REQUEST ".headers[].name",
+    SC_HAR_REQUEST ".headers[].value",
+    SC_HAR_RESPONSE ".status",
+    SC_HAR_RESPONSE ".httpVersion",
+    SC_HAR_RESPONSE ".headers[].name",
+    SC_HAR_RESPONSE ".headers[].value",
+    SC_HAR_RESPONSE ".bodySize",
+    SC_HAR_RESPONSE ".headersSize",
+    SC_HAR_RESPONSE ".content.size",
+    SC_HAR_RESPONSE ".content.mimeType",
+    SC_HAR_RESPONSE "._fetchedViaServiceWorker",
+    SC_HAR_RESPONSE "._fromCache",
+    SC_HAR_RESPONSE "._transferSize",
+    NULL,
+};
 
 typedef struct {
-    ScTraceFile *file;
-    bool http;
     ScHar *har;
     bool has_entries;
     ScDateParser dates;
-    Draft draft;
-    GString *url;
-    GString *name, *value; /* of a header, or a page's id and title */
-    int64_t page_start;
-    double page_load; /* milliseconds */
-    GString *request, *response;
+    GHashTable *places; /* for each of those paths, its place in `values` */
+
+    /* Since the last entry began. */
+    ScSpan values[G_N_ELEMENTS(sc_har_paths)];
+    GStringChunk *text;
+    GString *request, *response; /* lines of "Name:value" */
+    ScHarEntry entry;
+    const char *intercepted;
+    const char *fault;
 } Parser;
 
-typedef struct {
-    const char *path; /* within an entry */
-    void (*read)(Parser *parser, ScSpan text, void *field);
-    size_t offset; /* in Draft */
-    bool for_http;
-} Field;
-
-static void assign(GString *string, ScSpan text)
+/* The value at @path, which is then forgotten. It is absent if there has been none. */
+static ScSpan take(const Parser *parser, const char *path)
 {
-    g_string_append_len(g_string_truncate(string, 0), text.bytes, (gssize)text.length);
+    ScSpan *place = g_hash_table_lookup(parser->places, path);
+    const ScSpan value = *place;
+
+    *place = (ScSpan){0};
+    return value;
 }
 
-static bool mentions(ScSpan text, const char *word)
+static const char *take_string(const Parser *parser, const char *path)
 {
-    return memmem(text.bytes, text.length, word, strlen(word)) != NULL;
+    const char *string = take(parser, path).bytes;
+
+    return string != NULL ? string : "";
+}
+
+/* NULL if there is none. */
+static const char *take_label(const Parser *parser, const char *path)
+{
+    const char *label = take(parser, path).bytes;
+
+    return label != NULL ? g_string_chunk_insert_const(parser->har->text, label) : NULL;
 }
 
 /* Some recorders put numbers in quotes. */
 static bool parse_number(ScSpan text, double *number)
 {
-    char copy[64];
-    if (text.length == 0 || text.length >= sizeof copy)
-        return false;
-    memcpy(copy, text.bytes, text.length);
-    copy[text.length] = '\0';
-    char *end;
-    *number = g_ascii_strtod(copy, &end);
-    return *end == '\0' && *number <= MAX_NUMBER;
+    return sc_number_parse_real(sc_span_trim(text), number) && *number <= MAX_NUMBER;
 }
 
-static void read_count(Parser *parser, ScSpan text, void *field)
+/* -1 if there is none. */
+static int64_t take_count(Parser *parser, const char *path)
 {
+    const ScSpan text = take(parser, path);
     double number;
+
     if (parse_number(text, &number))
-        *(int64_t *)field = (int64_t)MAX(number, -1);
-    else if (!sc_span_is_nothing(text))
-        parser->draft.fault = "a size or status that is no number, or is too large";
+        return (int64_t)MAX(number, -1);
+    if (!sc_span_is_nothing(text))
+        parser->fault = "a size or status that is no number, or is too large";
+    return -1;
 }
 
-static void read_duration(Parser *parser G_GNUC_UNUSED, ScSpan text, void *field)
+static double take_milliseconds(const Parser *parser, const char *path)
 {
     double number;
-    if (parse_number(text, &number))
-        *(double *)field = CLAMP(number, 0, MAX_MILLISECONDS);
+
+    return parse_number(take(parser, path), &number) ? CLAMP(number, 0, MAX_MILLISECONDS) : 0;
 }
 
-static void read_time(Parser *parser, ScSpan text, void *field)
+static bool take_flag(const Parser *parser, const char *path)
 {
-    ScDateKind kind = sc_date_parse(&parser->dates, text, field);
-    if (kind != SC_DATE_CALENDAR && kind != SC_DATE_NUMBER && text.length > 0)
-        parser->draft.fault = "a startedDateTime that is no date";
+    const ScSpan text = take(parser, path);
+
+    return text.length > 0 && !sc_span_is(text, "false");
 }
 
-static void read_url(Parser *parser, ScSpan text, void *field G_GNUC_UNUSED)
+static int64_t take_time(Parser *parser, const char *path)
 {
-    assign(parser->url, sc_span_trim(text));
+    const ScSpan text = take(parser, path);
+    int64_t time = SC_NO_TIME;
+
+    if (text.length > 0 && sc_date_parse(&parser->dates, text, &time) < SC_DATE_NUMBER)
+        parser->fault = "a startedDateTime that is no date";
+    return time;
 }
 
-static void read_method(Parser *parser, ScSpan text, void *field G_GNUC_UNUSED)
+static void end_response_header(Parser *parser)
 {
-    ScExchange *exchange = &parser->draft.exchange;
-    text = sc_span_trim(text);
-    if (text.length > 0)
-        g_snprintf(exchange->method, sizeof exchange->method, "%.*s", (int)text.length, text.bytes);
-}
-
-static void read_label(Parser *parser, ScSpan text, void *field)
-{
-    g_autofree char *label = g_strndup(text.bytes, text.length);
-    *(const char **)field = g_string_chunk_insert_const(parser->har->text, label);
-}
-
-static void read_version(Parser *parser G_GNUC_UNUSED, ScSpan text, void *field)
-{
-    *(bool *)field = sc_span_is_among(text, "HTTP/1.0 1.0 HTTP/0.9");
-}
-
-static void read_resource_type(Parser *parser G_GNUC_UNUSED, ScSpan text, void *field)
-{
-    *(ScHarPurpose *)field = sc_span_is(text, "document")                      ? SC_FOR_DOCUMENT
-                             : sc_span_is_among(text, "fetch xhr eventsource") ? SC_FOR_SCRIPT
-                             : sc_span_is_among(text, "other ping preflight")  ? SC_FOR_BROWSER
-                                                                               : SC_FOR_PART;
-}
-
-static void read_mime_type(Parser *parser G_GNUC_UNUSED, ScSpan text, void *field)
-{
-    *(bool *)field = mentions(text, "text") || mentions(text, "script") || mentions(text, "json") ||
-                     mentions(text, "xml");
-}
-
-static void read_from_cache(Parser *parser G_GNUC_UNUSED, ScSpan text, void *field)
-{
-    *(bool *)field = text.length > 0 && !sc_span_is(text, "false");
-}
-
-static void read_from_worker(Parser *parser, ScSpan text, void *field G_GNUC_UNUSED)
-{
-    if (sc_span_is(text, "true") || mentions(text, "Service Worker"))
-        parser->draft.exchange.intercepted = SC_HAR_BY_WORKER;
-}
-
-static void read_fetch_type(Parser *parser, ScSpan text, void *field)
-{
-    parser->draft.entry.from_cache = mentions(text, "Cache");
-    parser->draft.entry.tells_source = true;
-    read_from_worker(parser, text, field);
-}
-
-static const Field fields[] = {
-    {"startedDateTime", read_time, offsetof(Draft, entry.record.time), false},
-    {"request.method", read_method, 0, false},
-    {"request.url", read_url, 0, false},
-    {"response.status", read_count, offsetof(Draft, status), false},
-    {"response.bodySize", read_count, offsetof(Draft, entry.body_size), false},
-    {"response.headersSize", read_count, offsetof(Draft, entry.headers_size), false},
-    {"response.content.size", read_count, offsetof(Draft, entry.content_size), false},
-    {"response._transferSize", read_count, offsetof(Draft, entry.transfer_size), false},
-    {"response.content.mimeType", read_mime_type, offsetof(Draft, entry.is_text), false},
-    {"_fromCache", read_from_cache, offsetof(Draft, entry.from_cache), false},
-    {"response._fromCache", read_from_cache, offsetof(Draft, entry.from_cache), false},
-    {"_fetchType", read_fetch_type, 0, false},
-    {"response._fetchedViaServiceWorker", read_from_worker, 0, true},
-    {"response.httpVersion", read_version, offsetof(Draft, exchange.old_protocol), true},
-    {"time", read_duration, offsetof(Draft, total), true},
-    {"timings.wait", read_duration, offsetof(Draft, wait), true},
-    {"timings.receive", read_duration, offsetof(Draft, receive), true},
-    {"pageref", read_label, offsetof(Draft, entry.page), true},
-    {"_frameref", read_label, offsetof(Draft, entry.frame), true},
-    {"_resourceType", read_resource_type, offsetof(Draft, entry.purpose), true},
-};
-
-static bool is_scalar(const ScToken *token)
-{
-    return token->kind == SC_TOKEN_STRING || token->kind == SC_TOKEN_NUMBER ||
-           token->kind == SC_TOKEN_BOOLEAN;
-}
-
-/* Collects two members of an object into parser->name and parser->value. @path is the token's,
- * within that object. Returns true when the object ends. */
-static bool read_pair(Parser *parser, const ScToken *token, const char *path, const char *name,
-                      const char *value)
-{
-    if (*path == '\0' && token->kind == SC_TOKEN_OBJECT) {
-        g_string_truncate(parser->name, 0);
-        g_string_truncate(parser->value, 0);
-    } else if (is_scalar(token) && strcmp(path, name) == 0) {
-        assign(parser->name, token->text);
-    } else if (is_scalar(token) && strcmp(path, value) == 0) {
-        assign(parser->value, token->text);
-    }
-    return *path == '\0' && token->kind == SC_TOKEN_OBJECT_END;
-}
-
-/* Some recorders join a repeated header's values with line breaks, so the name is written again
- * before each. A very long name would make that slow, and no header that matters has one. */
-static void keep_header(const Parser *parser, GString *lines)
-{
-    if (!parser->http || parser->name->len > 128)
-        return;
-    for (const char *rest = parser->value->str;;) {
-        ScSpan line = sc_first_line(rest);
-        g_string_append_c(g_string_append(lines, parser->name->str), ':');
-        g_string_append_c(g_string_append_len(lines, line.bytes, (gssize)line.length), '\n');
-        if (rest[line.length] == '\0')
-            return;
-        rest += line.length + 1;
-    }
-}
-
-static void read_response_header(Parser *parser)
-{
-    Draft *draft = &parser->draft;
-    ScSpan name = sc_span(parser->name->str);
+    const ScSpan name = sc_span(take_string(parser, SC_HAR_RESPONSE ".headers[].name"));
+    const char *value = take_string(parser, SC_HAR_RESPONSE ".headers[].value");
+    ScHarEntry *entry = &parser->entry;
     double number;
-    draft->entry.has_headers = true;
-    if (sc_span_is(name, "content-length") && parse_number(sc_span(parser->value->str), &number))
-        draft->entry.content_length = (int64_t)MAX(number, -1);
+
+    entry->has_headers = true;
+    if (sc_span_is(name, "content-length") && parse_number(sc_span(value), &number))
+        entry->content_length = (int64_t)MAX(number, -1);
     else if (sc_span_is(name, "content-type"))
-        draft->entry.has_type = true;
+        entry->has_type = true;
     else if (sc_span_is(name, "content-encoding"))
-        draft->entry.is_encoded = !sc_list_has(parser->value->str, "identity");
+        entry->is_encoded = !sc_list_has(value, "identity");
     else if (sc_span_is(name, "vary"))
-        draft->entry.may_be_encoded |= sc_list_has(parser->value->str, "accept-encoding");
+        entry->may_be_encoded |= sc_list_has(value, "accept-encoding");
     else if (sc_span_is(name, "non-authoritative-reason"))
-        draft->exchange.intercepted = "the browser's own redirect";
-    keep_header(parser, parser->response);
+        parser->intercepted = "the browser's own redirect";
+    if (parser->har->file->options->http)
+        sc_har_add_header(parser->response, name.bytes, sc_span(value));
 }
 
 static void begin_entry(Parser *parser)
 {
-    parser->draft = (Draft){
-        .entry = {.record = {.size = SC_NO_SIZE, .time = SC_NO_TIME},
-                  .body_size = -1,
-                  .headers_size = -1,
-                  .content_size = -1,
-                  .transfer_size = -1,
-                  .content_length = -1},
-        .exchange = {.method = "GET"},
-    };
-    g_string_truncate(parser->url, 0);
+    memset(parser->values, 0, sizeof parser->values);
+    g_string_chunk_clear(parser->text);
     g_string_truncate(parser->request, 0);
     g_string_truncate(parser->response, 0);
+    parser->entry = (ScHarEntry){.record.size = SC_NO_SIZE, .content_length = -1};
+    parser->intercepted = parser->fault = NULL;
 }
 
-static ScExchange *make_exchange(const Parser *parser)
+/* What tells the size of the body, and where it came from. */
+static void read_body(Parser *parser, ScHarEntry *entry)
 {
-    const Draft *draft = &parser->draft;
-    ScExchange *exchange = g_memdup2(&draft->exchange, sizeof *exchange);
-    exchange->status = draft->entry.status;
-    exchange->request = sc_headers_parse(parser->request->str, parser->request->len, NULL);
-    exchange->response =
+    const ScSpan type = take(parser, SC_HAR_RESPONSE ".content.mimeType");
+    const ScSpan source = take(parser, SC_HAR_ENTRY "._fetchType");
+
+    entry->body_size = take_count(parser, SC_HAR_RESPONSE ".bodySize");
+    entry->headers_size = take_count(parser, SC_HAR_RESPONSE ".headersSize");
+    entry->content_size = take_count(parser, SC_HAR_RESPONSE ".content.size");
+    entry->transfer_size = take_count(parser, SC_HAR_RESPONSE "._transferSize");
+    entry->is_text = sc_span_contains(type, "text") || sc_span_contains(type, "script") ||
+                     sc_span_contains(type, "json") || sc_span_contains(type, "xml");
+    entry->from_cache = take_flag(parser, SC_HAR_ENTRY "._fromCache") ||
+                        take_flag(parser, SC_HAR_RESPONSE "._fromCache") ||
+                        sc_span_contains(source, "Cache");
+    entry->tells_source = source.bytes != NULL || entry->transfer_size >= 0;
+    if (take_flag(parser, SC_HAR_RESPONSE "._fetchedViaServiceWorker") ||
+        sc_span_contains(source, "Service Worker"))
+        parser->intercepted = SC_HAR_BY_WORKER;
+}
+
+static ScHarPurpose purpose_of(ScSpan type)
+{
+    if (type.bytes == NULL)
+        return SC_FOR_UNKNOWN;
+    if (sc_span_is(type, "document"))
+        return SC_FOR_DOCUMENT;
+    if (sc_span_is_among(type, "fetch xhr eventsource"))
+        return SC_FOR_SCRIPT;
+    return sc_span_is_among(type, "other ping preflight") ? SC_FOR_BROWSER : SC_FOR_PART;
+}
+
+/* What only a browser's rules need. @exchange has the method. */
+static void add_exchange(const Parser *parser, ScHarEntry *entry, ScExchange exchange)
+{
+    const double total = take_milliseconds(parser, SC_HAR_ENTRY ".time");
+    const double wait = take_milliseconds(parser, SC_HAR_ENTRY ".timings.wait");
+    const double receive = take_milliseconds(parser, SC_HAR_ENTRY ".timings.receive");
+    const double until_answer = MAX(total - receive, 0);
+    const char *version = take_string(parser, SC_HAR_RESPONSE ".httpVersion");
+
+    entry->ended = entry->started + (int64_t)(total * 1000);
+    entry->page = take_label(parser, SC_HAR_ENTRY ".pageref");
+    entry->frame = take_label(parser, SC_HAR_ENTRY "._frameref");
+    entry->purpose = purpose_of(take(parser, SC_HAR_ENTRY "._resourceType"));
+    entry->tells_source |= entry->frame != NULL;
+
+    exchange.status = entry->status;
+    exchange.intercepted = parser->intercepted;
+    exchange.old_protocol = sc_span_is_among(sc_span(version), "HTTP/1.0 1.0 HTTP/0.9");
+    exchange.request = sc_headers_parse(parser->request->str, parser->request->len, NULL);
+    exchange.response =
         sc_headers_parse(parser->response->str, parser->response->len, sc_response_fields);
-    double until_answer = MAX(draft->total - draft->receive, 0);
-    exchange->answered = draft->entry.started + (int64_t)(until_answer * 1000);
-    exchange->asked = exchange->answered - (int64_t)(MIN(draft->wait, until_answer) * 1000);
-    return exchange;
+    exchange.answered = entry->started + (int64_t)(until_answer * 1000);
+    exchange.asked = exchange.answered - (int64_t)(MIN(wait, until_answer) * 1000);
+    entry->record.http = g_memdup2(&exchange, sizeof exchange);
 }
 
-static void keep_entry(Parser *parser)
+static void keep_entry(Parser *parser, ScSpan url, const ScExchange *exchange)
 {
-    ScHarEntry *entry = &parser->draft.entry;
-    GArray *entries = parser->har->entries;
-    entry->status = (uint16_t)parser->draft.status;
-    entry->tells_source |= entry->transfer_size >= 0 || entry->frame != NULL;
-    entry->record.url =
-        g_string_chunk_insert_len(parser->har->text, parser->url->str, (gssize)parser->url->len);
-    entry->record.url_length = (uint32_t)parser->url->len;
-    if (entry->record.time == SC_NO_TIME && entries->len > 0)
-        entry->record.time = g_array_index(entries, ScHarEntry, entries->len - 1).record.time;
-    entry->key = sc_har_key(parser->har, (ScSpan){parser->url->str, parser->url->len});
+    const ScHar *har = parser->har;
+    ScHarEntry *entry = &parser->entry;
+
+    entry->record.url = sc_span_copy(url, har->text).bytes;
+    entry->record.url_length = (uint32_t)url.length;
+    entry->key = sc_har_key(har, url);
+    if (entry->record.time == SC_NO_TIME && har->entries->len > 0)
+        entry->record.time = sc_har_entry(har, har->entries->len - 1)->record.time;
     entry->started = entry->record.time != SC_NO_TIME ? entry->record.time : 0;
-    entry->ended = entry->started + (int64_t)(parser->draft.total * 1000);
-    if (parser->http)
-        entry->record.http = make_exchange(parser);
-    g_array_append_val(entries, *entry);
-}
-
-static void skip_unanswered(const Parser *parser)
-{
-    sc_file_skip(parser->file, SC_SKIP_NO_RESPONSE);
-    if (parser->http && sc_exchange_is(&parser->draft.exchange, "GET"))
-        sc_file_note_unanswered(parser->file, sc_har_key(parser->har, sc_span(parser->url->str)));
+    if (har->file->options->http)
+        add_exchange(parser, entry, *exchange);
+    g_array_append_val(har->entries, *entry);
 }
 
 static bool end_entry(Parser *parser, GError **error)
 {
-    const Draft *draft = &parser->draft;
-    if (parser->url->len == 0)
-        return sc_file_malformed(parser->file, error, "an entry with no request.url");
-    if (!sc_is_http_url((ScSpan){parser->url->str, parser->url->len}))
-        sc_file_skip(parser->file, SC_SKIP_NOT_HTTP);
-    else if ((!parser->http || sc_file_options(parser->file)->keep_plain) &&
-             !sc_exchange_is(&draft->exchange, "GET"))
-        sc_file_skip(parser->file, SC_SKIP_NOT_GET);
-    else if (draft->fault != NULL || draft->status > 999)
-        return sc_file_malformed(parser->file, error, "an entry with %s",
-                                 draft->fault != NULL ? draft->fault : "a status above 999");
-    else if (draft->status <= 0)
-        skip_unanswered(parser);
-    else
-        keep_entry(parser);
+    ScTraceFile *file = parser->har->file;
+    const ScSpan url = sc_span_trim(take(parser, SC_HAR_REQUEST ".url"));
+    const ScSpan method = sc_span_trim(take(parser, SC_HAR_REQUEST ".method"));
+    const int64_t status = take_count(parser, SC_HAR_RESPONSE ".status");
+    ScExchange exchange = {.method = "GET"};
+
+    if (method.length > 0)
+        g_snprintf(exchange.method, sizeof exchange.method, "%.*s", (int)method.length,
+                   method.bytes);
+    parser->entry.status = (uint16_t)status;
+    parser->entry.record.time = take_time(parser, SC_HAR_ENTRY ".startedDateTime");
+    read_body(parser, &parser->entry);
+
+    if (url.length == 0)
+        return sc_file_malformed(file, error, "an entry with no request.url");
+    if (!sc_is_http_url(url)) {
+        sc_file_skip(file, SC_SKIP_NOT_HTTP);
+    } else if ((!file->options->http || file->options->keep_plain) &&
+               !sc_exchange_is(&exchange, "GET")) {
+        sc_file_skip(file, SC_SKIP_NOT_GET);
+    } else if (parser->fault != NULL || status >= SC_STATUS_LIMIT) {
+        return sc_file_malformed(file, error, "an entry with %s",
+                                 parser->fault != NULL ? parser->fault : "a status above 999");
+    } else if (status <= 0) {
+        sc_file_skip(file, SC_SKIP_NO_RESPONSE);
+        if (file->options->http && sc_exchange_is(&exchange, "GET"))
+            g_ptr_array_add(file->findings->info.unanswered,
+                            g_strdup(sc_har_key(parser->har, url)));
+    } else {
+        keep_entry(parser, url, &exchange);
+    }
     return true;
 }
 
-/* What follows @prefix in @path, or NULL. */
-static const char *within(const char *path, const char *prefix)
+static void end_page(Parser *parser)
 {
-    size_t length = strlen(prefix);
-    return strncmp(path, prefix, length) == 0 ? path + length : NULL;
-}
-
-static void read_member(Parser *parser, const ScToken *token, const char *path)
-{
-    const char *in_request = within(path, "request.headers[]");
-    const char *in_response = within(path, "response.headers[]");
-    if (in_request != NULL) {
-        if (parser->http && read_pair(parser, token, in_request, ".name", ".value"))
-            keep_header(parser, parser->request);
-    } else if (in_response != NULL) {
-        if (read_pair(parser, token, in_response, ".name", ".value"))
-            read_response_header(parser);
-    } else if (is_scalar(token)) {
-        for (const Field *field = fields; field < fields + G_N_ELEMENTS(fields); field++)
-            if ((parser->http || !field->for_http) && strcmp(path, field->path) == 0)
-                field->read(parser, token->text, (char *)&parser->draft + field->offset);
-    }
-}
-
-static void read_page(Parser *parser, const ScToken *token, const char *path)
-{
-    if (*path == '\0' && token->kind == SC_TOKEN_OBJECT) {
-        parser->page_start = SC_NO_TIME;
-        parser->page_load = 0;
-    } else if (is_scalar(token) && strcmp(path, ".startedDateTime") == 0) {
-        sc_date_parse(&parser->dates, token->text, &parser->page_start);
-    } else if (is_scalar(token) && strcmp(path, ".pageTimings.onLoad") == 0) {
-        read_duration(parser, token->text, &parser->page_load);
-    }
-    if (!read_pair(parser, token, path, ".id", ".title"))
-        return;
+    const ScHar *har = parser->har;
+    const int64_t start = take_time(parser, SC_HAR_PAGE ".startedDateTime");
+    const double load = take_milliseconds(parser, SC_HAR_PAGE ".pageTimings.onLoad");
+    const char *id = g_string_chunk_insert_const(har->text, take_string(parser, SC_HAR_PAGE ".id"));
     ScHarPage *page = g_new(ScHarPage, 1);
-    page->title = sc_har_intern(parser->har, "%s", parser->value->str);
-    page->loaded = parser->page_start != SC_NO_TIME && parser->page_load > 0
-                       ? parser->page_start + (int64_t)(parser->page_load * 1000)
-                       : SC_NO_TIME;
-    g_hash_table_insert(parser->har->pages,
-                        (void *)sc_har_intern(parser->har, "%s", parser->name->str), page);
+
+    page->title = take_label(parser, SC_HAR_PAGE ".title");
+    page->loaded = start != SC_NO_TIME && load > 0 ? start + (int64_t)(load * 1000) : SC_NO_TIME;
+    g_hash_table_insert(har->pages, (void *)id, page);
 }
 
-static void read_outside(Parser *parser, const ScToken *token)
+static void end_object(Parser *parser, const char *path)
 {
-    const char *in_page = within(token->path, "log.pages[]");
-    if (in_page != NULL && parser->http)
-        read_page(parser, token, in_page);
-    else if (token->kind == SC_TOKEN_STRING && strcmp(token->path, "log.creator.name") == 0)
-        parser->har->recorder = sc_span_is(token->text, "firefox") ? SC_RECORDER_FIREFOX
-                                : mentions(token->text, "WebKit")  ? SC_RECORDER_WEBKIT
+    if (g_str_equal(path, SC_HAR_REQUEST ".headers[]")) {
+        if (parser->har->file->options->http)
+            sc_har_add_header(parser->request,
+                              take_string(parser, SC_HAR_REQUEST ".headers[].name"),
+                              take(parser, SC_HAR_REQUEST ".headers[].value"));
+    } else if (g_str_equal(path, SC_HAR_RESPONSE ".headers[]")) {
+        end_response_header(parser);
+    } else if (g_str_equal(path, SC_HAR_PAGE)) {
+        end_page(parser);
+    } else if (g_str_equal(path, "log.creator")) {
+        const ScSpan name = take(parser, "log.creator.name");
+
+        parser->har->recorder = sc_span_is(name, "firefox")        ? SC_RECORDER_FIREFOX
+                                : sc_span_contains(name, "WebKit") ? SC_RECORDER_WEBKIT
                                                                    : SC_RECORDER_OTHER;
-    else if (token->kind == SC_TOKEN_ARRAY && strcmp(token->path, "log.entries") == 0)
-        parser->has_entries = true;
+    }
 }
 
 static bool on_token(void *data, const ScToken *token, GError **error)
 {
     Parser *parser = data;
-    const char *path = within(token->path, ENTRY);
-    if (path == NULL)
-        read_outside(parser, token);
-    else if (*path == '.')
-        read_member(parser, token, path + 1);
-    else if (*path == '\0' && token->kind == SC_TOKEN_OBJECT)
-        begin_entry(parser);
-    else if (*path == '\0' && token->kind == SC_TOKEN_OBJECT_END)
-        return end_entry(parser, error);
-    else if (*path == '\0' && token->kind != SC_TOKEN_ARRAY_END)
-        return sc_file_malformed(parser->file, error, "an entry that is not an object");
+
+    if (g_str_equal(token->path, SC_HAR_ENTRY)) {
+        if (token->kind == SC_TOKEN_OBJECT)
+            begin_entry(parser);
+        else if (token->kind == SC_TOKEN_OBJECT_END)
+            return end_entry(parser, error);
+        else if (token->kind != SC_TOKEN_ARRAY_END)
+            return sc_file_malformed(parser->har->file, error, "an entry that is not an object");
+    } else if (sc_token_has_text(token)) {
+        ScSpan *place = g_hash_table_lookup(parser->places, token->path);
+
+        if (place != NULL)
+            *place = sc_span_copy(token->text, parser->text);
+    } else if (token->kind == SC_TOKEN_OBJECT_END) {
+        end_object(parser, token->path);
+    } else if (token->kind == SC_TOKEN_ARRAY) {
+        parser->has_entries |= g_str_equal(token->path, "log.entries");
+    }
     return true;
 }
 
 static bool is_body(const char *path)
 {
-    return strcmp(path, ENTRY ".response.content.text") == 0 ||
-           within(path, ENTRY ".request.postData.") != NULL ||
-           strcmp(path, ENTRY "._webSocketMessages[].data") == 0;
+    return g_str_equal(path, SC_HAR_RESPONSE ".content.text") ||
+           g_str_has_prefix(path, SC_HAR_REQUEST ".postData.") ||
+           g_str_equal(path, SC_HAR_ENTRY "._webSocketMessages[].data");
 }
 
 bool sc_har_parse(ScHar *har, GError **error)
 {
-    static const ScTokenHandler handler = {.on_token = on_token, .is_body = is_body};
-    g_autoptr(GString) url = g_string_new(NULL);
-    g_autoptr(GString) name = g_string_new(NULL);
-    g_autoptr(GString) value = g_string_new(NULL);
+    g_autoptr(GHashTable) places = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GStringChunk) text = g_string_chunk_new(1 << 14);
     g_autoptr(GString) request = g_string_new(NULL);
     g_autoptr(GString) response = g_string_new(NULL);
     Parser parser = {
-        .file = har->file,
-        .http = sc_file_options(har->file)->http,
-        .har = har,
-        .url = url,
-        .name = name,
-        .value = value,
-        .request = request,
-        .response = response,
-    };
-    if (!sc_tokens_read_file(har->file, &handler, &parser, error))
+        .har = har, .places = places, .text = text, .request = request, .response = response};
+
+    for (size_t i = 0; sc_har_paths[i] != NULL; i++)
+        g_hash_table_insert(places, (void *)sc_har_paths[i], &parser.values[i]);
+    if (!sc_tokens_read_file(har->file, on_token, is_body, &parser, error))
         return false;
     return parser.has_entries ||
            sc_file_fail(har->file, error, SC_ERROR_INPUT,

@@ -48,7 +48,7 @@ static void join(const Joiner *joiner, ScHarEntry *entry)
     if (holder == NULL || holder == entry->key)
         return;
     entry->key = holder;
-    if (sc_file_options(har->file)->keying & SC_KEY_NO_VARY_SEARCH) {
+    if (har->file->options->keying & SC_KEY_NO_VARY_SEARCH) {
         entry->record.url = holder;
         entry->record.url_length = (uint32_t)strlen(holder);
         entry->record.http->other_query = true;

@@ -180,7 +180,7 @@ static bool comes_from_another_site(const Finder *finder, const ScHarEntry *entr
 /* Each name ends with the top-level site. */
 static const char *partition_of(const Finder *finder, const ScHarEntry *entry, const char *own)
 {
-    unsigned keying = sc_file_options(finder->har->file)->keying;
+    unsigned keying = finder->har->file->options->keying;
     if (entry->loads_page && (keying & SC_KEY_INITIATOR) && comes_from_another_site(finder, entry))
         return sc_har_intern(finder->har, "a link to %s", entry->site);
     if (entry->loads_page || !(keying & SC_KEY_FRAME))
@@ -246,7 +246,7 @@ static void follow(const Finder *finder, ScHarEntry *entry)
     if (entry->is_icon)
         entry->purpose = SC_FOR_BROWSER;
 
-    const ScReaderOptions *options = sc_file_options(finder->har->file);
+    const ScReaderOptions *options = finder->har->file->options;
     const char *partition = options->partition ? partition_of(finder, entry, own) : NULL;
     if ((options->keying & SC_KEY_HEAD) && sc_exchange_is(exchange, "HEAD"))
         partition = sc_har_intern(finder->har, "HEAD %s", partition != NULL ? partition : "");

@@ -26,6 +26,19 @@ ScSpan sc_har_origin(const char *key)
     return (ScSpan){key, sc_key_split(key, strlen(key), &parts) ? parts.path : 0};
 }
 
+void sc_har_add_header(GString *lines, const char *name, ScSpan values)
+{
+    /* Repeating a very long name would be slow, and no header that matters has one. */
+    if (strlen(name) > 128)
+        return;
+    do {
+        g_string_append_c(g_string_append(lines, name), ':');
+        if (values.length > 0)
+            sc_string_add(lines, sc_span_take_line(&values, SC_LINES_OF_TEXT));
+        g_string_append_c(lines, '\n');
+    } while (values.length > 0);
+}
+
 /* WebKit dates a redirect by a clock that starts in 1970. It lists the redirect just before the
  * request that it led to, whose time will do. */
 static void date_redirects(const ScHar *har)
@@ -100,7 +113,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ScHar, har_clear)
 
 static bool read_all(ScTraceFile *file, GError **error)
 {
-    const bool http = sc_file_options(file)->http;
+    const bool http = file->options->http;
     g_auto(ScHar) har = {
         .file = file,
         .entries = g_array_new(false, false, sizeof(ScHarEntry)),
@@ -132,20 +145,33 @@ static bool read_all(ScTraceFile *file, GError **error)
         ScRecord *record = &entry->record;
 
         /* A browser's rules read the status from the exchange. */
-        if ((!http || sc_file_options(file)->keep_plain) && entry->status >= 100 &&
+        if ((!http || file->options->keep_plain) && entry->status >= 100 &&
             entry->status < SC_STATUS_LIMIT)
             record->status = (uint16_t)entry->status;
-        sc_file_collect(file, record);
+        sc_collection_add(file->collection, record);
         record->http = NULL;
     }
     return true;
 }
 
-static ScMatch recognize(const ScHead *head)
+static bool on_head_token(void *data, const ScToken *token, GError **error G_GNUC_UNUSED)
 {
     static const char *const paths[] = {"log.entries", "log.pages", "log.creator", "log.version",
                                         NULL};
-    return sc_tokens_find(head, paths);
+    ScMatch *match = data;
+
+    if (g_strv_contains(paths, token->path))
+        *match = SC_MATCH_YES;
+    else if (token->depth == 0 && token->kind != SC_TOKEN_OBJECT)
+        *match = SC_MATCH_NO;
+    return *match == SC_MATCH_NEED_MORE;
+}
+
+static ScMatch recognize(const ScHead *head)
+{
+    ScMatch match = SC_MATCH_NEED_MORE;
+
+    return sc_tokens_read_head(head->bytes, on_head_token, &match) ? match : SC_MATCH_NO;
 }
 
 const ScFormat sc_format_har = {

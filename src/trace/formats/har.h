@@ -2,10 +2,19 @@
 #pragma once
 
 #include "cache/http/exchange.h"
-#include "src/trace/format.h"
+#include "src/trace/file.h"
 
 /* For ScExchange.intercepted. */
 #define SC_HAR_BY_WORKER "a service worker"
+
+#define SC_HAR_PAGE "log.pages[]"
+#define SC_HAR_ENTRY "log.entries[]"
+#define SC_HAR_REQUEST SC_HAR_ENTRY ".request"
+#define SC_HAR_RESPONSE SC_HAR_ENTRY ".response"
+
+/* The paths of all the values that are read, and then NULL. A HAR that is made to be passed on
+ * keeps these, so write/har.c must mask any that can be private. */
+extern const char *const sc_har_paths[];
 
 /* What a request is for, by the recorder's word or by Sec-Fetch-Dest. */
 typedef enum {
@@ -97,6 +106,10 @@ const char *sc_har_intern(const ScHar *har, const char *format, ...) G_GNUC_PRIN
 /* The same for the key of @url, as sc_key_normalize() makes it. */
 const char *sc_har_key(const ScHar *har, ScSpan url);
 
+/* Adds to @lines a "Name:value" for each of the @values of a header, which browsers join with line
+ * breaks. */
+void sc_har_add_header(GString *lines, const char *name, ScSpan values);
+
 /* The scheme, host and port of @key. */
 ScSpan sc_har_origin(const char *key);
 
@@ -124,15 +137,3 @@ void sc_har_find_wipes(const ScHar *har);
 
 /* har-cookies.c: works out the cookies that a returning visitor would send. */
 void sc_har_follow_cookies(const ScHar *har);
-
-/* har-size.c: the bytes of the body that crossed the network for @entry, or SC_NO_SIZE. */
-int64_t sc_har_size(const ScHar *har, const ScHarEntry *entry);
-
-/* har-size.c: whether the browser stopped reading the body before its end. */
-bool sc_har_is_cut_short(const ScHarEntry *entry);
-
-/* har-size.c: how many times smaller the file's compressed responses are than their contents. */
-double sc_har_compression(const ScHar *har);
-
-/* har-size.c: sets the size of a body that the browser had before the recording began. */
-void sc_har_size_unseen(ScHarEntry *entry, double compression);

@@ -59,11 +59,11 @@ static bool read_visit(ScTraceFile *file, sqlite3_stmt *visit, GString *last, GE
     const bool is_synced = sqlite3_column_int(visit, SYNCED);
 
     /* When a page sends the browser on, Chrome records that page a second time. */
-    const bool is_repeat = sqlite3_column_int(visit, LEFT_BY_REDIRECT) &&
-                           sc_span_equal(url, (ScSpan){last->str, last->len});
+    const bool is_repeat =
+        sqlite3_column_int(visit, LEFT_BY_REDIRECT) && sc_span_equal(url, sc_string_span(last));
 
     if (!is_synced)
-        g_string_append_len(g_string_truncate(last, 0), url.bytes, (gssize)url.length);
+        sc_string_add(g_string_truncate(last, 0), url);
     if (!sc_is_http_url(url))
         sc_file_skip(file, SC_SKIP_NOT_HTTP);
     else if (is_synced || is_repeat)
@@ -77,13 +77,14 @@ static bool read_visit(ScTraceFile *file, sqlite3_stmt *visit, GString *last, GE
                             "the URL %s is longer than the limit of 2 MiB; delete that visit",
                             sc_span_quote(url).text);
     else
-        sc_file_collect(
-            file, &(ScRecord){
-                      .url = url.bytes,
-                      .url_length = (uint32_t)url.length,
-                      .size = SC_NO_SIZE,
-                      .time = has_time && time >= 0 && time <= LATEST_TIME ? time : SC_NO_TIME,
-                  });
+        sc_collection_add(
+            file->collection,
+            &(ScRecord){
+                .url = url.bytes,
+                .url_length = (uint32_t)url.length,
+                .size = SC_NO_SIZE,
+                .time = has_time && time >= 0 && time <= LATEST_TIME ? time : SC_NO_TIME,
+            });
     return true;
 }
 

@@ -1,5 +1,5 @@
-/* JSON that is not a line for each request: an array of records, such an array under a key, or
- * indented objects one after another. */
+/* Records in JSON. "json" is an array of them, such an array under a key, or indented objects one
+ * after another. "jsonl" has one on each line, flat as nginx writes it or nested as Caddy does. */
 #include "src/trace/table/object.h"
 
 enum {
@@ -19,14 +19,13 @@ typedef struct {
     const ScReaderOptions *options;
     Array last, longest;
     bool has_own_url; /* an outermost object has one */
-    bool is_net_log;
     int begun, ended; /* outermost values */
 } Search;
 
 typedef struct {
     ScObjectReader *objects;
     ScTokens *tokens;
-    char *path; /* of each record */
+    char *path; /* of each record; this and the rest are only for "json" */
     size_t path_length;
     bool is_inside;
     bool has_finished;
@@ -82,11 +81,10 @@ static bool on_searched_token(void *data, const ScToken *token, GError **error G
     /* Without such an array, the first value has shown all that there is to see. */
     if (search->begun > 1 && search->longest.urls == 0)
         return false;
-    search->is_net_log |= token->kind == SC_TOKEN_OBJECT && strcmp(token->path, "constants") == 0;
     if ((token->kind == SC_TOKEN_STRING || token->kind == SC_TOKEN_NUMBER) &&
         strnlen(token->path, LONGEST_PATH) < LONGEST_PATH)
         note_member(search, token->path);
-    return !search->is_net_log;
+    return true;
 }
 
 static bool is_indented(ScSpan text)
@@ -98,16 +96,12 @@ static bool is_indented(ScSpan text)
 }
 
 /* Sets @path to that of the records in a file that begins with @head. */
-static ScMatch find_records(const ScHead *head, char **path, bool *is_net_log)
+static ScMatch find_records(const ScHead *head, char **path)
 {
-    static const ScTokenHandler handler = {.on_token = on_searched_token};
     Search search = {.options = head->options};
-    const bool is_json = sc_tokens_read_head(head->bytes, &handler, &search);
+    const bool is_json = sc_tokens_read_head(head->bytes, on_searched_token, &search);
     const bool has_array = search.longest.urls > 0;
 
-    *is_net_log = search.is_net_log;
-    if (search.is_net_log)
-        return SC_MATCH_YES;
     if (is_json && !head->complete && (search.ended == 0 || has_array))
         return SC_MATCH_NEED_MORE;
     /* Objects that have URLs of their own and a line each are JSON Lines. */
@@ -121,9 +115,8 @@ static ScMatch find_records(const ScHead *head, char **path, bool *is_net_log)
 static ScMatch recognize(const ScHead *head)
 {
     g_autofree char *path = NULL;
-    bool is_net_log;
 
-    return find_records(head, &path, &is_net_log);
+    return find_records(head, &path);
 }
 
 static bool on_token(void *data, const ScToken *token, GError **error)
@@ -150,30 +143,20 @@ static bool on_token(void *data, const ScToken *token, GError **error)
 static bool open_export(ScTraceFile *file, void *state, const ScSample *sample G_GNUC_UNUSED,
                         GError **error)
 {
-    static const ScTokenHandler handler = {.on_token = on_token};
     Export *export = state;
-    bool is_net_log = false;
 
     if (!sc_file_fill_to(file, SC_HEAD_BYTES, error))
         return false;
 
-    const ScHead head = {.options = file->options,
-                         .bytes = {file->window.bytes, MIN(file->window.length, SC_HEAD_BYTES)},
-                         .complete = true};
-    find_records(&head, &export->path, &is_net_log);
-    if (is_net_log)
-        return sc_file_refuse_foreign(file,
-                                      "a log from chrome://net-export, not a HAR; to save a HAR, "
-                                      "open the developer tools (F12), load the page with the "
-                                      "Network panel open, and press Export HAR",
-                                      error);
+    const ScHead head = sc_file_head(file);
+    find_records(&head, &export->path);
     if (export->path == NULL)
         export->path = g_strdup(sc_span_starts(sc_span_trim(head.bytes), "[") ? "[]" : "");
     export->path_length = strlen(export->path);
     if (export->path_length > strlen("[]"))
-        sc_file_name_dialect(file, export->path);
+        file->dialect = export->path;
     export->objects = sc_object_reader_new(file);
-    export->tokens = sc_tokens_new_for_file(file, &handler, export);
+    export->tokens = sc_tokens_new_for_file(file, on_token, export);
     return true;
 }
 
@@ -191,7 +174,7 @@ static bool read_window(ScTraceFile *file, void *state, GError **error)
 {
     Export *export = state;
 
-    while (file->window.length > 0 && file->batch->batch.count < SC_BATCH_ROOM / 2) {
+    while (file->window.length > 0 && file->batch->count < SC_BATCH_ROOM / 2) {
         const ScSpan chunk = {file->window.bytes,
                               MIN(file->window.length, (SC_BATCH_ROOM / 2 - 1) * SHORTEST_REQUEST)};
 
@@ -214,4 +197,60 @@ const ScFormat sc_format_json = {
     .open = open_export,
     .close = close_export,
     .read_window = read_window,
+};
+
+static bool is_object(ScSpan line)
+{
+    line = sc_span_trim(line);
+    return line.bytes[0] == '{' && sc_span_starts(sc_span_trim(sc_span_after(line, 1)), "\"");
+}
+
+static bool recognize_lines(const ScSample *sample)
+{
+    return sc_sample_matches(sample, is_object);
+}
+
+static bool on_token_of_line(void *objects, const ScToken *token, GError **error G_GNUC_UNUSED)
+{
+    sc_object_add(objects, token->path, token);
+    return true;
+}
+
+static bool open_lines(ScTraceFile *file, void *state, const ScSample *sample G_GNUC_UNUSED,
+                       GError **error G_GNUC_UNUSED)
+{
+    Export *export = state;
+
+    export->objects = sc_object_reader_new(file);
+    export->tokens = sc_tokens_new(on_token_of_line, export->objects);
+    return true;
+}
+
+static bool read_line(ScTraceFile *file, void *state, ScSpan line, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    Export *export = state;
+
+    line = sc_span_trim(line);
+    if (sc_is_comment(line) || sc_span_starts(line, "//") || sc_file_skip_message(file, line))
+        return true;
+    /* Lines cut out of an array keep their commas. */
+    line.length -= line.length > 1 && line.bytes[line.length - 1] == ',';
+    sc_object_begin(export->objects);
+    if (!sc_tokens_read_text(export->tokens, line, &cause))
+        return cause->code == SC_ERROR_LIMIT
+                   ? sc_file_fail(file, error, SC_ERROR_LIMIT, "%s", cause->message)
+                   : sc_file_malformed(file, error, "%s", cause->message);
+    return sc_object_end(export->objects, line, error);
+}
+
+const ScFormat sc_format_jsonl = {
+    .name = "jsonl",
+    .summary = "a JSON object on each line, as from nginx or Caddy",
+    .has_columns = true,
+    .recognize_sample = recognize_lines,
+    .state_size = sizeof(Export),
+    .open = open_lines,
+    .close = close_export,
+    .read_line = read_line,
 };

@@ -1,6 +1,4 @@
 /* A URL, or any other key, on each line. */
-#include "src/trace/formats/list.h"
-
 #include "src/trace/file.h"
 #include "src/trace/table/cells.h"
 #include "src/trace/table/layout.h"
@@ -215,10 +213,7 @@ static bool read_line(ScTraceFile *file, void *state, ScSpan line, GError **erro
     if (key.bytes[0] == '"' || key.bytes[0] == '\'')
         key = unquote(file, list, key);
     if (key.length > 0)
-        *sc_file_add(file) = (ScRecord){.url = key.bytes,
-                                        .url_length = (uint32_t)key.length,
-                                        .size = SC_NO_SIZE,
-                                        .time = SC_NO_TIME};
+        sc_file_add_key(file, key);
     return true;
 }
 

@@ -16,27 +16,13 @@ typedef struct {
     bool has_met_other_site; /* than the first */
 } Log;
 
-static bool is_mostly(const ScFormat *format, const ScSample *sample)
+static bool recognize(const ScSample *sample)
 {
     size_t count;
     const ScDialect *dialect = sc_dialect_of_sample(NULL, sample, &count);
 
-    return dialect != NULL && dialect->format == format && sc_sample_is_enough(sample, count);
-}
-
-static bool recognize_clf(const ScSample *sample)
-{
-    return is_mostly(&sc_format_clf, sample);
-}
-
-static bool recognize_squid(const ScSample *sample)
-{
-    return is_mostly(&sc_format_squid, sample);
-}
-
-static bool recognize_other(const ScSample *sample)
-{
-    return is_mostly(&sc_format_log, sample);
+    return dialect != NULL && dialect->format == sample->candidate &&
+           sc_sample_is_enough(sample, count);
 }
 
 /* The dialects to choose from: `--format log` takes any. */
@@ -53,7 +39,7 @@ static void declare(ScTraceFile *file, Log *log, const ScLogFormat *format)
     log->format = format;
     log->has_some_hosts |= log->dialect != NULL && log->dialect->has_some_hosts;
     sc_file_declare(file, contents, description);
-    sc_file_name_dialect(file, log->dialect != NULL ? log->dialect->name : "as --log-format says");
+    file->dialect = log->dialect != NULL ? log->dialect->name : "as --log-format says";
 }
 
 /* Whether one more number stands between the @size and the quoted fields of a Combined @line. */
@@ -225,25 +211,23 @@ static bool read_line(ScTraceFile *file, void *state, ScSpan line, GError **erro
 }
 
 #define LOG_READER                                                                                 \
-    .state_size = sizeof(Log), .open = open_log, .close = close_log, .read_line = read_line
+    .recognize_sample = recognize, .state_size = sizeof(Log), .open = open_log,                    \
+    .close = close_log, .read_line = read_line
 
 const ScFormat sc_format_clf = {
     .name = "clf",
     .summary = "an Apache or nginx log, Common or Combined",
-    .recognize_sample = recognize_clf,
     LOG_READER,
 };
 
 const ScFormat sc_format_squid = {
     .name = "squid",
     .summary = "Squid's native access log",
-    .recognize_sample = recognize_squid,
     LOG_READER,
 };
 
 const ScFormat sc_format_log = {
     .name = "log",
     .summary = "a log of AWS, Envoy, HAProxy or bunny.net, or any with --log-format",
-    .recognize_sample = recognize_other,
     LOG_READER,
 };

@@ -58,7 +58,7 @@ static bool read_window(ScTraceFile *file, void *state G_GNUC_UNUSED, GError **e
                                 "record %" PRIu64 " is not oracleGeneral, so the file is corrupt "
                                 "or in another format; choose that with --format",
                                 file->records + file->skipped[SC_SKIP_ZERO_SIZE] +
-                                    file->batch->batch.count + 1);
+                                    file->batch->count + 1);
 
         const ScSpan key = spell_id(file, GUINT64_FROM_LE(record.id));
         if (record.size == 0) /* as libCacheSim does */

@@ -6,19 +6,6 @@
 
 enum { MOST_BLOCKS = 1 << 20 };
 
-static bool is_never_guessed(const ScSample *sample G_GNUC_UNUSED)
-{
-    return false;
-}
-
-static void add_key(ScTraceFile *file, ScSpan key)
-{
-    *sc_file_add(file) = (ScRecord){.url = key.bytes,
-                                    .url_length = (uint32_t)key.length,
-                                    .size = SC_NO_SIZE,
-                                    .time = SC_NO_TIME};
-}
-
 /* webcachesim and LRB: "time id size", and perhaps further features. */
 
 static bool open_webcachesim(ScTraceFile *file, void *state, const ScSample *sample G_GNUC_UNUSED,
@@ -51,7 +38,6 @@ const ScFormat sc_format_webcachesim = {
     .name = "webcachesim",
     .summary = "\"time id size\" on each line, as for webcachesim and LRB",
     .is_sequence = true,
-    .recognize_sample = is_never_guessed,
     .state_size = sizeof(ScRowReader),
     .open = open_webcachesim,
     .close = sc_row_reader_clear,
@@ -67,8 +53,7 @@ typedef struct {
 
 static ScSpan take_last_cell(ScSpan *line)
 {
-    const char *comma =
-        line->length > 0 ? sc_span_last((ScSpan){line->bytes, line->length}, ',') : NULL;
+    const char *comma = sc_span_last(*line, ',');
     const ScSpan cell =
         sc_span_between(comma != NULL ? comma + 1 : line->bytes, sc_span_end(*line));
 
@@ -180,7 +165,7 @@ static bool read_lirs(ScTraceFile *file, void *state G_GNUC_UNUSED, ScSpan line,
 {
     line = sc_span_trim(line);
     if (sc_span_is_digits(line))
-        add_key(file, line);
+        sc_file_add_key(file, line);
     else if (!sc_span_is(line, "*") && !sc_is_comment(line))
         return sc_file_malformed_text(file, error, "not a block's number", line);
     return true;
@@ -221,7 +206,7 @@ static bool read_arc(ScTraceFile *file, void *state, ScSpan line, GError **error
         char key[24];
 
         g_snprintf(key, sizeof key, "%" PRIu64, first + arc->done);
-        add_key(file, sc_file_keep(file, sc_span(key)));
+        sc_file_add_key(file, sc_file_keep(file, sc_span(key)));
     }
     file->line_is_unfinished = arc->done < count;
     arc->done = file->line_is_unfinished ? arc->done : 0;
@@ -232,7 +217,6 @@ const ScFormat sc_format_arc = {
     .name = "arc",
     .summary = "a range of blocks on each line, as in the ARC paper",
     .is_sequence = true,
-    .recognize_sample = is_never_guessed,
     .state_size = sizeof(Arc),
     .read_line = read_arc,
 };

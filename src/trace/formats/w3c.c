@@ -6,23 +6,16 @@
 typedef struct {
     ScRowReader reader;
     ScSplitter cells;
-    uint8_t *field_of; /* NULL before the first #Fields */
-    size_t width;
-    size_t least_width;
     char *date;       /* from #Date, for rows that have only a time of day */
     bool has_dates;   /* the rows have their own */
     int64_t earliest; /* that the next such row can be, or SC_NO_TIME */
 } Log;
 
-/* What follows the directive @name, or else NULL. */
+/* What follows the directive @name, or else nothing. */
 static ScSpan directive(ScSpan line, const char *name)
 {
-    const size_t length = strlen(name);
-
     line = sc_span_trim(line);
-    if (line.length < length || !sc_span_is((ScSpan){line.bytes, length}, name))
-        return (ScSpan){0};
-    return sc_span_trim(sc_span_after(line, length));
+    return sc_span_skip(&line, name) ? sc_span_trim(line) : (ScSpan){0};
 }
 
 static bool recognize(const ScSample *sample)
@@ -54,7 +47,6 @@ static void close_log(void *state)
 
     sc_row_reader_clear(&log->reader);
     sc_cells_clear(&log->cells);
-    g_free(log->field_of);
     g_free(log->date);
 }
 
@@ -64,25 +56,21 @@ static bool read_fields(ScTraceFile *file, Log *log, ScSpan text, GError **error
     ScColumns columns;
 
     sc_cells_split(&log->cells, text, SC_BLANKS, NULL);
-    log->width = log->cells.spans->len;
 
+    const size_t width = log->cells.spans->len;
     const ScSpan *names = sc_cells_data(&log->cells);
-    if (!sc_columns_find(names, log->width, file->options, &columns, &cause))
+    if (!sc_columns_find(names, width, file->options, &columns, &cause))
         return sc_file_fail(file, error, SC_ERROR_INPUT, "%s", cause->message);
     if (!sc_columns_have_url(&columns)) {
-        g_autofree char *list = sc_columns_list(names, log->width);
+        g_autofree char *list = sc_columns_list(names, width);
 
         return sc_file_fail(file, error, SC_ERROR_INPUT,
                             "no cs-uri-stem or cs-uri among %s; choose a field with --url-column",
                             list);
     }
 
-    g_autofree char *description = sc_columns_describe(&columns, names);
-    sc_file_declare(file, sc_columns_contents(&columns), description);
-    sc_row_learn_units(&log->reader, &columns, names);
+    sc_row_use_columns(&log->reader, &columns, names, width);
     log->has_dates = columns.of[SC_FIELD_DATE] >= 0;
-    g_free(log->field_of);
-    log->field_of = sc_columns_invert(&columns, log->width, &log->least_width);
     return true;
 }
 
@@ -123,26 +111,26 @@ static bool read_line(ScTraceFile *file, void *state, ScSpan line, GError **erro
 
     if (sc_is_comment(line))
         return read_directive(file, log, line, error);
-    if (log->field_of == NULL)
+    if (log->reader.field_of == NULL)
         return sc_file_malformed(file, error, "no #Fields line above it names its columns");
 
     /* Between tabs a cell cannot slip into the next column, so unused ones may be missing. */
     sc_cells_split_plainly(&log->cells, line, '\t');
-    if (log->cells.spans->len < MAX(log->least_width, 2) ||
-        log->cells.spans->len * 2 < log->width) {
+    if (log->cells.spans->len < MAX(log->reader.least_width, 2) ||
+        log->cells.spans->len * 2 < log->reader.width) {
         sc_cells_split(&log->cells, line, SC_BLANKS, NULL);
-        if (log->cells.spans->len != log->width)
+        if (log->cells.spans->len != log->reader.width)
             return sc_file_malformed(file, error, "%u fields where #Fields names %zu",
-                                     log->cells.spans->len, log->width);
+                                     log->cells.spans->len, log->reader.width);
     }
     if (log->date != NULL)
         row.of[SC_FIELD_DATE] = sc_span(log->date);
-    for (size_t i = 0; i < log->least_width; i++)
-        row.of[log->field_of[i]] = sc_cells_data(&log->cells)[i];
+    for (size_t i = 0; i < log->reader.least_width; i++)
+        row.of[log->reader.field_of[i]] = sc_cells_data(&log->cells)[i];
     if (sc_span_is_nothing(row.of[SC_FIELD_URL]))
         row.of[SC_FIELD_URL].length = 0;
 
-    ScBatch *batch = &file->batch->batch;
+    ScBatch *batch = file->batch;
     const uint32_t index = batch->count;
     if (!sc_row_read(&log->reader, &row, error))
         return false;

@@ -79,16 +79,6 @@ static void close_gzip(ScInput *input)
     inflateEnd(&((Gzip *)input)->stream);
 }
 
-static voidpf allocate(voidpf unused G_GNUC_UNUSED, uInt count, uInt size)
-{
-    return g_malloc_n(count, size);
-}
-
-static void release(voidpf unused G_GNUC_UNUSED, voidpf memory)
-{
-    g_free(memory);
-}
-
 ScInput *sc_gzip_input_new(ScInput *below, const char *name)
 {
     Gzip *gzip = g_new0(Gzip, 1);
@@ -96,8 +86,7 @@ ScInput *sc_gzip_input_new(ScInput *below, const char *name)
     gzip->input =
         (ScInput){.read = read_gzip, .close = close_gzip, .wait = wait_for_gzip, .below = below};
     gzip->name = name;
-    /* With GLib's allocator, setting up cannot fail. */
-    gzip->stream = (z_stream){.zalloc = allocate, .zfree = release};
-    inflateInit2(&gzip->stream, GZIP_ONLY);
+    if (inflateInit2(&gzip->stream, GZIP_ONLY) != Z_OK)
+        g_error("failed to allocate room to unpack gzip");
     return &gzip->input;
 }

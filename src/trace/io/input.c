@@ -17,7 +17,7 @@ static const Compression compressions[] = {
     {"bzip2", "BZh?\x17\x72\x45\x38\x50\x90", sc_archive_input_new}, /* with no blocks */
 };
 
-static gssize read_unpeeked(ScInput *input, char *buffer, size_t room, GError **error)
+static gssize read_fresh(ScInput *input, char *buffer, size_t room, GError **error)
 {
     const gssize count = input->ended ? 0 : input->read(input, buffer, room, error);
 
@@ -25,22 +25,29 @@ static gssize read_unpeeked(ScInput *input, char *buffer, size_t room, GError **
     return count;
 }
 
+void sc_input_add_ready(ScInput *input, ScSpan bytes)
+{
+    input->ready = sc_string_add(input->ready != NULL ? input->ready : g_string_new(NULL), bytes);
+}
+
 gssize sc_input_read(ScInput *input, char *buffer, size_t room, GError **error)
 {
-    if (input->peeked_length == 0)
-        return read_unpeeked(input, buffer, room, error);
+    const size_t count = MIN(room, sc_input_count_ready(input));
 
-    const size_t count = MIN(room, input->peeked_length);
-    memcpy(buffer, input->peeked, count);
-    input->peeked_length -= count;
-    memmove(input->peeked, input->peeked + count, input->peeked_length);
+    if (count == 0)
+        return read_fresh(input, buffer, room, error);
+    memcpy(buffer, input->ready->str + input->taken, count);
+    input->taken += count;
+    if (input->taken == input->ready->len)
+        g_string_truncate(input->ready, input->taken = 0);
     return (gssize)count;
 }
 
 bool sc_input_wait(ScInput *input, int milliseconds)
 {
-    return input->peeked_length > 0 || input->ended || input->wait == NULL ||
-           input->wait(input, milliseconds);
+    if (sc_input_count_ready(input) > 0 || input->ended)
+        return true;
+    return input->wait == NULL || input->wait(input, milliseconds);
 }
 
 void sc_input_free(ScInput *input)
@@ -50,6 +57,8 @@ void sc_input_free(ScInput *input)
 
         if (input->close != NULL)
             input->close(input);
+        if (input->ready != NULL)
+            g_string_free(input->ready, true);
         g_free(input);
         input = below;
     }
@@ -61,14 +70,15 @@ static bool begins_with(ScInput *input, const char *signature, bool *found, GErr
 {
     *found = false;
     for (size_t i = 0; signature[i] != '\0'; i++) {
-        if (i == input->peeked_length) {
-            const gssize count = read_unpeeked(input, input->peeked + i, 1, error);
+        if (i == sc_input_count_ready(input)) {
+            char byte;
+            const gssize count = read_fresh(input, &byte, 1, error);
 
             if (count <= 0)
                 return count == 0;
-            input->peeked_length++;
+            sc_input_add_ready(input, (ScSpan){&byte, 1});
         }
-        if (signature[i] != '?' && signature[i] != input->peeked[i])
+        if (signature[i] != '?' && signature[i] != input->ready->str[input->taken + i])
             return true;
     }
     *found = true;

@@ -19,13 +19,21 @@ struct ScInput {
     bool (*wait)(ScInput *input, int milliseconds);
 
     ScInput *below; /* what a decompressor reads */
-    char peeked[16];
-    size_t peeked_length;
+    GString *ready; /* bytes that come before any that `read` gives; or NULL */
+    size_t taken;   /* of those */
     bool ended;
     bool is_folder; /* which has no bytes of its own */
 };
 
 gssize sc_input_read(ScInput *input, char *buffer, size_t room, GError **error);
+
+/* Adds a copy of @bytes to those that are ready. */
+void sc_input_add_ready(ScInput *input, ScSpan bytes);
+
+static inline size_t sc_input_count_ready(const ScInput *input)
+{
+    return input->ready != NULL ? input->ready->len - input->taken : 0;
+}
 
 /* False if a read would still have to wait after this long. */
 bool sc_input_wait(ScInput *input, int milliseconds);

@@ -1,6 +1,5 @@
 #include "src/trace/io/snapshot.h"
 
-#include "src/trace/file.h"
 #include "src/trace/io/stamp.h"
 
 #include <errno.h>

@@ -2,7 +2,7 @@
  * reader would write beside it; the copy needs no lock, and leaves the original untouched. */
 #pragma once
 
-#include "src/trace/format.h"
+#include "src/trace/file.h"
 
 #include <sqlite3.h>
 

@@ -16,13 +16,11 @@ struct ScPipeStart {
 
 typedef struct {
     ScInput input;
-    GString *copy;  /* gets all that is read; or NULL */
-    ScSpan earlier; /* was read by another source, and comes first */
+    GString *copy; /* gets all that is read; or NULL */
     GCancellable *cancellable;
     uint64_t *bytes_read;
     int fd;
     int cancel_fd; /* -1 for a file on disk, which never keeps us waiting */
-    GInputStream *built_in;
 } Source;
 
 static bool is_standard_input(const char *path)
@@ -119,7 +117,7 @@ static bool wait_for_bytes(ScInput *input, int milliseconds)
                                {.fd = source->cancel_fd, .events = POLLIN}};
     int ready;
 
-    if (source->cancel_fd < 0 || source->earlier.length > 0)
+    if (source->cancel_fd < 0)
         return true;
     do
         ready = poll(watched, G_N_ELEMENTS(watched), milliseconds);
@@ -127,40 +125,23 @@ static bool wait_for_bytes(ScInput *input, int milliseconds)
     return ready != 0;
 }
 
-static gssize read_descriptor(Source *source, char *buffer, size_t room, GError **error)
-{
-    if (source->earlier.length > 0) {
-        const size_t count = MIN(room, source->earlier.length);
-
-        memcpy(buffer, source->earlier.bytes, count);
-        source->earlier = sc_span_after(source->earlier, count);
-        return (gssize)count;
-    }
-    for (;;) {
-        wait_for_bytes(&source->input, -1);
-        if (g_cancellable_set_error_if_cancelled(source->cancellable, error))
-            return -1;
-
-        const gssize count = read(source->fd, buffer, room);
-        if (count >= 0)
-            return count;
-        if (errno != EINTR && errno != EAGAIN) {
-            fail(error, "read");
-            return -1;
-        }
-    }
-}
-
 static gssize read_source(ScInput *input, char *buffer, size_t room, GError **error)
 {
     Source *source = (Source *)input;
-    const gssize count =
-        source->built_in != NULL
-            ? g_input_stream_read(source->built_in, buffer, room, source->cancellable, error)
-            : read_descriptor(source, buffer, room, error);
+    gssize count;
 
-    *source->bytes_read += (uint64_t)MAX(count, 0);
-    if (source->copy != NULL && count > 0)
+    do {
+        wait_for_bytes(input, -1);
+        if (g_cancellable_set_error_if_cancelled(source->cancellable, error))
+            return -1;
+        count = read(source->fd, buffer, room);
+    } while (count < 0 && (errno == EINTR || errno == EAGAIN));
+    if (count < 0) {
+        fail(error, "read");
+        return -1;
+    }
+    *source->bytes_read += (uint64_t)count;
+    if (source->copy != NULL)
         g_string_append_len(source->copy, buffer, count);
     return count;
 }
@@ -173,7 +154,6 @@ static void close_source(ScInput *input)
         close(source->fd);
     if (source->cancel_fd >= 0)
         g_cancellable_release_fd(source->cancellable);
-    g_clear_object(&source->built_in);
 }
 
 static int duplicate(int fd)
@@ -185,9 +165,9 @@ static bool open_descriptor(Source *source, const char *path, ScPipeStart *start
 {
     struct stat status;
 
-    if (start != NULL && g_strcmp0(start->path, path) == 0) {
+    if (start != NULL && start->fd >= 0 && g_str_equal(start->path, path)) {
         source->fd = g_steal_fd(&start->fd);
-        source->earlier = (ScSpan){start->bytes->str, source->fd >= 0 ? start->bytes->len : 0};
+        sc_input_add_ready(&source->input, sc_string_span(start->bytes));
     }
     /* Without O_NONBLOCK, opening a named pipe waits for a writer and cannot be cancelled. */
     if (source->fd < 0)
@@ -211,6 +191,16 @@ static bool open_descriptor(Source *source, const char *path, ScPipeStart *start
     return true;
 }
 
+static bool open_built_in(ScInput *input, const char *path, GError **error)
+{
+    g_autoptr(GBytes) data = g_resources_lookup_data(resource_path(path), 0, error);
+
+    if (data != NULL)
+        sc_input_add_ready(input, (ScSpan){g_bytes_get_data(data, NULL), g_bytes_get_size(data)});
+    input->ended = true;
+    return data != NULL;
+}
+
 ScInput *sc_source_open_with(const char *path, ScPipeStart *start, GCancellable *cancellable,
                              uint64_t *bytes_read, GError **error)
 {
@@ -224,10 +214,11 @@ ScInput *sc_source_open_with(const char *path, ScPipeStart *start, GCancellable 
         .cancel_fd = -1,
     };
     source->bytes_read = bytes_read;
-    if (resource_path(path) == NULL)
-        return open_descriptor(source, path, start, error) ? g_steal_pointer(&input) : NULL;
-    source->built_in = g_resources_open_stream(resource_path(path), 0, error);
-    return source->built_in != NULL ? g_steal_pointer(&input) : NULL;
+    if (resource_path(path) != NULL ? !open_built_in(input, path, error)
+                                    : !open_descriptor(source, path, start, error))
+        return NULL;
+    *bytes_read += sc_input_count_ready(input);
+    return g_steal_pointer(&input);
 }
 
 ScInput *sc_source_open(const char *path, GCancellable *cancellable, uint64_t *bytes_read,

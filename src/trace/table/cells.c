@@ -29,10 +29,7 @@ static void on_cell(void *text, size_t length, void *data)
 {
     ScSplitter *cells = data;
 
-    add(cells,
-        length == 0
-            ? sc_span("")
-            : (ScSpan){g_string_chunk_insert_len(cells->copies, text, (gssize)length), length});
+    add(cells, length == 0 ? sc_span("") : sc_span_copy((ScSpan){text, length}, cells->copies));
 }
 
 static void on_row(int terminator G_GNUC_UNUSED, void *data)

@@ -184,15 +184,6 @@ ScMeaning sc_field_meaning(ScSpan name, const ScReaderOptions *options)
     return sc_field_unit(meaning.field, name) != NULL ? meaning : none;
 }
 
-unsigned sc_columns_contents(const ScColumns *columns)
-{
-    unsigned contents = 0;
-
-    for (ScField field = 0; field < SC_FIELD_NONE; field++)
-        contents |= columns->of[field] >= 0 ? fields[field].contents : 0;
-    return contents;
-}
-
 char *sc_columns_describe(const ScColumns *columns, const ScSpan *names)
 {
     GString *text = g_string_new(NULL);
@@ -282,20 +273,13 @@ bool sc_columns_find(const ScSpan *names, size_t count, const ScReaderOptions *o
         if (options->columns[field] != NULL &&
             !apply_choice(names, count, field, options->columns[field], columns, error))
             return false;
-    return true;
-}
 
-uint8_t *sc_columns_invert(const ScColumns *columns, size_t width, size_t *least_width)
-{
-    uint8_t *field_of = g_malloc(width);
-
-    memset(field_of, SC_FIELD_NONE, width);
-    *least_width = 0;
-    for (ScField field = 0; field < SC_FIELD_NONE; field++) {
-        if (columns->of[field] >= 0) {
-            field_of[columns->of[field]] = (uint8_t)field;
-            *least_width = MAX(*least_width, (size_t)columns->of[field] + 1);
-        }
+    /* Tables made from Common logs call the client "host". */
+    const int host = columns->of[SC_FIELD_HOST];
+    if (names != NULL && host >= 0 && columns->of[SC_FIELD_CLIENT] < 0 &&
+        options->columns[SC_COLUMN_HOST] == NULL && sc_span_is(names[host], "host")) {
+        columns->of[SC_FIELD_CLIENT] = host;
+        columns->of[SC_FIELD_HOST] = -1;
     }
-    return field_of;
+    return true;
 }

@@ -67,9 +67,6 @@ typedef struct {
     int of[SC_FIELD_NONE];
 } ScColumns;
 
-/* Which fields there are, as ScContents. */
-unsigned sc_columns_contents(const ScColumns *columns);
-
 /* Such as `url from "uri", size from column 3`. @names may be NULL. */
 char *sc_columns_describe(const ScColumns *columns, const ScSpan *names);
 
@@ -85,6 +82,3 @@ static inline bool sc_columns_have_url(const ScColumns *columns)
 
 /* `"when", "page"`, for a message. */
 char *sc_columns_list(const ScSpan *names, size_t count);
-
-/* The ScField of each of @width columns, and how many columns it takes to reach them all. */
-uint8_t *sc_columns_invert(const ScColumns *columns, size_t width, size_t *least_width);

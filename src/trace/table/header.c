@@ -3,22 +3,6 @@
 #include "src/trace/table/layout.h"
 #include "src/trace/table/row.h"
 
-bool sc_table_columns(const ScSpan *names, size_t count, const ScReaderOptions *options,
-                      ScColumns *columns, GError **error)
-{
-    int *of = columns->of;
-
-    if (!sc_columns_find(names, count, options, columns, error))
-        return false;
-    /* Tables made from Common logs call the client "host". */
-    if (names != NULL && of[SC_FIELD_CLIENT] < 0 && of[SC_FIELD_HOST] >= 0 &&
-        options->columns[SC_COLUMN_HOST] == NULL && sc_span_is(names[of[SC_FIELD_HOST]], "host")) {
-        of[SC_FIELD_CLIENT] = of[SC_FIELD_HOST];
-        of[SC_FIELD_HOST] = -1;
-    }
-    return true;
-}
-
 static void use_guess(ScColumns *columns, ScField field, int column)
 {
     for (ScField other = 0; other < SC_FIELD_NONE; other++)
@@ -108,7 +92,7 @@ bool sc_layout_apply(const ScLayout *layout, ScTraceFile *file, ScColumns *colum
     const ScGridRow *first = &layout->rows[layout->first];
     const ScSpan *names = layout->has_header ? first->cells : NULL;
     file->line = first->line.number;
-    if (!sc_table_columns(names, layout->width, file->options, columns, &cause))
+    if (!sc_columns_find(names, layout->width, file->options, columns, &cause))
         return sc_file_fail(file, error, SC_ERROR_INPUT, "%s", cause->message);
     if (!layout->has_header && !use_guesses(layout, file, columns, error))
         return false;
@@ -116,9 +100,6 @@ bool sc_layout_apply(const ScLayout *layout, ScTraceFile *file, ScColumns *colum
         return refuse_without_url(layout, file, error);
     if (layout->has_header)
         check_method(layout, file->options, columns);
-
-    g_autofree char *description = sc_columns_describe(columns, names);
-    sc_file_declare(file, sc_columns_contents(columns), description);
     sc_file_consume(file, first->line.text.bytes);
     file->line--;
     return true;

@@ -63,9 +63,5 @@ ScTableShape sc_layout_guess(ScLayout *layout, const ScReaderOptions *options);
 /* Whether @line, perhaps in quotes, is only a name for a column of URLs. */
 bool sc_is_lone_header(ScSpan line, const ScReaderOptions *options);
 
-/* sc_columns_find(), with the rules that are particular to tables. */
-bool sc_table_columns(const ScSpan *names, size_t count, const ScReaderOptions *options,
-                      ScColumns *columns, GError **error);
-
-/* Settles the @columns, declares them, and moves @file's window up to the layout's first row. */
+/* Settles the @columns, and moves @file's window up to the layout's first row. */
 bool sc_layout_apply(const ScLayout *layout, ScTraceFile *file, ScColumns *columns, GError **error);

@@ -128,13 +128,12 @@ void sc_object_begin(ScObjectReader *reader)
 
 static ScSpan value_of(const ScObjectReader *reader, ScField field)
 {
-    return (ScSpan){reader->values[field]->str, reader->values[field]->len};
+    return sc_string_span(reader->values[field]);
 }
 
 void sc_object_add(ScObjectReader *reader, const char *path, const ScToken *token)
 {
-    if (token->kind != SC_TOKEN_STRING && token->kind != SC_TOKEN_NUMBER &&
-        token->kind != SC_TOKEN_BOOLEAN)
+    if (!sc_token_has_text(token))
         return;
 
     const Member *member = find_member(reader, path);
@@ -161,8 +160,7 @@ void sc_object_add(ScObjectReader *reader, const char *path, const ScToken *toke
     if (rival == NULL || sc_span_is_nothing(value_of(reader, field)) ||
         (member->meaning.rank <= rival->meaning.rank && !sc_span_is_nothing(text))) {
         reader->source[field] = member;
-        g_string_append_len(g_string_truncate(reader->values[field], 0), text.bytes,
-                            (gssize)text.length);
+        sc_string_add(g_string_truncate(reader->values[field], 0), text);
     }
 }
 

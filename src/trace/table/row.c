@@ -9,9 +9,6 @@ enum { MOST_REPEATS = 1000000 };
 /* In seconds. One that is longer, at three thousand years, is as good as none. */
 #define LONGEST_TTL 1e11
 
-/* A bare number below this many microseconds, beside a date, is a duration rather than a time. */
-#define EARLIEST_TIMESTAMP (INT64_C(100000000) * G_USEC_PER_SEC)
-
 void sc_row_reader_init(ScRowReader *reader, ScTraceFile *file)
 {
     const ScReaderOptions *options = file->options;
@@ -34,6 +31,30 @@ void sc_row_reader_clear(void *state)
 
     if (reader->key != NULL)
         g_string_free(reader->key, true);
+    g_free(reader->field_of);
+}
+
+void sc_row_use_columns(ScRowReader *reader, const ScColumns *columns, const ScSpan *names,
+                        size_t width)
+{
+    g_autofree char *description = sc_columns_describe(columns, names);
+    unsigned contents = 0;
+
+    reader->field_of = memset(g_realloc(reader->field_of, width), SC_FIELD_NONE, width);
+    reader->width = width;
+    reader->least_width = 0;
+    for (ScField field = 0; field < SC_FIELD_NONE; field++) {
+        const int column = columns->of[field];
+
+        reader->units[field] =
+            column >= 0 && names != NULL ? sc_field_unit(field, names[column]) : NULL;
+        if (column >= 0) {
+            reader->field_of[column] = (uint8_t)field;
+            reader->least_width = MAX(reader->least_width, (size_t)column + 1);
+            contents |= sc_field_contents(field);
+        }
+    }
+    sc_file_declare(reader->file, contents, description);
 }
 
 bool sc_is_known_method(ScSpan text)
@@ -151,9 +172,7 @@ static ScSpan host_of(ScFindings *findings, const ScFields *row)
     if (!sc_span_is_nothing(row->of[SC_FIELD_HOST]) || sc_span_is_nothing(site))
         return row->of[SC_FIELD_HOST];
     if (findings->first_site.bytes == NULL)
-        findings->first_site =
-            (ScSpan){g_string_chunk_insert_len(findings->texts, site.bytes, (gssize)site.length),
-                     site.length};
+        findings->first_site = sc_span_copy(site, findings->texts);
     return sc_span_is(site, findings->first_site.bytes) ? (ScSpan){0} : site;
 }
 
@@ -175,16 +194,16 @@ G_GNUC_NO_INLINE static ScSpan join_key(ScRowReader *reader, const ScFields *row
         return url;
     g_string_truncate(key, 0);
     if (with_host)
-        g_string_ascii_down(g_string_append_len(key, host.bytes, (gssize)host.length));
-    g_string_append_len(key, url.bytes, (gssize)url.length);
+        g_string_ascii_down(sc_string_add(key, host));
+    sc_string_add(key, url);
     if (with_query && query.bytes[0] != '?')
         g_string_append_c(key, '?');
     if (with_query)
-        g_string_append_len(key, query.bytes, (gssize)query.length);
+        sc_string_add(key, query);
     if (with_range)
         g_string_append_printf(key, " bytes=%.*s-%.*s", (int)start.length, start.bytes,
                                (int)end.length, end.length > 0 ? end.bytes : "");
-    return sc_file_keep(reader->file, (ScSpan){key->str, key->len});
+    return sc_file_keep(reader->file, sc_string_span(key));
 }
 
 /* Of "404" or "404 Not Found". Text that is no status says nothing. */
@@ -276,105 +295,6 @@ G_GNUC_NO_INLINE static int64_t read_ttl(ScRowReader *reader, ScSpan text)
     return seconds > 0 && seconds < LONGEST_TTL ? llround(seconds * G_USEC_PER_SEC) : 0;
 }
 
-/* A time, a date, or a date with the time of day in another field. Sets @text to the one that
- * could not be read. */
-static ScDateKind parse_time(ScRowReader *reader, const ScFields *row, ScSpan *text, int64_t *time)
-{
-    ScDateKind kind = SC_DATE_BAD;
-    int64_t day;
-
-    *text = row->of[SC_FIELD_TIME];
-    if (!sc_span_is_nothing(*text)) {
-        kind = sc_date_parse(&reader->times, *text, time);
-        if (sc_span_is_nothing(row->of[SC_FIELD_DATE]) ||
-            !(kind == SC_DATE_CLOCK || (kind == SC_DATE_NUMBER && *time < EARLIEST_TIMESTAMP)))
-            return kind;
-    }
-    *text = row->of[SC_FIELD_DATE];
-
-    const ScDateKind date_kind = sc_date_parse(&reader->dates, *text, &day);
-    if (date_kind > SC_DATE_AMBIGUOUS)
-        *time = kind == SC_DATE_CLOCK && day % G_TIME_SPAN_DAY == 0 ? day + *time : day;
-    return date_kind;
-}
-
-void sc_row_learn_units(ScRowReader *reader, const ScColumns *columns, const ScSpan *names)
-{
-    for (ScField field = 0; field < SC_FIELD_NONE; field++)
-        reader->units[field] =
-            columns->of[field] >= 0 ? sc_field_unit(field, names[columns->of[field]]) : NULL;
-}
-
-/* A number that is large enough to count from 1970 has shown its unit already. */
-static void apply_time_unit(const ScFieldUnit *unit, ScSpan text, int64_t *time)
-{
-    double number;
-
-    if (unit->seconds != 1 && sc_number_parse_real(text, &number) &&
-        number * unit->seconds < (double)EARLIEST_TIMESTAMP / G_USEC_PER_SEC)
-        *time = llround(number * unit->seconds * G_USEC_PER_SEC);
-}
-
-void sc_row_learn_date_order(ScRowReader *reader, const ScFields *row)
-{
-    ScSpan text;
-    int64_t time;
-
-    parse_time(reader, row, &text, &time);
-}
-
-/* If only the order depends on such a date, its row stays behind the row before it. */
-static bool doubt_date(ScRowReader *reader, ScSpan text, GError **error)
-{
-    ScTraceFile *file = reader->file;
-    const bool is_needed = !file->options->skip_times || file->findings->info.has_ttls;
-
-    if (!is_needed && (file->skips_times || reader->warned_of_time))
-        return true;
-
-    g_autofree char *doubt =
-        g_strdup_printf("the date %s could have the day or the month first%s; say which with "
-                        "--date-order dmy or --date-order mdy",
-                        sc_span_quote(text).text, is_needed ? "" : ", so such rows are not sorted");
-    if (is_needed)
-        return sc_file_fail(file, error, SC_ERROR_INPUT, "%s", doubt);
-    reader->warned_of_time = true;
-    sc_file_warn(file, "%s", doubt);
-    return true;
-}
-
-G_GNUC_NO_INLINE static bool read_time(ScRowReader *reader, const ScFields *row, int64_t *time,
-                                       GError **error)
-{
-    ScTraceFile *file = reader->file;
-    ScSpan text;
-    const ScDateKind kind = parse_time(reader, row, &text, time);
-
-    /* Only the first time is doubted, as times that count up from 0 pass through this range. */
-    if (G_UNLIKELY(reader->units[SC_FIELD_TIME] != NULL) && kind == SC_DATE_NUMBER)
-        apply_time_unit(reader->units[SC_FIELD_TIME], text, time);
-    else if (G_UNLIKELY(!reader->has_read_time) && kind == SC_DATE_NUMBER &&
-             sc_date_could_count_days(*time))
-        sc_file_warn(file,
-                     "read the time %s as seconds; if it is a spreadsheet's count of days, name "
-                     "its column \"date\"",
-                     sc_span_quote(text).text);
-    reader->has_read_time = true;
-    if (G_LIKELY(kind > SC_DATE_AMBIGUOUS))
-        return true;
-    *time = SC_NO_TIME;
-    if (kind == SC_DATE_AMBIGUOUS)
-        return doubt_date(reader, text, error);
-    if (sc_span_is_nothing(text) || reader->warned_of_time)
-        return true;
-    if (file->options->strict)
-        return sc_file_malformed_text(file, error, "not a time", text);
-    reader->warned_of_time = true;
-    sc_file_warn(file, "cannot read the time %s; such requests count, but have no time",
-                 sc_span_quote(text).text);
-    return true;
-}
-
 G_GNUC_NO_INLINE static bool read_spelt_size(ScRowReader *reader, ScSpan text, int64_t *size)
 {
     const ScFieldUnit *unit = reader->units[SC_FIELD_SIZE];
@@ -419,7 +339,7 @@ G_GNUC_NO_INLINE static bool read_operation(ScTraceFile *file, ScRecord *record,
     int64_t number;
 
     if (!sc_number_parse_size(count, &number) || number < 1 || number > MOST_REPEATS) {
-        file->batch->batch.count--;
+        file->batch->count--;
         return sc_file_malformed_text(file, error, "not a count from 1 to a million", count);
     }
     if (file->operations == NULL)
@@ -478,7 +398,8 @@ bool sc_row_read(ScRowReader *reader, ScFields *row, GError **error)
         return sc_file_malformed(file, error, "no URL");
     if (!read_size(reader, of[SC_FIELD_SIZE], &size))
         return refuse_size(file, of[SC_FIELD_SIZE], error);
-    if ((!file->skips_times || file->options->strict) && !read_time(reader, row, &time, error))
+    if ((!file->skips_times || file->options->strict) &&
+        !sc_row_read_time(reader, row, &time, error))
         return false;
 
     const bool in_pieces = of[SC_FIELD_HOST].length > 0 || of[SC_FIELD_QUERY].length > 0 ||

@@ -10,6 +10,9 @@ typedef struct {
     ScDateParser times;
     ScDateParser dates;
     const ScFieldUnit *units[SC_FIELD_NONE]; /* those that the fields' names give, or NULL */
+    uint8_t *field_of;  /* each column's ScField; NULL until there are columns */
+    size_t width;       /* how many columns there are */
+    size_t least_width; /* reaches the last that is used */
     bool request_lines; /* the request field is known to hold whole request lines */
     bool has_read_time;
     bool warned_of_time;
@@ -23,11 +26,16 @@ void sc_row_reader_init(ScRowReader *reader, ScTraceFile *file);
 /* Takes an ScRowReader, so that a format with no other state can use it as its `close`. */
 void sc_row_reader_clear(void *state);
 
-/* Notes the units in the @names of @columns. */
-void sc_row_learn_units(ScRowReader *reader, const ScColumns *columns, const ScSpan *names);
+/* Reads rows of @width cells by these @columns from now on, and declares them. @names is NULL when
+ * there is no header. */
+void sc_row_use_columns(ScRowReader *reader, const ScColumns *columns, const ScSpan *names,
+                        size_t width);
 
 /* Notes whether the day or the month comes first, if @row shows that. */
 void sc_row_learn_date_order(ScRowReader *reader, const ScFields *row);
+
+/* Sets @time to that of @row, or to SC_NO_TIME. Fails only if a time is needed and is in doubt. */
+bool sc_row_read_time(ScRowReader *reader, const ScFields *row, int64_t *time, GError **error);
 
 /* Whether, for now, a row of @columns makes a record of nothing but its URL, size and time as
  * they stand, given that the first begins as a URL does and the second is all digits. */

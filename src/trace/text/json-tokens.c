@@ -10,7 +10,8 @@
 enum { CHUNK = 1 << 20, SLACK = 4096 };
 
 struct ScTokens {
-    const ScTokenHandler *handler;
+    ScTokenHandler handler;
+    ScIsBody is_body; /* or NULL */
     void *data;
     yajl_handle parser;
     GError *error;
@@ -56,7 +57,7 @@ static bool check_length(ScTokens *tokens, uint64_t length)
     if (length <= SC_MAX_URL_LENGTH)
         return true;
 
-    const bool is_body = tokens->handler->is_body && tokens->handler->is_body(tokens->path->str);
+    const bool is_body = tokens->is_body != NULL && tokens->is_body(tokens->path->str);
     if (is_body && length <= SC_MAX_BODY_LENGTH)
         return true;
     g_set_error(&tokens->error, SC_ERROR, SC_ERROR_LIMIT, "%s is longer than the limit of %s; %s",
@@ -73,7 +74,7 @@ static int emit(ScTokens *tokens, ScTokenKind kind, ScSpan text)
     note_token(tokens);
     if (!check_length(tokens, text.length))
         return false;
-    tokens->handler_failed = !tokens->handler->on_token(tokens->data, &token, &tokens->error);
+    tokens->handler_failed = !tokens->handler(tokens->data, &token, &tokens->error);
     return !tokens->handler_failed;
 }
 
@@ -192,7 +193,7 @@ static void restart(ScTokens *tokens)
     tokens->depth = 0;
 }
 
-ScTokens *sc_tokens_new(const ScTokenHandler *handler, void *data)
+ScTokens *sc_tokens_new(ScTokenHandler handler, void *data)
 {
     ScTokens *tokens = g_new0(ScTokens, 1);
 
@@ -252,6 +253,19 @@ bool sc_tokens_read_text(ScTokens *tokens, ScSpan text, GError **error)
     return false;
 }
 
+static bool is_any_path(const char *path G_GNUC_UNUSED)
+{
+    return true;
+}
+
+bool sc_tokens_read_whole(ScSpan text, ScTokenHandler handler, void *data, GError **error)
+{
+    g_autoptr(ScTokens) tokens = sc_tokens_new(handler, data);
+
+    tokens->is_body = is_any_path;
+    return sc_tokens_read_text(tokens, text, error);
+}
+
 /* An error from the handler has its place already. */
 static bool fail_in_file(ScTokens *tokens, GError **error)
 {
@@ -265,7 +279,7 @@ static bool fail_in_file(ScTokens *tokens, GError **error)
     return false;
 }
 
-ScTokens *sc_tokens_new_for_file(ScTraceFile *file, const ScTokenHandler *handler, void *data)
+ScTokens *sc_tokens_new_for_file(ScTraceFile *file, ScTokenHandler handler, void *data)
 {
     ScTokens *tokens = sc_tokens_new(handler, data);
 
@@ -299,12 +313,13 @@ bool sc_tokens_finish(ScTokens *tokens, GError **error)
     return true;
 }
 
-bool sc_tokens_read_file(ScTraceFile *file, const ScTokenHandler *handler, void *data,
+bool sc_tokens_read_file(ScTraceFile *file, ScTokenHandler handler, ScIsBody is_body, void *data,
                          GError **error)
 {
     g_autoptr(ScTokens) tokens = sc_tokens_new_for_file(file, handler, data);
     ScSpan chunk;
 
+    tokens->is_body = is_body;
     do {
         /* yajl reads an unfinished string from its start with each chunk, so chunks must grow with
          * it for the time to stay linear. */
@@ -315,34 +330,10 @@ bool sc_tokens_read_file(ScTraceFile *file, const ScTokenHandler *handler, void 
     return sc_tokens_finish(tokens, error);
 }
 
-bool sc_tokens_read_head(ScSpan head, const ScTokenHandler *handler, void *data)
+bool sc_tokens_read_head(ScSpan head, ScTokenHandler handler, void *data)
 {
     g_autoptr(ScTokens) tokens = sc_tokens_new(handler, data);
 
     feed(tokens, head);
     return tokens->error == NULL;
-}
-
-typedef struct {
-    const char *const *paths;
-    ScMatch match;
-} Search;
-
-static bool on_searched_token(void *data, const ScToken *token, GError **error G_GNUC_UNUSED)
-{
-    Search *search = data;
-
-    if (g_strv_contains(search->paths, token->path))
-        search->match = SC_MATCH_YES;
-    else if (token->depth == 0 && token->kind != SC_TOKEN_OBJECT)
-        search->match = SC_MATCH_NO;
-    return search->match == SC_MATCH_NEED_MORE;
-}
-
-ScMatch sc_tokens_find(const ScHead *head, const char *const *paths)
-{
-    static const ScTokenHandler handler = {.on_token = on_searched_token};
-    Search search = {paths, SC_MATCH_NEED_MORE};
-
-    return sc_tokens_read_head(head->bytes, &handler, &search) ? search.match : SC_MATCH_NO;
 }

@@ -26,30 +26,33 @@ typedef struct {
     ScSpan text;      /* a string unescaped, in any bytes; a number or a boolean as written */
 } ScToken;
 
-typedef struct {
-    /* During this call, the file's messages name the token's line. */
-    bool (*on_token)(void *data, const ScToken *token, GError **error);
+/* Whether @token is a string, a number, true or false. */
+static inline bool sc_token_has_text(const ScToken *token)
+{
+    return token->kind == SC_TOKEN_STRING || token->kind == SC_TOKEN_NUMBER ||
+           token->kind == SC_TOKEN_BOOLEAN;
+}
 
-    /* Optional: whether the string at @path may be SC_MAX_BODY_LENGTH long. It is asked only
-     * about strings longer than SC_MAX_URL_LENGTH. */
-    bool (*is_body)(const char *path);
-} ScTokenHandler;
+/* During this call, a file's messages name the token's line. */
+typedef bool (*ScTokenHandler)(void *data, const ScToken *token, GError **error);
+
+/* Whether the string at @path may be SC_MAX_BODY_LENGTH long, and not only SC_MAX_URL_LENGTH. */
+typedef bool (*ScIsBody)(const char *path);
 
 /* Parses the rest of @file as one JSON value. An error names the line and the byte. */
-bool sc_tokens_read_file(ScTraceFile *file, const ScTokenHandler *handler, void *data,
+bool sc_tokens_read_file(ScTraceFile *file, ScTokenHandler handler, ScIsBody is_body, void *data,
                          GError **error);
 
-/* Parses the start of a file, until the handler returns false. False if it is not JSON. */
-bool sc_tokens_read_head(ScSpan head, const ScTokenHandler *handler, void *data);
+/* Parses @text as one object or array, in which any string may be a body. */
+bool sc_tokens_read_whole(ScSpan text, ScTokenHandler handler, void *data, GError **error);
 
-/* For ScFormat.recognize_head: whether the first JSON value in @head has one of the
- * NULL-terminated @paths, such as "log.entries". */
-ScMatch sc_tokens_find(const ScHead *head, const char *const *paths);
+/* Parses the start of a file, until the handler returns false. False if it is not JSON. */
+bool sc_tokens_read_head(ScSpan head, ScTokenHandler handler, void *data);
 
 /* For files with a value on each line. */
 typedef struct ScTokens ScTokens;
 
-ScTokens *sc_tokens_new(const ScTokenHandler *handler, void *data);
+ScTokens *sc_tokens_new(ScTokenHandler handler, void *data);
 void sc_tokens_free(ScTokens *tokens);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScTokens, sc_tokens_free)
 
@@ -58,6 +61,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScTokens, sc_tokens_free)
 bool sc_tokens_read_text(ScTokens *tokens, ScSpan text, GError **error);
 
 /* sc_tokens_read_file() in steps, for a format that gives out records as it goes. */
-ScTokens *sc_tokens_new_for_file(ScTraceFile *file, const ScTokenHandler *handler, void *data);
+ScTokens *sc_tokens_new_for_file(ScTraceFile *file, ScTokenHandler handler, void *data);
 bool sc_tokens_feed(ScTokens *tokens, ScSpan chunk, GError **error);
 bool sc_tokens_finish(ScTokens *tokens, GError **error);

@@ -10,23 +10,11 @@ enum { LONGEST = 63 };
 bool sc_number_parse_real(ScSpan text, double *number)
 {
     char copy[LONGEST + 1];
-    char *end;
 
-    if (text.length == 0 || text.length > LONGEST)
+    if (text.length == 0 || text.length > LONGEST || sc_span_has(text, '\0'))
         return false;
-    /* strtod() alone would take "nan", "inf" and "0x10" too. */
-    for (size_t i = 0; i < text.length; i++) {
-        const char byte = text.bytes[i];
-        const bool signable = i == 0 || (text.bytes[i - 1] | ' ') == 'e';
-
-        if (!sc_is_digit(byte) && byte != '.' && (byte | ' ') != 'e' &&
-            !(signable && (byte == '+' || byte == '-')))
-            return false;
-        copy[i] = byte;
-    }
-    copy[text.length] = '\0';
-    *number = g_ascii_strtod(copy, &end);
-    return *end == '\0' && isfinite(*number);
+    *sc_span_put(copy, text) = '\0';
+    return sc_parse_number(copy, number, NULL);
 }
 
 bool sc_number_has_separators(ScSpan text)

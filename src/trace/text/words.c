@@ -4,6 +4,15 @@
 
 enum { QUOTED_BYTES = 1024, QUOTED_WIDTH = 60, LEVEL_WITHIN = 80 };
 
+ScSpan sc_span_take_until(ScSpan *rest, char mark)
+{
+    const char *stop = memchr(rest->bytes, mark, rest->length);
+    const ScSpan part = stop != NULL ? sc_span_between(rest->bytes, stop) : *rest;
+
+    *rest = sc_span_after(*rest, part.length + (stop != NULL));
+    return sc_span_trim(part);
+}
+
 static bool is_name_byte(char byte)
 {
     return g_ascii_isalnum(byte) || byte == '.' || byte == '-' || byte == '_' || byte == '+';

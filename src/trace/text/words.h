@@ -3,6 +3,25 @@
 
 #include "filter/span.h"
 
+/* Takes the text up to the next @mark off @rest, and the mark too. Returns that text, trimmed. */
+ScSpan sc_span_take_until(ScSpan *rest, char mark);
+
+static inline ScSpan sc_string_span(const GString *string)
+{
+    return (ScSpan){string->str, string->len};
+}
+
+static inline GString *sc_string_add(GString *string, ScSpan text)
+{
+    return g_string_append_len(string, text.bytes, (gssize)text.length);
+}
+
+/* A NUL-terminated copy of @text in @chunk. */
+static inline ScSpan sc_span_copy(ScSpan text, GStringChunk *chunk)
+{
+    return (ScSpan){g_string_chunk_insert_len(chunk, text.bytes, (gssize)text.length), text.length};
+}
+
 /* Begins with "scheme://". */
 bool sc_span_has_scheme(ScSpan span);
 

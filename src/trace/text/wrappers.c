@@ -2,6 +2,8 @@
 
 #include "src/trace/table/fields.h"
 #include "src/trace/text/json-tokens.h"
+#include "src/trace/text/scan.h"
+#include "src/util/units.h"
 
 #define ISO_TIME "\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\d(\\.\\d+)?(Z|[+-]\\d\\d:?\\d\\d)"
 #define COLOUR "(\\e\\[[\\d;]*m)*"
@@ -53,8 +55,7 @@ static bool on_token(void *data, const ScToken *token, GError **error G_GNUC_UNU
         return true;
     if (strcmp(token->path, self->kind->member) == 0) {
         self->has_text = true;
-        g_string_append_len(g_string_truncate(self->text, 0), token->text.bytes,
-                            (gssize)token->text.length);
+        sc_string_add(g_string_truncate(self->text, 0), token->text);
     } else if (strcmp(token->path, "stream") == 0) {
         self->marks.is_stderr = sc_span_is(token->text, "stderr");
     } else if (strcmp(token->path, "CONTAINER_PARTIAL_MESSAGE") == 0) {
@@ -116,7 +117,6 @@ bool sc_unwrapper_peel(ScUnwrapper *unwrapper, ScSpan line, ScPeeledLine *piece)
 
 static ScUnwrapper *unwrapper_new(const ScWrapper *kind, const ScReaderOptions *options)
 {
-    static const ScTokenHandler handler = {.on_token = on_token};
     ScUnwrapper *self = g_new(ScUnwrapper, 1);
 
     *self = (ScUnwrapper){.kind = kind, .options = options, .text = g_string_new(NULL)};
@@ -124,7 +124,7 @@ static ScUnwrapper *unwrapper_new(const ScWrapper *kind, const ScReaderOptions *
         self->prefix = g_regex_new(
             kind->prefix, G_REGEX_RAW | G_REGEX_ANCHORED | G_REGEX_NO_AUTO_CAPTURE, 0, NULL);
     else
-        self->tokens = sc_tokens_new(&handler, self);
+        self->tokens = sc_tokens_new(on_token, self);
     return self;
 }
 
@@ -179,4 +179,128 @@ void sc_unwrapper_free(ScUnwrapper *unwrapper)
 const ScWrapper *sc_unwrapper_kind(const ScUnwrapper *unwrapper)
 {
     return unwrapper->kind;
+}
+
+enum { BLOCK = 64 << 10 };
+
+/* Escaping can make a wrapped line several times as long as the line inside it. */
+#define LONGEST_WRAPPED_LINE (4 * SC_MAX_URL_LENGTH)
+
+/* The stream of unwrapped lines, on top of another. */
+typedef struct {
+    ScInput input;
+    ScUnwrapper *unwrapper;
+    GString *wrapped;   /* read from below, and not yet unwrapped */
+    size_t searched;    /* bytes of that which are known to hold no line end */
+    GString *pieces[2]; /* the unfinished lines of standard output and standard error */
+    bool after_cr;      /* the last line ended in one, so an LF may complete its end */
+    bool below_ended;
+} Unwrapping;
+
+/* A partial line leaves an empty one, which keeps the numbering. */
+static void unwrap_line(Unwrapping *self, ScSpan line)
+{
+    ScPeeledLine piece;
+
+    sc_unwrapper_peel(self->unwrapper, sc_span_drop_mark(line), &piece);
+
+    GString *pieces = self->pieces[piece.is_stderr];
+    sc_string_add(pieces, piece.text);
+    if (!piece.is_partial || pieces->len > SC_MAX_URL_LENGTH) {
+        sc_input_add_ready(&self->input, sc_string_span(pieces));
+        g_string_truncate(pieces, 0);
+    }
+    sc_input_add_ready(&self->input, sc_span("\n"));
+}
+
+static void unwrap_whole_lines(Unwrapping *self)
+{
+    const char *const end = self->wrapped->str + self->wrapped->len;
+    const char *start = self->wrapped->str;
+    ScDelimiters marks;
+    ScScanner scanner =
+        sc_scanner_start(&marks, sc_span_between(start + self->searched, end), '\n', '\n');
+
+    for (const char *at; (at = sc_scanner_next(&scanner)) != NULL; start = at + 1) {
+        if (!(self->after_cr && at == start && *at == '\n'))
+            unwrap_line(self, sc_span_between(start, at));
+        self->after_cr = *at == '\r';
+    }
+    g_string_erase(self->wrapped, 0, start - self->wrapped->str);
+    self->searched = self->wrapped->len;
+}
+
+static void finish(Unwrapping *self)
+{
+    self->below_ended = true;
+    unwrap_line(self, sc_string_span(self->wrapped));
+    for (size_t i = 0; i < G_N_ELEMENTS(self->pieces); i++)
+        sc_input_add_ready(&self->input, sc_string_span(g_string_append_c(self->pieces[i], '\n')));
+}
+
+static bool read_below(Unwrapping *self, GError **error)
+{
+    const size_t length = self->wrapped->len;
+
+    if (length > LONGEST_WRAPPED_LINE) {
+        g_set_error(error, SC_ERROR, SC_ERROR_LIMIT,
+                    "a line is longer than the limit of %s; shorten or remove it",
+                    sc_format_bytes(SC_MAX_URL_LENGTH).text);
+        return false;
+    }
+    g_string_set_size(self->wrapped, length + BLOCK);
+
+    const gssize count =
+        sc_input_read(self->input.below, self->wrapped->str + length, BLOCK, error);
+    g_string_truncate(self->wrapped, length + (size_t)MAX(count, 0));
+    if (count == 0)
+        finish(self);
+    else
+        unwrap_whole_lines(self);
+    return count >= 0;
+}
+
+static gssize read_unwrapped(ScInput *input, char *buffer, size_t room, GError **error)
+{
+    Unwrapping *self = (Unwrapping *)input;
+
+    while (sc_input_count_ready(input) == 0) {
+        if (self->below_ended)
+            return 0;
+        if (!read_below(self, error))
+            return -1;
+    }
+    return sc_input_read(input, buffer, room, error);
+}
+
+static bool wait_for_lines(ScInput *input, int milliseconds)
+{
+    return sc_input_wait(input->below, milliseconds);
+}
+
+static void close_unwrapping(ScInput *input)
+{
+    Unwrapping *self = (Unwrapping *)input;
+
+    sc_unwrapper_free(self->unwrapper);
+    g_string_free(self->wrapped, true);
+    g_string_free(self->pieces[0], true);
+    g_string_free(self->pieces[1], true);
+}
+
+ScInput *sc_unwrapping_input_new(ScUnwrapper *unwrapper, ScSpan start, ScInput *below)
+{
+    Unwrapping *self = g_new(Unwrapping, 1);
+
+    *self = (Unwrapping){
+        .input = {.read = read_unwrapped,
+                  .close = close_unwrapping,
+                  .wait = wait_for_lines,
+                  .below = below},
+        .unwrapper = unwrapper,
+        .wrapped = g_string_new_len(start.bytes, (gssize)start.length),
+        .pieces = {g_string_new(NULL), g_string_new(NULL)},
+    };
+    unwrap_whole_lines(self);
+    return &self->input;
 }

@@ -1,15 +1,13 @@
 #include "src/trace/write/har.h"
 
-#include "cache/http/exchange.h"
+#include "src/trace/formats/har.h"
 #include "src/trace/text/json-tokens.h"
 #include "src/util/secrets.h"
 
 #include <yajl/yajl_gen.h>
 
-#define PAGE "log.pages[]"
-#define ENTRY "log.entries[]"
-#define REQUEST_HEADER ENTRY ".request.headers[]"
-#define RESPONSE_HEADER ENTRY ".response.headers[]"
+#define REQUEST_HEADER SC_HAR_REQUEST ".headers[]"
+#define RESPONSE_HEADER SC_HAR_RESPONSE ".headers[]"
 
 typedef struct {
     yajl_gen json;
@@ -28,7 +26,7 @@ typedef void (*Keep)(Writer *writer, GString *out, ScSpan text);
 
 static void keep_whole(Writer *writer G_GNUC_UNUSED, GString *out, ScSpan text)
 {
-    g_string_append_len(out, text.bytes, (gssize)text.length);
+    sc_string_add(out, text);
 }
 
 static void keep_mask(Writer *writer, GString *out, ScSpan text)
@@ -40,7 +38,7 @@ static void keep_url(Writer *writer, GString *out, ScSpan url)
 {
     g_autoptr(GString) masked = sc_secrets_mask_url(writer->secrets, url);
 
-    g_string_append_len(out, masked->str, (gssize)masked->len);
+    sc_string_add(out, sc_string_span(masked));
 }
 
 /* Of a page's title or a request's URL. A "data:" URL is a whole file, so only http counts. */
@@ -52,19 +50,9 @@ static void keep_http_url(Writer *writer, GString *out, ScSpan text)
         g_string_append(out, "about:blank");
 }
 
-/* Takes the text up to the next @mark off @rest, and the mark too. */
-static ScSpan take_until(ScSpan *rest, char mark)
-{
-    const char *stop = memchr(rest->bytes, mark, rest->length);
-    const ScSpan part = stop != NULL ? sc_span_between(rest->bytes, stop) : *rest;
-
-    *rest = sc_span_after(*rest, part.length + (stop != NULL));
-    return sc_span_trim(part);
-}
-
 static void keep_cookie(Writer *writer, GString *out, ScSpan pair)
 {
-    keep_mask(writer, out, take_until(&pair, '='));
+    keep_mask(writer, out, sc_span_take_until(&pair, '='));
     g_string_append_c(out, '=');
     keep_mask(writer, out, pair);
 }
@@ -72,55 +60,32 @@ static void keep_cookie(Writer *writer, GString *out, ScSpan pair)
 static void keep_cookies(Writer *writer, GString *out, ScSpan line)
 {
     while (line.length > 0) {
-        keep_cookie(writer, out, take_until(&line, ';'));
+        keep_cookie(writer, out, sc_span_take_until(&line, ';'));
         g_string_append(out, line.length > 0 ? "; " : "");
     }
 }
 
 static void keep_set_cookie(Writer *writer, GString *out, ScSpan line)
 {
-    keep_cookie(writer, out, take_until(&line, ';'));
+    keep_cookie(writer, out, sc_span_take_until(&line, ';'));
     while (line.length > 0) {
-        const ScSpan attribute = take_until(&line, ';');
+        const ScSpan attribute = sc_span_take_until(&line, ';');
         ScSpan rest = attribute;
 
-        if (sc_span_is_among(take_until(&rest, '='), "domain path max-age expires"))
+        if (sc_span_is_among(sc_span_take_until(&rest, '='), "domain path max-age expires"))
             keep_whole(writer, g_string_append(out, "; "), attribute);
     }
 }
 
-/* All that src/trace/formats/har-parse.c reads, but for the headers. */
-static const struct {
-    const char *path;
-    Keep keep;
-} fields[] = {
-    {"log.version", keep_whole},
-    {"log.creator.name", keep_whole},
-    {PAGE ".id", keep_url},
-    {PAGE ".title", keep_http_url},
-    {PAGE ".startedDateTime", keep_whole},
-    {PAGE ".pageTimings.onLoad", keep_whole},
-    {ENTRY ".pageref", keep_url},
-    {ENTRY ".startedDateTime", keep_whole},
-    {ENTRY ".time", keep_whole},
-    {ENTRY ".timings.wait", keep_whole},
-    {ENTRY ".timings.receive", keep_whole},
-    {ENTRY "._fetchType", keep_whole},
-    {ENTRY "._frameref", keep_whole},
-    {ENTRY "._fromCache", keep_whole},
-    {ENTRY "._resourceType", keep_whole},
-    {ENTRY ".request.method", keep_whole},
-    {ENTRY ".request.url", keep_http_url},
-    {ENTRY ".response.status", keep_whole},
-    {ENTRY ".response.httpVersion", keep_whole},
-    {ENTRY ".response.bodySize", keep_whole},
-    {ENTRY ".response.headersSize", keep_whole},
-    {ENTRY ".response.content.size", keep_whole},
-    {ENTRY ".response.content.mimeType", keep_whole},
-    {ENTRY ".response._fetchedViaServiceWorker", keep_whole},
-    {ENTRY ".response._fromCache", keep_whole},
-    {ENTRY ".response._transferSize", keep_whole},
-};
+/* For one of sc_har_paths, other than a header's. */
+static Keep keep_for_path(const char *path)
+{
+    if (g_str_equal(path, SC_HAR_PAGE ".id") || g_str_equal(path, SC_HAR_ENTRY ".pageref"))
+        return keep_url;
+    if (g_str_equal(path, SC_HAR_PAGE ".title") || g_str_equal(path, SC_HAR_REQUEST ".url"))
+        return keep_http_url;
+    return keep_whole;
+}
 
 /* NULL for a header that is left out. */
 static Keep keep_for_request(const Writer *writer, const char *name)
@@ -194,28 +159,21 @@ static void copy_header(Writer *writer, Keep keep)
         return;
     /* Some recorders join a repeated header's values with line breaks. */
     while (lines.length > 0) {
-        keep(writer, kept, take_until(&lines, '\n'));
+        keep(writer, kept, sc_span_take_until(&lines, '\n'));
         g_string_append(kept, lines.length > 0 ? "\n" : "");
     }
-    write_header(writer, writer->name->str, (ScSpan){kept->str, kept->len});
+    write_header(writer, writer->name->str, sc_string_span(kept));
 }
 
-/* Whether @path is that of an object or a list with @inner somewhere in it. */
-static bool leads_to(const char *path, const char *inner)
+/* Whether @path is that of an object or a list with one of sc_har_paths somewhere in it. */
+static bool is_kept_container(const char *path)
 {
     const size_t length = strlen(path);
 
-    return length == 0 ||
-           (g_str_has_prefix(inner, path) && (inner[length] == '.' || inner[length] == '['));
-}
-
-static bool is_kept_container(const char *path)
-{
-    bool kept = leads_to(path, REQUEST_HEADER) || leads_to(path, RESPONSE_HEADER);
-
-    for (size_t i = 0; i < G_N_ELEMENTS(fields) && !kept; i++)
-        kept = leads_to(path, fields[i].path);
-    return kept;
+    for (const char *const *inner = sc_har_paths; *inner != NULL; inner++)
+        if (g_str_has_prefix(*inner, path) && ((*inner)[length] == '.' || (*inner)[length] == '['))
+            return true;
+    return length == 0;
 }
 
 /* A token's path is that of what holds it, and then "[]" or a dot and its key. */
@@ -252,7 +210,7 @@ static void copy_value(Writer *writer, const ScToken *token, Keep keep)
     write_key(writer, token);
     keep(writer, kept, token->text);
     if (token->kind == SC_TOKEN_STRING)
-        write_string(writer, (ScSpan){kept->str, kept->len});
+        write_string(writer, sc_string_span(kept));
     else /* A number, true or false, as it was written. */
         yajl_gen_number(writer->json, token->text.bytes, token->text.length);
 }
@@ -260,8 +218,6 @@ static void copy_value(Writer *writer, const ScToken *token, Keep keep)
 static bool copy_token(void *data, const ScToken *token, GError **error G_GNUC_UNUSED)
 {
     Writer *writer = data;
-    const bool is_value = token->kind == SC_TOKEN_STRING || token->kind == SC_TOKEN_NUMBER ||
-                          token->kind == SC_TOKEN_BOOLEAN;
 
     if (g_str_has_prefix(token->path, REQUEST_HEADER)) {
         if (read_header(writer, token, REQUEST_HEADER))
@@ -269,11 +225,9 @@ static bool copy_token(void *data, const ScToken *token, GError **error G_GNUC_U
     } else if (g_str_has_prefix(token->path, RESPONSE_HEADER)) {
         if (read_header(writer, token, RESPONSE_HEADER))
             copy_header(writer, keep_for_response(writer->name->str));
-    } else if (is_value) {
-        for (size_t i = 0; i < G_N_ELEMENTS(fields); i++) {
-            if (g_str_equal(token->path, fields[i].path))
-                copy_value(writer, token, fields[i].keep);
-        }
+    } else if (sc_token_has_text(token)) {
+        if (g_strv_contains(sc_har_paths, token->path))
+            copy_value(writer, token, keep_for_path(token->path));
     } else if (token->kind != SC_TOKEN_NULL && is_kept_container(token->path)) {
         copy_container(writer, token);
     }
@@ -295,18 +249,6 @@ static bool note_varied(void *data, const ScToken *token, GError **error G_GNUC_
     return true;
 }
 
-static bool may_be_long(const char *path G_GNUC_UNUSED)
-{
-    return true;
-}
-
-static bool read_tokens(Writer *writer, ScSpan har, const ScTokenHandler *handler, GError **error)
-{
-    g_autoptr(ScTokens) tokens = sc_tokens_new(handler, writer);
-
-    return sc_tokens_read_text(tokens, har, error);
-}
-
 static void print(void *file, const char *text, size_t length)
 {
     fwrite(text, 1, length, file);
@@ -314,8 +256,6 @@ static void print(void *file, const char *text, size_t length)
 
 bool sc_har_write(FILE *file, ScSpan har, GError **error)
 {
-    static const ScTokenHandler first_pass = {.on_token = note_varied, .is_body = may_be_long};
-    static const ScTokenHandler second_pass = {.on_token = copy_token, .is_body = may_be_long};
     g_autoptr(ScSecrets) secrets = sc_secrets_new();
     g_autoptr(GHashTable) varied = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GString) name = g_string_new(NULL);
@@ -331,8 +271,8 @@ bool sc_har_write(FILE *file, ScSpan har, GError **error)
         har.length--;
     yajl_gen_config(writer.json, yajl_gen_print_callback, print, file);
 
-    const bool written = read_tokens(&writer, har, &first_pass, error) &&
-                         read_tokens(&writer, har, &second_pass, error);
+    const bool written = sc_tokens_read_whole(har, note_varied, &writer, error) &&
+                         sc_tokens_read_whole(har, copy_token, &writer, error);
 
     yajl_gen_free(writer.json);
     return written;

@@ -1,6 +1,5 @@
 #include "src/trace/write/writer.h"
 
-#include "src/trace/formats/list.h"
 #include "src/trace/formats/oracle.h"
 #include "src/trace/text/date.h"
 #include "src/util/csv.h"
