@@ -241,6 +241,7 @@ check-browser: splaycache$(EXEEXT) $(playwright)
 check-servers: splaycache$(EXEEXT)
 	SC_BUILD='$(abs_top_builddir)' bash $(srcdir)/tests/servers/logs.sh
 	SC_BUILD='$(abs_top_builddir)' bash $(srcdir)/tests/servers/proxy-cache.sh
+	SC_BUILD='$(abs_top_builddir)' bash $(srcdir)/tests/servers/blocks.sh
 # `record`, `live` and the manual's recipe for CI, with Chromium, nginx, Xvfb and Vite from npm.
 vite = vite/node_modules/.bin/vite
 $(vite):

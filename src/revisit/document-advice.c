@@ -110,12 +110,6 @@ static void write_blocks(const ScDocument *document)
         sc_report_code(document->report, sc_server_place(i), block);
     }
     sc_report_show_in(document->report, SC_IN_BOTH);
-    g_autofree char *omissions = sc_server_omissions(document->first->study);
-    if (omissions != NULL)
-        sc_report_say(document->report,
-                      "Add rules by hand for these paths, which need quoting and would otherwise "
-                      "get no-cache: %s",
-                      omissions);
     sc_report_say(document->report,
                   "A folder's rule also covers the files in it that were not recorded, so keep "
                   "only files of the same kind there. --server picks another server.");

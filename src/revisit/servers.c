@@ -5,8 +5,12 @@
 /* Whatever has no rule is checked at every use. That is safe for files that were not recorded. */
 #define BY_DEFAULT "no-cache"
 
+/* A pattern has up to four letters for each byte, and nginx takes words of up to 4,096. */
+enum { LONGEST_PATH = 900 };
+
 typedef struct {
-    char *path; /* of one file, or of a folder and all below it */
+    char *sent; /* as in a URL: the path of one file, or of a folder and all below it */
+    char *path; /* as a server compares it; NULL if no rule can name it */
     bool is_folder;
     ScLabel control;
 } Rule;
@@ -17,39 +21,63 @@ typedef struct {
     const char *opening;
     void (*write)(GString *block, const Rule *rule, guint index);
     const char *closing;
+    const char *wildcards; /* letters that it cannot be made to take as they are, or NULL */
 } Server;
+
+/* A regular expression for the path of @rule. Each letter that might mean something to it, or to
+ * the file around it, is written as a number: that of its character if @in_unicode, and otherwise
+ * those of its bytes. So it needs no quotes in any server. */
+static char *pattern_of(const Rule *rule, bool in_unicode)
+{
+    g_autofree char *path = in_unicode ? g_utf8_make_valid(rule->path, -1) : g_strdup(rule->path);
+    GString *pattern = g_string_new("^");
+    for (const char *at = path; *at != '\0'; at = in_unicode ? g_utf8_next_char(at) : at + 1) {
+        if (g_ascii_isalnum(*at) || strchr("/._~@-", *at) != NULL)
+            g_string_append_printf(pattern, *at == '.' ? "\\%c" : "%c", *at);
+        else if (in_unicode && (guchar)*at >= 0x80)
+            g_string_append_printf(pattern, "\\x{%X}", g_utf8_get_char(at));
+        else
+            g_string_append_printf(pattern, "\\x%02X", (guchar)*at);
+    }
+    return g_string_free(g_string_append(pattern, rule->is_folder ? "" : "$"), false);
+}
+
+static bool is_lifetime(ScLabel control)
+{
+    return g_str_has_prefix(control.text, "max-age");
+}
 
 /* $uri is the file that is sent, so a fallback to index.html never gets the rule of what was asked
  * for; and without "always", errors get no header. */
 static void write_nginx(GString *block, const Rule *rule, guint index G_GNUC_UNUSED)
 {
-    g_autofree char *pattern = g_regex_escape_string(rule->path, -1);
-    g_string_append_printf(block, "    ~^%s%s \"%s\";\n", pattern, rule->is_folder ? "" : "$",
-                           rule->control.text);
+    g_autofree char *pattern = pattern_of(rule, false);
+    g_string_append_printf(block, "    ~%s \"%s\";\n", pattern, rule->control.text);
 }
 
 static void write_apache(GString *block, const Rule *rule, guint index G_GNUC_UNUSED)
 {
-    g_autofree char *pattern = g_regex_escape_string(rule->path, -1);
-    const bool is_lifetime = g_str_has_prefix(rule->control.text, "max-age");
+    g_autofree char *pattern = pattern_of(rule, false);
     g_string_append_printf(
-        block, "Header set Cache-Control \"%s\" \"expr=%%{REQUEST_URI} =~ m#^%s%s#%s\"\n",
-        rule->control.text, pattern, rule->is_folder ? "" : "$",
-        is_lifetime ? " && %{REQUEST_STATUS} < 400 && %{CONTENT_TYPE} !~ /html/" : "");
+        block, "Header set Cache-Control \"%s\" \"expr=%%{REQUEST_URI} =~ m#%s#%s\"\n",
+        rule->control.text, pattern,
+        is_lifetime(rule->control) ? " && %{REQUEST_STATUS} < 400 && %{CONTENT_TYPE} !~ /html/"
+                                   : "");
 }
 
+/* Caddy's simpler "path" ignores case, and so would give one file's lifetime to another. */
 static void write_caddy(GString *block, const Rule *rule, guint index)
 {
-    const bool is_lifetime = g_str_has_prefix(rule->control.text, "max-age");
-    g_string_append_printf(block, "@cache%u {\n    path %s%s\n%s}\n", index, rule->path,
-                           rule->is_folder ? "*" : "", is_lifetime ? "    file\n" : "");
+    g_autofree char *pattern = pattern_of(rule, true);
+    g_string_append_printf(block, "@cache%u {\n    path_regexp %s\n%s}\n", index, pattern,
+                           is_lifetime(rule->control) ? "    file\n" : "");
     g_string_append_printf(block, "header @cache%u Cache-Control \"%s\"\n", index,
                            rule->control.text);
 }
 
 static void write_headers_file(GString *block, const Rule *rule, guint index G_GNUC_UNUSED)
 {
-    g_string_append_printf(block, "%s%s\n  Cache-Control: %s\n", rule->path,
+    g_string_append_printf(block, "%s%s\n  Cache-Control: %s\n", rule->sent,
                            rule->is_folder ? "*" : "", rule->control.text);
 }
 
@@ -84,6 +112,7 @@ static const Server servers[] = {
         .opening = "# The host has browsers check all other files at every use.\n",
         .write = write_headers_file,
         .closing = "",
+        .wildcards = "*:",
     },
 };
 
@@ -121,89 +150,108 @@ static ScLabel control_for(const ScBrowser *browser, const ScResource *resource,
     return sc_label(BY_DEFAULT);
 }
 
-static void clear_rule(void *data)
+/* A server decodes a path, and takes out its "//" and "..". NULL if @sent is too long, cannot be
+ * decoded, or has a masked secret. */
+static char *path_in_server(const char *sent)
 {
-    g_free(((Rule *)data)->path);
+    g_autofree char *decoded = g_uri_unescape_string(sent, NULL);
+    if (decoded == NULL || strlen(decoded) > LONGEST_PATH || strstr(sent, "***") != NULL)
+        return NULL;
+    g_autofree char *path = g_canonicalize_filename(decoded + strspn(decoded, "/"), "/");
+    return g_strconcat(path, g_str_has_suffix(decoded, "/") && path[1] != '\0' ? "/" : "", NULL);
 }
 
-static GArray *new_rules(void)
+/* For the first @length bytes of @url. A backslash there may stand for a byte that is not shown. */
+static Rule *new_rule(const char *url, size_t length, bool is_folder, ScLabel control)
 {
-    GArray *rules = g_array_new(false, false, sizeof(Rule));
-    g_array_set_clear_func(rules, clear_rule);
-    return rules;
+    g_autofree char *start = g_strndup(url, length);
+    Rule *rule = g_new(Rule, 1);
+    char *sent = g_uri_escape_string(start, "%!$&'()*+,;=:@/[]|^", false);
+    *rule =
+        (Rule){sent, strchr(start, '\\') == NULL ? path_in_server(sent) : NULL, is_folder, control};
+    return rule;
 }
+
+static void free_rule(void *data)
+{
+    Rule *rule = data;
+    g_free(rule->sent);
+    g_free(rule->path);
+    g_free(rule);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Rule, free_rule)
 
 /* A rule for each URL of the origin. A server's rules do not see the query, so a version that is
  * only there earns no lifetime. */
-static GArray *list_files(const ScStudy *study)
+static GPtrArray *list_files(const ScStudy *study)
 {
     const ScRecordedSite *site = study->site;
     g_autofree const ScExchange **responses =
         sc_recorded_site_responses(site, study->visits, SC_FIRST);
-    GArray *files = new_rules();
+    GPtrArray *files = g_ptr_array_new_with_free_func(free_rule);
     for (guint id = 0; id < site->resources->len; id++) {
         const ScResource *resource = site->resources->pdata[id];
         const char *url = sc_recorded_site_local_url(site, resource->shown);
         if (url[0] != '/' || responses[id]->status >= 300)
             continue;
-        Rule file = {g_strndup(url, strcspn(url, "?")), false,
-                     control_for(site->config.browser, resource, responses[id])};
-        if (g_str_equal(file.control.text, SC_A_YEAR) && strchr(url, '?') != NULL &&
-            sc_name_look(site->rules, file.path) < SC_LOOK_HASHED)
-            file.control = sc_label(BY_DEFAULT);
-        g_array_append_val(files, file);
+        Rule *file = new_rule(url, strcspn(url, "?"), false,
+                              control_for(site->config.browser, resource, responses[id]));
+        if (g_str_equal(file->control.text, SC_A_YEAR) && strchr(url, '?') != NULL &&
+            sc_name_look(site->rules, file->sent) < SC_LOOK_HASHED)
+            file->control = sc_label(BY_DEFAULT);
+        g_ptr_array_add(files, file);
     }
     return files;
 }
 
-/* Notes @control for @path, or "" once two files there differ. */
-static void note_control(GHashTable *controls, const char *path, size_t length, const char *control)
+/* The control of each file, and of each folder above one but the top; "" where two files differ. */
+static GHashTable *find_controls(const GPtrArray *files)
 {
-    char *key = g_strndup(path, length);
-    const char *known = g_hash_table_lookup(controls, key);
-    g_hash_table_replace(controls, key,
-                         (void *)(known == NULL || g_str_equal(known, control) ? control : ""));
+    GHashTable *controls = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < files->len; i++) {
+        Rule *file = files->pdata[i];
+        const char *path = file->path != NULL ? file->path : file->sent;
+        for (size_t length = 2; length <= strnlen(path, LONGEST_PATH); length++) {
+            if (path[length - 1] != '/' && path[length] != '\0')
+                continue;
+            char *key = g_strndup(path, length);
+            const char *known = g_hash_table_lookup(controls, key);
+            const bool agrees = known == NULL || g_str_equal(known, file->control.text);
+            g_hash_table_replace(controls, key, agrees ? file->control.text : "");
+        }
+    }
+    return controls;
 }
 
-/* Only such a path means the same in every server's language, with no quoting. */
-static bool is_plain(const char *path)
+static bool has_control(GHashTable *controls, const Rule *rule, const char *control)
 {
-    return g_regex_match_simple("^[A-Za-z0-9/._~@-]{1,200}$", path,
-                                G_REGEX_RAW | G_REGEX_DOLLAR_ENDONLY, 0);
+    return rule->path != NULL && g_strcmp0(g_hash_table_lookup(controls, rule->path), control) == 0;
 }
 
 /* A file's rule covers its own folder if all that was recorded there is treated alike, since the
- * next release will have other names in it. Paths that are plain, or else those that are not. */
-static GArray *list_rules(const ScStudy *study, bool plain)
+ * next release will have other names in it. */
+static void write_rules(GString *block, const Server *server, const ScStudy *study)
 {
-    g_autoptr(GArray) files = list_files(study);
-    g_autoptr(GHashTable) controls = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GPtrArray) files = list_files(study);
+    g_autoptr(GHashTable) controls = find_controls(files);
+    g_autoptr(GHashTable) written = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < files->len; i++) {
-        const Rule *file = &g_array_index(files, Rule, i);
-        for (size_t length = 2; length <= MIN(strlen(file->path), 200); length++)
-            if (file->path[length - 1] == '/' || file->path[length] == '\0')
-                note_control(controls, file->path, length, file->control.text);
-    }
-
-    g_autoptr(GHashTable) written = g_hash_table_new(g_str_hash, g_str_equal);
-    GArray *rules = new_rules();
-    for (guint i = 0; i < files->len; i++) {
-        const Rule *file = &g_array_index(files, Rule, i);
-        const char *control = file->control.text;
-        g_autofree char *folder =
-            g_strndup(file->path, (size_t)(strrchr(file->path, '/') + 1 - file->path));
-        const bool is_folder = g_strcmp0(g_hash_table_lookup(controls, folder), control) == 0;
-        const char *path = is_folder ? folder : file->path;
-        const bool is_disputed = g_strcmp0(g_hash_table_lookup(controls, path), "") == 0;
-        if (g_str_equal(control, BY_DEFAULT) || is_plain(path) != plain ||
-            g_hash_table_contains(written, path) ||
-            (is_disputed && g_str_has_prefix(control, "max-age")))
+        const Rule *file = files->pdata[i];
+        const size_t folder_length = (size_t)(strrchr(file->sent, '/') + 1 - file->sent);
+        g_autoptr(Rule) folder = new_rule(file->sent, folder_length, true, file->control);
+        const Rule *rule = has_control(controls, folder, file->control.text) ? folder : file;
+        if (g_str_equal(rule->control.text, BY_DEFAULT) ||
+            (is_lifetime(rule->control) && has_control(controls, rule, "")) ||
+            !g_hash_table_add(written, g_strdup(rule->path != NULL ? rule->path : rule->sent)))
             continue;
-        const Rule rule = {g_strdup(path), is_folder, file->control};
-        g_hash_table_add(written, rule.path);
-        g_array_append_val(rules, rule);
+        if (rule->path != NULL &&
+            (server->wildcards == NULL || strpbrk(rule->sent, server->wildcards) == NULL))
+            server->write(block, rule, g_hash_table_size(written));
+        else
+            g_string_append_printf(block, "# No rule here can name %.200s, which needs: %s\n",
+                                   rule->sent, rule->control.text);
     }
-    return rules;
 }
 
 static bool needs_config(const GPtrArray *findings)
@@ -220,22 +268,8 @@ char *sc_server_block(size_t index, const ScStudy *study)
         !needs_config(study->findings[SC_LIST_OWN]))
         return NULL;
     const Server *server = &servers[index];
-    g_autoptr(GArray) rules = list_rules(study, true);
     GString *block = g_string_new(server->opening);
-    for (guint i = 0; i < rules->len; i++)
-        server->write(block, &g_array_index(rules, Rule, i), i + 1);
+    write_rules(block, server, study);
     g_string_append(block, server->closing);
     return g_strchomp(g_string_free(block, false));
-}
-
-char *sc_server_omissions(const ScStudy *study)
-{
-    g_autoptr(GArray) rules = list_rules(study, false);
-    GString *text = g_string_new(NULL);
-    for (guint i = 0; i < rules->len; i++) {
-        const Rule *rule = &g_array_index(rules, Rule, i);
-        g_string_append_printf(text, "%s%s (%s)", i > 0 ? ", " : "", rule->path,
-                               rule->control.text);
-    }
-    return g_string_free(text, rules->len == 0);
 }

@@ -12,7 +12,3 @@ const char *sc_server_place(size_t index);
 /* The whole policy for the origin where the recording began, so that it can take the place of the
  * present one. NULL if it would change nothing that @study advises. */
 char *sc_server_block(size_t index, const ScStudy *study);
-
-/* "/my%20page (no-store), ...": the rules that the block leaves out, as their paths would need
- * quoting. NULL if there are none. */
-char *sc_server_omissions(const ScStudy *study);

@@ -141,7 +141,7 @@ test_advice_names_only_what_is_not_so() {
     expect_json '[.hazards[] | .cause, (.advice | test("ETag"))] == ["stale_code", true, "stale_page", false]'
 }
 
-test_the_block_is_the_whole_policy_and_holds_nothing_of_the_site_s_but_plain_paths() {
+test_the_block_is_the_whole_policy() {
     entry 0 $site/ "$html" "$year"
     entry 1 $site/assets/a-DqWzRtkp.js "$year, immutable"
     entry 1 $site/js/a-DqWzRtkp.js "$year, immutable"
@@ -149,7 +149,6 @@ test_the_block_is_the_whole_policy_and_holds_nothing_of_the_site_s_but_plain_pat
     entry 1 "$site/site.css?v=3f9a1c2e" "$year, immutable"
     entry 1 $site/logo.png 'Cache-Control: max-age=600'
     entry 1 $site/me 'Cache-Control: no-store'
-    entry 1 "$site/x\";root/;#/a-DqWzRtkp.js" "$year, immutable"
     entry 1 https://other.example/lib/a-DqWzRtkp.js "$year, immutable"
     har >a.har
     run splaycache revisit a.har --json
@@ -165,17 +164,23 @@ test_the_block_is_the_whole_policy_and_holds_nothing_of_the_site_s_but_plain_pat
 END
 }
 
-test_rules_that_the_block_leaves_out_are_named() {
+# tests/servers/blocks.sh has the real servers' word on such paths.
+test_odd_paths_are_quoted_or_else_named_in_a_comment() {
     entry 0 $site/ "$html" "$year"
+    entry 1 "$site/a\";b é.png" 'Cache-Control: max-age=600'
+    local path
+    for path in pay:slip nul%00 'me;jsessionid=SECRET' "$(printf %05000d 0)"; do
+        entry 1 "$site/$path" 'Cache-Control: no-store'
+    done
     har >a.har
-    run splaycache revisit a.har
-    if grep -q 'by hand' out; then fail 'nothing was left out'; fi
-    entry 0 $site/ "$html" "$year"
-    entry 1 $site/pay:slip 'Cache-Control: no-store'
-    entry 1 $site/my%20logo.png 'Cache-Control: max-age=600'
-    har >a.har
-    run splaycache revisit a.har
-    expect_in out 'no-cache: /pay:slip (no-store), /my%20logo.png (max-age=600)'
+    run splaycache revisit a.har --json
+    expect_not_in out SECRET
+    expect_json '.config | map(map(select(test("^# No rule.*no-store$"))) | length) == [3, 3, 3, 4]'
+    jq -r '.config[][]' out >blocks
+    expect_in blocks '~^/a\x22\x3Bb\x20\xC3\xA9\.png$ "max-age=600";'
+    expect_in blocks 'm#^/pay\x3Aslip$#'
+    expect_in blocks 'path_regexp ^/a\x22\x3Bb\x20\x{E9}\.png$'
+    expect_in blocks '/a%22;b%20%C3%A9.png'
 }
 
 test_a_risk_is_one_thought() {
