@@ -1,5 +1,6 @@
 #include "filter/container.h"
 
+#include "filter/error.h"
 #include "filter/hash.h"
 
 #include <inttypes.h>
@@ -53,19 +54,10 @@ bool sc_container_sniff(const void *bytes, size_t length)
            begins_as(SC_CONTAINER_IBLT, bytes, length);
 }
 
-G_GNUC_PRINTF(2, 3) static bool refuse(GError **error, const char *format, ...)
-{
-    va_list arguments;
-
-    va_start(arguments, format);
-    g_propagate_error(error, g_error_new_valist(SC_ERROR, SC_ERROR_INPUT, format, arguments));
-    va_end(arguments);
-    return false;
-}
-
 bool sc_container_refuse(const char *part, GError **error)
 {
-    return refuse(error, "damaged (bad %s); restore it from a copy or make it again", part);
+    return SC_FAIL(error, SC_ERROR_INPUT,
+                   "damaged (bad %s); restore it from a copy or make it again", part);
 }
 
 static bool check_kind(ScContainerKind kind, const void *bytes, size_t length, GError **error)
@@ -76,11 +68,14 @@ static bool check_kind(ScContainerKind kind, const void *bytes, size_t length, G
     if (begins_as(kind, bytes, length))
         return true;
     if (length == 0)
-        return refuse(error, "empty or truncated, so not %s file; remove it to start anew",
-                      kinds[kind].name);
+        return SC_FAIL(error, SC_ERROR_INPUT,
+                       "empty or truncated, so not %s file; remove it to start anew",
+                       kinds[kind].name);
     if (begins_as(other, bytes, length))
-        return refuse(error, "%s file, not %s file", kinds[other].name, kinds[kind].name);
-    return refuse(error, "not %s file, or its first bytes are damaged", kinds[kind].name);
+        return SC_FAIL(error, SC_ERROR_INPUT, "%s file, not %s file", kinds[other].name,
+                       kinds[kind].name);
+    return SC_FAIL(error, SC_ERROR_INPUT, "not %s file, or its first bytes are damaged",
+                   kinds[kind].name);
 }
 
 bool sc_container_open(ScWordReader *reader, ScContainerKind kind, const void *bytes, size_t length,
@@ -89,17 +84,19 @@ bool sc_container_open(ScWordReader *reader, ScContainerKind kind, const void *b
     if (!check_kind(kind, bytes, length, error))
         return false;
     if (length >= (size_t)(AT_VERSION + 1) * WORD && word_at(bytes, AT_VERSION) > FORMAT_VERSION)
-        return refuse(error,
-                      "format version %" PRIu64 " is newer than the version %d that this program "
-                      "reads (or the file is damaged); upgrade splaycache",
-                      word_at(bytes, AT_VERSION), FORMAT_VERSION);
+        return SC_FAIL(error, SC_ERROR_INPUT,
+                       "format version %" PRIu64 " is newer than the version %d that this program "
+                       "reads (or the file is damaged); upgrade splaycache",
+                       word_at(bytes, AT_VERSION), FORMAT_VERSION);
     if (length < (size_t)(HEADER_WORDS + 1) * WORD)
-        return refuse(error, "truncated within its header; restore it from a copy");
+        return SC_FAIL(error, SC_ERROR_INPUT,
+                       "truncated within its header; restore it from a copy");
 
     const uint64_t stated = word_at(bytes, AT_LENGTH);
     if (length < stated)
-        return refuse(error, "truncated to %zu of its %" PRIu64 " bytes; restore it from a copy",
-                      length, stated);
+        return SC_FAIL(error, SC_ERROR_INPUT,
+                       "truncated to %zu of its %" PRIu64 " bytes; restore it from a copy", length,
+                       stated);
     if (length > stated || length % WORD != 0)
         return sc_container_refuse("length", error);
     if (add_to_checksum(0, bytes, length - WORD) != word_at(bytes, length / WORD - 1))

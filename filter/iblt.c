@@ -48,14 +48,12 @@ ScIblt *sc_iblt_copy(const ScIblt *table)
 bool sc_iblt_subtract(ScIblt *table, const ScIblt *other, GError **error)
 {
     if (table->cell_count != other->cell_count || table->hashes != other->hashes ||
-        table->seed != other->seed) {
-        g_set_error(error, SC_ERROR, SC_ERROR_INPUT,
-                    "one has %" PRIu64 " cells, %u hashes and seed %u, the other %" PRIu64
-                    " cells, %u hashes and seed %u; make both with the same settings",
-                    table->cell_count, table->hashes, table->seed, other->cell_count, other->hashes,
-                    other->seed);
-        return false;
-    }
+        table->seed != other->seed)
+        return SC_FAIL(error, SC_ERROR_INPUT,
+                       "one has %" PRIu64 " cells, %u hashes and seed %u, the other %" PRIu64
+                       " cells, %u hashes and seed %u; make both with the same settings",
+                       table->cell_count, table->hashes, table->seed, other->cell_count,
+                       other->hashes, other->seed);
     add_table(table, other, -1);
     return true;
 }

@@ -1,6 +1,7 @@
 /* Items, and text that has one on each line. */
 #pragma once
 
+#include "filter/error.h"
 #include "filter/span.h"
 
 /* Fails when @length is more than SC_MAX_ITEM_LENGTH. */

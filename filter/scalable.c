@@ -109,16 +109,12 @@ static bool grow(ScFilter *filter, uint32_t count, GError **error)
 {
     const uint64_t last = layer_at(filter, count - 1)->capacity;
 
-    if (filter->expansion == 0) {
-        g_set_error(error, SC_ERROR, SC_ERROR_LIMIT,
-                    "the non-scaling filter is full at its capacity of %" PRIu64, last);
-        return false;
-    }
-    if (count == SC_MAX_LAYERS) {
-        g_set_error(error, SC_ERROR, SC_ERROR_LIMIT, "the filter is full at the limit of %d layers",
-                    SC_MAX_LAYERS);
-        return false;
-    }
+    if (filter->expansion == 0)
+        return SC_FAIL(error, SC_ERROR_LIMIT,
+                       "the non-scaling filter is full at its capacity of %" PRIu64, last);
+    if (count == SC_MAX_LAYERS)
+        return SC_FAIL(error, SC_ERROR_LIMIT, "the filter is full at the limit of %d layers",
+                       SC_MAX_LAYERS);
     return add_layer(filter, count, MIN(last * filter->expansion, SC_MAX_FILTER_CAPACITY), error);
 }
 
@@ -274,10 +270,10 @@ bool sc_filter_can_remove(const ScFilter *filter, GError **error)
 {
     if (filter->cells == SC_CELLS_COUNTERS)
         return true;
-    g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
-                "only a counting filter can remove: items share bits, so clearing one item's bits "
-                "would make the filter forget others");
-    return false;
+    return SC_FAIL(
+        error, SC_ERROR_INVALID,
+        "only a counting filter can remove: items share bits, so clearing one item's bits "
+        "would make the filter forget others");
 }
 
 ScRemoveResult sc_filter_remove(ScFilter *filter, const void *item, size_t length, GError **error)

@@ -21,9 +21,7 @@ bool sc_shape_check_rate(double rate, GError **error)
 {
     if (rate > 0 && rate < 1)
         return true;
-    g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
-                "a false-positive rate must be above 0 and below 1");
-    return false;
+    return SC_FAIL(error, SC_ERROR_INVALID, "a false-positive rate must be above 0 and below 1");
 }
 
 uint64_t sc_shape_capacity(const ScShape *shape, double rate)
@@ -35,22 +33,17 @@ bool sc_shape_complete(ScShape *shape, uint64_t items, double rate, GError **err
 {
     const double n = (double)MAX(items, 1);
 
-    if (shape->hashes > SC_MAX_HASHES) {
-        g_set_error(error, SC_ERROR, SC_ERROR_INVALID, "a filter has at most %d hashes",
-                    SC_MAX_HASHES);
-        return false;
-    }
+    if (shape->hashes > SC_MAX_HASHES)
+        return SC_FAIL(error, SC_ERROR_INVALID, "a filter has at most %d hashes", SC_MAX_HASHES);
     if (shape->cells == 0 && !sc_shape_check_rate(rate, error))
         return false;
 
     const double cells = shape->cells != 0
                              ? (double)shape->cells
                              : fmax(ceil(n * cells_per_item(rate, shape->hashes)), SC_MIN_CELLS);
-    if (cells < SC_MIN_CELLS || cells > SC_MAX_CELLS) {
-        g_set_error(error, SC_ERROR, SC_ERROR_LIMIT,
-                    "a filter of %.15g cells is outside the limit of 8 to 2^40 cells", cells);
-        return false;
-    }
+    if (cells < SC_MIN_CELLS || cells > SC_MAX_CELLS)
+        return SC_FAIL(error, SC_ERROR_LIMIT,
+                       "a filter of %.15g cells is outside the limit of 8 to 2^40 cells", cells);
 
     shape->cells = (uint64_t)cells;
     if (shape->hashes == 0)

@@ -12,8 +12,7 @@ enum { PIPE_LIMIT = 1 << 30, CHUNK = 1 << 16 };
 
 bool sc_storage_fail(const char *path, GError **error)
 {
-    g_set_error(error, SC_ERROR, SC_ERROR_IO, "%s: %s", path, g_strerror(errno));
-    return false;
+    return SC_FAIL(error, SC_ERROR_IO, "%s: %s", path, g_strerror(errno));
 }
 
 static const char *name_of(const char *path)
@@ -21,20 +20,13 @@ static const char *name_of(const char *path)
     return path != NULL ? path : "standard input";
 }
 
-/* Turns one of GLib's errors into one of ours, and frees it. */
-static void adopt(GError *cause, const char *path, GError **error)
-{
-    g_set_error(error, SC_ERROR, SC_ERROR_IO, "%s: %s", path, cause->message);
-    g_error_free(cause);
-}
-
 static GBytes *read_mapped(int descriptor, const char *name, GError **error)
 {
-    GError *cause = NULL;
+    g_autoptr(GError) cause = NULL;
     g_autoptr(GMappedFile) mapped = g_mapped_file_new_from_fd(descriptor, false, &cause);
 
     if (mapped == NULL) {
-        adopt(cause, name, error);
+        g_set_error(error, SC_ERROR, SC_ERROR_IO, "%s: %s", name, cause->message);
         return NULL;
     }
     return g_mapped_file_get_bytes(mapped);

@@ -1,7 +1,7 @@
 /* Filters and IBLTs to and from files. */
 #pragma once
 
-#include "filter/splaycache-filter.h"
+#include "filter/error.h"
 
 #include <stdio.h>
 #include <sys/types.h>

@@ -134,9 +134,8 @@ static bool run(ScArgs *args, GError **error)
         return false;
     if (sc_session_goal(session) > 0)
         return print_loads(session, sc_args_has(args, "json"), error);
-    g_set_error_literal(error, SC_ERROR, SC_ERROR_INVALID,
-                        "with no screen, say what to do, as in --do 'open shop.example; reload'");
-    return false;
+    return SC_FAIL(error, SC_ERROR_INVALID,
+                   "with no screen, say what to do, as in --do 'open shop.example; reload'");
 }
 
 const ScCommand sc_command_browse = {

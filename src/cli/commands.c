@@ -48,12 +48,9 @@ static bool refuse_name(const ScCommand *parent, const char *name, GError **erro
     for (const ScCommand *const *command = parent->subcommands; *command != NULL; command++)
         g_string_append_printf(names, "%s%s", names->len > 0 ? ", " : "", (*command)->name);
     if (name == NULL)
-        g_set_error(error, SC_ERROR, SC_ERROR_INVALID, "%s needs one of %s", parent->name,
-                    names->str);
-    else
-        g_set_error(error, SC_ERROR, SC_ERROR_INVALID, "no command %s\"%s\"; choose from %s",
-                    parent == &sc_program ? "or file " : "", name, names->str);
-    return false;
+        return SC_FAIL(error, SC_ERROR_INVALID, "%s needs one of %s", parent->name, names->str);
+    return SC_FAIL(error, SC_ERROR_INVALID, "no command %s\"%s\"; choose from %s",
+                   parent == &sc_program ? "or file " : "", name, names->str);
 }
 
 static bool is_help(const char *word)

@@ -50,8 +50,7 @@ static bool add_trace(ScResults *results, const char *path, const char *name, co
         return false;
     if (sc_results_join(results, sweep->results, name))
         return true;
-    g_set_error(error, SC_ERROR, SC_ERROR_INPUT, "its runs differ from those of the other traces");
-    return false;
+    return SC_FAIL(error, SC_ERROR_INPUT, "its runs differ from those of the other traces");
 }
 
 /* One bad trace does not cost the results of the others. */
@@ -83,9 +82,8 @@ static bool write_jobs(const ScArgs *args, const ScGrid *grid, GError **error)
         for (const ScOption *option = lists[i]; option->name != NULL; option++) {
             if (!sc_args_has(args, option->name))
                 continue;
-            g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
-                        "--jobs runs nothing yet, so give --%s to merge instead", option->name);
-            return false;
+            return SC_FAIL(error, SC_ERROR_INVALID,
+                           "--jobs runs nothing yet, so give --%s to merge instead", option->name);
         }
     }
     return sc_jobs_write(sc_args_value(args, "jobs"), args, grid, error);

@@ -116,9 +116,8 @@ static bool copy_packed(Job *job, const char *path, GError **error)
         if (sc_compressor_finish(compressor))
             return true;
     }
-    g_set_error(error, SC_ERROR, SC_ERROR_IO,
-                "%s: cannot compress it; leave the last suffix off the name", path);
-    return false;
+    return SC_FAIL(error, SC_ERROR_IO, "%s: cannot compress it; leave the last suffix off the name",
+                   path);
 }
 
 static void report_skipped(const ScReaderInfo *info)
@@ -167,12 +166,10 @@ static bool convert(Job *job, const char *path, GError **error)
 
     job->sink.file = sc_output_file(job->output);
     job->sink.to_terminal = isatty(fileno(job->sink.file));
-    if (job->sink.to_terminal && is_binary) {
-        g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
-                    "%s is binary, and the output is a terminal; name a file with -o",
-                    job->writer->name);
-        return false;
-    }
+    if (job->sink.to_terminal && is_binary)
+        return SC_FAIL(error, SC_ERROR_INVALID,
+                       "%s is binary, and the output is a terminal; name a file with -o",
+                       job->writer->name);
 
     const bool copied = sc_compress_suffix_length(path) > 0 ? copy_packed(job, path, error)
                                                             : copy_requests(job, error);

@@ -52,15 +52,12 @@ static bool read_target(const ScArgs *args, Job *job, GError **error)
         return true;
     job->metric = &sc_metrics[of_bytes ? SC_METRIC_BYTES : SC_METRIC_HITS];
     if (of_bytes && sc_args_has(args, "target"))
-        g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
-                    "give only one of --target and --byte-target");
-    else if (!sc_parse_share(text, &job->target, NULL) || job->target < 0 || job->target > 1)
-        g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
-                    "--%s: \"%s\" is not a hit ratio from 0 to 100%%; write it as 90%% or 0.9",
-                    option, text);
-    else
-        return true;
-    return false;
+        return SC_FAIL(error, SC_ERROR_INVALID, "give only one of --target and --byte-target");
+    if (!sc_parse_share(text, &job->target, NULL) || job->target < 0 || job->target > 1)
+        return SC_FAIL(error, SC_ERROR_INVALID,
+                       "--%s: \"%s\" is not a hit ratio from 0 to 100%%; write it as 90%% or 0.9",
+                       option, text);
+    return true;
 }
 
 /* The curve is in bytes if that was asked for, or if every capacity is. */

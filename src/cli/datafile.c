@@ -46,11 +46,9 @@ void *sc_datafile_read(const ScCodec *codec, const char *path, GError **error)
 
 bool sc_datafile_write(const ScCodec *codec, const void *object, const char *path, GError **error)
 {
-    if (is_standard(path) && isatty(STDOUT_FILENO)) {
-        g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
-                    "this file is not text, so it is not written to a terminal; name a file");
-        return false;
-    }
+    if (is_standard(path) && isatty(STDOUT_FILENO))
+        return SC_FAIL(error, SC_ERROR_INVALID,
+                       "this file is not text, so it is not written to a terminal; name a file");
 
     g_autoptr(ScOutput) output = sc_output_open(path, NULL, error);
     if (output == NULL)
@@ -61,9 +59,8 @@ bool sc_datafile_write(const ScCodec *codec, const void *object, const char *pat
 
 static bool refuse_existing(const char *path, GError **error)
 {
-    g_set_error(error, SC_ERROR, SC_ERROR_IO,
-                "%s already exists; remove it first, or choose another name", path);
-    return false;
+    return SC_FAIL(error, SC_ERROR_IO, "%s already exists; remove it first, or choose another name",
+                   path);
 }
 
 bool sc_datafile_update(const ScCodec *codec, const void *object, const char *path,
@@ -119,16 +116,12 @@ bool sc_lock_take(ScLock *lock, const char *path, GError **error)
     struct stat status;
 
     if (is_standard(path) || sc_destination_is_descriptor(path) ||
-        (stat(path, &status) == 0 && !S_ISREG(status.st_mode))) {
-        g_set_error(error, SC_ERROR, SC_ERROR_IO,
-                    "%s: not a regular file, so it cannot be changed in place", path);
-        return false;
-    }
-    if (sc_destination_descriptor(path) >= 0) {
-        g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
-                    "%s is also where the output goes; send that to another file", path);
-        return false;
-    }
+        (stat(path, &status) == 0 && !S_ISREG(status.st_mode)))
+        return SC_FAIL(error, SC_ERROR_IO,
+                       "%s: not a regular file, so it cannot be changed in place", path);
+    if (sc_destination_descriptor(path) >= 0)
+        return SC_FAIL(error, SC_ERROR_INVALID,
+                       "%s is also where the output goes; send that to another file", path);
     for (;;) {
         lock->descriptor = open(path, O_RDWR | O_CLOEXEC);
         lock->exists = lock->descriptor >= 0;

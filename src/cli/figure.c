@@ -29,12 +29,6 @@ static const ScOption options[] = {
     {0},
 };
 
-static bool refuse(const char *message, GError **error)
-{
-    g_set_error_literal(error, SC_ERROR, SC_ERROR_INVALID, message);
-    return false;
-}
-
 static void write_frames(ScJson *json, ScView *view)
 {
     g_autoptr(ScFrameTable) table = sc_view_frame_table(view, UINT32_MAX);
@@ -62,11 +56,12 @@ static void write_frames(ScJson *json, ScView *view)
 static bool print_json(const ScPane *pane, ScView *view, GError **error)
 {
     if (pane != &sc_pane_frames && (pane != &sc_pane_tree || sc_view_tree(view) == NULL))
-        return refuse("--json is for the panes frames and tree, and a tree needs --index splay",
-                      error);
+        return SC_FAIL(error, SC_ERROR_INVALID,
+                       "--json is for the panes frames and tree, and a tree needs --index splay");
     if (pane == &sc_pane_frames &&
         sc_cache_store(sc_view_cache(view))->residents > MOST_FRAMES_LISTED)
-        return refuse("--json lists at most 1,000 frames; lower the capacity", error);
+        return SC_FAIL(error, SC_ERROR_INVALID,
+                       "--json lists at most 1,000 frames; lower the capacity");
 
     g_autoptr(ScJson) json = sc_json_new(stdout);
     sc_json_begin_object(json, NULL);
@@ -151,7 +146,7 @@ static bool show(const ScPane *pane, ScView *view, ScArgs *args, GError **error)
 
     if (sc_session_lanes(view->session) > 1 &&
         (sc_args_has(args, "json") || sc_args_has(args, "steps") || sc_args_has(args, "step")))
-        return refuse("--json, --steps and --step are for one policy", error);
+        return SC_FAIL(error, SC_ERROR_INVALID, "--json, --steps and --step are for one policy");
     sc_session_explain(view->session);
     sc_session_settle(view->session);
     if (sc_session_error(view->session) != NULL) {
@@ -182,14 +177,16 @@ static bool run(ScArgs *args, GError **error)
         return false;
     if (sc_args_has(args, "json") &&
         (path != NULL || sc_args_has(args, "steps") || sc_args_has(args, "clean")))
-        return refuse("--json prints data, so it takes no -o, --steps or --clean", error);
+        return SC_FAIL(error, SC_ERROR_INVALID,
+                       "--json prints data, so it takes no -o, --steps or --clean");
     if (showing.paths[0] == NULL && !sc_args_has(args, "do") && !sc_args_has(args, "tree"))
-        return refuse(
-            "there is nothing to draw; give a trace, --tree, or moves such as --do 'visit 7,0,1,2'",
-            error);
+        return SC_FAIL(error, SC_ERROR_INVALID,
+                       "there is nothing to draw; give a trace, --tree, or moves such as --do "
+                       "'visit 7,0,1,2'");
     if (showing.paths[0] != NULL && sc_address_is_sequence(sc_span(showing.paths[0])) &&
         !g_file_test(showing.paths[0], G_FILE_TEST_EXISTS))
-        return refuse("a reference string goes in a move: --do 'visit 7,0,1,2'", error);
+        return SC_FAIL(error, SC_ERROR_INVALID,
+                       "a reference string goes in a move: --do 'visit 7,0,1,2'");
     sc_settings_suit_trace(&settings, showing.paths);
 
     g_autoptr(ScSession) session = sc_screen_session(args, &settings, &showing, error);

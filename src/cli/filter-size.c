@@ -21,11 +21,9 @@ static bool parse_cells(const char *text, uint64_t *cells, GError **error)
         return sc_parse_count(text, SC_MIN_CELLS, SC_MAX_CELLS, cells, error);
     if (!sc_parse_bytes(text, &bytes, error))
         return false;
-    if (bytes == 0 || bytes > SC_MAX_CELLS / 8) {
-        g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
-                    "%s is outside the limit of 8 to 2^40 cells (1 B to 128 GiB)", text);
-        return false;
-    }
+    if (bytes == 0 || bytes > SC_MAX_CELLS / 8)
+        return SC_FAIL(error, SC_ERROR_INVALID,
+                       "%s is outside the limit of 8 to 2^40 cells (1 B to 128 GiB)", text);
     *cells = 8 * bytes;
     return true;
 }
@@ -41,14 +39,10 @@ static bool read_options(const ScArgs *args, Sizing *sizing, GError **error)
         return false;
     sizing->shape.hashes = (uint32_t)hashes;
     if (rate != NULL &&
-        !(sc_parse_share(rate, &sizing->rate, error) && sc_shape_check_rate(sizing->rate, error))) {
-        g_prefix_error(error, "--fp-rate: ");
-        return false;
-    }
-    if (cells != NULL && !parse_cells(cells, &sizing->shape.cells, error)) {
-        g_prefix_error(error, "--cells: ");
-        return false;
-    }
+        !(sc_parse_share(rate, &sizing->rate, error) && sc_shape_check_rate(sizing->rate, error)))
+        return SC_FAIL_AT(error, "--fp-rate: ");
+    if (cells != NULL && !parse_cells(cells, &sizing->shape.cells, error))
+        return SC_FAIL_AT(error, "--cells: ");
     return true;
 }
 
@@ -57,23 +51,20 @@ static bool solve(Sizing *sizing, GError **error)
     ScShape *shape = &sizing->shape;
     const int sizes = (sizing->items != 0) + (shape->cells != 0);
 
-    if (sizes == 0 || (sizes == 1 && sizing->rate == 0 && shape->hashes == 0)) {
-        g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
-                    "give two or more of --items (-n), --fp-rate (-p), --cells (-m) and --hashes "
-                    "(-k), with the items or the cells among them");
-        return false;
-    }
+    if (sizes == 0 || (sizes == 1 && sizing->rate == 0 && shape->hashes == 0))
+        return SC_FAIL(
+            error, SC_ERROR_INVALID,
+            "give two or more of --items (-n), --fp-rate (-p), --cells (-m) and --hashes "
+            "(-k), with the items or the cells among them");
 
     /* k hashes are the best number when half the cells are set, where the rate is 2^-k. */
     const double rate = sizing->rate != 0 ? sizing->rate : pow(0.5, shape->hashes);
     if (sizing->items == 0)
         sizing->items = sc_shape_capacity(shape, rate);
-    if (sizing->items == 0) {
-        g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
-                    "%s cells are too few for even one item at a rate of %g",
-                    sc_format_count(shape->cells).text, rate);
-        return false;
-    }
+    if (sizing->items == 0)
+        return SC_FAIL(error, SC_ERROR_INVALID,
+                       "%s cells are too few for even one item at a rate of %g",
+                       sc_format_count(shape->cells).text, rate);
     return sc_shape_complete(shape, sizing->items, rate, error);
 }
 

@@ -19,19 +19,13 @@ static bool run_reserve(ScArgs *args, GError **error)
     uint64_t seed = 0;
     double rate;
 
-    if (!sc_parse_share(operands[1], &rate, error) || !sc_shape_check_rate(rate, error)) {
-        g_prefix_error(error, "ERROR_RATE: ");
-        return false;
-    }
-    if (!sc_parse_count(operands[2], 1, SC_MAX_FILTER_CAPACITY, &capacity, error)) {
-        g_prefix_error(error, "CAPACITY: ");
-        return false;
-    }
-    if (nonscaling && sc_args_has(args, "expansion")) {
-        g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
-                    "a --nonscaling filter has no --expansion; give one of the two");
-        return false;
-    }
+    if (!sc_parse_share(operands[1], &rate, error) || !sc_shape_check_rate(rate, error))
+        return SC_FAIL_AT(error, "ERROR_RATE: ");
+    if (!sc_parse_count(operands[2], 1, SC_MAX_FILTER_CAPACITY, &capacity, error))
+        return SC_FAIL_AT(error, "CAPACITY: ");
+    if (nonscaling && sc_args_has(args, "expansion"))
+        return SC_FAIL(error, SC_ERROR_INVALID,
+                       "a --nonscaling filter has no --expansion; give one of the two");
     if (!sc_args_count(args, "expansion", 1, SC_MAX_EXPANSION, &expansion, error) ||
         !sc_args_count(args, "seed", 0, UINT32_MAX, &seed, error))
         return false;
@@ -214,11 +208,9 @@ static bool run_remove(ScArgs *args, GError **error)
     g_autoptr(ScFilter) filter = sc_filter_load(path, error);
     if (filter == NULL)
         return false;
-    if (!sc_filter_can_remove(filter, &refusal)) {
-        g_set_error(error, SC_ERROR, SC_ERROR_INPUT,
-                    "%s: %s; make one with `filter reserve --counting`", path, refusal->message);
-        return false;
-    }
+    if (!sc_filter_can_remove(filter, &refusal))
+        return SC_FAIL(error, SC_ERROR_INPUT, "%s: %s; make one with `filter reserve --counting`",
+                       path, refusal->message);
     if (!remove_all(filter, &items, &answers, &kept, error) ||
         !save_and_answer(filter, path, answers.ones > 0, &lock, &answers, error))
         return false;

@@ -32,10 +32,8 @@ static bool read_recipe(ScRecipe *recipe, const ScArgs *args, GError **error)
     for (const ScOption *option = recipe_options; option->name != NULL; option++) {
         const char *value = sc_args_value(args, option->name);
 
-        if (value != NULL && !sc_recipe_set(recipe, option->name, value, error)) {
-            g_prefix_error(error, "--%s: ", option->name);
-            return false;
-        }
+        if (value != NULL && !sc_recipe_set(recipe, option->name, value, error))
+            return SC_FAIL_AT(error, "--%s: ", option->name);
     }
     return true;
 }

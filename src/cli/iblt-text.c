@@ -21,9 +21,8 @@ bool sc_iblt_text_parse(ScSpan text, GString *bytes, GError **error)
                 bytes, (char)(g_ascii_xdigit_value(next[2]) * 16 + g_ascii_xdigit_value(next[3])));
             next += 3;
         } else {
-            g_set_error(error, SC_ERROR, SC_ERROR_INPUT,
-                        "with --escaped, a backslash begins \\\\ or \\xNN (two hex digits)");
-            return false;
+            return SC_FAIL(error, SC_ERROR_INPUT,
+                           "with --escaped, a backslash begins \\\\ or \\xNN (two hex digits)");
         }
     }
     return true;

@@ -93,11 +93,8 @@ static bool run_change(const ScArgs *args, Change change, GError **error)
 
     if (!sc_items_open(&items, &options, error))
         return false;
-    if (!items.from_input && items.count != 2) {
-        g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
-                    "a KEY needs a VALUE; for an empty one, give ''");
-        return false;
-    }
+    if (!items.from_input && items.count != 2)
+        return SC_FAIL(error, SC_ERROR_INVALID, "a KEY needs a VALUE; for an empty one, give ''");
     if (!sc_lock_take(&lock, operands[0], error))
         return false;
 
@@ -248,10 +245,8 @@ static bool run_diff(ScArgs *args, GError **error)
 
     if (second == NULL)
         return false;
-    if (!sc_iblt_subtract(first, second, error)) {
-        g_prefix_error(error, "%s and %s cannot be compared: ", paths[0], paths[1]);
-        return false;
-    }
+    if (!sc_iblt_subtract(first, second, error))
+        return SC_FAIL_AT(error, "%s and %s cannot be compared: ", paths[0], paths[1]);
     return list(args, first, true, error);
 }
 

@@ -11,9 +11,9 @@ enum { BATCH_BYTES = 1 << 20, LINE_TRIMMINGS = 4 /* a byte-order mark and a CR *
 
 bool sc_items_blame(const ScItems *items, size_t index, GError **error)
 {
-    g_prefix_error(error, items->from_input ? "standard input:%" PRIu64 ": " : "item %" PRIu64 ": ",
-                   items->before + index + 1);
-    return false;
+    return SC_FAIL_AT(error,
+                      items->from_input ? "standard input:%" PRIu64 ": " : "item %" PRIu64 ": ",
+                      items->before + index + 1);
 }
 
 static bool refuse_length(const ScItems *items, size_t index, GError **error)
@@ -130,9 +130,8 @@ bool sc_items_check_apart(const char *path, const char *const *operands, GError 
 {
     if (!g_str_equal(path, "-") || !mean_input(operands))
         return true;
-    g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
-                "standard input cannot be both the file and what to look up in it");
-    return false;
+    return SC_FAIL(error, SC_ERROR_INVALID,
+                   "standard input cannot be both the file and what to look up in it");
 }
 
 bool sc_items_open(ScItems *items, const ScItemOptions *options, GError **error)

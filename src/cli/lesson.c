@@ -66,8 +66,7 @@ static bool names_a_pdf(const char *path)
     return g_str_has_suffix(lower, ".pdf") || g_str_equal(path, "-");
 }
 
-/* What is wrong with the command line, or NULL. */
-static const char *find_misuse(const ScArgs *args)
+static bool check_options(const ScArgs *args, GError **error)
 {
     const char *slides = sc_args_value(args, "slides");
     const int handouts =
@@ -75,25 +74,26 @@ static const char *find_misuse(const ScArgs *args)
     const int outputs = handouts + sc_args_has(args, "source");
 
     if (outputs > 0 && sc_args_operands(args)[0] == NULL)
-        return "name a lesson first; `splaycache lesson` lists them";
+        return SC_FAIL(error, SC_ERROR_INVALID,
+                       "name a lesson first; `splaycache lesson` lists them");
     if (outputs > 1)
-        return "choose one of --print, --handout, --slides and --source";
+        return SC_FAIL(error, SC_ERROR_INVALID,
+                       "choose one of --print, --handout, --slides and --source");
     if (sc_args_has(args, "no-answers") && handouts == 0)
-        return "--no-answers needs --print, --handout or --slides";
+        return SC_FAIL(error, SC_ERROR_INVALID,
+                       "--no-answers needs --print, --handout or --slides");
     if (slides != NULL && !names_a_pdf(slides))
-        return "--slides writes a PDF; end the file's name in .pdf";
-    return NULL;
+        return SC_FAIL(error, SC_ERROR_INVALID,
+                       "--slides writes a PDF; end the file's name in .pdf");
+    return true;
 }
 
 static bool run(ScArgs *args, GError **error)
 {
     const char *name = sc_args_operands(args)[0];
-    const char *misuse = find_misuse(args);
 
-    if (misuse != NULL) {
-        g_set_error_literal(error, SC_ERROR, SC_ERROR_INVALID, misuse);
+    if (!check_options(args, error))
         return false;
-    }
     if (name == NULL)
         return list_lessons(error);
     if (sc_args_has(args, "source"))
@@ -107,11 +107,9 @@ static bool run(ScArgs *args, GError **error)
         return sc_lesson_print(lesson, !sc_args_has(args, "no-answers"), stdout, error);
     if (sc_args_has(args, "slides") || sc_args_has(args, "handout"))
         return write_file(lesson, args, error);
-    if (!sc_screen_is_possible()) {
-        g_set_error_literal(error, SC_ERROR, SC_ERROR_IO,
-                            "a lesson needs a terminal; add --print to read it as text");
-        return false;
-    }
+    if (!sc_screen_is_possible())
+        return SC_FAIL(error, SC_ERROR_IO,
+                       "a lesson needs a terminal; add --print to read it as text");
 
     g_autoptr(ScPlayer) player = sc_player_new(lesson, name, error);
 

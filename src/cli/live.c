@@ -33,16 +33,6 @@ static bool show(ScSession *session, ScWatch *watch, GError **error)
     return sc_screen_run(screen, feed, error);
 }
 
-static bool can_show(GError **error)
-{
-    if (sc_screen_is_possible())
-        return true;
-    g_set_error_literal(error, SC_ERROR, SC_ERROR_INVALID,
-                        "live needs a terminal, and there is none; `splaycache record URL` "
-                        "needs neither a terminal nor a display");
-    return false;
-}
-
 static bool run(ScArgs *args, GError **error)
 {
     const char *const *urls = sc_args_operands(args);
@@ -53,8 +43,12 @@ static bool run(ScArgs *args, GError **error)
         return false;
     g_autoptr(ScSession) session = sc_screen_session(
         args, &settings, &(ScShowing){.paths = (const char *const[]){NULL}}, error);
-    if (session == NULL || !can_show(error))
+    if (session == NULL)
         return false;
+    if (!sc_screen_is_possible())
+        return SC_FAIL(error, SC_ERROR_INVALID,
+                       "live needs a terminal, and there is none; `splaycache record URL` "
+                       "needs neither a terminal nor a display");
 
     const char *path = sc_args_value(args, "output");
     g_autoptr(ScOutput) output = path != NULL ? sc_output_open(path, NULL, error) : NULL;

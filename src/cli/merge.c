@@ -66,12 +66,10 @@ static bool run(ScArgs *args, GError **error)
     g_autofree char *path = g_build_filename(folder, SC_JOBS_PLAN, NULL);
     g_autoptr(ScPlan) plan = sc_plan_read(path);
 
-    if (plan == NULL) {
-        g_set_error(error, SC_ERROR, SC_ERROR_INPUT,
-                    "no list of jobs in %s; merge takes a folder that compare --each --jobs wrote",
-                    path);
-        return false;
-    }
+    if (plan == NULL)
+        return SC_FAIL(
+            error, SC_ERROR_INPUT,
+            "no list of jobs in %s; merge takes a folder that compare --each --jobs wrote", path);
 
     g_autoptr(GPtrArray) inputs = list_inputs(folder, plan);
     g_autoptr(ScComparison) comparison =

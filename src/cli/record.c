@@ -20,10 +20,8 @@ bool sc_record(const ScArgs *args, const char *const *urls, FILE *file, GError *
 {
     const char *timeout = sc_args_value(args, "timeout");
     int64_t limit = 20 * G_TIME_SPAN_SECOND;
-    if (timeout != NULL && !sc_parse_duration(timeout, &limit, error)) {
-        g_prefix_error(error, "--timeout: ");
-        return false;
-    }
+    if (timeout != NULL && !sc_parse_duration(timeout, &limit, error))
+        return SC_FAIL_AT(error, "--timeout: ");
     if (!sc_watch_check_urls(urls, error))
         return false;
     g_autoptr(ScWatch) watch = sc_watch_start(sc_args_value(args, "chromium"), true, error);

@@ -56,11 +56,9 @@ static bool read_digest_options(const ScArgs *args, Job *job, GError **error)
     if (job->digest == NULL)
         return true;
 
-    if (job->settings->cache.per_client) {
-        g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
-                    "--digest describes one cache; leave out --per-client");
-        return false;
-    }
+    if (job->settings->cache.per_client)
+        return SC_FAIL(error, SC_ERROR_INVALID,
+                       "--digest describes one cache; leave out --per-client");
     return sc_args_count(args, "digest-cells", SC_MIN_CELLS, UINT32_MAX, &job->digest_cells,
                          error) &&
            sc_memory_check(job->digest_cells * sizeof(ScIbltCell), "the digest", error);

@@ -63,10 +63,8 @@ static GArray *read_settings(ScArgs *args, GError **error)
 static bool read_limits(const ScArgs *args, ScRevisitQuestion *question, GError **error)
 {
     const char *bytes = sc_args_value(args, "max-bytes");
-    if (bytes != NULL && !sc_parse_bytes(bytes, &question->budget.bytes, error)) {
-        g_prefix_error(error, "--max-bytes: ");
-        return false;
-    }
+    if (bytes != NULL && !sc_parse_bytes(bytes, &question->budget.bytes, error))
+        return SC_FAIL_AT(error, "--max-bytes: ");
     return sc_args_choice(args, "fail-on", &(size_t){0}, error) &&
            sc_args_choice(args, "server", &question->server, error) &&
            sc_args_count(args, "max-requests", 0, INT64_MAX, &question->budget.requests, error) &&
@@ -84,15 +82,15 @@ static bool is_pipe(const char *path)
 static bool check_question(const ScRevisitQuestion *question, const char *const *inputs,
                            GError **error)
 {
-    const char *conflict = NULL;
-    if (question->against != NULL && question->changed != NULL)
-        conflict = "--against finds what changed by itself; leave out --changed";
     for (const char *const *path = inputs; question->settings->len > 1 && *path != NULL; path++)
         if (is_pipe(*path))
-            conflict = "each browser reads the HAR anew, so save it to a file rather than a pipe";
-    if (conflict != NULL)
-        g_set_error_literal(error, SC_ERROR, SC_ERROR_INVALID, conflict);
-    return conflict == NULL;
+            return SC_FAIL(
+                error, SC_ERROR_INVALID,
+                "each browser reads the HAR anew, so save it to a file rather than a pipe");
+    if (question->against != NULL && question->changed != NULL)
+        return SC_FAIL(error, SC_ERROR_INVALID,
+                       "--against finds what changed by itself; leave out --changed");
+    return true;
 }
 
 static void close_file(void *file)

@@ -25,21 +25,16 @@ const ScOption sc_screen_options[] = {
     {0},
 };
 
-static bool refuse(const char *message, GError **error)
-{
-    g_set_error_literal(error, SC_ERROR, SC_ERROR_INVALID, message);
-    return false;
-}
-
 static bool can_show(const char *const *paths, GError **error)
 {
     if (!sc_screen_is_possible())
-        return refuse("the screen needs a terminal, and there is none; use `splaycache replay "
-                      "TRACE` for a summary",
-                      error);
+        return SC_FAIL(error, SC_ERROR_INVALID,
+                       "the screen needs a terminal, and there is none; use `splaycache replay "
+                       "TRACE` for a summary");
     if (g_strv_contains(paths, "-") && isatty(STDIN_FILENO))
-        return refuse("\"-\" reads a trace from a pipe, as in `tail -f access.log | splaycache -`",
-                      error);
+        return SC_FAIL(
+            error, SC_ERROR_INVALID,
+            "\"-\" reads a trace from a pipe, as in `tail -f access.log | splaycache -`");
     return true;
 }
 
@@ -104,9 +99,9 @@ ScSession *sc_screen_session(ScArgs *args, const ScSettings *settings, const ScS
         !sc_session_read_sites(session, showing->paths, showing->hars_are_sites, error))
         return NULL;
     if (traces[0] == NULL && sc_settings_need_trace(sc_session_settings(session))) {
-        refuse("--per-client, a warm-up in time and a capacity in % need a trace; try `splaycache "
-               "demo`",
-               error);
+        g_set_error_literal(error, SC_ERROR, SC_ERROR_INVALID,
+                            "--per-client, a warm-up in time and a capacity in % need a trace; try "
+                            "`splaycache demo`");
         return NULL;
     }
     return g_steal_pointer(&session);

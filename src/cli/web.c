@@ -96,9 +96,8 @@ static bool write_trace(FILE *file, const char *path, ScSpan whole, GError **err
 
 static bool refuse_size(GError **error)
 {
-    g_set_error(error, SC_ERROR, SC_ERROR_LIMIT, "over the page's limit of %s; use a part of it",
-                sc_format_bytes(SC_MAX_PAGE_FILE).text);
-    return false;
+    return SC_FAIL(error, SC_ERROR_LIMIT, "over the page's limit of %s; use a part of it",
+                   sc_format_bytes(SC_MAX_PAGE_FILE).text);
 }
 
 /* Puts in the place of a trace's @bytes the part of them that a class may see. */
@@ -115,8 +114,7 @@ static bool strip_trace(const char *path, GByteArray *bytes, GError **error)
         return false;
     if (length > SC_MAX_PAGE_FILE) {
         refuse_size(error);
-        g_prefix_error(error, "%s: ", path);
-        return false;
+        return SC_FAIL_AT(error, "%s: ", path);
     }
     g_byte_array_append(g_byte_array_set_size(bytes, 0), (const guint8 *)stripped, (guint)length);
     return true;
@@ -128,13 +126,12 @@ static bool prepare_file(const char *path, GByteArray *bytes, GError **error)
         path, &(ScReaderOptions){0}, {(const char *)bytes->data, bytes->len}, true};
 
     if (bytes->len > 0 && (sc_format_history.recognize_head(&head) == SC_MATCH_YES ||
-                           sc_format_folder.recognize_head(&head) == SC_MATCH_YES)) {
-        g_set_error(error, SC_ERROR, SC_ERROR_INPUT,
-                    "%s: the page cannot read an archive or a browser's history; run `splaycache "
-                    "convert FILE -o trace.csv` and build that in",
-                    path);
-        return false;
-    }
+                           sc_format_folder.recognize_head(&head) == SC_MATCH_YES))
+        return SC_FAIL(
+            error, SC_ERROR_INPUT,
+            "%s: the page cannot read an archive or a browser's history; run `splaycache "
+            "convert FILE -o trace.csv` and build that in",
+            path);
     if (!sc_is_lesson_file(path))
         return strip_trace(path, bytes, error);
 
@@ -151,10 +148,8 @@ static bool read_unpacked(const char *path, GByteArray *bytes, GError **error)
 
     if (!sc_source_check(path, &size, error))
         return false;
-    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
-        g_set_error_literal(error, SC_ERROR, SC_ERROR_INVALID, "only a file can be built in");
-        return false;
-    }
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return SC_FAIL(error, SC_ERROR_INVALID, "only a file can be built in");
 
     g_autoptr(ScInput) input = sc_source_open(path, NULL, &bytes_read, error);
     char block[BLOCK];
@@ -178,14 +173,10 @@ static bool print_file(FILE *file, const char *path, GHashTable *names, GError *
     g_autoptr(GByteArray) bytes = g_byte_array_new();
     char *name = sc_text_escape(base, strlen(base), false);
 
-    if (!g_hash_table_add(names, name)) {
-        g_set_error(error, SC_ERROR, SC_ERROR_INVALID, "two files are named %s; rename one", base);
-        return false;
-    }
-    if (!read_unpacked(path, bytes, error)) {
-        g_prefix_error(error, "%s: ", path);
-        return false;
-    }
+    if (!g_hash_table_add(names, name))
+        return SC_FAIL(error, SC_ERROR_INVALID, "two files are named %s; rename one", base);
+    if (!read_unpacked(path, bytes, error))
+        return SC_FAIL_AT(error, "%s: ", path);
     if (!prepare_file(path, bytes, error))
         return false;
 
@@ -201,11 +192,8 @@ static bool run(ScArgs *args, GError **error)
 {
     const char *const *paths = sc_args_operands(args);
 
-    if (!sc_args_has(args, "output")) {
-        g_set_error_literal(error, SC_ERROR, SC_ERROR_INVALID,
-                            "name the page to write, as in -o class.html");
-        return false;
-    }
+    if (!sc_args_has(args, "output"))
+        return SC_FAIL(error, SC_ERROR_INVALID, "name the page to write, as in -o class.html");
 
     g_autofree char *page = read_page(error);
     g_autoptr(ScOutput) output =

@@ -59,13 +59,11 @@ static bool check_results(const ScComparison *comparison, const ScResults *resul
          trace++) {
         const ScResult *result = sc_results_at(results, trace, 0);
 
-        if (result->bytes_requested == 0) {
-            g_set_error(error, SC_ERROR, SC_ERROR_INPUT,
-                        "%s has no sizes, which --metric %s needs; leave that out, or name the "
-                        "sizes with --size-column",
-                        result->trace, metric->name);
-            return false;
-        }
+        if (result->bytes_requested == 0)
+            return SC_FAIL(error, SC_ERROR_INPUT,
+                           "%s has no sizes, which --metric %s needs; leave that out, or name the "
+                           "sizes with --size-column",
+                           result->trace, metric->name);
     }
     if (comparison->is_csv && (results->groups & SC_WITH_SAMPLE) != 0)
         sc_warn("these figures are estimates from a sample");

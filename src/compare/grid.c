@@ -145,10 +145,9 @@ static bool check_size(const ScGrid *grid, GError **error)
     }
     if (cells <= SC_MAX_GRID_CELLS)
         return true;
-    g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
-                "%s is more than the limit of %s runs; give shorter lists", factors->str,
-                sc_format_count(SC_MAX_GRID_CELLS).text);
-    return false;
+    return SC_FAIL(error, SC_ERROR_INVALID,
+                   "%s is more than the limit of %s runs; give shorter lists", factors->str,
+                   sc_format_count(SC_MAX_GRID_CELLS).text);
 }
 
 static bool set_value(ScSettings *settings, ScDimension dimension, const char *value,
@@ -162,8 +161,7 @@ static bool set_value(ScSettings *settings, ScDimension dimension, const char *v
     if (sc_parse_capacity(value, choice, error) &&
         (choice->share == 0 || sc_parse_refuse(value, "a number of entries or bytes", error)))
         return true;
-    g_prefix_error(error, "--then-capacity: ");
-    return false;
+    return SC_FAIL_AT(error, "--then-capacity: ");
 }
 
 /* Gives each of @cells every value of @dimension in turn. */

@@ -47,15 +47,11 @@ static bool append_stamp(GString *stamp, const char *path, GError **error)
     g_autofree char *absolute = g_canonicalize_filename(path, NULL);
     struct stat status = {0};
 
-    if (strcmp(path, "-") != 0 && stat(path, &status) != 0) {
-        g_set_error(error, SC_ERROR, SC_ERROR_IO, "cannot read %s: %s", path, g_strerror(errno));
-        return false;
-    }
-    if (!S_ISREG(status.st_mode)) {
-        g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
-                    "--jobs: %s is not a file that a job could read later; name files", path);
-        return false;
-    }
+    if (strcmp(path, "-") != 0 && stat(path, &status) != 0)
+        return SC_FAIL(error, SC_ERROR_IO, "cannot read %s: %s", path, g_strerror(errno));
+    if (!S_ISREG(status.st_mode))
+        return SC_FAIL(error, SC_ERROR_INVALID,
+                       "--jobs: %s is not a file that a job could read later; name files", path);
 
     g_autofree char *version = sc_file_stamp(path);
     g_string_append_printf(stamp, "\n%s\n%s", absolute, version != NULL ? version : "");
@@ -90,11 +86,11 @@ static bool check_words(const char *const *words, GError **error)
         if (g_str_has_suffix(*words, "\n")) {
             g_autofree char *shown = sc_text_escape(*words, strlen(*words), false);
 
-            g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
-                        "--jobs: \"%s\" ends in a line break, which a command on one line cannot "
-                        "pass on; rename it",
-                        shown);
-            return false;
+            return SC_FAIL(
+                error, SC_ERROR_INVALID,
+                "--jobs: \"%s\" ends in a line break, which a command on one line cannot "
+                "pass on; rename it",
+                shown);
         }
     }
     return true;

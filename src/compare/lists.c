@@ -16,11 +16,9 @@ static bool add_value(GPtrArray *values, const char *value, GError **error)
 {
     if (g_ptr_array_find_with_equal_func(values, value, g_str_equal, NULL))
         return true;
-    if (values->len == SC_MAX_LIST_LENGTH) {
-        g_set_error(error, SC_ERROR, SC_ERROR_INVALID, "more than the limit of %s values",
-                    sc_format_count(SC_MAX_LIST_LENGTH).text);
-        return false;
-    }
+    if (values->len == SC_MAX_LIST_LENGTH)
+        return SC_FAIL(error, SC_ERROR_INVALID, "more than the limit of %s values",
+                       sc_format_count(SC_MAX_LIST_LENGTH).text);
     g_ptr_array_add(values, g_strdup(value));
     return true;
 }
@@ -32,11 +30,9 @@ static bool add_range(GPtrArray *values, const char *item, const char *dots, GEr
     uint64_t last;
 
     if (!sc_parse_count(start, 0, INT64_MAX, &first, NULL) ||
-        !sc_parse_count(dots + 2, first, INT64_MAX, &last, NULL)) {
-        g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
-                    "\"%s\" is not a rising range of whole numbers, such as 1..8", item);
-        return false;
-    }
+        !sc_parse_count(dots + 2, first, INT64_MAX, &last, NULL))
+        return SC_FAIL(error, SC_ERROR_INVALID,
+                       "\"%s\" is not a rising range of whole numbers, such as 1..8", item);
     for (uint64_t number = first; number <= last; number++) {
         g_autofree char *value = g_strdup_printf("%" G_GUINT64_FORMAT, number);
 
@@ -50,15 +46,11 @@ static bool add_item(GPtrArray *values, const char *item, GError **error)
 {
     const char *dots = strstr(item, "..");
 
-    if (*item == '\0') {
-        g_set_error(error, SC_ERROR, SC_ERROR_INVALID, "a value is missing; write a list as A,B,C");
-        return false;
-    }
-    if (values->len > 0 && *item == '0' && is_digits(item, 3)) {
-        g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
-                    "a comma starts a new value, here \"%s\"; write a thousand as 1000", item);
-        return false;
-    }
+    if (*item == '\0')
+        return SC_FAIL(error, SC_ERROR_INVALID, "a value is missing; write a list as A,B,C");
+    if (values->len > 0 && *item == '0' && is_digits(item, 3))
+        return SC_FAIL(error, SC_ERROR_INVALID,
+                       "a comma starts a new value, here \"%s\"; write a thousand as 1000", item);
 
     /* The path of a plug-in may have two dots as well. */
     if (dots != NULL && g_ascii_isdigit(*item) && strchr(item, '/') == NULL)

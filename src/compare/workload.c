@@ -202,12 +202,10 @@ bool sc_workload_rewind(ScWorkload *workload, GError **error)
 {
     if (workload->part_start == 0)
         return true;
-    if (!sc_trace_can_reread(workload->paths)) {
-        g_set_error(
-            error, SC_ERROR, SC_ERROR_INPUT,
+    if (!sc_trace_can_reread(workload->paths))
+        return SC_FAIL(
+            error, SC_ERROR_INPUT,
             "this trace must be read twice, which a pipe does not allow; save it to a file");
-        return false;
-    }
     end_reading(workload);
     workload->options.quiet = true;
     workload->part_bytes = LONG_PART;

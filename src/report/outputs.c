@@ -57,14 +57,10 @@ static bool read_plot_options(const ScArgs *args, ScSize *size, GError **error)
     if (path == NULL && (size_text != NULL || sc_args_has(args, "plot-title")))
         sc_warn("--plot-%s has no effect here: there is no --plot",
                 size_text != NULL ? "size" : "title");
-    if (path != NULL && !sc_picture_check_name(path, error)) {
-        g_prefix_error(error, "--plot: ");
-        return false;
-    }
-    if (size_text != NULL && !parse_size(size_text, size, error)) {
-        g_prefix_error(error, "--plot-size: ");
-        return false;
-    }
+    if (path != NULL && !sc_picture_check_name(path, error))
+        return SC_FAIL_AT(error, "--plot: ");
+    if (size_text != NULL && !parse_size(size_text, size, error))
+        return SC_FAIL_AT(error, "--plot-size: ");
     return true;
 }
 

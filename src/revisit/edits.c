@@ -17,21 +17,17 @@ bool sc_edit_set(ScVisits *visits, const char *rule, bool *matched, GError **err
     ScSpan rest = sc_span(rule);
     const ScSpan word = sc_span_next_word(&rest);
     const char *colon = memchr(rest.bytes, ':', rest.length);
-    if (colon == NULL || strpbrk(rule, "\r\n") != NULL) {
-        g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
-                    "--set: \"%s\" is not a pattern and one header; write it like "
-                    "'*.js Cache-Control: max-age=3600'",
-                    rule);
-        return false;
-    }
+    if (colon == NULL || strpbrk(rule, "\r\n") != NULL)
+        return SC_FAIL(error, SC_ERROR_INVALID,
+                       "--set: \"%s\" is not a pattern and one header; write it like "
+                       "'*.js Cache-Control: max-age=3600'",
+                       rule);
     g_autofree char *pattern = g_strndup(word.bytes, word.length);
     g_autofree char *name = g_strstrip(g_strndup(rest.bytes, (size_t)(colon - rest.bytes)));
     g_autofree char *value = g_strstrip(g_strdup(colon + 1));
     size_t index;
-    if (!sc_names_find(header_names, "caching header", name, &index, error)) {
-        g_prefix_error(error, "--set: ");
-        return false;
-    }
+    if (!sc_names_find(header_names, "caching header", name, &index, error))
+        return SC_FAIL_AT(error, "--set: ");
 
     for (ScVisit visit = SC_FIRST; visit < SC_VISIT_COUNT; visit++) {
         SC_EACH_FETCH (fetch, visits->fetches[visit]) {

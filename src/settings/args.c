@@ -100,14 +100,12 @@ static bool check_switches(const ScArgs *args, const char *const *words, GError 
         const ScOption *option = sc_args_option(args, name);
         const bool has_value = strchr(*words, '=') != NULL;
 
-        if (option != NULL && option->value == NULL && has_value) {
-            g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
-                        "--%s takes no value; give it alone, or leave it out%s", name,
-                        sc_span_is_among(sc_span(name), "json csv")
-                            ? ". To save the output, add > FILE"
-                            : "");
-            return false;
-        }
+        if (option != NULL && option->value == NULL && has_value)
+            return SC_FAIL(error, SC_ERROR_INVALID,
+                           "--%s takes no value; give it alone, or leave it out%s", name,
+                           sc_span_is_among(sc_span(name), "json csv")
+                               ? ". To save the output, add > FILE"
+                               : "");
         words += option != NULL && option->value != NULL && !has_value && words[1] != NULL;
     }
     return true;
@@ -166,18 +164,13 @@ bool sc_args_check_operands(const ScArgs *args, GError **error)
     const uint32_t named = g_strv_length(names);
     const uint32_t count = g_strv_length(args->operands);
 
-    if (count < named && names[count][0] != '[') {
-        g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
-                    "%.*s is missing; for example: splaycache %s", (int)strcspn(names[count], "."),
-                    names[count], args->command->example);
-        return false;
-    }
-    if (count > named && strstr(description, "...") == NULL) {
-        g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
-                    "\"%s\" is one argument too many; for example: splaycache %s",
-                    args->operands[named], args->command->example);
-        return false;
-    }
+    if (count < named && names[count][0] != '[')
+        return SC_FAIL(error, SC_ERROR_INVALID, "%.*s is missing; for example: splaycache %s",
+                       (int)strcspn(names[count], "."), names[count], args->command->example);
+    if (count > named && strstr(description, "...") == NULL)
+        return SC_FAIL(error, SC_ERROR_INVALID,
+                       "\"%s\" is one argument too many; for example: splaycache %s",
+                       args->operands[named], args->command->example);
     return true;
 }
 
@@ -231,19 +224,13 @@ bool sc_args_has(const ScArgs *args, const char *name)
     return given(args, name).values != NULL || given(args, name).flag;
 }
 
-static bool blame(bool succeeded, const char *name, GError **error)
-{
-    if (!succeeded)
-        g_prefix_error(error, "--%s: ", name);
-    return succeeded;
-}
-
 bool sc_args_count(const ScArgs *args, const char *name, uint64_t min, uint64_t max,
                    uint64_t *count, GError **error)
 {
     const char *value = sc_args_value(args, name);
 
-    return value == NULL || blame(sc_parse_count(value, min, max, count, error), name, error);
+    return value == NULL || sc_parse_count(value, min, max, count, error) ||
+           SC_FAIL_AT(error, "--%s: ", name);
 }
 
 bool sc_args_choice(const ScArgs *args, const char *name, size_t *index, GError **error)
@@ -251,8 +238,8 @@ bool sc_args_choice(const ScArgs *args, const char *name, size_t *index, GError 
     const char *value = sc_args_value(args, name);
 
     return value == NULL ||
-           blame(sc_names_find(sc_args_option(args, name)->choices, "value", value, index, error),
-                 name, error);
+           sc_names_find(sc_args_option(args, name)->choices, "value", value, index, error) ||
+           SC_FAIL_AT(error, "--%s: ", name);
 }
 
 void sc_args_keep(ScArgs *args, void *data, GDestroyNotify destroy)

@@ -165,11 +165,9 @@ static bool set_fp_rate(ScSettings *settings, const char *value, GError **error)
 
     if (!sc_parse_share(value, &rate, error))
         return false;
-    if (rate < 1e-18 || rate >= 1) {
-        g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
-                    "\"%s\" is not a rate from 1e-18 up to, but not including, 1", value);
-        return false;
-    }
+    if (rate < 1e-18 || rate >= 1)
+        return SC_FAIL(error, SC_ERROR_INVALID,
+                       "\"%s\" is not a rate from 1e-18 up to, but not including, 1", value);
     settings->cache.gate.fp_rate = rate;
     return true;
 }
@@ -342,8 +340,7 @@ static bool apply(const ScOption *option, ScSettings *settings, const char *valu
         g_set_error(error, SC_ERROR, SC_ERROR_INVALID, "a value is missing");
     else if (option->apply(settings, value, error))
         return true;
-    g_prefix_error(error, "--%s: ", option->name);
-    return false;
+    return SC_FAIL_AT(error, "--%s: ", option->name);
 }
 
 bool sc_settings_set(ScSettings *settings, const char *name, const char *value, GError **error)
@@ -359,9 +356,7 @@ bool sc_settings_set(ScSettings *settings, const char *name, const char *value, 
             g_string_append_printf(names, "%s%s", names->len > 0 ? ", " : "", option->name);
         }
     }
-    g_set_error(error, SC_ERROR, SC_ERROR_INVALID, "no setting \"%s\"; choose from %s", name,
-                names->str);
-    return false;
+    return SC_FAIL(error, SC_ERROR_INVALID, "no setting \"%s\"; choose from %s", name, names->str);
 }
 
 static bool apply_given(const ScOption *option, ScSettings *settings, const ScArgs *args,

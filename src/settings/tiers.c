@@ -50,11 +50,9 @@ static bool set_in_tier(ScSettings *tier, char *setting, uint32_t *given, GError
     *value++ = '\0';
     if (!sc_names_find(tier_setting_name, "setting", g_strstrip(setting), &index, error))
         return false;
-    if (*given & 1U << index) {
-        g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
-                    "%s is given twice; give --then again for one more tier", setting);
-        return false;
-    }
+    if (*given & 1U << index)
+        return SC_FAIL(error, SC_ERROR_INVALID,
+                       "%s is given twice; give --then again for one more tier", setting);
     *given |= 1U << index;
     return sc_settings_set(tier, tier_setting_name(index), g_strstrip(value), error);
 }
@@ -70,11 +68,9 @@ static bool add_tier(ScSettings *settings, const char *value, GError **error)
         config->then_count = 0;
         return true;
     }
-    if (config->then_count == G_N_ELEMENTS(config->then)) {
-        g_set_error(error, SC_ERROR, SC_ERROR_INVALID, "more than the limit of %d tiers in all",
-                    SC_MAX_TIERS);
-        return false;
-    }
+    if (config->then_count == G_N_ELEMENTS(config->then))
+        return SC_FAIL(error, SC_ERROR_INVALID, "more than the limit of %d tiers in all",
+                       SC_MAX_TIERS);
     sc_settings_init(&tier, TIER_ENTRIES);
     for (char **part = parts; *part != NULL; part++) {
         if (!set_in_tier(&tier, *part, &given, error))
