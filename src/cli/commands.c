@@ -2,7 +2,6 @@
 
 #include "config.h"
 #include "src/cli/help.h"
-#include "src/settings/args.h"
 #include "src/util/output.h"
 
 extern const ScCommand sc_command_demo, sc_command_browse, sc_command_figure, sc_command_replay,

@@ -1,8 +1,7 @@
 /* `filter size`: from some of n, p, m and k to the rest. */
-#include "src/cli/filter.h"
-
 #include "filter/scalable.h"
 #include "src/report/report.h"
+#include "src/settings/command.h"
 
 #include <math.h>
 

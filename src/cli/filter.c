@@ -1,11 +1,12 @@
 /* `filter reserve`, `add`, `exists` and `remove`, with the meanings of RedisBloom's commands. */
-#include "src/cli/filter.h"
-
 #include "cache/blocklist-line.h"
 #include "filter/scalable.h"
 #include "src/cli/datafile.h"
 #include "src/cli/items.h"
+#include "src/settings/command.h"
 #include "src/util/units.h"
+
+extern const ScCommand sc_command_filter_info, sc_command_filter_size;
 
 enum { DEFAULT_CAPACITY = 100, DEFAULT_EXPANSION = 2 };
 static const double DEFAULT_RATE = 0.01;
@@ -48,29 +49,25 @@ static bool open_items(ScItems *items, const ScArgs *args, bool prompt, GError *
 
 /* Answers that wait, a bit each, until what they tell of is saved. */
 typedef struct {
-    uint8_t *bits;
-    uint64_t room;
+    GByteArray *bits;
     uint64_t count;
     uint64_t ones;
 } Answers;
 
 static void answers_clear(Answers *answers)
 {
-    g_free(answers->bits);
+    g_byte_array_unref(answers->bits);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Answers, answers_clear)
 
 static void answers_append(Answers *answers, bool answer)
 {
-    const uint64_t byte = answers->count / 8;
     const uint64_t bit = answers->count++ % 8;
 
-    if (byte == answers->room) {
-        answers->room = 2 * answers->room + 64;
-        answers->bits = g_realloc(answers->bits, answers->room);
-    }
-    answers->bits[byte] = (uint8_t)((bit == 0 ? 0 : answers->bits[byte]) | answer << bit);
+    if (bit == 0)
+        g_byte_array_append(answers->bits, &(guint8){0}, 1);
+    answers->bits->data[answers->bits->len - 1] |= (guint8)(answer << bit);
     answers->ones += answer;
 }
 
@@ -88,7 +85,7 @@ static bool save_and_answer(const ScFilter *filter, const char *path, bool chang
         return false;
     sc_lock_release(lock);
     for (uint64_t i = 0; i < answers->count; i++)
-        print_answer(answers->bits[i / 8] >> (i % 8) & 1);
+        print_answer(answers->bits->data[i / 8] >> (i % 8) & 1);
     return true;
 }
 
@@ -127,7 +124,7 @@ static bool run_add(ScArgs *args, GError **error)
     const char *path = sc_args_operands(args)[0];
     g_auto(ScItems) items = {0};
     g_auto(ScLock) lock = {0};
-    g_auto(Answers) answers = {0};
+    g_auto(Answers) answers = {.bits = g_byte_array_new()};
     g_autoptr(GError) refusal = NULL;
     uint64_t threads = 1;
 
@@ -198,7 +195,7 @@ static bool run_remove(ScArgs *args, GError **error)
     const char *path = sc_args_operands(args)[0];
     g_auto(ScItems) items = {0};
     g_auto(ScLock) lock = {0};
-    g_auto(Answers) answers = {0};
+    g_auto(Answers) answers = {.bits = g_byte_array_new()};
     g_autoptr(GError) refusal = NULL;
     uint64_t kept = 0;
 

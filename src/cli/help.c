@@ -1,13 +1,13 @@
+/* --help, and `splaycache help`, which also prints the program's tables. */
 #include "src/cli/help.h"
 
+#include "cache/cache.h"
 #include "src/cli/commands.h"
-#include "src/settings/args.h"
-
-#include <stdio.h>
+#include "src/trace/reader.h"
 
 enum { WIDTH = 79, OPTION_INDENT = 23, COMMAND_INDENT = 12 };
 
-void sc_help_print_row(const char *term, uint32_t indent, const char *text)
+static void print_row(const char *term, uint32_t indent, const char *text)
 {
     sc_text_print_wrapped(stdout, term, indent, text, WIDTH);
 }
@@ -51,7 +51,7 @@ static void print_options(const ScCommand *command, bool all)
             g_autofree char *term = sc_option_term(option);
             g_autofree char *indented = g_strconcat("  ", term, NULL);
             g_autofree char *text = sc_option_text(option);
-            sc_help_print_row(indented, OPTION_INDENT, text);
+            print_row(indented, OPTION_INDENT, text);
         } else if (g_str_has_suffix(option->name, "-column") && strstr(minor->str, "-column")) {
             continue; /* the first stands for its siblings, to keep the help to one screen */
         } else if (!g_str_has_prefix(option->name, "help")) {
@@ -60,7 +60,7 @@ static void print_options(const ScCommand *command, bool all)
     }
     if (minor->len > 0) {
         g_string_prepend(minor, "More (see --help-all):");
-        sc_help_print_row("", 0, minor->str);
+        print_row("", 0, minor->str);
     }
 }
 
@@ -68,7 +68,7 @@ static void print_subcommands(const ScCommand *parent)
 {
     for (const ScCommand *const *command = parent->subcommands; *command != NULL; command++) {
         g_autofree char *term = g_strconcat("  ", (*command)->name, NULL);
-        sc_help_print_row(term, COMMAND_INDENT, (*command)->summary);
+        print_row(term, COMMAND_INDENT, (*command)->summary);
     }
 }
 
@@ -87,7 +87,7 @@ void sc_help_print(const ScCommand *command, const char *path, bool all)
     }
     printf("Usage:   %s%s%s [OPTION...]\n", path, operands != NULL && *operands != '\0' ? " " : "",
            operands != NULL ? operands : "");
-    sc_help_print_row("", 0, about);
+    print_row("", 0, about);
     putchar('\n');
     if (group) {
         print_subcommands(command);
@@ -96,3 +96,87 @@ void sc_help_print(const ScCommand *command, const char *path, bool all)
         print_options(command, all);
     }
 }
+
+static void print_policies(void)
+{
+    for (size_t i = 0; sc_policy_at(i) != NULL; i++) {
+        const ScPolicy *policy = sc_policy_at(i);
+
+        print_row(policy->name, 10, policy->summary);
+        for (size_t j = 0; j < SC_MAX_PARAMETERS && policy->parameters[j].name != NULL; j++) {
+            const ScParameter *parameter = &policy->parameters[j];
+            g_autofree char *term =
+                g_strdup_printf("          :%s=%.15g", parameter->name, parameter->fallback);
+            print_row(term, 28, parameter->summary);
+        }
+    }
+}
+
+static void print_formats(void)
+{
+    for (size_t i = 0; sc_format_name(i) != NULL; i++)
+        print_row(sc_format_name(i), 16, sc_format_summary(i));
+}
+
+static void print_counters(void)
+{
+    for (size_t i = 0; sc_counter_at(i) != NULL; i++) {
+        const ScCounterRow *figure = sc_counter_at(i);
+        g_autofree char *name = figure->group != NULL
+                                    ? g_strjoin(".", figure->group, figure->name, NULL)
+                                    : g_strdup(figure->name);
+        print_row(name, 26, figure->meaning);
+    }
+}
+
+static const struct {
+    const char *name;
+    void (*print)(void);
+} topics[] = {
+    {"policies", print_policies},
+    {"formats", print_formats},
+    {"counters", print_counters},
+};
+
+/* The topics, and then the commands. */
+static const char *subject_name(size_t index)
+{
+    if (index < G_N_ELEMENTS(topics))
+        return topics[index].name;
+
+    const ScCommand *command = sc_program.subcommands[index - G_N_ELEMENTS(topics)];
+    return command != NULL ? command->name : NULL;
+}
+
+static bool run(ScArgs *args, GError **error)
+{
+    const char *const *words = sc_args_operands(args);
+    size_t index;
+
+    if (words[0] == NULL) {
+        sc_help_print(&sc_program, sc_program.name, false);
+        return true;
+    }
+    if (!sc_names_find(subject_name, "topic", words[0], &index, error))
+        return false;
+    if (index < G_N_ELEMENTS(topics)) {
+        topics[index].print();
+        return true;
+    }
+
+    const ScCommand *command = sc_program.subcommands[index - G_N_ELEMENTS(topics)];
+    const ScCommand *inner = words[1] != NULL ? sc_command_find(command, words[1]) : NULL;
+    g_autofree char *path =
+        g_strjoin(" ", sc_program.name, command->name, inner != NULL ? inner->name : NULL, NULL);
+    sc_help_print(inner != NULL ? inner : command, path, true);
+    return true;
+}
+
+const ScCommand sc_command_help = {
+    .name = "help",
+    .summary = "explain a command, or list the policies, formats or counters",
+    .operands = "[TOPIC...]",
+    .example = "help policies",
+    .operand_choices = subject_name,
+    .run = run,
+};

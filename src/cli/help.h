@@ -6,9 +6,6 @@
  * options are only named, so that it fits a screen. */
 void sc_help_print(const ScCommand *command, const char *path, bool all);
 
-/* Prints @term in a column of @indent, and @text wrapped beside it. */
-void sc_help_print_row(const char *term, uint32_t indent, const char *text);
-
 /* "-o, --output FILE", and its help followed by its choices. */
 char *sc_option_term(const ScOption *option);
 char *sc_option_text(const ScOption *option);

@@ -1,61 +1,39 @@
 #include "src/compare/comparison.h"
+#include "src/compare/jobs.h"
 #include "src/compare/lists.h"
-#include "src/compare/plan.h"
 
-/* What no output may replace, NULL-terminated. */
-static GPtrArray *list_inputs(const char *folder, const ScPlan *plan)
-{
-    GPtrArray *inputs = g_ptr_array_new_with_free_func(g_free);
-
-    g_ptr_array_add(inputs, g_build_filename(folder, SC_JOBS_PLAN, NULL));
-    g_ptr_array_add(inputs, g_build_filename(folder, SC_JOBS_COMMANDS, NULL));
-    for (uint32_t job = 0; job < plan->traces->len; job++) {
-        g_ptr_array_add(inputs, sc_plan_result_path(plan, folder, job));
-        g_ptr_array_add(inputs, g_strdup(plan->traces->pdata[job]));
-    }
-    g_ptr_array_add(inputs, NULL);
-    return inputs;
-}
-
-/* Says why, when it cannot. */
-static bool take_result(ScResults *results, const char *folder, const ScPlan *plan, uint32_t job,
+/* Takes in the result at @path, of job @number, as @name. Says why, when it cannot. */
+static bool take_result(ScResults *results, const char *trace, const char *path, uint32_t number,
                         const char *name)
 {
-    const char *trace = plan->traces->pdata[job];
-    g_autofree char *path = sc_plan_result_path(plan, folder, job);
     g_autoptr(GError) cause = NULL;
-    g_autoptr(ScResults) more = sc_plan_read_result(path, &cause);
+    g_autoptr(ScResults) more = sc_jobs_read_result(path, &cause);
 
     if (more != NULL && sc_results_join(results, more, name))
         return true;
     if (g_error_matches(cause, G_FILE_ERROR, G_FILE_ERROR_NOENT))
-        sc_warn("%s: no result yet (job %u)", trace, job + 1);
+        sc_warn("%s: no result yet (job %u)", trace, number);
     else if (cause != NULL)
         sc_warn("%s: %s", trace, cause->message);
     else
-        sc_warn("%s: %s is damaged; delete it and run job %u again", trace, path, job + 1);
+        sc_warn("%s: %s is damaged; delete it and run job %u again", trace, path, number);
     return false;
 }
 
-static bool merge(const char *folder, const ScPlan *plan, const ScComparison *comparison,
+static bool merge(GStrv traces, GStrv paths, const char *commands, const ScComparison *comparison,
                   GError **error)
 {
-    g_autofree char *commands = g_build_filename(folder, SC_JOBS_COMMANDS, NULL);
     g_autoptr(ScResults) results = sc_results_new();
     g_autoptr(GPtrArray) missing = g_ptr_array_new();
-    g_autoptr(GPtrArray) traces = g_ptr_array_new();
+    g_auto(GStrv) names = sc_trace_names((const char *const *)traces);
 
-    g_ptr_array_extend(traces, plan->traces, NULL, NULL);
-    g_ptr_array_add(traces, NULL);
-
-    g_auto(GStrv) names = sc_trace_names((const char *const *)traces->pdata);
     for (uint32_t job = 0; names[job] != NULL; job++) {
-        if (!take_result(results, folder, plan, job, names[job]))
+        if (!take_result(results, traces[job], paths[job], job + 1, names[job]))
             g_ptr_array_add(missing, names[job]);
     }
     if (missing->len > 0)
         sc_warn("results are missing for %s of %s traces; run %s again, which skips those done",
-                sc_format_count(missing->len).text, sc_format_count(plan->traces->len).text,
+                sc_format_count(missing->len).text, sc_format_count(g_strv_length(traces)).text,
                 commands);
     return sc_comparison_show_traces(comparison, results, missing, error);
 }
@@ -63,18 +41,24 @@ static bool merge(const char *folder, const ScPlan *plan, const ScComparison *co
 static bool run(ScArgs *args, GError **error)
 {
     const char *folder = sc_args_operands(args)[0];
-    g_autofree char *path = g_build_filename(folder, SC_JOBS_PLAN, NULL);
-    g_autoptr(ScPlan) plan = sc_plan_read(path);
+    g_autofree char *plan = g_build_filename(folder, SC_JOBS_PLAN, NULL);
+    g_autofree char *commands = g_build_filename(folder, SC_JOBS_COMMANDS, NULL);
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_auto(GStrv) traces = NULL;
+    g_auto(GStrv) results = NULL;
 
-    if (plan == NULL)
+    if (!sc_jobs_read(folder, &traces, &results))
         return SC_FAIL(
             error, SC_ERROR_INPUT,
-            "no list of jobs in %s; merge takes a folder that compare --each --jobs wrote", path);
+            "no list of jobs in %s; merge takes a folder that compare --each --jobs wrote", plan);
+    g_strv_builder_add_many(builder, plan, commands, NULL);
+    g_strv_builder_addv(builder, (const char **)results);
+    g_strv_builder_addv(builder, (const char **)traces);
 
-    g_autoptr(GPtrArray) inputs = list_inputs(folder, plan);
+    g_auto(GStrv) inputs = g_strv_builder_end(builder);
     g_autoptr(ScComparison) comparison =
-        sc_comparison_open(args, (const char *const *)inputs->pdata, error);
-    return comparison != NULL && merge(folder, plan, comparison, error);
+        sc_comparison_open(args, (const char *const *)inputs, error);
+    return comparison != NULL && merge(traces, results, commands, comparison, error);
 }
 
 const ScCommand sc_command_merge = {

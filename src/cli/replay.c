@@ -2,12 +2,14 @@
 
 #include "filter/iblt.h"
 #include "filter/memory.h"
-#include "src/cli/digest.h"
+#include "src/cli/datafile.h"
 #include "src/report/outputs.h"
 #include "src/report/replay.h"
 #include "src/util/divert.h"
 
-enum { DEFAULT_DIGEST_CELLS = 1000 };
+/* The hashes and the seed are those of `iblt create`, and never the run's --seed, so that any two
+ * digests of as many cells can be compared. */
+enum { DEFAULT_DIGEST_CELLS = 1000, DIGEST_HASHES = 4, DIGEST_SEED = 0 };
 
 typedef struct {
     const char *const *paths;
@@ -17,6 +19,31 @@ typedef struct {
     const char *digest;
     uint64_t digest_cells;
 } Job;
+
+/* Writes a table of @cells to @path, with each entry's key and an empty value. The simulation has
+ * one cache, which was not run by sc_simulation_count(). */
+static bool write_digest(ScSimulation *simulation, const char *path, uint64_t cells, GError **error)
+{
+    const ScCache *cache = sc_simulation_cache(simulation, 0);
+    g_autoptr(ScIblt) table = sc_iblt_new(cells, DIGEST_HASHES, DIGEST_SEED, error);
+    g_autoptr(GHashTable) added =
+        g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
+
+    if (table == NULL)
+        return false;
+    for (ScSlot slot = SC_NO_SLOT; (slot = sc_cache_next(cache, slot)) != SC_NO_SLOT;) {
+        const ScUrl *url = sc_cache_detail(cache, slot)->url;
+        /* A digest is made to be sent elsewhere. */
+        g_autoptr(GString) key = sc_secrets_mask_url(NULL, (ScSpan){url->text, url->url_length});
+
+        g_string_append_len(key, url->text + url->url_length,
+                            (gssize)(url->length - url->url_length));
+        /* URLs that differ only in a secret are now alike, and a table cannot list a key twice. */
+        if (g_hash_table_add(added, g_bytes_new(key->str, key->len)))
+            sc_iblt_apply(table, key->str, key->len, "", 0, 1);
+    }
+    return sc_datafile_write(&sc_iblt_codec, table, path, error);
+}
 
 static bool replay(const Job *job, GError **error)
 {
@@ -32,7 +59,7 @@ static bool replay(const Job *job, GError **error)
     sc_diversion_end(&diversion);
     if (done == NULL || (job->events != NULL && !sc_output_commit(job->events, error)) ||
         (job->digest != NULL &&
-         !sc_digest_write(done->simulation, job->digest, job->digest_cells, error)))
+         !write_digest(done->simulation, job->digest, job->digest_cells, error)))
         return false;
     if (job->outputs == NULL)
         sc_report_print_text(done->report, stdout);

@@ -163,13 +163,11 @@ static bool run(ScArgs *args, GError **error)
         .budget = {SC_NO_BUDGET, SC_NO_BUDGET},
         .top = DEFAULT_TOP,
     };
-    g_autoptr(GPtrArray) files = g_ptr_array_new();
-    for (const char *const *path = question.paths; *path != NULL; path++)
-        g_ptr_array_add(files, (void *)*path);
-    if (question.against != NULL)
-        g_ptr_array_add(files, (void *)question.against);
-    g_ptr_array_add(files, NULL);
-    const char *const *inputs = (const char *const *)files->pdata;
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_addv(builder, (const char **)question.paths);
+    g_strv_builder_add_many(builder, question.against, NULL);
+    g_auto(GStrv) files = g_strv_builder_end(builder);
+    const char *const *inputs = (const char *const *)files;
     if (settings == NULL || !read_limits(args, &question, error) ||
         !check_question(&question, inputs, error))
         return false;

@@ -1,4 +1,5 @@
-#include "src/compare/accuracy.h"
+/* The filter's false positives, measured beside predicted. */
+#include "src/compare/comparison.h"
 
 static bool has_filter(const ScResults *results, uint32_t run)
 {
@@ -23,8 +24,7 @@ static void add_row(ScTable *table, const ScResult *result, bool with_policy, bo
         sc_table_cell(table, result->hash);
     if (with_policy)
         sc_table_cell(table, label);
-    for (size_t i = 0; i < G_N_ELEMENTS(figures); i++)
-        sc_table_cell(table, figures[i].text);
+    sc_table_labels(table, figures, G_N_ELEMENTS(figures));
 }
 
 ScTable *sc_accuracy_table(const ScResults *results)

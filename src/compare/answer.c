@@ -1,4 +1,5 @@
-#include "src/compare/answer.h"
+/* How big a cache should be, what it leaves to the origin, and which URLs cost the most. */
+#include "src/compare/comparison.h"
 
 #include "src/compare/sizing.h"
 
@@ -116,8 +117,7 @@ static const char *period(const Answer *answer)
 /* "1,200 requests and 3.4 MB". */
 static char *describe_traffic(const Answer *answer, uint64_t requests, uint64_t bytes)
 {
-    return g_strconcat(sc_format_count(daily(answer, requests)).text,
-                       daily(answer, requests) == 1 ? " request" : " requests",
+    return g_strconcat(sc_counted(daily(answer, requests), "request").text,
                        answer->has_sizes ? " and " : NULL,
                        sc_format_bytes(daily(answer, bytes)).text, NULL);
 }

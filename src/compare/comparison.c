@@ -1,8 +1,5 @@
 #include "src/compare/comparison.h"
 
-#include "src/compare/accuracy.h"
-#include "src/compare/answer.h"
-#include "src/compare/league-table.h"
 #include "src/report/trace.h"
 
 enum { MOST_TRACE_TABLES = 4, MOST_CHARTED_PAIRS = 6, TOP_URLS = 10 };
@@ -132,7 +129,7 @@ static void add_pivot(ScReport *report, const ScPivot *pivot, const char *descri
 
     sc_report_show_in(report, media);
     if (pivot->results->traces > 1 && has_rivals) {
-        sc_report_section(report, SC_LEAGUE_TITLE);
+        sc_report_section(report, "Against the best policy for each trace and capacity");
         sc_report_table(report, sc_league_table(pivot));
     }
     sc_report_show_in(report, chart_media & SC_IN_TEXT);
@@ -299,8 +296,7 @@ static void add_each_trace(ScReport *report, const ScComparison *comparison,
         ScTable *accuracy = sc_accuracy_table(one);
 
         sc_report_show_in(report, SC_IN_TEXT);
-        sc_report_say(report, "%s: %s request%s", first->trace,
-                      sc_format_count(first->requests).text, first->requests == 1 ? "" : "s");
+        sc_report_say(report, "%s: %s", first->trace, sc_counted(first->requests, "request").text);
         add_results(report, comparison, one, NULL, SC_IN_TEXT,
                     results->traces == 1 ? SC_IN_TEXT : 0);
         sc_report_show_in(report, SC_IN_TEXT);
@@ -339,9 +335,8 @@ bool sc_comparison_show_traces(const ScComparison *comparison, const ScResults *
 {
     const uint32_t all = results->traces + missing->len;
     g_autofree char *description = g_strdup_printf(
-        "The mean of %s%s%s trace%s%s",
-        missing->len > 0 ? sc_format_count(results->traces).text : "",
-        missing->len > 0 ? " out of " : "", sc_format_count(all).text, all == 1 ? "" : "s",
+        "The mean of %s%s%s%s", missing->len > 0 ? sc_format_count(results->traces).text : "",
+        missing->len > 0 ? " out of " : "", sc_counted(all, "trace").text,
         (results->groups & SC_WITH_SAMPLE) != 0 ? ", as estimates from a sample" : "");
     const bool one_by_one =
         results->traces <= MOST_TRACE_TABLES || (results->groups & SC_WITH_FILTER) != 0;

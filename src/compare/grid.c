@@ -85,7 +85,9 @@ void sc_grid_set_capacities(ScGrid *grid, const GArray *capacities)
     grid->values[SC_VARY_CAPACITY] = values;
 }
 
-const char *sc_grid_usual_policy(const ScGrid *grid)
+/* The policy that an answer is about: a browser's own or lru if it is in @grid, and otherwise the
+ * first that does not look ahead. */
+static const char *usual_policy(const ScGrid *grid)
 {
     const ScBrowser *browser = grid->base.cache.browser;
     const char *usual = browser != NULL ? sc_browser_policy(browser) : "lru";
@@ -108,8 +110,7 @@ ScGrid *sc_grid_usual_line(const ScGrid *grid)
     for (ScDimension i = 0; i < SC_VARY_FILTER; i++) {
         if (grid->values[i] != NULL)
             line->values[i] = g_strdupv((char *[]){
-                i == SC_VARY_POLICY ? (char *)sc_grid_usual_policy(grid) : grid->values[i][0],
-                NULL});
+                i == SC_VARY_POLICY ? (char *)usual_policy(grid) : grid->values[i][0], NULL});
     }
     return line;
 }
@@ -188,7 +189,7 @@ static GArray *multiply(const GArray *cells, ScDimension dimension, GStrv values
 
 static void add_trial(const ScGrid *grid, GArray *cells)
 {
-    const char *policy = sc_grid_usual_policy(grid);
+    const char *policy = usual_policy(grid);
 
     for (guint i = 0, count = cells->len; i < count; i++) {
         ScGridCell cell = g_array_index(cells, ScGridCell, i);

@@ -48,11 +48,8 @@ bool sc_grid_set(ScGrid *grid, ScDimension dimension, const char *text, GError *
 /* Sets the capacities to those of ScCapacity in @capacities. */
 void sc_grid_set_capacities(ScGrid *grid, const GArray *capacities);
 
-/* The policy that an answer is about: a browser's own or lru if it is in @grid, and otherwise the
- * first that does not look ahead. */
-const char *sc_grid_usual_policy(const ScGrid *grid);
-
-/* A grid with that policy, the first value of each other list, and no filter. */
+/* A grid with the policy that an answer is about, the first value of each other list, and no
+ * filter. */
 ScGrid *sc_grid_usual_line(const ScGrid *grid);
 
 uint32_t sc_grid_count(const ScGrid *grid, ScDimension dimension);

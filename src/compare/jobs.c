@@ -1,8 +1,6 @@
 #include "src/compare/jobs.h"
 
 #include "config.h"
-#include "src/compare/plan.h"
-#include "src/settings/args.h"
 #include "src/trace/io/stamp.h"
 #include "src/util/output.h"
 #include "src/util/shell.h"
@@ -10,7 +8,78 @@
 #include <errno.h>
 #include <sys/stat.h>
 
+#define RESULTS "results"
+
 enum { NAME_LENGTH = 20 };
+
+typedef struct yajl_val_s Tree;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Tree, yajl_tree_free)
+
+static char *result_path(const char *folder, const char *name)
+{
+    g_autofree char *file = g_strconcat(name, ".json", NULL);
+
+    return g_build_filename(folder, RESULTS, file, NULL);
+}
+
+/* NULL with no error when the file is there but is not ours. */
+static Tree *read_tree(const char *path, GError **error)
+{
+    g_autofree char *text = NULL;
+
+    if (!g_file_get_contents(path, &text, NULL, error))
+        return NULL;
+
+    g_autoptr(Tree) tree = yajl_tree_parse(text, NULL, 0);
+    yajl_val schema = sc_json_member(tree, "schema", yajl_t_number);
+
+    return schema != NULL && strcmp(schema->u.number.r, "1") == 0 ? g_steal_pointer(&tree) : NULL;
+}
+
+bool sc_jobs_read(const char *folder, GStrv *traces, GStrv *results)
+{
+    g_autofree char *path = g_build_filename(folder, SC_JOBS_PLAN, NULL);
+    g_autoptr(Tree) tree = read_tree(path, NULL);
+    yajl_val jobs = sc_json_member(tree, "jobs", yajl_t_array);
+    const size_t count = jobs != NULL ? jobs->u.array.len : 0;
+
+    *traces = g_new0(char *, count + 1);
+    *results = g_new0(char *, count + 1);
+    for (size_t i = 0; i < count; i++) {
+        yajl_val trace = sc_json_member(jobs->u.array.values[i], "trace", yajl_t_string);
+        yajl_val name = sc_json_member(jobs->u.array.values[i], "result", yajl_t_string);
+
+        if (trace == NULL || name == NULL)
+            return false;
+        (*traces)[i] = g_strdup(trace->u.string);
+        (*results)[i] = result_path(folder, name->u.string);
+    }
+    return count > 0;
+}
+
+ScResults *sc_jobs_read_result(const char *path, GError **error)
+{
+    g_autoptr(Tree) tree = read_tree(path, error);
+
+    return tree != NULL ? sc_results_read(tree) : NULL;
+}
+
+static void print_plan(const char *const *traces, GStrv names, FILE *file)
+{
+    g_autoptr(ScJson) json = sc_json_new(file);
+
+    sc_json_begin_object(json, NULL);
+    sc_json_count(json, "schema", 1);
+    sc_json_begin_array(json, "jobs");
+    for (guint i = 0; traces[i] != NULL; i++) {
+        sc_json_begin_object(json, NULL);
+        sc_json_string(json, "trace", traces[i]);
+        sc_json_string(json, "result", names[i]);
+        sc_json_end_object(json);
+    }
+    sc_json_end_array(json);
+    sc_json_end_object(json);
+}
 
 /* The settings that were given, and the usual values of the lists that were not. */
 static void append_settings(GString *line, const ScArgs *args, const ScGrid *grid)
@@ -58,11 +127,12 @@ static bool append_stamp(GString *stamp, const char *path, GError **error)
     return true;
 }
 
-static ScPlan *make_plan(const char *const *traces, const char *const *inputs, const char *settings,
-                         GError **error)
+/* The name of each trace's result. */
+static GStrv name_results(const char *const *traces, const char *const *inputs,
+                          const char *settings, GError **error)
 {
     g_autoptr(GString) stamp = g_string_new(PACKAGE_STRING);
-    g_autoptr(ScPlan) plan = sc_plan_new();
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
 
     g_string_append(stamp, settings);
     for (inputs += g_strv_length((char **)traces); *inputs != NULL; inputs++) {
@@ -75,9 +145,9 @@ static ScPlan *make_plan(const char *const *traces, const char *const *inputs, c
 
         g_autofree char *name = g_compute_checksum_for_string(G_CHECKSUM_SHA256, stamp->str, -1);
         name[NAME_LENGTH] = '\0';
-        sc_plan_add(plan, *traces, name);
+        g_strv_builder_add(names, name);
     }
-    return g_steal_pointer(&plan);
+    return g_strv_builder_end(names);
 }
 
 static bool check_words(const char *const *words, GError **error)
@@ -98,24 +168,25 @@ static bool check_words(const char *const *words, GError **error)
 
 static bool make_folder(const char *folder, GError **error)
 {
-    g_autofree char *results = g_build_filename(folder, SC_JOBS_RESULTS, NULL);
+    g_autofree char *results = g_build_filename(folder, RESULTS, NULL);
     g_autofree char *commands = g_build_filename(folder, SC_JOBS_COMMANDS, NULL);
     g_autofree char *plan = g_build_filename(folder, SC_JOBS_PLAN, NULL);
-    g_autoptr(ScPlan) earlier = sc_plan_read(plan);
+    g_auto(GStrv) earlier_traces = NULL;
+    g_auto(GStrv) earlier_results = NULL;
     const char *in_the_way = g_file_test(plan, G_FILE_TEST_EXISTS) ? plan : commands;
 
     if (*folder == '\0')
-        g_set_error(error, SC_ERROR, SC_ERROR_INVALID, "--jobs: the folder's name is empty");
-    else if (earlier == NULL && g_file_test(in_the_way, G_FILE_TEST_EXISTS))
-        g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
-                    "--jobs: %s is not from an earlier --jobs; move it, or choose another folder",
-                    in_the_way);
-    else if (g_mkdir_with_parents(results, 0777) != 0)
-        g_set_error(error, SC_ERROR, SC_ERROR_IO, "cannot make the folder %s: %s", results,
-                    g_strerror(errno));
-    else
-        return true;
-    return false;
+        return SC_FAIL(error, SC_ERROR_INVALID, "--jobs: the folder's name is empty");
+    if (!sc_jobs_read(folder, &earlier_traces, &earlier_results) &&
+        g_file_test(in_the_way, G_FILE_TEST_EXISTS))
+        return SC_FAIL(
+            error, SC_ERROR_INVALID,
+            "--jobs: %s is not from an earlier --jobs; move it, or choose another folder",
+            in_the_way);
+    if (g_mkdir_with_parents(results, 0777) != 0)
+        return SC_FAIL(error, SC_ERROR_IO, "cannot make the folder %s: %s", results,
+                       g_strerror(errno));
+    return true;
 }
 
 static ScOutput *open_in(const char *folder, const char *name, GStrv inputs, GError **error)
@@ -128,7 +199,7 @@ static ScOutput *open_in(const char *folder, const char *name, GStrv inputs, GEr
 /* A job may start in any folder, with any PATH and shell. It takes one core unless told otherwise,
  * since whatever runs the jobs gives each core one. Returns how many are done already. */
 static uint32_t print_commands(const char *folder, const ScArgs *args, const char *settings,
-                               uint32_t threads, const ScPlan *plan, FILE *file)
+                               uint32_t threads, GStrv names, FILE *file)
 {
     const char *const *traces = sc_args_operands(args);
     g_autofree char *here = g_get_current_dir();
@@ -136,7 +207,7 @@ static uint32_t print_commands(const char *folder, const ScArgs *args, const cha
     uint32_t done = 0;
 
     for (uint32_t i = 0; traces[i] != NULL; i++) {
-        g_autofree char *result = sc_plan_result_path(plan, folder, i);
+        g_autofree char *result = result_path(folder, names[i]);
         g_autoptr(GString) line = g_string_new("cd");
 
         sc_shell_append(line, here);
@@ -173,21 +244,21 @@ bool sc_jobs_write(const char *folder, const ScArgs *args, const ScGrid *grid, G
 
     append_settings(settings, args, grid);
 
-    g_autoptr(ScPlan) plan = make_plan(traces, (const char *const *)inputs, settings->str, error);
+    g_auto(GStrv) names = name_results(traces, (const char *const *)inputs, settings->str, error);
     g_autoptr(ScOutput) listing = NULL;
     g_autoptr(ScOutput) commands = NULL;
 
-    if (plan == NULL || !check_words(sc_args_words(args), error) || !make_folder(folder, error) ||
+    if (names == NULL || !check_words(sc_args_words(args), error) || !make_folder(folder, error) ||
         (listing = open_in(folder, SC_JOBS_PLAN, inputs, error)) == NULL ||
         (commands = open_in(folder, SC_JOBS_COMMANDS, inputs, error)) == NULL)
         return false;
-    sc_plan_print(plan, sc_output_file(listing));
+    print_plan(traces, names, sc_output_file(listing));
 
     const uint32_t done = print_commands(folder, args, settings->str, grid->base.trace.threads,
-                                         plan, sc_output_file(commands));
+                                         names, sc_output_file(commands));
 
     if (!sc_output_commit(listing, error) || !sc_output_commit(commands, error))
         return false;
-    print_next_steps(folder, plan->traces->len, done);
+    print_next_steps(folder, g_strv_length(names), done);
     return true;
 }

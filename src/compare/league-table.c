@@ -1,13 +1,7 @@
-#include "src/compare/league-table.h"
+/* How each policy did across several traces. */
+#include "src/compare/comparison.h"
 
 #include <math.h>
-
-static void add_points(ScTable *table, double share)
-{
-    char text[G_ASCII_DTOSTR_BUF_SIZE];
-
-    sc_table_cell(table, g_ascii_formatd(text, sizeof text, "%.2f", share * 100));
-}
 
 static void add_row(ScTable *table, const ScPivot *pivot, uint32_t row)
 {
@@ -26,14 +20,15 @@ static void add_row(ScTable *table, const ScPivot *pivot, uint32_t row)
         }
     }
 
-    g_autofree char *best =
-        g_strdup_printf("%s of %s", sc_format_count(wins).text, sc_format_count(cases).text);
+    const ScLabel cells[] = {
+        sc_format_percent(sc_pivot_row(pivot, row)->mean),
+        sc_label("%.2f", sum / (double)cases * 100),
+        sc_label("%.2f", worst * 100),
+        sc_label("%s of %s", sc_format_count(wins).text, sc_format_count(cases).text),
+    };
 
     sc_table_cell(table, sc_pivot_row(pivot, row)->label);
-    sc_table_cell(table, sc_format_percent(sc_pivot_row(pivot, row)->mean).text);
-    add_points(table, sum / (double)cases);
-    add_points(table, worst);
-    sc_table_cell(table, best);
+    sc_table_labels(table, cells, G_N_ELEMENTS(cells));
 }
 
 ScTable *sc_league_table(const ScPivot *pivot)

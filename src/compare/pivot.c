@@ -275,20 +275,18 @@ const char *sc_pivot_caveat(const ScPivot *pivot)
     return NULL;
 }
 
-static char *column_title(const ScPivot *pivot, uint32_t column)
+static ScLabel column_title(const ScPivot *pivot, uint32_t column)
 {
     const ScResult *result = sc_pivot_result(pivot, 0, 0, column);
     const uint64_t amount = sc_result_swept_capacity(result).amount;
-    const ScLabel count = sc_format_count(amount);
-    char share[G_ASCII_DTOSTR_BUF_SIZE];
 
     if (pivot->unit == SC_UNIT_BYTES)
-        return g_strdup(sc_format_bytes(amount).text);
+        return sc_format_bytes(amount);
     if (share_of(result) == 0)
-        return g_strdup(count.text);
-    g_ascii_formatd(share, sizeof share, "%g", result->capacity_share * 100);
-    return pivot->unit == SC_UNIT_SHARE ? g_strconcat(share, "%", NULL)
-                                        : g_strdup_printf("%s (%s%%)", count.text, share);
+        return sc_format_count(amount);
+    if (pivot->unit == SC_UNIT_SHARE)
+        return sc_label("%g%%", result->capacity_share * 100);
+    return sc_label("%s (%g%%)", sc_format_count(amount).text, result->capacity_share * 100);
 }
 
 /* Where all policies tie, none is the best. */
@@ -310,11 +308,8 @@ ScTable *sc_pivot_table(const ScPivot *pivot)
     ScTable *table = sc_table_new();
 
     sc_table_column(table, "policy", SC_ALIGN_LEFT);
-    for (uint32_t column = 0; column < pivot->columns; column++) {
-        g_autofree char *title = column_title(pivot, column);
-
-        sc_table_column(table, title, SC_ALIGN_RIGHT);
-    }
+    for (uint32_t column = 0; column < pivot->columns; column++)
+        sc_table_column(table, column_title(pivot, column).text, SC_ALIGN_RIGHT);
     for (uint32_t row = 0; row < rows; row++) {
         sc_table_cell(table, sc_pivot_row(pivot, row)->label);
         for (uint32_t column = 0; column < pivot->columns; column++) {

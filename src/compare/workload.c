@@ -234,12 +234,6 @@ bool sc_workload_play(ScWorkload *workload, ScTakeRequests take, void *data, GEr
     return true;
 }
 
-static void append_count(GString *text, const char *before, uint64_t count, const char *noun)
-{
-    g_string_append_printf(text, "%s%s %s%s", before, sc_format_count(count).text, noun,
-                           count == 1 ? "" : "s");
-}
-
 char *sc_workload_describe(const ScWorkload *workload)
 {
     g_autofree char *name = sc_text_escape(workload->name, strlen(workload->name), false);
@@ -248,15 +242,17 @@ char *sc_workload_describe(const ScWorkload *workload)
 
     const ScSampling whole = sc_catalog_sampling(workload->catalog);
 
-    append_count(text, ": ", whole.requests, "request");
+    g_string_append_printf(text, ": %s", sc_counted(whole.requests, "request").text);
     if (workload->catalog->warm_up > 0)
         g_string_append_printf(text, " after a warm-up of %s",
                                sc_format_count(workload->catalog->warm_up).text);
-    append_count(text, whole.rate > 0 ? ", about " : ", ",
-                 sc_catalog_counted_urls(workload->catalog), "distinct URL");
+    g_string_append_printf(
+        text, ", %s%s", whole.rate > 0 ? "about " : "",
+        sc_counted(sc_catalog_counted_urls(workload->catalog), "distinct URL").text);
     if (workload->per_client)
-        append_count(text, ", a cache each for ", sc_urls_count(workload->catalog->clients),
-                     "client");
+        g_string_append_printf(
+            text, ", a cache each for %s",
+            sc_counted(sc_urls_count(workload->catalog->clients), "client").text);
     if (whole.rate > 0)
         g_string_append_printf(text, "; estimates from a %.10g%% sample", whole.rate * 100);
     return g_string_free(text, false);

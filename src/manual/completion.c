@@ -1,7 +1,5 @@
 #include "src/manual/manual.h"
 
-#include "src/settings/args.h"
-
 #include <stdio.h>
 
 static void print_names(ScNames names)

@@ -1,7 +1,6 @@
 #include "src/manual/manual.h"
 
 #include "src/cli/help.h"
-#include "src/settings/args.h"
 #include "src/settings/settings.h"
 
 #include <stdio.h>

@@ -3,22 +3,6 @@
 
 #include "src/report/report.h"
 
-typedef enum {
-    SC_BLOCK_SECTION,
-    SC_BLOCK_PARAGRAPH,
-    SC_BLOCK_NOTE,
-    SC_BLOCK_HEADLINE,
-    SC_BLOCK_FIELD,
-    SC_BLOCK_FACT,
-    SC_BLOCK_WARNING,
-    SC_BLOCK_FINDING,
-    SC_BLOCK_ITEM,
-    SC_BLOCK_DETAIL,
-    SC_BLOCK_CODE,
-    SC_BLOCK_TABLE,
-    SC_BLOCK_FIGURE,
-} ScBlockKind;
-
 /* Its texts are not yet escaped, and are empty where it has none. */
 typedef struct {
     ScBlockKind kind;

@@ -160,7 +160,7 @@ bool sc_outputs_write(ScOutputs *outputs, ScReport *report, GError **error)
     FILE *file = sc_output_file(outputs->printed);
 
     if (sc_args_has(outputs->args, "csv"))
-        sc_report_print_csv(report, file);
+        sc_records_print_csv(&report->records, file);
     else if (sc_args_has(outputs->args, "json"))
         sc_report_print_json(report, file);
     else

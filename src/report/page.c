@@ -128,7 +128,6 @@ void sc_report_print_page(const ScReport *report, const char *const *words, FILE
     sc_html_begin(file, report->title);
     sc_html_element(file, "h1", "%s", report->title);
     print_blocks(blocks, file);
-    if (words != NULL)
-        print_command(report, words, file);
+    print_command(report, words, file);
     sc_html_end(file);
 }

@@ -59,52 +59,14 @@ static ScBlock *add(ScReport *report, ScBlockKind kind, const char *label, const
     return block;
 }
 
-/* The body of a function whose parameters are `report`, and at the end `format` and its values. */
-#define ADD_FORMATTED(kind, label)                                                                 \
-    va_list arguments;                                                                             \
-    va_start(arguments, format);                                                                   \
-    g_autofree char *text = g_strdup_vprintf(format, arguments);                                   \
-    va_end(arguments);                                                                             \
-    add(report, kind, label, text)
-
-void sc_report_section(ScReport *report, const char *format, ...)
+void sc_report_add(ScReport *report, ScBlockKind kind, const char *label, const char *format, ...)
 {
-    ADD_FORMATTED(SC_BLOCK_SECTION, "");
-}
+    va_list arguments;
 
-void sc_report_say(ScReport *report, const char *format, ...)
-{
-    ADD_FORMATTED(SC_BLOCK_PARAGRAPH, "");
-}
-
-void sc_report_note(ScReport *report, const char *format, ...)
-{
-    ADD_FORMATTED(SC_BLOCK_NOTE, "");
-}
-
-void sc_report_headline(ScReport *report, const char *value, const char *format, ...)
-{
-    ADD_FORMATTED(SC_BLOCK_HEADLINE, value);
-}
-
-void sc_report_fact(ScReport *report, const char *label, const char *format, ...)
-{
-    ADD_FORMATTED(SC_BLOCK_FACT, label);
-}
-
-void sc_report_warning(ScReport *report, const char *label, const char *format, ...)
-{
-    ADD_FORMATTED(SC_BLOCK_WARNING, label);
-}
-
-void sc_report_finding(ScReport *report, const char *format, ...)
-{
-    ADD_FORMATTED(SC_BLOCK_FINDING, "");
-}
-
-void sc_report_detail(ScReport *report, const char *label, const char *format, ...)
-{
-    ADD_FORMATTED(SC_BLOCK_DETAIL, label);
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    add(report, kind, label, text);
 }
 
 void sc_report_item(ScReport *report, const char *text)
@@ -163,15 +125,10 @@ void sc_report_table(ScReport *report, ScTable *table)
         add(report, SC_BLOCK_TABLE, "", "")->table = table;
 }
 
-void sc_report_figure(ScReport *report, ScFigure *figure)
-{
-    if (figure != NULL)
-        add(report, SC_BLOCK_FIGURE, "", "")->figure = figure;
-}
-
 void sc_report_chart(ScReport *report, ScChart *chart)
 {
-    sc_report_figure(report, chart != NULL ? sc_figure_of_chart(chart) : NULL);
+    if (chart != NULL)
+        add(report, SC_BLOCK_FIGURE, "", "")->figure = sc_figure_of_chart(chart);
 }
 
 ScJson *sc_report_json(ScReport *report)
@@ -215,7 +172,7 @@ void sc_report_print_json(ScReport *report, FILE *file)
     sc_json_print(report->json, file);
 }
 
-void sc_report_print_csv(const ScReport *report, FILE *file)
+ScLabel sc_counted(uint64_t count, const char *noun)
 {
-    sc_records_print_csv(&report->records, file);
+    return sc_label("%s %s%s", sc_format_count(count).text, noun, count == 1 ? "" : "s");
 }

@@ -31,15 +31,35 @@ typedef enum {
 /* Says where the blocks that follow are shown, as ScMedia. At first that is SC_IN_BOTH. */
 void sc_report_show_in(ScReport *report, uint32_t media);
 
-void sc_report_section(ScReport *report, const char *format, ...) G_GNUC_PRINTF(2, 3);
+typedef enum {
+    SC_BLOCK_SECTION,
+    SC_BLOCK_PARAGRAPH,
+    SC_BLOCK_NOTE,
+    SC_BLOCK_HEADLINE,
+    SC_BLOCK_FIELD,
+    SC_BLOCK_FACT,
+    SC_BLOCK_WARNING,
+    SC_BLOCK_FINDING,
+    SC_BLOCK_ITEM,
+    SC_BLOCK_DETAIL,
+    SC_BLOCK_CODE,
+    SC_BLOCK_TABLE,
+    SC_BLOCK_FIGURE,
+} ScBlockKind;
+
+/* Adds a block whose text is as from printf(). The macros below call it. */
+void sc_report_add(ScReport *report, ScBlockKind kind, const char *label, const char *format, ...)
+    G_GNUC_PRINTF(4, 5);
+
+#define sc_report_section(report, ...) sc_report_add(report, SC_BLOCK_SECTION, "", __VA_ARGS__)
 
 /* A paragraph; and small print about the block before it. */
-void sc_report_say(ScReport *report, const char *format, ...) G_GNUC_PRINTF(2, 3);
-void sc_report_note(ScReport *report, const char *format, ...) G_GNUC_PRINTF(2, 3);
+#define sc_report_say(report, ...) sc_report_add(report, SC_BLOCK_PARAGRAPH, "", __VA_ARGS__)
+#define sc_report_note(report, ...) sc_report_add(report, SC_BLOCK_NOTE, "", __VA_ARGS__)
 
 /* A number that stands out, over what it counts. Only a page shows these, side by side. */
-void sc_report_headline(ScReport *report, const char *value, const char *format, ...)
-    G_GNUC_PRINTF(3, 4);
+#define sc_report_headline(report, value, ...)                                                     \
+    sc_report_add(report, SC_BLOCK_HEADLINE, value, __VA_ARGS__)
 
 /* Fields that follow one another line up. A label that begins with spaces is a part of the field
  * before it. With a @key, which may be NULL, the number is also a member of the JSON. */
@@ -52,27 +72,28 @@ void sc_report_share(ScReport *report, const char *key, const char *label, doubl
 void sc_report_remark(ScReport *report, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* A label and a sentence, such as "Format: csv". A warning is the same, and catches the eye. */
-void sc_report_fact(ScReport *report, const char *label, const char *format, ...)
-    G_GNUC_PRINTF(3, 4);
-void sc_report_warning(ScReport *report, const char *label, const char *format, ...)
-    G_GNUC_PRINTF(3, 4);
+#define sc_report_fact(report, label, ...) sc_report_add(report, SC_BLOCK_FACT, label, __VA_ARGS__)
+#define sc_report_warning(report, label, ...)                                                      \
+    sc_report_add(report, SC_BLOCK_WARNING, label, __VA_ARGS__)
 
 /* Begins one of a list of findings, which a page shows as a card. It holds the blocks that follow,
  * up to the next finding, section or paragraph. */
-void sc_report_finding(ScReport *report, const char *format, ...) G_GNUC_PRINTF(2, 3);
+#define sc_report_finding(report, ...) sc_report_add(report, SC_BLOCK_FINDING, "", __VA_ARGS__)
 
 /* One of a list of URLs or names; and a fact about the last of them. */
 void sc_report_item(ScReport *report, const char *text);
-void sc_report_detail(ScReport *report, const char *label, const char *format, ...)
-    G_GNUC_PRINTF(3, 4);
+#define sc_report_detail(report, label, ...)                                                       \
+    sc_report_add(report, SC_BLOCK_DETAIL, label, __VA_ARGS__)
 
 /* Lines to paste, which are never wrapped, under a @caption that may be NULL. */
 void sc_report_code(ScReport *report, const char *caption, const char *lines);
 
 /* These take over what they are given, and do nothing with NULL. */
 void sc_report_table(ScReport *report, ScTable *table);
-void sc_report_figure(ScReport *report, ScFigure *figure);
 void sc_report_chart(ScReport *report, ScChart *chart);
+
+/* "1 URL", "2 URLs". */
+ScLabel sc_counted(uint64_t count, const char *noun);
 
 /* For programs. */
 
@@ -90,11 +111,10 @@ const char *sc_report_url(ScReport *report, ScSpan url);
 /* The renderers. Most commands leave them to outputs.h. */
 
 void sc_report_print_text(const ScReport *report, FILE *file);
-void sc_report_print_csv(const ScReport *report, FILE *file);
 
 /* This closes the object, so call it once. */
 void sc_report_print_json(ScReport *report, FILE *file);
 
 /* One file that needs no other and has no scripts. It ends with the command line that made it,
- * whose @words are NULL-terminated, unless they are NULL. */
+ * whose @words are NULL-terminated. */
 void sc_report_print_page(const ScReport *report, const char *const *words, FILE *file);

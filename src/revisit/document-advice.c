@@ -77,9 +77,7 @@ static void write_list(const ScDocument *document, const ScStudy *study, ScFindi
             extra += subject->rank >= top;
         }
     }
-    if (count > top + extra)
-        sc_report_say(document->report, "%s more; --top %" G_GUINT64_FORMAT " lists them all.",
-                      sc_format_count(count - top - extra).text, count);
+    sc_document_say_rest(document, top + extra, count);
 }
 
 static void write_fine(const ScDocument *document, const ScStudy *study)

@@ -34,7 +34,7 @@ static void write_contrast(const ScDocument *document, const ScContrast *contras
         sc_report_say(document->report, "No URL's cost on return differs.");
     for (guint i = 0; i < MIN(differences->len, document->revisit->question.top); i++)
         write_difference(document, contrast, &g_array_index(differences, ScDifference, i));
-    sc_document_say_rest(document, differences->len);
+    sc_document_say_rest(document, document->revisit->question.top, differences->len);
 }
 
 /* When @resource is stale; NULL if it never is. */
@@ -85,7 +85,7 @@ static void write_stale(const ScDocument *document, const ScStudy *study, const 
         sc_report_say(document->report, "The headers leave nobody so, but see what is not known.");
     else if (count == 0)
         sc_report_say(document->report, "Nobody: every returning visitor gets the new files.");
-    sc_document_say_rest(document, count);
+    sc_document_say_rest(document, document->revisit->question.top, count);
 }
 
 void sc_document_changes(const ScDocument *document)

@@ -1,6 +1,16 @@
 /* Whether the site passes: the first lines of the report, and the last of a CI job's log. */
 #include "src/revisit/document.h"
 
+/* "after 1d, chromium needs 30 network requests, where --max-requests allows 20" */
+static char *describe(const ScOverrun *overrun)
+{
+    return g_strdup_printf(
+        "after %s%s, %s needs %s, where --max-%s allows %s", overrun->played->absence.label,
+        overrun->is_upgrade ? " and the deploy" : "", sc_browser_name(overrun->browser),
+        sc_counted(overrun->used, overrun->of_bytes ? "byte" : "network request").text,
+        overrun->of_bytes ? "bytes" : "requests", sc_format_count(overrun->limit).text);
+}
+
 /* What one culprit costs, in the unit of the limit. */
 static ScLabel share_of(const ScOverrun *overrun, const ScCost *culprit)
 {
@@ -29,7 +39,7 @@ void sc_document_budget(const ScDocument *document)
     sc_report_section(document->report, "Over the budget");
     for (guint i = 0; i < overruns->len; i++) {
         const ScOverrun *overrun = &g_array_index(overruns, ScOverrun, i);
-        g_autofree char *title = sc_overrun_describe(overrun);
+        g_autofree char *title = describe(overrun);
         title[0] = g_ascii_toupper(title[0]);
         sc_report_finding(document->report, "%s", title);
         const guint shown = culprits_to_show(document->revisit, overrun);
@@ -52,7 +62,7 @@ static void tell_overruns(const ScRevisit *revisit, GString *text)
         g_string_append(text, "\nover the budget");
     for (guint i = 0; i < revisit->overruns->len; i++) {
         const ScOverrun *overrun = &g_array_index(revisit->overruns, ScOverrun, i);
-        g_autofree char *title = sc_overrun_describe(overrun);
+        g_autofree char *title = describe(overrun);
         g_string_append_printf(text, "\n  %s", title);
         const guint shown = culprits_to_show(revisit, overrun);
         for (guint j = 0; j < shown; j++) {

@@ -1,10 +1,5 @@
 #include "src/revisit/document.h"
 
-ScLabel sc_counted(uint64_t count, const char *noun)
-{
-    return sc_label("%s %s%s", sc_format_count(count).text, noun, count == 1 ? "" : "s");
-}
-
 char *sc_visit_name(const ScPlayed *played)
 {
     const char *label = played->absence.label;
@@ -45,12 +40,11 @@ char *sc_costs_text(const ScStudy *study, const GPtrArray *resources)
     return sc_absences_text(study->absences, texts, "nothing");
 }
 
-void sc_document_say_rest(const ScDocument *document, uint64_t count)
+void sc_document_say_rest(const ScDocument *document, uint64_t shown, uint64_t count)
 {
-    const uint64_t top = document->revisit->question.top;
-    if (count > top)
+    if (count > shown)
         sc_report_say(document->report, "%s more; --top %" G_GUINT64_FORMAT " lists them all.",
-                      sc_format_count(count - top).text, count);
+                      sc_format_count(count - shown).text, count);
 }
 
 ScReport *sc_revisit_report(const ScRevisit *revisit)

@@ -1,4 +1,4 @@
-/* The answer as a report. Each part is a file, and writes nothing if it has nothing to say. */
+/* The answer as a report. A part writes nothing if it has nothing to say. */
 #pragma once
 
 #include "src/revisit/revisit.h"
@@ -21,9 +21,6 @@ void sc_document_json(const ScDocument *document);
 
 /* For writing those parts. */
 
-/* "1 URL", "2 URLs". */
-ScLabel sc_counted(uint64_t count, const char *noun);
-
 /* "first visit", "back after 1d". */
 char *sc_visit_name(const ScPlayed *played);
 
@@ -34,5 +31,5 @@ char *sc_absences_text(const GArray *absences, const GPtrArray *texts, const cha
 /* The same for what the ScResource in @resources cost together. */
 char *sc_costs_text(const ScStudy *study, const GPtrArray *resources);
 
-/* Says how many of a list of @count --top has left out. */
-void sc_document_say_rest(const ScDocument *document, uint64_t count);
+/* Says how many of a list of @count are left out, if at most @shown are in. */
+void sc_document_say_rest(const ScDocument *document, uint64_t shown, uint64_t count);

@@ -141,24 +141,14 @@ char *sc_name_without_version(const ScNameRules *rules, const char *target)
     return g_strconcat(plain_path, plain_query, NULL);
 }
 
-bool sc_name_looks_personal(const ScNameRules *rules, const char *target)
+ScNameSigns sc_name_signs(const ScNameRules *rules, const char *target)
 {
-    return has(rules, PERSONAL, target);
-}
-
-bool sc_name_is_worker(const ScNameRules *rules, const char *target)
-{
-    return has(rules, WORKER, target);
-}
-
-bool sc_name_is_fixed(const ScNameRules *rules, const char *target)
-{
-    return has(rules, FIXED, target);
-}
-
-bool sc_name_is_signed(const ScNameRules *rules, const char *target)
-{
-    return has(rules, SIGNED, target);
+    return (ScNameSigns){
+        .personal = has(rules, PERSONAL, target),
+        .worker = has(rules, WORKER, target),
+        .is_fixed = has(rules, FIXED, target),
+        .is_signed = has(rules, SIGNED, target),
+    };
 }
 
 /* Whether @parameter is the clock's reading at about @time. A version may be the time of a build,

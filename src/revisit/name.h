@@ -28,17 +28,14 @@ ScNameLook sc_name_look(const ScNameRules *rules, const char *target);
 /* @target with its version blanked out, which is the same from one release to the next. */
 char *sc_name_without_version(const ScNameRules *rules, const char *target);
 
-/* Whether it names something like an account, or carries something like a token. */
-bool sc_name_looks_personal(const ScNameRules *rules, const char *target);
+typedef struct {
+    bool personal;  /* it names something like an account, or carries something like a token */
+    bool worker;    /* one of the usual names of a service worker's script */
+    bool is_fixed;  /* browsers ask for it by this name, as for /favicon.ico */
+    bool is_signed; /* it has a signature that expires, so a later page must name another URL */
+} ScNameSigns;
 
-/* Whether it is one of the usual names of a service worker's script. */
-bool sc_name_is_worker(const ScNameRules *rules, const char *target);
-
-/* Whether browsers ask for it by this name, as for /favicon.ico, so that it can have no other. */
-bool sc_name_is_fixed(const ScNameRules *rules, const char *target);
-
-/* Whether it has a signature that expires, so that a later page must name another URL. */
-bool sc_name_is_signed(const ScNameRules *rules, const char *target);
+ScNameSigns sc_name_signs(const ScNameRules *rules, const char *target);
 
 /* @url without its cache-busters, or NULL if it has none. A cache-buster is a parameter that the
  * page makes anew each time, from chance or from the clock; @time is when the request was made. */

@@ -134,12 +134,13 @@ ScResource *sc_resource_new(const ScNameRules *rules, const ScRequest *request, 
     /* The names of data are full of IDs, which stay when the data changes. */
     if (content == SC_CONTENT_DATA && resource->look < SC_LOOK_HASHED)
         resource->look = SC_LOOK_PLAIN;
-    resource->is_fixed = sc_name_is_fixed(rules, target);
-    resource->is_signed = sc_name_is_signed(rules, target);
-    resource->worker = sc_name_is_worker(rules, target);
+    const ScNameSigns signs = sc_name_signs(rules, target);
+    resource->is_fixed = signs.is_fixed;
+    resource->is_signed = signs.is_signed;
+    resource->worker = signs.worker;
     /* A bundler names its files after the parts of a site, such as /account/main.3f9a1c2e.js. */
     const bool is_bundle = content == SC_CONTENT_CODE && resource->look >= SC_LOOK_HASHED;
-    if (!is_bundle && sc_name_looks_personal(rules, target))
+    if (!is_bundle && signs.personal)
         resource->personal = "by its URL";
     return resource;
 }

@@ -1,7 +1,6 @@
 #include "src/revisit/revisit.h"
 
 #include "src/revisit/edits.h"
-#include "src/revisit/unknowns.h"
 #include "src/revisit/versions.h"
 
 static void free_answer(void *data)
@@ -22,7 +21,7 @@ static void free_answer(void *data)
 void sc_revisit_free(ScRevisit *revisit)
 {
     g_ptr_array_unref(revisit->warnings);
-    g_array_unref(revisit->overruns);
+    g_clear_pointer(&revisit->overruns, g_array_unref);
     g_clear_pointer(&revisit->unknowns, g_array_unref);
     g_ptr_array_unref(revisit->browsers);
     g_free(revisit);
@@ -164,9 +163,6 @@ static bool answer_for_browser(ScRevisit *revisit, const ScSettings *settings, G
         !sc_study_advise(answer->study, answer->upgrade, question->allowed, error))
         return false;
     warn_of_exposure(revisit, answer->study);
-    sc_budget_check(question->budget, answer->study, false, revisit->overruns);
-    if (answer->upgrade != NULL)
-        sc_budget_check(question->budget, answer->upgrade, true, revisit->overruns);
 
     if (question->sets != NULL || question->changed != NULL) {
         answer->before = study_as_recorded(revisit, answer->site, error);
@@ -188,13 +184,12 @@ ScRevisit *sc_revisit_new(const ScRevisitQuestion *question, GError **error)
     *revisit = (ScRevisit){
         .question = *question,
         .browsers = g_ptr_array_new_with_free_func(free_answer),
-        .overruns = sc_overruns_new(),
         .warnings = g_ptr_array_new_with_free_func(g_free),
     };
     for (guint i = 0; i < question->settings->len; i++)
         if (!answer_for_browser(revisit, &g_array_index(question->settings, ScSettings, i), error))
             return NULL;
-    revisit->unknowns = sc_unknowns_find(revisit);
+    sc_revisit_check(revisit);
     for (guint i = 0; i < revisit->unknowns->len; i++) {
         const ScUnknown *unknown = &g_array_index(revisit->unknowns, ScUnknown, i);
         warn(revisit, "%.200s%s: %s", ((const ScResource *)unknown->resources->pdata[0])->shown,

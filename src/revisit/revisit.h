@@ -3,8 +3,9 @@
 #pragma once
 
 #include "src/report/report.h"
-#include "src/revisit/budget.h"
 #include "src/revisit/contrast.h"
+
+#define SC_NO_BUDGET UINT64_MAX
 
 /* All is borrowed, and must outlive the answer. Lists of text are NULL-terminated, or NULL. */
 typedef struct {
@@ -38,6 +39,17 @@ typedef struct {
     ScContrast *with_first; /* against the first browser */
 } ScBrowserAnswer;
 
+/* One return visit over one limit. */
+typedef struct {
+    const ScBrowser *browser;
+    const ScPlayed *played;
+    bool is_upgrade; /* the first visit was to an earlier release */
+    bool of_bytes;   /* else of requests */
+    uint64_t limit;
+    uint64_t used;
+    GPtrArray *culprits; /* of ScCost: the fewest without which the visit would be within it */
+} ScOverrun;
+
 /* URLs of which the recording does not tell enough for a check to pass. */
 typedef struct {
     const char *name;     /* for JSON */
@@ -58,6 +70,9 @@ typedef struct {
 ScRevisit *sc_revisit_new(const ScRevisitQuestion *question, GError **error);
 void sc_revisit_free(ScRevisit *revisit);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScRevisit, sc_revisit_free)
+
+/* Sets the overruns and the unknowns of @revisit, whose browsers have answered. */
+void sc_revisit_check(ScRevisit *revisit);
 
 bool sc_revisit_has_budget(const ScRevisit *revisit);
 

@@ -1,4 +1,5 @@
-#include "src/settings/args.h"
+/* A command line, parsed by its command's description. */
+#include "src/settings/command.h"
 
 #include "filter/span.h"
 #include "src/util/units.h"

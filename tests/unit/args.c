@@ -1,5 +1,5 @@
 /* What a command keeps until it has ended. */
-#include "src/settings/args.h"
+#include "src/settings/command.h"
 
 #include "tests/unit/harness.h"
 

@@ -1,6 +1,53 @@
-#include "src/revisit/unknowns.h"
+/* What fails a check besides a hazard: a return over the budget, and what the recording does not
+ * tell. */
+#include "src/revisit/revisit.h"
 
 #include "src/trace/formats/har.h"
+
+static void clear_overrun(void *data)
+{
+    g_ptr_array_unref(((ScOverrun *)data)->culprits);
+}
+
+static int compare_requests(const void *a, const void *b)
+{
+    const uint64_t first = (*(const ScCost *const *)a)->traffic.requests;
+    const uint64_t second = (*(const ScCost *const *)b)->traffic.requests;
+    return (first < second) - (first > second);
+}
+
+static void check_limit(ScOverrun overrun, GArray *overruns)
+{
+    if (overrun.used <= overrun.limit)
+        return;
+    overrun.culprits = sc_played_ranking(overrun.played);
+    if (!overrun.of_bytes)
+        g_ptr_array_sort(overrun.culprits, compare_requests);
+    guint count = 0;
+    for (uint64_t left = overrun.used; left > overrun.limit && count < overrun.culprits->len;) {
+        const ScTraffic traffic = ((const ScCost *)overrun.culprits->pdata[count++])->traffic;
+        left -= overrun.of_bytes ? traffic.bytes : traffic.requests;
+    }
+    g_ptr_array_set_size(overrun.culprits, (int)count);
+    g_array_append_val(overruns, overrun);
+}
+
+static void check_budget(ScTraffic budget, const ScStudy *study, bool is_upgrade, GArray *overruns)
+{
+    const ScBrowser *browser = study->site->config.browser;
+    for (guint i = 0; i < study->absences->len; i++) {
+        const ScPlayed *played = sc_study_return(study, i);
+        const uint64_t used = played->counters.network_bytes;
+        check_limit((ScOverrun){browser, played, is_upgrade, true, budget.bytes, used, NULL},
+                    overruns);
+    }
+    for (guint i = 0; i < study->absences->len; i++) {
+        const ScPlayed *played = sc_study_return(study, i);
+        const uint64_t used = played->counters.network_requests;
+        check_limit((ScOverrun){browser, played, is_upgrade, false, budget.requests, used, NULL},
+                    overruns);
+    }
+}
 
 typedef enum { NO_RESPONSE, ERROR_PAGE, NO_HEADERS, NO_SIZE, WORKER, KIND_COUNT } Kind;
 
@@ -78,7 +125,8 @@ static void clear_unknown(void *data)
     g_ptr_array_unref(((ScUnknown *)data)->resources);
 }
 
-GArray *sc_unknowns_find(const ScRevisit *revisit)
+/* Without the URLs that --allow names. */
+static GArray *find_unknowns(const ScRevisit *revisit)
 {
     const ScRecordedSite *site = ((const ScBrowserAnswer *)revisit->browsers->pdata[0])->site;
     g_autofree const ScExchange **responses =
@@ -101,4 +149,17 @@ GArray *sc_unknowns_find(const ScRevisit *revisit)
         if (found[kind].resources != NULL)
             g_array_append_val(unknowns, found[kind]);
     return unknowns;
+}
+
+void sc_revisit_check(ScRevisit *revisit)
+{
+    revisit->overruns = g_array_new(false, false, sizeof(ScOverrun));
+    g_array_set_clear_func(revisit->overruns, clear_overrun);
+    for (guint i = 0; i < revisit->browsers->len; i++) {
+        const ScBrowserAnswer *answer = revisit->browsers->pdata[i];
+        check_budget(revisit->question.budget, answer->study, false, revisit->overruns);
+        if (answer->upgrade != NULL)
+            check_budget(revisit->question.budget, answer->upgrade, true, revisit->overruns);
+    }
+    revisit->unknowns = find_unknowns(revisit);
 }
