@@ -65,14 +65,15 @@ static void write_apache(GString *block, const Rule *rule, guint index G_GNUC_UN
                                    : "");
 }
 
-/* Caddy's simpler "path" ignores case, and so would give one file's lifetime to another. */
+/* Caddy's simpler "path" ignores case, and so would give one file's lifetime to another. Without
+ * "defer", errors would get the header too. */
 static void write_caddy(GString *block, const Rule *rule, guint index)
 {
     g_autofree char *pattern = pattern_of(rule, true);
     g_string_append_printf(block, "@cache%u {\n    path_regexp %s\n%s}\n", index, pattern,
                            is_lifetime(rule->control) ? "    file\n" : "");
-    g_string_append_printf(block, "header @cache%u Cache-Control \"%s\"\n", index,
-                           rule->control.text);
+    g_string_append_printf(block, "header @cache%u {\n    Cache-Control \"%s\"\n    defer\n}\n",
+                           index, rule->control.text);
 }
 
 static void write_headers_file(GString *block, const Rule *rule, guint index G_GNUC_UNUSED)

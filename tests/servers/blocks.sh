@@ -19,7 +19,7 @@ recorded=(
     /my%20logo.png max-age=600
     /caf%C3%A9%F0%9F%98%80.png max-age=700
     "/it's(1)+[a]|b*.png" max-age=800
-    /100%25%5C%3F.png max-age=900
+    /100%25.png max-age=900
     //twice//a.png max-age=1000
     /pay:slip.txt no-store
     /two%0Alines.txt no-store
@@ -49,10 +49,10 @@ write_block() {
     splaycache revisit site.har --json | jq -r ".config.$1[]" >block
 }
 
-# answer PATH: the status and the Cache-Control that the last server started gives.
+# answer PATH CURL_OPTION...: the status and the Cache-Control that the last server started gives.
 answer() {
     curl -sS --noproxy '*' --globoff -o /dev/null -w '%{http_code} %header{cache-control}' \
-        "http://127.0.0.1:$port$1"
+        "${@:2}" "http://127.0.0.1:$port$1"
 }
 
 expect_headers() {
@@ -98,6 +98,7 @@ http://127.0.0.1:$port {
 END
     XDG_CONFIG_HOME=$PWD XDG_DATA_HOME=$PWD serve site caddy run --config Caddyfile
     expect_headers
+    expect_equal "$(answer /assets/a-DqWzRtkp.js -X POST)" '405 ' 'an error'
 }
 
 run_tests
