@@ -154,6 +154,9 @@ static void add_verdict(const Answer *answer)
                       size.text, label, sc_format_percent(result->hit_ratio).text,
                       sc_format_percent(top).text);
     sc_report_note(report, "The origin then serves %s %s, out of %s.", left, period(answer), all);
+    if (answer->days > 0)
+        sc_report_note(report, "A day's figures are scaled from the trace's %s.",
+                       sc_format_duration(answer->days * SECONDS_A_DAY).text);
     if (answer->byte_rung > answer->rung)
         sc_report_note(report, "If bytes matter most, take %s: that hits %s of them, against %s.",
                        sc_format_capacity(sc_result_capacity(&for_bytes)).text,

@@ -87,10 +87,10 @@ static void add_leader(ScReport *report, const ScPivot *pivot)
                       sc_format_percent(worst->mean).text);
 }
 
-/* Text has room for only a few of the lines. */
-static void add_text_chart(ScReport *report, const ScPivot *pivot)
+/* A few of the lines, as all would be a tangle. Text has no room for a @description. */
+static void add_featured_chart(ScReport *report, const ScPivot *pivot, const char *description)
 {
-    ScChart *chart = sc_pivot_chart(pivot, NULL, true);
+    ScChart *chart = sc_pivot_chart(pivot, description, true);
     const guint drawn = chart->series->len;
 
     sc_report_chart(report, chart);
@@ -113,7 +113,9 @@ static void add_pivot(ScReport *report, const ScPivot *pivot, const char *descri
     sc_report_section(report, "%s", title);
     if (has_rivals)
         add_leader(report, pivot);
-    sc_report_show_in(report, chart_media & (SC_IN_PAGE | SC_IN_PLOT));
+    sc_report_show_in(report, chart_media & SC_IN_PAGE);
+    add_featured_chart(report, pivot, description);
+    sc_report_show_in(report, chart_media & SC_IN_PLOT);
     sc_report_chart(report, sc_pivot_chart(pivot, description, false));
 
     sc_report_show_in(report, media);
@@ -134,7 +136,7 @@ static void add_pivot(ScReport *report, const ScPivot *pivot, const char *descri
     }
     sc_report_show_in(report, chart_media & SC_IN_TEXT);
     if (pivot->columns > 1)
-        add_text_chart(report, pivot);
+        add_featured_chart(report, pivot, NULL);
     sc_report_show_in(report, SC_IN_BOTH);
 }
 

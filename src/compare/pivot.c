@@ -345,7 +345,8 @@ ScChart *sc_pivot_chart(const ScPivot *pivot, const char *subtitle, bool feature
         if (featured_only && !sc_pivot_is_featured(pivot, row))
             continue;
 
-        ScSeries *series = sc_pivot_add_series(pivot, row, chart, !featured_only);
+        ScSeries *series =
+            sc_pivot_add_series(pivot, row, chart, subtitle != NULL || !featured_only);
 
         for (uint32_t column = 0; column < pivot->columns; column++)
             sc_series_add(series, capacity_of(pivot, sc_pivot_result(pivot, 0, row, column)),

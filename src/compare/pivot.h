@@ -66,6 +66,8 @@ char *sc_pivot_title(const ScPivot *pivot);
 const char *sc_pivot_caveat(const ScPivot *pivot);
 
 ScTable *sc_pivot_table(const ScPivot *pivot);
+
+/* With no @subtitle and @featured_only it is for text, whose few marks are taken in order. */
 ScChart *sc_pivot_chart(const ScPivot *pivot, const char *subtitle, bool featured_only);
 
 /* An empty series for @row. With @own_style, it looks as it does in the chart of all rows. */

@@ -85,7 +85,7 @@ void sc_report_item(ScReport *report, const char *text);
 #define sc_report_detail(report, label, ...)                                                       \
     sc_report_add(report, SC_BLOCK_DETAIL, label, __VA_ARGS__)
 
-/* Lines to paste, which are never wrapped, under a @caption that may be NULL. */
+/* Lines to paste, which are never broken, under a @caption that may be NULL. */
 void sc_report_code(ScReport *report, const char *caption, const char *lines);
 
 /* These take over what they are given, and do nothing with NULL. */

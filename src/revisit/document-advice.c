@@ -123,12 +123,14 @@ void sc_document_advice(const ScDocument *document)
     const GPtrArray *browsers = document->revisit->browsers;
     const ScStudy *study = ((const ScBrowserAnswer *)browsers->pdata[0])->study;
     GPtrArray *const *findings = study->findings;
-    if (browsers->len > 1)
-        sc_report_say(document->report, "The advice is worked out for %s.",
-                      sc_browser_name(study->site->config.browser));
-    if (findings[SC_LIST_OWN]->len + findings[SC_LIST_THIRD_PARTY]->len == 0)
+    g_autofree char *title =
+        g_strconcat("What would make the return cheaper", browsers->len > 1 ? " in " : NULL,
+                    sc_browser_name(study->site->config.browser), NULL);
+    if (findings[SC_LIST_OWN]->len + findings[SC_LIST_THIRD_PARTY]->len == 0) {
+        sc_report_section(document->report, "%s", title);
         sc_report_say(document->report, "No header would make the return cheaper.");
-    write_list(document, study, SC_LIST_OWN, "What would make the return cheaper");
+    }
+    write_list(document, study, SC_LIST_OWN, title);
     write_list(document, study, SC_LIST_THIRD_PARTY,
                "From other sites, whose headers may not be yours to set");
     write_blocks(document);

@@ -99,6 +99,9 @@ void sc_document_totals(const ScDocument *document)
     const ScRevisit *revisit = document->revisit;
     write_question(document);
     write_table(document);
+    if (document->first->upgrade != NULL)
+        sc_report_note(document->report, "\"old, then new\" is a visitor who has the old release "
+                                         "cached, and comes back to the new one.");
     if (revisit->warnings->len > 0)
         sc_report_finding(document->report, "Before you trust these figures");
     for (guint i = 0; i < revisit->warnings->len; i++)

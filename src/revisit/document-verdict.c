@@ -41,8 +41,9 @@ void sc_document_budget(const ScDocument *document)
         const ScOverrun *overrun = &g_array_index(overruns, ScOverrun, i);
         g_autofree char *title = describe(overrun);
         title[0] = g_ascii_toupper(title[0]);
-        sc_report_finding(document->report, "%s", title);
         const guint shown = culprits_to_show(document->revisit, overrun);
+        sc_report_add(document->report, shown > 0 ? SC_BLOCK_FINDING : SC_BLOCK_PARAGRAPH, "", "%s",
+                      title);
         for (guint j = 0; j < shown; j++) {
             const ScCost *culprit = overrun->culprits->pdata[j];
             g_autofree char *text = g_strdup_printf("%s; %s", share_of(overrun, culprit).text,
@@ -99,6 +100,8 @@ static void write_headlines(const ScDocument *document, uint64_t hazards)
         document->first->upgrade != NULL ? document->first->upgrade : document->first->study;
     sc_report_headline(document->report, sc_format_count(hazards).text, "%s with a hazard",
                        hazards == 1 ? "URL" : "URLs");
+    if (document->revisit->overruns->len > 0)
+        sc_report_headline(document->report, "Over", "the budget");
     /* A return that costs nothing is no good news while the site may be stale or broken. */
     for (guint i = 0; i < study->played->len && hazards + document->revisit->unknowns->len == 0;
          i++) {

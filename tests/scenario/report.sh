@@ -178,4 +178,9 @@ test_a_failed_run_leaves_the_old_files() {
     expect_equal "$(cat plot.svg page.html rows.csv | paste -sd' ')" 'old old old'
 }
 
+test_a_page_opens_with_a_broken_budget() {
+    expect_refusal 3 'over the budget' splaycache revisit "$SC_SOURCE/data/demo.har" --max-requests 0 --report page.html
+    expect_in <(sed '/<h2>/q' page.html) '<dd>the budget</dd>'
+}
+
 run_tests
