@@ -27,8 +27,8 @@ static void adapt(ScStore *store, ScSlot slot, const ScRequest *request G_GNUC_U
     arc->target = side == RECENT_GHOSTS ? MIN(arc->target + step, (double)store->capacity)
                                         : MAX(arc->target - step, 0);
     SC_TELL(store, slot,
-            "it is a %s ghost, so that side was too small, and the target for recent is now %.1f",
-            side == RECENT_GHOSTS ? "recent" : "frequent", arc->target);
+            "it is a ghost in B%d, so T%d was too small, and the target for T1 is now %.1f",
+            side == RECENT_GHOSTS ? 1 : 2, side == RECENT_GHOSTS ? 1 : 2, arc->target);
     sc_segment_remove(store, arc->segments, slot);
 }
 
@@ -68,11 +68,10 @@ static ScSlot replace(ScStore *store, int64_t now G_GNUC_UNUSED)
     const ScSlot slot = over ? sc_segment_oldest(arc->segments, RECENT, FREQUENT)
                              : sc_segment_oldest(arc->segments, FREQUENT, RECENT);
 
-    return SC_BECAUSE(store, slot,
-                      "recent holds " SC_WEIGHT_FORMAT
-                      " against a target of %.1f, and it is the oldest in %s",
-                      SC_WEIGHT(store, recent), arc->target,
-                      store->entries[slot].queue == RECENT ? "recent" : "frequent");
+    return SC_BECAUSE(
+        store, slot,
+        "T1 holds " SC_WEIGHT_FORMAT " against a target of %.1f, and it is the oldest in %s",
+        SC_WEIGHT(store, recent), arc->target, store->entries[slot].queue == RECENT ? "T1" : "T2");
 }
 
 static bool evict(ScStore *store, ScSlot slot, bool evicted)
@@ -85,12 +84,12 @@ static void describe(const ScStore *store, ScPolicyState *state)
 {
     const Arc *arc = store->state;
 
-    sc_state_legend(state, "T1, T2, B1, B2; least recent first");
-    sc_state_note(state, "target for recent %.1f%s", arc->target, store->in_bytes ? " B" : "");
-    sc_segment_describe(store, RECENT, "recent", NULL, state);
-    sc_segment_describe(store, FREQUENT, "frequent", NULL, state);
-    sc_segment_describe_ghosts(store, RECENT_GHOSTS, "recent ghosts", state);
-    sc_segment_describe_ghosts(store, FREQUENT_GHOSTS, "frequent ghosts", state);
+    sc_state_legend(state, "least recently used first");
+    sc_state_note(state, "T1's target p = %.1f%s", arc->target, store->in_bytes ? " B" : "");
+    sc_segment_describe(store, RECENT, "T1: recent", NULL, state);
+    sc_segment_describe(store, FREQUENT, "T2: frequent", NULL, state);
+    sc_segment_describe_ghosts(store, RECENT_GHOSTS, "B1: recent ghosts", state);
+    sc_segment_describe_ghosts(store, FREQUENT_GHOSTS, "B2: frequent ghosts", state);
 }
 
 const ScPolicy sc_policy_arc = {

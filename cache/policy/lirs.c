@@ -84,15 +84,42 @@ static bool evict(ScStore *store, ScSlot slot, bool evicted)
                             GHOSTS);
 }
 
+static double no_mark(const ScStore *store G_GNUC_UNUSED, ScSlot slot G_GNUC_UNUSED)
+{
+    return SC_NO_MARK;
+}
+
+/* The paper's stack, from its bottom: the entries of every segment, sorted by their last use. */
+static void describe_stack(const ScStore *store, const Lirs *lirs, ScPolicyState *state)
+{
+    sc_state_begin(state, "S: stack", false)->repeats = true;
+    for (int segment = LIR; segment < SEGMENTS; segment++) {
+        for (ScSlot slot = lirs->segments[segment].queue.oldest; slot != SC_NO_SLOT;
+             slot = store->entries[slot].newer) {
+            const ScEntry *entry = &store->entries[slot];
+
+            if (segment != LIR && !is_in_stack(store, lirs, slot))
+                continue;
+            if (segment == GHOSTS)
+                sc_state_add_key(state, entry->id, (double)entry->value);
+            else
+                sc_state_add(state, store, slot, (double)entry->value);
+        }
+    }
+    sc_state_sort(state, false);
+    sc_state_mark(state, store, no_mark);
+}
+
 static void describe(const ScStore *store, ScPolicyState *state)
 {
     const Lirs *lirs = store->state;
 
-    sc_state_legend(state, "oldest first; a quick return is kept");
+    sc_state_legend(state, "oldest (the bottom of S) first");
     sc_state_note(state, "keeps up to " SC_WEIGHT_FORMAT, SC_WEIGHT(store, lirs->lir_limit));
-    sc_segment_describe(store, HIR, "on trial (HIR)", NULL, state);
+    sc_segment_describe(store, HIR, "Q: on trial (HIR)", NULL, state);
     sc_segment_describe(store, LIR, "kept (LIR)", NULL, state);
     sc_segment_describe_ghosts(store, GHOSTS, "ghosts", state);
+    describe_stack(store, lirs, state);
 }
 
 const ScPolicy sc_policy_lirs = {

@@ -39,13 +39,14 @@ void sc_state_note(ScPolicyState *state, const char *format, ...)
     va_end(arguments);
 }
 
-void sc_state_begin(ScPolicyState *state, const char *name, bool ghosts)
+ScPolicyList *sc_state_begin(ScPolicyState *state, const char *name, bool ghosts)
 {
     ScPolicyList list = {.ghosts = ghosts,
                          .entries = g_array_new(FALSE, FALSE, sizeof(ScListedEntry))};
 
     g_strlcpy(list.name, name, sizeof list.name);
     g_array_append_val(state->lists, list);
+    return &g_array_index(state->lists, ScPolicyList, state->lists->len - 1);
 }
 
 static GArray *last_list(ScPolicyState *state)

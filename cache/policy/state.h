@@ -14,18 +14,20 @@ typedef struct {
 } ScListedEntry;
 
 typedef struct {
-    char name[32];
+    char name[32];   /* may begin with the paper's symbol for it: "T1: recent" */
     bool ghosts;     /* its entries were evicted, and are only remembered */
+    bool repeats;    /* it has entries of the other lists again, in another order */
     GArray *entries; /* of ScListedEntry, in the policy's own order */
 } ScPolicyList;
 
-/* Every resident entry is in exactly one list. Its text may be a plug-in's: escape it. */
+/* Every resident entry is in exactly one list, not counting those that repeat. Its text may be a
+ * plug-in's: escape it. */
 typedef struct {
     GArray *lists;   /* of ScPolicyList */
     ScSlot hand;     /* the entry that a hand points at, or SC_NO_SLOT */
     ScSlot victim;   /* who would go next; set by sc_cache_describe(), not by the policy */
     char legend[64]; /* the order, and what a mark is: "oldest first, with its bit" */
-    char note[64];   /* optional: "target for recent 3.5" */
+    char note[64];   /* optional: "main's share is 2" */
 } ScPolicyState;
 
 ScPolicyState *sc_state_new(void);
@@ -55,7 +57,7 @@ void sc_state_legend(ScPolicyState *state, const char *legend);
 void sc_state_note(ScPolicyState *state, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* Starts a list. The functions after it work on the list that was started last. */
-void sc_state_begin(ScPolicyState *state, const char *name, bool ghosts);
+ScPolicyList *sc_state_begin(ScPolicyState *state, const char *name, bool ghosts);
 
 void sc_state_add(ScPolicyState *state, const ScStore *store, ScSlot slot, double mark);
 

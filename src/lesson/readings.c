@@ -138,8 +138,11 @@ static void list_of(const ScLook *look)
     g_autoptr(ScPolicyState) state = sc_cache_describe(look->cache);
     const ScListedEntry *entry = NULL;
     const ScPolicyList *list = find_listed(look, state, &entry);
+    const char *name = list != NULL ? list->name : "none";
+    const char *colon = strstr(name, ": ");
 
-    g_string_append(look->out, list != NULL ? list->name : "none");
+    /* Of "T1: recent", lessons know the list as "recent". */
+    g_string_append(look->out, colon != NULL ? colon + strlen(": ") : name);
 }
 
 static void mark_of(const ScLook *look)

@@ -12,7 +12,7 @@ static bool lists_the_entries(const ScCache *cache, const ScPolicyState *state, 
     for (uint32_t i = 0; i < state->lists->len; i++) {
         const ScPolicyList *list = sc_state_list(state, i);
 
-        for (uint32_t j = 0; j < list->entries->len; j++) {
+        for (uint32_t j = 0; j < list->entries->len && !list->repeats; j++) {
             const ScListedEntry *entry = sc_list_entry(list, j);
 
             right &=
@@ -38,8 +38,11 @@ static void hear(void *data, const ScStore *store, ScSlot slot, bool is_victim, 
     g_autoptr(ScPolicyState) state = sc_policy_describe(heard->policy, store);
     uint32_t residents = 0;
 
-    for (uint32_t i = 0; i < state->lists->len; i++)
-        residents += sc_state_list(state, i)->ghosts ? 0 : sc_state_list(state, i)->entries->len;
+    for (uint32_t i = 0; i < state->lists->len; i++) {
+        const ScPolicyList *list = sc_state_list(state, i);
+
+        residents += list->ghosts || list->repeats ? 0 : list->entries->len;
+    }
     EXPECT_EQ(residents, store->residents);
     CU_ASSERT(text[0] != '\0');
     heard->steps += !is_victim;
@@ -152,8 +155,9 @@ static void expect_state(const char *policy, uint64_t capacity, const char *visi
         for (uint32_t j = 0; j < list->entries->len; j++) {
             const ScListedEntry *entry = sc_list_entry(list, j);
 
-            g_string_append_printf(text, " %s%s", entry->slot == state->hand ? ">" : "",
-                                   sc_urls_get(urls, entry->id)->text);
+            g_string_append_printf(
+                text, " %s%s", entry->slot != SC_NO_SLOT && entry->slot == state->hand ? ">" : "",
+                sc_urls_get(urls, entry->id)->text);
             if (!isnan(entry->mark))
                 g_string_append_printf(text, "%g", entry->mark);
         }
@@ -171,7 +175,26 @@ TEST(policy_state, matches_examples_worked_by_hand)
     expect_state("clock", 3, "abcd", "ring: d0 >b0 c0; ");
     expect_state("sieve", 3, "abcadc", "queue: a0 >c1 d0; ");
     expect_state("s3fifo", 3, "aaabcd", "small: c0 d0; main: a0; ghosts: b; main's share is 2");
-    expect_state(
-        "arc", 2, "aabcb",
-        "recent: c; frequent: b; recent ghosts:; frequent ghosts: a; target for recent 1.0");
+    expect_state("arc", 2, "aabcb",
+                 "T1: recent: c; T2: frequent: b; B1: recent ghosts:; B2: frequent ghosts: a; "
+                 "T1's target p = 1.0");
+}
+
+/* Worked by hand. The first case leaves a and b as LIR, e as resident HIR, and d as a ghost. The
+ * others go on from there: to a hit on e, to the return of d, and to a new key. */
+TEST(policy_state, lirs_keeps_the_stack_by_its_papers_rules)
+{
+    static const char *const cases[][2] = {
+        {"abbdae", "e; kept (LIR): b a; ghosts: d; S: stack: b d a e"},
+        {"abbdaee", "b; kept (LIR): a e; ghosts: d; S: stack: a e"},
+        {"abbdaed", "b; kept (LIR): a d; ghosts: e; S: stack: a e d"},
+        {"abbdaec", "c; kept (LIR): b a; ghosts: d e; S: stack: b d a e c"},
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *wanted =
+            g_strdup_printf("Q: on trial (HIR): %s; keeps up to 2", cases[i][1]);
+
+        expect_state("lirs", 3, cases[i][0], wanted);
+    }
 }

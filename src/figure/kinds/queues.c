@@ -56,7 +56,7 @@ static const ScPiece *entry_in(const ScPieces *list, guint places, guint index, 
 
 static ScLabel heading_of(const ScPieces *list)
 {
-    g_autofree char *name = sc_text_shorten(list->name, 16);
+    g_autofree char *name = sc_text_shorten(list->name, 19);
 
     return sc_label("%s (%s)", name, sc_format_count(list->pieces->len).text);
 }

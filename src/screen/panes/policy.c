@@ -14,7 +14,7 @@ static void add_entry(ScView *view, ScFigure *lists, const ScPolicyState *state,
     ScPiece *piece =
         url != NULL ? sc_view_add_key(view, lists, url) : sc_figure_add(lists, SC_ROLE_PLAIN, "?");
 
-    if (ghost)
+    if (ghost || entry->slot == SC_NO_SLOT)
         piece->marks = SC_AS_GHOST;
     if (entry->slot != SC_NO_SLOT && entry->slot == state->hand)
         piece->marks |= SC_AS_HAND;
