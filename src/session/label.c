@@ -70,8 +70,10 @@ ScName sc_url_in_full(const ScUrl *url, int width, bool ascii)
 
 struct ScLabels {
     const ScUrls *keys;
-    uint32_t count;   /* of them when the rest was worked out */
-    size_t shared;    /* the bytes that they all begin with */
+    uint32_t count;         /* of them when the rest was worked out */
+    size_t shared;          /* the bytes that they all begin with */
+    const ScUrl *first_url; /* the first key with a scheme, or NULL */
+    bool schemes_differ;
     GHashTable *made; /* from a ScUrl to its label */
 };
 
@@ -99,16 +101,27 @@ static size_t fork_of(const ScUrl *a, const ScUrl *b)
     return at;
 }
 
+/* The bytes of the "https://" that @key begins with; 0 for a plain key. */
+static size_t scheme_length(const ScUrl *key)
+{
+    ScUrlParts parts = {0};
+
+    return sc_key_split(key->text, MIN(key->url_length, REACH), &parts) ? parts.authority : 0;
+}
+
 static void catch_up(ScLabels *labels)
 {
     if (labels->count != sc_urls_count(labels->keys) ||
         g_hash_table_size(labels->made) > 4 * MOST_COMPARED)
         g_hash_table_remove_all(labels->made);
     for (; labels->count < sc_urls_count(labels->keys); labels->count++) {
-        const size_t fork =
-            fork_of(sc_urls_get(labels->keys, 0), sc_urls_get(labels->keys, labels->count));
+        const ScUrl *key = sc_urls_get(labels->keys, labels->count);
+        const size_t scheme = scheme_length(key);
 
-        labels->shared = MIN(labels->shared, fork);
+        labels->shared = MIN(labels->shared, fork_of(sc_urls_get(labels->keys, 0), key));
+        if (scheme > 0 && labels->first_url == NULL)
+            labels->first_url = key;
+        labels->schemes_differ |= scheme > 0 && fork_of(labels->first_url, key) < scheme;
     }
 }
 
@@ -117,6 +130,7 @@ typedef struct {
     const ScUrl *url;
     bool decides[REACH + 1];
     bool has_twin; /* another key has the same URL, in another partition */
+    bool needs_scheme;
     bool ascii;
     GString *label;
 } Work;
@@ -157,11 +171,12 @@ static void leave_out(Work *work)
         g_string_append(work->label, sign);
 }
 
-/* A scheme that all keys share goes without saying, and then so does an ending for examples. */
+/* Where the scheme goes without saying, so does an ending for examples. */
 static void add_host(Work *work, const ScUrlParts *parts)
 {
     const size_t ending = strlen(".example");
-    const bool bare = end_of_forks(work, 0, parts->host) == 0;
+    const bool bare = !work->needs_scheme &&
+                      end_of_forks(work, parts->authority, parts->host) == parts->authority;
     size_t end = parts->path;
 
     if (bare && end > parts->host + ending &&
@@ -222,9 +237,9 @@ static void add_partition(Work *work)
     keep(work, from, MAX(url->length - (is_example ? strlen(".example") : 0), from));
 }
 
-static char *make_label(const ScLabels *labels, const ScUrl *url, bool ascii)
+static char *make_label(const ScLabels *labels, const ScUrl *url, bool needs_scheme, bool ascii)
 {
-    Work work = {.url = url, .ascii = ascii};
+    Work work = {.url = url, .needs_scheme = needs_scheme, .ascii = ascii};
     ScUrlParts parts = {0};
     g_autoptr(GString) label = work.label = g_string_new(NULL);
     g_autoptr(GString) masked =
@@ -244,10 +259,22 @@ static char *make_label(const ScLabels *labels, const ScUrl *url, bool ascii)
     return g_string_free(g_steal_pointer(&label), FALSE);
 }
 
+/* As in a browser, "https://" goes without saying. So does another scheme that all URLs share. */
+static char *choose_label(const ScLabels *labels, const ScUrl *url, bool ascii)
+{
+    const bool is_unusual = labels->schemes_differ && !g_str_has_prefix(url->text, "https://");
+    g_autofree char *label = make_label(labels, url, is_unusual, ascii);
+
+    /* A plain key may be spelt like this label. */
+    return sc_urls_find(labels->keys, label, strlen(label)) != NULL
+               ? make_label(labels, url, true, ascii)
+               : g_steal_pointer(&label);
+}
+
 ScName sc_labels_get(ScLabels *labels, const ScUrl *url, bool ascii)
 {
     catch_up(labels);
     if (!g_hash_table_contains(labels->made, url))
-        g_hash_table_insert(labels->made, (void *)url, make_label(labels, url, ascii));
+        g_hash_table_insert(labels->made, (void *)url, choose_label(labels, url, ascii));
     return name_of(g_hash_table_lookup(labels->made, url));
 }

@@ -14,9 +14,9 @@ typedef struct {
 /* The whole URL, less its middle if that does not fit @width. */
 ScName sc_url_in_full(const ScUrl *url, int width, bool ascii);
 
-/* The short names of a table's keys. A key has one, in every pane. It leaves out only what decides
- * nothing about the key's place among the others, so labels sort as their keys do. It follows from
- * the set of keys alone, and not from the order in which they came or were shown. */
+/* The short names of a table's keys. A key has one, in every pane. Apart from its scheme, it leaves
+ * out only what decides nothing about the key's place among the others, so the labels of URLs with
+ * one scheme sort as they do. It follows from the set of keys alone, and not from their order. */
 typedef struct ScLabels ScLabels;
 
 /* @keys must outlive the labels, and may grow. */

@@ -12,7 +12,7 @@ test_a_miss_then_a_hit_then_an_eviction() {
     wait_for ' HIT  https://a.example/' 'Hits 1  Misses 1'
     enter b
     enter c
-    wait_for ' MISS  c' 'a.example/ was evicted' 'next out: b' 'Cache 2/2'
+    wait_for ' MISS  c' 'and a/ was evicted' 'next out: b' 'Cache 2/2'
     quit
 }
 

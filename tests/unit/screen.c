@@ -101,6 +101,30 @@ TEST(screen, a_label_keeps_what_decides_the_order)
     CU_ASSERT(shows(session, &sc_pane_tree, "\\n +google\\.com/ +www\\.google\\.com/"));
 }
 
+TEST(screen, a_label_stays_when_keys_of_other_kinds_arrive)
+{
+    static const char *const cases[][2] = {
+        {"https://shop.example/a.css", "shop/a.css"},
+        {"https://shop.example/a.css a 17 h /b.gif img/c.gif", "shop/a.css"},
+        {"https://shop.example/a.css http://shop.example/a.css", "shop/a.css"},
+        {"http://shop.example/a.css a", "shop/a.css"},
+        {"http://shop.example/a.css https://shop.example/a.css", "http://shop.example/a.css"},
+        {"https://shop.example/a.css shop/a.css", "https://shop.example/a.css"},
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_auto(GStrv) keys = g_strsplit(cases[i][0], " ", -1);
+        g_autoptr(ScUrls) urls = sc_urls_new();
+        g_autoptr(ScLabels) labels = sc_labels_new(urls);
+
+        for (char **key = keys; *key != NULL; key++)
+            sc_urls_intern(urls, *key, strlen(*key));
+
+        const ScName label = sc_labels_get(labels, sc_urls_get(urls, 0), false);
+        EXPECT_STR(label.text, cases[i][1]);
+    }
+}
+
 TEST(screen, the_entry_that_is_shown_as_next_out_is_the_one_that_goes)
 {
     uint32_t predicted = 0;
