@@ -142,7 +142,17 @@ static void describe_progress(ScScreen *screen, GString *out)
             out, !open && sc_session_goal(session) == sc_screen_length(screen) ? "end" : "paused");
 }
 
-static void draw_top(ScScreen *screen, ScArea line)
+/* The network pane's own note of its line gives way to its totals, so it is also stated here. */
+static void describe_network(const Choice *choice, int room, GString *out)
+{
+    const ScLabel network = sc_format_network(sc_session_network(choice->view->session));
+
+    for (size_t i = 0; i < choice->count; i++)
+        if (choice->panes[i] == &sc_pane_network && (int)strlen(network.text) + 3 <= room)
+            g_string_append_printf(out, " │ %s", network.text);
+}
+
+static void draw_top(ScScreen *screen, const Choice *choice, ScArea line)
 {
     const ScCacheConfig *config = sc_session_config(screen->view.session);
     const char *title =
@@ -154,6 +164,11 @@ static void draw_top(ScScreen *screen, ScArea line)
     if (right->len > 0)
         g_string_append(right, " │ ");
     sc_narrate_config(config, screen->view.ascii, right);
+    describe_network(
+        choice,
+        line.width - 4 -
+            (int)(sc_text_width(right->str) + sc_text_width(title != NULL ? title : "splaycache")),
+        right);
 
     sc_area_fill(line, SC_ROLE_BAR, ' ');
     const int room = sc_area_write_before(line, line.width - 1, 0, SC_ROLE_BAR, right->str) - 3;
@@ -228,7 +243,7 @@ const ScCanvas *sc_screen_draw(ScScreen *screen, int width, int height, int *cur
     if (sc_screen_selection(screen) != NULL)
         screen->view.picked = sc_screen_selection(screen);
     choose_panes(screen, &choice);
-    draw_top(screen, sc_area_part(all, 0, 0, all.width, 1));
+    draw_top(screen, &choice, sc_area_part(all, 0, 0, all.width, 1));
     if (screen->mode == SC_MODE_HELP) {
         sc_help_draw(screen, sc_area_part(all, 0, 1, all.width, all.height - 2));
     } else {

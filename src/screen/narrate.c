@@ -281,6 +281,12 @@ const char *sc_view_escape(const ScView *view, ScFigure *figure, const char *tex
     return sc_figure_text(figure, "%s", escaped);
 }
 
+ScLabel sc_format_network(ScNetwork network)
+{
+    return sc_label("%g Mbit/s, %g ms a round trip", network.bits_a_second / 1e6,
+                    (double)network.round_trip / G_TIME_SPAN_MILLISECOND);
+}
+
 ScLabel sc_format_clock(int64_t time)
 {
     const int64_t seconds = time / G_USEC_PER_SEC;

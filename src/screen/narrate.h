@@ -35,6 +35,9 @@ void sc_narrate_config(const ScCacheConfig *config, bool ascii, GString *out);
 /* Users' @text, escaped, as a text of @figure. */
 const char *sc_view_escape(const ScView *view, ScFigure *figure, const char *text);
 
+/* "2 Mbit/s, 100 ms a round trip". */
+ScLabel sc_format_network(ScNetwork network);
+
 /* "0:10:00" or "day 2, 0:10:00", for @time since the start. */
 ScLabel sc_format_clock(int64_t time);
 

@@ -150,14 +150,6 @@ static bool play_on(ScSession *session, const char *text, GError **error)
     return true;
 }
 
-typedef struct {
-    const char *name;
-    const char *usage; /* what follows the name; [] is optional */
-    const char *help;
-    bool (*make)(ScSession *session, const char *argument, GError **error); /* or else... */
-    ScBrowserMove in_browser;
-} ScMove;
-
 static const ScMove moves[] = {
     {"visit", "KEY...", "request each key", visit, 0},
     {"remove", "KEY...", "delete it from the cache, as a textbook does", remove_keys, 0},
@@ -178,6 +170,11 @@ static const ScMove moves[] = {
     {"serve", "URL SIZE [| Name: value...]", "give a plain key a size and headers", NULL,
      SC_MOVE_SERVE},
 };
+
+const ScMove *sc_move_at(size_t index)
+{
+    return index < G_N_ELEMENTS(moves) ? &moves[index] : NULL;
+}
 
 const char *sc_move_name(size_t index)
 {

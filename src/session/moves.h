@@ -3,7 +3,16 @@
 
 #include "src/session/session.h"
 
-/* The name of move @index; NULL past the last. */
+typedef struct {
+    const char *name;
+    const char *usage; /* what follows the name; [] is optional */
+    const char *help;
+    bool (*make)(ScSession *session, const char *argument, GError **error); /* or else... */
+    ScBrowserMove in_browser;
+} ScMove;
+
+/* Row @index of the table of moves, and its name; NULL past the last. */
+const ScMove *sc_move_at(size_t index);
 const char *sc_move_name(size_t index);
 
 /* The move that @deed was, as it would be typed. */

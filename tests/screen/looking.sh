@@ -182,13 +182,39 @@ test_the_manual_lists_the_keys_as_the_help_does() {
     wait_for 'URL ▸'
     press '?'
     wait_for 'this help'
-    sed -n '2,$s/  */ /gp' screen | grep -v 'Esc close' | sed 's/^ //' >help
+    sed -n '/^ Moves/q; 2,$s/  */ /gp' screen | grep -v 'Esc close' | sed 's/^ //' >help
     # shellcheck disable=SC2016 # Markdown's backticks
     sed -n '/^## Keys/,/^## [^K]/p' "$SC_SOURCE/docs/screen.md" |
         sed -n 's/^| \*\*\(.*\)\*\* |.*/\1/p; s/^| \(`.*`\) | \(.*\) |$/\1 \2/p' | tr -d '`' >manual
     (($(wc -l <help) > 30))
     diff help manual
     press Escape
+    quit
+}
+
+test_the_help_lists_every_move() {
+    local move
+    start splaycache
+    wait_for 'URL ▸'
+    press '?'
+    wait_for 'Space more'
+    press Space
+    wait_for 'this help' 'tree TREE' '50(30(20,40),70)' 'remove KEY...'
+    mv screen help
+    press Space
+    wait_for 'serve URL'
+    cat screen >>help
+    for move in visit remove clear tree next open click back forward reload hard-reload restart wait \
+        deploy header serve; do
+        grep -q "^  $move " help || fail "no $move"
+    done
+    press Escape
+    quit
+}
+
+test_a_small_screen_states_the_network_beside_its_times() {
+    start splaycache --network 1Mbit,200ms --do 'open shop.example; wait 15m; reload'
+    wait_for 'instead of' '1 Mbit/s, 200 ms a round trip' 'Bloom filter' 'Splay tree'
     quit
 }
 

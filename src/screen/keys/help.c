@@ -1,7 +1,8 @@
-/* The footer and the help, both from the bindings. */
+/* The footer and the help, from the tables of keys and of moves. */
 #include "src/screen/private.h"
+#include "src/session/moves.h"
 
-enum { HELP_COLUMN = 40, KEY_COLUMNS = 9 };
+enum { HELP_COLUMN = 40, KEY_COLUMNS = 9, MOVE_COLUMNS = 18 };
 
 static char *first_key(const ScBinding *binding)
 {
@@ -60,7 +61,7 @@ static ScArea help_line(const ScScreen *screen, ScArea area, int index)
     const int column = index / area.height - screen->help_page * columns;
 
     return sc_area_part(area, column * HELP_COLUMN, index % area.height,
-                        column >= 0 && column < columns ? HELP_COLUMN : 0, 1);
+                        column >= 0 && column < columns ? area.width : 0, 1);
 }
 
 /* As many of the keys that run @binding as there is room for; empty when none does. */
@@ -76,11 +77,41 @@ static char *keys_of(const ScScreen *screen, const ScBinding *binding)
     return g_string_free(text, FALSE);
 }
 
-static void draw_binding(ScArea line, const char *keys, const char *help)
+static void draw_entry(ScArea line, const char *keys, int key_columns, const char *help)
 {
     const int x = sc_area_write(line, 2, 0, SC_ROLE_KEY, keys);
 
-    sc_area_write(line, MAX(x, KEY_COLUMNS + 2), 0, SC_ROLE_PLAIN, help);
+    sc_area_write(line, MAX(x, key_columns + 2), 0, SC_ROLE_PLAIN, help);
+}
+
+/* The first line from @index on that has the next column free too, where a page has several. */
+static int find_wide_line(ScArea area, int index)
+{
+    const int columns = MAX(area.width / HELP_COLUMN, 1);
+
+    for (;; index++) {
+        const int column = index / area.height % columns;
+
+        if (column % 2 == 0 && (column + 1 < columns || columns == 1))
+            return index;
+    }
+}
+
+/* Lists the moves from line @index, and returns the line after them. */
+static int draw_moves(const ScScreen *screen, ScArea area, int index)
+{
+    const ScMove *move = NULL;
+
+    index = find_wide_line(area, index + ((index + 1) % area.height == 0));
+    sc_area_write(help_line(screen, area, index++), 1, 0, SC_ROLE_TITLE,
+                  "Moves, to type in the address bar");
+    for (size_t i = 0; (move = sc_move_at(i)) != NULL; i++) {
+        g_autofree char *usage = g_strdup_printf("%s %s  ", move->name, move->usage);
+
+        index = find_wide_line(area, index);
+        draw_entry(help_line(screen, area, index++), usage, MOVE_COLUMNS, move->help);
+    }
+    return index;
 }
 
 void sc_help_draw(ScScreen *screen, ScArea area)
@@ -102,8 +133,9 @@ void sc_help_draw(ScScreen *screen, ScArea area)
             sc_area_write(help_line(screen, area, index++), 1, 0, SC_ROLE_TITLE, heading);
         }
         heading = NULL;
-        draw_binding(help_line(screen, area, index++), keys, row->help);
+        draw_entry(help_line(screen, area, index++), keys, KEY_COLUMNS, row->help);
     }
+    index = draw_moves(screen, area, index);
     screen->help_pages = (index - 1) / (area.height * MAX(area.width / HELP_COLUMN, 1)) + 1;
 }
 

@@ -137,9 +137,7 @@ static void make_network(ScView *view, ScFigure *figure)
     const double seconds = time_load(load, network, false, timings);
 
     figure->caption = sum_up(figure, load, seconds, uncached);
-    figure->note =
-        sc_figure_text(figure, "%g Mbit/s, %g ms a round trip", network.bits_a_second / 1e6,
-                       (double)network.round_trip / G_TIME_SPAN_MILLISECOND);
+    figure->note = sc_figure_text(figure, "%s", sc_format_network(network).text);
     figure->most_rows = view->roomy ? ROOMY_ROWS : USUAL_ROWS;
     figure->least_rows = (int)((const ScReceipt *)load->pdata[0])->action.deed->files->len;
     sc_figure_column(figure, (ScTableColumn){.stretches = true});
