@@ -2,7 +2,7 @@
 #include "src/screen/pane.h"
 #include "src/session/files.h"
 #include "src/session/moves.h"
-#include "src/terminal/run.h"
+#include "src/terminal/terminal.h"
 #include "src/util/json.h"
 #include "src/util/secrets.h"
 

@@ -1,7 +1,7 @@
 #include "src/cli/replay.h"
 #include "src/cli/screen.h"
 #include "src/session/demos.h"
-#include "src/terminal/run.h"
+#include "src/terminal/terminal.h"
 
 static bool summarize(ScArgs *args, ScSettings *settings, const ScDemo *demo, GError **error)
 {

@@ -1,6 +1,6 @@
-#include "src/lesson/player.h"
+#include "src/lesson/lesson.h"
 #include "src/settings/command.h"
-#include "src/terminal/run.h"
+#include "src/terminal/terminal.h"
 #include "src/util/output.h"
 
 static const ScOption options[] = {
@@ -88,6 +88,11 @@ static bool check_options(const ScArgs *args, GError **error)
     return true;
 }
 
+static bool run_on_terminal(ScScreen *screen, GError **error)
+{
+    return sc_screen_run(screen, NULL, error);
+}
+
 static bool run(ScArgs *args, GError **error)
 {
     const char *name = sc_args_operands(args)[0];
@@ -110,10 +115,7 @@ static bool run(ScArgs *args, GError **error)
     if (!sc_screen_is_possible())
         return SC_FAIL(error, SC_ERROR_IO,
                        "a lesson needs a terminal; add --print to read it as text");
-
-    g_autoptr(ScPlayer) player = sc_player_new(lesson, name, error);
-
-    return player != NULL && sc_screen_run(sc_player_screen(player), NULL, error);
+    return sc_lesson_play(lesson, name, run_on_terminal, error);
 }
 
 const ScCommand sc_command_lesson = {

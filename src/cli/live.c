@@ -1,5 +1,5 @@
 #include "src/cli/screen.h"
-#include "src/terminal/run.h"
+#include "src/terminal/terminal.h"
 
 #include <signal.h>
 

@@ -4,7 +4,7 @@
 #include "src/session/files.h"
 #include "src/session/moves.h"
 #include "src/session/tree-text.h"
-#include "src/terminal/run.h"
+#include "src/terminal/terminal.h"
 
 #include <unistd.h>
 

@@ -2,8 +2,6 @@
 
 #include "src/util/text.h"
 
-#include <string.h>
-
 /* The characters that figures are drawn with, and in the same order their ASCII stand-ins. */
 static const gunichar drawn[] = U"─│┌┐┬┴├┤┼━┃┏┓·▲▶▸×…→▁▂▃▄▅▆▇█░▒▓↑↓←‖≈◆△»•";
 static const char stand_ins[] = "-|..+++++=!++.^>>*~>_.-=+*%#:+%^v<|~@0>*";
@@ -93,17 +91,6 @@ void sc_canvas_print(const ScCanvas *canvas, FILE *file)
     fputs(text, file);
 }
 
-void sc_canvas_note(ScArea line, uint32_t marks, const char *action)
-{
-    ScSpot spot = {.x = line.x, .y = line.y, .width = line.width, .marks = marks};
-
-    line.canvas->marks |= marks;
-    if (action == NULL || line.y >= line.canvas->height)
-        return;
-    spot.action = g_strdup(action);
-    g_array_append_val(line.canvas->spots, spot);
-}
-
 ScArea sc_canvas_area(ScCanvas *canvas)
 {
     return (ScArea){.canvas = canvas, .width = canvas->width, .height = canvas->height};
@@ -189,8 +176,11 @@ static void put_wide(ScArea area, int x, int y, ScRole role, gunichar letter)
         cell_at(area, x + 1, y)->letter = 0;
 }
 
-static int write_span(ScArea area, int x, int y, ScRole role, const char *text, const char *end)
+int sc_area_write(ScArea area, int x, int y, ScRole role, const char *text)
 {
+    const char *end = NULL;
+
+    g_utf8_validate(text, -1, &end);
     for (; text < end; text = g_utf8_next_char(text)) {
         const gunichar letter = g_utf8_get_char(text);
         const int width = letter_width(letter);
@@ -204,14 +194,6 @@ static int write_span(ScArea area, int x, int y, ScRole role, const char *text, 
         x += width;
     }
     return x;
-}
-
-int sc_area_write(ScArea area, int x, int y, ScRole role, const char *text)
-{
-    const char *end = NULL;
-
-    g_utf8_validate(text, -1, &end);
-    return write_span(area, x, y, role, text, end);
 }
 
 int sc_area_printf(ScArea area, int x, int y, ScRole role, const char *format, ...)
@@ -230,48 +212,4 @@ int sc_area_write_before(ScArea area, int x, int y, ScRole role, const char *tex
 
     sc_area_write(area, start, y, role, text);
     return start;
-}
-
-/* Where the row that starts at @text ends. A word longer than a row is cut. */
-static const char *row_end(const char *text, const char *end, int width)
-{
-    const char *space = NULL;
-    int used = 0;
-
-    for (const char *at = text; at < end; at = g_utf8_next_char(at)) {
-        if (*at == '\n')
-            return at;
-        if (*at == ' ' && at > text)
-            space = at;
-        used += letter_width(g_utf8_get_char(at));
-        if (used > width && at > text)
-            return space != NULL ? space : at;
-    }
-    return end;
-}
-
-static int wrap(ScArea area, int y, ScRole role, const char *text, int width)
-{
-    const char *end = NULL;
-    int rows = 0;
-
-    g_utf8_validate(text, -1, &end);
-    for (; text < end; rows++) {
-        const char *stop = row_end(text, end, width);
-
-        if (y + rows < area.height)
-            write_span(area, 0, y + rows, role, text, stop);
-        text = stop + (*stop == '\n' ? 1 : strspn(stop, " "));
-    }
-    return rows;
-}
-
-int sc_area_wrap(ScArea area, int y, ScRole role, const char *text)
-{
-    return wrap(area, y, role, text, area.width);
-}
-
-int sc_wrapped_rows(const char *text, int width)
-{
-    return wrap((ScArea){0}, 0, SC_ROLE_PLAIN, text, width);
 }

@@ -41,7 +41,6 @@ typedef struct {
     int x;
     int y;
     int width;
-    uint32_t marks;
     char *action; /* as in ScPiece */
 } ScSpot;
 
@@ -81,9 +80,6 @@ ScArea sc_canvas_area(ScCanvas *canvas);
 /* The part of the given rectangle that lies within @area. */
 ScArea sc_area_part(ScArea area, int x, int y, int width, int height);
 
-/* Notes that the row @line shows @marks, and what a click on it means (or NULL). */
-void sc_canvas_note(ScArea line, uint32_t marks, const char *action);
-
 void sc_area_put(ScArea area, int x, int y, ScRole role, gunichar letter);
 void sc_area_fill(ScArea area, ScRole role, gunichar letter);
 
@@ -95,10 +91,3 @@ int sc_area_printf(ScArea area, int x, int y, ScRole role, const char *format, .
 
 /* Writes @text so that it ends just before column @x, and returns the column where it starts. */
 int sc_area_write_before(ScArea area, int x, int y, ScRole role, const char *text);
-
-/* Writes @text from row @y, broken at spaces and newlines, and returns the rows that it needs,
- * whether or not they fit. */
-int sc_area_wrap(ScArea area, int y, ScRole role, const char *text);
-
-/* The rows that sc_area_wrap() needs in @width columns. */
-int sc_wrapped_rows(const char *text, int width);

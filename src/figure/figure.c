@@ -128,15 +128,3 @@ void sc_figure_unmark(ScFigure *figure)
     for (guint i = 0; i < figure->parts->len; i++)
         sc_figure_unmark(figure->parts->pdata[i]);
 }
-
-bool sc_figure_has_mark(const ScFigure *figure, ScFigureMark mark)
-{
-    for (guint i = 0; i < figure->rows->len; i++) {
-        const ScPieces *row = sc_figure_row_at(figure, i);
-
-        for (guint j = 0; j < row->pieces->len; j++)
-            if (sc_piece_at(row, j)->marks & mark)
-                return true;
-    }
-    return false;
-}

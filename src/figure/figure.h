@@ -93,6 +93,14 @@ extern const ScFigureKind sc_kind_stack;   /* its parts, one above another */
 extern const ScFigureKind sc_kind_abreast; /* its parts, side by side */
 extern const ScFigureKind sc_kind_story;   /* see kinds/story.c */
 
+/* The rows of a figure of sc_kind_story. */
+typedef enum {
+    SC_STORY_ADDRESS,
+    SC_STORY_ANSWER,  /* the filter's; the row is marked as searched if the tree was asked next */
+    SC_STORY_NETWORK, /* faint, unless the request went there */
+    SC_STORY_EVICTED,
+} ScStoryRow;
+
 struct ScFigure {
     const ScFigureKind *kind;
     const char *title;   /* or NULL */
@@ -160,9 +168,6 @@ static inline ScPiece *sc_piece_at(const ScPieces *row, guint index)
 {
     return row->pieces->pdata[index];
 }
-
-/* Whether a piece of its rows has @mark. */
-bool sc_figure_has_mark(const ScFigure *figure, ScFigureMark mark);
 
 /* Showing one in characters. Each of these has the title on a rule above it, with the legend. */
 

@@ -104,8 +104,14 @@ int sc_piece_columns(const ScPiece *piece)
 
 void sc_piece_note(const ScPiece *piece, ScArea area, int x, int y, int width)
 {
-    if (y >= 0 && y < area.height && x < area.width)
-        sc_canvas_note(sc_area_part(area, x, y, width, 1), piece->marks, piece->action);
+    const ScArea place = sc_area_part(area, x, y, width, 1);
+
+    if (y < 0 || y >= area.height || x >= area.width)
+        return;
+    area.canvas->marks |= piece->marks;
+    if (piece->action != NULL && place.y < area.canvas->height)
+        g_array_append_vals(area.canvas->spots,
+                            &(ScSpot){place.x, place.y, place.width, g_strdup(piece->action)}, 1);
 }
 
 int sc_piece_print(const ScPiece *piece, ScArea area, int x, int y)
@@ -240,6 +246,13 @@ void sc_piece_draw(const ScPiece *piece, ScDrawing *drawing, ScRect box, double 
                         piece->detail);
     }
     draw_signs(piece, drawing, box, radius);
+}
+
+void sc_piece_draw_named(const ScPiece *piece, ScDrawing *drawing, ScRect box, double radius)
+{
+    sc_drawing_begin(drawing, box, piece->text, piece->action, piece->marks);
+    sc_piece_draw(piece, drawing, box, radius);
+    sc_drawing_end(drawing);
 }
 
 double sc_legend_draw(ScDrawing *drawing, double y, double width)

@@ -42,6 +42,9 @@ double sc_piece_width(const ScPiece *piece);
 /* Draws its text and detail in a @box with corners of @radius. */
 void sc_piece_draw(const ScPiece *piece, ScDrawing *drawing, ScRect box, double radius);
 
+/* The same as a group that is named by its text, which the page can move and click on. */
+void sc_piece_draw_named(const ScPiece *piece, ScDrawing *drawing, ScRect box, double radius);
+
 /* Draws the legend of the drawing's marks from @y, and returns its height. */
 double sc_legend_draw(ScDrawing *drawing, double y, double width);
 

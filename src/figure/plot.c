@@ -1,28 +1,25 @@
 #include "src/figure/plot.h"
 
 #include "filter/error.h"
+#include "filter/span.h"
 
 enum { MARGIN = 12, USUAL_WIDTH = 1600, USUAL_HEIGHT = 4000 };
 
-typedef enum { SVG, PNG, PDF, TIKZ, FORMAT_COUNT } Format;
+typedef enum { NO_FORMAT = -1, SVG, PNG, PDF, TIKZ } Format;
 
 static Format format_of(const char *path)
 {
-    static const char *const endings[] = {".svg", ".png", ".pdf", ".tex"};
-    const char *ending = strcmp(path, "-") == 0 ? endings[SVG] : strrchr(path, '.');
-    Format format = SVG;
+    const char *ending = strcmp(path, "-") == 0 ? ".svg" : strrchr(path, '.');
 
-    while (format < FORMAT_COUNT && (ending == NULL || g_ascii_strcasecmp(ending, endings[format])))
-        format++;
-    return format;
+    return ending != NULL ? sc_span_find(sc_span(ending), ".svg .png .pdf .tex") : NO_FORMAT;
 }
 
 bool sc_picture_check_name(const char *path, GError **error)
 {
-    if (format_of(path) == FORMAT_COUNT)
+    if (format_of(path) == NO_FORMAT)
         g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
                     "\"%s\" names no format; end it in .svg, .png, .pdf or .tex", path);
-    return format_of(path) != FORMAT_COUNT;
+    return format_of(path) != NO_FORMAT;
 }
 
 static ScDrawing *draw_with_margins(const ScFigure *figure, ScSize room)

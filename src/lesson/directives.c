@@ -16,6 +16,16 @@ typedef struct {
     bool unfilled; /* it fills in its own figures */
 } Directive;
 
+/* The fields of @text, split at "|", each without the spaces around it. */
+static GStrv split_fields(const char *text)
+{
+    GStrv fields = g_strsplit(text, "|", -1);
+
+    for (char **field = fields; *field != NULL; field++)
+        g_strstrip(*field);
+    return fields;
+}
+
 static bool set_title(ScLessonParser *parser, const char *text, GError **error)
 {
     if (sc_text_width(text) > MAX_TITLE)
@@ -40,56 +50,56 @@ static bool set_minutes(ScLessonParser *parser, const char *text, GError **error
 static bool show(ScLessonParser *parser, const char *text, GError **error)
 {
     g_auto(GStrv) names = sc_lesson_words(text);
-    const ScPane **panes = parser->page->panes;
-    size_t count = 0;
+    ScPage *page = parser->page;
 
-    for (char **name = names; *name != NULL; name++) {
-        const ScPane *pane = sc_lesson_pane_find(*name, error);
+    memset(page->panes, 0, sizeof page->panes);
+    for (size_t i = 0; names[i] != NULL; i++) {
+        const ScPane *pane = sc_lesson_pane_find(names[i], error);
 
         if (pane == NULL)
             return false;
-        for (size_t i = 0; i < count; i++) {
-            if (panes[i] == pane)
-                return sc_lesson_fail(error, "%s is named twice", *name);
-        }
-        if (count == SC_MAX_SHOWN)
+        if (sc_page_shows(page, pane))
+            return sc_lesson_fail(error, "%s is named twice", names[i]);
+        if (i == SC_MAX_SHOWN)
             return sc_lesson_fail(error, "a step has room for %d panes at most", SC_MAX_SHOWN);
-        panes[count++] = pane;
+        page->panes[i] = pane;
     }
-    panes[count] = NULL;
+    return true;
+}
+
+/* Sets a bit of @flags for each of the @names in @text. */
+static bool read_flags(const char *text, ScNames names, const char *noun, uint32_t *flags,
+                       GError **error)
+{
+    g_auto(GStrv) words = sc_lesson_words(text);
+    size_t index = 0;
+
+    *flags = 0;
+    for (char **word = words; *word != NULL; word++) {
+        if (!sc_names_find(names, noun, *word, &index, error))
+            return false;
+        *flags |= 1U << index;
+    }
     return true;
 }
 
 /* In the order of the ScHidden flags. */
 static const char *hidden_name(size_t index)
 {
-    static const char *const names[] = {"collisions", "lookup"};
-
-    return index < G_N_ELEMENTS(names) ? names[index] : NULL;
+    return (const char *const[]){"collisions", "lookup", NULL}[index];
 }
 
 static bool hide(ScLessonParser *parser, const char *text, GError **error)
 {
-    g_auto(GStrv) names = sc_lesson_words(text);
-    size_t index = 0;
-
-    parser->page->hidden = 0;
-    for (char **name = names; *name != NULL; name++) {
-        if (!sc_names_find(hidden_name, "detail", *name, &index, error))
-            return false;
-        parser->page->hidden |= 1U << index;
-    }
-    return true;
+    return read_flags(text, hidden_name, "detail", &parser->page->hidden, error);
 }
 
 static bool reset(ScLessonParser *parser, G_GNUC_UNUSED const char *text, GError **error)
 {
     const uint64_t work = parser->stage->work;
-    const uint64_t budget = parser->stage->budget;
 
     sc_stage_free(parser->stage);
-    parser->stage = sc_stage_new(parser->lesson->version);
-    parser->stage->budget = budget;
+    parser->stage = sc_stage_new(parser->lesson->version, parser->budget);
     parser->page->first_cue = parser->lesson->cues->len;
     return sc_stage_charge(parser->stage, work + 1000, error);
 }
@@ -123,7 +133,7 @@ static bool ask(ScLessonParser *parser, const char *text, GError **error)
 
     if (page->reveals)
         return sc_lesson_fail(error, "a step asks one question at most; begin another with ==");
-    page->choices = sc_lesson_fields(text);
+    page->choices = split_fields(text);
     page->keys = choose_keys(page->choices);
 
     const guint count = g_strv_length(page->choices);
@@ -181,7 +191,7 @@ static bool let(ScLessonParser *parser, const char *text, GError **error)
 static bool add_row(ScLessonParser *parser, const char *text, GError **error)
 {
     GPtrArray *table = parser->page->table;
-    GStrv fields = sc_lesson_fields(text);
+    GStrv fields = split_fields(text);
 
     g_ptr_array_add(table, fields);
     if (g_strv_length(fields) != g_strv_length(table->pdata[0]))
@@ -223,17 +233,8 @@ static const char *medium_name(size_t index)
 
 static bool choose_media(ScLessonParser *parser, const char *text, GError **error)
 {
-    g_auto(GStrv) names = sc_lesson_words(text);
-    size_t index = 0;
-
     parser->in_paragraph = false;
-    parser->media = 0;
-    for (char **name = names; *name != NULL; name++) {
-        if (!sc_names_find(medium_name, "medium", *name, &index, error))
-            return false;
-        parser->media |= 1U << index;
-    }
-    return true;
+    return read_flags(text, medium_name, "medium", &parser->media, error);
 }
 
 static bool offer_practice(ScLessonParser *parser, const char *text, GError **error)

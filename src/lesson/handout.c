@@ -4,15 +4,15 @@
 
 enum { PICTURE_WIDTH = 720 };
 
-ScFigure *sc_page_words_on_paper(const ScLesson *lesson, guint index, bool is_slide)
+ScFigure *sc_scene_words_on_paper(const ScScene *scene, bool is_slide)
 {
-    const ScPage *page = sc_lesson_page(lesson, index);
-    const ScPage *question = sc_lesson_page(lesson, index - page->reveals);
+    const ScPage *page = scene->page;
     ScFigure *words = sc_figure_new(&sc_kind_words);
 
     if (page->reveals) {
         sc_figure_add(words, SC_ROLE_GOOD, "Answer:");
-        sc_figure_add(words, SC_ROLE_PLAIN, " %s", question->choices[question->right]);
+        sc_figure_add(words, SC_ROLE_PLAIN, " %s",
+                      scene->question->choices[scene->question->right]);
     }
     sc_page_add_words(page, SC_ON_PAPER, words);
     if (page->choices != NULL && is_slide)
@@ -58,20 +58,6 @@ static void put_picture(const char *picture, FILE *file)
     fprintf(file, "%stext\n%s%s\n\n", fence->str, picture, fence->str);
 }
 
-static char *draw_picture(const ScLesson *lesson, const ScPage *page, GError **error)
-{
-    g_autoptr(ScStill) still = sc_still_new(lesson, page, error);
-
-    if (still == NULL)
-        return NULL;
-
-    g_autofree char *picture =
-        sc_panes_text(page->panes, &still->view, SC_LESSON_COLUMNS, sc_text_is_ascii_locale());
-    g_autoptr(GRegex) bare_rows = g_regex_new("(?<=\\n)(?: +[|│]\\n)+$", 0, 0, NULL);
-
-    return g_regex_replace_literal(bare_rows, picture, -1, 0, "", 0, error);
-}
-
 static void put_piece(const ScPiece *piece, bool opens_line, FILE *file)
 {
     const bool bold = piece->role == SC_ROLE_STRONG || piece->role == SC_ROLE_GOOD;
@@ -82,10 +68,10 @@ static void put_piece(const ScPiece *piece, bool opens_line, FILE *file)
     fputs(bold ? "**" : bracketed ? ")" : "", file);
 }
 
-static void put_words(const ScLesson *lesson, guint index, FILE *file)
+static void put_words(const ScScene *scene, FILE *file)
 {
-    const ScPage *page = sc_lesson_page(lesson, index);
-    g_autoptr(ScFigure) words = sc_page_words_on_paper(lesson, index, false);
+    const ScPage *page = scene->page;
+    g_autoptr(ScFigure) words = sc_scene_words_on_paper(scene, false);
 
     if (!page->reveals)
         put_paragraph(sc_label("## %u. ", page->step).text, page->heading, file);
@@ -103,30 +89,34 @@ static void put_words(const ScLesson *lesson, guint index, FILE *file)
     }
 }
 
+typedef struct {
+    FILE *file;
+    GString *last_picture; /* which is not repeated */
+} Markdown;
+
+static void put_markdown(const ScScene *scene, ScView *view, void *data)
+{
+    const Markdown *out = data;
+    g_autofree char *text =
+        sc_panes_text(scene->page->panes, view, SC_LESSON_COLUMNS, sc_text_is_ascii_locale());
+    g_autoptr(GRegex) bare_rows = g_regex_new("(?<=\\n)(?: +[|│]\\n)+$", 0, 0, NULL);
+    g_autofree char *picture = g_regex_replace_literal(bare_rows, text, -1, 0, "", 0, NULL);
+
+    put_words(scene, out->file);
+    if (*picture != '\0' && !g_str_equal(picture, out->last_picture->str))
+        put_picture(picture, out->file);
+    g_string_assign(out->last_picture, picture);
+}
+
 bool sc_lesson_print(const ScLesson *lesson, bool answers, FILE *file, GError **error)
 {
-    g_autofree char *last = g_strdup("");
+    g_autoptr(GString) last_picture = g_string_new(NULL);
 
     put_paragraph("# ", lesson->title, file);
     if (lesson->summary != NULL)
         put_paragraph("", lesson->summary, file);
-    for (guint i = 0; i < lesson->pages->len; i++) {
-        const ScPage *page = sc_lesson_page(lesson, i);
-
-        if (page->reveals && !answers)
-            continue;
-
-        char *picture = draw_picture(lesson, page, error);
-
-        if (picture == NULL)
-            return false;
-        put_words(lesson, i, file);
-        if (*picture != '\0' && !g_str_equal(picture, last))
-            put_picture(picture, file);
-        g_free(last);
-        last = picture;
-    }
-    return true;
+    return sc_lesson_each_page(lesson, answers, put_markdown, &(Markdown){file, last_picture},
+                               error);
 }
 
 static void put_element(const char *tag, const char *text, FILE *file)
@@ -134,6 +124,24 @@ static void put_element(const char *tag, const char *text, FILE *file)
     g_autofree char *element = g_markup_printf_escaped("<%s>%s</%s>\n", tag, text, tag);
 
     fputs(element, file);
+}
+
+static void put_section(const ScScene *scene, ScView *view, void *file)
+{
+    g_autoptr(ScFigure) words = sc_scene_words_on_paper(scene, false);
+    g_autofree char *text = sc_words_html(words);
+
+    fputs("<section>\n", file);
+    if (!scene->page->reveals)
+        put_element("h2", scene->page->heading, file);
+    fputs(text, file);
+    for (const ScPane *const *pane = scene->page->panes; *pane != NULL; pane++) {
+        g_autoptr(ScFigure) figure = sc_pane_figure(*pane, view);
+        g_autofree char *picture = sc_picture_element(figure, PICTURE_WIDTH);
+
+        fputs(picture, file);
+    }
+    fputs("</section>\n", file);
 }
 
 bool sc_lesson_print_html(const ScLesson *lesson, bool answers, FILE *file, GError **error)
@@ -147,29 +155,5 @@ bool sc_lesson_print_html(const ScLesson *lesson, bool answers, FILE *file, GErr
         file);
     put_element("title", lesson->title, file);
     put_element("h1", lesson->title, file);
-    for (guint i = 0; i < lesson->pages->len; i++) {
-        const ScPage *page = sc_lesson_page(lesson, i);
-
-        if (page->reveals && !answers)
-            continue;
-
-        g_autoptr(ScStill) still = sc_still_new(lesson, page, error);
-        g_autoptr(ScFigure) words = sc_page_words_on_paper(lesson, i, false);
-        g_autofree char *text = sc_words_html(words);
-
-        if (still == NULL)
-            return false;
-        fputs("<section>\n", file);
-        if (!page->reveals)
-            put_element("h2", page->heading, file);
-        fputs(text, file);
-        for (const ScPane *const *pane = page->panes; *pane != NULL; pane++) {
-            g_autoptr(ScFigure) figure = sc_pane_figure(*pane, &still->view);
-            g_autofree char *picture = sc_picture_element(figure, PICTURE_WIDTH);
-
-            fputs(picture, file);
-        }
-        fputs("</section>\n", file);
-    }
-    return true;
+    return sc_lesson_each_page(lesson, answers, put_section, file, error);
 }

@@ -52,7 +52,9 @@ ScLesson *sc_lesson_open(const char *name, bool head_only, GError **error)
 {
     g_autoptr(GString) text = sc_lesson_source(name, error);
 
-    return text != NULL ? sc_lesson_parse(name, text->str, text->len, head_only, error) : NULL;
+    return text != NULL ? sc_lesson_parse(name, (ScSpan){text->str, text->len}, head_only,
+                                          SC_LESSON_BUDGET, error)
+                        : NULL;
 }
 
 void sc_lesson_free(ScLesson *lesson)
@@ -84,7 +86,7 @@ int sc_page_choice(const ScPage *page, char key)
 
 ScStage *sc_lesson_stage(const ScLesson *lesson, const ScPage *page, GError **error)
 {
-    g_autoptr(ScStage) stage = sc_stage_new(lesson->version);
+    g_autoptr(ScStage) stage = sc_stage_new(lesson->version, SC_LESSON_BUDGET);
 
     for (uint32_t i = page->first_cue; i < page->end_cue; i++) {
         const ScCueLine *line = &g_array_index(lesson->cues, ScCueLine, i);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "src/lesson/stage.h"
-#include "src/screen/pane.h"
+#include "src/screen/screen.h"
 
 #include <stdio.h>
 
@@ -79,13 +79,11 @@ typedef struct {
     GArray *cues;     /* ScCueLine */
 } ScLesson;
 
-/* Reads and checks any @length bytes at @text, which messages call @name. A mistake is reported
- * with its line. With @head_only it stops before the first step, and so runs nothing. */
-ScLesson *sc_lesson_parse(const char *name, const char *text, size_t length, bool head_only,
+/* Reads and checks any bytes in @text, which messages call @name. A mistake is reported
+ * with its line. With @head_only it stops before the first step, and so runs nothing. @budget is
+ * the most work that it may ask for, usually SC_LESSON_BUDGET. */
+ScLesson *sc_lesson_parse(const char *name, ScSpan text, bool head_only, uint64_t budget,
                           GError **error);
-
-/* The same for the whole file, with a smaller @budget of work than SC_LESSON_BUDGET. */
-ScLesson *sc_lesson_parse_within(const char *name, ScSpan text, uint64_t budget, GError **error);
 
 void sc_lesson_free(ScLesson *lesson);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScLesson, sc_lesson_free)
@@ -112,6 +110,10 @@ void sc_page_add_words(const ScPage *page, ScMedium medium, ScFigure *figure);
 
 /* A new stage, as @page shows it. */
 ScStage *sc_lesson_stage(const ScLesson *lesson, const ScPage *page, GError **error);
+
+/* Puts the lesson, which was opened by @name, on a screen, and has a front end @run that. */
+bool sc_lesson_play(const ScLesson *lesson, const char *name,
+                    bool (*run)(ScScreen *screen, GError **error), GError **error);
 
 /* Writes the lesson as Markdown, with its panes as text. Without @answers, it leaves out the pages
  * that reveal one. */

@@ -40,27 +40,30 @@ void sc_scene_show(ScScene *scene, ScView *view)
     view->hide_lookup = (scene->page->hidden & SC_HIDE_LOOKUP) != 0;
 }
 
-ScStill *sc_still_new(const ScLesson *lesson, const ScPage *page, GError **error)
+bool sc_lesson_each_page(const ScLesson *lesson, bool answers, ScPagePrinter print, void *data,
+                         GError **error)
 {
-    ScStage *stage = sc_lesson_stage(lesson, page, error);
+    for (guint i = 0; i < lesson->pages->len; i++) {
+        const ScPage *page = sc_lesson_page(lesson, i);
 
-    if (stage == NULL)
-        return NULL;
+        if (page->reveals && !answers)
+            continue;
 
-    ScStill *still = g_new(ScStill, 1);
+        g_autoptr(ScStage) stage = sc_lesson_stage(lesson, page, error);
+        ScScene scene = {.lesson = lesson,
+                         .page = page,
+                         .stage = stage,
+                         .question = sc_lesson_page(lesson, i - page->reveals)};
+        ScView view;
 
-    still->stage = stage;
-    still->scene = (ScScene){.lesson = lesson, .page = page, .stage = stage};
-    sc_view_init(&still->view, stage->session);
-    sc_scene_show(&still->scene, &still->view);
-    return still;
-}
-
-void sc_still_free(ScStill *still)
-{
-    sc_view_destroy(&still->view);
-    sc_stage_free(still->stage);
-    g_free(still);
+        if (stage == NULL)
+            return false;
+        sc_view_init(&view, stage->session);
+        sc_scene_show(&scene, &view);
+        print(&scene, &view, data);
+        sc_view_destroy(&view);
+    }
+    return true;
 }
 
 static bool has_own_actions(const ScScene *scene)

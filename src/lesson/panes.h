@@ -28,16 +28,11 @@ const ScPane *sc_lesson_pane_find(const char *name, GError **error);
 /* Makes @view, a view of the stage's session, show @scene without the student's changes. */
 void sc_scene_show(ScScene *scene, ScView *view);
 
-/* A page that is set up to be drawn once, for a handout or a slide. */
-typedef struct {
-    ScStage *stage;
-    ScScene scene;
-    ScView view;
-} ScStill;
-
-ScStill *sc_still_new(const ScLesson *lesson, const ScPage *page, GError **error);
-void sc_still_free(ScStill *still);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScStill, sc_still_free)
+/* For handouts and slides: sets each page up, and calls @print. Without @answers, it leaves out the
+ * pages that reveal one. */
+typedef void (*ScPagePrinter)(const ScScene *scene, ScView *view, void *data);
+bool sc_lesson_each_page(const ScLesson *lesson, bool answers, ScPagePrinter print, void *data,
+                         GError **error);
 
 /* Whether the student is looking at something that the page does not show: a picked pane, the
  * steps of a request, or another URL's cells. */
@@ -55,8 +50,8 @@ int sc_page_rows(const ScPage *page, int width);
  * columns. */
 void sc_page_add_choices(const ScPage *page, int width, ScFigure *figure);
 
-/* All the words of page @index for a slide or a handout, with its choices or its answer. */
-ScFigure *sc_page_words_on_paper(const ScLesson *lesson, guint index, bool is_slide);
+/* All the words of the page for a slide or a handout, with its choices or its answer. */
+ScFigure *sc_scene_words_on_paper(const ScScene *scene, bool is_slide);
 
 /* The bytes of the "- " or "1. " that @line begins with, or 0. */
 size_t sc_bullet_length(const char *line);

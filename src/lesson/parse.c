@@ -191,11 +191,8 @@ static bool read_version(ScLessonParser *parser, const char *line, GError **erro
         return sc_lesson_fail(error, "this lesson is of version %s, and needs a newer splaycache",
                               words[1]);
 
-    const uint64_t budget = parser->stage->budget;
-    sc_stage_free(parser->stage);
     parser->lesson->version = (uint32_t)version;
-    parser->stage = sc_stage_new(parser->lesson->version);
-    parser->stage->budget = budget;
+    parser->stage = sc_stage_new(parser->lesson->version, parser->budget);
     return true;
 }
 
@@ -221,8 +218,6 @@ static char *clean_line(const char *bytes, size_t length, GError **error)
 
 static bool read_lines(ScLessonParser *parser, ScSpan text, bool head_only, GError **error)
 {
-    bool begun = false;
-
     for (; text.length > 0; parser->line++) {
         const ScSpan raw = sc_span_take_line(&text, SC_LINES_OF_TEXT);
         g_autofree char *line = clean_line(raw.bytes, raw.length, error);
@@ -231,17 +226,14 @@ static bool read_lines(ScLessonParser *parser, ScSpan text, bool head_only, GErr
             return false;
         if (head_only && g_str_has_prefix(line, "=="))
             return true;
-        if (!begun && line[0] != '\0' && line[0] != '#') {
-            if (!read_version(parser, line, error))
-                return false;
-            begun = true;
-        } else if (!read_line(parser, line, error)) {
+
+        const bool is_first = parser->stage == NULL && line[0] != '\0' && line[0] != '#';
+        if (!(is_first ? read_version(parser, line, error) : read_line(parser, line, error)))
             return false;
-        }
     }
 
     parser->line = 1;
-    if (!begun)
+    if (parser->stage == NULL)
         return read_version(parser, "", error);
     if (parser->lesson->title == NULL)
         return sc_lesson_fail(error, "the lesson has no @title");
@@ -250,8 +242,8 @@ static bool read_lines(ScLessonParser *parser, ScSpan text, bool head_only, GErr
     return sc_parser_end_page(parser, error);
 }
 
-static ScLesson *parse(const char *name, ScSpan text, bool head_only, uint64_t budget,
-                       GError **error)
+ScLesson *sc_lesson_parse(const char *name, ScSpan text, bool head_only, uint64_t budget,
+                          GError **error)
 {
     if (text.length > SC_MAX_LESSON_SIZE) {
         g_set_error(error, SC_ERROR, SC_ERROR_LIMIT, "%s: over the limit of 64 KiB for a lesson",
@@ -262,35 +254,20 @@ static ScLesson *parse(const char *name, ScSpan text, bool head_only, uint64_t b
     g_autoptr(ScLesson) lesson = g_new0(ScLesson, 1);
     g_autoptr(GHashTable) saved = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autoptr(GError) mistake = NULL;
-    ScLessonParser parser = {.lesson = lesson,
-                             .stage = sc_stage_new(SC_LESSON_VERSION),
-                             .saved = saved,
-                             .media = SC_EVERY_MEDIUM,
-                             .line = 1};
+    ScLessonParser parser = {
+        .lesson = lesson, .budget = budget, .saved = saved, .media = SC_EVERY_MEDIUM, .line = 1};
 
-    parser.stage->budget = budget;
     lesson->pages = g_ptr_array_new_with_free_func(free_page);
     lesson->cues = g_array_new(FALSE, FALSE, sizeof(ScCueLine));
     g_array_set_clear_func(lesson->cues, clear_cue);
 
     const bool read = read_lines(&parser, sc_span_drop_mark(text), head_only, &mistake);
 
-    sc_stage_free(parser.stage);
+    g_clear_pointer(&parser.stage, sc_stage_free);
     if (read)
         return g_steal_pointer(&lesson);
 
     /* A bad @set gives a usage error. But the mistake is in the file, so it is bad input. */
     g_set_error(error, SC_ERROR, SC_ERROR_INPUT, "%s:%u: %s", name, parser.line, mistake->message);
     return NULL;
-}
-
-ScLesson *sc_lesson_parse(const char *name, const char *text, size_t length, bool head_only,
-                          GError **error)
-{
-    return parse(name, (ScSpan){text, length}, head_only, SC_LESSON_BUDGET, error);
-}
-
-ScLesson *sc_lesson_parse_within(const char *name, ScSpan text, uint64_t budget, GError **error)
-{
-    return parse(name, text, false, budget, error);
 }

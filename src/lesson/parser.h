@@ -7,7 +7,8 @@ typedef struct {
     ScLesson *lesson;
     ScPage *page;   /* the last one; NULL before the first step */
     ScPage *asking; /* the page whose @answer is still to come, or NULL */
-    ScStage *stage;
+    ScStage *stage; /* NULL until the version has been read */
+    uint64_t budget;
     GHashTable *saved; /* by @let */
     bool in_paragraph; /* the next line of text goes on with the last one */
     uint32_t media;    /* that the next paragraph is for */

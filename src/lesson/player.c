@@ -1,10 +1,8 @@
 /* Every page gets a new stage. So the student's own requests cannot change what a later page
  * shows. */
-#include "src/lesson/player.h"
-
 #include "src/lesson/panes.h"
 
-struct ScPlayer {
+typedef struct {
     ScScene scene; /* must come first: the panes read the view's data as an ScScene */
     ScStage *stage;
     uint32_t index; /* of the page; one past the last is the closing page */
@@ -14,17 +12,14 @@ struct ScPlayer {
     ScPage closing;
     GString *farewell;
     const ScPane *panes[SC_MAX_SHOWN + 3];
-    const char *inputs[2];
-    ScOverlay overlay;
-    ScScreen *screen;
-};
+} Player;
 
-static ScPlayer *player_of(ScScreen *screen)
+static Player *player_of(ScScreen *screen)
 {
     return sc_screen_view(screen)->data;
 }
 
-static const ScPage *close_lesson(ScPlayer *player)
+static const ScPage *close_lesson(Player *player)
 {
     const ScLesson *lesson = player->scene.lesson;
     GString *text = g_string_truncate(player->farewell, 0);
@@ -52,7 +47,7 @@ static const ScPage *close_lesson(ScPlayer *player)
     return &player->closing;
 }
 
-static void turn_to(ScScreen *screen, ScPlayer *player, uint32_t index)
+static void turn_to(ScScreen *screen, Player *player, uint32_t index)
 {
     const ScLesson *lesson = player->scene.lesson;
     const ScPage *page =
@@ -111,7 +106,7 @@ static void name_the_keys(ScScreen *screen, const char *before, const char *afte
 
 static void go_on(ScScreen *screen)
 {
-    ScPlayer *player = player_of(screen);
+    Player *player = player_of(screen);
 
     if (is_asking(screen) && player->chosen[player->index] == SC_NOT_ANSWERED &&
         !player->reminded) {
@@ -124,7 +119,7 @@ static void go_on(ScScreen *screen)
 
 static void go_back(ScScreen *screen)
 {
-    ScPlayer *player = player_of(screen);
+    Player *player = player_of(screen);
 
     turn_to(screen, player, player->index - (player->index > 0));
 }
@@ -141,7 +136,7 @@ static void resume(ScScreen *screen)
 
 static void choose(ScScreen *screen)
 {
-    ScPlayer *player = player_of(screen);
+    Player *player = player_of(screen);
 
     if (!is_asking(screen)) {
         sc_screen_say(screen, SC_ROLE_ODD, "There is no question here. To type a URL, press u.");
@@ -169,11 +164,6 @@ static void stay(G_GNUC_UNUSED ScScreen *screen)
 {
 }
 
-static void start(ScScreen *screen)
-{
-    sc_screen_focus_bar(screen, false);
-}
-
 static const ScBinding bindings[] = {
     {.keys = "Right Space Enter PgDn",
      .footer = "next",
@@ -196,50 +186,39 @@ static const ScBinding bindings[] = {
     {0},
 };
 
-ScPlayer *sc_player_new(const ScLesson *lesson, const char *name, GError **error)
+bool sc_lesson_play(const ScLesson *lesson, const char *name,
+                    bool (*run)(ScScreen *screen, GError **error), GError **error)
 {
-    g_autoptr(ScPlayer) player = g_new(ScPlayer, 1);
+    g_autofree int *chosen = g_new(int, lesson->pages->len);
+    g_autoptr(GString) farewell = g_string_new(NULL);
+    const char *const inputs[] = {name, NULL};
     size_t index = 0;
-
-    *player = (ScPlayer){
+    Player player = {
         .scene = {.lesson = lesson},
-        .stage = sc_stage_new(lesson->version),
-        .chosen = g_new(int, lesson->pages->len),
+        .stage = sc_stage_new(lesson->version, SC_LESSON_BUDGET),
+        .chosen = chosen,
         .next = sc_lesson_find(name, &index) ? sc_lesson_name(index + 1) : NULL,
-        .farewell = g_string_new(NULL),
+        .farewell = farewell,
         .panes = {&sc_pane_words, &sc_pane_outcome},
-        .inputs = {name},
     };
-    player->overlay = (ScOverlay){
+    const ScOverlay overlay = {
         .title = lesson->title,
-        .panes = player->panes,
+        .panes = player.panes,
         .bindings = bindings,
         .bar_hint = "press u to type an address",
         .fixed_script = true,
-        .start = start,
     };
-    player->screen = sc_screen_new(player->stage->session, &player->overlay);
+    ScScreen *screen = sc_screen_new(player.stage->session, &overlay);
+
     for (guint i = 0; i < lesson->pages->len; i++)
-        player->chosen[i] = SC_NOT_ANSWERED;
-    sc_screen_protect(player->screen, player->inputs);
-    turn_to(player->screen, player, 0);
-    if (player->scene.page == NULL) {
-        sc_lesson_fail(error, "out of memory");
-        return NULL;
-    }
-    return g_steal_pointer(&player);
-}
+        chosen[i] = SC_NOT_ANSWERED;
+    sc_screen_protect(screen, inputs);
+    sc_screen_focus_bar(screen, false);
+    turn_to(screen, &player, 0);
 
-void sc_player_free(ScPlayer *player)
-{
-    sc_screen_free(player->screen);
-    sc_stage_free(player->stage);
-    g_string_free(player->farewell, TRUE);
-    g_free(player->chosen);
-    g_free(player);
-}
-
-ScScreen *sc_player_screen(const ScPlayer *player)
-{
-    return player->screen;
+    const bool done =
+        player.scene.page != NULL ? run(screen, error) : sc_lesson_fail(error, "out of memory");
+    sc_screen_free(screen);
+    sc_stage_free(player.stage);
+    return done;
 }

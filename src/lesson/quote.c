@@ -1,163 +1,124 @@
+/* Filling figures into text, and checking what a lesson claims of them. */
 #include "src/lesson/quote.h"
 
-#include "src/lesson/readings.h"
+/* Without a limit, each line "@let a = {a}{a}" would double the memory that is needed. */
+#define MAX_FILLED 4096
 
-const char *sc_lesson_figure_name(size_t index)
+typedef struct {
+    const char *sign;
+    bool less;
+    bool equal;
+    bool greater;
+} Relation;
+
+static const Relation relations[] = {
+    {" = ", .equal = true},   {" != ", .less = true, .greater = true},
+    {" < ", .less = true},    {" <= ", .less = true, .equal = true},
+    {" > ", .greater = true}, {" >= ", .greater = true, .equal = true},
+};
+
+static bool fill_one(GString *out, const char *inside, size_t length, ScStage *stage,
+                     GHashTable *saved, GError **error)
 {
-    if (index < sc_reading_count())
-        return sc_reading_at(index)->name;
+    g_autofree char *text = g_strndup(inside, length);
+    g_auto(GStrv) words = sc_lesson_words(text);
+    const guint count = g_strv_length(words);
 
-    const ScCounterRow *counter = sc_counter_at(index - sc_reading_count());
-
-    return counter != NULL ? counter->name : NULL;
-}
-
-/* The lane of the race that runs @policy; with no policy, the lane that is shown. */
-static bool find_lane(const ScSession *session, const char *policy, uint32_t *lane, GError **error)
-{
-    *lane = sc_session_lane(session);
-    for (uint32_t i = 0; policy != NULL && i < sc_session_lanes(session); i++) {
-        const ScCacheConfig *config = sc_simulation_config(sc_session_simulation(session, i));
-
-        *lane = i;
-        if (g_ascii_strcasecmp(policy, config->policy.label) == 0)
-            return true;
+    if (count < 1 || count > 2)
+        return sc_lesson_fail(error, "{%s} is not a figure; for a plain brace write {{", text);
+    if (count == 1 && g_hash_table_contains(saved, words[0])) {
+        g_string_append(out, g_hash_table_lookup(saved, words[0]));
+        return true;
     }
-    return policy == NULL ||
-           sc_lesson_fail(error, "\"%s\" is not a policy that @set has chosen", policy);
+    return sc_reading_append(out, stage, words[0], words[1], error);
 }
 
-/* The simulation that a counter's @argument names: "tier2", a policy of the race, or NULL. */
-static const ScSimulation *find_simulation(const ScSession *session, const char *argument,
-                                           GError **error)
+char *sc_lesson_fill(const char *text, ScStage *stage, GHashTable *saved, GError **error)
 {
-    const bool is_tier = argument != NULL && g_str_has_prefix(argument, "tier");
-    uint64_t number = 1;
-    uint32_t lane = 0;
+    g_autoptr(GString) out = g_string_new(NULL);
 
-    if (!find_lane(session, is_tier ? NULL : argument, &lane, error))
+    for (const char *at = text; *at != '\0' && out->len <= MAX_FILLED; at++) {
+        if (at[0] != '{' || at[1] == '{') {
+            g_string_append_c(out, *at);
+            at += at[0] == '{';
+            continue;
+        }
+
+        const char *end = strchr(at, '}');
+
+        if (end == NULL) {
+            sc_lesson_fail(error, "a { has no } on its line; for a plain brace write {{");
+            return NULL;
+        }
+        if (!fill_one(out, at + 1, (size_t)(end - at - 1), stage, saved, error))
+            return NULL;
+        at = end;
+    }
+    if (out->len > MAX_FILLED) {
+        sc_lesson_fail(error, "with its figures, the line is over the limit of %d bytes",
+                       MAX_FILLED);
         return NULL;
-
-    const ScSimulation *tier = sc_session_simulation(session, lane);
-
-    if (is_tier && !sc_parse_count(argument + strlen("tier"), 1, SC_MAX_TIERS, &number, error))
-        return NULL;
-    while (tier != NULL && --number > 0)
-        tier = sc_simulation_next(tier);
-    if (tier == NULL)
-        sc_lesson_fail(error, "there is no %s; each \"@set then\" adds a tier", argument);
-    return tier;
+    }
+    return g_string_free(g_steal_pointer(&out), FALSE);
 }
 
-static void append_counter(GString *out, const ScCounterRow *figure, const ScCounters *counters)
+bool sc_lesson_number(const char *text, double *value)
 {
-    char text[G_ASCII_DTOSTR_BUF_SIZE];
+    g_auto(GStrv) factors = g_strsplit(text, " * ", -1);
 
-    if (figure->ratio == NULL && strstr(figure->name, "bytes") != NULL)
-        g_string_append(out, sc_format_bytes(sc_counter_value(figure, counters)).text);
-    else if (figure->ratio == NULL)
-        g_string_append(out, sc_format_count(sc_counter_value(figure, counters)).text);
-    else if (g_str_equal(figure->name, "mean_depth"))
-        g_string_append(out, g_ascii_formatd(text, sizeof text, "%.1f", figure->ratio(counters)));
-    else
-        g_string_append(out, sc_format_percent(figure->ratio(counters)).text);
-}
+    *value = 1;
+    for (char **factor = factors; *factor != NULL; factor++) {
+        g_autoptr(GString) plain = g_string_new(g_strstrip(*factor));
+        double number = 0;
+        uint64_t bytes = 0;
 
-/* Why @figure has no value here; NULL when it has one. */
-static const char *find_lack(const ScReading *figure, const ScLook *look, const char *argument)
-{
-    if ((figure->needs & SC_TAKES_URL) && argument == NULL)
-        return "needs a URL after its name";
-    if ((figure->needs & SC_TAKES_CELL) && argument == NULL)
-        return "needs a cell's number after its name";
-    if ((figure->needs & SC_TAKES_LOAD) && (argument == NULL || strchr(argument, '/') == NULL))
-        return "needs the keys and the cells after its name, as in 14/28";
-    if (!(figure->needs & (SC_TAKES_URL | SC_TAKES_CELL | SC_TAKES_POLICY | SC_TAKES_LOAD)) &&
-        argument != NULL)
-        return "takes nothing after its name";
-    if ((figure->needs & SC_READS_RECEIPT) && look->receipt == NULL)
-        return "is about the last request, and there has been none";
-    if ((figure->needs & SC_READS_GATE) && look->gate == NULL)
-        return "is about the filter, and there is none";
-    if ((figure->needs & SC_READS_PEELING) && look->stage->peeling.cells == 0)
-        return "is about the table that @iblt makes, and there is none";
-    return NULL;
-}
-
-/* Reads "KEYS/CELLS", and charges for the trials of such a table. */
-static bool read_load(ScStage *stage, const char *text, ScPeelingLoad *load, GError **error)
-{
-    g_auto(GStrv) sides = g_strsplit(text, "/", 2);
-
-    return sc_parse_count(sides[0], 1, SC_STAGE_MAX_CELLS, &load->keys, error) &&
-           sc_parse_count(sides[1], stage->peeling.hashes, SC_STAGE_MAX_CELLS, &load->cells,
-                          error) &&
-           sc_stage_charge(stage, SC_PEELING_TRIALS * (2 * load->keys + load->cells / 8), error);
-}
-
-static bool append_figure(GString *out, ScStage *stage, const ScReading *figure,
-                          const char *argument, GError **error)
-{
-    ScSession *session = stage->session;
-    ScLook look = {.stage = stage, .cache = sc_session_cache(session), .out = out};
-    g_autoptr(ScPeeling) peeling = NULL;
-    g_autoptr(ScRotated) rotated = NULL;
-    uint32_t lane = 0;
-
-    if (!find_lane(session, figure->needs & SC_TAKES_POLICY ? argument : NULL, &lane, error))
-        return false;
-    look.gate = sc_cache_gate(look.cache);
-    look.receipt = sc_journal_receipt(sc_session_journal(session, lane), 0);
-
-    const char *lack = find_lack(figure, &look, argument);
-    const uint64_t cell_count = look.gate != NULL ? sc_gate_shape(look.gate)->cells : 0;
-    const uint64_t work =
-        figure->work + sc_cache_store(look.cache)->residents + cell_count / SC_CELLS_A_REQUEST;
-
-    if (lack != NULL)
-        return sc_lesson_fail(error, "{%s} %s", figure->name, lack);
-    if ((figure->needs & SC_TAKES_CELL) &&
-        !sc_parse_count(argument, 0, cell_count - 1, &look.cell, error))
-        return false;
-    if ((figure->needs & SC_TAKES_LOAD) && !read_load(stage, argument, &look.load, error))
-        return false;
-    if (!sc_stage_charge(stage, figure->needs & SC_READS_PEELING ? 16 * work : work, error))
-        return false;
-
-    look.tree = stage->step != 0
-                    ? sc_moments_get(sc_session_moments(session), stage->step - 1)->tree
-                    : sc_cache_tree(look.cache);
-    if (figure->needs & SC_TAKES_URL)
-        look.url = sc_script_key(sc_session_script(session), argument, strlen(argument));
-    if (figure->needs & SC_READS_PEELING)
-        peeling = sc_peeling_new(&stage->peeling, look.cache);
-    if (figure->needs & SC_READS_ROTATED) {
-        rotated = sc_stage_rotate(stage, error);
-        if (rotated == NULL)
+        if (g_regex_match_simple("^[1-9]\\d{0,2}(,\\d{3})+$", plain->str, 0, 0))
+            g_string_replace(plain, ",", "", 0);
+        if (sc_parse_share(plain->str, &number, NULL))
+            *value *= number;
+        else if (sc_parse_bytes(plain->str, &bytes, NULL))
+            *value *= (double)bytes;
+        else
             return false;
     }
-    look.peeling = peeling;
-    look.rotated = rotated;
-    figure->append(&look);
-    return true;
+    return factors[0] != NULL;
 }
 
-bool sc_reading_append(GString *out, ScStage *stage, const char *name, const char *argument,
-                       GError **error)
+static bool compare(const char *left, const Relation *relation, const char *right, GError **error)
 {
-    size_t index = 0;
+    double a = 0;
+    double b = 0;
+    bool holds = false;
 
-    if (!sc_names_find(sc_lesson_figure_name, "figure", name, &index, error) ||
-        !sc_stage_settle(stage, error))
-        return false;
-    if (index < sc_reading_count())
-        return append_figure(out, stage, sc_reading_at(index), argument, error);
+    if (sc_lesson_number(left, &a) && sc_lesson_number(right, &b))
+        holds = (relation->less && a < b) || (relation->equal && a == b) ||
+                (relation->greater && a > b);
+    else if (relation->less == relation->greater)
+        holds = g_str_equal(left, right) == relation->equal;
+    else
+        return sc_lesson_fail(error, "\"%s%s%s\" needs a number on each side", left, relation->sign,
+                              right);
 
-    const ScSimulation *simulation = find_simulation(stage->session, argument, error);
+    return holds || sc_lesson_fail(error, "this is not so: the engine makes it \"%s%s%s\"", left,
+                                   relation->sign, right);
+}
 
-    if (simulation == NULL)
-        return false;
-    append_counter(out, sc_counter_at(index - sc_reading_count()),
-                   sc_simulation_counters(simulation));
-    return true;
+bool sc_lesson_expect(const char *claim, ScStage *stage, GHashTable *saved, GError **error)
+{
+    if (strchr(claim, '{') == NULL)
+        return sc_lesson_fail(error, "this checks no figure; write one in braces, as in {hits}");
+    for (size_t i = 0; i < G_N_ELEMENTS(relations); i++) {
+        g_auto(GStrv) sides = g_strsplit(claim, relations[i].sign, 2);
+
+        if (g_strv_length(sides) < 2)
+            continue;
+
+        g_autofree char *left = sc_lesson_fill(sides[0], stage, saved, error);
+        g_autofree char *right =
+            left != NULL ? sc_lesson_fill(sides[1], stage, saved, error) : NULL;
+
+        return right != NULL && compare(g_strstrip(left), &relations[i], g_strstrip(right), error);
+    }
+    return sc_lesson_fail(error, "compare two things with =, !=, <, <=, > or >=, and a space on "
+                                 "each side, as in \"@expect {hits} = 2\"");
 }

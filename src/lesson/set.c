@@ -12,11 +12,6 @@ static const char *setting_name(size_t index)
     return index < G_N_ELEMENTS(names) ? names[index] : NULL;
 }
 
-static const char *policy_name(size_t index)
-{
-    return sc_policy_at(index) != NULL ? sc_policy_at(index)->name : NULL;
-}
-
 /* Any other name could be a plug-in or a program, and opening a lesson must never run code. */
 static bool check_built_in(const char *policies, GError **error)
 {
@@ -27,7 +22,7 @@ static bool check_built_in(const char *policies, GError **error)
         return sc_lesson_fail(error, "a lesson may use the built-in policies, but no plug-in");
     for (char **choice = choices; *choice != NULL; choice++) {
         (*choice)[strcspn(*choice, ":")] = '\0';
-        if (!sc_names_find(policy_name, "policy", *choice, &index, error))
+        if (!sc_names_find(sc_policy_names, "policy", *choice, &index, error))
             return false;
     }
     return true;

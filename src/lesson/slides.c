@@ -90,25 +90,22 @@ static void place_body(ScDrawing *slide, const ScFigure *words, const ScPage *pa
                          1);
 }
 
-static ScDrawing *draw_page(const ScLesson *lesson, guint index, GError **error)
+static void add_slide(const ScScene *scene, ScView *view, void *slides)
 {
-    const ScPage *page = sc_lesson_page(lesson, index);
+    const ScLesson *lesson = scene->lesson;
+    const ScPage *page = scene->page;
     const ScFont small = {.size = 11, .ink = SC_INK_FAINT};
-    g_autoptr(ScStill) still = sc_still_new(lesson, page, error);
-    g_autoptr(ScFigure) words = sc_page_words_on_paper(lesson, index, true);
-
-    if (still == NULL)
-        return NULL;
-
+    g_autoptr(ScFigure) words = sc_scene_words_on_paper(scene, true);
     ScDrawing *slide = new_slide();
+
     place_words(slide, page->heading, SC_ROLE_PATH, (ScRect){MARGIN, 22, WIDTH - 2 * MARGIN, 46},
                 2.1);
-    place_body(slide, words, page, &still->view);
+    place_body(slide, words, page, view);
     sc_drawing_text(slide, (ScPoint){MARGIN, HEIGHT - 16}, small, lesson->title);
     sc_drawing_text(slide, (ScPoint){WIDTH - MARGIN, HEIGHT - 16},
                     (ScFont){.size = 11, .ink = SC_INK_FAINT, .align = 1},
                     sc_label("step %u of %u", page->step, lesson->steps).text);
-    return slide;
+    g_ptr_array_add(slides, slide);
 }
 
 bool sc_lesson_slides(const ScLesson *lesson, bool answers, FILE *file, GError **error)
@@ -116,15 +113,7 @@ bool sc_lesson_slides(const ScLesson *lesson, bool answers, FILE *file, GError *
     g_autoptr(GPtrArray) slides = g_ptr_array_new_with_free_func((GDestroyNotify)sc_drawing_free);
 
     g_ptr_array_add(slides, draw_title(lesson));
-    for (guint i = 0; i < lesson->pages->len; i++) {
-        if (sc_lesson_page(lesson, i)->reveals && !answers)
-            continue;
-
-        ScDrawing *slide = draw_page(lesson, i, error);
-        if (slide == NULL)
-            return false;
-        g_ptr_array_add(slides, slide);
-    }
-    return sc_drawing_pdf((const ScDrawing *const *)slides->pdata, slides->len, lesson->title, file,
+    return sc_lesson_each_page(lesson, answers, add_slide, slides, error) &&
+           sc_drawing_pdf((const ScDrawing *const *)slides->pdata, slides->len, lesson->title, file,
                           error);
 }

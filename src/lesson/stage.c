@@ -19,29 +19,12 @@ bool sc_lesson_fail(GError **error, const char *format, ...)
 
 GStrv sc_lesson_words(const char *text)
 {
-    GStrv words = g_strsplit(text, " ", -1);
-    size_t count = 0;
+    g_autofree char *trimmed = g_strstrip(g_strdup(text));
 
-    for (char **word = words; *word != NULL; word++) {
-        if (**word != '\0')
-            words[count++] = *word;
-        else
-            g_free(*word);
-    }
-    words[count] = NULL;
-    return words;
+    return g_regex_split_simple(" +", trimmed, 0, 0);
 }
 
-GStrv sc_lesson_fields(const char *text)
-{
-    GStrv fields = g_strsplit(text, "|", -1);
-
-    for (char **field = fields; *field != NULL; field++)
-        g_strstrip(*field);
-    return fields;
-}
-
-ScStage *sc_stage_new(uint32_t version)
+ScStage *sc_stage_new(uint32_t version, uint64_t budget)
 {
     ScStage *stage = g_new0(ScStage, 1);
     ScSettings settings;
@@ -49,9 +32,8 @@ ScStage *sc_stage_new(uint32_t version)
     sc_settings_init(&settings, SC_SCREEN_ENTRIES);
     if (version == 1)
         settings.cache.sort = SC_SORT_TEXT; /* the only order that there was */
-    stage->version = version;
     stage->session = sc_session_new(&settings, NULL);
-    stage->budget = SC_LESSON_BUDGET;
+    stage->budget = budget;
     return stage;
 }
 
@@ -71,6 +53,44 @@ bool sc_stage_charge(ScStage *stage, uint64_t work, GError **error)
                           "the lesson is over the limit of %s requests' worth of work, "
                           "reruns included; use fewer requests or a smaller filter",
                           sc_format_count(stage->budget).text);
+}
+
+static void rotate_to_root(ScRotated *rotated, const ScUrl *url)
+{
+    ScTree *tree = &rotated->tree;
+    const ScSlot slot = url->id + 1;
+    const ScPlace place = sc_tree_search(tree, url);
+
+    rotated->compared = sc_tree_depth(tree, place.node != SC_NO_SLOT ? place.node : place.parent);
+    rotated->counters.searches++;
+    rotated->counters.nodes_visited += rotated->compared;
+    if (place.node == SC_NO_SLOT)
+        sc_tree_attach(tree, slot, url, place);
+    while (tree->root != slot)
+        sc_tree_rotate(tree, slot);
+}
+
+ScRotated *sc_rotated_new(const ScSession *session, uint64_t most_nodes)
+{
+    const ScScript *script = sc_session_script(session);
+    ScRotated *rotated = g_new0(ScRotated, 1);
+
+    rotated->tree.order = sc_session_config(session)->sort;
+    sc_tree_reserve(&rotated->tree, sc_urls_count(sc_script_catalog(script)->urls) + 1);
+    for (uint64_t i = 0;
+         i < sc_session_position(session) && rotated->counters.nodes_visited <= most_nodes; i++) {
+        const ScAction action = sc_script_get(script, i);
+
+        if (action.kind == SC_ACTION_VISIT)
+            rotate_to_root(rotated, action.request.url);
+    }
+    return rotated;
+}
+
+void sc_rotated_free(ScRotated *rotated)
+{
+    sc_tree_destroy(&rotated->tree);
+    g_free(rotated);
 }
 
 ScRotated *sc_stage_rotate(ScStage *stage, GError **error)

@@ -6,7 +6,6 @@
 #pragma once
 
 #include "src/lesson/peeling.h"
-#include "src/lesson/rotated.h"
 #include "src/screen/view.h"
 
 #define SC_STAGE_MAX_REQUESTS 100000
@@ -27,8 +26,7 @@ typedef struct {
 
 typedef struct {
     ScSession *session;
-    uint64_t goal;    /* how many of the script's requests are to have been served */
-    uint32_t version; /* of the lesson's format */
+    uint64_t goal; /* how many of the script's requests are to have been served */
     ScPeelingPlan peeling;
     ScPause pause;
     uint32_t step;       /* that pause as a ScView.step; known once settled */
@@ -39,7 +37,7 @@ typedef struct {
     uint64_t budget;     /* the most work that is allowed */
 } ScStage;
 
-ScStage *sc_stage_new(uint32_t version);
+ScStage *sc_stage_new(uint32_t version, uint64_t budget);
 void sc_stage_free(ScStage *stage);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScStage, sc_stage_free)
 
@@ -48,6 +46,20 @@ bool sc_stage_settle(ScStage *stage, GError **error);
 
 /* Counts @work, and fails once there has been too much. */
 bool sc_stage_charge(ScStage *stage, uint64_t work, GError **error);
+
+/* The rival of splaying: a tree that lifts each URL to the root with single rotations, and so never
+ * makes a zig-zig. It gets the same requests as the lesson's cache, and it never evicts. */
+typedef struct {
+    ScTree tree;
+    ScCounters counters; /* `searches` and `nodes_visited`, counted as the cache counts them */
+    uint32_t compared;   /* the nodes that the last request was compared with */
+} ScRotated;
+
+/* Runs the requests that @session has served. This tree can be very slow, so it stops early once
+ * it has visited more than @most_nodes nodes. */
+ScRotated *sc_rotated_new(const ScSession *session, uint64_t most_nodes);
+void sc_rotated_free(ScRotated *rotated);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScRotated, sc_rotated_free)
 
 /* The tree that single rotations make of a settled @stage's requests. Its work is charged. */
 ScRotated *sc_stage_rotate(ScStage *stage, GError **error);
@@ -70,9 +82,6 @@ bool sc_cue_set(ScStage *stage, const char *text, GError **error);
 
 /* The words of @text, split at spaces. */
 GStrv sc_lesson_words(const char *text);
-
-/* The fields of @text, split at "|", each without the spaces around it. */
-GStrv sc_lesson_fields(const char *text);
 
 /* Sets @error to a mistake in a lesson, and returns false. */
 bool sc_lesson_fail(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);

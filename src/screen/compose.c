@@ -1,6 +1,7 @@
 /* The whole screen: which panes it shows, and the lines above and below them. */
 #include "src/screen/narrate.h"
 #include "src/screen/private.h"
+#include "src/screen/queries.h"
 
 enum { ROOMY_WIDTH = 110, ROOMY_HEIGHT = 36, TALL = 30, MOST_MESSAGE_ROWS = 3 };
 
@@ -63,6 +64,35 @@ static void add_strips(Choice *choice)
     choice->height -= policy ? policy_rows : 0;
 }
 
+/* The intro says what the screen is about, beside the first few requests, until the tree needs its
+ * room. The other panes and it take ROWS_TAKEN. */
+enum { MOST_ACTIONS = 12, ROWS_TAKEN = 21 };
+
+static bool is_intro_due(ScView *view, int height)
+{
+    return view->welcome != NULL && view->step == 0 && sc_view_gate(view) != NULL &&
+           sc_view_tree(view) != NULL && sc_session_lanes(view->session) == 1 &&
+           sc_session_goal(view->session) <= MOST_ACTIONS &&
+           (int)MAX(sc_query_height(view), 1) <= height - ROWS_TAKEN;
+}
+
+static void make_intro(G_GNUC_UNUSED ScView *view, ScFigure *figure)
+{
+    figure->note = "to learn more: splaycache lesson";
+    sc_figure_add(
+        figure, SC_ROLE_PLAIN,
+        "Each URL asks the Bloom filter first; only \"maybe\" searches the tree. A visited "
+        "URL is splayed up to the root. A full cache evicts one to make room.");
+}
+
+static const ScPane intro = {
+    .name = "intro",
+    .title = "How it works",
+    .kind = &sc_kind_words,
+    .placement = SC_PLACE_LEFT,
+    .make = make_intro,
+};
+
 static void add_usual_panes(Choice *choice)
 {
     ScView *view = choice->view;
@@ -74,8 +104,8 @@ static void add_usual_panes(Choice *choice)
     add(choice, view->roomy ? &sc_pane_stats : &sc_pane_summary);
     if (inspecting && view->roomy)
         add(choice, &sc_pane_owners);
-    else if (!inspecting && sc_view_deed(view) == NULL && sc_intro_is_due(view, choice->height))
-        add(choice, &sc_pane_intro);
+    else if (!inspecting && sc_view_deed(view) == NULL && is_intro_due(view, choice->height))
+        add(choice, &intro);
     else if (!inspecting && view->step == 0 && choice->height >= TALL)
         add(choice, sc_pane_is_due(&sc_pane_network, view) ? &sc_pane_headers : &sc_pane_log);
 }
@@ -218,17 +248,19 @@ static void draw_bottom(ScScreen *screen, ScArea all)
         return;
     }
 
-    const int rows = CLAMP(sc_wrapped_rows(text, all.width - 1), 1, MOST_MESSAGE_ROWS);
+    g_autoptr(ScFigure) words = sc_figure_new(&sc_kind_words);
+    sc_figure_add(words, screen->message != NULL ? screen->message_role : SC_ROLE_BAD, "%s", text);
+
+    const int rows = MIN(sc_figure_rows(words, all.width), MOST_MESSAGE_ROWS);
     const ScArea area = sc_area_part(all, 0, all.height - rows, all.width, rows);
     sc_area_fill(area, SC_ROLE_PLAIN, ' ');
-    sc_area_wrap(sc_area_part(area, 1, 0, area.width, rows), 0,
-                 screen->message != NULL ? screen->message_role : SC_ROLE_BAD, text);
+    sc_figure_print(words, area);
 }
 
 const ScCanvas *sc_screen_draw(ScScreen *screen, int width, int height, int *cursor)
 {
     g_clear_pointer(&screen->drawn, sc_canvas_free);
-    screen->drawn = sc_canvas_new(width, height, screen->host.ascii);
+    screen->drawn = sc_canvas_new(width, height, screen->view.ascii);
 
     const ScArea all = sc_canvas_area(screen->drawn);
     Choice choice = {.view = &screen->view, .width = all.width, .height = all.height};

@@ -21,7 +21,7 @@ static void say_probes(const ScView *view, GString *out)
     uint32_t count = 0;
     const ScProbe *probes = sc_moments_probes(sc_session_moments(view->session), &count);
 
-    g_string_append_printf(out, "The URL hashes to cell%s ", sc_plural(count));
+    g_string_append_printf(out, "The URL hashes to cell%s ", count == 1 ? "" : "s");
     for (uint32_t i = 0; i < MIN(count, MOST_LISTED); i++)
         g_string_append_printf(out, "%s%" G_GUINT64_FORMAT, i > 0 ? ", " : "", probes[i].cell);
     g_string_append(out, count > MOST_LISTED ? " and more. " : ". ");

@@ -4,24 +4,9 @@
 
 #include <string.h>
 
-const char *sc_plural(uint64_t count)
+ScLabel sc_count_of(uint64_t count, const char *noun)
 {
-    return count == 1 ? "" : "s";
-}
-
-static ScHeadline good(const char *word)
-{
-    return (ScHeadline){word, SC_ROLE_GOOD, SC_ROLE_GOOD_BADGE};
-}
-
-static ScHeadline bad(const char *word)
-{
-    return (ScHeadline){word, SC_ROLE_BAD, SC_ROLE_BAD_BADGE};
-}
-
-static ScHeadline odd(const char *word)
-{
-    return (ScHeadline){word, SC_ROLE_ODD, SC_ROLE_ODD_BADGE};
+    return sc_label("%s %s%s", sc_format_count(count).text, noun, count == 1 ? "" : "s");
 }
 
 ScHeadline sc_receipt_headline(const ScReceipt *receipt)
@@ -43,16 +28,18 @@ ScHeadline sc_receipt_headline(const ScReceipt *receipt)
         return (ScHeadline){word != NULL ? word : "SKIPPED", SC_ROLE_PATH, SC_ROLE_CURRENT};
     }
     if (receipt->outcome == SC_BLOCKED)
-        return odd("BLOCKED");
+        return (ScHeadline){"BLOCKED", SC_ROLE_ODD, SC_ROLE_ODD_BADGE};
     if (receipt->expired)
-        return bad("EXPIRED");
+        return (ScHeadline){"EXPIRED", SC_ROLE_BAD, SC_ROLE_BAD_BADGE};
     if (receipt->gate == SC_GATE_FALSE_POSITIVE || receipt->gate == SC_GATE_STALE_POSITIVE)
-        return odd("FALSE POSITIVE");
+        return (ScHeadline){"FALSE POSITIVE", SC_ROLE_ODD, SC_ROLE_ODD_BADGE};
     if (receipt->gate == SC_GATE_FALSE_NEGATIVE)
-        return odd("FALSE NEGATIVE");
+        return (ScHeadline){"FALSE NEGATIVE", SC_ROLE_ODD, SC_ROLE_ODD_BADGE};
     if (receipt->outcome == SC_REVALIDATED)
         return (ScHeadline){"REVALIDATED", SC_ROLE_PATH, SC_ROLE_CURRENT};
-    return receipt->outcome == SC_HIT ? good("HIT") : bad("MISS");
+    if (receipt->outcome == SC_HIT)
+        return (ScHeadline){"HIT", SC_ROLE_GOOD, SC_ROLE_GOOD_BADGE};
+    return (ScHeadline){"MISS", SC_ROLE_BAD, SC_ROLE_BAD_BADGE};
 }
 
 void sc_narrate_evicted(ScView *view, const ScReceipt *receipt, GString *out)
@@ -121,9 +108,8 @@ static void say_lookup(ScView *view, const ScReceipt *receipt, GString *out)
     if (has_tree && receipt->nodes_visited == 1)
         g_string_append(out, ", right at the root");
     else if (has_tree && receipt->nodes_visited > 1)
-        g_string_append_printf(out, " %s level%s down",
-                               sc_format_count(receipt->nodes_visited - 1).text,
-                               sc_plural(receipt->nodes_visited - 1));
+        g_string_append_printf(out, " %s down",
+                               sc_count_of(receipt->nodes_visited - 1, "level").text);
 }
 
 /* A browser's reason says more than the lookup does, unless the filter was wrong. */
@@ -203,9 +189,8 @@ static void say_fate(ScView *view, const ScReceipt *receipt, GString *out)
                                receipt->reason[0] != '\0' ? ": " : "", receipt->reason);
     if (receipt->fate == SC_KEPT && receipt->rotations > 0 && !view->hide_lookup &&
         receipt->reason[0] == '\0')
-        g_string_append_printf(out, ".\n%s rotation%s made it the root",
-                               sc_format_count(receipt->rotations).text,
-                               sc_plural(receipt->rotations));
+        g_string_append_printf(out, ".\n%s made it the root",
+                               sc_count_of(receipt->rotations, "rotation").text);
     if (receipt->evicted_count > 0) {
         g_string_append(out, out->len > start ? ", and " : ".\nTo make room, ");
         sc_narrate_evicted(view, receipt, out);
@@ -285,15 +270,4 @@ ScLabel sc_format_network(ScNetwork network)
 {
     return sc_label("%g Mbit/s, %g ms a round trip", network.bits_a_second / 1e6,
                     (double)network.round_trip / G_TIME_SPAN_MILLISECOND);
-}
-
-ScLabel sc_format_clock(int64_t time)
-{
-    const int64_t seconds = time / G_USEC_PER_SEC;
-    const ScLabel hours = sc_label("%d:%02d:%02d", (int)(seconds / 3600 % 24),
-                                   (int)(seconds / 60 % 60), (int)(seconds % 60));
-
-    return time < G_TIME_SPAN_DAY
-               ? hours
-               : sc_label("day %d, %s", (int)(time / G_TIME_SPAN_DAY) + 1, hours.text);
 }

@@ -38,8 +38,5 @@ const char *sc_view_escape(const ScView *view, ScFigure *figure, const char *tex
 /* "2 Mbit/s, 100 ms a round trip". */
 ScLabel sc_format_network(ScNetwork network);
 
-/* "0:10:00" or "day 2, 0:10:00", for @time since the start. */
-ScLabel sc_format_clock(int64_t time);
-
-/* "s", unless @count is 1. */
-const char *sc_plural(uint64_t count);
+/* "1 hit", "1,200 hits". */
+ScLabel sc_count_of(uint64_t count, const char *noun);

@@ -11,10 +11,9 @@ typedef struct {
     uint32_t right;
 } ScPredictions;
 
-typedef struct {
-    ScLabel fallback; /* the file's name when none is typed */
-    bool (*write)(ScScreen *screen, const char *name, FILE *file, GError **error);
-} ScSaver;
+/* Gets the text, trimmed, when Enter is pressed. With false, @error is shown and the question
+ * stays. It may ask another. */
+typedef bool (*ScAnswer)(ScScreen *screen, const char *text, GError **error);
 
 struct ScScreen {
     ScView view;
@@ -42,12 +41,10 @@ struct ScScreen {
     char *message;
     ScRole message_role;
 
-    char *question; /* NULL while the bar takes URLs */
+    const char *question; /* NULL while the bar takes URLs */
     char *hint;
     ScAnswer answer;
-    uint32_t questions; /* asked so far */
-    ScSaver saver;
-    const ScPane *saved_pane;
+    const ScPane *saved_pane; /* NULL when the history is being saved */
     char *save_path;
 
     bool playing;
@@ -76,10 +73,6 @@ bool sc_binding_is_shadowed(const ScScreen *screen, const ScBinding *binding, co
 /* The row that @key would run now, or NULL. */
 const ScBinding *sc_binding_find(ScScreen *screen, const char *key);
 
-/* intro.c: a pane for newcomers, until the tree needs its room in a screen of @height rows. */
-extern const ScPane sc_pane_intro;
-bool sc_intro_is_due(ScView *view, int height);
-
 /* help.c */
 void sc_help_draw(ScScreen *screen, ScArea area);
 void sc_footer_draw(ScScreen *screen, ScArea line);
@@ -87,6 +80,10 @@ void sc_do_help(ScScreen *screen);
 void sc_do_turn_help(ScScreen *screen);
 
 /* bar.c */
+
+/* Turns the address bar into a question, until it is answered or Esc drops it. @label is borrowed.
+ * @hint shows while the answer is empty. */
+void sc_screen_ask(ScScreen *screen, const char *label, const char *hint, ScAnswer answer);
 void sc_do_enter_bar(ScScreen *screen);
 void sc_do_leave_bar(ScScreen *screen);
 void sc_do_submit(ScScreen *screen);

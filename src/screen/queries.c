@@ -2,8 +2,6 @@
 
 #include "cache/describe.h"
 
-#include <string.h>
-
 enum { FILL_SAMPLE = 1 << 18, ROWS_AHEAD = 256 };
 
 struct ScQueryCache {
@@ -24,11 +22,6 @@ struct ScQueryCache {
     uint32_t matches;
     ScEntryOrder order;
     char *search;
-
-    ScOwners *owners; /* in this cache, of these cells */
-    const ScCache *owners_cache;
-    uint64_t cells[SC_MAX_HASHES];
-    uint32_t cell_count;
 };
 
 static void forget(ScQueryCache *queries)
@@ -37,7 +30,6 @@ static void forget(ScQueryCache *queries)
     g_free(queries->sizes);
     g_clear_pointer(&queries->entries, g_ptr_array_unref);
     g_free(queries->search);
-    g_free(queries->owners);
     *queries = (ScQueryCache){0};
 }
 
@@ -140,9 +132,8 @@ const uint32_t *sc_query_sizes(ScView *view)
 {
     ScQueryCache *queries = current(view);
 
-    if (queries->sizes == NULL) {
+    if (queries->sizes == NULL)
         queries->sizes = sc_tree_sizes(sc_view_tree(view), &queries->height);
-    }
     return queries->sizes;
 }
 
@@ -150,18 +141,6 @@ uint32_t sc_query_height(ScView *view)
 {
     sc_query_sizes(view);
     return view->queries->height;
-}
-
-/* A node at depth d is in d subtrees, so the sizes add up to the same as the depths. */
-double sc_query_mean_depth(ScView *view)
-{
-    const ScTree *tree = sc_view_tree(view);
-    const uint32_t *sizes = sc_query_sizes(view);
-    uint64_t total = 0;
-
-    for (uint32_t slot = 0; slot < tree->slots; slot++)
-        total += sizes[slot];
-    return (double)total / MAX(sizes[tree->root], 1);
 }
 
 double sc_query_fill(ScView *view)
@@ -268,51 +247,4 @@ uint32_t sc_query_row_of(ScView *view, const ScUrl *url)
         row += matches_search(view, detail) && compare_entries(&detail, &sought, &view->order) < 0;
     }
     return row;
-}
-
-static void note_owner(ScQueryCache *queries, const ScShape *shape, const ScUrl *url, ScHash hash)
-{
-    uint64_t noted = 0;
-
-    for (uint32_t probe = 0; probe < shape->hashes; probe++) {
-        const uint64_t cell = sc_shape_probe(shape, hash, probe);
-
-        for (uint32_t i = 0; i < queries->cell_count; i++) {
-            ScOwners *owners = &queries->owners[i];
-
-            if (queries->cells[i] != cell || (noted >> i & 1))
-                continue;
-            noted |= UINT64_C(1) << i;
-            if (owners->count++ < SC_OWNERS_NAMED)
-                owners->urls[owners->count - 1] = url;
-        }
-    }
-}
-
-const ScOwners *sc_query_owners(ScView *view, const ScCache *cache, const uint64_t *cells,
-                                uint32_t count)
-{
-    ScQueryCache *queries = current(view);
-    const ScGate *gate = sc_cache_gate(cache);
-
-    if (queries->owners != NULL && queries->owners_cache == cache && queries->cell_count == count &&
-        memcmp(queries->cells, cells, count * sizeof *cells) == 0)
-        return queries->owners;
-    g_free(queries->owners);
-    queries->owners = g_new0(ScOwners, count);
-    queries->owners_cache = cache;
-    queries->cell_count = count;
-    memcpy(queries->cells, cells, count * sizeof *cells);
-    for (ScSlot slot = sc_cache_next(cache, SC_NO_SLOT); slot != SC_NO_SLOT;
-         slot = sc_cache_next(cache, slot)) {
-        const ScDetail *detail = sc_cache_detail(cache, slot);
-
-        note_owner(queries, sc_gate_shape(gate), detail->url, detail->hash);
-    }
-    for (guint i = 0; gate->stale != NULL && i < gate->stale->len; i++) {
-        const ScUrl *url = gate->stale->pdata[i];
-
-        note_owner(queries, sc_gate_shape(gate), url, sc_gate_hash(gate, url));
-    }
-    return queries->owners;
 }

@@ -21,9 +21,6 @@ uint32_t *sc_tree_sizes(const ScTree *tree, uint32_t *height);
 const uint32_t *sc_query_sizes(ScView *view);
 uint32_t sc_query_height(ScView *view);
 
-/* The mean depth of its nodes, with the root at 1; 0 when it is empty. */
-double sc_query_mean_depth(ScView *view);
-
 /* The share of the gate's cells in use: exact for a small filter, and sampled from a large one. */
 double sc_query_fill(ScView *view);
 
@@ -35,14 +32,3 @@ const ScDetail *sc_query_entry(ScView *view, uint32_t row);
 
 /* The number of the match for @url; 0 when it is none of them. */
 uint32_t sc_query_row_of(ScView *view, const ScUrl *url);
-
-#define SC_OWNERS_NAMED 64
-
-typedef struct {
-    uint64_t count;
-    const ScUrl *urls[SC_OWNERS_NAMED]; /* the first few: cached ones, then evicted ones */
-} ScOwners;
-
-/* For each of @count @cells of the gate of @cache, the URLs that it holds with a probe there. */
-const ScOwners *sc_query_owners(ScView *view, const ScCache *cache, const uint64_t *cells,
-                                uint32_t count);

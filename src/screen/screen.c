@@ -8,6 +8,8 @@ ScScreen *sc_screen_new(ScSession *session, const ScOverlay *overlay)
     ScScreen *screen = g_new0(ScScreen, 1);
 
     sc_view_init(&screen->view, session);
+    screen->view.ascii = sc_text_is_ascii_locale();
+    screen->editor = sc_editor_new(screen->view.ascii);
     screen->overlay = overlay != NULL ? overlay : &no_overlay;
     screen->mode = SC_MODE_BAR;
     screen->speed = FIRST_SPEED;
@@ -18,9 +20,8 @@ ScScreen *sc_screen_new(ScSession *session, const ScOverlay *overlay)
 void sc_screen_free(ScScreen *screen)
 {
     sc_view_destroy(&screen->view);
-    g_clear_pointer(&screen->editor, sc_editor_free);
+    sc_editor_free(screen->editor);
     g_free(screen->message);
-    g_free(screen->question);
     g_free(screen->hint);
     g_free(screen->save_path);
     g_clear_pointer(&screen->drawn, sc_canvas_free);
@@ -73,11 +74,7 @@ void sc_screen_protect(ScScreen *screen, const char *const *inputs)
 void sc_screen_start(ScScreen *screen, const ScHost *host)
 {
     screen->host = *host;
-    screen->editor = sc_editor_new(host->ascii);
-    screen->view.ascii = host->ascii;
     screen->changed = true;
-    if (screen->overlay->start != NULL)
-        screen->overlay->start(screen);
 }
 
 bool sc_screen_has_quit(const ScScreen *screen)

@@ -29,8 +29,6 @@ typedef struct {
 
 /* What the screen needs from the program around it. */
 typedef struct {
-    bool ascii; /* it cannot show other characters */
-
     /* Opens the file @name to save in, and says whether it @exists. It must refuse any of @inputs,
      * which is NULL or NULL-terminated. */
     ScOutput *(*open)(const char *name, const char *const *inputs, bool *exists, GError **error);
@@ -64,7 +62,6 @@ typedef struct {
     const ScBinding *bindings;  /* tried first, and alone in the footer with ? and q */
     const char *bar_hint;       /* optional: what the address bar says while it lacks the focus */
     bool fixed_script;          /* no keys that play, step or change settings */
-    void (*start)(ScScreen *screen); /* optional: called by sc_screen_start() */
 } ScOverlay;
 
 /* @session must outlive the screen. The address bar starts with the focus. */
@@ -83,7 +80,7 @@ void sc_screen_use(ScScreen *screen, ScSession *session);
 void sc_screen_follow(ScScreen *screen, const char *name, bool live);
 
 /* Says that the trace has been read, and passes on what its reader found: @info, and the @error
- * that cut it short, or NULL. Call it after sc_screen_start(). */
+ * that cut it short, or NULL. */
 void sc_screen_end_trace(ScScreen *screen, const ScReaderInfo *info, const GError *error);
 
 /* Files that it is not to write over: NULL-terminated, and borrowed. */
@@ -126,11 +123,3 @@ void sc_screen_focus_bar(ScScreen *screen, bool focused);
 
 /* Puts a message in place of the footer until the next key. It is escaped here. */
 void sc_screen_say(ScScreen *screen, ScRole role, const char *format, ...) G_GNUC_PRINTF(3, 4);
-
-/* Gets the text, trimmed, when Enter is pressed. With false, @error is shown and the question
- * stays. It may ask another. */
-typedef bool (*ScAnswer)(ScScreen *screen, const char *text, GError **error);
-
-/* Turns the address bar into a question, until it is answered or Esc drops it. @hint (or NULL)
- * shows while the answer is empty. Both are copied. */
-void sc_screen_ask(ScScreen *screen, const char *label, const char *hint, ScAnswer answer);

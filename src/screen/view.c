@@ -167,13 +167,6 @@ const ScDeed *sc_view_deed(ScView *view)
     return receipt != NULL ? receipt->action.deed : NULL;
 }
 
-int64_t sc_view_time(ScView *view)
-{
-    const ScReceipt *receipt = sc_session_receipt(view->session);
-
-    return receipt != NULL ? receipt->action.request.time : sc_session_sites(view->session)->start;
-}
-
 bool sc_view_is_full(ScView *view)
 {
     const ScStore *store = sc_cache_store(sc_view_cache(view));

@@ -88,9 +88,8 @@ ScSlot sc_view_cursor(ScView *view);
 /* The last request's URL, unless the last action was not a request. */
 const ScUrl *sc_view_request(ScView *view);
 
-/* The latest move in the browser, or NULL; and the time on the session's clock. */
+/* The latest move in the browser, or NULL. */
 const ScDeed *sc_view_deed(ScView *view);
-int64_t sc_view_time(ScView *view);
 
 /* Whether the next new entry needs an eviction, as far as can be told without its size. */
 bool sc_view_is_full(ScView *view);

@@ -5,7 +5,6 @@
 #include "src/trace/read-ahead.h"
 
 #include <errno.h>
-#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -167,17 +166,12 @@ bool sc_feed_is_live(const ScFeed *feed)
     return feed->live;
 }
 
-bool sc_feed_is_browser(const ScFeed *feed)
-{
-    return feed->watch != NULL;
-}
-
 int sc_feed_fd(const ScFeed *feed)
 {
     return feed->wake[0];
 }
 
-bool sc_feed_pump(ScFeed *feed)
+bool sc_feed_pump(ScFeed *feed, ScScreen *screen)
 {
     char bytes[64];
     const bool woken = read(feed->wake[0], bytes, sizeof bytes) > 0;
@@ -187,15 +181,16 @@ bool sc_feed_pump(ScFeed *feed)
         deliver_watched(feed);
     else if (woken)
         deliver(feed, sc_read_ahead_ready(feed->ahead));
-    return sc_script_is_open(feed->script);
+    if (sc_script_is_open(feed->script))
+        return true;
+    if (feed->watch != NULL)
+        sc_screen_quit(screen);
+    else
+        sc_screen_end_trace(screen, sc_reader_info(feed->reader), sc_feed_error(feed));
+    return false;
 }
 
 const GError *sc_feed_error(const ScFeed *feed)
 {
     return sc_script_is_open(feed->script) ? NULL : sc_read_ahead_error(feed->ahead);
-}
-
-const ScReaderInfo *sc_feed_info(const ScFeed *feed)
-{
-    return sc_reader_info(feed->reader);
 }

@@ -2,7 +2,7 @@
  * up the keys. */
 #pragma once
 
-#include "src/session/script.h"
+#include "src/screen/screen.h"
 #include "src/trace/browser/watch.h"
 
 typedef struct ScFeed ScFeed;
@@ -23,16 +23,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScFeed, sc_feed_free)
 /* Whether the trace comes, at least in part, from a pipe. */
 bool sc_feed_is_live(const ScFeed *feed);
 
-/* Whether it comes from a browser, whose end is also the screen's. */
-bool sc_feed_is_browser(const ScFeed *feed);
-
 /* Readable when sc_feed_pump() has something to do. */
 int sc_feed_fd(const ScFeed *feed);
 
-/* Moves what has been read into the script. At the end it closes the script, and returns false. */
-bool sc_feed_pump(ScFeed *feed);
+/* Moves what has been read into the script. At the end it closes the script, tells @screen, and
+ * returns false. A browser's end is also the screen's. */
+bool sc_feed_pump(ScFeed *feed, ScScreen *screen);
 
-/* Once the script of a trace is closed: what stopped the reading, or NULL; and what the reader
- * learnt. */
+/* Once the script of a trace is closed: what stopped the reading, or NULL. */
 const GError *sc_feed_error(const ScFeed *feed);
-const ScReaderInfo *sc_feed_info(const ScFeed *feed);

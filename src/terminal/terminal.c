@@ -2,7 +2,6 @@
 
 #include "filter/error.h"
 #include "src/terminal/signals.h"
-#include "src/util/text.h"
 
 #define NCURSES_WIDECHAR 1
 #include <curses.h>
@@ -15,6 +14,7 @@
 #include <wchar.h>
 
 enum { KEY_PASTE = KEY_MAX + 1000, ESCAPE = 27, ESCAPE_DELAY_MS = 25, PASTE_SILENCE_MS = 1000 };
+enum { FRAME_MS = 33, MOST_INPUTS_A_FRAME = 256 };
 
 typedef struct {
     short colour;   /* -1 for the terminal's own */
@@ -60,15 +60,14 @@ static const struct {
     {KEY_F(5), "F5"},
 };
 
-struct ScTerminal {
-    SCREEN *screen;
+typedef struct {
     FILE *keys;
     bool coloured;
     bool hung_up;
     GString *paste;
-};
+} Terminal;
 
-bool sc_terminal_exists(void)
+bool sc_screen_is_possible(void)
 {
     const char *kind = g_getenv("TERM");
 
@@ -81,7 +80,7 @@ bool sc_terminal_exists(void)
     return fd >= 0 && close(fd) == 0;
 }
 
-static void set_up_colours(ScTerminal *terminal)
+static void set_up_colours(Terminal *terminal)
 {
     const char *refusal = g_getenv("NO_COLOR");
 
@@ -113,28 +112,8 @@ static const char *capability(const char *name)
     return text != NULL && strchr(text, '$') == NULL ? text : "";
 }
 
-ScTerminal *sc_terminal_open(GError **error)
+static void set_up(Terminal *terminal)
 {
-    FILE *keys = isatty(STDIN_FILENO) ? stdin : fopen("/dev/tty", "re");
-
-    if (keys == NULL) {
-        g_set_error(error, SC_ERROR, SC_ERROR_IO, "/dev/tty: %s", g_strerror(errno));
-        return NULL;
-    }
-
-    /* First, as ncurses leaves alone the signals that already have handlers. */
-    sc_signals_catch();
-
-    ScTerminal *terminal = g_new(ScTerminal, 1);
-    *terminal = (ScTerminal){
-        .screen = newterm(NULL, stdout, keys), .keys = keys, .paste = g_string_new(NULL)};
-    if (terminal->screen == NULL) {
-        g_set_error(error, SC_ERROR, SC_ERROR_IO,
-                    "no description of the terminal \"%s\"; try TERM=xterm", g_getenv("TERM"));
-        sc_terminal_close(terminal);
-        return NULL;
-    }
-
     g_autofree char *farewell = g_strconcat(capability("sgr0"), capability("cnorm"),
                                             capability("rmkx"), capability("rmcup"), NULL);
     sc_signals_set_farewell(farewell);
@@ -149,34 +128,9 @@ ScTerminal *sc_terminal_open(GError **error)
     define_key("\033[200~", KEY_PASTE);
     set_up_colours(terminal);
     bracket_pastes(true);
-    return terminal;
 }
 
-void sc_terminal_close(ScTerminal *terminal)
-{
-    if (terminal->screen != NULL) {
-        leave();
-        delscreen(terminal->screen);
-        clearerr(stdout); /* a closed terminal must not make the program report a write error */
-    }
-    if (terminal->keys != stdin)
-        fclose(terminal->keys);
-    g_string_free(terminal->paste, TRUE);
-    g_free(terminal);
-    sc_signals_release();
-}
-
-int sc_terminal_columns(void)
-{
-    return COLS;
-}
-
-int sc_terminal_rows(void)
-{
-    return LINES;
-}
-
-static void show_cell(const ScTerminal *terminal, const ScCell *cell, int width)
+static void show_cell(const Terminal *terminal, const ScCell *cell, int width)
 {
     const Look *look = &looks[cell->role];
     wchar_t letters[] = {(wchar_t)cell->letter, (wchar_t)cell->accent, 0};
@@ -192,8 +146,13 @@ static void show_cell(const ScTerminal *terminal, const ScCell *cell, int width)
     add_wch(&glyph);
 }
 
-void sc_terminal_show(ScTerminal *terminal, const ScCanvas *canvas, int cursor_x, int cursor_y)
+/* Returns when the next frame is due: late enough that drawing takes a quarter of the time at
+ * most. Only the user's input is drawn sooner. */
+static int64_t show(ScScreen *screen, const Terminal *terminal)
 {
+    const int64_t start = g_get_monotonic_time();
+    int cursor = -1;
+    const ScCanvas *canvas = sc_screen_draw(screen, COLS, LINES, &cursor);
     const ScCell *cell = canvas->cells;
 
     erase();
@@ -201,11 +160,13 @@ void sc_terminal_show(ScTerminal *terminal, const ScCanvas *canvas, int cursor_x
         for (int x = 0; x < canvas->width; x++, cell++)
             if (cell->letter != 0 && move(y, x) == OK)
                 show_cell(terminal, cell, x + 1 < canvas->width && cell[1].letter == 0 ? 2 : 1);
-    curs_set(cursor_x >= 0 && move(cursor_y, cursor_x) == OK);
+    curs_set(cursor >= 0 && move(SC_BAR_ROW, cursor) == OK);
     refresh();
+    return start + MAX(FRAME_MS * G_TIME_SPAN_MILLISECOND, 4 * (g_get_monotonic_time() - start));
 }
 
-void sc_terminal_wait(ScTerminal *terminal, int fd, int milliseconds)
+/* Until there is input, @fd is readable, or @milliseconds have passed. Either may be -1. */
+static void wait_for_news(Terminal *terminal, int fd, int milliseconds)
 {
     struct pollfd watched[] = {
         {.fd = fileno(terminal->keys), .events = POLLIN},
@@ -247,7 +208,7 @@ static void handle_signal(int number, ScUserInput *input)
 
 /* ncurses would spend several system calls on each byte. Never asking for more than the end
  * marker still lacks leaves whatever follows the paste for it to read. */
-static bool read_paste(ScTerminal *terminal)
+static bool read_paste(Terminal *terminal)
 {
     static const char marker[] = "\033[201~";
     const size_t marker_length = sizeof marker - 1;
@@ -338,7 +299,8 @@ static void name_key(int code, ScUserInput *input)
         read_letter(code, input);
 }
 
-bool sc_terminal_read(ScTerminal *terminal, ScUserInput *input)
+/* False when there is none just now. A paste lasts until the next call. */
+static bool read_input(Terminal *terminal, ScUserInput *input)
 {
     const int number = sc_signals_next();
 
@@ -365,7 +327,86 @@ bool sc_terminal_read(ScTerminal *terminal, ScUserInput *input)
     return true;
 }
 
-void sc_terminal_use_mouse(bool on)
+static void use_mouse(bool on)
 {
     mousemask(on ? BUTTON1_PRESSED | BUTTON4_PRESSED | BUTTON5_PRESSED : 0, NULL);
+}
+
+static ScOutput *open_file(const char *name, const char *const *inputs, bool *exists,
+                           GError **error)
+{
+    *exists = g_file_test(name, G_FILE_TEST_EXISTS);
+
+    /* A pipe would hang the screen, and standard output is the screen. */
+    if (strcmp(name, "-") == 0 || (*exists && !g_file_test(name, G_FILE_TEST_IS_REGULAR))) {
+        g_set_error(error, SC_ERROR, SC_ERROR_INVALID, "%s: not a file; give a file's name", name);
+        return NULL;
+    }
+    return sc_output_open(name, inputs, error);
+}
+
+static int take_input(ScScreen *screen, Terminal *terminal)
+{
+    ScUserInput input;
+    int count = 0;
+
+    while (count < MOST_INPUTS_A_FRAME && !sc_screen_has_quit(screen) &&
+           read_input(terminal, &input)) {
+        sc_screen_handle(screen, &input);
+        count++;
+    }
+    return count;
+}
+
+static void loop(ScScreen *screen, Terminal *terminal, ScFeed *feed)
+{
+    int64_t next_frame = 0;
+
+    for (int inputs = 0; !sc_screen_has_quit(screen); inputs = take_input(screen, terminal)) {
+        if (feed != NULL && !sc_feed_pump(feed, screen))
+            feed = NULL;
+        if (sc_screen_has_quit(screen))
+            return;
+
+        int wait = sc_screen_tick(screen);
+        if (sc_screen_needs_drawing(screen) && (inputs > 0 || g_get_monotonic_time() >= next_frame))
+            next_frame = show(screen, terminal);
+        if (sc_screen_needs_drawing(screen) && (wait < 0 || wait > FRAME_MS))
+            wait = FRAME_MS;
+        wait_for_news(terminal, feed != NULL ? sc_feed_fd(feed) : -1,
+                      inputs == MOST_INPUTS_A_FRAME ? 0 : wait);
+    }
+}
+
+bool sc_screen_run(ScScreen *screen, ScFeed *feed, GError **error)
+{
+    FILE *keys = isatty(STDIN_FILENO) ? stdin : fopen("/dev/tty", "re");
+
+    if (keys == NULL) {
+        g_set_error(error, SC_ERROR, SC_ERROR_IO, "/dev/tty: %s", g_strerror(errno));
+        return false;
+    }
+
+    /* First, as ncurses leaves alone the signals that already have handlers. */
+    sc_signals_catch();
+
+    g_autoptr(GString) paste = g_string_new(NULL);
+    Terminal terminal = {.keys = keys, .paste = paste};
+    SCREEN *curses = newterm(NULL, stdout, keys);
+
+    if (curses != NULL) {
+        set_up(&terminal);
+        sc_screen_start(screen, &(ScHost){open_file, use_mouse});
+        loop(screen, &terminal, feed);
+        leave();
+        delscreen(curses);
+        clearerr(stdout); /* a closed terminal must not make the program report a write error */
+    } else {
+        g_set_error(error, SC_ERROR, SC_ERROR_IO,
+                    "no description of the terminal \"%s\"; try TERM=xterm", g_getenv("TERM"));
+    }
+    if (keys != stdin)
+        fclose(keys);
+    sc_signals_release();
+    return curses != NULL;
 }

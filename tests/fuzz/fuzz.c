@@ -168,7 +168,7 @@ static void fuzz_lesson(FILE *file, const uint8_t *data, size_t size)
 {
     enum { BUDGET = 5000 };
     g_autoptr(ScLesson) lesson =
-        sc_lesson_parse_within("input", (ScSpan){(const char *)data, size}, BUDGET, NULL);
+        sc_lesson_parse("input", (ScSpan){(const char *)data, size}, false, BUDGET, NULL);
 
     if (lesson != NULL)
         sc_lesson_print(lesson, true, file, NULL);

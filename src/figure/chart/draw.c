@@ -1,6 +1,4 @@
 /* A chart as a drawing. No two series differ by colour alone, so it can be read in grey. */
-#include "src/figure/chart/draw.h"
-
 #include "src/figure/chart/scale.h"
 #include "src/figure/marks.h"
 

@@ -1,5 +1,4 @@
 /* A chart in characters. Lines are Braille dots, two across and four down in each cell. */
-#include "src/figure/chart/draw.h"
 #include "src/figure/chart/scale.h"
 #include "src/util/text.h"
 

@@ -1,7 +1,7 @@
 /* Where a chart's values go, the same in a terminal and in a picture. */
 #pragma once
 
-#include "src/figure/chart/chart.h"
+#include "src/figure/figure.h"
 #include "src/util/units.h"
 
 #define SC_MAX_TICKS 24
@@ -33,3 +33,6 @@ GArray *sc_scales_place(const ScScales *scales, const ScSeries *series);
 
 /* Whether point @index of @count gets a marker. Series of different styles take turns. */
 bool sc_point_is_marked(const ScSeries *series, uint32_t index, uint32_t count);
+
+/* The `draw` of sc_kind_chart, whose `print` is in print.c. */
+void sc_chart_draw(const ScFigure *figure, ScDrawing *drawing, ScSize room);

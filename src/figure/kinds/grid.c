@@ -12,6 +12,7 @@ typedef struct {
     guint first; /* of the pieces that are shown in boxes */
     guint end;
     guint fitting; /* boxes in a line */
+    bool has_hand;
 } Plan;
 
 static Plan plan(const ScFigure *figure, double (*measure)(const ScPiece *), double gap,
@@ -28,6 +29,7 @@ static Plan plan(const ScFigure *figure, double (*measure)(const ScPiece *), dou
             double *widest = j < figure->fixed ? &widths[j] : &plan.pitch;
 
             *widest = fmax(*widest, measure(sc_piece_at(row, j)));
+            plan.has_hand |= (sc_piece_at(row, j)->marks & SC_AS_HAND) != 0;
         }
     }
     for (guint j = 0; j < figure->fixed; j++)
@@ -125,8 +127,7 @@ static void draw_band(const ScFigure *figure, ScDrawing *drawing, const Plan *pl
 static void draw(const ScFigure *figure, ScDrawing *drawing, ScSize room)
 {
     Plan places = plan(figure, figure->spacious ? measure_spaced : measure_tight, 10, room.width);
-    const double pitch =
-        SC_CHIP_HEIGHT + (figure->spacious && sc_figure_has_mark(figure, SC_AS_HAND) ? 13 : 2);
+    const double pitch = SC_CHIP_HEIGHT + (figure->spacious && places.has_hand ? 13 : 2);
     const double band = figure->rows->len * pitch + BAND_GAP;
     const guint boxes = places.end - figure->fixed;
     const guint most_bands =

@@ -117,13 +117,6 @@ static int print(const ScFigure *figure, ScArea area)
     return y;
 }
 
-static void draw_entry(ScDrawing *drawing, const ScPiece *entry, ScRect box)
-{
-    sc_drawing_begin(drawing, box, entry->text, entry->action, entry->marks);
-    sc_piece_draw(entry, drawing, box, 5);
-    sc_drawing_end(drawing);
-}
-
 static void draw(const ScFigure *figure, ScDrawing *drawing, ScSize room)
 {
     enum { GAP = 5, LINE = 38 };
@@ -153,10 +146,9 @@ static void draw(const ScFigure *figure, ScDrawing *drawing, ScSize room)
             guint hidden = 0;
             const ScPiece *entry = entry_in(list, places, j, &hidden);
             const ScLabel more = sc_label("+%s", sc_format_count(hidden).text);
+            const ScPiece folded = {.text = more.text, .marks = SC_AS_FOLDED};
 
-            draw_entry(drawing,
-                       entry != NULL ? entry : &(ScPiece){.text = more.text, .marks = SC_AS_FOLDED},
-                       box);
+            sc_piece_draw_named(entry != NULL ? entry : &folded, drawing, box, 5);
             drawing->is_cut |= entry == NULL;
             drawing->size.width = fmax(drawing->size.width, box.x + width);
         }
@@ -210,9 +202,10 @@ static void draw_ring(const ScFigure *figure, ScDrawing *drawing, ScSize room)
                            (ScPen){.fill = SC_INK_TEXT});
         }
         entry.marks &= ~(uint32_t)SC_AS_HAND;
-        draw_entry(drawing, &entry,
-                   (ScRect){middle.x + to.x - width / 2, middle.y + to.y - SC_CHIP_HEIGHT / 2,
-                            width, SC_CHIP_HEIGHT});
+        sc_piece_draw_named(&entry, drawing,
+                            (ScRect){middle.x + to.x - width / 2,
+                                     middle.y + to.y - SC_CHIP_HEIGHT / 2, width, SC_CHIP_HEIGHT},
+                            5);
     }
     drawing->size = (ScSize){2 * middle.x, 2 * middle.y + 6};
 }

@@ -10,7 +10,6 @@
  *                          evicted
  *
  * Each row has at most one piece, but for the evicted, and is in the order of ScStoryRow. */
-#include "src/figure/kinds/story.h"
 #include "src/figure/marks.h"
 
 #include <math.h>

@@ -249,9 +249,7 @@ static void draw_cell(ScDrawing *drawing, const ScTableColumn *column, const ScP
         const ScRect box = {place.x, place.y + 1.5, fmin(sc_piece_width(piece), place.width),
                             place.height - 3};
 
-        sc_drawing_begin(drawing, box, piece->text, piece->action, piece->marks);
-        sc_piece_draw(piece, drawing, box, 5);
-        sc_drawing_end(drawing);
+        sc_piece_draw_named(piece, drawing, box, 5);
     } else {
         g_autofree char *text = sc_text_fit(piece->text, font, place.width);
 

@@ -227,9 +227,7 @@ static double draw_run(const Run *run, ScDrawing *drawing, ScPoint at, double ro
     if (is_boxed(piece)) {
         const ScRect box = {at.x, at.y - 11, fmin(sc_piece_width(piece), room), 22};
 
-        sc_drawing_begin(drawing, box, piece->text, piece->action, piece->marks);
-        sc_piece_draw(piece, drawing, box, 5);
-        sc_drawing_end(drawing);
+        sc_piece_draw_named(piece, drawing, box, 5);
         return at.x + box.width;
     }
 

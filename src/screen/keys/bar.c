@@ -3,33 +3,22 @@
 #include "src/screen/private.h"
 #include "src/session/moves.h"
 
-static void drop_question(ScScreen *screen)
-{
-    if (screen->question != NULL && screen->editor != NULL)
-        sc_editor_clear(screen->editor);
-    g_clear_pointer(&screen->question, g_free);
-    g_clear_pointer(&screen->hint, g_free);
-    screen->answer = NULL;
-}
-
 void sc_screen_focus_bar(ScScreen *screen, bool focused)
 {
-    drop_question(screen);
+    if (screen->question != NULL)
+        sc_editor_clear(screen->editor);
+    screen->question = NULL;
+    g_clear_pointer(&screen->hint, g_free);
     screen->mode = focused ? SC_MODE_BAR : SC_MODE_KEYS;
 }
 
 void sc_screen_ask(ScScreen *screen, const char *label, const char *hint, ScAnswer answer)
 {
-    char *question = g_strdup(label);
-    char *kept_hint = g_strdup(hint != NULL ? hint : "");
-
     sc_screen_focus_bar(screen, true);
-    screen->question = question;
-    screen->hint = kept_hint;
+    screen->question = label;
+    screen->hint = g_strdup(hint);
     screen->answer = answer;
-    screen->questions++;
-    if (screen->editor != NULL)
-        sc_editor_clear(screen->editor);
+    sc_editor_clear(screen->editor);
 }
 
 void sc_do_enter_bar(ScScreen *screen)
@@ -127,15 +116,13 @@ static void visit_all(ScScreen *screen, const GString *text, GError **error)
         sc_editor_remember(screen->editor);
 }
 
-static bool answer(ScScreen *screen, const GString *text, GError **error)
+/* The bar is left afterwards, unless the answer has led to another question. */
+static void answer(ScScreen *screen, const GString *text, GError **error)
 {
-    const uint32_t asked = screen->questions;
+    const char *asked = screen->question;
 
-    if (!screen->answer(screen, text->str, error))
-        return false;
-    if (screen->questions == asked && screen->question != NULL)
+    if (screen->answer(screen, text->str, error) && screen->question == asked)
         sc_screen_focus_bar(screen, false);
-    return true;
 }
 
 void sc_do_submit(ScScreen *screen)

@@ -223,14 +223,9 @@ bool sc_binding_is_allowed(const ScScreen *screen, const ScBinding *binding)
 
 static bool has_key(const char *keys, const char *key)
 {
-    while (*keys != '\0') {
-        const size_t length = strcspn(keys, " ");
+    g_auto(GStrv) names = g_strsplit(keys, " ", -1);
 
-        if (length == strlen(key) && memcmp(keys, key, length) == 0)
-            return true;
-        keys += length + (keys[length] == ' ');
-    }
-    return false;
+    return g_strv_contains((const char *const *)names, key);
 }
 
 bool sc_binding_is_shadowed(const ScScreen *screen, const ScBinding *binding, const char *key)

@@ -73,7 +73,8 @@ static bool save(ScScreen *screen, bool replace, bool *exists, GError **error)
 
     if (output == NULL || (*exists && !replace))
         return output != NULL;
-    if (!screen->saver.write(screen, path, sc_output_file(output), error) ||
+    if (!(screen->saved_pane != NULL ? write_picture : write_history)(
+            screen, path, sc_output_file(output), error) ||
         !sc_output_commit(output, error))
         return false;
     if (sc_is_moves_file(path))
@@ -95,7 +96,7 @@ static bool confirm(ScScreen *screen, const char *text, GError **error)
 
 static bool take_name(ScScreen *screen, const char *text, GError **error)
 {
-    const char *name = text[0] != '\0' ? text : screen->saver.fallback.text;
+    const char *name = text[0] != '\0' ? text : screen->hint;
     char *path = g_str_has_prefix(name, "~/") ? g_build_filename(g_get_home_dir(), name + 2, NULL)
                                               : g_strdup(name);
 
@@ -110,22 +111,21 @@ static bool take_name(ScScreen *screen, const char *text, GError **error)
     return true;
 }
 
-static void ask(ScScreen *screen, const char *question, ScSaver saver)
+/* @fallback is the file's name when none is typed. */
+static void ask(ScScreen *screen, const char *question, const char *fallback)
 {
     const uint32_t step = screen->view.step;
 
     sc_play_halt(screen);
     sc_session_settle(screen->view.session);
     screen->view.step = step;
-    screen->saver = saver;
-    sc_screen_ask(screen, question, saver.fallback.text, take_name);
+    sc_screen_ask(screen, question, fallback, take_name);
 }
 
 void sc_do_save_trace(ScScreen *screen)
 {
-    ask(screen, "Save as",
-        (ScSaver){sc_label("visits.%s", needs_moves(screen->view.session) ? "moves" : "csv"),
-                  write_history});
+    screen->saved_pane = NULL;
+    ask(screen, "Save as", needs_moves(screen->view.session) ? "visits.moves" : "visits.csv");
 }
 
 void sc_do_save_picture(ScScreen *screen)
@@ -136,5 +136,5 @@ void sc_do_save_picture(ScScreen *screen)
                          : screen->key[0] == 'B' ? &sc_pane_filter
                                                  : only;
     ask(screen, "Save as .svg, .png, .pdf or .tex",
-        (ScSaver){sc_label("%s.svg", screen->saved_pane->name), write_picture});
+        sc_label("%s.svg", screen->saved_pane->name).text);
 }

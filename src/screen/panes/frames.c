@@ -55,10 +55,9 @@ static void make(ScView *view, ScFigure *figure)
     sc_frame_table_show(table, (uint32_t)frames, label_of, view, figure);
     if (strcmp(config->policy.policy->name, "clock") == 0)
         figure->note = "each page with its use bit";
-    figure->caption = sc_figure_text(figure, "%s: %s page fault%s in %s requests",
-                                     sc_view_escape(view, figure, config->policy.label),
-                                     sc_format_count(table->faults).text, sc_plural(table->faults),
-                                     sc_format_count(table->requests).text);
+    figure->caption = sc_figure_text(
+        figure, "%s: %s in %s requests", sc_view_escape(view, figure, config->policy.label),
+        sc_count_of(table->faults, "page fault").text, sc_format_count(table->requests).text);
 }
 
 const ScPane sc_pane_frames = {

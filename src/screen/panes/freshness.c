@@ -13,6 +13,13 @@ typedef struct {
     char basis[64];
 } Life;
 
+static int64_t time_now(ScView *view)
+{
+    const ScReceipt *receipt = sc_session_receipt(view->session);
+
+    return receipt != NULL ? receipt->action.request.time : sc_session_sites(view->session)->start;
+}
+
 static GArray *list_lives(ScView *view)
 {
     GArray *lives = g_array_new(FALSE, FALSE, sizeof(Life));
@@ -34,7 +41,7 @@ static GArray *list_lives(ScView *view)
 
 static void add_life(ScView *view, ScFigure *figure, const Life *life, int64_t start, double span)
 {
-    const int64_t now = sc_view_time(view);
+    const int64_t now = time_now(view);
     const double left = (double)(life->until - now) / G_USEC_PER_SEC;
     const double until = fmin((double)(life->until - start) / span, 1);
 
@@ -54,7 +61,7 @@ static void add_life(ScView *view, ScFigure *figure, const Life *life, int64_t s
 static void make(ScView *view, ScFigure *figure)
 {
     g_autoptr(GArray) lives = list_lives(view);
-    const int64_t now = sc_view_time(view);
+    const int64_t now = time_now(view);
     int64_t start = now;
     int64_t next_expiry = INT64_MAX;
 

@@ -1,11 +1,54 @@
 /* Who set a cell: the picked one, or each cell of the suspect or of the picked entry. */
 #include "src/screen/narrate.h"
 #include "src/screen/pane.h"
-#include "src/screen/queries.h"
 
-static void add_owners(ScView *view, ScFigure *figure, const ScCache *cache, const ScOwners *owners)
+enum { MOST_NAMED = 64 };
+
+typedef struct {
+    uint64_t count;
+    const ScUrl *urls[MOST_NAMED]; /* the first few: cached ones, then evicted ones */
+} Owners;
+
+static void note_owner(Owners *owners, const uint64_t *cells, uint32_t count, const ScShape *shape,
+                       const ScUrl *url, ScHash hash)
 {
-    for (uint64_t i = 0; i < MIN(owners->count, SC_OWNERS_NAMED); i++) {
+    uint64_t noted = 0;
+
+    for (uint32_t probe = 0; probe < shape->hashes; probe++) {
+        const uint64_t cell = sc_shape_probe(shape, hash, probe);
+
+        for (uint32_t i = 0; i < count; i++) {
+            if (cells[i] != cell || (noted >> i & 1))
+                continue;
+            noted |= UINT64_C(1) << i;
+            if (owners[i].count++ < MOST_NAMED)
+                owners[i].urls[owners[i].count - 1] = url;
+        }
+    }
+}
+
+/* For each of @count @cells, the URLs that the gate of @cache holds with a probe there. */
+static Owners *find_owners(const ScCache *cache, const uint64_t *cells, uint32_t count)
+{
+    const ScGate *gate = sc_cache_gate(cache);
+    Owners *owners = g_new0(Owners, count);
+
+    for (ScSlot slot = SC_NO_SLOT; (slot = sc_cache_next(cache, slot)) != SC_NO_SLOT;) {
+        const ScDetail *detail = sc_cache_detail(cache, slot);
+
+        note_owner(owners, cells, count, sc_gate_shape(gate), detail->url, detail->hash);
+    }
+    for (guint i = 0; gate->stale != NULL && i < gate->stale->len; i++) {
+        const ScUrl *url = gate->stale->pdata[i];
+
+        note_owner(owners, cells, count, sc_gate_shape(gate), url, sc_gate_hash(gate, url));
+    }
+    return owners;
+}
+
+static void add_owners(ScView *view, ScFigure *figure, const ScCache *cache, const Owners *owners)
+{
+    for (uint64_t i = 0; i < MIN(owners->count, MOST_NAMED); i++) {
         const ScUrl *url = owners->urls[i];
         const bool is_gone = sc_cache_find(sc_view_cache(view), url) == SC_NO_SLOT;
         const bool is_stale = sc_gate_is_stale(sc_cache_gate(cache), url);
@@ -17,27 +60,23 @@ static void add_owners(ScView *view, ScFigure *figure, const ScCache *cache, con
                       : is_gone ? " (evicted since)"
                                 : "");
     }
-    if (owners->count > SC_OWNERS_NAMED)
+    if (owners->count > MOST_NAMED)
         sc_figure_add(figure, SC_ROLE_FAINT, " and %s more",
-                      sc_format_count(owners->count - SC_OWNERS_NAMED).text);
+                      sc_format_count(owners->count - MOST_NAMED).text);
 }
 
 static void add_cell(ScView *view, ScFigure *figure, const ScCache *cache, const char *when)
 {
     const ScGate *gate = sc_cache_gate(cache);
-    const ScOwners *owners = sc_query_owners(view, cache, &view->cell, 1);
+    g_autofree Owners *owners = find_owners(cache, &view->cell, 1);
 
     sc_figure_row(figure, NULL);
-    sc_figure_add(figure, SC_ROLE_STRONG, "%s %" G_GUINT64_FORMAT " %s %u, set by %s URL%s", when,
+    sc_figure_add(figure, SC_ROLE_STRONG, "%s %" G_GUINT64_FORMAT " %s %u, set by %s", when,
                   view->cell, cache == sc_view_cache(view) ? "is" : "was",
-                  sc_gate_cell(gate, view->cell), sc_format_count(owners->count).text,
-                  sc_plural(owners->count));
-    if (gate->config->count_by_cell && cache == sc_view_cache(view) && !view->hide_collisions) {
-        const uint64_t collisions = sc_gate_cell_collisions(gate, view->cell);
-
-        sc_figure_add(figure, SC_ROLE_PLAIN, "; %s collision%s so far",
-                      sc_format_count(collisions).text, sc_plural(collisions));
-    }
+                  sc_gate_cell(gate, view->cell), sc_count_of(owners->count, "URL").text);
+    if (gate->config->count_by_cell && cache == sc_view_cache(view) && !view->hide_collisions)
+        sc_figure_add(figure, SC_ROLE_PLAIN, "; %s so far",
+                      sc_count_of(sc_gate_cell_collisions(gate, view->cell), "collision").text);
     sc_figure_row(figure, " ");
     add_owners(view, figure, cache, owners);
 }
@@ -69,7 +108,7 @@ static void add_cells_of(ScView *view, ScFigure *figure, const ScUrl *url)
     for (uint32_t i = 0; i < shape->hashes; i++)
         cells[i] = sc_shape_probe(shape, sc_gate_hash(gate, url), i);
 
-    const ScOwners *owners = sc_query_owners(view, sc_view_cache(view), cells, shape->hashes);
+    g_autofree Owners *owners = find_owners(sc_view_cache(view), cells, shape->hashes);
     for (uint32_t i = 0; i < shape->hashes; i++) {
         sc_figure_row(figure, NULL)->one_line = true;
         sc_figure_add(figure, SC_ROLE_PATH, "cell %" G_GUINT64_FORMAT "  ", cells[i]);

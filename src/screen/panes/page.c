@@ -39,6 +39,18 @@ static void add_page(ScView *view, ScFigure *figure, const ScResponse *page)
     }
 }
 
+/* "0:10:00" or "day 2, 0:10:00", for @time since the start. */
+static ScLabel format_clock(int64_t time)
+{
+    const int64_t seconds = time / G_USEC_PER_SEC;
+    const ScLabel hours = sc_label("%d:%02d:%02d", (int)(seconds / 3600 % 24),
+                                   (int)(seconds / 60 % 60), (int)(seconds % 60));
+
+    return time < G_TIME_SPAN_DAY
+               ? hours
+               : sc_label("day %d, %s", (int)(time / G_TIME_SPAN_DAY) + 1, hours.text);
+}
+
 static void make(ScView *view, ScFigure *figure)
 {
     const ScDeed *deed = sc_view_deed(view);
@@ -50,9 +62,8 @@ static void make(ScView *view, ScFigure *figure)
         add_page(view, figure, deed->page);
     if (deed == NULL)
         return;
-    figure->note =
-        sc_figure_text(figure, "clock %s",
-                       sc_format_clock(deed->time - sc_session_sites(view->session)->start).text);
+    figure->note = sc_figure_text(
+        figure, "clock %s", format_clock(deed->time - sc_session_sites(view->session)->start).text);
     if (deed->missing == NULL && !deed->runs_old_code)
         return;
     sc_figure_row(figure, NULL);

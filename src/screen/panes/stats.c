@@ -70,6 +70,19 @@ static void list_outcomes(ScView *view, ScFigure *figure, const ScCounters *coun
     add_unless_zero(figure, "Blocklist false alarms", counters->false_alarms);
 }
 
+/* With the root at 1. A node at depth d is in d subtrees, so the sizes add up to the same as the
+ * depths. */
+static double mean_depth(ScView *view)
+{
+    const ScTree *tree = sc_view_tree(view);
+    const uint32_t *sizes = sc_query_sizes(view);
+    uint64_t total = 0;
+
+    for (uint32_t slot = 0; slot < tree->slots; slot++)
+        total += sizes[slot];
+    return (double)total / MAX(sizes[tree->root], 1);
+}
+
 static void make_list(ScView *view, ScFigure *figure)
 {
     const ScCounters *counters = sc_view_counters(view);
@@ -89,7 +102,7 @@ static void make_list(ScView *view, ScFigure *figure)
         add(figure, "Filter fill", percent(sc_query_fill(view)).text);
     }
     if (sc_view_tree(view) != NULL) {
-        add(figure, "Mean tree depth", sc_label("%.2f", sc_query_mean_depth(view)).text);
+        add(figure, "Mean tree depth", sc_label("%.2f", mean_depth(view)).text);
         add(figure, "Comparisons a search", sc_label("%.2f", sc_mean_depth(counters)).text);
         add_count(figure, "Rotations", counters->rotations);
     }
@@ -147,11 +160,11 @@ static void make_summary(ScView *view, ScFigure *figure)
     const ScCounters *counters = sc_view_counters(view);
 
     figure->least_rows = 2;
-    figure->caption = sc_figure_text(
-        figure, "%s request%s, %s eviction%s%s%s", sc_format_count(counters->requests).text,
-        sc_plural(counters->requests), sc_format_count(counters->evictions).text,
-        sc_plural(counters->evictions), counters->warm_up > 0 ? ", after a warm-up of " : "",
-        counters->warm_up > 0 ? sc_format_count(counters->warm_up).text : "");
+    figure->caption =
+        sc_figure_text(figure, "%s, %s%s%s", sc_count_of(counters->requests, "request").text,
+                       sc_count_of(counters->evictions, "eviction").text,
+                       counters->warm_up > 0 ? ", after a warm-up of " : "",
+                       counters->warm_up > 0 ? sc_format_count(counters->warm_up).text : "");
     sc_figure_row(figure, NULL)->one_line = true;
     put_outcomes(view, figure, counters);
     if (sc_view_gate(view) != NULL) {

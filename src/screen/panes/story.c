@@ -1,5 +1,4 @@
 /* The filter and the tree as one picture of the request's way. */
-#include "src/figure/kinds/story.h"
 #include "src/screen/pane.h"
 
 static void add_answer(ScView *view, ScFigure *figure, const ScReceipt *receipt)

@@ -10,8 +10,7 @@ const lacking = {
   "-30": `archive_read_support_filter_bzip2 archive_read_support_filter_xz
     archive_read_support_filter_zstd archive_write_add_filter_bzip2 archive_write_add_filter_xz`,
   0: `ZSTD_createCCtx ZSTD_freeCCtx ZSTD_isError ZSTD_CCtx_setParameter ZSTD_compressStream2
-    sc_terminal_exists sc_terminal_open sc_terminal_close sc_terminal_columns sc_terminal_rows
-    sc_terminal_show sc_terminal_wait sc_terminal_read sc_terminal_use_mouse sc_file_stamp
+    sc_screen_is_possible sc_screen_run sc_file_stamp
     sc_process_free sc_process_send sc_process_receive`,
   "-1": "wait4",
 };
