@@ -1,6 +1,7 @@
 #include "src/web/exports.h"
 
 #include "src/cli/commands.h"
+#include "src/figure/plot.h"
 #include "src/web/output.h"
 
 #include <locale.h>
@@ -8,50 +9,41 @@
 /* The page has one of these, for as long as it is open. */
 static ScLinked linked;
 
-/* A JSON object that is being written to memory. */
-typedef struct {
-    char *text;
-    size_t length;
-    FILE *file;
-    ScJson *json;
-    GError *error; /* when it is set, it is the whole reply */
-} Reply;
-
-static void begin(Reply *reply)
+static ScJson *begin_object(void)
 {
-    *reply = (Reply){0};
-    reply->file = open_memstream(&reply->text, &reply->length);
-    reply->json = sc_json_new(reply->file);
-    sc_json_begin_object(reply->json, NULL);
+    ScJson *json = sc_json_new(NULL);
+
+    sc_json_begin_object(json, NULL);
+    return json;
 }
 
-static char *end(Reply *reply)
+static char *end_object(ScJson *json)
 {
-    sc_json_end_object(reply->json);
-    sc_json_free(reply->json);
-    fclose(reply->file);
-    return reply->text;
+    char *text = NULL;
+    size_t length = 0;
+    FILE *file = open_memstream(&text, &length);
+
+    sc_json_end_object(json);
+    sc_json_print(json, file);
+    fclose(file);
+    return text;
 }
 
-static char *finish(Reply *reply)
+static char *refusal(const GError *error)
 {
-    g_autoptr(GError) error = reply->error;
+    g_autoptr(ScJson) json = begin_object();
 
-    if (error != NULL) {
-        g_free(end(reply));
-        begin(reply);
-        sc_write_lines(reply->json, "error", error->message);
-    }
-    return end(reply);
+    sc_write_lines(json, "error", error->message);
+    return end_object(json);
 }
 
 char *sc_web_menu(void)
 {
-    Reply reply;
+    g_autoptr(ScJson) json = begin_object();
 
-    begin(&reply);
-    sc_write_menu(reply.json);
-    return finish(&reply);
+    sc_linked_clear(&linked);
+    sc_write_menu(json);
+    return end_object(json);
 }
 
 static bool write_view(ScJson *json, const ScLink *link, GError **error)
@@ -81,40 +73,60 @@ static bool write_view(ScJson *json, const ScLink *link, GError **error)
     return true;
 }
 
-char *sc_web_show(const char *link)
+char *sc_web_show(const char *text)
 {
-    Reply reply;
+    g_autoptr(GError) error = NULL;
+    g_autoptr(ScLink) link = sc_link_parse(text, &error);
+    g_autoptr(ScJson) json = begin_object();
 
-    begin(&reply);
-
-    g_autoptr(ScLink) parsed = sc_link_parse(link, &reply.error);
-    if (parsed != NULL)
-        write_view(reply.json, parsed, &reply.error);
-    return finish(&reply);
+    return link != NULL && write_view(json, link, &error) ? end_object(json) : refusal(error);
 }
 
-char *sc_web_draw(const char *panes, double width, double height, double most_zoom)
+static const ScPane *find_pane(const char *name, GError **error)
 {
-    Reply reply;
-
-    begin(&reply);
-    sc_write_drawing(reply.json, &linked, panes, (ScSize){width, height}, most_zoom, &reply.error);
-    return finish(&reply);
+    if (linked.view.session != NULL)
+        return linked.stage != NULL ? sc_lesson_pane_find(name, error) : sc_pane_find(name, error);
+    g_set_error_literal(error, SC_ERROR, SC_ERROR_INVALID, "nothing is being shown");
+    return NULL;
 }
 
-char *sc_web_picture(const char *pane, const char *name, bool clean, bool steps)
+char *sc_web_draw(const char *names, double width, double height, double most_zoom)
 {
-    Reply reply;
+    g_autoptr(GError) error = NULL;
+    g_auto(GStrv) list = g_strsplit(names, ",", SC_MAX_PANES);
+    const ScPane *panes[SC_MAX_PANES + 1] = {NULL};
 
-    begin(&reply);
-    sc_write_picture(reply.json, &linked, pane, name, clean, steps, &reply.error);
-    return finish(&reply);
+    for (size_t i = 0; list[i] != NULL; i++)
+        if ((panes[i] = find_pane(list[i], &error)) == NULL)
+            return refusal(error);
+    if (panes[0] == NULL)
+        return g_strdup("");
+
+    g_autoptr(ScDrawing) drawing =
+        sc_panes_draw(panes, &linked.view, (ScSize){width, height}, most_zoom);
+    return sc_drawing_svg(drawing, panes[0]->summary, false);
 }
 
-char *sc_web_forget(void)
+char *sc_web_picture(const char *pane_name, const char *file_name, bool clean, bool steps)
 {
-    sc_linked_clear(&linked);
-    return sc_web_menu();
+    g_autoptr(GError) error = NULL;
+    const ScPane *pane = find_pane(pane_name, &error);
+
+    if (pane == NULL)
+        return refusal(error);
+
+    g_autoptr(ScFigure) figure =
+        steps ? sc_pane_steps(pane, &linked.view) : sc_pane_figure(pane, &linked.view);
+    g_autofree char *text = NULL;
+    size_t length = 0;
+    FILE *file = open_memstream(&text, &length);
+
+    if (clean)
+        sc_figure_unmark(figure);
+
+    const bool written = sc_picture_write(figure, (ScSize){0}, file_name, file, &error);
+    fclose(file);
+    return written ? g_steal_pointer(&text) : refusal(error);
 }
 
 int sc_web_run(const char *words, size_t count)

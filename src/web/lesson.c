@@ -1,14 +1,19 @@
 /* A lesson's page. A link names it by its step, and holds each prediction as answer=STEP:KEY. */
+#include "src/util/page-bundle.h"
 #include "src/web/output.h"
-#include "src/web/shelf.h"
 
 static bool open_lesson(ScLinked *linked, const char *name, GError **error)
 {
+    size_t index = 0;
+
     if (g_strcmp0(name, linked->lesson_name) == 0)
         return true;
+    if (!sc_lesson_find(name, &index) &&
+        !(sc_is_lesson_file(name) ? sc_link_check_file(name, error)
+                                  : sc_names_find(sc_lesson_name, "lesson", name, &index, error)))
+        return false;
 
-    ScLesson *lesson = sc_shelf_lesson(name, false, error);
-
+    ScLesson *lesson = sc_lesson_open(name, false, error);
     if (lesson == NULL)
         return false;
     g_clear_pointer(&linked->lesson, sc_lesson_free);

@@ -1,20 +1,13 @@
 #include "src/web/link.h"
 
-/* The fields that are not in the table of settings. */
-static const struct {
-    const char *name;
-    ScLinkFieldKind kind;
-} own_fields[] = {
-    {"v", SC_FIELD_PLACE},         {"demo", SC_FIELD_PLACE},    {"file", SC_FIELD_PLACE},
-    {"lesson", SC_FIELD_PLACE},    {"step", SC_FIELD_PLACE},    {"reveal", SC_FIELD_PLACE},
-    {"quiz", SC_FIELD_PLACE},      {"answer", SC_FIELD_PLACE},  {"lane", SC_FIELD_PLACE},
-    {"frame", SC_FIELD_PLACE},     {"node", SC_FIELD_PLACE},    {"cell", SC_FIELD_PLACE},
-    {"at", SC_FIELD_MOVE},         {"until", SC_FIELD_MOVE},    {"visit", SC_FIELD_ACTION},
-    {"revisit", SC_FIELD_ACTION},  {"remove", SC_FIELD_ACTION}, {"clear", SC_FIELD_ACTION},
-    {"do", SC_FIELD_ACTION},       {"type", SC_FIELD_ACTION},   {"tree", SC_FIELD_ACTION},
-    {"network", SC_FIELD_SETTING}, {"pane", SC_FIELD_PLACE},    {"missed", SC_FIELD_PLACE},
-    {"browse", SC_FIELD_PLACE},    {"tab", SC_FIELD_PLACE},     {"begin", SC_FIELD_PLACE},
-    {"end", SC_FIELD_PLACE},
+/* The fields that are not in the table of settings. The rest of each row is NULL. */
+static const char *const own_fields[][20] = {
+    [SC_FIELD_PLACE] = {"v", "begin", "end", "tab", "demo", "file", "browse", "lesson", "step",
+                        "reveal", "quiz", "answer", "missed", "pane", "lane", "frame", "node",
+                        "cell"},
+    [SC_FIELD_SETTING] = {"network"},
+    [SC_FIELD_MOVE] = {"at", "until"},
+    [SC_FIELD_ACTION] = {"visit", "revisit", "remove", "clear", "do", "type", "tree"},
 };
 
 const ScOption *sc_link_setting_at(size_t index, bool *about_reading)
@@ -48,12 +41,9 @@ const ScOption *sc_link_setting_find(const char *name)
 
 static bool find_kind(ScLinkField *field, GError **error)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(own_fields); i++) {
-        if (g_str_equal(own_fields[i].name, field->name)) {
-            field->kind = own_fields[i].kind;
+    for (field->kind = 0; field->kind < G_N_ELEMENTS(own_fields); field->kind++)
+        if (g_strv_contains(own_fields[field->kind], field->name))
             return true;
-        }
-    }
     field->kind = SC_FIELD_SETTING;
     if (sc_link_setting_find(field->name) != NULL)
         return true;
@@ -150,6 +140,18 @@ const char *sc_link_answer(const ScLink *link, uint32_t number)
             return field->value + strlen(start.text);
     }
     return NULL;
+}
+
+bool sc_link_check_file(const char *name, GError **error)
+{
+    if (!g_str_equal(name, "-") && strchr(name, '/') == NULL &&
+        g_file_test(name, G_FILE_TEST_IS_REGULAR))
+        return true;
+    g_set_error(
+        error, SC_ERROR, SC_ERROR_IO,
+        "it needs the file \"%.200s\", which a link cannot carry; drop that file on the page",
+        name);
+    return false;
 }
 
 bool sc_link_count(const ScLink *link, const char *name, uint64_t min, uint64_t max,

@@ -43,6 +43,10 @@ const char *sc_link_answer(const ScLink *link, uint32_t number);
 bool sc_link_count(const ScLink *link, const char *name, uint64_t min, uint64_t max,
                    uint64_t *count, GError **error);
 
+/* Fails unless the page has been given a file of that @name, by a teacher or by a drop. The script
+ * keeps those in the working folder, in memory, where the usual readers can open them. */
+bool sc_link_check_file(const char *name, GError **error);
+
 /* Setting @index of those that a link may hold, or NULL past the last. None of them names a file.
  * @about_reading, unless NULL, gets whether it is about how a trace is read. */
 const ScOption *sc_link_setting_at(size_t index, bool *about_reading);

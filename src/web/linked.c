@@ -56,13 +56,10 @@ static bool is_setting(const ScLinkField *field)
 /* Whether @field says what is played, or how its file is read. */
 static bool is_source(const ScLinkField *field)
 {
-    static const char *const names[] = {"v",      "demo", "file",   "browse",
-                                        "lesson", "step", "reveal", NULL};
-
     for (const ScOption *option = sc_trace_options; option->name != NULL; option++)
         if (g_str_equal(option->name, field->name))
             return true;
-    return g_strv_contains(names, field->name);
+    return sc_span_is_among(sc_span(field->name), "v demo file browse lesson step reveal");
 }
 
 static bool is_move(const ScLinkField *field)

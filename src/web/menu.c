@@ -3,7 +3,6 @@
 #include "src/session/demos.h"
 #include "src/util/page-bundle.h"
 #include "src/web/output.h"
-#include "src/web/shelf.h"
 
 static void write_names(ScJson *json, const char *key, ScNames names)
 {
@@ -49,7 +48,7 @@ static void write_settings(ScJson *json)
 
 static void write_lesson(ScJson *json, const char *name)
 {
-    g_autoptr(ScLesson) lesson = sc_shelf_lesson(name, true, NULL);
+    g_autoptr(ScLesson) lesson = sc_lesson_open(name, true, NULL);
 
     if (lesson == NULL)
         return;
@@ -90,9 +89,25 @@ static void write_traces(ScJson *json, const GPtrArray *files)
     sc_json_end_array(json);
 }
 
+static int compare_names(const void *one, const void *other)
+{
+    return strcmp(*(const char *const *)one, *(const char *const *)other);
+}
+
+static GPtrArray *list_files(void)
+{
+    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GDir) folder = g_dir_open(".", 0, NULL);
+
+    for (const char *name; folder != NULL && (name = g_dir_read_name(folder)) != NULL;)
+        g_ptr_array_add(names, g_strdup(name));
+    g_ptr_array_sort(names, compare_names);
+    return names;
+}
+
 void sc_write_menu(ScJson *json)
 {
-    g_autoptr(GPtrArray) files = sc_shelf_list();
+    g_autoptr(GPtrArray) files = list_files();
     const ScTopic *topic = NULL;
 
     sc_json_count(json, "linkVersion", SC_LINK_VERSION);

@@ -17,12 +17,6 @@ void sc_write_in_force(ScJson *json, ScView *view);
  * and the steps of the last action. */
 void sc_write_scene(ScJson *json, ScView *view, const ScPane *const *panes);
 
-/* These are sc_web_draw() and sc_web_picture(). */
-bool sc_write_drawing(ScJson *json, ScLinked *linked, const char *names, ScSize room,
-                      double most_zoom, GError **error);
-bool sc_write_picture(ScJson *json, ScLinked *linked, const char *pane_name, const char *file_name,
-                      bool clean, bool steps, GError **error);
-
 /* @text as an array of its lines. Markup goes this way too, as a JSON string shows a line's end. */
 void sc_write_lines(ScJson *json, const char *key, const char *text);
 

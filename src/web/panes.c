@@ -1,4 +1,4 @@
-/* Panes for the page: words as HTML, and the rest as SVG. */
+/* Panes for the page: words as HTML, and the names of those that it is to ask for as SVG. */
 #include "src/figure/plot.h"
 #include "src/web/output.h"
 
@@ -26,7 +26,6 @@ static void write_steps(ScJson *json, ScView *view)
 
     sc_json_begin_object(json, "steps");
     sc_json_count(json, "count", sc_view_count_steps(view, &place));
-    sc_json_count(json, "shown", view->step);
     sc_json_count(json, "before", sc_view_next_step(view, false));
     sc_json_count(json, "after", sc_view_next_step(view, true));
     sc_json_end_object(json);
@@ -67,56 +66,4 @@ void sc_write_scene(ScJson *json, ScView *view, const ScPane *const *panes)
     sc_json_end_array(json);
     write_steps(json, view);
     sc_json_end_object(json);
-}
-
-static const ScPane *find_pane(const ScLinked *linked, const char *name, GError **error)
-{
-    if (linked->view.session != NULL)
-        return linked->stage != NULL ? sc_lesson_pane_find(name, error) : sc_pane_find(name, error);
-    g_set_error_literal(error, SC_ERROR, SC_ERROR_INVALID, "nothing is being shown");
-    return NULL;
-}
-
-bool sc_write_drawing(ScJson *json, ScLinked *linked, const char *names, ScSize room,
-                      double most_zoom, GError **error)
-{
-    g_auto(GStrv) list = g_strsplit(names, ",", SC_MAX_PANES);
-    const ScPane *panes[SC_MAX_PANES + 1] = {NULL};
-
-    for (size_t i = 0; list[i] != NULL; i++)
-        if ((panes[i] = find_pane(linked, list[i], error)) == NULL)
-            return false;
-    if (panes[0] == NULL) {
-        sc_write_lines(json, "markup", "");
-        return true;
-    }
-
-    g_autoptr(ScDrawing) drawing = sc_panes_draw(panes, &linked->view, room, most_zoom);
-    g_autofree char *svg = sc_drawing_svg(drawing, panes[0]->summary, false);
-
-    sc_write_lines(json, "markup", svg);
-    return true;
-}
-
-bool sc_write_picture(ScJson *json, ScLinked *linked, const char *pane_name, const char *file_name,
-                      bool clean, bool steps, GError **error)
-{
-    const ScPane *pane = find_pane(linked, pane_name, error);
-
-    if (pane == NULL)
-        return false;
-
-    g_autoptr(ScFigure) figure =
-        steps ? sc_pane_steps(pane, &linked->view) : sc_pane_figure(pane, &linked->view);
-    g_autofree char *text = NULL;
-    size_t length = 0;
-    FILE *file = open_memstream(&text, &length);
-
-    if (clean)
-        sc_figure_unmark(figure);
-
-    const bool written = sc_picture_write(figure, (ScSize){0}, file_name, file, error);
-    fclose(file);
-    sc_write_lines(json, "text", text);
-    return written;
 }

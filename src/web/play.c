@@ -3,7 +3,6 @@
 #include "src/session/demos.h"
 #include "src/session/files.h"
 #include "src/web/output.h"
-#include "src/web/shelf.h"
 
 /* With no trace the page begins small, so that each cell and each node can be followed. */
 enum { FIRST_ENTRIES = 8, FIRST_CELLS = 24, FIRST_HASHES = 2, MOST_ENTRIES_FOR_THOSE = 32 };
@@ -50,7 +49,7 @@ static bool read_settings(const ScLink *link, ScSettings *settings, const char *
     if (link->version == 1)
         settings->cache.sort = SC_SORT_TEXT;
     if (file != NULL
-            ? !sc_shelf_has(file, error)
+            ? !sc_link_check_file(file, error)
             : demo_name != NULL && (demo = sc_demo_choose(demo_name, settings, error)) == NULL)
         return false;
     *path = demo != NULL ? demo->path : file;

@@ -1,10 +1,10 @@
 // The Analyse tab: the program's reports on a log or a HAR.
 
-import { button, byId, chooser, download, fill, html, labelled, setAttributes } from "./dom";
-import { Jobs, named } from "./jobs";
+import { button, byId, download, fill, html, labelled, onFiles } from "./dom";
+import { Jobs, named, optionsIn } from "./jobs";
 import type { Inputs } from "./messages";
-import { controlFor, readControl } from "./settings";
-import type { Menu, Setting } from "./view";
+import { readingFields } from "./settings";
+import type { Menu } from "./view";
 import { titleOf } from "./wording";
 
 interface Command {
@@ -39,58 +39,24 @@ const COMMANDS: Command[] = [
 ];
 
 export class Analyse {
-  private readonly jobs = new Jobs();
-  private readonly names = html("b");
-  private readonly questions = html("p", { class: "row" });
-  private readonly options = html("div", { class: "fields" });
-  private readonly reading: HTMLElement;
-  private readonly result = html("div");
+  private readonly jobs = new Jobs(byId("analyse-job"));
+  private readonly asks = byId("analyse-asks");
+  private readonly reading = byId<HTMLDetailsElement>("analyse-reading");
+  private readonly result = byId("analyse-result");
   private files: Inputs = {};
   private command = COMMANDS[0] as Command;
 
-  constructor(menu: Menu) {
-    const field = (setting: Setting) => labelled(titleOf(setting.name), controlFor(setting));
-
-    this.reading = html(
-      "div",
-      { class: "fields" },
-      ...menu.settings.filter(({ reads }) => reads).map(field),
-    );
-    for (const fields of [this.options, this.reading])
-      fields.addEventListener("change", () => this.report());
-    fill(
-      byId("analyse"),
-      html("h1", {}, "Analyse a log or a HAR"),
-      html(
-        "p",
-        { class: "faint" },
-        "Drop a server's log, a table of requests or a browser's HAR here, gzipped or not. It is read in this tab, and nothing leaves your machine.",
-      ),
-      html(
-        "p",
-        { class: "row" },
-        chooser("Choose files", (files) => this.take(files)),
-        this.names,
-      ),
-      html(
-        "div",
-        { class: "card", id: "analyse-asks", hidden: true },
-        this.questions,
-        this.options,
-        html("details", {}, html("summary", {}, "Reading this file"), this.reading),
-      ),
-      this.jobs.element,
-      this.result,
-    );
+  constructor(private readonly menu: Menu) {
+    this.asks.addEventListener("change", () => this.report());
+    onFiles("analyse-files", (files) => this.take(files));
   }
 
   take(files: File[]): void {
     if (files.length === 0) return;
     this.files = named(files, ["report.html", "plot.svg"]);
-    this.names.textContent = files.map(({ name }) => name).join(", ");
-    for (const control of this.reading.querySelectorAll<HTMLInputElement>("[name]"))
-      Object.assign(control, { value: "", checked: false });
-    setAttributes(byId("analyse-asks"), { hidden: false });
+    byId("analyse-names").textContent = files.map(({ name }) => name).join(", ");
+    fill(this.reading, ...readingFields(this.menu));
+    this.asks.hidden = false;
     this.ask(COMMANDS[0] as Command);
   }
 
@@ -103,7 +69,7 @@ export class Analyse {
 
     this.command = command;
     fill(
-      this.questions,
+      byId("analyse-questions"),
       ...COMMANDS.map((other) =>
         button(
           { "aria-pressed": String(other === command), "data-key": other.name },
@@ -112,20 +78,8 @@ export class Analyse {
         ),
       ),
     );
-    fill(this.options, ...Object.entries(command.options).map(field));
+    fill(byId("analyse-options"), ...Object.entries(command.options).map(field));
     this.report();
-  }
-
-  private words(): string[] {
-    const options = [...byId("analyse-asks").querySelectorAll<HTMLInputElement>("[name]")].flatMap(
-      (control) => {
-        const value = readControl(control);
-        return value === undefined
-          ? []
-          : [control.type === "checkbox" ? `--${control.name}` : `--${control.name}=${value}`];
-      },
-    );
-    return [this.command.name, ...Object.keys(this.files), ...options];
   }
 
   private async save(words: string[], ending: string): Promise<void> {
@@ -137,7 +91,7 @@ export class Analyse {
   }
 
   private async report(): Promise<void> {
-    const words = this.words();
+    const words = [this.command.name, ...Object.keys(this.files), ...optionsIn(this.asks)];
     const { gives } = this.command;
 
     fill(this.result);
@@ -146,7 +100,7 @@ export class Analyse {
       "report.html"
     ];
     if (this.jobs.element.querySelector(".problem")?.textContent?.includes("“"))
-      this.reading.parentElement?.setAttribute("open", "");
+      this.reading.open = true;
     if (report === undefined) return;
     fill(
       this.result,

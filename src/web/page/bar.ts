@@ -1,7 +1,7 @@
 // The browser's own bar: the address field, Back, Forward, reload and the other moves.
 
 import type { App } from "./app";
-import { byId, fill, html, setAttributes } from "./dom";
+import { byId, fill, html, onClick, setAttributes } from "./dom";
 import type { Play } from "./view";
 
 export class Bar {
@@ -14,7 +14,7 @@ export class Bar {
     private readonly acting: () => void,
   ) {
     for (const move of ["back", "forward", "reload"])
-      byId(move).addEventListener("click", () => {
+      onClick(move, () => {
         if (byId(move).getAttribute("aria-disabled") !== "true") this.act("do", [move]);
       });
     this.moves.addEventListener("change", () => this.choose(this.moves.value));

@@ -2,7 +2,7 @@
 
 import type { App, Manner } from "./app";
 import { Bar } from "./bar";
-import { button, byId, fill, html, setAttributes, setMarkup, speak, textOf } from "./dom";
+import { button, byId, fill, html, onClick, setAttributes, setMarkup, speak, textOf } from "./dom";
 import { switchTo } from "./files";
 import { watchKeys } from "./keys";
 import { paintLesson } from "./lesson";
@@ -44,12 +44,10 @@ export class Bench {
     watchActions(app, pause);
     watchKeys(app, this.transport);
     for (const field of ["revisit", "remove"])
-      byId(`pick-${field}`).addEventListener("click", () =>
+      onClick(`pick-${field}`, () =>
         app.go(app.link.acting(field, [app.link.get("node") ?? ""]).without("node")),
       );
-    byId("pick-close").addEventListener("click", () =>
-      app.go(app.link.without("node", "cell"), { history: "replace" }),
-    );
+    onClick("pick-close", () => app.go(app.link.without("node", "cell"), { history: "replace" }));
   }
 
   private paintWelcome(play: Play): void {

@@ -77,14 +77,17 @@ export function download(name: string, content: Content | Blob): void {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-/** A button that opens the system's chooser of files. */
-export function chooser(text: string, take: (files: File[]) => void): HTMLElement {
-  const input = html("input", { type: "file", multiple: true, class: "unseen" });
+/** For an input of page.html that opens the system's chooser of files. */
+export function onFiles(id: string, take: (files: File[]) => void): void {
+  const input = byId<HTMLInputElement>(id);
   input.addEventListener("change", () => {
     take([...(input.files ?? [])]);
     input.value = "";
   });
-  return html("label", { class: "button" }, text, input);
+}
+
+export function onClick(id: string, press: () => void): void {
+  byId(id).addEventListener("click", press);
 }
 
 export function button(

@@ -2,7 +2,7 @@
 
 import { byId } from "./dom";
 import type { Answer, Content, Inputs, Order, Progress, Result } from "./messages";
-import type { Markup, Menu, View } from "./view";
+import type { Menu, View } from "./view";
 
 export function fromBase64(text: string): Uint8Array {
   // Newer browsers do this many times faster.
@@ -86,31 +86,14 @@ export function readView(link: string): Promise<View> {
   return call("show", link);
 }
 
-/** Panes of the link that was read last. */
-export async function draw(
-  panes: string[],
-  width: number,
-  height: number,
-  zoom: number,
-): Promise<Markup> {
-  return (await call<{ markup: Markup }>("draw", panes.join(), width, height, zoom)).markup;
+/** The SVG for panes of the link that was read last. */
+export function draw(panes: string[], width: number, height: number, zoom: number) {
+  return call<string>("draw", panes.join(), width, height, zoom);
 }
 
 /** The text of a file of that name, in SVG or TikZ. */
-export async function picture(
-  pane: string,
-  name: string,
-  clean: boolean,
-  steps: boolean,
-): Promise<string> {
-  const { text } = await call<{ text: string[] }>(
-    "picture",
-    pane,
-    name,
-    Number(clean),
-    Number(steps),
-  );
-  return `${text.join("\n")}\n`;
+export function picture(pane: string, name: string, clean: boolean, steps: boolean) {
+  return call<string>("picture", pane, name, Number(clean), Number(steps));
 }
 
 /** Puts a file on the shelf or, with no bytes, takes it off. Read the menu afterwards. */
@@ -121,7 +104,7 @@ export async function shelve(name: string, bytes: Uint8Array | undefined): Promi
 }
 
 export function rereadMenu(): Promise<Menu> {
-  return call("forget");
+  return call("menu");
 }
 
 export interface RunOptions {

@@ -1,12 +1,11 @@
 // Files for the simulator: those that a teacher built in, and those that are dropped on the page.
 
 import type { App } from "./app";
-import { button, byId, html, labelled, notify } from "./dom";
+import { button, byId, html, notify } from "./dom";
 import { fromBase64, rereadMenu, shelf, shelve } from "./engine";
 import type { Link } from "./link";
 import { recall, remember } from "./memory";
-import { controlFor, readControl } from "./settings";
-import { titleOf } from "./wording";
+import { readControl, readingFields } from "./settings";
 
 type Fields = Record<string, string | undefined>;
 
@@ -63,24 +62,18 @@ export function switchTo(app: App, source: Fields): Link {
 
 /** The fields for how to read a file that was refused, and a button to try with them. */
 function offerReading(app: App, reading: Fields, again: (reading: Fields) => void): HTMLElement {
-  const settings = app.menu.settings.filter(({ reads }) => reads);
-  const controls = settings.map((setting) =>
-    Object.assign(controlFor(setting), { value: reading[setting.name] ?? "" }),
-  );
+  const box = html("details", {}, ...readingFields(app.menu));
+  const controls = [...box.querySelectorAll<HTMLInputElement>("[name]")];
   const chosen = () =>
     Object.fromEntries(controls.map((control) => [control.name, readControl(control)]));
 
-  return html(
-    "details",
-    {},
-    html("summary", {}, "Say how to read this file"),
-    html(
-      "div",
-      { class: "fields" },
-      ...controls.map((control) => labelled(titleOf(control.name), control)),
-    ),
-    button({}, () => again(chosen()), "Try again"),
-  );
+  for (const control of controls)
+    Object.assign(control, {
+      value: reading[control.name] ?? "",
+      checked: !!reading[control.name],
+    });
+  box.append(button({}, () => again(chosen()), "Try again"));
+  return box;
 }
 
 async function open(app: App, name: string, bytes: Uint8Array, reading: Fields): Promise<void> {

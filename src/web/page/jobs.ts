@@ -3,11 +3,13 @@
 import { button, fill, formatCount, html } from "./dom";
 import { run } from "./engine";
 import type { Inputs, Result } from "./messages";
+import { readControl } from "./settings";
 import { inWords, messageOf } from "./wording";
 
 export class Jobs {
-  readonly element = html("div", { class: "job", role: "status" });
   private running: AbortController | undefined;
+
+  constructor(readonly element: HTMLElement) {}
 
   say(text: string, isProblem: boolean): void {
     fill(this.element, text !== "" && html("p", { class: isProblem ? "problem" : "remark" }, text));
@@ -63,4 +65,13 @@ export function named(files: File[], taken: string[] = []): Inputs {
     inputs[name] = file;
   }
   return inputs;
+}
+
+/** What the controls in the box say, as options of a command. */
+export function optionsIn(box: HTMLElement): string[] {
+  return [...box.querySelectorAll<HTMLInputElement>("[name]")]
+    .filter((control) => readControl(control) !== undefined)
+    .map(({ type, name, value }) =>
+      type === "checkbox" ? `--${name}` : `--${name}=${value.trim()}`,
+    );
 }

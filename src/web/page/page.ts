@@ -4,14 +4,14 @@ import { readAddress, watchAddress } from "./address";
 import { Analyse } from "./analyse";
 import { App, type Manner } from "./app";
 import { Bench } from "./bench";
-import { byId, chooser, notify, setAttributes } from "./dom";
+import { byId, notify, onClick, onFiles, setAttributes } from "./dom";
 import { replay, rereadMenu, run } from "./engine";
 import { openFiles, restoreFiles, watchDrops } from "./files";
 import type { Link } from "./link";
 import { paintList } from "./list";
 import { recall, remember } from "./memory";
 import { paintQuiz } from "./quiz";
-import { offerPicture } from "./save";
+import { watchSaving } from "./save";
 import { Teach } from "./teach";
 import type { Menu, View } from "./view";
 import { messageOf } from "./wording";
@@ -44,10 +44,10 @@ class Page {
     watchDrops((files) => this.take(files));
     watchAddress(() => this.follow());
     addEventListener("resize", () => this.app.redraw());
-    byId("tools").prepend(chooser("Open a file", (files) => this.take(files)));
-    byId("notice-close").addEventListener("click", () => notify(""));
-    byId("copy").addEventListener("click", () => this.copyLink());
-    byId("save-picture").addEventListener("click", () => offerPicture(this.app));
+    watchSaving(this.app);
+    onFiles("open-file", (files) => this.take(files));
+    onClick("notice-close", () => notify(""));
+    onClick("copy", () => this.copyLink());
   }
 
   private async take(files: File[]): Promise<void> {
@@ -145,7 +145,7 @@ function followTheme(): void {
 
   use();
   system.addEventListener("change", () => use());
-  byId("theme").addEventListener("click", () => {
+  onClick("theme", () => {
     const dark = !document.documentElement.classList.contains("dark");
     remember("colours", dark ? "dark" : "light");
     use(dark);

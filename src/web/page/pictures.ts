@@ -55,7 +55,7 @@ export async function paintPicture(
   const before = lessMotion.matches ? undefined : placesIn(box);
 
   box.classList.remove("stale");
-  setMarkup(box, markup);
+  setMarkup(box, [markup]);
   box.querySelectorAll(BUTTONS).forEach((thing, i) => {
     // Tab stops once in a picture, and the arrows go on from there.
     const stops = box.contains(document.activeElement) ? thing === document.activeElement : i === 0;

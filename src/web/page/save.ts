@@ -1,7 +1,7 @@
 // Saves a pane as a file, as `splaycache figure` does.
 
 import type { App } from "./app";
-import { button, byId, download, fill, html, labelled, notify, select } from "./dom";
+import { byId, download, fill, html, notify, onClick } from "./dom";
 import { picture } from "./engine";
 import { messageOf } from "./wording";
 
@@ -36,47 +36,29 @@ async function printAlone(svg: string): Promise<void> {
   print();
 }
 
-export function offerPicture(app: App): void {
-  const dialog = byId<HTMLDialogElement>("save");
-  const shown = app.view.scene?.pictures ?? [];
-  const names = new Set([...shown, ...app.menu.panes.map(({ name }) => name)]);
-  const pane = select([...names].map((name) => [name, name]));
-  const [clean, steps] = [html("input", { type: "checkbox" }), html("input", { type: "checkbox" })];
-  const saver = (title: string, ending: string, save: (name: string, text: string) => unknown) =>
-    button(
-      {},
-      async () => {
-        dialog.close();
-        try {
-          const text = await picture(
-            pane.value,
-            ending === "tex" ? "x.tex" : "x.svg",
-            clean.checked,
-            steps.checked,
-          );
-          await save(`${pane.value}.${ending}`, text);
-        } catch (error) {
-          notify(messageOf(error));
-        }
-      },
-      title,
-    );
-
-  fill(
-    dialog,
-    html("h2", {}, "Save a picture"),
-    labelled("Of", pane),
-    labelled("With no title or marks, as for an exam", clean),
-    labelled("Each step of the last request, in a row", steps),
-    html(
-      "p",
-      { class: "row" },
-      saver("SVG", "svg", download),
-      saver("PNG", "png", saveAsPng),
-      saver("TikZ", "tex", download),
-      saver("Print to PDF", "pdf", (_, svg) => printAlone(svg)),
-      button({ class: "quiet" }, () => dialog.close(), "Cancel"),
-    ),
+async function save(ending: string): Promise<void> {
+  const pane = byId<HTMLSelectElement>("save-pane").value;
+  const name = `${pane}.${ending}`;
+  const text = await picture(
+    pane,
+    ending === "tex" ? "x.tex" : "x.svg",
+    byId<HTMLInputElement>("save-clean").checked,
+    byId<HTMLInputElement>("save-steps").checked,
   );
-  dialog.showModal();
+
+  if (ending === "png") await saveAsPng(name, text);
+  else if (ending === "pdf") await printAlone(text);
+  else download(name, text);
+}
+
+export function watchSaving(app: App): void {
+  onClick("save-picture", () => {
+    const shown = app.view.scene?.pictures ?? [];
+    const names = new Set([...shown, ...app.menu.panes.map(({ name }) => name)]);
+
+    fill(byId("save-pane"), ...[...names].map((name) => html("option", {}, name)));
+    byId<HTMLDialogElement>("save").showModal();
+  });
+  for (const ending of ["svg", "png", "tex", "pdf"])
+    onClick(`save-${ending}`, () => save(ending).catch((error) => notify(messageOf(error))));
 }

@@ -4,7 +4,7 @@ import type { App } from "./app";
 import { byId, type Child, fill, html, labelled, select, setAttributes } from "./dom";
 import { switchTo } from "./files";
 import type { Link } from "./link";
-import type { Setting, View } from "./view";
+import type { Menu, Setting, View } from "./view";
 import { inWords, titleOf } from "./wording";
 
 type Control = HTMLInputElement | HTMLSelectElement;
@@ -39,7 +39,7 @@ function show(control: Control, value: string): void {
   control.value = value;
 }
 
-export function controlFor({ name, flag, choices }: Setting): Control {
+function controlFor({ name, flag, choices }: Setting): Control {
   const examples = choices.map((choice) =>
     choice.replace(/[A-Z]+$/, (blank) => EXAMPLES[blank] ?? blank),
   );
@@ -58,6 +58,17 @@ export function readControl(control: Control): string | undefined {
   if (control instanceof HTMLInputElement && control.type === "checkbox")
     return control.checked ? "1" : undefined;
   return control.value.trim() || undefined;
+}
+
+/** The controls for how a file is read, to go in a `details`. */
+export function readingFields(menu: Menu): HTMLElement[] {
+  const fields = menu.settings
+    .filter(({ reads }) => reads)
+    .map((setting) => labelled(titleOf(setting.name), controlFor(setting)));
+  return [
+    html("summary", {}, "Say how to read this file"),
+    html("div", { class: "fields" }, ...fields),
+  ];
 }
 
 export class Settings {

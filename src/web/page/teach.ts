@@ -1,179 +1,58 @@
 // The Teach tab: from a roster to sheets, and from submissions to a gradebook. Each button is a
 // `homework` command on the assignment's folder, which is one zip.
 
-import { button, byId, type Child, chooser, download, fill, html, labelled } from "./dom";
-import { Jobs, named } from "./jobs";
+import { byId, download, fill, html, labelled, onClick, onFiles } from "./dom";
+import { Jobs, named, optionsIn } from "./jobs";
 import { type Marks, marksTable } from "./marks";
 import type { Content, Inputs, Result } from "./messages";
 import type { Menu } from "./view";
 
 const FOLDER = "assignment.zip";
 
-/** What `homework export` can make: the option, the file, and what it is for. */
-const HANDOUTS = [
-  ["page", "class.html", "One page for the class"],
-  ["sheets", "sheets.zip", "A sheet for each student"],
-  ["moodle", "moodle.xml", "Questions for Moodle"],
-  ["qti", "canvas.zip", "Questions for Canvas"],
-] as const;
-
-function step(title: string, ...children: Child[]): HTMLElement {
-  return html("section", { class: "card" }, html("h2", {}, title), ...children);
-}
-
-function note(text: string): HTMLElement {
-  return html("p", { class: "faint" }, text);
-}
+/** The options of `homework export`, each with the file that it makes. */
+const EXPORTS = {
+  page: "class.html",
+  sheets: "sheets.zip",
+  moodle: "moodle.xml",
+  qti: "canvas.zip",
+  feedback: "feedback.zip",
+};
 
 export class Teach {
-  private readonly jobs = new Jobs();
-  private readonly rosterName = html("b");
-  private readonly topics: HTMLInputElement[];
-  private readonly details = {
-    title: html("input", { type: "text" }),
-    due: html("input", { type: "datetime-local" }),
-    policy: html("input", { type: "text", placeholder: "such as lru,clock" }),
-    "id-column": html("input", { type: "text", placeholder: "found by itself" }),
-  };
-  private readonly late = html("input", { type: "checkbox" });
-  private readonly column = html("input", { type: "text", placeholder: "found by itself" });
-  private readonly saver = button(
-    { class: "primary" },
-    () => this.saveFolder(),
-    "Download the assignment",
-  );
-  private readonly made = html("p", { role: "status" });
-  private readonly table = html("div");
-  private readonly later: HTMLElement;
+  private readonly jobs = new Jobs(byId("teach-job"));
+  private readonly column = byId<HTMLInputElement>("teach-column");
+  private readonly saver = byId("teach-save");
+  private readonly table = byId("teach-marks");
   private roster: File | undefined;
   private gradebook: File | undefined;
   private folder: Content | undefined;
 
   constructor(menu: Menu) {
-    const { title, due, policy } = this.details;
+    const topics = menu.topics.map(({ name, title }, i) =>
+      labelled(title, html("input", { type: "checkbox", value: name, checked: i === 0 })),
+    );
 
-    this.topics = menu.topics.map(({ name }, i) =>
-      html("input", { type: "checkbox", value: name, checked: i === 0 }),
-    );
-    this.later = html(
-      "div",
-      { hidden: true },
-      this.handOutStep(),
-      this.markStep(),
-      this.giveBackStep(),
-    );
-    this.column.addEventListener("change", () => this.fillGradebook(this.gradebook));
-    fill(
-      byId("teach"),
-      html("h1", {}, "Set and mark homework"),
-      note(
-        "Each student gets a different sheet. It all happens in this tab: no name, answer or mark leaves your machine.",
-      ),
-      step(
-        "1. Set",
-        html(
-          "p",
-          { class: "row" },
-          chooser("Choose the roster", ([file]) => this.takeRoster(file)),
-          this.rosterName,
-        ),
-        note("A CSV from your course system, or a list with an ID on each line."),
-        html(
-          "div",
-          { class: "fields" },
-          ...this.topics.map((box, i) => labelled(menu.topics[i]?.title ?? "", box)),
-        ),
-        html(
-          "div",
-          { class: "fields" },
-          labelled("Title", title),
-          labelled("Due", due),
-          labelled("Policies, for eviction", policy),
-          labelled("Column of IDs", this.details["id-column"]),
-        ),
-        html(
-          "p",
-          { class: "row" },
-          button({ class: "primary" }, () => this.set(), "Make the assignment"),
-          "or",
-          chooser("Open an earlier assignment", ([file]) => this.openFolder(file)),
-        ),
-      ),
-      this.later,
-      this.jobs.element,
-    );
-    addEventListener("beforeunload", (event) => {
-      if (this.saver.classList.contains("primary") && this.folder) event.preventDefault();
-    });
-  }
-
-  private handOutStep(): HTMLElement {
-    return step(
-      "2. Hand out",
-      this.made,
-      html(
-        "p",
-        { class: "row" },
-        this.saver,
-        chooser(
-          "Add late students",
-          ([file]) => file && this.homework(["set", "--add"], [file], "--roster="),
-        ),
-      ),
-      note(
-        "The assignment's zip holds its secret and, later, the marks. This page forgets it when it is closed, so download it now, and again after marking. Keep it to yourself.",
-      ),
-      html(
-        "p",
-        { class: "row" },
-        ...HANDOUTS.map(([option, name, text]) =>
-          button({}, () => this.export(option, name), text),
-        ),
-      ),
-      note(
-        "The page and the sheets are for students, and hold no key. The other two hold the answers.",
-      ),
-    );
-  }
-
-  private markStep(): HTMLElement {
-    return step(
-      "3. Mark",
-      html(
-        "p",
-        { class: "row" },
-        chooser("Choose submissions", (files) => this.mark(files)),
-        labelled("These came late", this.late),
-      ),
-      note("The course system's zip, or single files. What has been marked stays marked."),
-      this.table,
-    );
-  }
-
-  private giveBackStep(): HTMLElement {
-    const saveMarks = async () => {
+    fill(byId("teach-topics"), ...topics);
+    onFiles("teach-roster", ([file]) => this.takeRoster(file));
+    onClick("teach-set", () => this.set());
+    onFiles("teach-open", ([file]) => this.openFolder(file));
+    onClick("teach-save", () => this.saveFolder());
+    onFiles("teach-add", ([file]) => file && this.homework(["set", "--add"], [file], "--roster="));
+    onFiles("teach-submissions", (files) => this.mark(files));
+    onFiles("teach-gradebook", ([file]) => this.fillGradebook(file));
+    onClick("teach-table", async () => {
       const result = await this.homework(["mark"]);
       if (result) download("marks.csv", result.stdout);
-    };
+    });
+    for (const [option, name] of Object.entries(EXPORTS))
+      onClick(`teach-${option}`, () => this.export(option, name));
+    this.column.addEventListener("change", () => this.fillGradebook(this.gradebook));
+    addEventListener("beforeunload", (event) => this.isUnsaved && event.preventDefault());
+  }
 
-    return step(
-      "4. Give back",
-      html(
-        "p",
-        { class: "row" },
-        chooser("Fill in a gradebook", ([file]) => this.fillGradebook(file)),
-        labelled("Its column for the marks", this.column),
-      ),
-      note(
-        "Choose the CSV that Canvas or Moodle exported. It comes back with the marks in it, ready to upload.",
-      ),
-      html(
-        "p",
-        { class: "row" },
-        button({}, () => this.export("feedback", "feedback.zip"), "Feedback"),
-        button({}, saveMarks, "Marks as a table"),
-      ),
-    );
+  /** The button stands out while the folder has changes that were not downloaded. */
+  private get isUnsaved(): boolean {
+    return this.saver.classList.contains("primary");
   }
 
   /** Runs a command on the folder, and keeps what it makes of that. Each file's name follows `prefix`. */
@@ -197,7 +76,7 @@ export class Teach {
     if (command === "set" || command === "settle" || (files.length > 0 && prefix === ""))
       this.saver.classList.add("primary");
     this.folder = result.files[FOLDER];
-    this.later.hidden = false;
+    byId("teach-later").hidden = false;
     return result;
   }
 
@@ -208,35 +87,32 @@ export class Teach {
 
   private takeRoster(file: File | undefined): void {
     this.roster = file;
-    this.rosterName.textContent = file?.name ?? "";
+    byId("teach-roster-name").textContent = file?.name ?? "";
   }
 
   private mayReplaceFolder(): boolean {
     return (
-      !this.folder ||
-      !this.saver.classList.contains("primary") ||
+      !this.isUnsaved ||
       confirm("The open assignment has not been downloaded since it changed. Replace it?")
     );
   }
 
   private async set(): Promise<void> {
-    const topics = this.topics.filter(({ checked }) => checked).map(({ value }) => value);
-    const details = Object.entries(this.details).flatMap(([name, { value }]) =>
-      value.trim() ? [`--${name}=${value.trim()}`] : [],
-    );
+    const boxes = byId("teach-topics").querySelectorAll<HTMLInputElement>(":checked");
+    const topics = [...boxes].map(({ value }) => value);
 
     if (!this.roster || topics.length === 0)
       return this.jobs.say("Choose the roster, and at least one topic.", true);
     if (!this.mayReplaceFolder()) return;
 
     const result = await this.homework(
-      ["set", `--topic=${topics}`, ...details],
+      ["set", `--topic=${topics}`, ...optionsIn(byId("teach-details"))],
       [this.roster],
       "--roster=",
       "",
     );
     if (result === undefined) return;
-    this.made.textContent = String(result.stdout).split("\n")[0] ?? "";
+    byId("teach-made").textContent = String(result.stdout).split("\n")[0] ?? "";
     fill(this.table);
     this.saver.focus();
   }
@@ -258,14 +134,13 @@ export class Teach {
     const made = (await this.homework(["export", `--${option}=${name}`]))?.files[name];
     if (made === undefined) return;
     // Without the secret, what is handed out could never be marked.
-    if (this.saver.classList.contains("primary") && option !== "feedback") this.saveFolder();
+    if (this.isUnsaved && option !== "feedback") this.saveFolder();
     download(name, made);
   }
 
   private async mark(files: File[]): Promise<void> {
-    this.showMarks(
-      await this.homework(["mark", "--json", ...(this.late.checked ? ["--late"] : [])], files),
-    );
+    const late = byId<HTMLInputElement>("teach-late").checked ? ["--late"] : [];
+    this.showMarks(await this.homework(["mark", "--json", ...late], files));
   }
 
   private showMarks(result: Result | undefined): void {

@@ -1,7 +1,7 @@
 // The buttons that move through the requests, and through the steps of one.
 
 import type { App, Manner } from "./app";
-import { byId, formatCount, notify } from "./dom";
+import { byId, formatCount, notify, onClick } from "./dom";
 import type { View } from "./view";
 
 /** At higher speeds, several requests are taken at a time. */
@@ -12,16 +12,15 @@ export class Transport {
   private playing: object | undefined;
 
   constructor(private readonly app: App) {
-    const press = (id: string, action: () => void) => byId(id).addEventListener("click", action);
     const find = byId<HTMLSelectElement>("find");
 
-    press("start", () => this.seek(0));
-    press("earlier", () => this.step(-1));
-    press("play", () => this.toggle());
-    press("later", () => this.step(1));
-    press("end", () => this.seek(Infinity));
-    press("steps", () => this.toggleSteps());
-    press("find-next", () => this.find(find.value, find.selectedOptions[0]?.text ?? ""));
+    onClick("start", () => this.seek(0));
+    onClick("earlier", () => this.step(-1));
+    onClick("play", () => this.toggle());
+    onClick("later", () => this.step(1));
+    onClick("end", () => this.seek(Infinity));
+    onClick("steps", () => this.toggleSteps());
+    onClick("find-next", () => this.find(find.value, find.selectedOptions[0]?.text ?? ""));
     this.slider.addEventListener("input", () =>
       this.seek(this.slider.valueAsNumber, { passing: true }),
     );

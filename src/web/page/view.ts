@@ -59,8 +59,8 @@ export interface Scene {
   owners?: Words;
   /** The panes of the main picture. */
   pictures: string[];
-  /** Of the last action. The last three are values of a link's "frame", where 0 is none. */
-  steps: { count: number; shown: number; before: number; after: number };
+  /** Of the last action. The last two are values of a link's "frame", where 0 is none. */
+  steps: { count: number; before: number; after: number };
 }
 
 export interface Place {

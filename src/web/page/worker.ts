@@ -68,12 +68,12 @@ function call(name: string, parameters: (string | number)[]): number {
   return result;
 }
 
-function callForJson(name: string, parameters: (string | number)[]): unknown {
+function callForText(name: string, parameters: (string | number)[]): unknown {
   const pointer = call(name, parameters);
   const text = engine.UTF8ToString(pointer);
 
   engine._free(pointer);
-  return JSON.parse(text);
+  return text.startsWith("{") ? JSON.parse(text) : text;
 }
 
 function put(name: string, content: Inputs[string], index: number): void {
@@ -138,7 +138,7 @@ function obey(order: Order): unknown {
     case "load":
       return load(order.wasm);
     case "call":
-      return callForJson(order.name, order.parameters);
+      return callForText(order.name, order.parameters);
     case "shelve":
       return order.bytes
         ? engine.FS.writeFile(order.name, order.bytes)

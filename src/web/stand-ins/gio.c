@@ -1,6 +1,6 @@
 /* The little of GIO that the readers use. The page has data/ in its file system in memory, under
- * the paths that the program's resources have; and nothing there can keep a read waiting, so there
- * is never anything to cancel. */
+ * the paths that the program's resources have. Nothing there can keep a read waiting, so there is
+ * never anything to cancel: see ../build/library.js. */
 #include <gio/gio.h>
 #include <stdio.h>
 
@@ -42,33 +42,4 @@ void g_object_unref(gpointer object)
 {
     if (object != NULL)
         fclose(object);
-}
-
-GCancellable *g_cancellable_new(void)
-{
-    return NULL;
-}
-
-void g_cancellable_cancel(GCancellable *cancellable G_GNUC_UNUSED)
-{
-}
-
-gboolean g_cancellable_is_cancelled(GCancellable *cancellable G_GNUC_UNUSED)
-{
-    return FALSE;
-}
-
-gboolean g_cancellable_set_error_if_cancelled(GCancellable *cancellable G_GNUC_UNUSED,
-                                              GError **error G_GNUC_UNUSED)
-{
-    return FALSE;
-}
-
-int g_cancellable_get_fd(GCancellable *cancellable G_GNUC_UNUSED)
-{
-    return -1;
-}
-
-void g_cancellable_release_fd(GCancellable *cancellable G_GNUC_UNUSED)
-{
 }

@@ -13,7 +13,3 @@ void sc_progress_update(ScProgress *progress, uint64_t done, uint64_t total, uin
     progress->due = now + 100 * G_TIME_SPAN_MILLISECOND;
     sc_page_progress(total > 0 ? (double)done / (double)total : -1, (double)requests);
 }
-
-void sc_progress_finish(ScProgress *progress G_GNUC_UNUSED)
-{
-}
