@@ -77,7 +77,7 @@ pageTest(
 
       await page.evaluate((link) => location.assign(link), `#v=1&demo=synthetic&policy=${policy}`);
       await page.waitForFunction(
-        (policy) => document.querySelector("[name=policy]").value === policy,
+        (policy) => document.querySelector("select[name=policy]").value === policy,
         policy,
       );
       await press(page, "To the end");
