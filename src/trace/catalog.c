@@ -170,7 +170,8 @@ static inline bool take(ScCatalog *catalog, const ScRecord *record)
     const bool warming = is_warming(catalog);
     catalog->records++;
     catalog->warm_up += warming;
-    catalog->has_sizes |= record->size >= 0;
+    /* A log with no sizes at all still gives its errors 0 bytes. */
+    catalog->has_sizes |= record->size > 0 || (record->size == 0 && tells_size(record->status));
     return warming;
 }
 

@@ -227,6 +227,12 @@ test_anonymize_rounds_sizes_and_starts_at_zero() {
     splaycache convert trace.csv --anonymize --exact-sizes | grep -x 0,,url1,48213
 }
 
+# As python3 -m http.server writes it.
+test_a_log_with_no_sizes_has_no_capacity_in_bytes() {
+    printf '::1 - - [31/Dec/2026 06:02:48] "GET %s HTTP/1.1" %s -\n' / 200 /favicon.ico 404 / 200 >py.log
+    expect_refusal 1 'the trace has no sizes' splaycache replay py.log --capacity 100B
+}
+
 test_convert_says_what_is_lost() {
     traffic 1 50 | table >trace.csv
     run splaycache convert trace.csv -o trace.oracleGeneral
