@@ -82,11 +82,17 @@ static bool is_pipe(const char *path)
 static bool check_question(const ScRevisitQuestion *question, const char *const *inputs,
                            GError **error)
 {
-    for (const char *const *path = inputs; question->settings->len > 1 && *path != NULL; path++)
-        if (is_pipe(*path))
+    for (const char *const *path = inputs; *path != NULL; path++) {
+        if (question->settings->len > 1 && is_pipe(*path))
             return SC_FAIL(
                 error, SC_ERROR_INVALID,
                 "each browser reads the HAR anew, so save it to a file rather than a pipe");
+        if (!is_pipe(*path) && !sc_is_http_url(sc_span(*path)) && strstr(*path, ".har") == NULL &&
+            !g_file_test(*path, G_FILE_TEST_EXISTS))
+            return SC_FAIL(error, SC_ERROR_IO,
+                           "%s: there is no such file, and a URL begins with http:// or https://",
+                           *path);
+    }
     if (question->against != NULL && question->changed != NULL)
         return SC_FAIL(error, SC_ERROR_INVALID,
                        "--against finds what changed by itself; leave out --changed");

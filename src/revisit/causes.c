@@ -195,8 +195,9 @@ static const ScCause causes[SC_CAUSE_COUNT] = {
                              .advice = "fine: nobody waits, as it is refreshed in the background"},
     [SC_CAUSE_LONG_LIVED] = {"long_lived", "files that already last half a year", SC_FINE,
                              .advice = "fine: few browsers keep anything for so long"},
-    [SC_CAUSE_FIXED_NAME] = {"fixed_name", "files that browsers ask for by name", SC_FINE,
-                             .advice = "fine: it must keep its URL, so it has to be checked"},
+    [SC_CAUSE_FIXED_NAME] =
+        {"fixed_name", "files that browsers ask for by name", SC_FINE,
+         .advice = "fine: browsers ask for it by this URL, whether it is linked or not"},
     [SC_CAUSE_DEPLOYED] = {"deployed", "files that were deployed anew", SC_FINE,
                            .advice = "fine: it is new, so it has to be fetched"},
     [SC_CAUSE_NOT_KEPT] = {"not_kept", "responses that no header would keep", SC_FINE,
@@ -294,8 +295,10 @@ static const ScCause causes[SC_CAUSE_COUNT] = {
             .name = "gone",
             .title = "A cached page asks for files that the deploy replaced",
             .standing = SC_HAZARD,
-            .advice = "keep the last release's files on the server while its pages are cached, and "
-                      "give pages Cache-Control: no-cache",
+            .advice =
+                "give pages Cache-Control: no-cache, and keep the last release's files on the "
+                "server while its pages are cached; no visit shows that they are kept, so "
+                "then say so with --allow",
             .risk = "the page goes blank when it needs one that the browser does not have",
         },
     [SC_CAUSE_EXPOSED] =

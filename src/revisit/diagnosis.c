@@ -89,6 +89,8 @@ static ScCauseId cause_by_content(const Case *found, const ScFreshness *freshnes
         return found->personal != NULL || is_always_checked(freshness) ? SC_CAUSE_PERSONAL
                                                                        : SC_CAUSE_REDIRECT;
     case SC_CONTENT_ERROR:
+        if (found->resource->is_fixed && status == 404)
+            return SC_CAUSE_FIXED_NAME;
         return status == 401 || status == 403 ? SC_CAUSE_PERSONAL : SC_CAUSE_BROKEN_LINK;
     default:
         return SC_CAUSE_COUNT;

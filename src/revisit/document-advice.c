@@ -39,11 +39,10 @@ static void write_advice(const ScDocument *document, const ScStudy *study, const
         sc_report_fact(document->report, is_hazard ? "price" : "saves", "%s", savings);
 }
 
-static void write_subject(const ScDocument *document, const ScStudy *study,
-                          const ScSubject *subject, bool with_costs)
+static void write_subject(const ScDocument *document, const ScSubject *subject, bool with_costs)
 {
     const GPtrArray *resources = subject->resources;
-    g_autofree char *costs = sc_costs_text(study, resources);
+    g_autofree char *costs = sc_costs_text(subject->seen_in, resources);
     sc_report_item(document->report, ((const ScResource *)resources->pdata[0])->shown);
     if (resources->len > 1)
         sc_report_detail(document->report, "also", "%s",
@@ -73,7 +72,7 @@ static void write_list(const ScDocument *document, const ScStudy *study, ScFindi
                 break;
             if (j == 0)
                 write_advice(document, study, finding, list == SC_LIST_THIRD_PARTY);
-            write_subject(document, study, subject, finding->cause->standing != SC_HAZARD);
+            write_subject(document, subject, finding->cause->standing != SC_HAZARD);
             extra += subject->rank >= top;
         }
     }
@@ -108,6 +107,13 @@ static void write_blocks(const ScDocument *document)
         sc_report_code(document->report, sc_server_place(i), block);
     }
     sc_report_show_in(document->report, SC_IN_BOTH);
+
+    g_autofree char *costs =
+        sc_costs_text(document->first->pasted, document->first->site->resources);
+    sc_report_say(document->report,
+                  "With it, the whole return costs %s. Only files that are known to be versioned "
+                  "get a year; --versioned PATTERN names more.",
+                  costs);
     sc_report_say(document->report,
                   "A folder's rule also covers the files in it that were not recorded, so keep "
                   "only files of the same kind there. --server picks another server.");

@@ -1,6 +1,7 @@
 #include "src/revisit/revisit.h"
 
 #include "src/revisit/edits.h"
+#include "src/revisit/servers.h"
 #include "src/revisit/versions.h"
 
 static void free_answer(void *data)
@@ -12,6 +13,7 @@ static void free_answer(void *data)
     g_clear_pointer(&answer->upgrade, sc_study_free);
     g_clear_pointer(&answer->old, sc_study_free);
     g_clear_pointer(&answer->before, sc_study_free);
+    g_clear_pointer(&answer->pasted, sc_study_free);
     g_clear_pointer(&answer->study, sc_study_free);
     g_clear_pointer(&answer->old_site, sc_recorded_site_free);
     g_clear_pointer(&answer->site, sc_recorded_site_free);
@@ -144,7 +146,10 @@ static bool compare_releases(ScRevisit *revisit, ScBrowserAnswer *answer, GError
     answer->release = sc_contrast_new("old", answer->old, "new", answer->study);
     ScVisits *visits = sc_edit_upgrade(answer->old_site, answer->site, answer->study->visits);
     answer->upgrade = sc_study_new(answer->site, visits, revisit->question.absences, error);
-    return answer->upgrade != NULL;
+    if (answer->upgrade == NULL)
+        return false;
+    answer->upgrade->earlier = sc_recorded_site_pair(answer->site, answer->old_site);
+    return true;
 }
 
 static bool answer_for_browser(ScRevisit *revisit, const ScSettings *settings, GError **error)
@@ -171,10 +176,14 @@ static bool answer_for_browser(ScRevisit *revisit, const ScSettings *settings, G
         answer->edits = sc_contrast_new("before", answer->before, "after", answer->study);
     }
     const ScBrowserAnswer *first = revisit->browsers->pdata[0];
-    if (answer != first)
-        answer->with_first =
-            sc_contrast_new(sc_browser_name(first->site->config.browser), first->study,
-                            sc_browser_name(answer->site->config.browser), answer->study);
+    if (answer == first) {
+        answer->pasted =
+            sc_study_new(answer->site, sc_server_visits(answer->study), question->absences, error);
+        return answer->pasted != NULL;
+    }
+    answer->with_first =
+        sc_contrast_new(sc_browser_name(first->site->config.browser), first->study,
+                        sc_browser_name(answer->site->config.browser), answer->study);
     return true;
 }
 

@@ -26,7 +26,8 @@ typedef struct {
 /* The answer for one browser. What was not asked for is NULL. */
 typedef struct {
     ScRecordedSite *site;
-    ScStudy *study; /* after any --set and --changed */
+    ScStudy *study;  /* after any --set and --changed */
+    ScStudy *pasted; /* that, with the block for the server; in the first browser only */
 
     ScStudy *before; /* the site as recorded */
     ScContrast *edits;

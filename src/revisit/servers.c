@@ -13,6 +13,7 @@ typedef struct {
     char *path; /* as a server compares it; NULL if no rule can name it */
     bool is_folder;
     ScLabel control;
+    const ScResource *resource; /* of a file's rule */
 } Rule;
 
 typedef struct {
@@ -168,8 +169,8 @@ static Rule *new_rule(const char *url, size_t length, bool is_folder, ScLabel co
     g_autofree char *start = g_strndup(url, length);
     Rule *rule = g_new(Rule, 1);
     char *sent = g_uri_escape_string(start, "%!$&'()*+,;=:@/[]|^", false);
-    *rule =
-        (Rule){sent, strchr(start, '\\') == NULL ? path_in_server(sent) : NULL, is_folder, control};
+    *rule = (Rule){sent, strchr(start, '\\') == NULL ? path_in_server(sent) : NULL, is_folder,
+                   control, NULL};
     return rule;
 }
 
@@ -201,6 +202,7 @@ static GPtrArray *list_files(const ScStudy *study)
         if (g_str_equal(file->control.text, SC_A_YEAR) && strchr(url, '?') != NULL &&
             sc_name_look(site->rules, file->sent) < SC_LOOK_HASHED)
             file->control = sc_label(BY_DEFAULT);
+        file->resource = resource;
         g_ptr_array_add(files, file);
     }
     return files;
@@ -230,6 +232,12 @@ static bool has_control(GHashTable *controls, const Rule *rule, const char *cont
     return rule->path != NULL && g_strcmp0(g_hash_table_lookup(controls, rule->path), control) == 0;
 }
 
+/* Whether @rule would give a lifetime to a path that another URL must not have one for. */
+static bool is_disputed(GHashTable *controls, const Rule *rule)
+{
+    return is_lifetime(rule->control) && has_control(controls, rule, "");
+}
+
 /* A file's rule covers its own folder if all that was recorded there is treated alike, since the
  * next release will have other names in it. */
 static void write_rules(GString *block, const Server *server, const ScStudy *study)
@@ -242,8 +250,7 @@ static void write_rules(GString *block, const Server *server, const ScStudy *stu
         const size_t folder_length = (size_t)(strrchr(file->sent, '/') + 1 - file->sent);
         g_autoptr(Rule) folder = new_rule(file->sent, folder_length, true, file->control);
         const Rule *rule = has_control(controls, folder, file->control.text) ? folder : file;
-        if (g_str_equal(rule->control.text, BY_DEFAULT) ||
-            (is_lifetime(rule->control) && has_control(controls, rule, "")) ||
+        if (g_str_equal(rule->control.text, BY_DEFAULT) || is_disputed(controls, rule) ||
             !g_hash_table_add(written, g_strdup(rule->path != NULL ? rule->path : rule->sent)))
             continue;
         if (rule->path != NULL &&
@@ -273,4 +280,24 @@ char *sc_server_block(size_t index, const ScStudy *study)
     write_rules(block, server, study);
     g_string_append(block, server->closing);
     return g_strchomp(g_string_free(block, false));
+}
+
+ScVisits *sc_server_visits(const ScStudy *study)
+{
+    g_autoptr(GPtrArray) files = list_files(study);
+    g_autoptr(GHashTable) controls = find_controls(files);
+    g_autofree const char **given = g_new0(const char *, study->site->resources->len);
+    for (guint i = 0; i < files->len; i++) {
+        const Rule *file = files->pdata[i];
+        given[file->resource->id] = is_disputed(controls, file) ? BY_DEFAULT : file->control.text;
+    }
+    ScVisits *visits = sc_visits_copy(study->visits, study->visits);
+    for (ScVisit visit = SC_FIRST; visit < SC_VISIT_COUNT; visit++) {
+        SC_EACH_FETCH (fetch, visits->fetches[visit]) {
+            if (given[fetch->resource->id] != NULL)
+                sc_visits_set_header(visits, &fetch->exchange.response, "cache-control",
+                                     given[fetch->resource->id]);
+        }
+    }
+    return visits;
 }

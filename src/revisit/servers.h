@@ -12,3 +12,6 @@ const char *sc_server_place(size_t index);
 /* The whole policy for the origin where the recording began, so that it can take the place of the
  * present one. NULL if it would change nothing that @study advises. */
 char *sc_server_block(size_t index, const ScStudy *study);
+
+/* The visits of @study, as they would be with that block in place. */
+ScVisits *sc_server_visits(const ScStudy *study);

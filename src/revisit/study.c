@@ -37,6 +37,7 @@ void sc_study_free(ScStudy *study)
         g_ptr_array_unref(study->findings[list]);
     g_clear_pointer(&study->played, g_ptr_array_unref);
     sc_visits_free(study->visits);
+    g_free(study->earlier);
     g_free(study);
 }
 
@@ -62,13 +63,24 @@ ScTraffic sc_study_total(const ScStudy *study, const ScResource *resource)
 /* Sorts the resources of a study into its findings. */
 typedef struct {
     ScStudy *study;
+    const ScStudy *upgrade; /* or NULL */
     const char *const *allowed;
     GHashTable *busted; /* the ScSubject of each URL with a cache-buster, by cause and the rest */
 } Sorter;
 
+/* @resource as the earlier release had it, if there is one that did. */
+static const ScResource *before_deploy(const Sorter *sorter, const ScResource *resource)
+{
+    const ScResource *old = sorter->upgrade != NULL ? sorter->upgrade->earlier[resource->id] : NULL;
+    return old != NULL ? old : resource;
+}
+
 static ScFindingList list_for(const Sorter *sorter, const ScCause *cause,
                               const ScResource *resource)
 {
+    if (cause == sc_cause(SC_CAUSE_GONE) &&
+        sc_name_matches_any(sorter->allowed, before_deploy(sorter, resource)->url))
+        return SC_LIST_ALLOWED;
     if (cause->standing == SC_HAZARD)
         return sc_name_matches_any(sorter->allowed, resource->url) ? SC_LIST_ALLOWED
                                                                    : SC_LIST_HAZARDS;
@@ -107,13 +119,14 @@ static void add_subject(const Sorter *sorter, const ScResource *resource,
         subject = g_new0(ScSubject, 1);
         subject->resources = g_ptr_array_new();
         subject->diagnosis = *diagnosis;
+        subject->seen_in = diagnosis->cause == SC_CAUSE_REBUILT ? sorter->upgrade : study;
         g_ptr_array_add(finding->subjects, subject);
         if (name != NULL)
             g_hash_table_insert(busted, g_steal_pointer(&name), subject);
     }
     g_ptr_array_add(subject->resources, (void *)resource);
     g_ptr_array_add(finding->resources, (void *)resource);
-    sc_traffic_add(&subject->total, sc_study_total(study, resource));
+    sc_traffic_add(&subject->total, sc_study_total(subject->seen_in, resource));
 }
 
 /* Whether after some absence a page from before the deploy asks for the old name of @resource. */
@@ -143,7 +156,7 @@ static void group_by_cause(ScStudy *study, const ScStudy *upgrade, const char *c
         sc_recorded_site_responses(site, study->visits, SC_FIRST);
     g_autofree const ScExchange **recorded =
         sc_recorded_site_responses(site, site->visits, SC_FIRST);
-    const Sorter sorter = {study, allowed, busted};
+    const Sorter sorter = {study, upgrade, allowed, busted};
     for (guint id = 0; id < site->resources->len; id++) {
         const ScResource *resource = site->resources->pdata[id];
         const ScExplanation *why = cost_to_mention(study, upgrade, resource);
@@ -151,9 +164,11 @@ static void group_by_cause(ScStudy *study, const ScStudy *upgrade, const char *c
             sc_hazard_of(site->config.browser, resource, responses[id], recorded[id]);
         if (hazard.cause == SC_CAUSE_COUNT && !resource->third_party &&
             sc_resource_content(resource, responses[id]) == SC_CONTENT_CODE &&
-            (is_asked_by_old_page(study, resource) || is_asked_by_old_page(upgrade, resource)))
-            hazard = (ScDiagnosis){.cause = SC_CAUSE_GONE,
-                                   .blame = "a page from before the deploy asks for its old name"};
+            (is_asked_by_old_page(study, resource) || is_asked_by_old_page(upgrade, resource))) {
+            hazard = (ScDiagnosis){.cause = SC_CAUSE_GONE};
+            sc_blame(&hazard, "a page from before the deploy asks for %s",
+                     sc_name_target(before_deploy(&sorter, resource)->shown));
+        }
 
         const bool is_hazard = hazard.cause != SC_CAUSE_COUNT;
         if (is_hazard)

@@ -3,12 +3,15 @@
 
 #include "src/revisit/run.h"
 
+typedef struct ScStudy ScStudy;
+
 /* A URL with something to be said about it. URLs that differ only in cache-busters are one. */
 typedef struct {
     GPtrArray *resources; /* of ScResource; at least one */
     ScDiagnosis diagnosis;
-    ScTraffic total; /* over all the return visits */
-    uint32_t rank;   /* among those of its list of findings, from 0 for the dearest */
+    const ScStudy *seen_in; /* whose returns show its cost: its own study, or that of a deploy */
+    ScTraffic total;        /* over all of those */
+    uint32_t rank;          /* among those of its list of findings, from 0 for the dearest */
 } ScSubject;
 
 /* Negative where following the advice costs more. */
@@ -36,13 +39,14 @@ typedef enum {
     SC_LIST_COUNT,
 } ScFindingList;
 
-typedef struct {
+struct ScStudy {
     const ScRecordedSite *site;
     ScVisits *visits;
     const GArray *absences;             /* of ScAbsence */
     GPtrArray *played;                  /* as from sc_visits_play() */
     GPtrArray *findings[SC_LIST_COUNT]; /* of ScFinding, the greatest saving first */
-} ScStudy;
+    const ScResource **earlier; /* across a deploy, what each resource was before it; else NULL */
+};
 
 /* Plays @visits, which it takes over. @site and @absences must outlive the study. */
 ScStudy *sc_study_new(const ScRecordedSite *site, ScVisits *visits, const GArray *absences,

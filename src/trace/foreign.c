@@ -44,7 +44,8 @@ const char *sc_foreign_text_kind(ScSpan line, ScSpan head)
         return "a sitemap, which lists each page once and records no visits; give the site's "
                "access log, or a HAR of a visit";
     if (text.bytes[0] == '<' && !sc_span_is_url(rest))
-        return "HTML or XML; take its URLs out into a list, one a line";
+        return "HTML or XML; give a page's URL to `splaycache revisit`, or take its URLs out into "
+               "a list, one a line";
     if ((text.bytes[0] == '[' && (rest.length == 0 || strchr("{\"[]", rest.bytes[0]) != NULL)) ||
         (text.bytes[0] == '{' && rest.length == 0))
         return "JSON, but no record near its start has a member such as \"url\"; name the member "

@@ -131,6 +131,43 @@ test_a_cached_page_asks_for_what_is_gone() {
     release new.har 'Cache-Control: max-age=900' Bq7xK2mP 2 10
     splaycache revisit new.har --fail-on hazards >out
     expect_refusal 3 'the deploy replaced' splaycache revisit new.har --against old.har --fail-on hazards
+    expect_in out 'asks for /assets/index-DqWzRtkp.js'
+    splaycache revisit new.har --against old.har --fail-on hazards --allow index-DqWzRtkp.js >out
+    splaycache revisit new.har --against old.har --fail-on hazards --allow index-Bq7xK2mP.js >out
+}
+
+test_what_is_sent_again_unchanged_has_the_cost_of_the_deploy() {
+    for day in 1 2; do
+        page
+        entry 1 $site/photo.jpg "$checked" "ETag: \"$day-3e8\"" '.response.bodySize = 7000' \
+            "Last-Modified: Mon, 0$day Jan 2023 00:00:00 GMT"
+        har >$day.har
+    done
+    splaycache revisit 2.har --against 1.har --after 1d | grep -A 4 'though unchanged' >out
+    expect_in out '1 request, 7 KB, after 1d'
+}
+
+# The page and the image are checked again, and the script, which is versioned, is not.
+test_the_block_has_a_price_of_its_own() {
+    entry 0 $site/ "$html" "$year" 'ETag: "1"'
+    entry 1 $site/a-DqWzRtkp.js 'ETag: "2"'
+    entry 1 $site/logo.png 'ETag: "3"' 'Last-Modified: Mon, 02 Jan 2017 00:00:00 GMT'
+    har >a.har
+    run splaycache revisit a.har --after 1d --versioned '*.js'
+    expect_in out 'the whole return costs 2 requests, no body, after 1d.'
+    run splaycache revisit a.har --after 1d
+    expect_in out 'the whole return costs 3 requests, no body, after 1d.'
+}
+
+test_a_missing_favicon_is_no_broken_link() {
+    page && entry 1 $site/favicon.ico '.response.status = 404'
+    har >a.har
+    run splaycache revisit a.har --json
+    expect_json '.advice == []'
+}
+
+test_a_site_without_its_scheme_is_told_so() {
+    expect_refusal 1 'begins with http://' splaycache revisit localhost:8001/
 }
 
 test_advice_names_only_what_is_not_so() {
