@@ -107,7 +107,8 @@ static char *describe_marks(const ScSheet *sheet, const ScMarks *marks, bool is_
         g_autofree char *verdict = sc_marks_describe(marks, sheet, i);
 
         fprintf(memory, "%2u. %s: %s\n", i + 1, question->prompt, verdict);
-        if (is_final && marks->marks[i].kind == SC_MARK_WRONG) {
+        if (is_final && marks->marks[i].kind != SC_MARK_RIGHT &&
+            marks->marks[i].kind != SC_MARK_BLANK) {
             fprintf(memory, "    The answer is: %s\n", question->answer);
             sc_sheet_print_working(question->working, memory);
         }

@@ -33,6 +33,7 @@ test_canvas_gets_its_own_file_back() {
     run splaycache homework mark hw in --into canvas.csv --column 'week 3'
     sed 's/,4,,80/,4,6,80/; s/,EX,1,/,EX,5.5,/; s/dpoe,A/&,,6/' canvas.csv | cmp - out
     expect_in err 'out of 6 and the sheet out of 12'
+    expect_in err '1 of them had a mark already'
     expect_in err '42: marked: in/diazbo_LATE_42_901_a.txt: late'
     expect_in err '43: review'
 
@@ -41,6 +42,24 @@ test_canvas_gets_its_own_file_back() {
     expect_equal "$(unzip -Z1 back.zip | cut -d_ -f2,3 | xargs)" '41_900 42_901 43_902 44_903'
     unzip -p back.zip 'diazbo*' | cmp - hw/feedback/42.txt
     expect_in hw/feedback/42.txt 'handed in late'
+}
+
+test_the_marks_of_other_work_are_not_overwritten() {
+    set_canvas --title 'Week 4'
+    hand_in 41 in/41.txt
+    printf '%s\n' 'Student,ID,Week 2 (770)' '"Lee, Ann",41,' '"Diaz, Bo",42,9' >other.csv
+    expect_refusal 2 'for the marks of "Week 4"' splaycache homework mark hw in --into other.csv
+    sed -i 's/,9$/,/' other.csv
+    splaycache homework mark hw in --into other.csv | grep -x '"Lee, Ann",41,12'
+}
+
+test_a_settled_answer_that_was_not_understood_earns_its_key() {
+    set_canvas
+    hand_in 41 in/41.txt "$one_unclear"
+    splaycache homework mark hw in >out
+    expect_not_in hw/feedback/41.txt 'The answer is'
+    splaycache homework settle hw 41 >out
+    expect_equal "$(grep -c 'The answer is' hw/feedback/41.txt)" 1
 }
 
 # The roster came from elsewhere, so the worksheet's rows are known by their addresses.

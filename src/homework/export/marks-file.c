@@ -67,6 +67,26 @@ static int find_named(const ScMarksFile *file, const char *name)
     return column >= 0 ? column : find_only(file, start);
 }
 
+/* Moodle's gradebook has a dash where there is no mark. */
+static bool has_mark(const ScGridRow *row, int column)
+{
+    const char *cell = sc_roster_cell(row, column);
+
+    return *cell != '\0' && !g_str_equal(cell, "-");
+}
+
+/* The only assignment's column, unless it has marks: those may be of other work. Or -1. */
+static int find_unused(const ScMarksFile *file)
+{
+    const int column = find_only(file, ASSIGNMENT);
+
+    for (guint i = 0; column >= 0 && i < file->table->rows->len; i++) {
+        if (has_mark(file->table->rows->pdata[i], column))
+            return -1;
+    }
+    return column;
+}
+
 static int find_column(const ScMarksFile *file, const char *name)
 {
     int column = name != NULL ? find_named(file, name) : find_only(file, MOODLE_GRADE);
@@ -75,7 +95,7 @@ static int find_column(const ScMarksFile *file, const char *name)
     if (column < 0 && name == NULL)
         column = find_named(file, file->assignment->title);
     if (column < 0 && name == NULL)
-        column = find_only(file, ASSIGNMENT);
+        column = find_unused(file);
     if (column < 0 && name != NULL &&
         g_ascii_string_to_unsigned(name, 10, 1, file->table->header->count, &number, NULL) &&
         !holds_students(file->table, (int)number - 1))
@@ -105,8 +125,9 @@ ScMarksFile *sc_marks_file_read(const char *path, const char *column,
     g_autofree char *headings = sc_roster_list_cells(file->table->header);
 
     g_set_error(error, SC_ERROR, SC_ERROR_INVALID,
-                "%s: which of \"%.2000s\" is for the marks? Give its name or number with --column",
-                path, headings);
+                "%s: which of \"%.2000s\" is for the marks of \"%s\"? Give its name or number with "
+                "--column",
+                path, headings, assignment->title);
     return NULL;
 }
 
@@ -194,6 +215,7 @@ bool sc_marks_file_print(const ScMarksFile *file, const ScGradebook *book, FILE 
     g_autoptr(GString) filled = g_string_new(NULL);
     const char *copied = table->text->str;
     bool knows_any = false;
+    uint32_t replaced = 0;
     double points = 0;
 
     for (guint i = 0; i < table->rows->len; i++) {
@@ -202,6 +224,7 @@ bool sc_marks_file_print(const ScMarksFile *file, const ScGradebook *book, FILE 
         knows_any |= grade != NULL;
         if (grade == NULL || grade->status != SC_STATUS_MARKED)
             continue;
+        replaced += has_mark(table->rows->pdata[i], file->column);
         points = find_points(file, table->rows->pdata[i]);
         fill_in(file, table->rows->pdata[i],
                 sc_grade_score(grade) * (points > 0 ? points / out_of : 1), filled, &copied);
@@ -216,5 +239,7 @@ bool sc_marks_file_print(const ScMarksFile *file, const ScGradebook *book, FILE 
         sc_warn("the column is out of %g and the sheet out of %g, so the marks are scaled", points,
                 out_of);
     report(file, book, entered);
+    if (replaced > 0)
+        sc_warn("%u of them had a mark already, which is replaced", replaced);
     return true;
 }
