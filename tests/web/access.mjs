@@ -60,7 +60,7 @@ pageTest("the keyboard alone visits, steps, picks and predicts", async (page) =>
 
   await open(page, "v=1&lesson=splay");
   while ((await page.locator(".choice").count()) === 0) {
-    await page.keyboard.press("ArrowRight");
+    await page.keyboard.press("PageDown");
     await settled(page);
   }
   await page.locator(".next").press("Enter");

@@ -65,6 +65,7 @@ pageTest("a class is set, marked, settled and returned on the page alone", async
   await open(page, "v=2&tab=teach");
   await drop(page, "assignment.zip", read("kept.zip"));
   await expectText(page, "#marks-counts", /30 missing/);
+  await expectText(page, "#teach-made", /is open, with 30 on its roster/);
   await drop(page, "submissions.zip", read("handed.zip"));
   await expectText(page, "#marks-counts", /28 marked, 1 review.*1 missing/);
   await expectText(page, ".review", /no idea, sorry/);
@@ -74,11 +75,16 @@ pageTest("a class is set, marked, settled and returned on the page alone", async
   await drop(page, `${ids[29]}.txt`, read(`${ids[29]}.txt`));
   await expectText(page, "#marks-counts", /30 marked/);
   await expectText(page, "#teach td", /marked, late/);
+  await page.getByLabel("Any student").selectOption(ids[4]);
+  await page.getByLabel("Your own score").fill("2.25");
+  await press(page, "Give the score");
+  await expectText(page, "#teach td", /^2\.25$/);
   await settled(page);
 
   native("homework", "mark", "kept.zip", "handed.zip");
   native("homework", "settle", "kept.zip", ids[28], "--right", "1");
   native("homework", "mark", "kept.zip", `${ids[29]}.txt`, "--late");
+  native("homework", "settle", "kept.zip", ids[4], "--score", "2.25");
 
   const upload = String(await downloaded(page, () => drop(page, "gradebook.csv", gradebook)));
   assert.equal(upload, native("homework", "mark", "kept.zip", "--into", "gradebook.csv"));
@@ -90,7 +96,7 @@ pageTest("a class is set, marked, settled and returned on the page alone", async
         .slice(2)
         .map((line) => line.split(",").pop()),
     ).size,
-    4,
+    5,
   );
   assert.equal(String((await downloaded(page, "Feedback")).subarray(0, 2)), "PK");
   await downloaded(page, "Download the assignment");

@@ -12,7 +12,13 @@ export class Jobs {
   constructor(readonly element: HTMLElement) {}
 
   say(text: string, isProblem: boolean): void {
-    fill(this.element, text !== "" && html("p", { class: isProblem ? "problem" : "remark" }, text));
+    if (text === "") fill(this.element);
+    else
+      fill(
+        this.element,
+        html("p", { class: isProblem ? "problem" : "remark" }, text),
+        button({ class: "closes" }, () => fill(this.element), "Close"),
+      );
   }
 
   /** Undefined if it failed, which has then been said, or was stopped. A check that fails has a result. */

@@ -19,7 +19,8 @@ function unwind(app: App, transport: Transport): void {
 /** What a key does now, if anything. Lessons of format 1 name the terminal's u and r. */
 function actionOf(app: App, transport: Transport, key: string): (() => void) | undefined {
   const { lesson, play } = app.view;
-  const by = { ArrowLeft: -1, ArrowRight: 1 }[key];
+  const byRemote = lesson && { PageUp: -1, PageDown: 1 }[key]; // a presenter's remote sends these
+  const by = { ArrowLeft: -1, ArrowRight: 1 }[key] ?? byRemote;
 
   if (by && (play || (lesson && transport.isInSteps))) return () => transport.step(by);
   if (play && key === " ") return () => transport.toggle();

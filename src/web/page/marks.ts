@@ -1,6 +1,6 @@
 // A class's marks, and the work that the teacher must look at. The shapes are `homework mark --json`.
 
-import { badge, button, type Child, html, labelled } from "./dom";
+import { badge, button, type Child, html, labelled, select } from "./dom";
 
 interface Answer {
   number: number;
@@ -22,6 +22,7 @@ interface Student {
 }
 
 export interface Marks {
+  title: string;
   out_of: number;
   strangers: { file: string; note: string }[];
   students: Student[];
@@ -94,6 +95,21 @@ function review(student: Student, settle: Settle): HTMLElement {
   );
 }
 
+/** For work done on paper, and for second thoughts. */
+function ownScore(students: Student[], settle: Settle): HTMLElement {
+  const who = select(students.map(({ id, name }) => [id, name ? `${name} (${id})` : id]));
+  const score = html("input", { type: "text", inputmode: "decimal", size: 4 });
+  const give = () => settle(who.value, [`--score=${score.value.trim()}`]);
+
+  return html(
+    "p",
+    { class: "row" },
+    labelled("Any student", who),
+    labelled("Your own score", score),
+    button({}, give, "Give the score"),
+  );
+}
+
 export function marksTable({ students, strangers, out_of }: Marks, settle: Settle): Child[] {
   const counts = Object.keys(INKS).map(
     (kind) => `${students.filter(({ status }) => status === kind).length} ${kind}`,
@@ -115,5 +131,6 @@ export function marksTable({ students, strangers, out_of }: Marks, settle: Settl
         note,
       ]),
     ),
+    ownScore(students, settle),
   ];
 }

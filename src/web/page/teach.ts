@@ -126,7 +126,12 @@ export class Teach {
       "",
       new Uint8Array(await file.arrayBuffer()),
     );
-    if (result) this.saver.classList.remove("primary");
+    if (result === undefined) return;
+
+    const { title, students } = JSON.parse(String(result.stdout)) as Marks;
+    byId("teach-made").textContent = `“${title}” is open, with ${students.length} on its roster.`;
+    this.takeRoster(undefined);
+    this.saver.classList.remove("primary");
     this.showMarks(result);
   }
 

@@ -37,6 +37,9 @@ const TITLES: Record<string, string> = {
   "status-column": "Column of statuses",
   "client-column": "Column of clients",
   "ttl-column": "Column of lifetimes",
+  "id-column": "Column of IDs",
+  column: "Column for the marks",
+  score: "Your own score",
   "date-order": "Order of day and month",
 };
 
