@@ -33,7 +33,7 @@ char *sc_folder_page_path(const ScAssignment *assignment, const char *subfolder,
 
 /* These can be made again, so they are not worth a wait for the disk each. */
 bool sc_folder_write_pages(const ScAssignment *assignment, const char *subfolder, guint first,
-                           ScPagePrinter print, GError **error)
+                           ScStudentPrinter print, GError **error)
 {
     for (guint i = first; i < assignment->students->len; i++) {
         const ScStudent *student = assignment->students->pdata[i];

@@ -34,11 +34,12 @@ bool sc_folder_owns(const ScAssignment *assignment, const char *path);
 char *sc_folder_page_path(const ScAssignment *assignment, const char *subfolder,
                           const ScStudent *student);
 
-typedef void (*ScPagePrinter)(const ScAssignment *assignment, const ScStudent *student, FILE *file);
+typedef void (*ScStudentPrinter)(const ScAssignment *assignment, const ScStudent *student,
+                                 FILE *file);
 
 /* Writes that file for each student from index @first on. */
 bool sc_folder_write_pages(const ScAssignment *assignment, const char *subfolder, guint first,
-                           ScPagePrinter print, GError **error);
+                           ScStudentPrinter print, GError **error);
 
 /* Whether pages/ has been written. */
 bool sc_folder_has_pages(const ScAssignment *assignment);

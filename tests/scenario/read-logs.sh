@@ -104,7 +104,7 @@ test_a_list_of_urls_in_one_object() {
 test_json_under_other_text() {
     given '// exported\n{\n  "log": {\n    "entries": []\n  }\n}\n'
     is_refused 'JSON with other text above it'
-    given '```json\n{"log": {"entries": []}}\n```\n'
+    given $'```json\n{"log": {"entries": []}}\n```\n'
     is_refused 'JSON with other text above it'
 }
 

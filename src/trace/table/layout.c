@@ -33,7 +33,7 @@ ScLayout *sc_layout_split(const ScSample *sample, char separator)
 
     sc_cells_init(&cells);
     *layout = (ScLayout){.separator = separator,
-                         .rows = g_new(ScGridRow, sample->count),
+                         .rows = g_new(ScGridRow, sample->count + 1), /* never NULL */
                          .url_column = -1,
                          .other_url_column = -1,
                          .method_column = -1,
