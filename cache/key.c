@@ -3,10 +3,6 @@
 #include <glib.h>
 #include <stdint.h>
 
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
-
 static const struct {
     const char *scheme;
     const char *port;
@@ -98,53 +94,14 @@ size_t sc_key_normalize(const char *url, size_t length, char *key)
  * work in it: / : ? @ and the capitals. Returns the first at or after @i, or @length. */
 static size_t skip_plain_host(const char *url, size_t i, size_t length)
 {
-#ifdef __SSE2__
-    for (; i + 16 <= length; i += 16) {
-        const __m128i bytes = _mm_loadu_si128((const __m128i *)(url + i));
-        const __m128i stops =
-            _mm_or_si128(_mm_cmpeq_epi8(bytes, _mm_set1_epi8('/')),
-                         _mm_and_si128(_mm_cmpgt_epi8(bytes, _mm_set1_epi8('9')),
-                                       _mm_cmplt_epi8(bytes, _mm_set1_epi8('['))));
-        const uint32_t found = (uint32_t)_mm_movemask_epi8(stops);
-        if (found != 0)
-            return i + (size_t)__builtin_ctz(found);
-    }
-#endif
     while (i < length && url[i] != '/' && (url[i] <= '9' || url[i] > 'Z'))
         i++;
     return i;
 }
 
-#ifdef __SSE2__
-static inline __m128i marks_in(const char *bytes)
-{
-    return _mm_cmpeq_epi8(_mm_loadu_si128((const __m128i *)bytes), _mm_set1_epi8('#'));
-}
-#endif
-
-/* Most URLs are too short for a call to memchr() to pay. */
-static inline bool has_fragment(const char *url, size_t length)
-{
-#ifdef __SSE2__
-    if (length >= 16 && length <= 128) {
-        const char *const last = url + length - 16;
-        __m128i found = _mm_setzero_si128();
-
-#pragma GCC unroll 4
-        for (size_t at = 0; at < 64; at += 16) {
-            const size_t offset = length >= 64 ? at : MIN(at, length - 16);
-
-            found |= marks_in(url + offset) | marks_in(last - offset);
-        }
-        return _mm_movemask_epi8(found) != 0;
-    }
-#endif
-    return memchr(url, '#', length) != NULL;
-}
-
 bool sc_key_is_normal(const char *url, size_t length)
 {
-    if (has_fragment(url, length))
+    if (memchr(url, '#', length) != NULL)
         return false;
 
     const size_t host = length < 8                        ? 0

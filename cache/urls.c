@@ -99,14 +99,7 @@ static inline uint32_t places_of(const Bucket *bucket, uint32_t tag)
 
 static inline bool has_key(const ScUrl *url, ScSpan key)
 {
-    if (url->length != key.length)
-        return false;
-
-    /* memcmp() would read on into the next cache line, which nobody has fetched. */
-    if (key.length >= 4 && key.length <= 8)
-        return (memcmp(url->text, key.bytes, 4) == 0) &
-               (memcmp(url->text + key.length - 4, sc_span_end(key) - 4, 4) == 0);
-    return memcmp(url->text, key.bytes, key.length) == 0;
+    return url->length == key.length && memcmp(url->text, key.bytes, key.length) == 0;
 }
 
 static ScUrl *find(const ScUrls *urls, ScSpan key, uint32_t tag)

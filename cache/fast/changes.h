@@ -87,10 +87,5 @@ SC_STAGE ScEvent *sc_changes_event(const ScChanges *changes)
 /* `yes ? a : b`, spelt so that the compiler cannot make it a branch. */
 static inline ScSlot sc_choose(bool yes, ScSlot a, ScSlot b)
 {
-#ifdef __x86_64__
-    __asm__("test %1, %1\n\tcmovnz %2, %0" : "+r"(b) : "q"(yes), "r"(a) : "cc");
-    return b;
-#else
     return b ^ ((a ^ b) & -(ScSlot)yes);
-#endif
 }

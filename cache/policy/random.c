@@ -4,10 +4,6 @@ static ScSlot draw(ScStore *store, int64_t now G_GNUC_UNUSED)
 {
     const ScSlot slot = sc_lottery_draw(store->state);
 
-    /* A copy of the lottery tells the likely next victim, so its entry is fetched meanwhile. */
-    ScLottery ahead = *(const ScLottery *)store->state;
-    __builtin_prefetch(&store->entries[sc_lottery_draw(&ahead)]);
-
     return SC_BECAUSE(store, slot, "it was drawn by lot, one of %u", store->residents);
 }
 

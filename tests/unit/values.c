@@ -181,7 +181,7 @@ TEST(sizes, digits_a_word_at_a_time)
     }
 }
 
-TEST(scanner, both_paths_find_every_mark)
+TEST(scanner, finds_every_mark)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
 
@@ -190,8 +190,6 @@ TEST(scanner, both_paths_find_every_mark)
         const int rarity = 1 << round % 14;
         g_autofree char *text = g_malloc(length);
         ScDelimiters marks;
-        ScDelimiters portable = {.slice = text, .wanted = {',', '"'}};
-        size_t found = 0;
 
         for (size_t i = 0; i < length; i++)
             text[i] = (char)(g_rand_int_range(random, 0, rarity) == 0
@@ -199,15 +197,12 @@ TEST(scanner, both_paths_find_every_mark)
                                  : "a\x8a\0\xac"[g_rand_int_range(random, 0, 4)]);
 
         ScScanner scanner = sc_scanner_start(&marks, (ScSpan){text, length}, ',', '"');
-        const size_t count = sc_delimiters_scan_portably(&portable, MIN(length, SC_SCAN_SLICE));
         for (size_t i = 0; i < length; i++) {
             if (text[i] != '\0' && strchr("\n\r,\"", text[i]) != NULL &&
-                !(EXPECT_EQ(sc_scanner_next(&scanner), text + i) &&
-                  (i >= SC_SCAN_SLICE || EXPECT_EQ(portable.offsets[found++], i))))
+                !EXPECT_EQ(sc_scanner_next(&scanner), text + i))
                 return;
         }
         CU_ASSERT_PTR_NULL(sc_scanner_next(&scanner));
-        EXPECT_EQ(count, found);
     }
 }
 

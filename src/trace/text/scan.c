@@ -1,12 +1,6 @@
 #include "src/trace/text/scan.h"
 
-#ifdef __x86_64__
-#include <immintrin.h>
-#endif
-
-/* Bit i is set when byte i of the block is wanted. */
-typedef uint64_t (*BlockMask)(const char *block, char first, char second);
-
+/* Bit i is set when byte i is wanted. */
 static uint64_t mask_of_bytes(const char *bytes, size_t count, char first, char second)
 {
     uint64_t mask = 0;
@@ -35,22 +29,8 @@ static inline __attribute__((always_inline)) uint16_t *list_bits(uint16_t *out, 
     return end;
 }
 
-static inline __attribute__((always_inline)) size_t scan(ScDelimiters *marks, size_t length,
-                                                         BlockMask block_mask)
-{
-    const char *const slice = marks->slice;
-    const char first = marks->wanted[0];
-    const char second = marks->wanted[1];
-    uint16_t *out = marks->offsets;
-    size_t at = 0;
-
-    for (; at + SC_SCAN_BLOCK <= length; at += SC_SCAN_BLOCK)
-        out = list_bits(out, at, block_mask(slice + at, first, second));
-    out = list_bits(out, at, mask_of_bytes(slice + at, length - at, first, second));
-    return (size_t)(out - marks->offsets);
-}
-
-static uint64_t portable_mask(const char *block, char first, char second)
+/* mask_of_bytes() of a whole block, 16 bytes at a time. */
+static inline uint64_t mask_of_block(const char *block, char first, char second)
 {
     typedef char Bytes __attribute__((vector_size(16)));
     uint64_t mask = 0;
@@ -72,44 +52,18 @@ static uint64_t portable_mask(const char *block, char first, char second)
     return mask;
 }
 
-size_t sc_delimiters_scan_portably(ScDelimiters *marks, size_t length)
-{
-    return scan(marks, length, portable_mask);
-}
-
-#ifdef __x86_64__
-#define AVX2 __attribute__((target("avx2,bmi,popcnt")))
-
-AVX2 static inline uint64_t avx2_mask(const char *block, char first, char second)
-{
-    uint64_t mask = 0;
-
-#pragma GCC unroll 2
-    for (size_t at = 0; at < SC_SCAN_BLOCK; at += sizeof(__m256i)) {
-        const __m256i bytes = _mm256_loadu_si256((const void *)(block + at));
-        const __m256i found = _mm256_cmpeq_epi8(bytes, _mm256_set1_epi8('\n')) |
-                              _mm256_cmpeq_epi8(bytes, _mm256_set1_epi8('\r')) |
-                              _mm256_cmpeq_epi8(bytes, _mm256_set1_epi8(first)) |
-                              _mm256_cmpeq_epi8(bytes, _mm256_set1_epi8(second));
-
-        mask |= (uint64_t)(uint32_t)_mm256_movemask_epi8(found) << at;
-    }
-    return mask;
-}
-
-AVX2 static size_t scan_with_avx2(ScDelimiters *marks, size_t length)
-{
-    return scan(marks, length, avx2_mask);
-}
-#endif
-
 static size_t scan_slice(ScDelimiters *marks, size_t length)
 {
-#ifdef __x86_64__
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi"))
-        return scan_with_avx2(marks, length);
-#endif
-    return sc_delimiters_scan_portably(marks, length);
+    const char *const slice = marks->slice;
+    const char first = marks->wanted[0];
+    const char second = marks->wanted[1];
+    uint16_t *out = marks->offsets;
+    size_t at = 0;
+
+    for (; at + SC_SCAN_BLOCK <= length; at += SC_SCAN_BLOCK)
+        out = list_bits(out, at, mask_of_block(slice + at, first, second));
+    out = list_bits(out, at, mask_of_bytes(slice + at, length - at, first, second));
+    return (size_t)(out - marks->offsets);
 }
 
 size_t sc_delimiters_refill(ScDelimiters *marks)

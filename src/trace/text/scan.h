@@ -26,9 +26,6 @@ typedef struct {
 /* Scans the next slice that has any marks, and returns how many; 0 at the end of the text. */
 size_t sc_delimiters_refill(ScDelimiters *marks);
 
-/* Scans @length bytes of the slice as a processor without AVX2 does; here for its test. */
-size_t sc_delimiters_scan_portably(ScDelimiters *marks, size_t length);
-
 /* Looks in @text for CR, LF, @first and @second, neither of which may be NUL. */
 static inline ScScanner sc_scanner_start(ScDelimiters *marks, ScSpan text, char first, char second)
 {
