@@ -84,7 +84,7 @@ SC_STAGE ScEvent *sc_changes_event(const ScChanges *changes)
                : NULL;
 }
 
-/* `yes ? a : b`, spelt so that the compiler cannot make it a branch. */
+/* `yes ? a : b`, spelt as arithmetic so that it takes no branch. */
 static inline ScSlot sc_choose(bool yes, ScSlot a, ScSlot b)
 {
     return b ^ ((a ^ b) & -(ScSlot)yes);

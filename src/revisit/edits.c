@@ -93,10 +93,9 @@ bool sc_edit_deploy(ScVisits *visits, const ScBrowser *browser, const char *patt
 }
 
 ScVisits *sc_edit_upgrade(const ScRecordedSite *old, const ScRecordedSite *site,
-                          const ScVisits *visits)
+                          const ScResource *const *partners, const ScVisits *visits)
 {
     ScVisits *upgrade = sc_visits_copy(old->visits, visits);
-    g_autofree const ScResource **partners = sc_recorded_site_pair(site, old);
     g_autofree const ScExchange **responses =
         sc_recorded_site_responses(old, old->visits, SC_FIRST);
 

@@ -10,6 +10,7 @@ bool sc_edit_set(ScVisits *visits, const char *rule, bool *matched, GError **err
 /* Has the URLs that match @pattern deployed anew between the visits. False if none does. */
 bool sc_edit_deploy(ScVisits *visits, const ScBrowser *browser, const char *pattern);
 
-/* A first visit to @old, and the return visit of @visits, which are to @site. */
+/* A first visit to @old, and the return visit of @visits, which are to @site. @partners are from
+ * sc_recorded_site_pair(). */
 ScVisits *sc_edit_upgrade(const ScRecordedSite *old, const ScRecordedSite *site,
-                          const ScVisits *visits);
+                          const ScResource *const *partners, const ScVisits *visits);

@@ -144,12 +144,23 @@ static bool compare_releases(ScRevisit *revisit, ScBrowserAnswer *answer, GError
     if (answer->old == NULL)
         return false;
     answer->release = sc_contrast_new("old", answer->old, "new", answer->study);
-    ScVisits *visits = sc_edit_upgrade(answer->old_site, answer->site, answer->study->visits);
+    g_autofree const ScResource **partners = sc_recorded_site_pair(answer->site, answer->old_site);
+    ScVisits *visits =
+        sc_edit_upgrade(answer->old_site, answer->site, partners, answer->study->visits);
     answer->upgrade = sc_study_new(answer->site, visits, revisit->question.absences, error);
     if (answer->upgrade == NULL)
         return false;
-    answer->upgrade->earlier = sc_recorded_site_pair(answer->site, answer->old_site);
+    answer->upgrade->earlier = g_steal_pointer(&partners);
     return true;
+}
+
+static bool price_block(ScBrowserAnswer *answer, GError **error)
+{
+    const ScStudy *study = answer->study;
+    if (!sc_server_has_block(study))
+        return true;
+    answer->pasted = sc_study_new(answer->site, sc_server_visits(study), study->absences, error);
+    return answer->pasted != NULL;
 }
 
 static bool answer_for_browser(ScRevisit *revisit, const ScSettings *settings, GError **error)
@@ -176,11 +187,8 @@ static bool answer_for_browser(ScRevisit *revisit, const ScSettings *settings, G
         answer->edits = sc_contrast_new("before", answer->before, "after", answer->study);
     }
     const ScBrowserAnswer *first = revisit->browsers->pdata[0];
-    if (answer == first) {
-        answer->pasted =
-            sc_study_new(answer->site, sc_server_visits(answer->study), question->absences, error);
-        return answer->pasted != NULL;
-    }
+    if (answer == first)
+        return price_block(answer, error);
     answer->with_first =
         sc_contrast_new(sc_browser_name(first->site->config.browser), first->study,
                         sc_browser_name(answer->site->config.browser), answer->study);

@@ -27,7 +27,7 @@ typedef struct {
 typedef struct {
     ScRecordedSite *site;
     ScStudy *study;  /* after any --set and --changed */
-    ScStudy *pasted; /* that, with the block for the server; in the first browser only */
+    ScStudy *pasted; /* that, with the block for the server, if any; first browser only */
 
     ScStudy *before; /* the site as recorded */
     ScContrast *edits;

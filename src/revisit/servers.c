@@ -270,10 +270,15 @@ static bool needs_config(const GPtrArray *findings)
     return false;
 }
 
+bool sc_server_has_block(const ScStudy *study)
+{
+    return needs_config(study->findings[SC_LIST_HAZARDS]) ||
+           needs_config(study->findings[SC_LIST_OWN]);
+}
+
 char *sc_server_block(size_t index, const ScStudy *study)
 {
-    if (!needs_config(study->findings[SC_LIST_HAZARDS]) &&
-        !needs_config(study->findings[SC_LIST_OWN]))
+    if (!sc_server_has_block(study))
         return NULL;
     const Server *server = &servers[index];
     GString *block = g_string_new(server->opening);
