@@ -171,8 +171,3 @@ void sc_report_print_json(ScReport *report, FILE *file)
     sc_json_end_object(report->json);
     sc_json_print(report->json, file);
 }
-
-ScLabel sc_counted(uint64_t count, const char *noun)
-{
-    return sc_label("%s %s%s", sc_format_count(count).text, noun, count == 1 ? "" : "s");
-}

@@ -92,9 +92,6 @@ void sc_report_code(ScReport *report, const char *caption, const char *lines);
 void sc_report_table(ScReport *report, ScTable *table);
 void sc_report_chart(ScReport *report, ScChart *chart);
 
-/* "1 URL", "2 URLs". */
-ScLabel sc_counted(uint64_t count, const char *noun);
-
 /* For programs. */
 
 /* The open JSON object, which has "schema" already. Add members to it, and close what you open. */

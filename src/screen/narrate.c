@@ -4,11 +4,6 @@
 
 #include <string.h>
 
-ScLabel sc_count_of(uint64_t count, const char *noun)
-{
-    return sc_label("%s %s%s", sc_format_count(count).text, noun, count == 1 ? "" : "s");
-}
-
 ScHeadline sc_receipt_headline(const ScReceipt *receipt)
 {
     static const char *const actions[] = {[SC_ACTION_REMOVE] = "REMOVED",
@@ -109,7 +104,7 @@ static void say_lookup(ScView *view, const ScReceipt *receipt, GString *out)
         g_string_append(out, ", right at the root");
     else if (has_tree && receipt->nodes_visited > 1)
         g_string_append_printf(out, " %s down",
-                               sc_count_of(receipt->nodes_visited - 1, "level").text);
+                               sc_counted(receipt->nodes_visited - 1, "level").text);
 }
 
 /* A browser's reason says more than the lookup does, unless the filter was wrong. */
@@ -190,7 +185,7 @@ static void say_fate(ScView *view, const ScReceipt *receipt, GString *out)
     if (receipt->fate == SC_KEPT && receipt->rotations > 0 && !view->hide_lookup &&
         receipt->reason[0] == '\0')
         g_string_append_printf(out, ".\n%s made it the root",
-                               sc_count_of(receipt->rotations, "rotation").text);
+                               sc_counted(receipt->rotations, "rotation").text);
     if (receipt->evicted_count > 0) {
         g_string_append(out, out->len > start ? ", and " : ".\nTo make room, ");
         sc_narrate_evicted(view, receipt, out);

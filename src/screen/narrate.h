@@ -37,6 +37,3 @@ const char *sc_view_escape(const ScView *view, ScFigure *figure, const char *tex
 
 /* "2 Mbit/s, 100 ms a round trip". */
 ScLabel sc_format_network(ScNetwork network);
-
-/* "1 hit", "1,200 hits". */
-ScLabel sc_count_of(uint64_t count, const char *noun);

@@ -243,3 +243,8 @@ ScLabel sc_format_duration_exact(int64_t time)
     return sc_label("%.15g%c", (double)time / (double)time_units[unit].length,
                     time_units[unit].names[0]);
 }
+
+ScLabel sc_counted(uint64_t count, const char *noun)
+{
+    return sc_label("%s %s%s", sc_format_count(count).text, noun, count == 1 ? "" : "s");
+}

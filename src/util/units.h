@@ -45,3 +45,6 @@ ScLabel sc_format_duration(double seconds);     /* 8.2 hours */
 ScLabel sc_format_exact(double number);         /* for JSON and CSV: reads back the same */
 ScLabel sc_format_bytes_exact(uint64_t bytes);  /* likewise: 20MB, 1234567B */
 ScLabel sc_format_duration_exact(int64_t time); /* likewise: 90s, 10m, from microseconds */
+
+/* "1 URL", "2 URLs". */
+ScLabel sc_counted(uint64_t count, const char *noun);

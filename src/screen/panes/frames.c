@@ -57,7 +57,7 @@ static void make(ScView *view, ScFigure *figure)
         figure->note = "each page with its use bit";
     figure->caption = sc_figure_text(
         figure, "%s: %s in %s requests", sc_view_escape(view, figure, config->policy.label),
-        sc_count_of(table->faults, "page fault").text, sc_format_count(table->requests).text);
+        sc_counted(table->faults, "page fault").text, sc_format_count(table->requests).text);
 }
 
 const ScPane sc_pane_frames = {

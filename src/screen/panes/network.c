@@ -87,10 +87,10 @@ static const char *sum_up(ScFigure *figure, const GPtrArray *load, double second
         uncached_bytes += file_of(receipt)->used->size;
     }
     if (reused == 0)
-        return sc_figure_text(figure, "0 of %s reused, %s, %s", sc_count_of(count, "file").text,
+        return sc_figure_text(figure, "0 of %s reused, %s, %s", sc_counted(count, "file").text,
                               sc_format_bytes(bytes).text, format_seconds(seconds).text);
     return sc_figure_text(figure, "%u of %s reused, %s instead of %s, %s instead of %s", reused,
-                          sc_count_of(count, "file").text, sc_format_bytes(bytes).text,
+                          sc_counted(count, "file").text, sc_format_bytes(bytes).text,
                           sc_format_bytes(uncached_bytes).text, format_seconds(seconds).text,
                           format_seconds(uncached_seconds).text);
 }

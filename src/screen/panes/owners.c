@@ -73,10 +73,10 @@ static void add_cell(ScView *view, ScFigure *figure, const ScCache *cache, const
     sc_figure_row(figure, NULL);
     sc_figure_add(figure, SC_ROLE_STRONG, "%s %" G_GUINT64_FORMAT " %s %u, set by %s", when,
                   view->cell, cache == sc_view_cache(view) ? "is" : "was",
-                  sc_gate_cell(gate, view->cell), sc_count_of(owners->count, "URL").text);
+                  sc_gate_cell(gate, view->cell), sc_counted(owners->count, "URL").text);
     if (gate->config->count_by_cell && cache == sc_view_cache(view) && !view->hide_collisions)
         sc_figure_add(figure, SC_ROLE_PLAIN, "; %s so far",
-                      sc_count_of(sc_gate_cell_collisions(gate, view->cell), "collision").text);
+                      sc_counted(sc_gate_cell_collisions(gate, view->cell), "collision").text);
     sc_figure_row(figure, " ");
     add_owners(view, figure, cache, owners);
 }

@@ -41,7 +41,7 @@ static void add_lane(ScView *view, ScFigure *figure, uint32_t lane)
     sc_figure_row(figure, NULL);
     sc_figure_add(figure, shown ? SC_ROLE_PATH : SC_ROLE_PLAIN, "%s%s", shown ? "▸" : " ", name)
         ->action = sc_figure_text(figure, "lane=%u", lane + 1);
-    sc_figure_add(figure, SC_ROLE_STRONG, "%s", sc_count_of(hits, "hit").text);
+    sc_figure_add(figure, SC_ROLE_STRONG, "%s", sc_counted(hits, "hit").text);
     sc_figure_add(figure, SC_ROLE_PLAIN, "%.1f%% ",
                   100.0 * (double)hits / (double)MAX(requests, 1));
     while (age < MOST_OUTCOMES && sc_view_receipt(view, lane, age) != NULL)

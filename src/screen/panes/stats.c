@@ -161,8 +161,8 @@ static void make_summary(ScView *view, ScFigure *figure)
 
     figure->least_rows = 2;
     figure->caption =
-        sc_figure_text(figure, "%s, %s%s%s", sc_count_of(counters->requests, "request").text,
-                       sc_count_of(counters->evictions, "eviction").text,
+        sc_figure_text(figure, "%s, %s%s%s", sc_counted(counters->requests, "request").text,
+                       sc_counted(counters->evictions, "eviction").text,
                        counters->warm_up > 0 ? ", after a warm-up of " : "",
                        counters->warm_up > 0 ? sc_format_count(counters->warm_up).text : "");
     sc_figure_row(figure, NULL)->one_line = true;

@@ -47,14 +47,14 @@ static void make_tiers(ScView *view, ScFigure *figure)
         add_contents(view, figure,
                      index == 0 ? sc_view_cache(view)
                                 : sc_simulation_cache((ScSimulation *)tier, 0));
-        sc_figure_add(figure, SC_ROLE_PLAIN, "%s", sc_count_of(counters->requests, "request").text);
-        sc_figure_add(figure, SC_ROLE_STRONG, "%s, %.1f%%", sc_count_of(counters->hits, "hit").text,
+        sc_figure_add(figure, SC_ROLE_PLAIN, "%s", sc_counted(counters->requests, "request").text);
+        sc_figure_add(figure, SC_ROLE_STRONG, "%s, %.1f%%", sc_counted(counters->hits, "hit").text,
                       100 * sc_hit_ratio(counters));
         sc_narrate_config(sc_simulation_config(tier), view->ascii, settings);
         sc_figure_add(figure, SC_ROLE_FAINT, "%s", settings->str);
     }
     begin_box(view, figure, "Origin", index);
-    sc_figure_add(figure, SC_ROLE_PLAIN, "%s", sc_count_of(origin.requests, "request").text);
+    sc_figure_add(figure, SC_ROLE_PLAIN, "%s", sc_counted(origin.requests, "request").text);
     if (origin.bytes > 0)
         sc_figure_add(figure, SC_ROLE_STRONG, "%s", sc_format_bytes(origin.bytes).text);
 }
@@ -81,10 +81,10 @@ static void make_path(ScView *view, ScFigure *figure)
     sc_figure_row(figure, "Browser")->marks = request != NULL ? SC_AS_SEARCHED : 0;
     if (request != NULL)
         sc_figure_add(figure, SC_ROLE_PATH, "asks for %s", sc_view_label(view, request).text);
-    sc_figure_add(figure, SC_ROLE_PLAIN, "%s", sc_count_of(counters->requests, "request").text);
+    sc_figure_add(figure, SC_ROLE_PLAIN, "%s", sc_counted(counters->requests, "request").text);
     begin_box(view, figure, "Cache", 0);
     add_contents(view, figure, sc_view_cache(view));
-    sc_figure_add(figure, SC_ROLE_PLAIN, "%s", sc_count_of(counters->hits, "hit").text);
+    sc_figure_add(figure, SC_ROLE_PLAIN, "%s", sc_counted(counters->hits, "hit").text);
     begin_box(view, figure, "Network", 1);
     sc_figure_add(figure, SC_ROLE_FAINT, "slow");
     sc_figure_add(figure, SC_ROLE_PLAIN, "%s miss%s", sc_format_count(counters->misses).text,
